@@ -1,0 +1,11 @@
+package sadvise.bridge;
+
+/** What the bridge calls, from many threads at once. */
+public interface Responder extends AutoCloseable {
+    /** Answers a caller whose uid the kernel gave. */
+    Reply answer(long uid, Call call);
+
+    /** Writes out what is pending. The host calls it before it exits. */
+    @Override
+    void close();
+}

@@ -1,0 +1,5 @@
+/** The Java end of the path from the shim: frames in, frames out. */
+@NullMarked
+package sadvise.bridge;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,41 @@
+package sadvise.cluster;
+
+import java.util.List;
+import java.util.Optional;
+import sadvise.job.Request;
+
+/** A cluster as far as it is known. Saved output may describe nodes without partitions, or the reverse. */
+public record Cluster(
+        String name,
+        List<NodeGroup> nodes,
+        List<Partition> partitions,
+        List<Qos> qos,
+        Scheduling scheduling,
+        Accounting accounting) {
+    public static final Cluster UNKNOWN =
+            new Cluster("", List.of(), List.of(), List.of(), Scheduling.UNKNOWN, Accounting.UNKNOWN);
+
+    public Cluster {
+        nodes = List.copyOf(nodes);
+        partitions = List.copyOf(partitions);
+        qos = List.copyOf(qos);
+    }
+
+    public Optional<Partition> partition(String wanted) {
+        return partitions.stream().filter(p -> p.name().equals(wanted)).findFirst();
+    }
+
+    public Optional<Qos> qos(String wanted) {
+        return qos.stream().filter(q -> q.name().equals(wanted)).findFirst();
+    }
+
+    /** The partitions that a request may run in: those it names, or else the default one. */
+    public List<Partition> partitionsFor(Request request) {
+        if (request.partitions().isEmpty()) {
+            return partitions.stream().filter(Partition::isDefault).toList();
+        }
+        return partitions.stream()
+                .filter(p -> request.partitions().contains(p.name()))
+                .toList();
+    }
+}

@@ -1,0 +1,47 @@
+package sadvise.cluster;
+
+import java.util.List;
+import java.util.Set;
+import sadvise.job.Memory;
+
+/**
+ * Nodes that are alike in every way that decides whether a job fits.
+ *
+ * @param cpus on each node; 0 when unknown
+ * @param memory what jobs may use on each node: RealMemory less MemSpecLimit
+ * @param partitions empty when the source does not say
+ */
+public record NodeGroup(
+        int count,
+        int cpus,
+        int threadsPerCore,
+        Memory memory,
+        List<Gpus> gpus,
+        Set<String> features,
+        Set<String> partitions,
+        Supply supply) {
+    /** A node's GPUs of one type, which is empty when unnamed. */
+    public record Gpus(String type, int count) {}
+
+    /** How a site describes the nodes. For discovered nodes it is unstated, and judged from their share. */
+    public enum Supply {
+        UNSTATED,
+        COMMON,
+        LIMITED,
+        RARE
+    }
+
+    public NodeGroup {
+        gpus = List.copyOf(gpus);
+        features = Set.copyOf(features);
+        partitions = Set.copyOf(partitions);
+    }
+
+    /** The GPUs of a type on each node; of any type when it is empty. */
+    public int gpuCount(String type) {
+        return gpus.stream()
+                .filter(g -> type.isEmpty() || g.type().equalsIgnoreCase(type))
+                .mapToInt(Gpus::count)
+                .sum();
+    }
+}

@@ -1,0 +1,28 @@
+package sadvise.cluster;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A partition. A null limit is no limit, and null memory settings fall back on the cluster's.
+ *
+ * @param exclusive whether every job gets whole nodes
+ * @param qos the partition's own QOS, or empty
+ */
+public record Partition(
+        String name,
+        boolean isDefault,
+        @Nullable Duration maxTime,
+        @Nullable Duration defaultTime,
+        @Nullable Integer maxNodes,
+        @Nullable Integer maxCpusPerNode,
+        MemoryPolicy memory,
+        boolean exclusive,
+        Access access,
+        String qos) {
+
+    /** A partition with no limits, open to all. */
+    public static Partition named(String name, boolean isDefault) {
+        return new Partition(name, isDefault, null, null, null, null, MemoryPolicy.NONE, false, Access.OPEN, "");
+    }
+}

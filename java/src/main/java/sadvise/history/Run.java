@@ -1,0 +1,54 @@
+package sadvise.history;
+
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import sadvise.job.Signature;
+
+/**
+ * One attempt at one job or array task, with its steps folded in. Unknown text is empty.
+ *
+ * @param id as users know it: {@code 123}, {@code 123_4} or {@code 123+1}
+ * @param rawId Slurm's JobIDRaw, or the id where that is unknown
+ * @param start null if it never started, or is unknown
+ */
+public record Run(
+        String cluster,
+        String id,
+        String rawId,
+        String user,
+        String account,
+        String partition,
+        String qos,
+        String name,
+        RunState state,
+        @Nullable Instant submit,
+        @Nullable Instant start,
+        @Nullable Instant end,
+        @Nullable Duration elapsed,
+        Allocation allocation,
+        Usage usage,
+        Signature signature) {
+
+    /** Requeues and wrapped-around ids repeat an id, but not with the same submit time. */
+    public record Key(
+            String cluster, String rawId, @Nullable Instant submit) {}
+
+    public Key key() {
+        return new Key(cluster, rawId, submit);
+    }
+
+    /** The id of the array that this is a task of, or null. */
+    public @Nullable String arrayId() {
+        int mark = id.indexOf('_');
+        return mark < 0 ? null : id.substring(0, mark);
+    }
+
+    /** The mean number of busy CPUs, or null when unknown. */
+    public @Nullable Double busyCpus() {
+        Duration cpuTime = usage.cpuTime();
+        return cpuTime == null || elapsed == null || elapsed.isZero()
+                ? null
+                : cpuTime.toMillis() / (double) elapsed.toMillis();
+    }
+}

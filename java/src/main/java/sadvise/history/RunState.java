@@ -1,0 +1,23 @@
+package sadvise.history;
+
+/** How a run ended, or that it has not. A memory kill in any step, or by polling, is {@link #OUT_OF_MEMORY}. */
+public enum RunState {
+    PENDING,
+    RUNNING,
+    COMPLETED,
+    FAILED,
+    CANCELLED,
+    TIMEOUT,
+    OUT_OF_MEMORY,
+    NODE_FAIL,
+    PREEMPTED,
+    REQUEUED,
+    /** Ended in a rarer way, such as BOOT_FAIL or DEADLINE. */
+    OTHER,
+    /** Ended, in saved output that has no State column. */
+    UNKNOWN;
+
+    public boolean hasEnded() {
+        return this != PENDING && this != RUNNING;
+    }
+}

@@ -1,0 +1,25 @@
+package sadvise.history;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import sadvise.job.Memory;
+
+/**
+ * What a run used, folded from its steps. Null means that accounting does not say.
+ *
+ * @param peak an upper bound on the whole job's memory at one time, as far as sampling saw it
+ * @param peakPerNode the same for its fullest node
+ * @param workingNodes the most nodes that its steps worked on at once; the batch step counts one, the extern step none
+ * @param disk bytes read and written
+ * @param gpuUtilisation the highest sample, in percent summed over GPUs
+ */
+public record Usage(
+        @Nullable Duration cpuTime,
+        @Nullable Memory peak,
+        @Nullable Memory peakPerNode,
+        @Nullable Integer workingNodes,
+        @Nullable Memory disk,
+        @Nullable Integer gpuUtilisation,
+        @Nullable Memory gpuMemory) {
+    public static final Usage UNKNOWN = new Usage(null, null, null, null, null, null, null);
+}

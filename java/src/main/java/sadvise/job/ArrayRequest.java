@@ -1,0 +1,18 @@
+package sadvise.job;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job array.
+ *
+ * @param indices the index list as written, without the throttle
+ * @param tasks how many distinct indices that is
+ * @param throttle the number after {@code %}
+ */
+public record ArrayRequest(
+        String indices, int tasks, @Nullable Integer throttle) {
+    /** How many tasks may run at once. */
+    public int width() {
+        return throttle == null || throttle <= 0 ? tasks : Math.min(tasks, throttle);
+    }
+}

@@ -1,0 +1,49 @@
+package sadvise.job;
+
+import java.time.Duration;
+
+/** One suggested option, in a form that sbatch accepts. */
+public sealed interface Change {
+    Option option();
+
+    /** A new amount of memory. */
+    record OfMemory(MemoryRequest memory) implements Change {
+        @Override
+        public Option option() {
+            return new Option(memory.kind().option(), memory.amount().option());
+        }
+    }
+
+    /** A new time limit. */
+    record OfTime(Duration limit) implements Change {
+        @Override
+        public Option option() {
+            return new Option("time", Durations.format(limit));
+        }
+    }
+
+    /** A new count of CPUs, tasks or nodes. */
+    record OfCount(Count what, int count) implements Change {
+        @Override
+        public Option option() {
+            return new Option(what.option, Integer.toString(count));
+        }
+    }
+
+    /** Any other option, such as a partition or an array throttle. */
+    record Other(Option option) implements Change {}
+
+    /** The counts that advice can change. */
+    enum Count {
+        CPUS_PER_TASK("cpus-per-task"),
+        NTASKS("ntasks"),
+        NTASKS_PER_NODE("ntasks-per-node"),
+        NODES("nodes");
+
+        private final String option;
+
+        Count(String option) {
+            this.option = option;
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package sadvise.job;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request at the moment it is made. The script's text is held only while advising and is never stored.
+ *
+ * @param request its name is the one that accounting will show
+ * @param scriptText null when there is no script, or it could not be read
+ * @param bodyDigest a digest of the script without its directives and comments; empty when unknown
+ * @param inputs the total size of the files that the arguments and script name; null when none was found
+ */
+public record Submission(
+        User user,
+        Instant at,
+        Request request,
+        Signature signature,
+        String workDir,
+        @Nullable String scriptText,
+        String bodyDigest,
+        @Nullable Memory inputs) {
+
+    /** A submission of which only the request is known. */
+    public static Submission of(User user, Instant at, Request request) {
+        return new Submission(user, at, request, Signature.UNKNOWN, "", null, "", null);
+    }
+
+    public Submission withRequest(Request changed) {
+        return new Submission(user, at, changed, signature, workDir, scriptText, bodyDigest, inputs);
+    }
+}

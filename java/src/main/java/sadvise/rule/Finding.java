@@ -1,0 +1,57 @@
+package sadvise.rule;
+
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import sadvise.job.Change;
+
+/**
+ * One thing worth telling the user.
+ *
+ * @param message what is wrong and the evidence, as one clause in lower case; it must quote no argument or script text
+ *     that could be a secret, because it is stored in the inbox
+ * @param suggest options to paste
+ * @param cost from 0 to 1, for ranking: 1 is a job that will die or never start, otherwise about the share wasted
+ * @param line the script's line that it is about, from 1
+ * @param basis the history that it rests on
+ */
+public record Finding(
+        String rule,
+        Severity severity,
+        Topic topic,
+        String message,
+        List<Change> suggest,
+        double cost,
+        @Nullable Integer line,
+        @Nullable Basis basis) {
+
+    /**
+     * The runs behind a finding.
+     *
+     * @param runs how many were compared
+     * @param held of {@code tried} earlier runs, how many advice like this would have held
+     * @param steps each step from those runs to the suggested number, for {@code check --why}; worked out on demand
+     */
+    public record Basis(int runs, int held, int tried, Supplier<List<String>> steps) {}
+
+    public Finding {
+        suggest = List.copyOf(suggest);
+    }
+
+    public static Finding of(
+            String rule, Severity severity, Topic topic, String message, double cost, Change... suggest) {
+        return new Finding(rule, severity, topic, message, List.of(suggest), cost, null, null);
+    }
+
+    public Finding atLine(int number) {
+        return new Finding(rule, severity, topic, message, suggest, cost, number, basis);
+    }
+
+    public Finding basedOn(Basis runs) {
+        return new Finding(rule, severity, topic, message, suggest, cost, line, runs);
+    }
+
+    public Finding suggesting(List<Change> changes) {
+        return new Finding(rule, severity, topic, message, changes, cost, line, basis);
+    }
+}

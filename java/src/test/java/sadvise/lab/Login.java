@@ -1,0 +1,127 @@
+package sadvise.lab;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** One user's shell on a login node: its own home, XDG folders and copy of slurm.conf, with the build on its PATH. */
+public final class Login implements AutoCloseable {
+    private static final Pattern FIELD = Pattern.compile("(?:^|\\s)([A-Za-z][\\w:/]*)=(\\S*)");
+
+    private final Path home;
+    private final Map<String, String> environment = new HashMap<>();
+
+    Login(Path clusterConf) {
+        try {
+            home = Files.createTempDirectory("sadvise-home");
+            Files.createDirectory(
+                    home.resolve("run"),
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            write(
+                    "slurm.conf",
+                    Files.readString(clusterConf)
+                            .replaceFirst("PlugStackConfig=.*", "PlugStackConfig=" + write("plugstack.conf", "")));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        set("PATH", PrivateSlurm.PROJECT.resolve("build/bin") + ":" + System.getenv("PATH"));
+        set("HOME", home).set("LANG", "C.UTF-8").set("SLURM_CONF", home.resolve("slurm.conf"));
+        set("XDG_CONFIG_HOME", home.resolve("config"))
+                .set("XDG_STATE_HOME", home.resolve("state"))
+                .set("XDG_RUNTIME_DIR", home.resolve("run"));
+    }
+
+    /** Turns the plugin on for this shell alone. It reads {@code site.toml} in the home, if a test writes one. */
+    public Login withPlugin() {
+        write(
+                "plugstack.conf",
+                "optional " + PrivateSlurm.PROJECT.resolve("build/lib/sadvise.so") + " config="
+                        + home.resolve("site.toml") + "\n");
+        return this;
+    }
+
+    public Login set(String variable, Object value) {
+        environment.put(variable, value.toString());
+        return this;
+    }
+
+    public Path home() {
+        return home;
+    }
+
+    public Map<String, String> environment() {
+        return Map.copyOf(environment);
+    }
+
+    public Path write(String name, String text) {
+        try {
+            Path file = home.resolve(name);
+            Files.createDirectories(file.getParent());
+            return Files.writeString(file, text);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public Result run(String command) {
+        return Shell.run(home, environment, command);
+    }
+
+    /** Runs a command on a pseudo-terminal. Both streams come back as {@code out}, as a person sees them. */
+    public Result runOnTerminal(String command) {
+        Result result = run(
+                "NO_COLOR=1 SHELL=/bin/bash script -qec " + Shell.quote("stty cols 200; " + command) + " /dev/null");
+        return new Result(result.status(), result.out().replace("\r", ""), result.err());
+    }
+
+    /** The fields of {@code scontrol show job}. */
+    public Map<String, String> showJob(String id) {
+        Map<String, String> fields = new HashMap<>();
+        FIELD.matcher(run("scontrol -o show job " + id).ok())
+                .results()
+                .forEach(field -> fields.putIfAbsent(field.group(1), field.group(2)));
+        return fields;
+    }
+
+    /** Waits until accounting shows that a job and its steps have ended, and gives its state. */
+    public String awaitEnd(String id) {
+        Shell.await("job " + id + " has ended", () -> {
+            String ends = run("sacct -n -P -o End -j " + id).ok();
+            return !ends.isEmpty() && !ends.contains("Unknown");
+        });
+        return run("sacct -n -P -X -o State -j " + id).ok();
+    }
+
+    /** The hosts that this shell's submissions started. */
+    public List<ProcessHandle> hosts() {
+        return ProcessHandle.allProcesses().filter(this::isOwnHost).toList();
+    }
+
+    @Override
+    public void close() {
+        for (ProcessHandle host : hosts()) {
+            host.destroyForcibly();
+        }
+        Shell.await("the hosts have ended", () -> hosts().isEmpty());
+        Shell.run(home.getParent(), environment, "rm -rf " + Shell.quote(home));
+    }
+
+    private boolean isOwnHost(ProcessHandle process) {
+        try {
+            Path proc = Path.of("/proc/" + process.pid());
+            return Files.readString(proc.resolve("comm")).equals("sadvised\n")
+                    && new String(Files.readAllBytes(proc.resolve("environ")), UTF_8)
+                            .contains("SLURM_CONF=" + home + "/");
+        } catch (IOException e) {
+            return false;
+        }
+    }
+}

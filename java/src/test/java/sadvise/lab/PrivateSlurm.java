@@ -1,0 +1,93 @@
+package sadvise.lab;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+/** A real, throwaway Slurm from {@code scripts/private-slurm}. A test that cannot start one fails. */
+public final class PrivateSlurm implements AutoCloseable {
+    /** The checkout, where Maven runs the tests. */
+    public static final Path PROJECT = Path.of("").toAbsolutePath();
+
+    private static final int PORTS = 5;
+    private static PrivateSlurm shared;
+
+    private final Path directory;
+
+    private PrivateSlurm(Path directory) {
+        this.directory = directory;
+    }
+
+    /** The cluster that tests share. It ends with the JVM. Tests keep apart by giving their jobs names of their own. */
+    public static synchronized PrivateSlurm shared() {
+        if (shared == null) {
+            shared = start("");
+            Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
+        }
+        return shared;
+    }
+
+    /** A cluster for one test class, with lines added to its slurm.conf. */
+    public static PrivateSlurm start(String extraConfig) {
+        try {
+            PrivateSlurm slurm = new PrivateSlurm(Files.createTempDirectory("sadvise-slurm"));
+            Files.writeString(slurm.directory.resolve("extra.conf"), extraConfig + "\n");
+            Result up = slurm.script("up", " " + freePorts());
+            if (up.status() != 0) {
+                slurm.script("down", "");
+            }
+            up.ok();
+            return slurm;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public Path directory() {
+        return directory;
+    }
+
+    public Path conf() {
+        return directory.resolve("slurm.conf");
+    }
+
+    /** A new shell on this cluster's login node, with empty home folders and no plugin. */
+    public Login login() {
+        return new Login(conf());
+    }
+
+    @Override
+    public void close() {
+        script("down", " && rm -rf " + Shell.quote(directory)).ok();
+    }
+
+    private Result script(String verb, String rest) {
+        return Shell.run(
+                PROJECT,
+                Map.of("PATH", System.getenv("PATH")),
+                "scripts/private-slurm " + verb + " " + Shell.quote(directory) + rest);
+    }
+
+    private static int freePorts() {
+        // Below the range that the kernel hands to outgoing connections.
+        return new Random()
+                .ints(1000, 20_000, 32_000)
+                .filter(first -> IntStream.range(first, first + PORTS).allMatch(PrivateSlurm::isFree))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static boolean isFree(int port) {
+        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            return socket.isBound();
+        } catch (IOException e) {
+            return false;
+        }
+    }
+}
