@@ -1,0 +1,106 @@
+package sadvise.cluster;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import sadvise.job.Memory;
+import sadvise.job.Request;
+import sadvise.job.User;
+
+/**
+ * What the cluster offers a request, whatever memory and time it asks for: the nodes of its partitions that have its
+ * features, CPUs and GPUs, and the limits that it must keep within.
+ *
+ * @param nodes empty when they are unknown, or the request picks nodes in a way that cannot be followed
+ * @param limits one for each partition that it may run in
+ */
+public record Offer(List<NodeGroup> nodes, List<Limits> limits) {
+    /** The nodes with one amount of usable memory. */
+    public record Tier(Memory memory, int count) {}
+
+    public static Offer of(Request request, User user, Cluster cluster) {
+        List<Partition> partitions = cluster.partitionsFor(request);
+        NodeNeed need = NodeNeed.of(request, cluster);
+        List<NodeGroup> nodes = candidates(request, cluster).stream()
+                .filter(need::hasProcessors)
+                .toList();
+        return new Offer(
+                nodes,
+                partitions.stream()
+                        .map(p -> Limits.of(p, request, user, cluster))
+                        .toList());
+    }
+
+    /** The nodes of the request's partitions that have the features it names. */
+    public static List<NodeGroup> candidates(Request request, Cluster cluster) {
+        Optional<Constraint> constraint = Constraint.parse(request.constraint());
+        if (constraint.isEmpty()
+                || !request.nodeList().isEmpty()
+                || !request.reservation().isEmpty()) {
+            return List.of();
+        }
+        List<String> names = request.partitions().isEmpty()
+                ? cluster.partitionsFor(request).stream().map(Partition::name).toList()
+                : request.partitions();
+        return cluster.nodes().stream()
+                .filter(group -> names.isEmpty()
+                        || group.partitions().isEmpty()
+                        || !Collections.disjoint(names, group.partitions()))
+                .filter(group -> constraint.get().allows(group.features()))
+                .toList();
+    }
+
+    /** The memory sizes on offer, smallest first. */
+    public List<Tier> tiers() {
+        Map<Memory, Integer> counts = new TreeMap<>();
+        nodes.forEach(group -> counts.merge(group.memory(), group.count(), Integer::sum));
+        return counts.entrySet().stream()
+                .map(tier -> new Tier(tier.getKey(), tier.getValue()))
+                .toList();
+    }
+
+    public int count() {
+        return countWith(Memory.ZERO);
+    }
+
+    /** How many of the nodes have at least this much memory. */
+    public int countWith(Memory memory) {
+        return nodes.stream()
+                .filter(group -> !memory.exceeds(group.memory()))
+                .mapToInt(NodeGroup::count)
+                .sum();
+    }
+
+    /** The most memory per node that the request could get, or null when unknown. */
+    public @Nullable Memory largestMemory() {
+        Memory node = nodes.stream()
+                .map(NodeGroup::memory)
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+        Memory allowed = loosest(limit -> limit.perNode().memory());
+        return node == null ? allowed : allowed == null ? node : node.min(allowed);
+    }
+
+    /** The longest time that the request could get, or null when there is no known limit. */
+    public @Nullable Duration maxTime() {
+        return loosest(Limits::time);
+    }
+
+    private <T extends Comparable<T>> @Nullable T loosest(Function<Limits, @Nullable T> limitOf) {
+        T loosest = null;
+        for (Limits each : limits) {
+            T limit = limitOf.apply(each);
+            if (limit == null) {
+                return null;
+            }
+            loosest = loosest == null || limit.compareTo(loosest) > 0 ? limit : loosest;
+        }
+        return loosest;
+    }
+}
