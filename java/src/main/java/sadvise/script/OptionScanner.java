@@ -1,0 +1,207 @@
+package sadvise.script;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import sadvise.job.Option;
+
+/** Reads options as GNU getopt does when it stops at the first operand, but goes on after a fault. */
+final class OptionScanner {
+    private static final Pattern OPTION_NAME = Pattern.compile("[A-Za-z][\\w-]{0,31}");
+    private static final Pattern SCRIPT_NAME =
+            Pattern.compile(".*\\.(?:sh|bash|sbatch|sb|slurm|sl|slr|job|sub|batch|run|pbs|cmd|py|R|pl)");
+    /** Names that older releases, or other schedulers, have for an option. */
+    private static final Map<String, String> RENAMED = Map.of(
+            "workdir",
+            "chdir",
+            "share",
+            "oversubscribe",
+            "walltime",
+            "time",
+            "memory",
+            "mem",
+            "queue",
+            "partition",
+            "name",
+            "job-name",
+            "jobname",
+            "job-name",
+            "ncpus",
+            "cpus-per-task",
+            "mem-per-core",
+            "mem-per-cpu",
+            "mem-per-node",
+            "mem");
+
+    private final OptionTable table;
+    private final List<Token> tokens;
+    private final List<Setting> settings = new ArrayList<>();
+    private final List<Problem> problems = new ArrayList<>();
+    private int next;
+
+    OptionScanner(OptionTable table, List<Token> tokens) {
+        this.table = table;
+        this.tokens = tokens;
+    }
+
+    static boolean looksLikeScript(String word) {
+        return SCRIPT_NAME.matcher(word).matches();
+    }
+
+    List<Setting> settings() {
+        return settings;
+    }
+
+    List<Problem> problems() {
+        return problems;
+    }
+
+    /** Reads from one index up to the first operand, and gives that operand's index. */
+    int scan(int from) {
+        next = from;
+        while (next < tokens.size() && tokens.get(next).looksLikeOption()) {
+            Token token = tokens.get(next++);
+            if (token.text().equals("--")) {
+                break;
+            }
+            if (token.text().startsWith("--")) {
+                longOption(token);
+            } else {
+                shortOptions(token);
+            }
+        }
+        return next;
+    }
+
+    /** Reads directives, where no operand may stand. Each line is blamed once. */
+    void scanAll() {
+        int at = scan(0);
+        while (at < tokens.size()) {
+            Token stray = tokens.get(at);
+            if (problems.isEmpty() || !isOnLineOf(problems.get(problems.size() - 1), stray)) {
+                problems.add(new Problem(Problem.Kind.STRAY_WORD, strayCause(stray.text()), "", stray.origin()));
+            }
+            at = scan(at + 1);
+        }
+    }
+
+    private static boolean isOnLineOf(Problem problem, Token token) {
+        return token.origin() instanceof Origin.Directive at && Objects.equals(problem.line(), at.line());
+    }
+
+    private static String strayCause(String word) {
+        char first = word.charAt(0);
+        if ((Character.getType(first) == Character.DASH_PUNCTUATION && first != '-') || first == '\u2212') {
+            return "a typographic dash stands where an option needs hyphens";
+        }
+        return first == '\u00a0'
+                ? "a no-break space stands where a space is needed"
+                : "a directive holds a word that is not an option";
+    }
+
+    private void longOption(Token token) {
+        int equals = token.text().indexOf('=');
+        String name = token.text().substring(2, equals < 0 ? token.text().length() : equals);
+        List<OptionTable.Entry> matches = table.matching(name);
+        if (matches.size() != 1) {
+            unknown(token, name, matches);
+            if (equals < 0 && nextIsValueOfUnknown(token)) {
+                next++;
+            }
+        } else if (equals < 0) {
+            detached(token, matches.get(0));
+        } else if (matches.get(0).arity() == OptionTable.Arity.NONE) {
+            String known = matches.get(0).name();
+            problems.add(new Problem(
+                    Problem.Kind.BAD_VALUE, "--" + known + " takes no value", known, token.withValueAt(equals + 1)));
+        } else {
+            attached(token, matches.get(0), equals + 1);
+        }
+    }
+
+    private void shortOptions(Token token) {
+        String text = token.text();
+        for (int i = 1; i < text.length(); i++) {
+            char letter = text.charAt(i);
+            OptionTable.Entry entry = table.letter(letter);
+            if (entry == null) {
+                String shown = letter < 128 && Character.isLetterOrDigit(letter)
+                        ? "-" + letter + " is"
+                        : "a hyphen is followed by what is";
+                problems.add(new Problem(
+                        Problem.Kind.UNKNOWN_OPTION, shown + " not an option that sbatch reads", "", token.origin()));
+                return;
+            }
+            if (entry.arity() != OptionTable.Arity.NONE && i + 1 < text.length()) {
+                attached(token, entry, i + 1);
+                return;
+            }
+            detached(token, entry);
+        }
+    }
+
+    private void attached(Token token, OptionTable.Entry entry, int offset) {
+        settings.add(new Setting(new Option(entry.name(), token.text().substring(offset)), token.withValueAt(offset)));
+    }
+
+    private void detached(Token token, OptionTable.Entry entry) {
+        if (entry.arity() != OptionTable.Arity.REQUIRED) {
+            settings.add(new Setting(new Option(entry.name(), ""), token.origin()));
+        } else if (next < tokens.size()) {
+            Token value = tokens.get(next++);
+            settings.add(new Setting(new Option(entry.name(), value.text()), token.withValue(value)));
+        } else {
+            problems.add(new Problem(
+                    Problem.Kind.MISSING_VALUE, "--" + entry.name() + " has no value", entry.name(), token.origin()));
+        }
+    }
+
+    private void unknown(Token token, String name, List<OptionTable.Entry> matches) {
+        boolean plain = OPTION_NAME.matcher(name).matches();
+        String shown = plain ? "--" + name : "an option's name";
+        String meant = RENAMED.containsKey(name)
+                ? RENAMED.get(name)
+                : table.meantBy(name).orElse("");
+        String cause;
+        if (matches.size() > 1) {
+            // "--gpu" is one letter from both --gpus and --gres; only a name that it begins can be meant.
+            meant = meant.startsWith(name) ? meant : "";
+            cause = shown + " is short for several options";
+        } else if (meant.isEmpty() && OptionTable.SRUN.has(name)) {
+            cause = shown + " is an option of srun, not of sbatch";
+        } else if (meant.isEmpty() && plain) {
+            return;
+        } else {
+            cause = shown + " is not one that sbatch knows";
+        }
+        problems.add(new Problem(
+                Problem.Kind.UNKNOWN_OPTION,
+                meant.isEmpty() ? cause : cause + " (--" + meant + " is meant)",
+                meant,
+                token.origin()));
+    }
+
+    /** Only its plugin knows whether an unknown option takes a value, so this goes by what follows. */
+    private boolean nextIsValueOfUnknown(Token option) {
+        if (next == tokens.size() || tokens.get(next).looksLikeOption()) {
+            return false;
+        }
+        Token word = tokens.get(next);
+        if (option.origin() instanceof Origin.Directive) {
+            return option.sharesLineWith(word);
+        }
+        if (next + 1 == tokens.size() || looksLikeScript(word.text())) {
+            return false;
+        }
+        String after = tokens.get(next + 1).text();
+        if (Words.number(word.text()) != null) {
+            return true;
+        }
+        if (after.startsWith("--")) {
+            return table.has(after.substring(2).replaceFirst("(?s)=.*", ""));
+        }
+        return table.has("wrap") && looksLikeScript(after);
+    }
+}

@@ -1,0 +1,121 @@
+package sadvise.script;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** Applies the settings of one component from the weakest source to the strongest, and checks what results. */
+final class Resolution {
+    /** What a heterogeneous component inherits from the one before it. */
+    private static final Set<String> INHERITED = Set.of(
+            "mem",
+            "time",
+            "time-min",
+            "job-name",
+            "comment",
+            "array",
+            "account",
+            "qos",
+            "reservation",
+            "chdir",
+            "output",
+            "error",
+            "hold",
+            "wrap");
+
+    private static final List<String> MEMORY = List.of("mem", "mem-per-cpu", "mem-per-gpu");
+
+    private final Map<String, Setting> inForce = new LinkedHashMap<>();
+    private final Collection<Problem> problems;
+
+    Resolution(Collection<Setting> previousComponent, Collection<Problem> problems) {
+        this.problems = problems;
+        previousComponent.stream()
+                .filter(setting -> INHERITED.contains(setting.name()))
+                .forEach(setting -> inForce.put(setting.name(), setting));
+    }
+
+    void apply(Setting setting) {
+        if (!isCheckedLast(setting) && !isValid(setting)) {
+            return;
+        }
+        if (setting.name().equals("oversubscribe")) {
+            inForce.remove("exclusive");
+        }
+        inForce.put(setting.name(), setting);
+    }
+
+    Map<String, Setting> finish() {
+        inForce.values().removeIf(setting -> isCheckedLast(setting) && !isValid(setting));
+        settleMemory();
+        forbid("ntasks-per-gpu", "ntasks-per-node");
+        forbid("ntasks-per-gpu", "gpus-per-task");
+        forbid("ntasks-per-gpu", "gpus-per-socket");
+        settleCpus();
+        return inForce;
+    }
+
+    /** The controller checks these, so it sees only the last value. */
+    private static boolean isCheckedLast(Setting setting) {
+        return setting.name().equals("array")
+                || setting.name().equals("gres")
+                || setting.name().startsWith("gpus")
+                || setting.name().equals("hint");
+    }
+
+    private boolean isValid(Setting setting) {
+        String fault = OptionValues.fault(setting.option());
+        if (fault != null) {
+            problems.add(new Problem(Problem.Kind.BAD_VALUE, fault + where(setting), setting.name(), setting.origin()));
+        }
+        return fault == null;
+    }
+
+    /** A kind from the script or command line cancels those of the environment; any two that remain are fatal. */
+    private void settleMemory() {
+        List<Setting> given =
+                MEMORY.stream().map(inForce::get).filter(Objects::nonNull).toList();
+        if (!given.stream().allMatch(Resolution::isFromEnvironment)) {
+            given.stream().filter(Resolution::isFromEnvironment).forEach(setting -> inForce.remove(setting.name()));
+        }
+        forbid("mem", "mem-per-cpu");
+        forbid("mem", "mem-per-gpu");
+        forbid("mem-per-cpu", "mem-per-gpu");
+    }
+
+    private void settleCpus() {
+        Setting perGpu = inForce.get("cpus-per-gpu");
+        if (perGpu != null && isFromEnvironment(perGpu) && inForce.containsKey("cpus-per-task")) {
+            inForce.remove("cpus-per-gpu");
+        }
+        forbid("cpus-per-task", "cpus-per-gpu");
+    }
+
+    private void forbid(String first, String second) {
+        Setting a = inForce.get(first);
+        Setting b = inForce.get(second);
+        if (a != null && b != null) {
+            Setting blamed =
+                    b.origin() instanceof Origin.Directive || !(a.origin() instanceof Origin.Directive) ? b : a;
+            problems.add(new Problem(
+                    Problem.Kind.CONFLICT,
+                    "--" + first + where(a) + " and --" + second + where(b) + " cannot both be given",
+                    blamed.name(),
+                    blamed.origin()));
+        }
+    }
+
+    private static boolean isFromEnvironment(Setting setting) {
+        return setting.origin() instanceof Origin.Environment;
+    }
+
+    private static String where(Setting setting) {
+        if (setting.origin() instanceof Origin.Environment environment) {
+            return " (from " + environment.variable() + ")";
+        }
+        return setting.origin() instanceof Origin.Arguments ? " (on the command line)" : "";
+    }
+}

@@ -1,0 +1,147 @@
+package sadvise.script;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import sadvise.job.Request;
+
+/**
+ * What sbatch would make of a submission.
+ *
+ * @param components one for an ordinary job, and one for each part of a heterogeneous job
+ * @param problems why sbatch would refuse it; the components then hold what could be read
+ * @param directives every option of the {@code #SBATCH} lines in order, including those that are invalid or overridden
+ */
+public record Sbatch(List<Component> components, List<Problem> problems, List<Setting> directives) {
+    /** Slurm's own limit. */
+    private static final int MAX_COMPONENTS = 128;
+
+    public Sbatch {
+        components = List.copyOf(components);
+        problems = List.copyOf(problems);
+        directives = List.copyOf(directives);
+    }
+
+    /** One component's request, and the options in force by their long names. */
+    public record Component(Request request, Map<String, Setting> settings) {
+        public Component {
+            settings = Map.copyOf(settings);
+        }
+
+        public Optional<Setting> setting(String name) {
+            return Optional.ofNullable(settings.get(name));
+        }
+    }
+
+    /**
+     * Reads a submission, and never throws.
+     *
+     * @param scriptText null when there is no script or it is out of reach
+     * @param scriptName gives the default job name; empty for standard input
+     * @param arguments sbatch's own, without the program; the script and its arguments may follow the options
+     */
+    public static Sbatch read(
+            @Nullable String scriptText, String scriptName, List<String> arguments, Map<String, String> environment) {
+        SubmitCommand.Scan line = SubmitCommand.Scan.of(OptionTable.SBATCH, arguments);
+        boolean wrapped = line.components().stream().anyMatch(settings -> has(settings, "wrap"));
+        String text = scriptText == null || wrapped ? "" : scriptText;
+        Set<Problem> problems = new LinkedHashSet<>();
+        if (scriptText != null && !wrapped) {
+            problems.addAll(fileProblems(text));
+        }
+        List<List<Setting>> inScript = directives(text, problems);
+        problems.addAll(line.problems());
+        List<Setting> inEnvironment = SbatchEnvironment.read(environment);
+        List<Setting> foreign = List.of();
+        if (!has(inScript.get(0), "ignore-pbs")
+                && !has(line.components().get(0), "ignore-pbs")
+                && !has(inEnvironment, "ignore-pbs")) {
+            ForeignDirectives read = ForeignDirectives.read(text);
+            foreign = read.settings();
+            problems.addAll(read.problems());
+        }
+        String name = wrapped ? "wrap" : scriptName.isEmpty() ? "sbatch" : Words.baseName(scriptName);
+        int count = Math.max(inScript.size(), line.components().size());
+        if (count > MAX_COMPONENTS) {
+            problems.add(new Problem(
+                    Problem.Kind.CONFLICT,
+                    "a heterogeneous job has at most " + MAX_COMPONENTS + " components",
+                    "",
+                    null));
+        }
+        List<Component> components = new ArrayList<>();
+        for (int i = 0; i < Math.min(count, MAX_COMPONENTS); i++) {
+            Resolution resolution = new Resolution(
+                    i == 0 ? List.of() : components.get(i - 1).settings().values(), problems);
+            if (i < inScript.size()) {
+                inScript.get(i).forEach(resolution::apply);
+            }
+            foreign.forEach(resolution::apply);
+            inEnvironment.forEach(resolution::apply);
+            // The command line's last part also serves the script's remaining components.
+            line.components().get(Math.min(i, line.components().size() - 1)).forEach(resolution::apply);
+            components.add(component(resolution.finish(), name));
+        }
+        if (count > 1) {
+            components.stream()
+                    .flatMap(component -> component.setting("array").stream())
+                    .findFirst()
+                    .ifPresent(array -> problems.add(new Problem(
+                            Problem.Kind.CONFLICT, "a heterogeneous job cannot be an array", "array", array.origin())));
+        }
+        return new Sbatch(
+                components,
+                List.copyOf(problems),
+                inScript.stream().flatMap(List::stream).toList());
+    }
+
+    private static Component component(Map<String, Setting> settings, String defaultName) {
+        Request request = ResolvedOptions.toRequest(
+                settings.values().stream().map(Setting::option).toList());
+        return new Component(
+                request.name().isEmpty() ? request.toBuilder().name(defaultName).build() : request, settings);
+    }
+
+    private static List<List<Setting>> directives(String text, Set<Problem> problems) {
+        Directives directives = Directives.read(text, Origin.Dialect.SBATCH);
+        problems.addAll(directives.problems());
+        List<List<Setting>> components = new ArrayList<>();
+        for (List<Token> tokens : directives.components()) {
+            OptionScanner scanner = new OptionScanner(OptionTable.SBATCH, tokens);
+            scanner.scanAll();
+            problems.addAll(scanner.problems());
+            components.add(scanner.settings());
+        }
+        return components;
+    }
+
+    private static List<Problem> fileProblems(String text) {
+        if (text.isBlank()) {
+            return List.of(new Problem(Problem.Kind.EMPTY, "the script is empty", "", null));
+        }
+        List<Problem> problems = new ArrayList<>();
+        if (text.startsWith("\ufeff")) {
+            problems.add(
+                    new Problem(Problem.Kind.BYTE_ORDER_MARK, "the script starts with a byte order mark", "", null));
+        }
+        if (!text.startsWith("#!") && !text.startsWith("\ufeff#!")) {
+            problems.add(new Problem(
+                    Problem.Kind.NO_SHEBANG, "the first line does not start with #! and an interpreter", "", null));
+        }
+        if (text.indexOf('\0') >= 0) {
+            problems.add(new Problem(Problem.Kind.NUL, "the script holds a NUL character", "", null));
+        }
+        if (text.contains("\r\n")) {
+            problems.add(new Problem(Problem.Kind.CRLF, "the script has DOS line ends (CRLF)", "", null));
+        }
+        return problems;
+    }
+
+    private static boolean has(List<Setting> settings, String name) {
+        return settings.stream().anyMatch(setting -> setting.name().equals(name));
+    }
+}

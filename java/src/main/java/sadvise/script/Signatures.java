@@ -1,0 +1,138 @@
+package sadvise.script;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import sadvise.job.Digest;
+import sadvise.job.Signature;
+
+/**
+ * Reduces a submitting command line to what may be stored. Accounting joins the arguments with spaces and loses their
+ * quoting, so the hook's arguments are joined likewise first: both then reduce to the same signature.
+ */
+public final class Signatures {
+    /** Options whose value may hold spaces, and so falls into several words. */
+    private static final Set<String> FREE_TEXT =
+            Set.of("job-name", "comment", "export", "output", "error", "constraint", "extra");
+    /** Options that may follow {@code --wrap}, and that are far likelier sbatch's than the wrapped program's. */
+    private static final Set<String> AFTER_WRAP = Set.of(
+            "mem",
+            "mem-per-cpu",
+            "mem-per-gpu",
+            "time",
+            "cpus-per-task",
+            "ntasks",
+            "ntasks-per-node",
+            "nodes",
+            "partition",
+            "qos",
+            "account",
+            "gres",
+            "gpus",
+            "array",
+            "job-name",
+            "dependency",
+            "comment",
+            "parsable",
+            "hold",
+            "wait",
+            "exclusive");
+
+    private Signatures() {}
+
+    /**
+     * For the hook.
+     *
+     * @param argv the command line, with the program first
+     * @param workDir where it was typed; a {@code --chdir} on it is applied here, as accounting's WorkDir has it applied
+     */
+    public static Signature of(List<String> argv, String workDir) {
+        if (argv.isEmpty()) {
+            return Signature.UNKNOWN;
+        }
+        String chdir = SubmitCommand.parse(argv.get(0), argv.subList(1, argv.size()))
+                .chdir()
+                .orElse(".");
+        return ofSubmitLine(String.join(" ", argv), PosixPaths.resolve(workDir, chdir));
+    }
+
+    /** For accounting's {@code SubmitLine} and {@code WorkDir}. */
+    public static Signature ofSubmitLine(String submitLine, String workDir) {
+        List<String> words = Words.split(submitLine);
+        if (words.isEmpty()) {
+            return Signature.UNKNOWN;
+        }
+        String program = Words.baseName(words.get(0));
+        List<String> arguments = words.subList(1, words.size());
+        String line = Digest.of(program + " " + String.join(" ", arguments));
+        if (!program.equals("sbatch")) {
+            int first =
+                    SubmitCommand.Scan.of(OptionTable.of(program), arguments).firstOperand();
+            return new Signature("", Shape.ofCommand(arguments.subList(first, arguments.size())), line);
+        }
+        int script = scriptIndex(arguments);
+        int wrap = wrapIndex(arguments);
+        if (wrap >= 0 && (wrap < script || !OptionScanner.looksLikeScript(arguments.get(script)))) {
+            return new Signature("", Shape.ofCommand(wrapped(arguments.subList(wrap, arguments.size()))), line);
+        }
+        if (script == arguments.size()) {
+            return new Signature("", Shape.ofArguments(List.of()), line);
+        }
+        return new Signature(
+                PosixPaths.resolve(workDir, arguments.get(script)),
+                Shape.ofArguments(arguments.subList(script + 1, arguments.size())),
+                line);
+    }
+
+    /** After {@code -J "two words"} the first operand is not the script, if a later word looks more like one. */
+    private static int scriptIndex(List<String> arguments) {
+        SubmitCommand.Scan scan = SubmitCommand.Scan.of(OptionTable.SBATCH, arguments);
+        int first = scan.firstOperand();
+        List<Setting> settings = scan.components().get(scan.components().size() - 1);
+        if (settings.isEmpty()
+                || !FREE_TEXT.contains(settings.get(settings.size() - 1).name())) {
+            return first;
+        }
+        for (int i = first; i < arguments.size(); i++) {
+            if (OptionScanner.looksLikeScript(arguments.get(i))
+                    && !arguments.get(i).startsWith("-")) {
+                return i;
+            }
+        }
+        return first;
+    }
+
+    private static int wrapIndex(List<String> arguments) {
+        for (int i = 0; i < arguments.size(); i++) {
+            String name = longName(arguments.get(i));
+            if (name.length() >= 2 && "wrap".startsWith(name)) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    private static List<String> wrapped(List<String> fromWrap) {
+        List<String> command = new ArrayList<>();
+        int equals = fromWrap.get(0).indexOf('=');
+        if (equals >= 0 && equals + 1 < fromWrap.get(0).length()) {
+            command.add(fromWrap.get(0).substring(equals + 1));
+        }
+        int next = 1;
+        while (next < fromWrap.size()) {
+            String word = fromWrap.get(next++);
+            if (!AFTER_WRAP.contains(longName(word))) {
+                command.add(word);
+            } else if (word.indexOf('=') < 0
+                    && OptionTable.SBATCH.matching(longName(word)).get(0).arity() == OptionTable.Arity.REQUIRED) {
+                next++;
+            }
+        }
+        return command;
+    }
+
+    private static String longName(String word) {
+        int equals = word.indexOf('=');
+        return word.startsWith("--") ? word.substring(2, equals < 0 ? word.length() : equals) : "";
+    }
+}

@@ -1,0 +1,70 @@
+package sadvise.script;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import sadvise.job.Signature;
+
+class SignaturesTest {
+    private static Signature typed(String... argv) {
+        Signature signature = Signatures.of(List.of(argv), "/home/ada");
+        assertThat(Signatures.ofSubmitLine(String.join(" ", argv), "/home/ada")).isEqualTo(signature);
+        return signature;
+    }
+
+    @Test
+    void findsTheScriptAfterOptionsWhoseQuotingIsLost() {
+        assertThat(typed("/usr/bin/sbatch", "-J", "two words", "--mem", "4G", "../x/job.sh", "a")
+                        .script())
+                .isEqualTo("/home/x/job.sh");
+        assertThat(typed("sbatch", "--container-image", "ubuntu", "--made-up", "job.sh")
+                        .script())
+                .isEqualTo("/home/ada/job.sh");
+        assertThat(typed("sbatch", "--wrap", "bash job.sh").script()).isEmpty();
+        assertThat(typed("srun", "job.sh").script()).isEmpty();
+    }
+
+    @Test
+    void followsChdirAsAccountingDoes() {
+        assertThat(Signatures.of(List.of("sbatch", "-D", "run", "job.sh"), "/home/ada"))
+                .isEqualTo(Signatures.ofSubmitLine("sbatch -D run job.sh", "/home/ada/run"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '~', textBlock = """
+            sbatch a.sh sample42.fq ~ sbatch --mem=4G a.sh liver.fq.gz
+            sbatch a.sh --day 2024-01-02 x.bam y.bam ~ sbatch a.sh --day=9f8e7d6c z.bam
+            sbatch --wrap python fit.py --seed 1 alice ~ sbatch --wrap=python fit.py --seed 22 bob --mem 4G
+            srun -n 4 ./run_20240101.sh -t4 ~ srun ./run_20240302.sh -t16
+            """)
+    void shapeIgnoresValues(String a, String b) {
+        assertThat(Signatures.ofSubmitLine(a, "/").shape())
+                .isEqualTo(Signatures.ofSubmitLine(b, "/").shape());
+        assertThat(Signatures.ofSubmitLine(a, "/").lineDigest())
+                .isNotEqualTo(Signatures.ofSubmitLine(b, "/").lineDigest());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '~', textBlock = """
+            sbatch --wrap python fit.py ~ sbatch --wrap python plot.py
+            sbatch --wrap cd x && samtools sort a ~ sbatch --wrap cd x && samtools index a
+            srun bowtie a ~ srun bowtie2 a
+            srun apptainer exec i.sif blastn ~ srun apptainer exec i.sif blastp
+            sbatch a.sh --fast ~ sbatch a.sh --exact
+            """)
+    void shapeTellsProgramsAndFlagsApart(String a, String b) {
+        assertThat(Signatures.ofSubmitLine(a, "/").shape())
+                .isNotEqualTo(Signatures.ofSubmitLine(b, "/").shape());
+    }
+
+    @Test
+    void keepsNoArgumentText() {
+        assertThat(typed("sbatch", "--export=TOKEN=hunter2", "job.sh", "--password", "hunter2")
+                        .toString())
+                .doesNotContain("hunter2");
+        assertThat(typed("sbatch", "--wrap", "login hunter2").toString()).doesNotContain("hunter2");
+    }
+}
