@@ -1,0 +1,142 @@
+package sadvise.slurm;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import sadvise.history.Run;
+import sadvise.slurm.accounting.Assembly;
+import sadvise.slurm.accounting.JobRecord;
+import sadvise.slurm.accounting.Tally;
+
+/** The live job database. A query that fails, or stops part-way, throws: what it had passed on is then incomplete. */
+public final class Sacct {
+    private static final Duration TIMEOUT = Duration.ofMinutes(5);
+    private static final Duration ONE_JOB_TIMEOUT = Duration.ofSeconds(30);
+    private static final Duration NARROWEST_WINDOW = Duration.ofMinutes(10);
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final List<String> FIELDS = List.of(
+            "JobIDRaw",
+            "JobID",
+            "Cluster",
+            "User",
+            "Account",
+            "Partition",
+            "QOS",
+            "State",
+            "ExitCode",
+            "Reason",
+            "Submit",
+            "Start",
+            "End",
+            "ElapsedRaw",
+            "TimelimitRaw",
+            "ReqCPUS",
+            "AllocCPUS",
+            "NNodes",
+            "NTasks",
+            "ReqMem",
+            "ReqTRES",
+            "AllocTRES",
+            "TotalCPU",
+            "MaxRSS",
+            "TRESUsageInTot",
+            "TRESUsageOutTot",
+            "NodeList",
+            "JobName",
+            "WorkDir",
+            "SubmitLine");
+
+    private final Slurm slurm;
+
+    public Sacct(Slurm slurm) {
+        this.slurm = slurm;
+    }
+
+    /**
+     * Passes on each run that was eligible, running or ended in a window.
+     *
+     * @param user null for all users that the caller may see
+     */
+    public Tally runs(@Nullable String user, Instant from, Instant to, Consumer<Run> runs) throws SlurmException {
+        return jobs(user, from, to, job -> runs.accept(job.run()));
+    }
+
+    /** As {@link #runs}, with the steps. */
+    public Tally jobs(@Nullable String user, Instant from, Instant to, Consumer<JobRecord> jobs) throws SlurmException {
+        Instant start = from.isAfter(Instant.EPOCH) ? from.truncatedTo(ChronoUnit.SECONDS) : Instant.ofEpochSecond(1);
+        Duration width = Duration.between(start, to);
+        Tally tally = Tally.EMPTY;
+        Set<Run.Key> carried = Set.of();
+        while (start.isBefore(to)) {
+            Instant end = start.plus(width).isBefore(to) ? start.plus(width) : to;
+            Set<Run.Key> seen = carried;
+            Set<Run.Key> spanning = new HashSet<>();
+            Instant edge = end.minusSeconds(1);
+            List<String> filter = List.of(
+                    user == null ? "--allusers" : "--user=" + user,
+                    "--starttime=" + TIME.format(start),
+                    "--endtime=" + TIME.format(end));
+            try {
+                tally = tally.plus(query(filter, TIMEOUT, job -> {
+                    Run run = job.run();
+                    if (run.end() == null || !run.end().isBefore(edge)) {
+                        spanning.add(run.key());
+                    }
+                    if (!seen.contains(run.key())) {
+                        jobs.accept(job);
+                    }
+                }));
+                carried = spanning;
+                start = end;
+            } catch (SlurmException e) {
+                if (e.kind() != SlurmException.Kind.RANGE_TOO_WIDE || width.compareTo(NARROWEST_WINDOW) <= 0) {
+                    throw e;
+                }
+                width = Duration.ofSeconds(width.toSeconds() / 2);
+            }
+        }
+        return tally;
+    }
+
+    /** Every attempt of the jobs with these ids, and of their array tasks and components. Empty if none is visible. */
+    public List<JobRecord> byId(List<String> ids) throws SlurmException {
+        List<JobRecord> found = new ArrayList<>();
+        Tally tally = query(List.of("--jobs=" + String.join(",", ids)), ONE_JOB_TIMEOUT, found::add);
+        if (found.isEmpty() && tally.skipped() > 0) {
+            throw new SlurmException(SlurmException.Kind.FAILED, "cannot read sacct's output: " + tally.firstProblem());
+        }
+        return found;
+    }
+
+    private Tally query(List<String> filter, Duration timeout, Consumer<JobRecord> jobs) throws SlurmException {
+        // sacct escapes nothing, so a job's name could forge a row of another user's if it could hold the delimiter.
+        String delimiter = "\u001f" + Long.toString(ThreadLocalRandom.current().nextLong(1L << 36, 1L << 41), 36);
+        List<String> command = new ArrayList<>(List.of(
+                "sacct",
+                "--noheader",
+                "--parsable",
+                "--delimiter=" + delimiter,
+                "--noconvert",
+                "--duplicates",
+                "--format=" + String.join(",", FIELDS)));
+        command.addAll(filter);
+        Assembly assembly = Assembly.inOrder(FIELDS, jobs);
+        String leftover = slurm.withTimeout(timeout).stream(
+                command, output -> Frames.read(output, delimiter, FIELDS.size(), assembly::add));
+        if (!leftover.isEmpty()) {
+            throw new SlurmException(SlurmException.Kind.FAILED, "sacct's output " + leftover);
+        }
+        return assembly.finish();
+    }
+}

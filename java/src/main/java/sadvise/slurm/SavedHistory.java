@@ -1,0 +1,85 @@
+package sadvise.slurm;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import sadvise.history.Run;
+import sadvise.job.InputException;
+import sadvise.slurm.accounting.Assembly;
+import sadvise.slurm.accounting.Field;
+import sadvise.slurm.accounting.JobRecord;
+import sadvise.slurm.accounting.Tally;
+import sadvise.slurm.text.Lines;
+import sadvise.slurm.text.Row;
+import sadvise.slurm.text.Table;
+
+/** Reads saved sacct output. Times without a zone are UTC. */
+public final class SavedHistory {
+    /** Rows may come in any order, so all are held until the file ends. */
+    private static final int MAX_ROWS = 5_000_000;
+
+    private SavedHistory() {}
+
+    /**
+     * Passes on the file's runs, in the order of their first rows.
+     *
+     * @param columns the names of the columns, if the file has no header
+     */
+    public static Tally read(Path file, @Nullable List<String> columns, Consumer<Run> runs) throws InputException {
+        return readJobs(file, columns, job -> runs.accept(job.run()));
+    }
+
+    /** As {@link #read}, with the steps. */
+    public static Tally readJobs(Path file, @Nullable List<String> columns, Consumer<JobRecord> jobs)
+            throws InputException {
+        try (InputStream bytes = Files.newInputStream(file)) {
+            return readJobs(file.toString(), bytes, columns, jobs);
+        } catch (IOException e) {
+            throw Unreadable.file(file.toString(), e);
+        }
+    }
+
+    /** As {@link #read}, from a stream that errors call by the given name. */
+    public static Tally readJobs(
+            String name, InputStream bytes, @Nullable List<String> columns, Consumer<JobRecord> jobs)
+            throws InputException {
+        try {
+            Lines lines = Lines.saved(bytes);
+            Table table = Table.find(lines, Field.VOCABULARY, columns).orElse(null);
+            if (table == null) {
+                throw new InputException(name + whyNoTable(lines, columns));
+            }
+            Assembly assembly = Assembly.inAnyOrder(table.names(), jobs);
+            int count = 0;
+            for (Row row = table.next(); row != null; row = table.next()) {
+                if (++count > MAX_ROWS) {
+                    throw new InputException(name + " has more than 5 million rows; save a shorter period");
+                }
+                assembly.add(row);
+            }
+            Tally tally = assembly.finish().cutShort(lines.wasCutShort());
+            if (tally.runs() == 0 && tally.skipped() > 0) {
+                throw new InputException(name + " has no job that can be read: " + tally.firstProblem());
+            }
+            return tally;
+        } catch (IOException e) {
+            throw Unreadable.file(name, e);
+        }
+    }
+
+    private static String whyNoTable(Lines lines, @Nullable List<String> columns) throws IOException {
+        if (lines.peek(Table.HEAD_LINES).stream().allMatch(String::isBlank)) {
+            return " is empty";
+        }
+        if (columns == null) {
+            return " has no header line with JobID in it; if it is sacct output without a header, name its columns with --columns, such as --columns JobID,State,Elapsed";
+        }
+        return Field.VOCABULARY.isHeader(columns)
+                ? " does not have the " + columns.size() + " columns that --columns names, in that order"
+                : " has no header, so --columns must name JobID or JobIDRaw and at least one more field";
+    }
+}

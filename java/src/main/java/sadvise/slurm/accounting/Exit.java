@@ -1,0 +1,25 @@
+package sadvise.slurm.accounting;
+
+import java.util.List;
+import sadvise.slurm.text.Values;
+
+/** How a process ended. Both parts are 0 for success, and when accounting does not say. */
+public record Exit(int status, int signal) {
+    static final Exit NONE = new Exit(0, 0);
+    private static final int OUT_OF_MEMORY = 125;
+
+    static Exit parse(String text) {
+        if (text.isEmpty() || text.equals("0:0")) {
+            return NONE;
+        }
+        List<String> parts = Values.split(text, ":");
+        Integer status = Values.count(parts.get(0));
+        Integer signal = parts.size() > 1 ? Values.count(parts.get(1)) : null;
+        return new Exit(status == null ? 0 : status, signal == null ? 0 : signal);
+    }
+
+    /** Slurm records a kill by the kernel for memory as a signal that does not exist. */
+    boolean isMemoryKill() {
+        return signal == OUT_OF_MEMORY;
+    }
+}

@@ -1,0 +1,17 @@
+package sadvise.slurm.accounting;
+
+import java.util.List;
+import sadvise.history.Run;
+
+/**
+ * A run, with what accounting knows beyond the figures that advice needs.
+ *
+ * @param recordedState as sacct words it, such as {@code CANCELLED by 1000}
+ * @param reason why it last had to wait, or empty
+ * @param steps a step that was killed for memory has that state, however sacct recorded it
+ */
+public record JobRecord(Run run, String recordedState, Exit exit, String reason, String nodeList, List<Step> steps) {
+    public JobRecord {
+        steps = List.copyOf(steps);
+    }
+}

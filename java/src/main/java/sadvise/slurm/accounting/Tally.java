@@ -1,0 +1,80 @@
+package sadvise.slurm.accounting;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * How the reading of some accounting went.
+ *
+ * @param rows all rows, of jobs and of steps, the skipped ones included
+ * @param firstProblem the line and fault of the first skipped row, or empty
+ * @param missing what the table has no column for
+ * @param truncated whether compressed data ended early
+ */
+public record Tally(long rows, long runs, long skipped, String firstProblem, Set<Missing> missing, boolean truncated) {
+    public static final Tally EMPTY = new Tally(0, 0, 0, "", Set.of(), false);
+
+    /** A kind of column, with the field to add to {@code sacct --format} for it. */
+    public enum Missing {
+        USER("User"),
+        NAME("JobName"),
+        STATE("State"),
+        SUBMIT("Submit"),
+        ELAPSED("Elapsed"),
+        TIME_LIMIT("Timelimit"),
+        CPUS("AllocCPUS"),
+        NODES("NNodes"),
+        TASKS("NTasks"),
+        MEMORY_ASKED("ReqMem"),
+        MEMORY_USED("MaxRSS"),
+        CPU_TIME("TotalCPU");
+
+        private final String field;
+
+        Missing(String field) {
+            this.field = field;
+        }
+
+        public String field() {
+            return field;
+        }
+    }
+
+    public Tally {
+        missing = Set.copyOf(missing);
+    }
+
+    public Tally plus(Tally other) {
+        return new Tally(
+                rows + other.rows,
+                runs + other.runs,
+                skipped + other.skipped,
+                firstProblem.isEmpty() ? other.firstProblem : firstProblem,
+                missing,
+                truncated || other.truncated);
+    }
+
+    public Tally cutShort(boolean wasCut) {
+        return new Tally(rows, runs, skipped, firstProblem, missing, wasCut);
+    }
+
+    /** What the user should hear of the reading, each to follow the source's name. Empty if nothing was amiss. */
+    public List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        if (truncated) {
+            notes.add("the compressed data is cut short; read the " + rows + " rows before the cut");
+        }
+        if (skipped > 0) {
+            notes.add("skipped " + skipped + " of " + rows + " rows (" + (skipped > 1 ? "first at " : "") + firstProblem
+                    + ")");
+        }
+        if (!missing.isEmpty()) {
+            notes.add("no column for "
+                    + missing.stream().sorted().map(Missing::field).collect(Collectors.joining(", "))
+                    + "; what depends on " + (missing.size() > 1 ? "them" : "it") + " is unknown");
+        }
+        return notes;
+    }
+}

@@ -1,0 +1,110 @@
+package sadvise.slurm.text;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A table's columns and the shape of its lines, as found from its header or from names that the user gave. */
+record Heading(List<String> names, List<Column> columns, Shape shape) {
+    private static final int MAX_COLUMNS = 300;
+    private static final int MAX_HEADER_CHARS = 20_000;
+    private static final int SAMPLE_LINES = 20;
+    private static final Pattern GAP = Pattern.compile("[^\\p{L}\\p{N}\" ]+");
+    private static final Pattern COMMAND = Pattern.compile("\\b(?:sacct|sinfo|sacctmgr) |\\w=\\w+,");
+
+    /** The heading that a line states, or null if it is no header. */
+    static @Nullable Heading ofHeader(String line, String below, Vocabulary vocabulary) {
+        if (line.length() > MAX_HEADER_CHARS || COMMAND.matcher(line).find()) {
+            return null;
+        }
+        Heading best = null;
+        for (String delimiter : delimiters(line)) {
+            List<String> names = new ArrayList<>(new Delimited(delimiter, List.of()).split(line));
+            while (!names.isEmpty() && names.get(names.size() - 1).isBlank()) {
+                names.remove(names.size() - 1);
+            }
+            List<Column> columns = columns(names, vocabulary);
+            best = better(best, new Heading(names, columns, new Delimited(delimiter, columns)), vocabulary);
+        }
+        if (best != null) {
+            return best;
+        }
+        Aligned shape = Aligned.isRule(below) && below.length() <= MAX_HEADER_CHARS
+                ? Aligned.underRule(below)
+                : Aligned.underHeader(line);
+        List<String> names = shape.split(line);
+        // A title may hold a column's name among its words.
+        boolean mostlyKnown = Aligned.isRule(below) || 2 * vocabulary.known(names) >= names.size();
+        return mostlyKnown ? better(null, new Heading(names, columns(names, vocabulary), shape), vocabulary) : null;
+    }
+
+    /** The heading under which most of the lines fit the named columns, or null if none does. */
+    static @Nullable Heading ofNames(List<String> names, List<String> lines, Vocabulary vocabulary) {
+        if (names.size() > MAX_COLUMNS || !vocabulary.isHeader(names)) {
+            return null;
+        }
+        List<String> rows = lines.stream()
+                .filter(line -> !Table.isFiller(line) && line.length() <= MAX_HEADER_CHARS)
+                .toList();
+        List<String> sample = rows.stream().limit(SAMPLE_LINES).toList();
+        List<Column> columns = columns(names, vocabulary);
+        List<Shape> shapes = new ArrayList<>();
+        delimiters(String.join(" ", sample)).forEach(delimiter -> shapes.add(new Delimited(delimiter, columns)));
+        shapes.add(Aligned.betweenGaps(rows, names.size()));
+        Heading best = null;
+        long most = 0;
+        for (Shape shape : shapes) {
+            Heading heading = new Heading(names, columns, shape);
+            long count = sample.stream().filter(heading::isRow).count();
+            if (count > most) {
+                best = heading;
+                most = count;
+            }
+        }
+        return best;
+    }
+
+    /** Whether a line is a whole row, with a fitting cell in each column. */
+    boolean isRow(String line) {
+        List<String> pieces = shape.split(line);
+        List<String> fitted = shape.fit(pieces);
+        List<String> cells = fitted != null ? fitted : shape.pad(pieces);
+        return cells != null
+                && IntStream.range(0, cells.size())
+                        .allMatch(i -> columns.get(i).fits().test(cells.get(i).strip()));
+    }
+
+    private static @Nullable Heading better(@Nullable Heading best, Heading other, Vocabulary vocabulary) {
+        boolean usable = other.names.size() <= MAX_COLUMNS && vocabulary.isHeader(other.names);
+        return usable && (best == null || vocabulary.known(other.names) > vocabulary.known(best.names)) ? other : best;
+    }
+
+    private static List<Column> columns(List<String> names, Vocabulary vocabulary) {
+        return names.stream()
+                .map(name -> Objects.requireNonNullElse(vocabulary.column(name), Column.ANY))
+                .toList();
+    }
+
+    /** The likely delimiters. The commonest runs of punctuation come first, so that "|#" wins over "|". */
+    private static Set<String> delimiters(String text) {
+        Map<String, Long> counts = GAP.matcher(text)
+                .results()
+                .collect(Collectors.groupingBy(MatchResult::group, TreeMap::new, Collectors.counting()));
+        Set<String> delimiters = new LinkedHashSet<>();
+        counts.entrySet().stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .limit(3)
+                .forEach(gap -> delimiters.add(gap.getKey()));
+        delimiters.addAll(List.of("|", ";", "\t", ","));
+        return delimiters;
+    }
+}

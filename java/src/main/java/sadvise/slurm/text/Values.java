@@ -1,0 +1,159 @@
+package sadvise.slurm.text;
+
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import sadvise.job.Memory;
+
+/** The numbers, sizes and times in Slurm's output. Each reader gives null for text that is not of its kind. */
+public final class Values {
+    /** Slurm prints its markers for "no value", near 2 to the 64th, as if they were sizes. */
+    private static final double MAX_BYTES = 1L << 56;
+
+    private static final Pattern DATE = Pattern.compile(
+            "(?:(\\d{4})[-/](\\d\\d?)[-/](\\d\\d?)|(\\d\\d?)\\.(\\d\\d?)\\.(\\d{4}))[T -](\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:[.,]\\d{1,9})?)? ?(Z|[+-]\\d\\d(?::?\\d\\d)?)?");
+
+    private Values() {}
+
+    public static List<String> split(String text, String delimiter) {
+        List<String> parts = new ArrayList<>();
+        int from = 0;
+        for (int at = text.indexOf(delimiter); at >= 0; at = text.indexOf(delimiter, from)) {
+            parts.add(text.substring(from, at));
+            from = at + delimiter.length();
+        }
+        parts.add(text.substring(from));
+        return parts;
+    }
+
+    /** A count, which Slurm may shorten to {@code 2K} or {@code 1.50K}. */
+    public static @Nullable Integer count(String text) {
+        double value = scaled(text, 1);
+        return value < 0 || value > Integer.MAX_VALUE ? null : (int) Math.round(value);
+    }
+
+    /** A measured size, in bytes unless a unit follows. */
+    public static @Nullable Memory size(String text) {
+        return memory(scaled(text, 1));
+    }
+
+    /** A requested or configured size, in MiB unless a unit follows. */
+    public static @Nullable Memory mebibytes(String text) {
+        return memory(scaled(text, 1 << 20));
+    }
+
+    /** A length of time as {@code [D-]HH:MM:SS} or {@code MM:SS.mmm}. */
+    public static @Nullable Duration duration(String text) {
+        int dash = text.indexOf('-');
+        long days = dash < 0 ? 0 : digits(text, 0, dash);
+        int first = text.indexOf(':');
+        int last = text.lastIndexOf(':');
+        if (days < 0 || days > 100_000_000 || first < dash || first < 0) {
+            return null;
+        }
+        long lead = digits(text, dash + 1, first);
+        long middle = first == last ? 0 : digits(text, first + 1, last);
+        double tail = decimal(text, last + 1, text.length());
+        if (lead < 0 || middle < 0 || tail < 0 || lead > 1e9 || middle > 1e9 || tail > 1e9) {
+            return null;
+        }
+        double seconds = first != last
+                ? (lead * 60 + middle) * 60 + tail
+                : dash < 0 ? lead * 60 + tail : (lead * 60 + tail) * 60;
+        return Duration.ofMillis(days * 86_400_000 + Math.round(seconds * 1000));
+    }
+
+    /** A moment, as seconds since the epoch or as a date whose order is beyond doubt. */
+    public static @Nullable Instant instant(String text) {
+        int length = text.length();
+        if (length >= 9 && length <= 10 && digits(text, 0, length) >= 0) {
+            return Instant.ofEpochSecond(digits(text, 0, length));
+        }
+        try {
+            if (length == 19 && text.charAt(4) == '-' && text.charAt(10) == 'T' && digits(text, 0, 4) > 0) {
+                return LocalDateTime.of(
+                                (int) digits(text, 0, 4),
+                                (int) digits(text, 5, 7),
+                                (int) digits(text, 8, 10),
+                                (int) digits(text, 11, 13),
+                                (int) digits(text, 14, 16),
+                                (int) digits(text, 17, 19))
+                        .toInstant(ZoneOffset.UTC);
+            }
+            Matcher date = DATE.matcher(text);
+            if (!date.matches()) {
+                return null;
+            }
+            boolean yearFirst = date.group(1) != null;
+            return LocalDateTime.of(
+                            group(date, yearFirst ? 1 : 6),
+                            group(date, yearFirst ? 2 : 5),
+                            group(date, yearFirst ? 3 : 4),
+                            group(date, 7),
+                            group(date, 8),
+                            group(date, 9))
+                    .toInstant(date.group(10) == null ? ZoneOffset.UTC : ZoneOffset.of(date.group(10)));
+        } catch (DateTimeException e) {
+            return null;
+        }
+    }
+
+    /** The start of some text, made safe to quote in a message. */
+    public static String excerpt(String text, int length) {
+        String start = text.length() > length ? text.substring(0, length) + "..." : text;
+        return start.replaceAll("[\\p{Cc}\\p{Cf}\\p{Cs}]", "?");
+    }
+
+    private static int group(Matcher match, int group) {
+        return match.group(group) == null ? 0 : Integer.parseInt(match.group(group));
+    }
+
+    private static @Nullable Memory memory(double bytes) {
+        return bytes < 0 || bytes > MAX_BYTES ? null : new Memory(Math.round(bytes));
+    }
+
+    private static double scaled(String text, long bareUnit) {
+        int power = text.isEmpty() ? 0 : 1 + "KMGTP".indexOf(Character.toUpperCase(text.charAt(text.length() - 1)));
+        return power == 0
+                ? decimal(text, 0, text.length()) * bareUnit
+                : decimal(text, 0, text.length() - 1) * (1L << (10 * power));
+    }
+
+    /** Negative for anything but a number. A spreadsheet may have made its point a comma. */
+    private static double decimal(String text, int from, int to) {
+        int point = from;
+        while (point < to && text.charAt(point) != '.' && text.charAt(point) != ',') {
+            point++;
+        }
+        long whole = digits(text, from, point);
+        long fraction = point == to ? 0 : digits(text, point + 1, to);
+        if (whole < 0 || fraction < 0) {
+            return -1;
+        }
+        // In a count or a size, "1,024" could as well be a thousand.
+        boolean doubtful = from == 0 && to - point == 4 && text.charAt(point) == ',';
+        return doubtful ? -1 : fraction == 0 ? (double) whole : whole + fraction / Math.pow(10, to - point - 1);
+    }
+
+    private static long digits(String text, int from, int to) {
+        if (to <= from || to - from > 18) {
+            return -1;
+        }
+        long value = 0;
+        for (int i = from; i < to; i++) {
+            int digit = text.charAt(i) - '0';
+            if (digit < 0 || digit > 9) {
+                return -1;
+            }
+            value = value * 10 + digit;
+        }
+        return value;
+    }
+}
