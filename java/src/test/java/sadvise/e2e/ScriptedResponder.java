@@ -1,0 +1,90 @@
+package sadvise.e2e;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.TreeSet;
+import sadvise.bridge.Call;
+import sadvise.bridge.HostOptions;
+import sadvise.bridge.Reply;
+import sadvise.bridge.Responder;
+import sadvise.bridge.ResponderProvider;
+import sadvise.job.Option;
+
+/**
+ * A responder that does what a submission's {@code SADVISE_TEST_*} variables say, and writes what it hears to the file
+ * {@code heard} beside the site config. It runs inside the real host.
+ */
+public final class ScriptedResponder implements ResponderProvider, Responder {
+    private Path heard;
+
+    @Override
+    public Responder open(HostOptions options) {
+        heard = options.siteConfig().resolveSibling("heard");
+        note("opened " + options + " environment "
+                + new TreeSet<>(System.getenv().keySet()));
+        return this;
+    }
+
+    @Override
+    public Reply answer(long uid, Call call) {
+        if (call instanceof Call.Query query) {
+            return new Reply.Answer(uid + " asked " + query.text());
+        }
+        note("uid " + uid + " " + call);
+        return call instanceof Call.Submit submit ? judge(submit) : new Reply.Answer("");
+    }
+
+    @Override
+    public void close() {
+        note("closed");
+    }
+
+    private static Reply judge(Call.Submit submit) {
+        if (!told(submit, "THROW").isEmpty()) {
+            throw new IllegalStateException(told(submit, "THROW"));
+        }
+        if (!told(submit, "SHOUT").isEmpty()) {
+            System.err.println("x".repeat(Integer.parseInt(told(submit, "SHOUT"))));
+        }
+        List<String> read = words(submit, "READ");
+        List<String> size = words(submit, "SIZE");
+        boolean served = !submit.read().isEmpty() || !submit.sized().isEmpty();
+        if ((!served && read.size() + size.size() > 0)
+                || !told(submit, "INSATIABLE").isEmpty()) {
+            return new Reply.Need(read, size);
+        }
+        String action = told(submit, "ACTION");
+        List<Option> set = words(submit, "SET").stream()
+                .map(word -> word.split("=", 2))
+                .map(pair -> new Option(pair[0], pair[1]))
+                .toList();
+        return new Reply.Verdict(
+                action.isEmpty() ? Reply.Action.PROCEED : Reply.Action.valueOf(action),
+                told(submit, "TEXT"),
+                set,
+                "ticket-" + submit.component());
+    }
+
+    private static String told(Call.Submit submit, String what) {
+        return submit.environment().getOrDefault("SADVISE_TEST_" + what, "");
+    }
+
+    private static List<String> words(Call.Submit submit, String what) {
+        return told(submit, what).isEmpty()
+                ? List.of()
+                : List.of(told(submit, what).split(" "));
+    }
+
+    private synchronized void note(String line) {
+        try {
+            Files.writeString(
+                    heard, line.replace("\n", "\\n") + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+/* Every limit of the shim and the host. docs/protocol.md lists them for admins. */
+#pragma once
+
+enum {
+    KIB = 1024,
+    MIB = 1024 * KIB,
+
+    /* Frames. */
+    CALL_MAX_BYTES = 4 * MIB,
+    SHIM_REPLY_MAX_BYTES = 256 * KIB,
+
+    /* The shim's waits. Each stays a little under its promise (300 ms, 2 s), to leave time for giving up. */
+    WARM_WAIT_MS = 285,
+    COLD_WAIT_MS = 1950,
+    /* The host is told to answer this long before the shim gives up. */
+    WARM_MARGIN_MS = 30,
+    COLD_MARGIN_MS = 200,
+    FILES_WAIT_MS = 140,
+    CONNECT_RETRY_MS = 3,
+    BACK_OFF_S = 60,
+    ASK_WAIT_MS = 30000,
+
+    /* What the shim does for one submission. */
+    NEED_MAX_ROUNDS = 3,
+    NEED_MAX_READS = 16,
+    NEED_MAX_SIZES = 64,
+    FILE_MAX_BYTES = 1 * MIB,
+    FILES_MAX_BYTES = 2 * MIB,
+    SETTINGS_MAX = 16,
+    TICKET_MAX_BYTES = 255,
+    COMPONENTS_MAX = 128,
+
+    /* The host. */
+    FRAME_WAIT_MS = 2500,
+    CALLS_PER_CONNECTION = 1000,
+    CONNECTIONS_MAX = 768,
+    USER_CONNECTIONS_MAX = 64,
+    /* Once half of all connections are in use. */
+    USER_CONNECTIONS_CROWDED_MAX = 4,
+    USER_ANSWERS_AT_ONCE = 8,
+    USER_CALLS_PER_S = 5000,
+    WORKER_IDLE_S = 10,
+    HOST_IDLE_S = 300,
+    DRAIN_WAIT_MS = 2000,
+    CLOSE_WAIT_S = 15,
+    LOG_MAX_BYTES = 512 * KIB,
+    JAVA_OLDEST = 17,
+};

@@ -1,0 +1,185 @@
+#include "host/server.h"
+
+#include "framing/channel.h"
+#include "framing/limits.h"
+#include "framing/rendezvous.h"
+#include "host/advisor.h"
+#include "host/log.h"
+#include "host/quota.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/socket.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+enum {
+    WORKER_STACK_BYTES = 1 * MIB,
+    SPARE_WORKERS = 2,
+    RETRY_MS = 5,
+    REJECTION_LOG_INTERVAL_MS = 10000
+};
+
+static struct server_options server;
+static atomic_int workers;
+static atomic_int accepting_workers;
+static atomic_bool warm;
+static atomic_bool draining;
+static _Atomic int64_t last_answer_ms;
+static _Atomic int64_t next_rejection_log_ms;
+
+/* Tells the caller why, if that takes no waiting. Always false. */
+static bool reject(int fd, uid_t uid, const char *reason) {
+    struct frame rejection;
+    frame_begin(&rejection, KIND_REJECTION);
+    frame_put_text(&rejection, TAG_TEXT, reason);
+    if (frame_finish(&rejection)) {
+        channel_send(fd, &rejection, 0);
+    }
+    frame_free(&rejection);
+    /* A flood must not become a flood of log lines. */
+    int64_t due_ms = atomic_load(&next_rejection_log_ms);
+    if (now_ms() >= due_ms &&
+        atomic_compare_exchange_strong(&next_rejection_log_ms, &due_ms, now_ms() + REJECTION_LOG_INTERVAL_MS)) {
+        log_line("turned away a call from uid %u: %s", uid, reason);
+    }
+    return false;
+}
+
+void server_declare_warm(void) {
+    if (!atomic_exchange(&warm, true)) {
+        mark_clear(server.socket_path, MARK_STARTING);
+        /* A start that was merely slow should not cost a minute of advice. */
+        mark_clear(server.socket_path, MARK_SLOW);
+    }
+}
+
+static bool has_hung_up(int fd) {
+    struct pollfd state = {.fd = fd};
+    return poll(&state, 1, 0) > 0 && (state.revents & POLLHUP);
+}
+
+static bool answer_call(int fd, uid_t uid, struct share *share, const struct frame *call) {
+    int64_t received_ms = now_ms();
+    if (!advisor_await_start(received_ms + FRAME_WAIT_MS) || !quota_take_turn(share, received_ms + FRAME_WAIT_MS)) {
+        return reject(fd, uid, "the advisor is busy");
+    }
+    /* A shim that has given up shows nothing, and the advisor must not count a warning as shown. */
+    bool unwanted = frame_kind(call->data) == KIND_SUBMIT && has_hung_up(fd);
+    struct frame reply = {0};
+    bool answered = !unwanted && advisor_answer(uid, call, now_ms() - received_ms, &reply);
+    quota_end_turn(share);
+    if (answered) {
+        atomic_store(&last_answer_ms, now_ms());
+        if (frame_kind(reply.data) == KIND_VERDICT) {
+            server_declare_warm();
+        }
+        answered = channel_send(fd, &reply, now_ms() + FRAME_WAIT_MS) == CHANNEL_OK;
+    }
+    frame_free(&reply);
+    return answered;
+}
+
+/* False when the connection is finished with. Its admission has paid for its first call. */
+static bool serve_call(int fd, uid_t uid, struct share *share, bool first) {
+    struct frame call;
+    enum channel_status status = channel_receive(fd, &call, CALL_MAX_BYTES, now_ms() + FRAME_WAIT_MS);
+    bool served = false;
+    if (status == CHANNEL_OK) {
+        served = first || quota_count_call(share, now_ms()) ? answer_call(fd, uid, share, &call)
+                                                            : reject(fd, uid, "you are calling too often");
+    } else if (status != CHANNEL_CLOSED) {
+        char reason[PATH_MAX];
+        path_format(reason, "the caller %s", channel_problem(status));
+        reject(fd, uid, reason);
+    }
+    frame_free(&call);
+    return served;
+}
+
+static bool add_worker(void);
+
+static void serve_connection(int fd) {
+    uid_t uid;
+    if (!rendezvous_peer(fd, &uid)) {
+        return;
+    }
+    const char *reason = "this is another user's personal host";
+    struct share *share = server.service || uid == geteuid() ? quota_admit(uid, now_ms(), &reason) : NULL;
+    if (!share) {
+        reject(fd, uid, reason);
+        return;
+    }
+    /* This thread may now be held for seconds, so another must be left to accept. The quota bounds their number. */
+    if (atomic_fetch_sub(&accepting_workers, 1) == 1) {
+        add_worker();
+    }
+    for (int calls = 0; calls < CALLS_PER_CONNECTION && serve_call(fd, uid, share, calls == 0); calls++) {
+    }
+    atomic_fetch_add(&accepting_workers, 1);
+    quota_leave(share);
+}
+
+static bool retire_if_spare(void) {
+    int accepting = atomic_load(&accepting_workers);
+    return accepting > SPARE_WORKERS && atomic_compare_exchange_strong(&accepting_workers, &accepting, accepting - 1);
+}
+
+static void *worker_main(void *unused) {
+    for (;;) {
+        int fd = accept4(server.listener, NULL, NULL, SOCK_CLOEXEC);
+        if (fd >= 0) {
+            serve_connection(fd);
+            close(fd);
+        } else if (atomic_load(&draining) || (errno == EAGAIN && retire_if_spare())) {
+            break;
+        } else if (errno != EAGAIN && errno != EINTR) {
+            /* Out of descriptors or memory, which will pass. */
+            poll(NULL, 0, RETRY_MS);
+        }
+    }
+    advisor_release_thread();
+    atomic_fetch_sub(&workers, 1);
+    return unused;
+}
+
+static bool add_worker(void) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, WORKER_STACK_BYTES);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    atomic_fetch_add(&workers, 1);
+    atomic_fetch_add(&accepting_workers, 1);
+    pthread_t thread;
+    bool added = pthread_create(&thread, &attributes, worker_main, NULL) == 0;
+    if (!added) {
+        atomic_fetch_sub(&accepting_workers, 1);
+        atomic_fetch_sub(&workers, 1);
+    }
+    pthread_attr_destroy(&attributes);
+    return added;
+}
+
+bool server_start(const struct server_options *options) {
+    server = *options;
+    atomic_store(&last_answer_ms, now_ms());
+    /* accept honours this, which is how the workers left from a burst come to retire. */
+    struct timeval idle = {.tv_sec = WORKER_IDLE_S};
+    return setsockopt(server.listener, SOL_SOCKET, SO_RCVTIMEO, &idle, sizeof idle) == 0 && add_worker();
+}
+
+int64_t server_last_answer_ms(void) {
+    return atomic_load(&last_answer_ms);
+}
+
+void server_drain(void) {
+    atomic_store(&draining, true);
+    /* On Linux, accept still hands out the queued connections, and fails only after them. */
+    shutdown(server.listener, SHUT_RD);
+    int64_t deadline_ms = now_ms() + DRAIN_WAIT_MS;
+    while (atomic_load(&workers) > 0 && now_ms() < deadline_ms) {
+        poll(NULL, 0, RETRY_MS);
+    }
+}

@@ -1,0 +1,52 @@
+# The shim and the host. The Makefile includes this, and gives it VERSION and JAR.
+
+# The JDK whose jni.h is used. The host tries it first at run time.
+JDK ?= $(patsubst %/bin/javac,%,$(realpath $(shell command -v javac)))
+CFLAGS ?= -O2 -g -D_FORTIFY_SOURCE=2 -fstack-protector-strong
+NATIVE_FLAGS = -std=gnu11 -D_GNU_SOURCE -Inative -isystem $(JDK)/include -isystem $(JDK)/include/linux \
+	-DSADVISE_VERSION='"$(VERSION)"' -DBUILD_JAVA_HOME='"$(JDK)"' \
+	-Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wmissing-prototypes -Wvla -Werror $(CPPFLAGS)
+# Bound at load, because the shim's file reader must never enter the dynamic linker.
+NATIVE_LINK = -Wl,-z,relro,-z,now $(LDFLAGS)
+
+SHIM := build/lib/sadvise.so
+FILTER := build/lib/cli_filter_sadvise.so
+HOST := build/bin/sadvised
+JNI_LIBRARIES := build/lib/sadvise/native/libjnidispatch.so build/lib/sadvise/native/libsqlitejdbc.so
+
+SHARED_SOURCES := $(wildcard native/framing/*.c native/site/*.c)
+SHIM_SOURCES := $(SHARED_SOURCES) $(wildcard native/shim/*.c)
+HOST_SOURCES := $(SHARED_SOURCES) $(wildcard native/host/*.c)
+NATIVE_HEADERS := $(wildcard native/*/*.h)
+
+.PHONY: native
+all: native
+native: $(SHIM) $(FILTER) $(HOST) $(JNI_LIBRARIES)
+
+build/native/%.o: native/%.c $(NATIVE_HEADERS) native/native.mk pom.xml
+	@mkdir -p $(@D)
+	@$(CC) $(NATIVE_FLAGS) $(CFLAGS) -fPIC -c $< -o $@
+
+$(SHIM): $(SHIM_SOURCES:%.c=build/%.o) native/shim/exports.map
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -shared -Wl,--version-script=native/shim/exports.map $(NATIVE_LINK) -o $@ $(filter %.o,$^)
+
+# A link, not a copy: with both roles on, they must be one library in memory.
+$(FILTER): | $(SHIM)
+	ln -sf $(notdir $(SHIM)) $@
+
+$(HOST): $(HOST_SOURCES:%.c=build/%.o)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -pie -pthread $(NATIVE_LINK) -o $@ $^ -ldl
+
+# Unpacked now, or each library would write its own to /tmp at every start.
+MACHINE := $(shell uname -m)
+SQLITE_MACHINE := $(MACHINE:ppc64le=ppc64)
+unpack = mkdir -p $(@D) build/native/unpacked && cd build/native/unpacked && \
+	$(JDK)/bin/jar xf "$$(ls -t "$(CURDIR)/$(dir $(JAR))"$(1) | head -1)" $(2) && install -m 644 $(2) "$(CURDIR)/$@"
+
+build/lib/sadvise/native/libjnidispatch.so: pom.xml | $(JAR)
+	@$(call unpack,jna-[0-9]*.jar,com/sun/jna/linux-$(subst _,-,$(MACHINE))/$(@F))
+
+build/lib/sadvise/native/libsqlitejdbc.so: pom.xml | $(JAR)
+	@$(call unpack,sqlite-jdbc-*.jar,org/sqlite/native/Linux/$(SQLITE_MACHINE)/$(@F))

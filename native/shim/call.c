@@ -1,0 +1,78 @@
+#include "shim/call.h"
+
+#include "framing/limits.h"
+#include "shim/terminal.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static bool bears_on_advice(const char *variable) {
+    static const char *const SENT[] = {
+        "SBATCH_",  "SALLOC_",   "SLURM_", "SADVISE", "NXF_",  "SNAKEMAKE", "CROMWELL",
+        "SUBMITIT", "NO_COLOR=", "TERM=",  "HOME=",   "USER=", "TZ=",       "XDG_CONFIG_HOME="};
+    for (size_t i = 0; i < sizeof SENT / sizeof *SENT; i++) {
+        if (starts_with(variable, SENT[i])) {
+            return !starts_with(variable, "SLURM_JWT");
+        }
+    }
+    return false;
+}
+
+void call_put_variable(struct frame *call, const char *variable) {
+    const char *equals = bears_on_advice(variable) ? strchr(variable, '=') : NULL;
+    if (equals) {
+        size_t group = frame_open_group(call, TAG_VARIABLE);
+        frame_put(call, TAG_NAME, variable, (size_t)(equals - variable));
+        frame_put_text(call, TAG_VALUE, equals + 1);
+        frame_close_group(call, group);
+    }
+}
+
+/* Slurm has no accessor for the script's path or its arguments. */
+static void put_arguments(struct frame *call) {
+    FILE *cmdline = fopen("/proc/self/cmdline", "re");
+    if (!cmdline) {
+        frame_put_text(call, TAG_ARGUMENT, "");
+        return;
+    }
+    char *argument = NULL;
+    size_t size = 0;
+    while (getdelim(&argument, &size, '\0', cmdline) > 0) {
+        frame_put_text(call, TAG_ARGUMENT, argument);
+    }
+    free(argument);
+    fclose(cmdline);
+}
+
+void call_put_process(struct frame *call) {
+    put_arguments(call);
+    char here[PATH_MAX];
+    frame_put_text(call, TAG_WORK_DIR, getcwd(here, sizeof here) ? here : "");
+    for (char **variable = environ; variable && *variable; variable++) {
+        call_put_variable(call, *variable);
+    }
+    struct terminal terminal = terminal_describe();
+    frame_put_number(call, TAG_TERMINAL, terminal.on_stderr);
+    frame_put_number(call, TAG_CAN_ASK, terminal.can_ask);
+    frame_put_number(call, TAG_COLUMNS, terminal.columns);
+}
+
+void call_put_file(struct frame *call, enum field_tag tag, const struct file *file) {
+    size_t group = frame_open_group(call, tag);
+    frame_put_text(call, TAG_PATH, file->path);
+    if (file->size_only) {
+        frame_put_number(call, TAG_BYTES, file->size_bytes);
+    } else if (file->problem) {
+        frame_put_text(call, TAG_PROBLEM, file->problem);
+    } else if (file->text.data) {
+        frame_put(call, TAG_TEXT, file->text.data, file->text.length);
+    }
+    frame_close_group(call, group);
+}

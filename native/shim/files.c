@@ -1,0 +1,193 @@
+/*
+ * A read on a hung mount may never return, not even for SIGKILL. A thread stuck in one would keep sbatch from being
+ * reaped and its stdout open, so the reader is a process. It shares our memory, which spares the cost of a fork, and
+ * has no exit signal, so that Slurm's own handlers and waits never see it.
+ *
+ * It shares errno and the heap's locks as well. So it makes only plain system calls, and runs only while this thread
+ * waits for it with every signal blocked.
+ */
+#include "shim/files.h"
+
+#include "framing/channel.h"
+#include "framing/limits.h"
+#include "framing/rendezvous.h"
+#include "shim/descriptors.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    FILES_MAX = NEED_MAX_READS + NEED_MAX_SIZES,
+    STACK_BYTES = 64 * KIB
+};
+/* Beside errno's values. */
+enum {
+    NOT_REGULAR = -1,
+    TOO_LARGE = -2,
+    NO_ROOM = -3
+};
+
+struct finding {
+    const char *path;
+    bool size_only;
+    int error;
+    int64_t size_bytes;
+    struct bytes text;
+};
+
+/* All that the reader writes to. Only the pages that it touches cost anything. */
+struct file_store {
+    _Alignas(16) char stack[STACK_BYTES];
+    size_t count;
+    atomic_size_t finished;
+    bool abandoned;
+    bool wants_stdin;
+    int done_fd;
+    size_t used_bytes;
+    struct finding findings[FILES_MAX];
+    /* One byte more shows that a file is too long. */
+    uint8_t texts[FILES_MAX_BYTES + 1];
+};
+
+static int read_all(struct file_store *store, int fd, struct finding *finding) {
+    uint8_t *text = store->texts + store->used_bytes;
+    size_t room = FILES_MAX_BYTES - store->used_bytes;
+    size_t limit = room < FILE_MAX_BYTES ? room : FILE_MAX_BYTES;
+    for (size_t length = 0; length <= limit;) {
+        long count = syscall(SYS_read, fd, text + length, limit + 1 - length);
+        if (count < 0) {
+            return errno;
+        }
+        if (count == 0) {
+            finding->text = (struct bytes){text, length};
+            store->used_bytes += length;
+            return 0;
+        }
+        length += (size_t)count;
+    }
+    return limit < FILE_MAX_BYTES ? NO_ROOM : TOO_LARGE;
+}
+
+static int examine(struct file_store *store, struct finding *finding) {
+    /* Look before opening: to open a FIFO is already to disturb its writer. */
+    struct statx status;
+    if (!path_status(finding->path, 0, &status)) {
+        return errno;
+    }
+    if (!S_ISREG(status.stx_mode)) {
+        return NOT_REGULAR;
+    }
+    finding->size_bytes = (int64_t)status.stx_size;
+    if (finding->size_only) {
+        return 0;
+    }
+    if (status.stx_size > FILE_MAX_BYTES) {
+        return TOO_LARGE;
+    }
+    /* Not glibc's open, read and close, which change the calling thread's cancellation state. */
+    int fd = (int)syscall(SYS_openat, AT_FDCWD, finding->path, O_RDONLY | O_NOCTTY);
+    if (fd < 0) {
+        return errno;
+    }
+    int error = read_all(store, fd, finding);
+    syscall(SYS_close, fd);
+    return error;
+}
+
+static int reader_main(void *argument) {
+    struct file_store *store = argument;
+    /* If this process sticks, it must not hold the pipe of a $(sbatch ...) open. */
+    descriptors_close(store->wants_stdin ? 1 : 0, store->done_fd - 1);
+    descriptors_close(store->done_fd + 1, INT_MAX);
+    for (size_t i = 0; i < store->count; i++) {
+        store->findings[i].error = examine(store, &store->findings[i]);
+        atomic_store(&store->finished, i + 1);
+    }
+    return 0;
+}
+
+/* False if no reader could be started. */
+static bool run_reader(struct file_store *store, int64_t deadline_ms) {
+    int done[2];
+    if (pipe2(done, O_CLOEXEC) != 0) {
+        return false;
+    }
+    store->done_fd = done[1];
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &before);
+    pid_t reader = clone(reader_main, store->stack + sizeof store->stack, CLONE_VM, store);
+    close(done[1]);
+    if (reader > 0 && channel_await(done[0], POLLIN, deadline_ms)) {
+        waitpid(reader, NULL, (int)__WCLONE);
+    } else if (reader > 0) {
+        kill(reader, SIGKILL);
+        store->abandoned = true;
+    }
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    close(done[0]);
+    return reader > 0;
+}
+
+static const char *problem_of(const struct finding *finding) {
+    switch (finding->error) {
+    case 0:
+        return NULL;
+    case ENOENT:
+    case ENOTDIR:
+        /* The reader has closed the descriptor behind a <(...). */
+        return strncmp(finding->path, "/dev/fd/", strlen("/dev/fd/")) == 0 ? "not a regular file" : NULL;
+    case NOT_REGULAR:
+        return "not a regular file";
+    case TOO_LARGE:
+        return "larger than 1 MiB";
+    case NO_ROOM:
+        return "the files read together are larger than 2 MiB";
+    default:
+        return strerror(finding->error);
+    }
+}
+
+struct file_store *files_fetch(struct file *files, size_t count, int64_t deadline_ms) {
+    struct file_store *store = mmap(NULL, sizeof *store, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    const char *unreached = "no process could be started to read it";
+    size_t finished = 0;
+    if (store == MAP_FAILED) {
+        store = NULL;
+    } else {
+        /* Zeroing one huge page would take longer than everything else here. */
+        madvise(store, sizeof *store, MADV_NOHUGEPAGE);
+        store->count = count < FILES_MAX ? count : FILES_MAX;
+        for (size_t i = 0; i < store->count; i++) {
+            store->findings[i] = (struct finding){files[i].path, files[i].size_only, .size_bytes = -1};
+            store->wants_stdin |= strcmp(files[i].path, "/dev/stdin") == 0;
+        }
+        if (run_reader(store, deadline_ms)) {
+            unreached = "its file system did not answer in time";
+            finished = atomic_load(&store->finished);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct finding *finding = i < finished ? &store->findings[i] : NULL;
+        files[i].text = finding ? finding->text : (struct bytes){0};
+        files[i].size_bytes = finding ? finding->size_bytes : -1;
+        files[i].problem = finding ? problem_of(finding) : unreached;
+    }
+    return store;
+}
+
+void files_release(struct file_store *store) {
+    /* The kernel may yet finish an abandoned read, so its memory must never become something else. */
+    if (store && !store->abandoned) {
+        munmap(store, sizeof *store);
+    }
+}

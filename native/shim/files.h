@@ -1,0 +1,23 @@
+/* Reads and sizes files with the user's rights, in a way that can be abandoned when a file system hangs. */
+#pragma once
+
+#include "framing/frame.h"
+
+struct file {
+    /* What is asked. */
+    const char *path;
+    bool size_only;
+
+    /* What was found. With no text and no problem, the file does not exist. */
+    struct bytes text;
+    const char *problem;
+    /* -1 for anything but a regular file. */
+    int64_t size_bytes;
+};
+
+/* The memory behind the texts of one call to files_fetch. */
+struct file_store;
+
+/* Fills in the files, in order. Those not reached by the deadline get a problem. */
+struct file_store *files_fetch(struct file *files, size_t count, int64_t deadline_ms);
+void files_release(struct file_store *store);

@@ -1,0 +1,92 @@
+#include "shim/options.h"
+
+#include "shim/settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Weak, so that the library still loads into slurmd, and into commands that do not export them. */
+#define FROM_SLURM extern __attribute__((weak, visibility("default")))
+FROM_SLURM char opt[];
+FROM_SLURM bool slurm_option_isset(void *options, const char *name);
+FROM_SLURM char *slurm_option_get(void *options, const char *name);
+FROM_SLURM bool slurm_option_get_next_set(void *options, char **name, char **value, size_t *state);
+FROM_SLURM int slurm_option_set(void *options, const char *name, const char *value, bool early);
+FROM_SLURM bool slurm_option_reset(void *options, const char *name);
+FROM_SLURM void slurm_xfree(char **pointer);
+
+static void *if_accessible(void *options) {
+    bool accessible = slurm_option_isset && slurm_option_get && slurm_option_get_next_set && slurm_option_set &&
+                      slurm_option_reset && slurm_xfree;
+    return accessible ? options : NULL;
+}
+
+struct options options_after_validation(void *from_filter) {
+    return (struct options){if_accessible(opt ? opt : from_filter), true};
+}
+
+struct options options_before_validation(void *from_filter) {
+    return (struct options){if_accessible(from_filter), false};
+}
+
+bool options_has(struct options options, const char *name) {
+    return options.slurm && slurm_option_isset(options.slurm, name);
+}
+
+void options_put(struct options options, struct frame *call) {
+    if (!options.slurm) {
+        return;
+    }
+    frame_put_number(call, TAG_RESOLVED, true);
+    char *name = NULL;
+    char *value = NULL;
+    size_t state = 0;
+    while (slurm_option_get_next_set(options.slurm, &name, &value, &state)) {
+        size_t group = frame_open_group(call, TAG_OPTION);
+        frame_put_text(call, TAG_NAME, name ? name : "");
+        frame_put_text(call, TAG_VALUE, value ? value : "");
+        frame_close_group(call, group);
+        slurm_xfree(&name);
+        slurm_xfree(&value);
+    }
+}
+
+const struct setting *options_first_forbidden(struct options options, const struct setting *settings, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        /* An array may be narrowed, but a plain job never becomes one. Only sbatch has the option at all. */
+        if (!options.slurm || (strcmp(settings[i].name, "array") == 0 && !options_has(options, "array"))) {
+            return &settings[i];
+        }
+    }
+    return settings_first_forbidden(settings, count);
+}
+
+/* Two kinds at once are fatal before validation, and after it --mem wins. */
+static void reset_memory(struct options options) {
+    static const char *const KINDS[] = {"mem", "mem-per-cpu", "mem-per-gpu"};
+    for (size_t i = 0; i < sizeof KINDS / sizeof *KINDS; i++) {
+        slurm_option_reset(options.slurm, KINDS[i]);
+    }
+}
+
+/* Validation has raised mincpus to the old count, and the job would still get that many (22.05, 24.11). */
+static void follow_cpus(struct options options, const char *cpus) {
+    if (!options_has(options, "mincpus")) {
+        slurm_option_set(options.slurm, "mincpus", cpus, false);
+    }
+    if (getenv("SLURM_CPUS_PER_TASK")) {
+        setenv("SLURM_CPUS_PER_TASK", cpus, true);
+    }
+}
+
+void options_apply(struct options options, const struct setting *settings, size_t count) {
+    for (const struct setting *setting = settings; setting < settings + count; setting++) {
+        if (setting_is_memory(setting->name)) {
+            reset_memory(options);
+        }
+        slurm_option_set(options.slurm, setting->name, setting->value, false);
+        if (options.validated && strcmp(setting->name, "cpus-per-task") == 0) {
+            follow_cpus(options, setting->value);
+        }
+    }
+}

@@ -1,0 +1,209 @@
+#include "shim/submission.h"
+
+#include "framing/channel.h"
+#include "framing/rendezvous.h"
+#include "shim/call.h"
+#include "shim/link.h"
+#include "shim/places.h"
+#include "shim/terminal.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What lasts from one component of the command to the next. */
+static struct {
+    bool prepared;
+    struct link link;
+    char user_config_path[PATH_MAX];
+    struct file user_config;
+    /* Holds the user's config until the command exits. */
+    struct file_store *configs;
+    char *advised_variable;
+    char *tickets[COMPONENTS_MAX];
+} command;
+
+/* Half of what is left at most, so that a hung file system still leaves time for the host. */
+static int64_t files_deadline_ms(void) {
+    int64_t now = now_ms();
+    int64_t half_ms = (link_deadline_ms(&command.link) - now) / 2;
+    return now + (half_ms < FILES_WAIT_MS ? half_ms : FILES_WAIT_MS);
+}
+
+/* A site config that cannot be read may be one that forbids personal hosts, so no host is used. */
+static bool adopt_site_config(struct link *link, const struct file *file) {
+    if (file->problem) {
+        return link_fail(link, "cannot read %s: %s", file->path, file->problem);
+    }
+    if (!site_config_parse(file->text.data ? (const char *)file->text.data : "", file->text.length, &link->site)) {
+        return link_fail(link, "%s, %s", file->path, link->site.problem);
+    }
+    return place_absolute(link->site_config_path, file->path);
+}
+
+static bool read_configs(struct link *link, const char *from_plugstack) {
+    const char *from_variable = from_plugstack ? NULL : getenv("SADVISE_SITE_CONFIG");
+    struct file files[3] = {{.path = from_plugstack ? from_plugstack : SITE_CONFIG_DEFAULT}};
+    size_t count = 1;
+    struct file *preferred = NULL;
+    if (from_variable && from_variable[0]) {
+        preferred = &files[count++];
+        preferred->path = from_variable;
+    }
+    /* Last, as it is the likeliest to hang. An empty path reads as a missing file. */
+    place_user_config(command.user_config_path);
+    files[count++].path = command.user_config_path;
+    command.configs = files_fetch(files, count, files_deadline_ms());
+    command.user_config = files[count - 1];
+
+    if (!adopt_site_config(link, &files[0])) {
+        return false;
+    }
+    /* The variable cannot take a user away from the site's service, or allow a host that the site forbids. */
+    bool site_has_chosen = link->site.service_socket[0] || !link->site.personal_host;
+    return !preferred || site_has_chosen || adopt_site_config(link, preferred);
+}
+
+/* "sadvise submit" sets it for this command alone: a job that inherited it would have its own sbatch go unadvised. */
+static void take_advised_variable(void) {
+    const char *value = getenv("SADVISE_ADVISED");
+    if (value && asprintf(&command.advised_variable, "SADVISE_ADVISED=%s", value) < 0) {
+        command.advised_variable = NULL;
+    }
+    unsetenv("SADVISE_ADVISED");
+}
+
+static void prepare(struct link *link, const struct submission *submission) {
+    command.prepared = true;
+    take_advised_variable();
+    link->inside_job = getenv("SLURM_JOB_ID") || getenv("SLURM_JOBID");
+    link->broken = !read_configs(link, submission->site_config) || !link_locate(link);
+}
+
+static void describe(const struct submission *submission, struct frame *call) {
+    frame_begin(call, KIND_SUBMIT);
+    frame_put_text(call, TAG_PROGRAM, submission->program);
+    frame_put_number(call, TAG_COMPONENT, submission->component);
+    options_put(submission->options, call);
+    call_put_process(call);
+    if (command.advised_variable) {
+        call_put_variable(call, command.advised_variable);
+    }
+    call_put_file(call, TAG_USER_CONFIG, &command.user_config);
+}
+
+static void serve_need(const struct reply *need, struct frame *call) {
+    struct file files[NEED_MAX_READS + NEED_MAX_SIZES];
+    size_t count = 0;
+    for (size_t i = 0; i < need->read_count + need->size_count; i++) {
+        bool size_only = i >= need->read_count;
+        struct bytes path = size_only ? need->sizes[i - need->read_count] : need->reads[i];
+        files[count] = (struct file){.path = strndup((const char *)path.data, path.length), .size_only = size_only};
+        count += files[count].path != NULL;
+    }
+    struct file_store *store = files_fetch(files, count, files_deadline_ms());
+    for (size_t i = 0; i < count; i++) {
+        call_put_file(call, files[i].size_only ? TAG_FILE_SIZE : TAG_FILE_TEXT, &files[i]);
+        free((char *)files[i].path);
+    }
+    files_release(store);
+}
+
+static bool obtain_verdict(const struct submission *submission, struct frame *frame, struct reply *reply) {
+    struct link *link = &command.link;
+    struct frame call;
+    describe(submission, &call);
+    bool answered;
+    for (int needs = 0;; needs++) {
+        size_t without_patience = call.length;
+        frame_put_number(&call, TAG_PATIENCE_MS, link_patience_ms(link));
+        answered = link_exchange(link, &call, frame, reply);
+        if (!answered || reply->kind != KIND_NEED || needs == NEED_MAX_ROUNDS) {
+            break;
+        }
+        call.length = without_patience;
+        serve_need(reply, &call);
+        frame_free(frame);
+    }
+    frame_free(&call);
+    return answered &&
+           (reply->kind == KIND_VERDICT || link_fail(link, "the host at %s gave no verdict", link->socket_path));
+}
+
+static void send_outcome(const char *ticket, enum choice choice, const char *job_id) {
+    struct link *link = &command.link;
+    if (!ticket[0] || link->broken) {
+        return;
+    }
+    struct frame call, frame = {0};
+    struct reply acknowledgement;
+    frame_begin(&call, KIND_OUTCOME);
+    frame_put_text(&call, TAG_TICKET, ticket);
+    frame_put_number(&call, TAG_CHOICE, choice);
+    frame_put_text(&call, TAG_JOB_ID, job_id);
+    link_resume(link);
+    if (link_connect(link, false)) {
+        link_exchange(link, &call, &frame, &acknowledgement);
+    }
+    link_pause(link);
+    frame_free(&frame);
+    frame_free(&call);
+}
+
+/* False if the job must not be submitted. */
+static bool carry_out(const struct submission *submission, const struct reply *verdict) {
+    if (verdict->action == ACTION_REFUSE) {
+        terminal_print(verdict->text);
+        return false;
+    }
+    /* All or nothing, text included: the settings hold only together, and the text says that they were made. */
+    const struct setting *forbidden =
+        options_first_forbidden(submission->options, verdict->settings, verdict->setting_count);
+    if (forbidden) {
+        link_fail(&command.link, "the host may not set --%s=%s", forbidden->name, forbidden->value);
+        return true;
+    }
+    terminal_print(verdict->text);
+    enum choice choice = CHOICE_APPLY;
+    if (verdict->action == ACTION_ASK) {
+        choice = terminal_describe().can_ask ? terminal_ask(ASK_WAIT_MS) : CHOICE_KEEP;
+        send_outcome(verdict->ticket, choice, "");
+    }
+    if (choice == CHOICE_APPLY) {
+        options_apply(submission->options, verdict->settings, verdict->setting_count);
+    }
+    if (verdict->ticket[0] && submission->component >= 0 && submission->component < COMPONENTS_MAX) {
+        command.tickets[submission->component] = strdup(verdict->ticket);
+    }
+    return choice != CHOICE_CANCEL;
+}
+
+void submission_advise(const struct submission *submission) {
+    struct link *link = &command.link;
+    struct frame frame = {0};
+    struct reply verdict;
+    link_resume(link);
+    if (!command.prepared) {
+        prepare(link, submission);
+    }
+    bool judged = !link->broken && link_connect(link, true) && obtain_verdict(submission, &frame, &verdict);
+    link_pause(link);
+    bool stopped = judged && !carry_out(submission, &verdict);
+    frame_free(&frame);
+    if (stopped) {
+        /* Slurm ignores what an optional plugin returns. */
+        exit(EXIT_FAILURE);
+    }
+}
+
+void submission_accepted(int component, uint32_t job_id) {
+    if (component < 0 || component >= COMPONENTS_MAX || !command.tickets[component]) {
+        return;
+    }
+    char id[16];
+    snprintf(id, sizeof id, "%" PRIu32, job_id);
+    send_outcome(command.tickets[component], CHOICE_NONE, id);
+    free(command.tickets[component]);
+    command.tickets[component] = NULL;
+}

@@ -1,0 +1,18 @@
+/* The course of one command's submission: ask the host, serve its needs, and carry out its verdict. */
+#pragma once
+
+#include "shim/options.h"
+
+struct submission {
+    /* sbatch, salloc or srun. */
+    const char *program;
+    /* From the plugstack line, or null. */
+    const char *site_config;
+    struct options options;
+    int component;
+};
+
+/* Returns whatever goes wrong. Exits only when the host refuses the job or the user cancels it. */
+void submission_advise(const struct submission *submission);
+/* Tells the host the job's id, if it asked to hear about this component. */
+void submission_accepted(int component, uint32_t job_id);
