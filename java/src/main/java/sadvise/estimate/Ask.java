@@ -1,0 +1,74 @@
+package sadvise.estimate;
+
+import org.jspecify.annotations.Nullable;
+import sadvise.cluster.Demand;
+import sadvise.history.Receipt;
+import sadvise.history.Run;
+import sadvise.job.ArrayRequest;
+import sadvise.job.Memory;
+import sadvise.job.Submission;
+
+/**
+ * A request as the estimator compares it, the same for a submission and for a past run.
+ *
+ * @param at when it was submitted, in epoch seconds
+ * @param cpus 0 when unknown, or when the job gets whole nodes whatever it asks for
+ * @param memory in MiB per node, 0 when unknown
+ * @param time in seconds, 0 when unknown
+ * @param inputs in MiB, negative when unknown
+ * @param tasks the size of its array, or 1
+ */
+record Ask(
+        long at,
+        String name,
+        String stem,
+        String bodyDigest,
+        int cpus,
+        int nodes,
+        double memory,
+        double time,
+        double inputs,
+        int tasks) {
+    private static final double BYTES_PER_MIB = 1 << 20;
+
+    static Ask of(Submission submission, Demand demand, Identity identity) {
+        ArrayRequest array = submission.request().array();
+        return new Ask(
+                submission.at().getEpochSecond(),
+                submission.request().name(),
+                identity.stem(),
+                submission.bodyDigest(),
+                demand.wholeNodes() ? 0 : demand.cpus(),
+                demand.nodes(),
+                Resource.MEMORY.asked(demand),
+                Resource.TIME.asked(demand),
+                mib(submission.inputs()),
+                array == null ? 1 : array.tasks());
+    }
+
+    static Ask of(Run run, long submitted, Identity identity, @Nullable Receipt receipt) {
+        return new Ask(
+                submitted,
+                run.name(),
+                identity.stem(),
+                receipt == null ? "" : receipt.bodyDigest(),
+                run.allocation().cpus(),
+                Math.max(1, run.allocation().nodes()),
+                Resource.MEMORY.asked(run),
+                Resource.TIME.asked(run),
+                mib(receipt == null ? null : receipt.inputs()),
+                1);
+    }
+
+    double amount(Resource resource) {
+        return resource == Resource.MEMORY ? memory : time;
+    }
+
+    boolean knowsInputs() {
+        return inputs >= 0;
+    }
+
+    private static double mib(@Nullable Memory size) {
+        return size == null ? -1 : size.bytes() / BYTES_PER_MIB;
+    }
+}

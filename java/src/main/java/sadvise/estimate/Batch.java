@@ -1,0 +1,82 @@
+package sadvise.estimate;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Ended runs that were submitted together, in one form. However many they are, they are one look at the job. */
+final class Batch {
+    static final long SPAN_SECONDS = 600;
+
+    final Ask ask;
+    final long firstEnd;
+    final List<Entry> entries = new ArrayList<>(2);
+    private final Resource resource;
+
+    int telling;
+    double largest;
+    double largestAsked;
+    double logSum;
+    double logSquareSum;
+    long lastEnd;
+    private double busiest;
+
+    Batch(Resource resource, Entry first) {
+        this.resource = resource;
+        ask = first.ask;
+        firstEnd = first.ended();
+    }
+
+    boolean takes(Ask other) {
+        return Math.abs(other.at() - ask.at()) < SPAN_SECONDS
+                && other.cpus() == ask.cpus()
+                && other.nodes() == ask.nodes()
+                && other.bodyDigest().equals(ask.bodyDigest());
+    }
+
+    void add(Entry entry) {
+        entries.add(entry);
+        count(entry);
+    }
+
+    boolean remove(Entry entry) {
+        int at = entries.lastIndexOf(entry);
+        if (at < 0) {
+            return false;
+        }
+        entries.remove(at);
+        telling = 0;
+        largest = 0;
+        largestAsked = 0;
+        logSum = 0;
+        logSquareSum = 0;
+        entries.forEach(this::count);
+        return true;
+    }
+
+    /** How much more these runs would have needed on another number of CPUs or nodes; never less than 1. */
+    double growthOn(Ask other) {
+        double fewerNodes = Math.max(1, ask.nodes() / (double) other.nodes());
+        if (other.cpus() == 0 || ask.cpus() == 0) {
+            return fewerNodes;
+        }
+        if (resource == Resource.TIME) {
+            return CpuUse.slowdown(busiest, ask.cpus(), other.cpus());
+        }
+        return Math.max(fewerNodes, other.cpus() / (double) other.nodes() / ask.cpus() * ask.nodes());
+    }
+
+    private void count(Entry entry) {
+        Reading reading = entry.reading(resource);
+        Double busy = entry.run.busyCpus();
+        largest = Math.max(largest, reading.amount());
+        busiest = Math.max(busiest, busy == null ? ask.cpus() : busy);
+        if (reading.telling()) {
+            double log = Math.log(reading.amount());
+            telling++;
+            logSum += log;
+            logSquareSum += log * log;
+            largestAsked = Math.max(largestAsked, entry.ask.amount(resource));
+            lastEnd = Math.max(lastEnd, entry.ended());
+        }
+    }
+}

@@ -1,0 +1,156 @@
+package sadvise.estimate;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The latest runs of one degree of likeness, for one resource. Its size is bounded, and so is the cost of reading it. */
+final class Circle {
+    /** Batches whose largest need an estimate starts from. */
+    static final int RECENT = 10;
+
+    private static final int KEPT = 30;
+
+    /** A run that is this far past its limit has ended unseen. */
+    private static final long OVERDUE_SECONDS = 3600;
+
+    /** What a run from before the script was edited counts for. */
+    private static final double EDITED_WEIGHT = 0.3;
+
+    private static final Comparator<Entry> BY_START =
+            Comparator.comparingLong(Entry::started).thenComparingInt(entry -> entry.serial);
+
+    final Surprises surprises = new Surprises(0.05);
+
+    private final Resource resource;
+    private final List<Batch> batches = new ArrayList<>(2);
+    private final TreeSet<Entry> running = new TreeSet<>(BY_START);
+    private int open;
+
+    Circle(Resource resource) {
+        this.resource = resource;
+    }
+
+    void add(Entry entry) {
+        if (entry.stage == Entry.Stage.ENDED) {
+            addEnded(entry);
+            return;
+        }
+        open++;
+        if (entry.stage == Entry.Stage.RUNNING && resource == Resource.TIME) {
+            running.add(entry);
+        }
+    }
+
+    void remove(Entry entry) {
+        if (entry.stage != Entry.Stage.ENDED) {
+            open--;
+            running.remove(entry);
+            return;
+        }
+        for (Batch batch : batches) {
+            if (batch.takes(entry.ask) && batch.remove(entry)) {
+                batches.removeIf(each -> each.entries.isEmpty());
+                return;
+            }
+        }
+    }
+
+    int open() {
+        return open;
+    }
+
+    /** Oldest first. */
+    List<Batch> batches() {
+        return batches;
+    }
+
+    /** What these runs say of a request, or null when none of them measured a need. */
+    @Nullable
+    Evidence evidenceFor(Ask ask) {
+        int runs = 0;
+        double weight = 0;
+        int looks = 0;
+        double largest = 0;
+        double ever = 0;
+        double asked = 0;
+        double logs = 0;
+        double squares = 0;
+        long lastEnd = 0;
+        boolean edited = true;
+        for (int i = batches.size() - 1; i >= 0; i--) {
+            Batch batch = batches.get(i);
+            double growth = batch.growthOn(ask);
+            ever = Math.max(ever, batch.largest * growth);
+            largest = looks < RECENT ? ever : largest;
+            if (batch.telling > 0 && looks++ < RECENT) {
+                boolean other = !ask.bodyDigest().isEmpty()
+                        && !batch.ask.bodyDigest().isEmpty()
+                        && !ask.bodyDigest().equals(batch.ask.bodyDigest());
+                edited &= other;
+                runs += batch.telling;
+                weight += batch.telling * (other ? EDITED_WEIGHT : 1);
+                logs += batch.logSum / batch.telling;
+                squares += batch.logSquareSum / batch.telling;
+                asked = Math.max(asked, batch.largestAsked);
+                lastEnd = Math.max(lastEnd, batch.lastEnd);
+            }
+        }
+        if (runs == 0) {
+            return null;
+        }
+        double mean = logs / Math.min(looks, RECENT);
+        double spread = Math.sqrt(Math.max(0, squares / Math.min(looks, RECENT) - mean * mean));
+        return new Evidence(
+                runs,
+                weight,
+                looks,
+                largest,
+                ever,
+                Math.exp(mean),
+                spread,
+                longestRunning(ask.at()),
+                asked,
+                lastEnd,
+                edited);
+    }
+
+    private double longestRunning(long now) {
+        for (Entry entry : running) {
+            long elapsed = now - entry.started();
+            if (entry.ask.time() == 0 || elapsed <= entry.ask.time() + OVERDUE_SECONDS) {
+                return Math.max(0, elapsed);
+            }
+        }
+        return 0;
+    }
+
+    private void addEnded(Entry entry) {
+        Reading reading = entry.reading(resource);
+        if (reading.amount() == 0) {
+            return;
+        }
+        for (int i = batches.size() - 1; i >= 0; i--) {
+            if (batches.get(i).takes(entry.ask)) {
+                batches.get(i).add(entry);
+                return;
+            }
+        }
+        // A string of early failures must not push out the runs that worked.
+        if (!reading.telling() && !batches.isEmpty() && reading.amount() <= batches.get(batches.size() - 1).largest) {
+            return;
+        }
+        Batch batch = new Batch(resource, entry);
+        batch.add(entry);
+        int at = batches.size();
+        while (at > 0 && batches.get(at - 1).firstEnd > batch.firstEnd) {
+            at--;
+        }
+        batches.add(at, batch);
+        if (batches.size() > KEPT) {
+            batches.remove(0);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package sadvise.estimate;
+
+/**
+ * What some runs say of one resource.
+ *
+ * @param runs how many recent ones measured a need
+ * @param weight the same, with less for runs from before an edit
+ * @param batches on how many occasions they, and older ones, were submitted
+ * @param largest the most that a recent one needed
+ * @param largestEver the same, further back
+ * @param typical their geometric mean
+ * @param spread the standard deviation of their logarithms
+ * @param running how long the oldest unfinished one has run
+ * @param largestAsked the most that one of them asked for
+ * @param edited whether all of them ran another version of the script
+ */
+record Evidence(
+        int runs,
+        double weight,
+        int batches,
+        double largest,
+        double largestEver,
+        double typical,
+        double spread,
+        double running,
+        double largestAsked,
+        long lastEnd,
+        boolean edited) {
+    /** The least that the job must be given. */
+    double floor() {
+        return Math.max(largest, running);
+    }
+}

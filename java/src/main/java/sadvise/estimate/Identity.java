@@ -1,0 +1,82 @@
+package sadvise.estimate;
+
+import java.util.Set;
+import sadvise.job.Signature;
+
+/**
+ * What makes runs one family.
+ *
+ * @param key stable, and empty for jobs that nothing shows to be alike
+ * @param label the family's name for people
+ * @param stem the job's name without what varies from run to run
+ */
+record Identity(String key, String label, String stem) {
+    /** The one family of a log that has no job names. */
+    static final String NAMELESS = "nameless";
+
+    /** Names that Slurm or a portal gives to unrelated work. */
+    private static final Set<String> SESSIONS = Set.of(
+            "sbatch",
+            "interactive",
+            "allocation",
+            "no-shell",
+            "bash",
+            "sh",
+            "zsh",
+            "csh",
+            "tcsh",
+            "ksh",
+            "fish",
+            "spawner-jupyterhub");
+
+    /** Names that say how work was started. Only its script or command says what it is. */
+    private static final Set<String> RUNNERS = Set.of(
+            "wrap",
+            "submitit",
+            "python",
+            "python#",
+            "Rscript",
+            "R",
+            "julia",
+            "matlab",
+            "java",
+            "perl",
+            "singularity",
+            "apptainer",
+            "mpirun",
+            "env");
+
+    static Identity of(String name, Signature signature) {
+        String step = JobNames.workflowStep(name);
+        if (step != null) {
+            // An engine writes a new script, in a new folder, for every job.
+            return new Identity("name:" + step, step, step);
+        }
+        String stem = JobNames.stem(name);
+        String script = signature.script();
+        if (!script.isEmpty()) {
+            String file = script.substring(script.lastIndexOf('/') + 1);
+            return new Identity(scriptKey(script) + signature.shape(), file, stem);
+        }
+        if (SESSIONS.contains(stem) || name.startsWith("sys/dashboard")) {
+            return new Identity("", name, stem);
+        }
+        if (!signature.shape().isEmpty()) {
+            return new Identity("command:" + stem + ":" + signature.shape(), stem.replace('#', '*'), stem);
+        }
+        if (name.isEmpty()) {
+            return new Identity(NAMELESS, "(no name)", stem);
+        }
+        boolean saysNothing = RUNNERS.contains(stem) || JobNames.holdsUuid(name);
+        return new Identity(saysNothing ? "" : "name:" + stem, stem.replace('#', '*'), stem);
+    }
+
+    /** What the keys of one script's families share, whatever their arguments. */
+    static String scriptKey(String script) {
+        return "script:" + JobNames.stem(script) + ":";
+    }
+
+    boolean formsFamily() {
+        return !key.isEmpty();
+    }
+}

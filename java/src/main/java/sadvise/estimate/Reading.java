@@ -1,0 +1,64 @@
+package sadvise.estimate;
+
+import java.time.Duration;
+import sadvise.cluster.Accounting;
+import sadvise.history.Run;
+import sadvise.history.RunState;
+
+/**
+ * What an ended run says of one resource.
+ *
+ * @param amount the least that it needed
+ * @param telling whether that is a measure of its need, and not only a lower bound
+ */
+record Reading(double amount, boolean telling) {
+    static final Reading NONE = new Reading(0, false);
+
+    /** A run that fails sooner than this has not reached its work. */
+    private static final Duration EARLY_FAILURE = Duration.ofMinutes(10);
+
+    private static final int FEWEST_SAMPLES = 4;
+
+    /** Two of Slurm's default intervals. */
+    private static final Duration SHORTEST_AT_UNKNOWN_INTERVAL = Duration.ofSeconds(60);
+
+    static Reading of(Run run, Resource resource, Accounting accounting) {
+        double amount = resource.needed(run);
+        Duration elapsed = run.elapsed();
+        boolean telling;
+        if (resource.killed(run)) {
+            telling = amount > 0;
+        } else if (resource == Resource.TIME) {
+            telling = elapsed != null && didItsWork(run, elapsed);
+        } else {
+            telling = amount > 0
+                    && elapsed != null
+                    && wasSampled(elapsed, accounting)
+                    && (didItsWork(run, elapsed) || run.state() == RunState.TIMEOUT);
+        }
+        return telling || amount > 0 ? new Reading(Math.max(amount, resource.noise()), telling) : NONE;
+    }
+
+    private static boolean didItsWork(Run run, Duration elapsed) {
+        return switch (run.state()) {
+            case COMPLETED -> true;
+            case UNKNOWN -> !elapsed.isZero();
+            case FAILED -> elapsed.compareTo(EARLY_FAILURE) > 0;
+            default -> false;
+        };
+    }
+
+    private static boolean wasSampled(Duration elapsed, Accounting accounting) {
+        Duration interval = accounting.sampleInterval();
+        if (!accounting.gathersUsage()) {
+            return false;
+        }
+        if (accounting.catchesSpikes()) {
+            return true;
+        }
+        if (interval == null) {
+            return elapsed.compareTo(SHORTEST_AT_UNKNOWN_INTERVAL) >= 0;
+        }
+        return !interval.isZero() && elapsed.toSeconds() >= interval.toSeconds() * FEWEST_SAMPLES;
+    }
+}

@@ -1,0 +1,19 @@
+package sadvise.estimate;
+
+/** Whether the cuts that a family's latest runs were advised, or would have been, held. */
+public record TrackRecord(int held, int tried) {
+    static final int LENGTH = 20;
+
+    private static final int MISSES_THAT_SILENCE = 3;
+    private static final double WORST_SHARE_HELD = 0.8;
+
+    /** Reads the lowest bits of a history in which a set bit is a miss. */
+    static TrackRecord of(int misses, int tried) {
+        int count = Math.min(tried, LENGTH);
+        return new TrackRecord(count - Integer.bitCount(misses & ((1 << count) - 1)), count);
+    }
+
+    boolean isBad() {
+        return tried - held >= MISSES_THAT_SILENCE && held < WORST_SHARE_HELD * tried;
+    }
+}

@@ -1,0 +1,86 @@
+package sadvise.estimate;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import sadvise.history.Run;
+import sadvise.job.Caution;
+
+/** Words the steps of an estimate. */
+final class Workings {
+    private static final int RUNS_SHOWN = 10;
+
+    private Workings() {}
+
+    /** The runs are picked now, because history moves on; only the wording waits. */
+    static Supplier<List<String>> of(Outlook outlook, Caution caution, double amount, double risk) {
+        List<Run> runs = compared(outlook);
+        TrackRecord record = outlook.ledger().trackRecord();
+        return () -> {
+            Resource resource = outlook.resource();
+            Evidence near = outlook.near();
+            List<String> steps = new ArrayList<>();
+            steps.add("compared " + count(near.runs(), "run") + " with " + outlook.likeness().description
+                    + ", submitted on " + count(Math.min(near.batches(), Circle.RECENT), "occasion"));
+            runs.forEach(run -> steps.add(RunLines.of(run, resource)));
+            if (near.runs() > runs.size()) {
+                steps.add("and " + (near.runs() - runs.size()) + " more");
+            }
+            if (outlook.scaled() != null) {
+                steps.add("need has followed the size of the inputs, so each run is scaled to this job's "
+                        + Resource.memory(outlook.ask().inputs()));
+            }
+            if (near.edited()) {
+                steps.add("the script has been edited since, so they count for less");
+            }
+            steps.add("the largest need is " + resource.format(near.largest()) + ", and a typical one "
+                    + resource.format(near.typical()));
+            if (near.running() > near.largest()) {
+                steps.add("one that is still going has run for " + resource.format(near.running()));
+            }
+            if (outlook.family() > near.floor()) {
+                steps.add("an older or less similar run needed " + resource.format(outlook.family()));
+            }
+            steps.add(
+                    record.tried() == 0
+                            ? "there is no track record yet, which widens the margin"
+                            : "advice like this held for " + record.held() + " of the last "
+                                    + count(record.tried(), "run"));
+            steps.add(String.format(
+                    Locale.ROOT,
+                    "at %s caution, %s is the round value that saves most for its risk: %.1f times the largest need, with about a %.1f%% chance of being too little",
+                    caution.name().toLowerCase(Locale.ROOT),
+                    resource.format(amount),
+                    amount / near.floor(),
+                    100 * risk));
+            return steps;
+        };
+    }
+
+    private static List<Run> compared(Outlook outlook) {
+        Ledger ledger = outlook.ledger();
+        Circle circle = outlook.scaled() != null
+                ? ledger.all
+                : switch (outlook.likeness()) {
+                    case SAME_FORM -> ledger.sameForm(outlook.ask());
+                    case SAME_REQUEST -> ledger.sameRequest(outlook.ask());
+                    case FAMILY -> ledger.all;
+                };
+        List<Run> runs = new ArrayList<>(RUNS_SHOWN);
+        for (int b = circle.batches().size() - 1; b >= 0; b--) {
+            List<Entry> entries = circle.batches().get(b).entries;
+            for (int i = entries.size() - 1; i >= 0; i--) {
+                if (runs.size() == RUNS_SHOWN) {
+                    return runs;
+                }
+                runs.add(entries.get(i).run);
+            }
+        }
+        return runs;
+    }
+
+    private static String count(int number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+}

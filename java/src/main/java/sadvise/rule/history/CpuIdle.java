@@ -1,0 +1,51 @@
+package sadvise.rule.history;
+
+import java.util.List;
+import java.util.Locale;
+import sadvise.estimate.CpuUse;
+import sadvise.rule.Finding;
+import sadvise.rule.Rule;
+import sadvise.rule.Severity;
+import sadvise.rule.Topic;
+
+/** Similar runs left most of their CPUs idle. */
+final class CpuIdle implements Rule<Past> {
+    private static final double STRONG = 0.3;
+
+    /** Below this, a job is waiting, not running on one core. */
+    private static final double HALF_A_CORE = 0.5;
+
+    @Override
+    public String name() {
+        return "cpu-idle";
+    }
+
+    @Override
+    public List<Finding> check(Past past) {
+        CpuUse use = past.cpuUse();
+        CpuPlan plan = past.cpuPlan();
+        if (use == null || plan == null || !CpuPlan.isIdle(use, past.situation())) {
+            return List.of();
+        }
+        int asked = past.demand().cpus();
+        String runs = Phrases.lastRuns(use.runs().size());
+        String evidence = use.isOneCore() && use.typical() >= HALF_A_CORE
+                ? runs + " look like one busy core"
+                : runs + " kept about " + Phrases.cpus(use.typical()) + " busy";
+        double used = use.busiest() / asked;
+        String conclusion = String.format(
+                Locale.ROOT,
+                "the busiest kept %s busy; on %s, a run may take up to %.0f%% longer",
+                Phrases.cpus(use.busiest()),
+                Phrases.count(plan.cpus(), "CPU"),
+                100 * (plan.slowdown() - 1));
+        return List.of(Finding.of(
+                        name(),
+                        Severity.WARNING,
+                        Topic.CPUS,
+                        asked + " asked; " + evidence,
+                        (used < STRONG ? 0.9 : 0.8) * (1 - used))
+                .suggesting(plan.changes())
+                .basedOn(Phrases.basis(use.runs(), Phrases::busy, conclusion)));
+    }
+}

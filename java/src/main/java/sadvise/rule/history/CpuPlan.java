@@ -1,0 +1,180 @@
+package sadvise.rule.history;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import sadvise.cluster.Demand;
+import sadvise.cluster.MemoryPolicy;
+import sadvise.cluster.Offer;
+import sadvise.estimate.CpuUse;
+import sadvise.estimate.Resource;
+import sadvise.estimate.Scaling;
+import sadvise.history.Run;
+import sadvise.job.Change;
+import sadvise.job.MemoryRequest;
+import sadvise.job.Request;
+import sadvise.job.Rounding;
+import sadvise.rule.Situation;
+
+/**
+ * One smaller count of CPUs, which every rule that speaks of CPUs suggests, with the memory and time that it needs.
+ *
+ * @param cpus for the whole job
+ * @param slowdown the most that the job can lengthen
+ * @param memory the value per CPU that keeps the job's memory, or null when memory is not tied to CPUs
+ * @param knee where more CPUs stopped helping, if that is below the request
+ */
+record CpuPlan(
+        int cpus,
+        double slowdown,
+        List<Change> changes,
+        Change.@Nullable OfMemory memory,
+        Scaling.@Nullable Point knee) {
+    private static final int CPUS_PER_GPU = 4;
+    private static final int FEWEST_FREED = 2;
+    private static final int FEWEST_COUNTS = 3;
+    private static final double TIME_MARGIN = 1.3;
+
+    /** Runs on one count of CPUs that differ by more than this were different work. */
+    private static final double STEADY = 1.5;
+
+    /**
+     * Null when the CPUs are used, or none could be given back.
+     *
+     * @param memory the MiB per node that the job is to have
+     * @param memoryIsShort whether that is a raise
+     */
+    static @Nullable CpuPlan of(
+            Situation situation, List<Run> recent, @Nullable CpuUse use, double memory, boolean memoryIsShort) {
+        Demand demand = situation.demand();
+        if (demand.wholeNodes() || demand.cpus() <= FEWEST_FREED) {
+            return null;
+        }
+        boolean tied = demand.memory() != null && demand.memory().kind() == MemoryRequest.Kind.PER_CPU;
+        Scaling.Point knee = knee(recent, demand);
+        boolean idle = use != null && isIdle(use, situation);
+        if ((!idle && knee == null) || (tied && memoryIsShort)) {
+            return null;
+        }
+        int wanted = Math.min(
+                use != null && idle ? use.enough(situation.tuning().caution()) : demand.cpus(),
+                knee == null ? demand.cpus() : knee.cpus());
+        wanted = Math.max(wanted, Math.max(CPUS_PER_GPU * demand.gpus(), cpusForMemory(situation, memory)));
+        List<Change> changes = new ArrayList<>(counts(situation, wanted, knee != null));
+        Demand after = Demand.of(apply(situation.request(), changes), situation.cluster());
+        if (demand.cpus() - after.cpus() < FEWEST_FREED) {
+            return null;
+        }
+        double longest =
+                knee != null && after.cpus() >= knee.cpus() ? knee.longest().toSeconds() : 0;
+        double slowdown = longest > 0
+                ? Math.max(1, longest / shortestFrom(recent, knee))
+                : use == null ? 1 : CpuUse.slowdown(use.busiest(), demand.cpus(), after.cpus());
+        longest = longest == 0 && use != null ? use.longest().toSeconds() * slowdown : longest;
+        Change.OfMemory perCpu = null;
+        if (tied) {
+            perCpu = after.memoryAtLeast(Resource.memory(memory));
+            changes.add(perCpu);
+        } else if (after.nodes() < demand.nodes()) {
+            // The work of the nodes given back would need their memory too.
+            return null;
+        }
+        return fitTime(situation, slowdown > 1 ? longest : 0, changes)
+                ? new CpuPlan(after.cpus(), slowdown, List.copyOf(changes), perCpu, knee)
+                : null;
+    }
+
+    /** Idle CPUs on several nodes are for {@link NodesIdle}, unless each task has some to spare. */
+    static boolean isIdle(CpuUse use, Situation situation) {
+        return use.busiest()
+                        < situation.tuning().thresholds().cpuIdle()
+                                * situation.demand().cpus()
+                && !NodesIdle.applies(use, situation.demand());
+    }
+
+    static Request apply(Request request, List<Change> changes) {
+        Request changed = request;
+        for (Change change : changes) {
+            changed = changed.with(change);
+        }
+        return changed;
+    }
+
+    private static Scaling.@Nullable Point knee(List<Run> recent, Demand demand) {
+        Scaling scaling = Scaling.of(recent);
+        List<Scaling.Point> points = scaling.points();
+        if (points.size() < FEWEST_COUNTS
+                || points.get(points.size() - 1).cpus() < demand.cpus()
+                || points.stream()
+                        .anyMatch(point -> point.longest().toSeconds()
+                                > STEADY * point.shortest().toSeconds() + 1)) {
+            return null;
+        }
+        // A job that takes far longer on more CPUs was given more work with them.
+        return scaling.knee()
+                .filter(knee -> knee.cpus() < demand.cpus())
+                .filter(knee ->
+                        points.stream().noneMatch(point -> point.cpus() > knee.cpus() && knee.speedupOver(point) > 2))
+                .orElse(null);
+    }
+
+    private static double shortestFrom(List<Run> recent, Scaling.@Nullable Point knee) {
+        return Scaling.of(recent).points().stream()
+                .filter(point -> knee == null || point.cpus() >= knee.cpus())
+                .mapToDouble(point -> point.longest().toSeconds())
+                .min()
+                .orElse(1);
+    }
+
+    /** MaxMemPerCPU would give back any CPUs below this. */
+    private static int cpusForMemory(Situation situation, double memory) {
+        MemoryPolicy cluster = situation.cluster().scheduling().memory();
+        MemoryRequest most = situation.cluster().partitionsFor(situation.request()).stream()
+                .findFirst()
+                .map(partition -> partition.memory().orElse(cluster))
+                .orElse(cluster)
+                .max();
+        if (most == null
+                || most.kind() != MemoryRequest.Kind.PER_CPU
+                || most.amount().isZero()) {
+            return 1;
+        }
+        return situation.demand().nodes()
+                * (int) Math.ceil(memory / most.amount().mib());
+    }
+
+    private static List<Change> counts(Situation situation, int wanted, boolean measured) {
+        Request request = situation.request();
+        Demand demand = situation.demand();
+        if (demand.cpus() > demand.tasks()) {
+            return List.of(
+                    new Change.OfCount(Change.Count.CPUS_PER_TASK, (wanted + demand.tasks() - 1) / demand.tasks()));
+        }
+        if (demand.nodes() > 1 && !measured) {
+            return List.of();
+        }
+        List<Change> changes = new ArrayList<>();
+        if (request.ntasks() != null) {
+            changes.add(new Change.OfCount(Change.Count.NTASKS, wanted));
+        }
+        if (request.ntasksPerNode() != null) {
+            changes.add(
+                    new Change.OfCount(Change.Count.NTASKS_PER_NODE, (wanted + demand.nodes() - 1) / demand.nodes()));
+        }
+        return changes;
+    }
+
+    /** Adds the time that the slower job needs, and says whether it can have it. */
+    private static boolean fitTime(Situation situation, double longest, List<Change> changes) {
+        Duration asked = situation.demand().time();
+        if (asked == null || longest * TIME_MARGIN <= asked.toSeconds()) {
+            return true;
+        }
+        Duration limit = Rounding.up(Resource.time(longest * TIME_MARGIN));
+        Duration most = Offer.of(situation.request(), situation.submission().user(), situation.cluster())
+                .maxTime();
+        changes.add(new Change.OfTime(limit));
+        return most == null || limit.compareTo(most) <= 0;
+    }
+}

@@ -1,0 +1,64 @@
+package sadvise.rule.history;
+
+import java.util.List;
+import sadvise.cluster.Demand;
+import sadvise.estimate.Resource;
+import sadvise.job.Memory;
+import sadvise.job.Request;
+import sadvise.rule.Finding;
+import sadvise.rule.Rule;
+import sadvise.rule.Severity;
+import sadvise.rule.Topic;
+
+/** A large request with nothing similar behind it. Asking generously is right for a first run, so this never cuts. */
+final class FirstRunLarge implements Rule<Past> {
+    private static final double LARGE_CPU_HOURS = 1000;
+    private static final double LARGE_GPU_HOURS = 100;
+    private static final double LARGE_GIB_HOURS = 8000;
+    private static final double SECONDS_PER_HOUR = 3600;
+
+    @Override
+    public String name() {
+        return "first-run-large";
+    }
+
+    @Override
+    public List<Finding> check(Past past) {
+        if (!past.similar().isFirstRun()
+                || !past.situation().cluster().accounting().stored()) {
+            return List.of();
+        }
+        Demand demand = past.demand();
+        Request request = past.situation().request();
+        Memory memory = demand.totalMemory();
+        Memory inputs = past.situation().submission().inputs();
+        if (inputs != null && memory != null && inputs.exceeds(memory) && request.array() == null) {
+            return List.of(Finding.of(
+                    name(),
+                    Severity.NOTE,
+                    Topic.MEMORY,
+                    "its inputs come to " + inputs + ", more than its " + memory
+                            + " of memory; that is too little if it loads them whole",
+                    0.3));
+        }
+        // A default limit is the site's choice, and says nothing of how long the user expects to run.
+        double hours = request.time() == null ? 1 : Resource.TIME.asked(demand) / SECONDS_PER_HOUR;
+        hours *= request.array() == null ? 1 : request.array().tasks();
+        String size = demand.gpus() * hours >= LARGE_GPU_HOURS
+                ? Math.round(demand.gpus() * hours) + " GPU-hours"
+                : demand.cpus() * hours >= LARGE_CPU_HOURS
+                        ? Math.round(demand.cpus() * hours) + " CPU-hours"
+                        : memory != null && memory.gib() * hours >= LARGE_GIB_HOURS
+                                ? Math.round(memory.gib() * hours) + " GB-hours of memory"
+                                : "";
+        return size.isEmpty()
+                ? List.of()
+                : List.of(Finding.of(
+                        name(),
+                        Severity.NOTE,
+                        Topic.REQUEST,
+                        "up to " + size
+                                + ", and nothing like it has run before; a short test on a tenth of the data would show what it needs",
+                        0.2));
+    }
+}

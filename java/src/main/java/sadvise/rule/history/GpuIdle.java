@@ -1,0 +1,99 @@
+package sadvise.rule.history;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import sadvise.estimate.Resource;
+import sadvise.history.Run;
+import sadvise.history.RunState;
+import sadvise.job.Change;
+import sadvise.job.GpuRequest;
+import sadvise.job.Option;
+import sadvise.rule.Finding;
+import sadvise.rule.Rule;
+import sadvise.rule.Severity;
+import sadvise.rule.Topic;
+
+/** GPU accounting shows that similar runs never used their GPUs. */
+final class GpuIdle implements Rule<Past> {
+    private static final int FEWEST_RUNS = 2;
+    private static final int MOST_RUNS = 10;
+
+    /** Shorter runs may have used a GPU between two samples. */
+    private static final long SHORTEST_SECONDS = 120;
+
+    private static final int ONE_GPU_PERCENT = 100;
+
+    /** A GPU that is this busy alone, with the sum never higher, points to one of several doing all the work. */
+    private static final int ONE_GPU_AT_WORK_PERCENT = 90;
+
+    @Override
+    public String name() {
+        return "gpu-idle";
+    }
+
+    @Override
+    public List<Finding> check(Past past) {
+        GpuRequest asked = past.situation().request().gpus();
+        int gpus = past.demand().gpus();
+        if (asked == null || gpus == 0 || !past.similar().isNamed()) {
+            return List.of();
+        }
+        List<Run> runs = past.recent().stream()
+                .filter(run -> run.state() == RunState.COMPLETED
+                        && run.allocation().gpus() >= gpus
+                        && run.usage().gpuUtilisation() != null
+                        && Resource.TIME.needed(run) >= SHORTEST_SECONDS)
+                .limit(MOST_RUNS)
+                .toList();
+        if (runs.size() < FEWEST_RUNS) {
+            return List.of();
+        }
+        int busiest = runs.stream().mapToInt(GpuIdle::utilisation).max().orElse(0);
+        String held = gpus + " asked; " + Phrases.lastRuns(runs.size());
+        Function<Run, String> fact = run -> "GPU use peaked at " + utilisation(run) + "%, summed over "
+                + Phrases.count(run.allocation().gpus(), "GPU");
+        if (busiest == 0
+                && runs.stream()
+                        .allMatch(run -> run.usage().gpuMemory() == null
+                                || run.usage().gpuMemory().isZero())) {
+            Finding finding = Finding.of(
+                            name(),
+                            Severity.WARNING,
+                            Topic.GPUS,
+                            held + " never used a GPU; check that the program finds it, or ask for none",
+                            0.95)
+                    .basedOn(Phrases.basis(runs, fact, "no sample shows GPU work or GPU memory"));
+            return List.of(
+                    asked.scope() == GpuRequest.Scope.NODE
+                            ? finding.suggesting(List.of(new Change.Other(new Option("gres", "none"))))
+                            : finding);
+        }
+        if (gpus == 1 || past.demand().tasks() > 1 || busiest < ONE_GPU_AT_WORK_PERCENT || busiest > ONE_GPU_PERCENT) {
+            return List.of();
+        }
+        return List.of(Finding.of(
+                        name(),
+                        Severity.NOTE,
+                        Topic.GPUS,
+                        held + " never did more than one GPU's work",
+                        0.9 * (1 - 1.0 / gpus),
+                        one(asked))
+                .basedOn(Phrases.basis(runs, fact, "the sum never passed one GPU's 100%")));
+    }
+
+    private static int utilisation(Run run) {
+        return Objects.requireNonNullElse(run.usage().gpuUtilisation(), 0);
+    }
+
+    private static Change one(GpuRequest asked) {
+        String value = asked.type().isEmpty() ? "1" : asked.type() + ":1";
+        return new Change.Other(
+                switch (asked.scope()) {
+                    case JOB -> new Option("gpus", value);
+                    case NODE -> new Option("gres", "gpu:" + value);
+                    case SOCKET -> new Option("gpus-per-socket", value);
+                    case TASK -> new Option("gpus-per-task", value);
+                });
+    }
+}

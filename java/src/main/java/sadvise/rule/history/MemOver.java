@@ -1,0 +1,54 @@
+package sadvise.rule.history;
+
+import java.util.List;
+import sadvise.cluster.Demand;
+import sadvise.estimate.Estimate;
+import sadvise.estimate.Resource;
+import sadvise.job.Change;
+import sadvise.rule.Finding;
+import sadvise.rule.Rule;
+import sadvise.rule.Severity;
+import sadvise.rule.Topic;
+
+/** Similar runs used far less memory than is asked for. */
+final class MemOver implements Rule<Past> {
+    private static final double STRONG = 0.2;
+
+    @Override
+    public String name() {
+        return "mem-over";
+    }
+
+    @Override
+    public List<Finding> check(Past past) {
+        Estimate cut = past.memoryCut();
+        if (cut == null) {
+            return List.of();
+        }
+        Demand demand = past.demand();
+        double asked = Resource.MEMORY.asked(demand);
+        CpuPlan plan = past.cpuPlan();
+        // A value per CPU must hold whether or not the user also gives CPUs back.
+        Change.OfMemory change = plan != null && plan.memory() != null
+                ? plan.memory()
+                : demand.memoryAtLeast(Resource.memory(cut.amount()));
+        if (demand.perNode(change).mib() >= asked) {
+            return List.of();
+        }
+        String peak = Resource.MEMORY.format(cut.largest());
+        String evidence = cut.scaled()
+                ? "; at this size of input, " + Phrases.lastRuns(cut.runs()) + " point to " + peak
+                : "; " + Phrases.lastRuns(cut.runs()) + " peaked at " + peak;
+        double used = cut.largest() / asked;
+        String message = Phrases.asked(past.situation(), Resource.MEMORY) + evidence;
+        return List.of(Finding.of(
+                        name(),
+                        Severity.WARNING,
+                        Topic.MEMORY,
+                        message,
+                        used < STRONG ? 0.9 * (1 - used) : 0.8 * (1 - used),
+                        change)
+                .basedOn(new Finding.Basis(
+                        cut.runs(), cut.record().held(), cut.record().tried(), cut.steps())));
+    }
+}

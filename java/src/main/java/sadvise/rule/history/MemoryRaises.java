@@ -1,0 +1,166 @@
+package sadvise.rule.history;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import sadvise.cluster.Accounting;
+import sadvise.cluster.Demand;
+import sadvise.cluster.Offer;
+import sadvise.estimate.Kill;
+import sadvise.estimate.Resource;
+import sadvise.estimate.Similar;
+import sadvise.estimate.WrongCut;
+import sadvise.history.Run;
+import sadvise.history.RunState;
+import sadvise.job.Change;
+import sadvise.job.Memory;
+import sadvise.job.MemoryRequest;
+import sadvise.rule.Situation;
+
+/** Finds the strongest sign that a job needs more memory, and fits the raise to the cluster's nodes. */
+final class MemoryRaises {
+    private static final Resource MEMORY = Resource.MEMORY;
+    private static final double MODEST = 1.25;
+    private static final int CLOSE_RUNS = 5;
+
+    /** Page cache fills whatever is left, so a peak this close to the limit may be cache. */
+    private static final double PINNED = 0.99;
+
+    /** A raise gives way to a node size that is at least this much of it, to keep those nodes. */
+    private static final double TIER_SLACK = 0.85;
+
+    private MemoryRaises() {}
+
+    static @Nullable Raise find(Situation situation, Similar similar, List<Run> recent) {
+        double asked = MEMORY.asked(situation.demand());
+        if (asked == 0) {
+            return null;
+        }
+        Kill kill = similar.kill(MEMORY);
+        WrongCut cut = similar.wrongCut(MEMORY);
+        if (cut != null && asked <= cut.first() && (kill == null || kill.limit() < cut.first())) {
+            return restore(situation.demand(), cut);
+        }
+        if (kill != null) {
+            String message = Phrases.asked(situation, MEMORY) + "; job "
+                    + kill.run().id() + " was killed for memory at " + MEMORY.format(kill.limit());
+            return raise(
+                    situation,
+                    Raise.Cause.KILLED,
+                    message,
+                    2 * kill.limit(),
+                    List.of(kill.run()),
+                    "a killed run does not show its need, so its limit is doubled");
+        }
+        if (situation.cluster().accounting().pageCache() == Accounting.PageCache.COUNTED) {
+            return null;
+        }
+        return close(situation, similar, recent);
+    }
+
+    private static @Nullable Raise close(Situation situation, Similar similar, List<Run> recent) {
+        double near = situation.tuning().thresholds().memNearLimit() * MEMORY.asked(situation.demand());
+        double scaled = similar.needForInputs(MEMORY);
+        List<Run> runs = new ArrayList<>();
+        for (Run run : recent) {
+            if (runs.size() < CLOSE_RUNS
+                    && run.state() == RunState.COMPLETED
+                    && run.allocation().nodes() <= situation.demand().nodes()
+                    && isComparable(run, situation, similar)) {
+                runs.add(run);
+            }
+        }
+        double peak = scaled > 0
+                ? scaled
+                : runs.stream().mapToDouble(MEMORY::needed).max().orElse(0);
+        if (peak <= near || followsTheLimit(situation, recent)) {
+            return null;
+        }
+        String evidence = scaled > 0
+                ? "; at this size of input, your earlier runs point to "
+                : "; " + Phrases.lastRuns(runs.size()) + " peaked at ";
+        Raise raise = raise(
+                situation,
+                Raise.Cause.CLOSE,
+                Phrases.asked(situation, MEMORY) + evidence + MEMORY.format(peak),
+                MODEST * peak,
+                runs,
+                "a quarter is added to " + MEMORY.format(peak));
+        return raise.change() == null ? null : raise;
+    }
+
+    /** A run that was given far more was most likely a larger piece of work, unless its CPUs were the same. */
+    private static boolean isComparable(Run run, Situation situation, Similar similar) {
+        double asked = MEMORY.asked(situation.demand());
+        return MEMORY.asked(run) == asked
+                || (similar.isNamed()
+                        && run.allocation().cpus() <= 2 * situation.demand().cpus());
+    }
+
+    /** Whether peaks only show the limit: they have filled two different ones, or one where they may include cache. */
+    private static boolean followsTheLimit(Situation situation, List<Run> recent) {
+        boolean mayBeCache = situation.cluster().accounting().pageCache() == Accounting.PageCache.UNKNOWN;
+        double near = situation.tuning().thresholds().memNearLimit();
+        double filled = 0;
+        for (Run run : recent) {
+            double limit = MEMORY.asked(run);
+            double share = run.state() == RunState.COMPLETED && limit > 0 ? MEMORY.needed(run) / limit : 0;
+            if (share > near && ((mayBeCache && share >= PINNED) || (filled > 0 && filled != limit))) {
+                return true;
+            }
+            filled = share > near ? limit : filled;
+        }
+        return false;
+    }
+
+    private static Raise restore(Demand demand, WrongCut cut) {
+        MemoryRequest now = Objects.requireNonNull(demand.memory());
+        Memory first = Memory.ofMib(
+                now.amount().times(cut.first() / MEMORY.asked(demand)).mib());
+        return new Raise(
+                Raise.Cause.KILLED,
+                cut.message(),
+                cut.first(),
+                new Change.OfMemory(new MemoryRequest(now.kind(), first)),
+                List.of(),
+                "the request from before the cut is restored");
+    }
+
+    private static Raise raise(
+            Situation situation, Raise.Cause cause, String message, double wanted, List<Run> runs, String reasoning) {
+        Demand demand = situation.demand();
+        Offer offer = Offer.of(situation.request(), situation.submission().user(), situation.cluster());
+        Change.OfMemory change = demand.memoryAtLeast(Resource.memory(wanted));
+        Memory round = demand.perNode(change);
+        Memory largest = offer.largestMemory();
+        Memory fitted = round;
+        for (Offer.Tier tier : offer.tiers()) {
+            if (round.exceeds(tier.memory()) && tier.memory().mib() >= TIER_SLACK * wanted) {
+                fitted = tier.memory();
+            }
+        }
+        fitted = largest == null ? fitted : fitted.min(largest);
+        if (fitted.equals(round)) {
+            return new Raise(cause, message, round.mib(), change, runs, reasoning);
+        }
+        change = demand.memoryAtMost(fitted);
+        double amount = demand.perNode(change).mib();
+        if (amount <= MEMORY.asked(demand)) {
+            return new Raise(
+                    cause,
+                    message + ", and no node on offer has more",
+                    MEMORY.asked(demand),
+                    null,
+                    runs,
+                    "use a partition with larger nodes, or split the work");
+        }
+        return new Raise(
+                cause,
+                message,
+                amount,
+                change,
+                runs,
+                reasoning + ", and fitted to the " + fitted + " that nodes offer");
+    }
+}

@@ -1,0 +1,92 @@
+package sadvise.rule.history;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import sadvise.cluster.Demand;
+import sadvise.estimate.CpuUse;
+import sadvise.job.Change;
+import sadvise.rule.Finding;
+import sadvise.rule.Rule;
+import sadvise.rule.Severity;
+import sadvise.rule.Topic;
+
+/** Similar runs held several nodes, and worked on one, or on one core of each. */
+final class NodesIdle implements Rule<Past> {
+    /** Accounting does not see work that these start on other nodes. */
+    private static final Pattern UNSEEN_LAUNCHER =
+            Pattern.compile("(?m)^[^#\\n]*\\b(?:ssh|pdsh|clush|ibrun|mpirun|mpiexec|charmrun|--sshlogin\\w*)\\b");
+
+    private static final double SLACK = 1.1;
+
+    @Override
+    public String name() {
+        return "nodes-idle";
+    }
+
+    static boolean applies(CpuUse use, Demand demand) {
+        return ranOnOne(use, demand) || ranOnOneCoreOfEach(use, demand);
+    }
+
+    @Override
+    public List<Finding> check(Past past) {
+        CpuUse use = past.cpuUse();
+        Demand demand = past.demand();
+        if (use == null || !applies(use, demand)) {
+            return List.of();
+        }
+        String held = demand.nodes() + " asked; " + Phrases.lastRuns(use.runs().size());
+        if (!ranOnOne(use, demand)) {
+            return List.of(Finding.of(
+                            name(),
+                            Severity.WARNING,
+                            Topic.NODES,
+                            held + " kept one core of each busy; start a task on every core with srun",
+                            0.9 * (1 - use.busiest() / demand.cpus()))
+                    .basedOn(Phrases.basis(
+                            use.runs(), Phrases::busy, "that is one core for each of " + demand.nodes() + " nodes")));
+        }
+        String script = past.situation().submission().scriptText();
+        if (script != null
+                && script.lines().anyMatch(line -> UNSEEN_LAUNCHER.matcher(line).lookingAt())) {
+            return List.of();
+        }
+        List<Change> changes = new ArrayList<>(List.of(new Change.OfCount(Change.Count.NODES, 1)));
+        if (past.situation().request().ntasks() != null) {
+            changes.add(
+                    new Change.OfCount(Change.Count.NTASKS, (demand.tasks() + demand.nodes() - 1) / demand.nodes()));
+        }
+        return List.of(Finding.of(
+                        name(),
+                        Severity.WARNING,
+                        Topic.NODES,
+                        held + " worked on one; ask for one, or start the work with srun",
+                        0.95 * (1 - 1.0 / demand.nodes()))
+                .suggesting(changes)
+                .basedOn(Phrases.basis(
+                        use.runs(),
+                        run -> "worked on 1 of " + run.allocation().nodes() + " nodes, " + Phrases.busy(run),
+                        "the job keeps what it had on its first node")));
+    }
+
+    private static boolean ranOnOne(CpuUse use, Demand demand) {
+        return demand.nodes() > 1
+                && use.busiest() <= SLACK * demand.cpusPerNode()
+                && use.runs().stream()
+                        .allMatch(run -> run.allocation().nodes() > 1
+                                && Objects.equals(run.usage().workingNodes(), 1));
+    }
+
+    private static boolean ranOnOneCoreOfEach(CpuUse use, Demand demand) {
+        return demand.nodes() > 1
+                && demand.gpus() == 0
+                && demand.cpusPerNode() > 2
+                && demand.cpus() == demand.tasks()
+                && use.busiest() <= SLACK * demand.nodes()
+                && use.typical() >= demand.nodes() / 2.0
+                && use.runs().stream()
+                        .allMatch(run -> run.allocation().nodes() == demand.nodes()
+                                && !Objects.equals(run.usage().workingNodes(), 1));
+    }
+}

@@ -1,0 +1,55 @@
+package sadvise.rule.history;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import sadvise.estimate.Resource;
+import sadvise.estimate.RunLines;
+import sadvise.history.Run;
+import sadvise.job.Request;
+import sadvise.rule.Finding;
+import sadvise.rule.Situation;
+
+/** Wording that the history rules share. */
+final class Phrases {
+    private Phrases() {}
+
+    static String lastRuns(int count) {
+        return count == 1 ? "your last run" : "your last " + count + " runs";
+    }
+
+    static String count(int number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    /** Such as "10G asked", or "2G by default". */
+    static String asked(Situation situation, Resource resource) {
+        Request request = situation.request();
+        boolean stated = resource == Resource.MEMORY ? request.memory() != null : request.time() != null;
+        String perNode = resource == Resource.MEMORY && situation.demand().nodes() > 1 ? " per node" : "";
+        return resource.format(resource.asked(situation.demand())) + perNode + (stated ? " asked" : " by default");
+    }
+
+    /** A mean count of CPUs, with a decimal only where it matters. */
+    static String cpus(double busy) {
+        return String.format(Locale.ROOT, busy < 2 ? "%.1f" : "%.0f", busy);
+    }
+
+    /** The runs, a line each, and then the conclusion. */
+    static Finding.Basis basis(List<Run> runs, Function<Run, String> fact, String conclusion) {
+        return new Finding.Basis(
+                runs.size(),
+                0,
+                0,
+                () -> Stream.concat(runs.stream().map(run -> RunLines.of(run, fact.apply(run))), Stream.of(conclusion))
+                        .toList());
+    }
+
+    static String busy(Run run) {
+        Double busy = run.busyCpus();
+        return busy == null
+                ? "CPU use unknown"
+                : cpus(busy) + " of " + count(run.allocation().cpus(), "CPU") + " busy";
+    }
+}

@@ -1,0 +1,52 @@
+package sadvise.rule.history;
+
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sadvise.estimate.Resource;
+import sadvise.estimate.RunLines;
+import sadvise.history.Run;
+import sadvise.job.Change;
+import sadvise.rule.Finding;
+import sadvise.rule.Severity;
+import sadvise.rule.Topic;
+
+/**
+ * A reason to ask for more.
+ *
+ * @param amount what to ask for; no more than the request when the cluster has no more, or it has been raised already
+ * @param change the option that asks for it, or null in those cases
+ * @param runs those that show the need
+ * @param reasoning how the amount follows from them
+ */
+record Raise(
+        Cause cause,
+        String message,
+        double amount,
+        @Nullable Change change,
+        List<Run> runs,
+        String reasoning) {
+    /** What shows that the request is too small. */
+    enum Cause {
+        KILLED,
+        CLOSE
+    }
+
+    private static final double CLOSE_COST = 0.7;
+
+    Finding finding(String rule, Resource resource) {
+        Supplier<List<String>> steps =
+                () -> Stream.concat(runs.stream().map(run -> RunLines.of(run, resource)), Stream.of(reasoning))
+                        .toList();
+        return new Finding(
+                rule,
+                Severity.WARNING,
+                resource == Resource.MEMORY ? Topic.MEMORY : Topic.TIME,
+                message,
+                change == null ? List.of() : List.of(change),
+                cause == Cause.KILLED ? 1 : CLOSE_COST,
+                null,
+                new Finding.Basis(runs.size(), 0, 0, steps));
+    }
+}

@@ -1,0 +1,48 @@
+package sadvise.rule.history;
+
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import sadvise.estimate.Scaling;
+import sadvise.job.Durations;
+import sadvise.rule.Finding;
+import sadvise.rule.Rule;
+import sadvise.rule.Severity;
+import sadvise.rule.Topic;
+
+/** Runs on several counts of CPUs show that more of them no longer shorten the job. */
+final class ScalingLimit implements Rule<Past> {
+    @Override
+    public String name() {
+        return "scaling-limit";
+    }
+
+    @Override
+    public List<Finding> check(Past past) {
+        CpuPlan plan = past.cpuPlan();
+        Scaling.Point knee = plan == null ? null : plan.knee();
+        if (plan == null || knee == null) {
+            return List.of();
+        }
+        int asked = past.demand().cpus();
+        List<Scaling.Point> points = Scaling.of(past.recent()).points();
+        Scaling.Point more = points.stream()
+                .filter(point -> point.cpus() >= asked)
+                .findFirst()
+                .orElseThrow();
+        String message = asked + " asked; it took " + Durations.format(knee.median()) + " on "
+                + Phrases.count(knee.cpus(), "CPU") + ", and " + Durations.format(more.median()) + " on " + more.cpus();
+        Supplier<List<String>> steps = () -> Stream.concat(
+                        points.stream()
+                                .map(point ->
+                                        Phrases.count(point.cpus(), "CPU") + ": " + Durations.format(point.median())
+                                                + ", the median of " + Phrases.count(point.runs(), "run")),
+                        Stream.of("past " + knee.cpus() + ", no doubling of CPUs made it a fifth faster"))
+                .toList();
+        return List.of(Finding.of(
+                        name(), Severity.WARNING, Topic.CPUS, message, 0.9 * Math.max(0, 1 - more.efficiencyOver(knee)))
+                .suggesting(plan.changes())
+                .basedOn(new Finding.Basis(
+                        points.stream().mapToInt(Scaling.Point::runs).sum(), 0, 0, steps)));
+    }
+}

@@ -1,0 +1,157 @@
+package sadvise.rule.history;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import sadvise.cluster.Offer;
+import sadvise.estimate.Kill;
+import sadvise.estimate.Resource;
+import sadvise.estimate.Similar;
+import sadvise.estimate.WrongCut;
+import sadvise.history.Run;
+import sadvise.history.RunState;
+import sadvise.job.Change;
+import sadvise.job.Durations;
+import sadvise.job.Rounding;
+import sadvise.rule.Situation;
+
+/** Finds the strongest sign that a job needs more time, within what its partition allows. */
+final class TimeRaises {
+    private static final Resource TIME = Resource.TIME;
+    private static final double CLOSE = 0.9;
+    private static final double MODEST = 1.3;
+    private static final int CLOSE_RUNS = 3;
+
+    /** A user who sends a job to the same limit this often, knowing that it times out, means it. */
+    private static final int ON_PURPOSE = 2;
+
+    private static final double IDLE_CPUS = 0.02;
+    private static final long HUNG_SECONDS = 1800;
+
+    private TimeRaises() {}
+
+    static @Nullable Raise find(Situation situation, Similar similar, List<Run> recent) {
+        double asked = TIME.asked(situation.demand());
+        if (asked == 0) {
+            return null;
+        }
+        Kill kill = similar.kill(TIME);
+        WrongCut cut = similar.wrongCut(TIME);
+        if (cut != null && asked <= cut.first() && (kill == null || kill.limit() < cut.first())) {
+            return new Raise(
+                    Raise.Cause.KILLED,
+                    cut.message(),
+                    cut.first(),
+                    cut.restore().get(0),
+                    List.of(),
+                    "the request from before the cut is restored");
+        }
+        if (kill == null) {
+            return close(situation, similar, recent);
+        }
+        if (kill.repeats() >= ON_PURPOSE
+                || hung(kill.run(), recent)
+                || situation.demand().cpus()
+                        >= 2 * Math.max(1, kill.run().allocation().cpus())) {
+            return null;
+        }
+        String message = Phrases.asked(situation, TIME) + "; job " + kill.run().id() + " timed out at "
+                + TIME.format(kill.limit());
+        return raise(
+                situation,
+                Raise.Cause.KILLED,
+                message,
+                2 * kill.limit(),
+                List.of(kill.run()),
+                "a run that timed out does not show its need, so its limit is doubled");
+    }
+
+    private static @Nullable Raise close(Situation situation, Similar similar, List<Run> recent) {
+        double asked = TIME.asked(situation.demand());
+        double scaled = similar.needForInputs(TIME);
+        List<Run> runs = new ArrayList<>();
+        for (Run run : recent) {
+            boolean comparable = TIME.asked(run) == asked || similar.isNamed();
+            if (runs.size() < CLOSE_RUNS
+                    && run.state() == RunState.COMPLETED
+                    && comparable
+                    && run.allocation().cpus() >= situation.demand().cpus()) {
+                runs.add(run);
+            }
+        }
+        double longest = scaled > 0
+                ? scaled
+                : runs.stream().mapToDouble(TIME::needed).max().orElse(0);
+        if (longest < CLOSE * asked || stopsItself(recent)) {
+            return null;
+        }
+        String evidence = scaled > 0
+                ? "; at this size of input, your earlier runs point to "
+                : "; " + Phrases.lastRuns(runs.size()) + (runs.size() == 1 ? " took " : " took up to ");
+        return raise(
+                situation,
+                Raise.Cause.CLOSE,
+                Phrases.asked(situation, TIME) + evidence + TIME.format(longest),
+                MODEST * longest,
+                runs,
+                "30% is added to " + TIME.format(longest));
+    }
+
+    /** Programs such as GROMACS stop just short of whatever limit they are given. */
+    private static boolean stopsItself(List<Run> recent) {
+        double filled = 0;
+        for (Run run : recent) {
+            double limit = TIME.asked(run);
+            if (run.state() == RunState.COMPLETED && limit > 0 && TIME.needed(run) >= CLOSE * limit) {
+                if (filled > 0 && filled != limit) {
+                    return true;
+                }
+                filled = limit;
+            }
+        }
+        return false;
+    }
+
+    /** A run hung if it did next to nothing, for long or unlike the runs that worked. */
+    private static boolean hung(Run run, List<Run> recent) {
+        Double busy = run.busyCpus();
+        // Slurm can lose all the CPU time of a step that it kills, so none at all proves nothing.
+        if (busy == null || busy >= IDLE_CPUS || run.allocation().gpus() > 0) {
+            return false;
+        }
+        return TIME.needed(run) >= HUNG_SECONDS
+                || recent.stream()
+                        .anyMatch(other ->
+                                other.state() == RunState.COMPLETED && 4 * TIME.needed(other) < TIME.needed(run));
+    }
+
+    private static @Nullable Raise raise(
+            Situation situation, Raise.Cause cause, String message, double wanted, List<Run> runs, String reasoning) {
+        Duration most = Offer.of(situation.request(), situation.submission().user(), situation.cluster())
+                .maxTime();
+        Duration limit = Rounding.up(Resource.time(wanted));
+        if (most == null || limit.compareTo(most) <= 0) {
+            return new Raise(cause, message, limit.toSeconds(), new Change.OfTime(limit), runs, reasoning);
+        }
+        double asked = TIME.asked(situation.demand());
+        if (most.toSeconds() > asked) {
+            return new Raise(
+                    cause,
+                    message,
+                    most.toSeconds(),
+                    new Change.OfTime(most),
+                    runs,
+                    reasoning + ", and held to the partition's " + Durations.format(most));
+        }
+        return cause == Raise.Cause.CLOSE
+                ? null
+                : new Raise(
+                        cause,
+                        message + ", and the partition allows no more",
+                        asked,
+                        null,
+                        runs,
+                        "save checkpoints, split the work, or use a partition with a longer limit");
+    }
+}

@@ -1,0 +1,105 @@
+package sadvise.rule.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import sadvise.cluster.Access;
+import sadvise.cluster.Accounting;
+import sadvise.cluster.Cluster;
+import sadvise.cluster.MemoryPolicy;
+import sadvise.cluster.NodeGroup;
+import sadvise.cluster.Partition;
+import sadvise.cluster.Scheduling;
+import sadvise.estimate.Experience;
+import sadvise.estimate.Runs;
+import sadvise.job.Caution;
+import sadvise.job.Change;
+import sadvise.job.Memory;
+import sadvise.job.Request;
+import sadvise.job.Submission;
+import sadvise.rule.Finding;
+import sadvise.rule.Situation;
+import sadvise.rule.Thresholds;
+import sadvise.rule.Tuning;
+
+/** Runs the history rules as the advisor does. */
+final class Advised {
+    /** Nodes of 62G and 123G, and a limit of four days. */
+    static final Cluster CLUSTER = cluster(Runs.SAMPLED, MemoryPolicy.NONE);
+
+    private Advised() {}
+
+    static Cluster cluster(Accounting accounting, MemoryPolicy memory) {
+        return new Cluster(
+                "test",
+                List.of(nodes("62G"), nodes("123G")),
+                List.of(new Partition(
+                        "main",
+                        true,
+                        Duration.ofDays(4),
+                        Duration.ofHours(12),
+                        null,
+                        null,
+                        memory,
+                        false,
+                        Access.OPEN,
+                        "")),
+                List.of(),
+                Scheduling.UNKNOWN,
+                accounting);
+    }
+
+    static List<Finding> on(Runs runs) {
+        return on(runs, runs.request());
+    }
+
+    static List<Finding> on(Runs runs, Request.Builder request) {
+        return on(runs.experience(), runs.submission(request), CLUSTER, Caution.NORMAL);
+    }
+
+    static List<Finding> on(Runs runs, Cluster cluster) {
+        return on(runs.experience(cluster.accounting()), runs.submission(), cluster, Caution.NORMAL);
+    }
+
+    static List<Finding> on(Experience experience, Submission submission, Cluster cluster, Caution caution) {
+        Past past = Past.of(Situation.of(submission, cluster, new Tuning(caution, Thresholds.DEFAULT)), experience);
+        return HistoryRules.ALL.stream()
+                .flatMap(rule -> rule.check(past).stream())
+                .toList();
+    }
+
+    /** The one finding, which must be of this rule. */
+    static Finding only(String rule, List<Finding> findings) {
+        assertThat(findings).extracting(Finding::rule).containsExactly(rule);
+        return findings.get(0);
+    }
+
+    static String options(Finding finding) {
+        return finding.suggest().stream()
+                .map(change -> change.option().toString())
+                .collect(Collectors.joining(" "));
+    }
+
+    static Memory memory(Finding finding) {
+        return ((Change.OfMemory) finding.suggest().get(0)).memory().amount();
+    }
+
+    static Duration time(Finding finding) {
+        return ((Change.OfTime) finding.suggest().get(0)).limit();
+    }
+
+    private static NodeGroup nodes(String memory) {
+        return new NodeGroup(
+                10,
+                64,
+                1,
+                Runs.size(memory),
+                List.of(new NodeGroup.Gpus("", 4)),
+                Set.of(),
+                Set.of("main"),
+                NodeGroup.Supply.UNSTATED);
+    }
+}

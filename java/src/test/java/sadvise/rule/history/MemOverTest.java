@@ -1,0 +1,136 @@
+package sadvise.rule.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import sadvise.cluster.Accounting;
+import sadvise.cluster.MemoryPolicy;
+import sadvise.estimate.Runs;
+import sadvise.history.RunState;
+import sadvise.job.Caution;
+import sadvise.job.Memory;
+import sadvise.job.MemoryRequest;
+import sadvise.rule.Finding;
+
+class MemOverTest {
+    private static Runs fiveBriefRuns() {
+        return new Runs()
+                .memory("402M", "10G")
+                .time("0:12", "1:00:00")
+                .together()
+                .add(5);
+    }
+
+    @ParameterizedTest
+    @EnumSource(Caution.class)
+    void cutsARequestOverTenTimesThePeakOfFiveRunsAtEveryCaution(Caution caution) {
+        Runs runs = fiveBriefRuns();
+        Finding finding =
+                Advised.only("mem-over", Advised.on(runs.experience(), runs.submission(), Advised.CLUSTER, caution));
+        assertThat(finding.message()).isEqualTo("10G asked; your last 5 runs peaked at 402M");
+        assertThat(Advised.memory(finding)).isBetween(Runs.size("500M"), Runs.size("8G"));
+    }
+
+    @Test
+    void moreCautionNeverCutsFurther() {
+        Runs runs = new Runs().memory("3G", "60G").add(8);
+        List<Memory> cuts = Stream.of(Caution.values())
+                .map(caution ->
+                        Advised.memory(Advised.on(runs.experience(), runs.submission(), Advised.CLUSTER, caution)
+                                .get(0)))
+                .toList();
+        assertThat(cuts).isSorted();
+        assertThat(cuts.get(0)).isLessThan(cuts.get(3));
+    }
+
+    @Test
+    void comesCloserAsEvidenceGrows() {
+        Memory early = Advised.memory(Advised.only(
+                "mem-over", Advised.on(new Runs().memory("3G", "60G").add(3))));
+        Memory late = Advised.memory(Advised.only(
+                "mem-over", Advised.on(new Runs().memory("3G", "60G").add(30))));
+        assertThat(late).isLessThan(early).isGreaterThan(Runs.size("3G"));
+    }
+
+    @Test
+    void aBurstCountsForLessThanAsManySeparateRuns() {
+        Memory burst = Advised.memory(
+                Advised.on(new Runs().memory("3G", "60G").together().add(10)).get(0));
+        assertThat(burst)
+                .isGreaterThan(Advised.memory(
+                        Advised.on(new Runs().memory("3G", "60G").add(10)).get(0)));
+    }
+
+    @Test
+    void keepsTheUsersKindOfOption() {
+        Runs runs = new Runs().memory("2G", "32G").cpus(4, 4).add(10);
+        Finding finding = Advised.only(
+                "mem-over", Advised.on(runs, runs.request().memory(MemoryRequest.perCpu(Runs.size("8G")))));
+        assertThat(Advised.options(finding)).startsWith("--mem-per-cpu=");
+        assertThat(Advised.memory(finding).times(4)).isBetween(Runs.size("2500M"), Runs.size("16G"));
+    }
+
+    @Test
+    void showsTheRunsAndTheRisk() {
+        assertThat(Advised.on(fiveBriefRuns()).get(0).basis().steps().get())
+                .contains("job 104, completed: used 402M of 10G")
+                .last()
+                .asString()
+                .contains("% chance of being too little");
+    }
+
+    @Test
+    void saysNothingOfAWellSizedJob() {
+        assertThat(Advised.on(new Runs().add(20))).isEmpty();
+    }
+
+    @Test
+    void saysNothingOfAFewIdleMegabytes() {
+        assertThat(Advised.on(new Runs().memory("20M", "500M").add(20))).isEmpty();
+    }
+
+    @Test
+    void saysNothingOnWholeNodes() {
+        Runs runs = new Runs().memory("1G", "60G").add(20);
+        assertThat(Advised.on(runs, runs.request().exclusive(true))).isEmpty();
+    }
+
+    @Test
+    void leavesARequestThatWasJustRaised() {
+        assertThat(Advised.on(new Runs().memory("1G", "10G").add(20).memory("1G", "40G")))
+                .isEmpty();
+    }
+
+    @Test
+    void peaksFromTooFewSamplesAreNoEvidence() {
+        Accounting slow = new Accounting(true, true, Duration.ofSeconds(30), Accounting.PageCache.NOT_COUNTED, false);
+        assertThat(Advised.on(fiveBriefRuns(), Advised.cluster(slow, MemoryPolicy.NONE)))
+                .isEmpty();
+    }
+
+    @Test
+    void earlyFailuresAreNoEvidence() {
+        assertThat(Advised.on(new Runs()
+                        .memory("50M", "60G")
+                        .time("2:00", "2:00:00")
+                        .state(RunState.FAILED)
+                        .add(20)))
+                .isEmpty();
+    }
+
+    @Test
+    void aCancelledRunsPeakIsALowerBound() {
+        assertThat(Advised.on(new Runs()
+                        .memory("1G", "60G")
+                        .add(10)
+                        .memory("45G", "60G")
+                        .state(RunState.CANCELLED)
+                        .add(1)))
+                .isEmpty();
+    }
+}
