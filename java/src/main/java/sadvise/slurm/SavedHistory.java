@@ -62,8 +62,8 @@ public final class SavedHistory {
                 assembly.add(row);
             }
             Tally tally = assembly.finish().cutShort(lines.wasCutShort());
-            if (tally.runs() == 0 && tally.skipped() > 0) {
-                throw new InputException(name + " has no job that can be read: " + tally.firstProblem());
+            if (assembly.hasOnlyOddRows()) {
+                throw new InputException(name + " has no row that can be read: " + tally.firstProblem());
             }
             return tally;
         } catch (IOException e) {

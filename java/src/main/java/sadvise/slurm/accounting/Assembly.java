@@ -22,6 +22,7 @@ public final class Assembly {
     private String lastJob = "";
     private long rows;
     private long runs;
+    private long odd;
     private long skipped;
     private String firstProblem = "";
 
@@ -49,8 +50,14 @@ public final class Assembly {
             }
             read(row.line(), new Cells(positions, row.cells()));
         } catch (OddRow e) {
+            odd++;
             skip(1, row.line(), String.valueOf(e.getMessage()));
         }
+    }
+
+    /** Whether there were rows, and none made sense. */
+    public boolean hasOnlyOddRows() {
+        return rows > 0 && odd == rows;
     }
 
     public Tally finish() {

@@ -105,7 +105,10 @@ final class Delimited implements Shape {
     @Override
     public @Nullable List<String> pad(List<String> pieces) {
         int lacking = columns.size() - pieces.size();
-        if (lacking < 1 || pieces.size() < 2 || (lacking > 1 && !fromSpreadsheet)) {
+        // Slurm itself leaves nothing off, but a file may join outputs of which the older lack a last column of words.
+        boolean lacksWord =
+                lacking == 1 && columns.get(columns.size() - 1).fits().test("word");
+        if (lacking < 1 || pieces.size() < 2 || !(fromSpreadsheet || lacksWord)) {
             return null;
         }
         List<String> padded = new ArrayList<>(pieces);
