@@ -49,7 +49,7 @@ class LiveSlurmTest {
                         "sbatch --parsable --mem=200M -t 5 -J " + Shell.quote(NAME) + " --wrap " + Shell.quote(WRAPPED))
                 .ok();
         killed = login.run(
-                        "sbatch --parsable --mem=20M -J live-killed --wrap 'x=$(head -c 60000000 /dev/zero | tr \"\\0\" x); sleep 60; echo ${#x}'")
+                        "sbatch --parsable --mem=20M -J live-oom --wrap 'x=$(head -c 60000000 /dev/zero | tr \"\\0\" x); sleep 60; echo ${#x}'")
                 .ok();
         login.awaitEnd(finished);
         login.awaitEnd(killed);

@@ -51,7 +51,7 @@ final class Aligned implements Shape {
         for (int from = filled.nextSetBit(0); from >= 0; from = filled.nextSetBit(filled.nextClearBit(from))) {
             spans.add(new Span(from, filled.nextClearBit(from)));
         }
-        return new Aligned(spans.size() == width ? spans : List.of(), false, width);
+        return spans.size() == width ? new Aligned(spans, true, width) : new Aligned(List.of(), false, width);
     }
 
     static boolean isRule(String line) {
