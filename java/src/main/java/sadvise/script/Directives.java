@@ -12,6 +12,8 @@ final class Directives {
     private final List<List<Token>> components = new ArrayList<>();
     private final List<Problem> problems = new ArrayList<>();
 
+    private boolean found;
+
     private Directives(String text) {
         this.text = text;
         components.add(new ArrayList<>());
@@ -28,6 +30,11 @@ final class Directives {
     /** The words of each heterogeneous component. */
     List<List<Token>> components() {
         return components;
+    }
+
+    /** Whether there is any such line, even an empty one. */
+    boolean found() {
+        return found;
     }
 
     List<Problem> problems() {
@@ -67,6 +74,7 @@ final class Directives {
     }
 
     private void cut(Origin.Dialect dialect, int line, int from, int end) {
+        found = true;
         int at = skipSpace(from, end);
         while (at < end && text.charAt(at) != '#') {
             int start = at;
@@ -98,17 +106,19 @@ final class Directives {
             if (word.isEmpty()) {
                 return;
             }
-            add(dialect, new Token(word.toString(), text.substring(start, at), origin));
+            if (dialect == Origin.Dialect.SBATCH && startsComponent(word.toString())) {
+                // sbatch drops the rest of the line, and starts a component only if the word stands first.
+                if (start == skipSpace(from, end)) {
+                    components.add(new ArrayList<>());
+                }
+                return;
+            }
+            components.get(components.size() - 1).add(new Token(word.toString(), text.substring(start, at), origin));
             at = skipSpace(at, end);
         }
     }
 
-    private void add(Origin.Dialect dialect, Token token) {
-        if (dialect == Origin.Dialect.SBATCH
-                && (token.text().equalsIgnoreCase("hetjob") || token.text().equalsIgnoreCase("packjob"))) {
-            components.add(new ArrayList<>());
-        } else {
-            components.get(components.size() - 1).add(token);
-        }
+    private static boolean startsComponent(String word) {
+        return word.equalsIgnoreCase("hetjob") || word.equalsIgnoreCase("packjob");
     }
 }

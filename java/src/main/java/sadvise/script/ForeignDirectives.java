@@ -22,7 +22,7 @@ final class ForeignDirectives {
             """, "");
     /** sbatch finds these anywhere in a list, and steps over the rest a character at a time. */
     private static final Pattern RESOURCE = Pattern.compile(
-            "(?:arch|host|opsys|other|pmem|pvmem|software|vmem)=[^,]*|(cput|pcput|walltime|file|nodes|proc|naccelerators|accelerator|nice)=([^,]*)|(mem|mpiprocs|ncpus|select)=([^,:]*)");
+            "(?:arch|host|opsys|other|pmem|pvmem|software|vmem)=[^,]*|(cput|pcput|walltime|file|nodes|proc|naccelerators|accelerator|nice)=([^,]*)|(mem)=([^,:]*)|(mpiprocs|ncpus|select)=([^:]*)");
 
     private final List<Setting> settings = new ArrayList<>();
     private final List<Problem> problems = new ArrayList<>();
@@ -47,13 +47,16 @@ final class ForeignDirectives {
 
     private boolean scan(String text, Origin.Dialect dialect, OptionTable table, Consumer<Setting> translate) {
         Directives directives = Directives.read(text, dialect);
-        List<Token> tokens = directives.components().get(0);
+        // Of LSF's options of several letters, sbatch knows only -cwd.
+        List<Token> tokens = directives.components().get(0).stream()
+                .map(token -> token.text().equals("-cwd") ? new Token("-c", token.raw(), token.origin()) : token)
+                .toList();
         OptionScanner scanner = new OptionScanner(table, tokens);
         scanner.scanAll();
         problems.addAll(directives.problems());
         problems.addAll(scanner.problems());
         scanner.settings().forEach(translate);
-        return !tokens.isEmpty();
+        return directives.found();
     }
 
     private void lsf(Setting given) {
@@ -78,7 +81,7 @@ final class ForeignDirectives {
         Map<String, Integer> chunk = new HashMap<>();
         Matcher match = RESOURCE.matcher(given.value());
         while (match.find()) {
-            int group = match.group(1) != null ? 1 : 3;
+            int group = match.group(1) != null ? 1 : match.group(3) != null ? 3 : 5;
             if (match.group(group) == null) {
                 continue;
             }

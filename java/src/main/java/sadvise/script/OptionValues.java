@@ -21,7 +21,8 @@ final class OptionValues {
             "(?i)(?:[RB]{1,2}:)?(?:\\d+|(?:SIG)?(?:HUP|INT|QUIT|ABRT|KILL|ALRM|TERM|CHLD|USR[12]|URG|CONT|STOP|TSTP|TTIN|TTOU|XCPU|PIPE))(?:@\\d*)?");
     private static final Pattern MAIL_TYPE = Pattern.compile(
             "(?i)NONE|BEGIN|END|FAIL|REQUEUE|ALL|INVALID_DEPEND|STAGE_OUT|TIME_LIMIT(?:_[985]0)?|ARRAY_TASKS");
-    private static final Pattern DISTRIBUTION = Pattern.compile("(?is)(?:[bcapfn*:,]|$).*");
+    private static final Pattern DISTRIBUTION =
+            Pattern.compile("(?i)(?:block|cyclic|fcyclic|arbitrary|hostfile|plane(?:=\\d+)?|pack|nopack|[*:,]){0,8}");
 
     private OptionValues() {}
 
@@ -83,7 +84,7 @@ final class OptionValues {
     }
 
     private static boolean isGpuType(String text) {
-        return text.indexOf(':') < 0 && text.chars().anyMatch(Character::isLetter);
+        return text.indexOf(':') < 0 && text.indexOf('$') < 0 && text.chars().anyMatch(Character::isLetter);
     }
 
     /** What follows the name in each entry of a resource list such as {@code gres/gpu:a100:2,cpu=4} that names it. */
@@ -124,8 +125,7 @@ final class OptionValues {
             case "array" -> unless(ArrayIndices.parse(value) != null, "indices such as 1-10, 1,3,5 or 0-99%10");
             case "gpus", "gpus-per-node", "gpus-per-socket", "gpus-per-task" ->
                 unless(gpus(GpuRequest.Scope.JOB, Words.split(value, ',')) != null, "a count or type:count");
-            case "gres" ->
-                unless(gpus(GpuRequest.Scope.NODE, entriesOf("gpu", value)) != null, "gpu:count or gpu:type:count");
+            case "gres" -> unless(isGres(value), "gpu:count or gpu:type:count");
             case "exclusive" ->
                 unless(
                         List.of("", "exclusive", "oversubscribe", "user", "mcs", "topo", "allocation")
@@ -156,6 +156,11 @@ final class OptionValues {
                 ? ", and sbatch does not expand variables"
                 : SAFE_TO_QUOTE.matcher(value).matches() ? ", not " + value : "";
         return "--" + option.name() + " takes " + wanted + given;
+    }
+
+    private static boolean isGres(String list) {
+        return gpus(GpuRequest.Scope.NODE, entriesOf("gpu", list)) != null
+                && Words.split(list, ',').stream().noneMatch(part -> part.startsWith("gpu=") || part.endsWith(":"));
     }
 
     /** A negative time slips through sbatch's check. */

@@ -6,6 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
+import sadvise.job.GpuRequest;
+import sadvise.job.Request;
 
 /** Applies the settings of one component from the weakest source to the strongest, and checks what results. */
 final class Resolution {
@@ -54,7 +57,8 @@ final class Resolution {
         forbid("ntasks-per-gpu", "ntasks-per-node");
         forbid("ntasks-per-gpu", "gpus-per-task");
         forbid("ntasks-per-gpu", "gpus-per-socket");
-        settleCpus();
+        forbid("cpus-per-task", "cpus-per-gpu");
+        checkGpus();
         return inForce;
     }
 
@@ -86,12 +90,30 @@ final class Resolution {
         forbid("mem-per-cpu", "mem-per-gpu");
     }
 
-    private void settleCpus() {
-        Setting perGpu = inForce.get("cpus-per-gpu");
-        if (perGpu != null && isFromEnvironment(perGpu) && inForce.containsKey("cpus-per-task")) {
-            inForce.remove("cpus-per-gpu");
+    private void checkGpus() {
+        Request request = ResolvedOptions.toRequest(
+                inForce.values().stream().map(Setting::option).toList());
+        GpuRequest gpus = request.gpus();
+        require("mem-per-gpu", gpus != null || inForce.containsKey("tres-per-task"), "needs a request for GPUs");
+        require("gpus-per-socket", inForce.containsKey("sockets-per-node"), "needs --sockets-per-node");
+        require(
+                "gpus-per-task",
+                Stream.of("gpus", "ntasks", "ntasks-per-node").anyMatch(inForce::containsKey),
+                "needs --ntasks or --gpus");
+        int nodes = Objects.requireNonNullElse(request.nodes(), 1);
+        int used = Math.min(nodes, Objects.requireNonNullElse(request.ntasks(), nodes));
+        require(
+                "gpus",
+                gpus == null || gpus.scope() != GpuRequest.Scope.JOB || gpus.count() >= used,
+                "asks for fewer GPUs than nodes");
+    }
+
+    private void require(String name, boolean holds, String otherwise) {
+        Setting setting = inForce.get(name);
+        if (setting != null && !holds) {
+            problems.add(new Problem(
+                    Problem.Kind.CONFLICT, "--" + name + where(setting) + " " + otherwise, name, setting.origin()));
         }
-        forbid("cpus-per-task", "cpus-per-gpu");
     }
 
     private void forbid(String first, String second) {

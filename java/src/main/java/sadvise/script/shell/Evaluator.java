@@ -1,0 +1,184 @@
+package sadvise.script.shell;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import sadvise.script.Lines;
+import sadvise.script.Span;
+import sadvise.script.Words;
+
+/**
+ * Expands statements in order. A variable is followed if it is assigned only at the top level, or only once; any other
+ * may hold one of several values, and is unknown throughout.
+ */
+final class Evaluator {
+    private static final Set<String> DECLARERS = Set.of("export", "declare", "typeset", "local", "readonly");
+    /** Commands that set the variables they name to values that cannot be followed. */
+    private static final Set<String> SETTERS =
+            Set.of("read", "let", "getopts", "unset", "mapfile", "readarray", "eval", "@");
+
+    private final String text;
+    private final Lines lines;
+    private final Expander expander;
+    private final Map<String, Word> variables = new HashMap<>();
+    private final Set<String> unsteady = new HashSet<>();
+    private final Map<String, Word> arguments = new HashMap<>();
+
+    Evaluator(String text, Lines lines, Map<String, String> given) {
+        this.text = text;
+        this.lines = lines;
+        given.forEach((name, value) -> {
+            int[] nowhere = new int[value.length()];
+            Arrays.fill(nowhere, -1);
+            (Words.number(name) == null ? variables : arguments).put(name, new Word(value, "", nowhere));
+        });
+        expander = new Expander(text, this::valueOf);
+    }
+
+    List<Command> evaluate(Parser parsed) {
+        findUnsteady(parsed);
+        List<Command> commands = new ArrayList<>(parsed.statements().size());
+        for (Statement statement : parsed.statements()) {
+            commands.add(evaluate(statement));
+        }
+        return commands;
+    }
+
+    private @Nullable Word valueOf(String name) {
+        return variables.containsKey(name) ? variables.get(name) : arguments.get(name);
+    }
+
+    private void findUnsteady(Parser parsed) {
+        Set<String> assigned = new HashSet<>();
+        Set<String> repeated = new HashSet<>();
+        Set<String> nested = new HashSet<>();
+        parsed.arithmetic().forEach(this::distrustNames);
+        for (Statement statement : parsed.statements()) {
+            List<Span> words = statement.words();
+            String first = words.get(0).of(text);
+            if (SETTERS.contains(first)) {
+                words.forEach(this::distrustNames);
+            } else if (words.size() > 1 && (first.equals("for") || first.equals("foreach") || first.equals("select"))) {
+                distrustNames(words.get(1));
+            }
+            for (int i = DECLARERS.contains(first) ? 1 : 0; i < words.size(); i++) {
+                String name = assignedName(words.get(i));
+                if (name == null && !DECLARERS.contains(first)) {
+                    break;
+                }
+                if (name != null && !assigned.add(name)) {
+                    repeated.add(name);
+                }
+                if (name != null && statement.nested()) {
+                    nested.add(name);
+                }
+            }
+        }
+        repeated.retainAll(nested);
+        unsteady.addAll(repeated);
+    }
+
+    private void distrustNames(Span span) {
+        for (int at = span.start(); at < span.end(); ) {
+            int end = Expander.nameEnd(text, at, span.end());
+            if (end > at && text.charAt(Math.max(0, at - 1)) != '$') {
+                unsteady.add(text.substring(at, end));
+            }
+            at = end + 1;
+        }
+    }
+
+    private @Nullable String assignedName(Span word) {
+        int end = Expander.nameEnd(text, word.start(), word.end());
+        boolean assigns = end > word.start()
+                && end < word.end()
+                && !Character.isDigit(text.charAt(word.start()))
+                && (text.charAt(end) == '='
+                        || text.startsWith("+=", end)
+                        || (text.charAt(end) == '[' && word.of(text).contains("]=")));
+        return assigns ? text.substring(word.start(), end) : null;
+    }
+
+    private Command evaluate(Statement statement) {
+        List<Span> spans = statement.words();
+        String first = spans.get(0).of(text);
+        boolean declares = DECLARERS.contains(first);
+        List<Command.Assignment> assignments = new ArrayList<>();
+        List<Word> words = new ArrayList<>();
+        boolean leading = true;
+        for (Span span : spans.subList(declares ? 1 : 0, spans.size())) {
+            String name = leading ? assignedName(span) : null;
+            if (name != null) {
+                assignments.add(assignment(name, span));
+            } else if (!declares) {
+                leading = false;
+                addFields(words, span);
+            }
+        }
+        if (first.equals("setenv") && words.size() == 3) {
+            assignments.add(new Command.Assignment(words.get(1).text(), words.get(2)));
+            words.clear();
+        }
+        if (words.isEmpty()) {
+            for (Command.Assignment assignment : assignments) {
+                variables.put(
+                        assignment.name(), unsteady.contains(assignment.name()) ? Word.UNRESOLVED : assignment.value());
+            }
+        }
+        if (first.equals("shift")
+                || (first.equals("set")
+                        && words.size() > 1
+                        && words.get(1).text().equals("--"))) {
+            arguments.clear();
+        }
+        return new Command(
+                lines.numberAt(spans.get(0).start()),
+                assignments,
+                words,
+                expandAll(statement.inputs()),
+                expandAll(statement.outputs()),
+                statement.nested(),
+                statement.pipeline());
+    }
+
+    private Command.Assignment assignment(String name, Span span) {
+        int equals = span.start() + name.length();
+        Word value = expander.expand(text.indexOf('=', equals) + 1, span.end());
+        // An append or an element is only part of the variable.
+        return new Command.Assignment(
+                name,
+                text.charAt(equals) == '=' ? value : new Word(Word.UNRESOLVED.text(), value.raw(), new int[] {-1}));
+    }
+
+    /** An unquoted variable gives as many words as its value has. */
+    private void addFields(List<Word> words, Span span) {
+        Word word = expander.expand(span.start(), span.end());
+        if (!word.raw().startsWith("$") || word.raw().indexOf('"') >= 0) {
+            words.add(word);
+            return;
+        }
+        String value = word.text();
+        int start = 0;
+        for (int i = 0; i <= value.length(); i++) {
+            if (i == value.length() || Words.isSpace(value.charAt(i))) {
+                if (i > start) {
+                    words.add(word.slice(start, i));
+                }
+                start = i + 1;
+            }
+        }
+    }
+
+    private List<Word> expandAll(List<Span> spans) {
+        return spans.isEmpty()
+                ? List.of()
+                : spans.stream()
+                        .map(span -> expander.expand(span.start(), span.end()))
+                        .toList();
+    }
+}

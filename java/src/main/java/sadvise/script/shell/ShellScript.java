@@ -1,0 +1,68 @@
+package sadvise.script.shell;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import sadvise.script.Lines;
+import sadvise.script.Span;
+import sadvise.script.Words;
+
+/**
+ * What a script's body says.
+ *
+ * @param commands in the order in which they end, so a substitution comes before the command that holds it
+ * @param comments each from its {@code #} to the end of its line; none lies in a quotation or a here-document
+ * @param documents the bodies of here-documents
+ * @param functions the names of those that the script defines
+ * @param background whether anything is started with {@code &}
+ * @param understood false when reading stopped early, or never began; nothing then follows from what is absent
+ */
+public record ShellScript(
+        List<Command> commands,
+        List<Span> comments,
+        List<Span> documents,
+        Set<String> functions,
+        boolean background,
+        boolean understood) {
+    /** The body of a script with more characters than this is not read. */
+    public static final int MAX_LENGTH = 256 * 1024;
+
+    private static final ShellScript UNREAD = new ShellScript(List.of(), List.of(), List.of(), Set.of(), false, false);
+    private static final Set<String> SHELLS = Set.of("sh", "bash", "zsh", "ksh", "dash", "ash", "csh", "tcsh");
+
+    /** Reads a script whose arguments are unknown. {@code $HOME} reads as {@code ~}. */
+    public static ShellScript read(String text) {
+        return read(text, List.of());
+    }
+
+    /** Never throws. A script for another interpreter, such as Python, is not understood. */
+    public static ShellScript read(String text, List<String> arguments) {
+        if (text.length() > MAX_LENGTH || !isShell(text)) {
+            return UNREAD;
+        }
+        Parser parsed = new Parser(text);
+        Map<String, String> given = new HashMap<>();
+        given.put("HOME", "~");
+        for (int i = 0; i < arguments.size(); i++) {
+            given.put(Integer.toString(i + 1), arguments.get(i));
+        }
+        return new ShellScript(
+                new Evaluator(text, new Lines(text), given).evaluate(parsed),
+                parsed.comments(),
+                parsed.documents(),
+                parsed.functions(),
+                parsed.background(),
+                parsed.complete());
+    }
+
+    private static boolean isShell(String text) {
+        if (!text.startsWith("#!")) {
+            return true;
+        }
+        int end = text.indexOf('\n');
+        return Words.split(text.substring(2, end < 0 ? text.length() : end)).stream()
+                .map(Words::baseName)
+                .anyMatch(SHELLS::contains);
+    }
+}

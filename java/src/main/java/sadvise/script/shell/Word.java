@@ -1,0 +1,79 @@
+package sadvise.script.shell;
+
+import org.jspecify.annotations.Nullable;
+import sadvise.script.Span;
+
+/** A word after quote removal and expansion, which remembers where in the script each character is written. */
+public final class Word {
+    /** Stands for each stretch whose value is not known before the script runs. */
+    public static final char UNKNOWN = '\uffff';
+
+    static final Word UNRESOLVED = new Word(String.valueOf(UNKNOWN), "", new int[] {-1});
+
+    private final String text;
+    private final String raw;
+    /** For each character its offset, or -1 where a variable could not take its place. Null when they run on from {@link #start}. */
+    private final int @Nullable [] sources;
+
+    private final int start;
+
+    Word(String text, String raw, int[] sources) {
+        this.text = text;
+        this.raw = raw;
+        this.sources = sources;
+        this.start = -1;
+    }
+
+    /** A word with nothing to expand. */
+    Word(String text, int start) {
+        this.text = text;
+        this.raw = text;
+        this.sources = null;
+        this.start = start;
+    }
+
+    public String text() {
+        return text;
+    }
+
+    /** As written, with its quotes and variables. */
+    public String raw() {
+        return raw;
+    }
+
+    public boolean isKnown() {
+        return text.indexOf(UNKNOWN) < 0;
+    }
+
+    /** The rest of the word from an index, such as the value of {@code --threads=8}. */
+    public Word from(int index) {
+        return slice(index, text.length());
+    }
+
+    /** Where these characters are written in one piece, which may be in a variable's assignment; otherwise null. */
+    public @Nullable Span source(int from, int to) {
+        for (int i = from; i < to; i++) {
+            if (sourceOf(i) < 0 || sourceOf(i) != sourceOf(from) + i - from) {
+                return null;
+            }
+        }
+        return from < to ? new Span(sourceOf(from), sourceOf(from) + to - from) : null;
+    }
+
+    Word slice(int from, int to) {
+        int[] part = new int[to - from];
+        for (int i = from; i < to; i++) {
+            part[i - from] = sourceOf(i);
+        }
+        return new Word(text.substring(from, to), raw, part);
+    }
+
+    int sourceOf(int index) {
+        return sources == null ? start + index : sources[index];
+    }
+
+    @Override
+    public String toString() {
+        return text.replace(UNKNOWN, '?');
+    }
+}
