@@ -91,6 +91,20 @@ public record Demand(
         return change.memory().amount().times(unitsPerNode(change.memory().kind()));
     }
 
+    /** A figure by which two changes of one option can be compared. */
+    public long sizeOf(Change change) {
+        if (change instanceof Change.OfMemory of) {
+            return perNode(of).mib();
+        }
+        String value = change.option().value();
+        if (change.option().name().equals("array") && value.matches(".*%\\d{1,9}")) {
+            return Long.parseLong(value.substring(value.indexOf('%') + 1));
+        }
+        return change instanceof Change.OfTime of
+                ? of.limit().toMinutes()
+                : change instanceof Change.OfCount of ? of.count() : 0;
+    }
+
     private Change.OfMemory change(Memory amount) {
         return new Change.OfMemory(new MemoryRequest(kind(), amount));
     }

@@ -6,6 +6,14 @@ import java.time.Duration;
 public sealed interface Change {
     Option option();
 
+    /** Whether the shim can set it on a job. Slurm has already derived other figures from counts of nodes and tasks. */
+    default boolean isSettable() {
+        return this instanceof OfMemory
+                || this instanceof OfTime
+                || option().name().equals("array")
+                || (this instanceof OfCount of && of.what() == Count.CPUS_PER_TASK);
+    }
+
     /** A new amount of memory. */
     record OfMemory(MemoryRequest memory) implements Change {
         @Override

@@ -85,6 +85,14 @@ public record Request(
         return next.build();
     }
 
+    public Request with(List<Change> changes) {
+        Request changed = this;
+        for (Change change : changes) {
+            changed = changed.with(change);
+        }
+        return changed;
+    }
+
     /** Starts with nothing asked. */
     public static final class Builder {
         private String name = "";

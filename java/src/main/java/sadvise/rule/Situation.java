@@ -1,7 +1,9 @@
 package sadvise.rule;
 
+import java.util.List;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.Demand;
+import sadvise.job.Change;
 import sadvise.job.Request;
 import sadvise.job.Submission;
 
@@ -9,6 +11,15 @@ import sadvise.job.Submission;
 public record Situation(Submission submission, Cluster cluster, Demand demand, Tuning tuning) {
     public static Situation of(Submission submission, Cluster cluster, Tuning tuning) {
         return new Situation(submission, cluster, Demand.of(submission.request(), cluster), tuning);
+    }
+
+    /** The same submission after following suggestions. */
+    public Situation with(List<Change> changes) {
+        return changes.isEmpty() ? this : of(submission.withRequest(request().with(changes)), cluster, tuning);
+    }
+
+    public Situation tuned(Tuning other) {
+        return new Situation(submission, cluster, demand, other);
     }
 
     public Request request() {

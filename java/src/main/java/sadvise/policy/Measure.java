@@ -1,0 +1,152 @@
+package sadvise.policy;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import sadvise.cluster.Demand;
+import sadvise.cluster.NodeGroup;
+import sadvise.cluster.NodeNeed;
+import sadvise.cluster.Offer;
+import sadvise.history.Sizing;
+import sadvise.job.ArrayRequest;
+import sadvise.job.Change;
+import sadvise.job.Durations;
+import sadvise.job.GpuRequest;
+import sadvise.job.Memory;
+import sadvise.job.MemoryRequest;
+import sadvise.job.Option;
+import sadvise.job.Plural;
+import sadvise.job.Request;
+import sadvise.rule.Situation;
+import sadvise.rule.Topic;
+
+/** A figure of a request that a limit can bound. Amounts are MiB, minutes or counts. */
+public enum Measure {
+    MEMORY(Topic.MEMORY),
+    TIME(Topic.TIME),
+    CPUS(Topic.CPUS),
+    GPUS(Topic.GPUS),
+    NODES(Topic.NODES),
+    ARRAY_WIDTH(Topic.ARRAY);
+
+    private static final long UNLIMITED = Long.MAX_VALUE;
+
+    private final Topic topic;
+
+    Measure(Topic topic) {
+        this.topic = topic;
+    }
+
+    Topic topic() {
+        return topic;
+    }
+
+    /** What the job will get, defaults included; 0 when that is unknown. */
+    long of(Situation job) {
+        Demand demand = job.demand();
+        ArrayRequest array = job.request().array();
+        return switch (this) {
+            case MEMORY -> memory(job);
+            case TIME -> time(job);
+            case CPUS ->
+                job.request().exclusive()
+                        ? Math.max(
+                                demand.cpus(),
+                                (long) demand.nodes()
+                                        * offer(job).nodes().stream()
+                                                .mapToInt(NodeGroup::cpus)
+                                                .min()
+                                                .orElse(0))
+                        : demand.cpus();
+            case GPUS -> demand.gpus();
+            case NODES -> demand.nodes();
+            case ARRAY_WIDTH -> array == null ? 0 : array.width();
+        };
+    }
+
+    /** This figure of a sizing; 0 when it has none. */
+    long of(Sizing sizing) {
+        return switch (this) {
+            case MEMORY ->
+                sizing.memoryPerNode() == null ? 0 : sizing.memoryPerNode().mib();
+            case TIME -> sizing.time() == null ? 0 : (sizing.time().toSeconds() + 59) / 60;
+            case CPUS -> sizing.cpus() == null ? 0 : sizing.cpus();
+            case GPUS, NODES, ARRAY_WIDTH -> 0;
+        };
+    }
+
+    String describe(long amount) {
+        return switch (this) {
+            case MEMORY -> (amount < 10_000 ? Memory.ofMib(amount).option() : Memory.ofMib(amount)) + " a node";
+            case TIME -> amount == UNLIMITED ? "unlimited time" : Durations.format(Duration.ofMinutes(amount));
+            case CPUS -> Plural.of(amount, "CPU");
+            case GPUS -> Plural.of(amount, "GPU");
+            case NODES -> Plural.of(amount, "node");
+            case ARRAY_WIDTH -> Plural.of(amount, "task") + " at once";
+        };
+    }
+
+    /** The one option that brings the job within an amount, where there is one. */
+    @Nullable
+    Change within(long amount, Situation job) {
+        Demand demand = job.demand();
+        Request request = job.request();
+        int count = (int) Math.min(amount, Integer.MAX_VALUE);
+        return switch (this) {
+            case MEMORY -> memoryWithin(Memory.ofMib(amount), job);
+            case TIME -> new Change.OfTime(Duration.ofMinutes(amount));
+            case CPUS ->
+                request.exclusive() || request.cpusPerGpu() != null
+                        ? null
+                        : count >= demand.tasks()
+                                ? new Change.OfCount(Change.Count.CPUS_PER_TASK, count / demand.tasks())
+                                : request.ntasks() != null && demand.cpus() == demand.tasks()
+                                        ? new Change.OfCount(Change.Count.NTASKS, count)
+                                        : null;
+            case GPUS ->
+                request.gpus() != null && request.gpus().scope() == GpuRequest.Scope.JOB && count > 0
+                        ? new Change.Other(new Option(
+                                "gpus",
+                                (request.gpus().type().isEmpty()
+                                                ? ""
+                                                : request.gpus().type() + ":")
+                                        + count))
+                        : null;
+            case NODES -> new Change.OfCount(Change.Count.NODES, count);
+            case ARRAY_WIDTH ->
+                request.array() == null
+                        ? null
+                        : new Change.Other(new Option("array", request.array().indices() + "%" + count));
+        };
+    }
+
+    private static Change memoryWithin(Memory amount, Situation job) {
+        Change.OfMemory round = job.demand().memoryAtMost(amount);
+        // The limit's own figure is the natural one to offer; a default per CPU needs no keeping.
+        boolean perNode = round.memory().kind() == MemoryRequest.Kind.PER_NODE
+                || job.request().memory() == null;
+        return perNode ? new Change.OfMemory(MemoryRequest.perNode(amount)) : round;
+    }
+
+    private static long memory(Situation job) {
+        Memory asked = NodeNeed.of(job.request(), job.cluster()).memory();
+        // With --mem=0, or no default, the job holds all of a node: at least the smallest on offer.
+        return asked != null
+                ? asked.mib()
+                : offer(job).tiers().stream()
+                        .findFirst()
+                        .map(tier -> tier.memory().mib())
+                        .orElse(0L);
+    }
+
+    private static long time(Situation job) {
+        Duration time =
+                job.demand().time() != null ? job.demand().time() : offer(job).maxTime();
+        boolean known = job.request().time() != null
+                || !job.cluster().partitionsFor(job.request()).isEmpty();
+        return time != null ? time.toMinutes() : known ? UNLIMITED : 0;
+    }
+
+    private static Offer offer(Situation job) {
+        return Offer.of(job.request(), job.submission().user(), job.cluster());
+    }
+}

@@ -1,0 +1,182 @@
+package sadvise.policy;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import sadvise.cluster.Demand;
+import sadvise.history.Sizing;
+import sadvise.job.Change;
+import sadvise.job.Durations;
+import sadvise.job.Plural;
+import sadvise.job.Request;
+import sadvise.rule.Situation;
+
+/** A site's soft limits. */
+public record Policy(List<Limit> limits, ZoneId zone) {
+    public static final Policy NONE = new Policy(List.of(), ZoneOffset.UTC);
+
+    /** A reason shorter than this is not one. */
+    public static final int SHORTEST_REASON = 5;
+
+    /** A longer reason is cut to this. */
+    public static final int LONGEST_REASON = 500;
+
+    /**
+     * What the user brings to a ruling.
+     *
+     * @param family the kind of job, which overrides are given for
+     * @param canChange whether the submitting command lets options be set
+     * @param standing asked for only when a limit is passed; it gives null when the record cannot be read
+     */
+    public record Plea(String family, String reason, boolean canChange, Supplier<@Nullable Standing> standing) {}
+
+    /** The limits that can be judged without knowing a user's default account and QOS. */
+    public Policy withoutAssociations() {
+        return new Policy(
+                limits.stream()
+                        .filter(limit -> limit.exempt().accounts().isEmpty()
+                                && limit.exempt().qos().isEmpty())
+                        .toList(),
+                zone);
+    }
+
+    /** The longest period over which warnings are counted. */
+    public Duration memory() {
+        return limits.stream()
+                .map(Limit::escalation)
+                .filter(Objects::nonNull)
+                .map(Limit.Escalation::within)
+                .max(Comparator.naturalOrder())
+                .orElse(Duration.ZERO);
+    }
+
+    /** A ruling for each limit that the job passes. */
+    public List<Ruling> judge(Facts facts, Plea plea) {
+        Instant now = facts.job().submission().at();
+        List<Ruling> rulings = new ArrayList<>();
+        Standing standing = null;
+        for (Limit limit : limits) {
+            List<Bound.Excess> excesses = limit.covers(facts.job(), LocalDate.ofInstant(now, zone))
+                    ? limit.bounds().stream()
+                            .flatMap(bound -> bound.check(facts).stream())
+                            .toList()
+                    : List.of();
+            if (!excesses.isEmpty()) {
+                standing = rulings.isEmpty() ? plea.standing().get() : standing;
+                rulings.add(rule(limit, excesses, facts, plea, standing));
+            }
+        }
+        return rulings;
+    }
+
+    /** The changes that rulings make to a job: of two caps on one option, the tighter. */
+    public static List<Change> caps(List<Ruling> rulings, Situation job) {
+        Map<Object, Change> tightest = new LinkedHashMap<>();
+        for (Ruling ruling : rulings) {
+            for (Change change : ruling.result() == Ruling.Result.CAPPED ? ruling.passing() : List.<Change>of()) {
+                tightest.merge(
+                        change.getClass(),
+                        change,
+                        (a, b) -> job.demand().sizeOf(b) < job.demand().sizeOf(a) ? b : a);
+            }
+        }
+        return List.copyOf(tightest.values());
+    }
+
+    private static Ruling rule(
+            Limit limit, List<Bound.Excess> excesses, Facts facts, Plea plea, @Nullable Standing record) {
+        Instant now = facts.job().submission().at();
+        Standing standing = record == null ? Standing.CLEAN : record;
+        Action action = limit.action();
+        String note = "";
+        Limit.Escalation escalation = limit.escalation();
+        if (escalation != null) {
+            int warned = standing.warningsSince(limit, now.minus(escalation.within()));
+            String period = escalation.within().toDays() > 0
+                    ? Plural.of(escalation.within().toDays(), "day")
+                    : Durations.format(escalation.within());
+            action = warned >= escalation.after() ? escalation.to() : action;
+            note = warned >= escalation.after()
+                    ? "You have had " + Plural.of(warned, "warning") + " of this within " + period + "."
+                    : "This is warning " + (warned + 1) + " of " + escalation.after() + " within " + period
+                            + "; after that, " + consequence(escalation.to()) + ".";
+        }
+        for (Waiver waiver : standing.waivers()) {
+            if (waiver.lifts(limit, action, plea.family(), now)) {
+                return new Ruling(limit, excesses, Ruling.Result.WAIVED, waiver.reason());
+            }
+        }
+        if (action == Action.WARN || action == Action.REFUSE) {
+            return new Ruling(
+                    limit, excesses, action == Action.WARN ? Ruling.Result.WARNED : Ruling.Result.REFUSED, note);
+        }
+        if (plea.reason().length() >= SHORTEST_REASON) {
+            return new Ruling(limit, excesses, Ruling.Result.JUSTIFIED, "");
+        }
+        if (record == null) {
+            // The user may hold an override, and a fault of ours must not stop or shrink their job.
+            return new Ruling(limit, excesses, Ruling.Result.WARNED, "");
+        }
+        if (action == Action.CAP) {
+            Optional<String> obstacle = whyNotCap(excesses, facts, plea);
+            if (obstacle.isEmpty()) {
+                return new Ruling(limit, excesses, Ruling.Result.CAPPED, note);
+            }
+            note = (note + " " + obstacle.get()).strip();
+        }
+        return new Ruling(
+                limit,
+                excesses,
+                Ruling.Result.NEEDS_REASON,
+                plea.reason().isEmpty()
+                        ? note
+                        : (note + " A reason needs at least " + SHORTEST_REASON + " characters.").strip());
+    }
+
+    private static Optional<String> whyNotCap(List<Bound.Excess> excesses, Facts facts, Plea plea) {
+        Request capped = facts.job().request();
+        for (Bound.Excess excess : excesses) {
+            if (!plea.canChange()
+                    || excess.passing().isEmpty()
+                    || !excess.passing().stream().allMatch(Change::isSettable)) {
+                return Optional.of("This cannot be lowered for you.");
+            }
+            for (Change change : excess.passing()) {
+                capped = capped.with(change);
+            }
+        }
+        Sizing before = Sizing.of(facts.job().demand());
+        Sizing after = Sizing.of(Demand.of(capped, facts.job().cluster()));
+        for (Measure measure : List.of(Measure.MEMORY, Measure.TIME, Measure.CPUS)) {
+            long needed = measure.of(facts.floor());
+            long given = measure.of(after);
+            // A peak or a run time that equals the limit would be killed; CPUs that equal the need will do.
+            if (given != measure.of(before)
+                    && given > 0
+                    && (measure == Measure.CPUS ? given < needed : given <= needed)) {
+                return Optional.of("It was not lowered, because similar runs needed " + measure.describe(needed) + ".");
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static String consequence(Action action) {
+        return switch (action) {
+            case WARN -> "it is warned of";
+            case CAP -> "the request is lowered";
+            case JUSTIFY -> "it needs a reason";
+            case REFUSE -> "it is refused";
+        };
+    }
+}

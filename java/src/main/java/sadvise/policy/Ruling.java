@@ -1,0 +1,39 @@
+package sadvise.policy;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import sadvise.job.Change;
+
+/**
+ * What one limit does to one job.
+ *
+ * @param note why the action is not the limit's plain one, what comes next, or the reason of an earlier override
+ */
+public record Ruling(Limit limit, List<Bound.Excess> excesses, Result result, String note) {
+    /** The result for the job. */
+    public enum Result {
+        WARNED,
+        CAPPED,
+        /** Let through on a reason given just now, which becomes an override. */
+        JUSTIFIED,
+        /** Let through by an earlier override. */
+        WAIVED,
+        NEEDS_REASON,
+        REFUSED;
+
+        public boolean stops() {
+            return this == NEEDS_REASON || this == REFUSED;
+        }
+    }
+
+    public List<Change> passing() {
+        return excesses.stream()
+                .flatMap(excess -> excess.passing().stream())
+                .distinct()
+                .toList();
+    }
+
+    public String summary() {
+        return excesses.stream().map(Bound.Excess::message).collect(Collectors.joining("; "));
+    }
+}

@@ -1,0 +1,79 @@
+package sadvise.rule.cluster;
+
+import java.util.List;
+import java.util.function.ToIntFunction;
+import sadvise.cluster.Demand;
+import sadvise.cluster.NodeGroup;
+import sadvise.cluster.NodeNeed;
+import sadvise.cluster.Offer;
+import sadvise.job.ArrayRequest;
+import sadvise.job.Change;
+import sadvise.job.Memory;
+import sadvise.job.Option;
+import sadvise.job.Request;
+import sadvise.rule.Finding;
+import sadvise.rule.Rule;
+import sadvise.rule.Severity;
+import sadvise.rule.Topic;
+
+/** An array that can fill most of a partition leaves little for anyone else. */
+final class ArrayThrottle implements Rule<Fit> {
+    @Override
+    public String name() {
+        return "array-throttle";
+    }
+
+    @Override
+    public List<Finding> check(Fit fit) {
+        ArrayRequest array = fit.situation().request().array();
+        Demand demand = fit.situation().demand();
+        if (array == null || fit.offer().nodes().isEmpty()) {
+            return List.of();
+        }
+        // GPUs are what runs out for a GPU job, so its share is counted in them.
+        boolean gpus = demand.gpus() > 0;
+        ToIntFunction<NodeGroup> units = gpus ? group -> group.gpuCount("") : NodeGroup::cpus;
+        Request anywhere = fit.situation().request().toBuilder().constraint("").build();
+        long total = Offer.candidates(anywhere, fit.situation().cluster()).stream()
+                .mapToLong(group -> (long) group.count() * units.applyAsInt(group))
+                .sum();
+        int wholeNode = fit.offer().nodes().stream().mapToInt(units).min().orElseThrow();
+        long each = demand.wholeNodes() ? (long) demand.nodes() * wholeNode : gpus ? demand.gpus() : demand.cpus();
+        long taken = Math.min(Math.min(array.width(), roomFor(fit)) * each, userCap(fit, gpus));
+        long allowed = (long) (total * fit.situation().tuning().thresholds().arrayShare());
+        if (each == 0 || taken <= allowed || allowed < each) {
+            return List.of();
+        }
+        String message = array.tasks() + " tasks could hold " + taken + " of the " + total + (gpus ? " GPUs" : " CPUs")
+                + " at once";
+        Change throttle = new Change.Other(new Option("array", array.indices() + "%" + allowed / each));
+        return List.of(Finding.of(name(), Severity.WARNING, Topic.ARRAY, message, 0.3, throttle));
+    }
+
+    /** How many tasks the nodes could hold at once. */
+    private static long roomFor(Fit fit) {
+        NodeNeed need = fit.need();
+        Memory memory = fit.situation().cluster().scheduling().reservesMemory() ? need.memory() : null;
+        long slots = 0;
+        for (NodeGroup group : fit.offer().nodes()) {
+            long perNode = need.spread().wholeNodes() ? 1 : group.cpus() / need.cpus();
+            perNode = need.gpus() == 0 ? perNode : Math.min(perNode, group.gpuCount(need.gpuType()) / need.gpus());
+            perNode = memory == null
+                    ? perNode
+                    : Math.min(perNode, (long) group.memory().ratioTo(memory));
+            slots += perNode * group.count();
+        }
+        return slots / need.spread().nodes();
+    }
+
+    private static long userCap(Fit fit, boolean gpus) {
+        return fit.offer().limits().stream()
+                .mapToLong(limits -> {
+                    Integer cap =
+                            gpus ? limits.perUser().gpus() : limits.perUser().cpus();
+                    return cap == null ? Long.MAX_VALUE : cap;
+                })
+                .max()
+                .orElse(Long.MAX_VALUE);
+    }
+}

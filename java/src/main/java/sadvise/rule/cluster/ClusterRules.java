@@ -1,0 +1,12 @@
+package sadvise.rule.cluster;
+
+import java.util.List;
+import sadvise.rule.Rule;
+
+/** The registry of cluster rules. */
+public final class ClusterRules {
+    public static final List<Rule<Fit>> ALL =
+            List.of(new RequestUnfit(), new MemTier(), new MemRareTier(), new MemAddsCpus(), new ArrayThrottle());
+
+    private ClusterRules() {}
+}

@@ -1,0 +1,56 @@
+package sadvise.rule.cluster;
+
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import sadvise.cluster.NodeNeed;
+import sadvise.cluster.Offer;
+import sadvise.job.Change;
+import sadvise.job.Memory;
+import sadvise.job.MemoryRequest;
+import sadvise.job.Plural;
+import sadvise.job.Request;
+import sadvise.rule.Situation;
+
+/**
+ * A request beside what the cluster offers it.
+ *
+ * @param floor the memory per node that history shows the job to need, below which nothing is suggested
+ */
+public record Fit(
+        Situation situation,
+        Offer offer,
+        NodeNeed need,
+        @Nullable Memory floor) {
+    public static Fit of(Situation situation, @Nullable Memory floor) {
+        Request request = situation.request();
+        return new Fit(
+                situation,
+                Offer.of(request, situation.submission().user(), situation.cluster()),
+                NodeNeed.of(request, situation.cluster()),
+                floor);
+    }
+
+    /** The largest round request that a node of this size takes, unless history shows that to be too little. */
+    Optional<Change.OfMemory> memoryWithin(Memory perNode) {
+        Change.OfMemory change = need.spread().memoryAtMost(perNode);
+        return floor == null || situation.demand().perNode(change).exceeds(floor)
+                ? Optional.of(change)
+                : Optional.empty();
+    }
+
+    /** The memory asked of each node, in words that show where the figure comes from. */
+    String askedMemory() {
+        MemoryRequest memory = Objects.requireNonNull(need.spread().memory());
+        String each = (situation.request().memory() == null ? "the default " : "") + exactly(memory.amount());
+        return switch (memory.kind()) {
+            case PER_NODE -> each;
+            case PER_CPU -> need.memory() + " (" + Plural.of(need.cpus(), "CPU") + " at " + each + ")";
+            case PER_GPU -> need.memory() + " (" + Plural.of(need.gpus(), "GPU") + " at " + each + ")";
+        };
+    }
+
+    private static String exactly(Memory amount) {
+        return amount.mib() < 10_000 ? amount.option() : amount.toString();
+    }
+}

@@ -1,0 +1,50 @@
+package sadvise.rule.cluster;
+
+import java.util.List;
+import sadvise.cluster.Demand;
+import sadvise.cluster.Limits;
+import sadvise.job.Change;
+import sadvise.job.Memory;
+import sadvise.job.MemoryRequest;
+import sadvise.rule.Finding;
+import sadvise.rule.Rule;
+import sadvise.rule.Severity;
+import sadvise.rule.Topic;
+
+/** Above MaxMemPerCPU, Slurm adds CPUs to a job without a word, and bills them. */
+final class MemAddsCpus implements Rule<Fit> {
+    @Override
+    public String name() {
+        return "mem-adds-cpus";
+    }
+
+    @Override
+    public List<Finding> check(Fit fit) {
+        Demand demand = fit.situation().demand();
+        List<Limits> limits = fit.offer().limits();
+        MemoryRequest memory = demand.memory();
+        Memory perNode = demand.memoryPerNode();
+        Memory cap = limits.size() == 1 ? limits.get(0).memoryPerCpu() : null;
+        if (cap == null
+                || memory == null
+                || perNode == null
+                || demand.wholeNodes()
+                || memory.kind() == MemoryRequest.Kind.PER_GPU) {
+            return List.of();
+        }
+        int asked = demand.cpusPerNode();
+        long given = memory.kind() == MemoryRequest.Kind.PER_CPU
+                ? asked * (long) Math.ceil(memory.amount().ratioTo(cap))
+                : (long) Math.ceil(perNode.ratioTo(cap));
+        Change.OfMemory change = new Change.OfMemory(
+                new MemoryRequest(memory.kind(), memory.kind() == MemoryRequest.Kind.PER_CPU ? cap : cap.times(asked)));
+        Memory floor = fit.floor();
+        if (given <= asked || (floor != null && !demand.perNode(change).exceeds(floor))) {
+            return List.of();
+        }
+        String message = fit.askedMemory() + " is over the limit of " + cap.option()
+                + " per CPU, so Slurm will allocate and bill " + given + " CPUs" + (demand.nodes() > 1 ? " a node" : "")
+                + " instead of " + asked;
+        return List.of(Finding.of(name(), Severity.WARNING, Topic.MEMORY, message, 1 - asked / (double) given, change));
+    }
+}

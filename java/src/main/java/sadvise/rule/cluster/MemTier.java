@@ -1,0 +1,48 @@
+package sadvise.rule.cluster;
+
+import java.util.List;
+import java.util.Optional;
+import sadvise.cluster.Offer;
+import sadvise.job.Change;
+import sadvise.job.Memory;
+import sadvise.job.Plural;
+import sadvise.rule.Finding;
+import sadvise.rule.Rule;
+import sadvise.rule.Severity;
+import sadvise.rule.Topic;
+
+/** A request at or just over a node size loses every node of that size. */
+final class MemTier implements Rule<Fit> {
+    /** A nominal size is 7% above what is usable; this also takes in 130G on a 128 GB node. */
+    static final double JUST_OVER = 1.125;
+
+    /** Fewer new nodes than this share of those it already has would not shorten the wait. */
+    private static final double WORTHWHILE_GAIN = 0.1;
+
+    @Override
+    public String name() {
+        return "mem-tier";
+    }
+
+    @Override
+    public List<Finding> check(Fit fit) {
+        Memory asked = fit.need().memory();
+        Offer offer = fit.offer();
+        int have = asked == null ? 0 : offer.countWith(asked);
+        if (asked == null || have == 0) {
+            return List.of();
+        }
+        for (Offer.Tier tier : offer.tiers()) {
+            Optional<Change.OfMemory> change = fit.memoryWithin(tier.memory());
+            int gained = offer.countWith(tier.memory()) - have;
+            if (gained >= have * WORTHWHILE_GAIN && asked.ratioTo(tier.memory()) <= JUST_OVER && change.isPresent()) {
+                String message = fit.askedMemory() + " rules out " + (offer.count() - have) + " of " + offer.count()
+                        + " nodes, and only just misses the " + Plural.of(gained, "node") + " with " + tier.memory()
+                        + " usable";
+                return List.of(Finding.of(
+                        name(), Severity.WARNING, Topic.MEMORY, message, 0.9 * gained / (gained + have), change.get()));
+            }
+        }
+        return List.of();
+    }
+}

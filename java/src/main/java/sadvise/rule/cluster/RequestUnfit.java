@@ -1,0 +1,92 @@
+package sadvise.rule.cluster;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import sadvise.cluster.Cluster;
+import sadvise.cluster.Offer;
+import sadvise.cluster.Partition;
+import sadvise.job.Change;
+import sadvise.job.Option;
+import sadvise.job.Request;
+import sadvise.rule.Finding;
+import sadvise.rule.Rule;
+import sadvise.rule.Severity;
+import sadvise.rule.Situation;
+import sadvise.rule.Topic;
+
+/** A request that no node or limit can hold is refused, or worse, accepted and left pending for ever. */
+final class RequestUnfit implements Rule<Fit> {
+    @Override
+    public String name() {
+        return "request-unfit";
+    }
+
+    @Override
+    public List<Finding> check(Fit fit) {
+        Request request = fit.situation().request();
+        Cluster cluster = fit.situation().cluster();
+        if (!request.reservation().isEmpty()) {
+            return List.of();
+        }
+        List<Partition> partitions = cluster.partitionsFor(request);
+        List<Obstacle> obstacles;
+        if (!partitions.isEmpty()) {
+            List<List<Obstacle>> each = partitions.stream()
+                    .map(partition -> obstaclesIn(partition, fit))
+                    .toList();
+            obstacles = each.stream().anyMatch(List::isEmpty) ? List.of() : each.get(0);
+        } else if (!request.partitions().isEmpty() && !cluster.partitions().isEmpty()) {
+            obstacles = List.of(new Obstacle(
+                    Topic.REQUEST, "there is no partition " + String.join(" or ", request.partitions()), null));
+        } else {
+            obstacles = Obstacle.find(fit);
+        }
+        if (obstacles.isEmpty()) {
+            return List.of();
+        }
+        Optional<Partition> other = cluster.partitions().stream()
+                .filter(p -> p.access().admits(fit.situation().submission().user(), request)
+                        && suits(p, fit)
+                        && obstaclesIn(p, fit).isEmpty())
+                .min(Comparator.comparing(p -> !p.isDefault()));
+        return obstacles.stream().map(obstacle -> finding(obstacle, other)).toList();
+    }
+
+    private Finding finding(Obstacle obstacle, Optional<Partition> other) {
+        Change limit = obstacle.limit();
+        if (other.isPresent()) {
+            String message = obstacle.message() + "; partition " + other.get().name() + " can run it";
+            return Finding.of(
+                    name(),
+                    Severity.ERROR,
+                    obstacle.topic(),
+                    message,
+                    1,
+                    new Change.Other(new Option("partition", other.get().name())));
+        }
+        return Finding.of(name(), Severity.ERROR, obstacle.topic(), obstacle.message(), 1)
+                .suggesting(limit == null ? List.of() : List.of(limit));
+    }
+
+    /** A job with no GPUs is not sent to a partition of GPU nodes, nor any job to one whose nodes are unknown. */
+    private static boolean suits(Partition partition, Fit fit) {
+        Cluster cluster = fit.situation().cluster();
+        return cluster.nodes().isEmpty()
+                || Offer.candidates(in(partition, fit), cluster).stream()
+                        .anyMatch(group -> fit.need().gpus() > 0 || group.gpus().isEmpty());
+    }
+
+    private static List<Obstacle> obstaclesIn(Partition partition, Fit fit) {
+        Situation now = fit.situation();
+        return Obstacle.find(Fit.of(
+                Situation.of(now.submission().withRequest(in(partition, fit)), now.cluster(), now.tuning()),
+                fit.floor()));
+    }
+
+    private static Request in(Partition partition, Fit fit) {
+        return fit.situation().request().toBuilder()
+                .partitions(List.of(partition.name()))
+                .build();
+    }
+}
