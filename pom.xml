@@ -11,6 +11,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <maven.directory>build/maven</maven.directory>
     <jackson.version>2.23.0</jackson.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
     <runtime.directory>${project.basedir}/build/lib/sadvise</runtime.directory>
@@ -79,7 +80,7 @@
 
   <build>
     <finalName>sadvise</finalName>
-    <directory>build/maven</directory>
+    <directory>${maven.directory}</directory>
     <sourceDirectory>java/src/main/java</sourceDirectory>
     <testSourceDirectory>java/src/test/java</testSourceDirectory>
     <resources>

@@ -1,0 +1,57 @@
+package sadvise.cli;
+
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import sadvise.job.InputException;
+import sadvise.query.InboxQuestions;
+import sadvise.render.AdviceText;
+import sadvise.store.Inbox;
+
+@Command(
+        name = "inbox",
+        description = "Show advice that was held back because nobody was at a terminal.",
+        footerHeading = "%nExamples:%n",
+        footer = {"  sadvise inbox", "  sadvise inbox --all"})
+final class InboxCommand extends Subcommand {
+    private static final DateTimeFormatter WHEN = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
+
+    @Option(names = "--all", description = "Also show what you have read, from the last 30 days.")
+    boolean all;
+
+    @Override
+    int run(Session session) throws InputException {
+        Terminal terminal = session.terminal();
+        List<Inbox.Entry> entries = session.ask(new InboxQuestions.Unread(all)).entries();
+        if (entries.isEmpty()) {
+            terminal.out()
+                    .println(
+                            all
+                                    ? "The inbox is empty."
+                                    : "No new advice. \"sadvise inbox --all\" shows what you have read.");
+            return FINE;
+        }
+        for (int i = entries.size() - 1; i >= 0; i--) {
+            Inbox.Entry entry = entries.get(i);
+            String when = WHEN.format(entry.at().atZone(terminal.clock().getZone()))
+                    + (entry.times() > 1 ? ", the last of " + entry.times() + " like submissions" : "");
+            terminal.out().println(terminal.style().bold(when));
+            new AdviceText(terminal.style()).refit(entry.body()).forEach(terminal.out()::print);
+            terminal.out().print(i > 0 ? "\n" : "");
+        }
+        if (entries.size() == Inbox.MOST && !all) {
+            terminal.note("these are the newest " + Inbox.MOST + "; run this again for older ones");
+        }
+        if (!terminal.out().checkError()) {
+            try {
+                session.ask(new InboxQuestions.MarkRead(
+                        entries.get(entries.size() - 1).at(), entries.get(0).at()));
+            } catch (InputException e) {
+                terminal.note("these stay unread: " + e.getMessage());
+            }
+        }
+        return FINE;
+    }
+}

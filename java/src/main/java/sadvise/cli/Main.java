@@ -1,0 +1,125 @@
+package sadvise.cli;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import sadvise.advice.Faults;
+import sadvise.config.NearestWord;
+import sadvise.job.InputException;
+import sadvise.render.Style;
+
+/** The {@code sadvise} command. */
+@Command(
+        name = "sadvise",
+        description = "Advice on the memory, time and CPUs that Slurm jobs ask for.",
+        synopsisSubcommandLabel = "COMMAND",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  sadvise check job.sh       advise on a script, without submitting it",
+            "  sadvise inbox              read advice that a pipeline did not show",
+            "  sadvise explain mem-tier   learn why a rule fires",
+            "",
+            "\"sadvise COMMAND --help\" describes a command."
+        })
+public final class Main {
+    /** A command, which is made only when it may be needed: picocli's reflection is slow in a cold JVM. */
+    private record Entry(String name, Supplier<Object> command) {}
+
+    private static final List<Entry> COMMANDS = List.of(
+            new Entry("check", CheckCommand::new),
+            new Entry("explain", ExplainCommand::new),
+            new Entry("inbox", InboxCommand::new));
+
+    private final Terminal terminal;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
+
+    private Main(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    public static void main(String[] arguments) {
+        System.exit(run(Terminal.ofProcess(), arguments));
+    }
+
+    /** Runs a command, and gives its exit code. */
+    public static int run(Terminal terminal, String... arguments) {
+        try {
+            return commandLine(terminal, arguments.length == 0 ? "" : arguments[0])
+                    .execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+        } catch (OutOfMemoryError e) {
+            terminal.note("out of memory; for more, set SADVISE_JAVA_OPTIONS=-Xmx4g");
+            return Subcommand.BAD_INPUT;
+        } finally {
+            terminal.out().flush();
+            terminal.err().flush();
+        }
+    }
+
+    Terminal terminal() {
+        return terminal;
+    }
+
+    /** The command line with one command, or with all of them if none has that name. */
+    static CommandLine commandLine(Terminal terminal, String wanted) {
+        CommandLine line = new CommandLine(new Main(terminal));
+        List<Entry> named =
+                COMMANDS.stream().filter(entry -> entry.name.equals(wanted)).toList();
+        (named.isEmpty() ? COMMANDS : named).forEach(entry -> line.addSubcommand(entry.name, entry.command.get()));
+        line.getCommandSpec()
+                .version("sadvise "
+                        + Objects.requireNonNullElse(
+                                Main.class.getPackage().getImplementationVersion(), "(unpackaged)"));
+        Style style = terminal.style();
+        return line.setOut(terminal.out())
+                .setErr(terminal.err())
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setUsageHelpWidth(Math.max(55, Math.min(style.width(), 100)))
+                .setColorScheme(CommandLine.Help.defaultColorScheme(
+                        style.colour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
+                .setParameterExceptionHandler((mistake, typed) -> misused(terminal, mistake))
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    terminal.note(
+                            failure instanceof InputException
+                                    ? String.valueOf(failure.getMessage())
+                                    : "a bug stopped this command; please report it: " + Faults.describe(failure));
+                    return Subcommand.BAD_INPUT;
+                });
+    }
+
+    private static int misused(Terminal terminal, CommandLine.ParameterException mistake) {
+        CommandLine command = mistake.getCommandLine();
+        String cause = String.valueOf(mistake.getMessage());
+        if (mistake instanceof CommandLine.UnmatchedArgumentException unmatched
+                && !unmatched.getUnmatched().isEmpty()) {
+            String word = unmatched.getUnmatched().get(0);
+            if (unmatched.isUnknownOption()) {
+                boolean forSbatch = command.getCommandSpec().userObject() instanceof CheckCommand
+                        || command.getCommandName().equals("fix");
+                cause += forSbatch
+                        ? "; options for sbatch go after --"
+                        : NearestWord.hint(
+                                word, command.getCommandSpec().optionsMap().keySet());
+            } else if (!command.getSubcommands().isEmpty()) {
+                cause = "there is no command \"" + word + "\""
+                        + NearestWord.hint(word, command.getSubcommands().keySet());
+            }
+        }
+        terminal.note(cause + "\nsee: " + command.getCommandSpec().qualifiedName() + " --help");
+        return Subcommand.BAD_INPUT;
+    }
+}

@@ -1,0 +1,118 @@
+package sadvise.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.jna.Native;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import sadvise.bridge.Call;
+import sadvise.bridge.HostOptions;
+import sadvise.service.Service;
+
+/**
+ * Goes once through a submission and the everyday commands, on made-up data in a scratch folder, so that the build can
+ * list the classes that they load for the class-data archive. It reaches no Slurm.
+ */
+public final class Rehearsal {
+    private static final String SCRIPT =
+            "#!/bin/bash\n#SBATCH --mem=128G --time=24:00:00 --cpus-per-task=8\nbwa mem -t 8 \"$1\" | sort >out.sam\n";
+    private static final String NODES = """
+        PartitionName=main Default=YES MaxTime=4-00:00:00 Nodes=n[1-2] State=UP
+        NodeName=n1 CPUTot=32 RealMemory=126000 State=IDLE Partitions=main
+        NodeName=n2 CPUTot=32 RealMemory=254000 State=IDLE Partitions=main
+        """;
+
+    private Rehearsal() {}
+
+    public static void main(String[] arguments) throws IOException {
+        Path folder = Path.of(arguments[0]);
+        Map<String, String> environment = Map.of(
+                "HOME",
+                folder.toString(),
+                "PATH",
+                "/nonexistent",
+                "SLURM_CONF",
+                folder + "/none",
+                "SADVISE_SITE_CONFIG",
+                folder + "/site.toml");
+        String script = Files.writeString(folder.resolve("job.sh"), SCRIPT).toString();
+        String nodes = Files.writeString(folder.resolve("nodes.txt"), NODES).toString();
+        String history =
+                Files.writeString(folder.resolve("history.txt"), history()).toString();
+        Files.writeString(
+                folder.resolve("site.toml"),
+                "cluster = \"" + nodes + "\"\n[[limit]]\nname = \"memory\"\nmax_mem = \"64G\"\n");
+        submit(folder, environment, script);
+        PrintWriter nowhere = new PrintWriter(OutputStream.nullOutputStream(), false, UTF_8);
+        Terminal terminal = new Terminal(
+                InputStream.nullInputStream(),
+                nowhere,
+                nowhere,
+                false,
+                false,
+                false,
+                0,
+                environment,
+                folder,
+                System.getProperty("user.name"),
+                Clock.system(ZoneId.systemDefault()));
+        for (String command : List.of("check job.sh", "check --format json job.sh", "fix job.sh", "job 1", "history")) {
+            Main.run(
+                    terminal,
+                    Stream.concat(
+                                    Stream.of(command.split(" ", -1))
+                                            .map(word -> word.equals("job.sh") ? script : word),
+                                    Stream.of("--history", history))
+                            .toArray(String[]::new));
+        }
+        Stream.of("inbox", "explain", "--help").forEach(command -> Main.run(terminal, command));
+        Native.getNativeSize(int.class);
+    }
+
+    private static void submit(Path folder, Map<String, String> environment, String script) throws IOException {
+        long uid = ((Number) Files.getAttribute(folder, "unix:uid")).longValue();
+        try (Service service = new Service(
+                new HostOptions(false, folder.resolve("site.toml")), environment, Clock.systemUTC(), line -> {})) {
+            for (boolean terminal : List.of(true, false)) {
+                service.answer(
+                        uid,
+                        new Call.Submit(
+                                "sbatch",
+                                List.of("sbatch", script),
+                                List.of(new sadvise.job.Option("mem", "128G")),
+                                0,
+                                folder.toString(),
+                                Map.of(),
+                                terminal,
+                                false,
+                                80,
+                                new Call.FileText("config.toml", "mode = \"warn\"", ""),
+                                List.of(new Call.FileText(script, SCRIPT, "")),
+                                List.of(new Call.FileSize(script, 1)),
+                                Duration.ofSeconds(5)));
+            }
+        }
+    }
+
+    private static String history() {
+        StringBuilder rows = new StringBuilder(
+                "JobID|JobName|State|Submit|Start|End|Elapsed|Timelimit|AllocCPUS|NNodes|ReqMem|TotalCPU|MaxRSS\n");
+        for (int day = 1; day <= 9; day++) {
+            String times = "|COMPLETED|2025-01-0DT08:00:00|2025-01-0DT08:00:00|2025-01-0DT09:00:00|01:00:00|"
+                    .replace("0DT", "0" + day + "T");
+            rows.append(day).append("|job.sh").append(times).append("1-00:00:00|8|1|128G|01:00:00|\n");
+            rows.append(day).append(".batch|batch").append(times).append("|8|1||01:00:00|4000M\n");
+        }
+        return rows.toString();
+    }
+}

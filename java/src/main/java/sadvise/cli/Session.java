@@ -1,0 +1,143 @@
+package sadvise.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import sadvise.advice.Advisor;
+import sadvise.bridge.Call;
+import sadvise.bridge.HostClient;
+import sadvise.bridge.Reply;
+import sadvise.config.JobSettings;
+import sadvise.config.Places;
+import sadvise.config.Plugstack;
+import sadvise.config.Preferences;
+import sadvise.config.SiteConfig;
+import sadvise.config.TextFile;
+import sadvise.config.UserConfig;
+import sadvise.job.InputException;
+import sadvise.query.QueryJson;
+import sadvise.query.Question;
+import sadvise.query.Visit;
+import sadvise.service.HistorySync;
+import sadvise.slurm.Slurm;
+import sadvise.store.Store;
+
+/** What one run of a command can reach: the configs, Slurm and the records. Each is opened when first used. */
+final class Session implements AutoCloseable {
+    private static final Duration SERVICE_WAIT = Duration.ofSeconds(25);
+
+    private final Terminal terminal;
+    private @Nullable SiteConfig site;
+    private @Nullable UserConfig config;
+    private @Nullable Store store;
+
+    Session(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    Terminal terminal() {
+        return terminal;
+    }
+
+    Slurm slurm() {
+        return new Slurm(terminal.environment());
+    }
+
+    Advisor advisor() {
+        return new Advisor(terminal::note);
+    }
+
+    Path siteFile() {
+        return Plugstack.siteConfig(terminal.environment());
+    }
+
+    /** The site config. A broken one is reported, and only says where the service is. */
+    SiteConfig site() {
+        if (site == null) {
+            try {
+                site = SiteConfig.load(siteFile());
+            } catch (InputException e) {
+                terminal.note(e.getMessage() + " (the site config is ignored)");
+                site = SiteConfig.whereabouts(siteFile());
+            }
+        }
+        return site;
+    }
+
+    Path configFile() {
+        return new Places(terminal.environment()).userConfig();
+    }
+
+    /** The user's config. Its problems are reported, and the rest of it holds. */
+    UserConfig config() {
+        if (config == null) {
+            Path file = configFile();
+            try {
+                config = TextFile.config(file)
+                        .map(text -> UserConfig.parse(file.toString(), text))
+                        .orElse(UserConfig.ABSENT);
+            } catch (InputException e) {
+                config = UserConfig.unreadable(
+                        file.toString(), String.valueOf(e.getMessage()).replace(file + ": ", ""));
+            }
+            config.problems().forEach(problem -> terminal.note(problem + " (ignored)"));
+        }
+        return config;
+    }
+
+    /** The settings in force where no job is in hand. */
+    Preferences preferences() {
+        return Preferences.of(site(), config())
+                .then(JobSettings.read("", null, terminal.environment()).choices());
+    }
+
+    /** The user's own store. Under a site's service it only caches their accounting for the command line. */
+    Visit ownRecords() {
+        if (store == null) {
+            store = new Store(new Places(terminal.environment()).state(), terminal.clock(), reportedToTheCaller -> {});
+        }
+        return new Visit(
+                terminal.userName(),
+                false,
+                store,
+                HistorySync.sourceOf(terminal.environment()),
+                site(),
+                terminal.clock());
+    }
+
+    boolean hasService() {
+        return site().serviceSocket() != null;
+    }
+
+    /** Puts a question to the site's service, or where there is none to the user's own store. */
+    <A> A ask(Question<A> question) throws InputException {
+        if (!hasService()) {
+            return question.answer(ownRecords());
+        }
+        Reply reply = callService(new Call.Query(QueryJson.of(question)), SERVICE_WAIT);
+        return QueryJson.read(reply instanceof Reply.Answer answer ? answer.text() : "{}", question);
+    }
+
+    Reply callService(Call call, Duration limit) throws InputException {
+        Path socket = site().serviceSocket();
+        if (socket == null) {
+            throw new InputException("this needs the site's service, and " + siteFile() + " names no service_socket");
+        }
+        try {
+            return HostClient.call(
+                    socket, call, limit, List.of("root", terminal.userName(), site().serviceAccount())::contains);
+        } catch (IOException e) {
+            throw new InputException("the site's service at " + socket + " does not answer: " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public void close() {
+        terminal.out().flush();
+        if (store != null) {
+            store.close();
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package sadvise.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.ZoneId;
+import java.util.Map;
+import sadvise.job.InputException;
+import sadvise.render.Safe;
+import sadvise.render.Style;
+
+/**
+ * Where a command runs: its streams, environment, folder and clock. The launcher script says which streams are
+ * terminals and how wide, as Java 17 cannot tell.
+ *
+ * @param columns 0 when unknown
+ */
+public record Terminal(
+        InputStream in,
+        PrintWriter out,
+        PrintWriter err,
+        boolean inIsTerminal,
+        boolean outIsTerminal,
+        boolean errIsTerminal,
+        int columns,
+        Map<String, String> environment,
+        Path workDir,
+        String userName,
+        Clock clock) {
+
+    static Terminal ofProcess() {
+        String terminals = System.getProperty("sadvise.terminals", "");
+        return new Terminal(
+                System.in,
+                new PrintWriter(System.out, false, UTF_8),
+                new PrintWriter(System.err, true, UTF_8),
+                terminals.contains("0"),
+                terminals.contains("1"),
+                terminals.contains("2"),
+                Integer.getInteger("sadvise.columns", 0),
+                System.getenv(),
+                Path.of("").toAbsolutePath(),
+                System.getProperty("user.name"),
+                Clock.system(ZoneId.systemDefault()));
+    }
+
+    /** How to lay out standard output. */
+    public Style style() {
+        return Style.of(outIsTerminal, columns, environment);
+    }
+
+    /** Says something on standard error, a line at a time, under sadvise's name. */
+    public void note(String text) {
+        out.flush();
+        text.lines().forEach(line -> err.println("sadvise: " + Safe.text(line)));
+    }
+
+    /** Asks a question that takes yes or no. With nobody to ask, the answer is no. */
+    public boolean confirm(String question) throws InputException {
+        if (!inIsTerminal) {
+            return false;
+        }
+        out.flush();
+        err.print(question + " [y/N] ");
+        err.flush();
+        try {
+            String answer = new BufferedReader(new InputStreamReader(in, UTF_8)).readLine();
+            return answer != null && answer.strip().matches("(?i)y|yes");
+        } catch (IOException e) {
+            throw new InputException("cannot read the answer: " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The sadvise command. */
+@NullMarked
+package sadvise.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,62 @@
+package sadvise.config;
+
+import java.util.List;
+import java.util.stream.Stream;
+import sadvise.rule.Thresholds;
+import sadvise.rule.Tuning;
+
+/** The settings in force. Later choices win, except that muted rules add up. */
+public record Preferences(List<Choice> choices) {
+    private static final Thresholds USUAL = Thresholds.DEFAULT;
+
+    public Preferences {
+        choices = List.copyOf(choices);
+    }
+
+    /** The site's defaults, and over them the user's own file. */
+    public static Preferences of(SiteConfig site, UserConfig user) {
+        return new Preferences(site.defaults()).then(user.choices());
+    }
+
+    public Preferences then(List<Choice> later) {
+        return later.isEmpty()
+                ? this
+                : new Preferences(
+                        Stream.concat(choices.stream(), later.stream()).toList());
+    }
+
+    public <T> T get(Setting<T> setting) {
+        return setting.reader().apply(choiceFor(setting).value());
+    }
+
+    /** The value in force, and where it came from. */
+    public Choice choiceFor(Setting<?> setting) {
+        Choice found = null;
+        for (Choice choice : choices) {
+            if (choice.setting().key().equals(setting.key())) {
+                boolean addsUp = found != null && setting.equals(Setting.MUTE);
+                found = found != null && addsUp
+                        ? new Choice(
+                                setting, found.value() + "," + choice.value(), found.place() + ", " + choice.place())
+                        : choice;
+            }
+        }
+        return found != null ? found : new Choice(setting, setting.byDefault(), "default");
+    }
+
+    public Tuning tuning() {
+        boolean usual =
+                choices.stream().noneMatch(choice -> choice.setting().key().startsWith("thresholds."));
+        return new Tuning(
+                get(Setting.CAUTION),
+                usual
+                        ? USUAL
+                        : new Thresholds(
+                                get(Setting.MEM_OVER),
+                                get(Setting.MEM_NEAR_LIMIT),
+                                get(Setting.TIME_OVER),
+                                get(Setting.CPU_IDLE),
+                                get(Setting.ARRAY_SHARE),
+                                get(Setting.RARE_TIER)));
+    }
+}

@@ -1,0 +1,114 @@
+package sadvise.config;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import sadvise.job.InputException;
+import sadvise.job.User;
+import sadvise.policy.Policy;
+
+/**
+ * The site's config file. The shim and the host read the socket, account, Java and personal-host keys themselves too.
+ *
+ * @param defaults settings for users who have not chosen their own
+ * @param admins who may read the audit log and grant overrides, besides root and the service's account
+ * @param cluster a file that describes the cluster, in place of asking Slurm
+ * @param historyWindow how far back accounting is read
+ */
+public record SiteConfig(
+        Enrollment enrollment,
+        boolean personalHost,
+        @Nullable Path serviceSocket,
+        String serviceAccount,
+        Set<String> admins,
+        Set<String> adminGroups,
+        @Nullable Path cluster,
+        Duration historyWindow,
+        StoreConfig store,
+        List<Choice> defaults,
+        Policy policy) {
+    public static final Path USUAL_PATH = Path.of("/etc/sadvise/site.toml");
+    private static final Duration USUAL_WINDOW = Duration.ofDays(90);
+    public static final SiteConfig ABSENT = new SiteConfig(
+            Enrollment.EVERYONE,
+            true,
+            null,
+            "",
+            Set.of(),
+            Set.of(),
+            null,
+            USUAL_WINDOW,
+            StoreConfig.USUAL,
+            List.of(),
+            Policy.NONE);
+
+    /** Who gets advice. Limits apply to everyone either way. */
+    public enum Enrollment {
+        EVERYONE,
+        OPT_IN
+    }
+
+    /** The config that a text holds. The exception has a line for each problem. */
+    public static SiteConfig parse(String source, String text) throws InputException {
+        List<Problem> problems = new ArrayList<>();
+        SiteConfig config = Table.parse(source, text, problems).read(SiteConfig::read);
+        if (!problems.isEmpty()) {
+            throw Problem.failure(problems);
+        }
+        return config;
+    }
+
+    /** Reads a file, which may be absent. */
+    public static SiteConfig load(Path file) throws InputException {
+        Optional<String> text = TextFile.config(file);
+        return text.isEmpty() ? ABSENT : parse(file.toString(), text.get());
+    }
+
+    /** Only where the service and its store are, read even from a file that has other mistakes. */
+    public static SiteConfig whereabouts(Path file) {
+        try {
+            SiteConfig found = Table.parse(
+                            file.toString(), TextFile.config(file).orElse(""), new ArrayList<>())
+                    .read(SiteConfig::read);
+            return new SiteConfig(
+                    Enrollment.EVERYONE,
+                    found.personalHost,
+                    found.serviceSocket,
+                    found.serviceAccount,
+                    Set.of(),
+                    Set.of(),
+                    null,
+                    USUAL_WINDOW,
+                    found.store,
+                    List.of(),
+                    Policy.NONE);
+        } catch (InputException unreadable) {
+            return ABSENT;
+        }
+    }
+
+    private static SiteConfig read(Table table) {
+        table.get("java_home", Values::absolutePath);
+        return new SiteConfig(
+                table.get("enrollment", Values.choice(Enrollment.class), Enrollment.EVERYONE),
+                table.get("personal_host", Values::flag, true),
+                table.get("service_socket", Values::absolutePath),
+                table.text("service_account"),
+                Set.copyOf(table.words("admins")),
+                Set.copyOf(table.words("admin_groups")),
+                table.get("cluster", Values::absolutePath),
+                table.get("history", Values::length, USUAL_WINDOW),
+                table.table("store", StoreConfig::read),
+                table.table("defaults", Choice::allIn),
+                LimitTables.read(table));
+    }
+
+    public boolean isAdmin(User user) {
+        return admins.contains(user.name()) || !Collections.disjoint(adminGroups, user.groups());
+    }
+}

@@ -1,0 +1,65 @@
+package sadvise.config;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import sadvise.cluster.Cluster;
+import sadvise.cluster.Partition;
+import sadvise.job.Submission;
+
+/**
+ * A user's config file. What is valid in a broken file still holds, but such a file never changes a job: the broken
+ * line may be the one that was meant to narrow what is changed.
+ *
+ * @param exists whether the user has the file, which is how they opt in
+ * @param profiles files of colleagues' settings, for advice on a first run
+ */
+public record UserConfig(
+        boolean exists, List<Choice> choices, List<JobSection> jobs, List<String> profiles, List<Problem> problems) {
+    public static final UserConfig ABSENT = new UserConfig(false, List.of(), List.of(), List.of(), List.of());
+
+    /** A {@code [[job]]} table: settings for the jobs that match all of its patterns. */
+    public record JobSection(Glob name, Glob script, Glob partition, List<Choice> choices) {
+        boolean matches(Submission submission, Cluster cluster) {
+            String path = submission.signature().script();
+            Stream<String> partitions = Stream.concat(
+                    submission.request().partitions().stream(),
+                    cluster.partitionsFor(submission.request()).stream().map(Partition::name));
+            return name.matches(submission.request().name())
+                    && (script.matches(path) || script.matches(path.substring(path.lastIndexOf('/') + 1)))
+                    && (partition.matches("") || partitions.anyMatch(partition::matches));
+        }
+    }
+
+    public static UserConfig parse(String source, String text) {
+        List<Problem> problems = new ArrayList<>();
+        return Table.parse(source, text, problems)
+                .read(table -> new UserConfig(
+                        true,
+                        Choice.allIn(table),
+                        table.tables("job", UserConfig::job),
+                        table.words("profiles"),
+                        Collections.unmodifiableList(problems)));
+    }
+
+    public static UserConfig unreadable(String source, String cause) {
+        return new UserConfig(true, List.of(), List.of(), List.of(), List.of(new Problem(source, 0, cause)));
+    }
+
+    /** The choices of the {@code [[job]]} tables that match. */
+    public List<Choice> choicesFor(Submission submission, Cluster cluster) {
+        return jobs.stream()
+                .filter(job -> job.matches(submission, cluster))
+                .flatMap(job -> job.choices().stream())
+                .toList();
+    }
+
+    private static JobSection job(Table table) {
+        return new JobSection(
+                table.get("name", Glob::new, Glob.ANY),
+                table.get("script", Glob::new, Glob.ANY),
+                table.get("partition", Glob::new, Glob.ANY),
+                Choice.allIn(table));
+    }
+}

@@ -1,0 +1,91 @@
+package sadvise.query;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import sadvise.job.InputException;
+
+/** Questions and answers as they cross the service's socket. A question's class name is its name on the wire. */
+public final class QueryJson {
+    private static final ObjectMapper JSON = JsonMapper.builder()
+            .addModule(new SimpleModule()
+                    .addSerializer(Instant.class, ToStringSerializer.instance)
+                    .addDeserializer(Instant.class, parsing(Instant::parse))
+                    .addSerializer(Duration.class, ToStringSerializer.instance)
+                    .addDeserializer(Duration.class, parsing(Duration::parse)))
+            .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
+            .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .build();
+
+    private QueryJson() {}
+
+    public static String of(Question<?> question) {
+        return JSON.createObjectNode()
+                .put("ask", question.getClass().getSimpleName())
+                .set("with", JSON.valueToTree(question))
+                .toString();
+    }
+
+    /** The service's side: the answer to a question, or why there is none. */
+    public static String answer(String text, Visit visit) {
+        try {
+            JsonNode query = JSON.readTree(text);
+            Class<?> type = Stream.of(Question.class.getPermittedSubclasses())
+                    .filter(each ->
+                            each.getSimpleName().equals(query.path("ask").asText()))
+                    .findFirst()
+                    .orElseThrow(() -> new InputException(
+                            "the service does not know this question; it may be of another version"));
+            return JSON.createObjectNode()
+                    .set(
+                            "answer",
+                            JSON.valueToTree(((Question<?>) JSON.treeToValue(query.path("with"), type)).answer(visit)))
+                    .toString();
+        } catch (JsonProcessingException e) {
+            return refusal("the service cannot read this question");
+        } catch (InputException e) {
+            return refusal(String.valueOf(e.getMessage()));
+        }
+    }
+
+    public static String refusal(String cause) {
+        return JSON.createObjectNode().put("error", cause).toString();
+    }
+
+    /** The caller's side. */
+    public static <A> A read(String text, Question<A> question) throws InputException {
+        try {
+            JsonNode reply = JSON.readTree(text);
+            if (!reply.has("answer")) {
+                throw new InputException(reply.path("error").asText("the service gave no answer"));
+            }
+            return JSON.treeToValue(reply.get("answer"), question.answerType());
+        } catch (JsonProcessingException e) {
+            throw new InputException("cannot read the service's answer; it may be of another version", e);
+        }
+    }
+
+    private static <T> JsonDeserializer<T> parsing(Function<String, T> parse) {
+        return new JsonDeserializer<>() {
+            @Override
+            public T deserialize(JsonParser parser, DeserializationContext context) throws IOException {
+                return parse.apply(parser.getText());
+            }
+        };
+    }
+}

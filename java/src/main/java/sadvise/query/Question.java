@@ -1,0 +1,21 @@
+package sadvise.query;
+
+import sadvise.job.InputException;
+
+/**
+ * One thing to ask. A question names no user unless only an admin may put it.
+ *
+ * @param <A> its answer
+ */
+public sealed interface Question<A>
+        permits InboxQuestions.Unread,
+                InboxQuestions.MarkRead,
+                OwnReceipts,
+                LedgerQuestions.Events,
+                LedgerQuestions.Waivers,
+                LedgerQuestions.Grant,
+                LedgerQuestions.Revoke {
+    Class<A> answerType();
+
+    A answer(Visit visit) throws InputException;
+}

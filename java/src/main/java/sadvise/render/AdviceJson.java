@@ -1,0 +1,142 @@
+package sadvise.render;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import sadvise.job.ArrayRequest;
+import sadvise.job.Change;
+import sadvise.job.GpuRequest;
+import sadvise.job.MemoryRequest;
+import sadvise.job.Request;
+import sadvise.job.TimeLimit;
+import sadvise.rule.Finding;
+
+/** Advice as one line of JSON. */
+public final class AdviceJson {
+    private static final JsonFactory JSON = new JsonFactory();
+
+    private AdviceJson() {}
+
+    /**
+     * The line for one script or heterogeneous component.
+     *
+     * @param skipped what could not be checked, and why
+     */
+    public static String line(
+            String script, int component, Request request, List<Finding> findings, List<String> skipped, boolean why) {
+        return object(json -> {
+            json.writeStringField("script", script);
+            json.writeNumberField("component", component);
+            json.writeFieldName("request");
+            request(json, request);
+            json.writeFieldName("findings");
+            findings(json, findings, why);
+            strings(json, "skipped", skipped);
+        });
+    }
+
+    /** The line for a script that could not be read. */
+    public static String failure(String script, String cause) {
+        return object(json -> {
+            json.writeStringField("script", script);
+            json.writeStringField("error", cause);
+        });
+    }
+
+    /** Writes findings as an array. */
+    public static void findings(JsonGenerator json, List<Finding> findings, boolean why) throws IOException {
+        json.writeStartArray();
+        for (Finding finding : findings) {
+            Finding.Basis basis = finding.basis();
+            json.writeStartObject();
+            json.writeStringField("rule", finding.rule());
+            json.writeStringField("severity", finding.severity().label());
+            json.writeStringField("topic", finding.topic().label());
+            json.writeStringField("message", finding.message());
+            json.writeObjectFieldStart("suggest");
+            for (Change change : finding.suggest()) {
+                json.writeStringField(change.option().name(), change.option().value());
+            }
+            json.writeEndObject();
+            json.writeObjectField("line", finding.line());
+            json.writeObjectField("runs", basis == null ? null : basis.runs());
+            if (why) {
+                strings(json, "why", basis == null ? List.of() : basis.steps().get());
+            }
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+    }
+
+    private static void request(JsonGenerator json, Request request) throws IOException {
+        GpuRequest gpus = request.gpus();
+        ArrayRequest array = request.array();
+        json.writeStartObject();
+        json.writeObjectField("name", orNull(request.name()));
+        json.writeObjectField("partition", orNull(String.join(",", request.partitions())));
+        json.writeObjectField("account", orNull(request.account()));
+        json.writeObjectField("qos", orNull(request.qos()));
+        json.writeObjectField("constraint", orNull(request.constraint()));
+        json.writeObjectField("time_min", minutes(request.time()));
+        json.writeBooleanField("time_unlimited", request.time() instanceof TimeLimit.Unlimited);
+        json.writeObjectField("mem_mb", mib(request, MemoryRequest.Kind.PER_NODE));
+        json.writeObjectField("mem_per_cpu_mb", mib(request, MemoryRequest.Kind.PER_CPU));
+        json.writeObjectField("mem_per_gpu_mb", mib(request, MemoryRequest.Kind.PER_GPU));
+        json.writeObjectField("nodes", request.nodes());
+        json.writeObjectField("max_nodes", request.maxNodes());
+        json.writeObjectField("ntasks", request.ntasks());
+        json.writeObjectField("ntasks_per_node", request.ntasksPerNode());
+        json.writeObjectField("cpus_per_task", request.cpusPerTask());
+        json.writeObjectField("gpus", gpus == null ? null : gpus.count());
+        json.writeObjectField(
+                "gpus_per", gpus == null ? null : gpus.scope().name().toLowerCase(Locale.ROOT));
+        json.writeObjectField("gpu_type", gpus == null ? null : orNull(gpus.type()));
+        json.writeObjectField("array", array == null ? null : array.indices());
+        json.writeObjectField("array_tasks", array == null ? null : array.tasks());
+        json.writeObjectField("array_throttle", array == null ? null : array.throttle());
+        json.writeBooleanField("exclusive", request.exclusive());
+        json.writeEndObject();
+    }
+
+    private static @Nullable Long minutes(@Nullable TimeLimit limit) {
+        return limit instanceof TimeLimit.Limited limited ? limited.duration().toMinutes() : null;
+    }
+
+    private static @Nullable Long mib(Request request, MemoryRequest.Kind kind) {
+        MemoryRequest memory = request.memory();
+        return memory != null && memory.kind() == kind ? memory.amount().mib() : null;
+    }
+
+    private static @Nullable String orNull(String text) {
+        return text.isEmpty() ? null : text;
+    }
+
+    private static void strings(JsonGenerator json, String field, List<String> values) throws IOException {
+        json.writeArrayFieldStart(field);
+        for (String value : values) {
+            json.writeString(value);
+        }
+        json.writeEndArray();
+    }
+
+    private interface Fields {
+        void write(JsonGenerator json) throws IOException;
+    }
+
+    private static String object(Fields fields) {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = JSON.createGenerator(text)) {
+            json.writeStartObject();
+            fields.write(json);
+            json.writeEndObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,61 @@
+package sadvise.service;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import sadvise.job.Submission;
+import sadvise.policy.AuditEvent;
+import sadvise.policy.Limit;
+import sadvise.policy.Policy;
+import sadvise.policy.Ruling;
+import sadvise.policy.Waiver;
+import sadvise.render.AdviceText;
+import sadvise.store.Ledger;
+import sadvise.store.Store;
+
+/** Writes down what limits did to a submission. */
+final class AuditTrail {
+    private static final int LONGEST_TEXT = Policy.LONGEST_REASON;
+
+    private AuditTrail() {}
+
+    /**
+     * The writes for one judgement.
+     *
+     * @param shown whether the user saw the warnings; only then do they count
+     */
+    static List<Store.Write> of(Judgement judgement, String reason, boolean shown) {
+        Submission submission = judgement.advice().situation().submission();
+        String user = submission.user().name();
+        Instant at = submission.at();
+        List<Store.Write> writes = new ArrayList<>();
+        for (Ruling ruling : judgement.rulings()) {
+            Limit limit = ruling.limit();
+            if (ruling.result().stops() != judgement.stops() || (ruling.result() == Ruling.Result.WARNED && !shown)) {
+                continue;
+            }
+            AuditEvent.Kind kind = switch (ruling.result()) {
+                case WARNED -> AuditEvent.Kind.WARNED;
+                case CAPPED -> AuditEvent.Kind.CAPPED;
+                case JUSTIFIED, WAIVED -> AuditEvent.Kind.OVERRIDDEN;
+                case NEEDS_REASON, REFUSED -> AuditEvent.Kind.REFUSED;
+            };
+            String detail = ruling.summary()
+                    + (kind == AuditEvent.Kind.CAPPED ? "; set " + AdviceText.options(ruling.passing()) : "");
+            String why = ruling.result() == Ruling.Result.JUSTIFIED
+                    ? bounded(reason)
+                    : ruling.result() == Ruling.Result.WAIVED ? ruling.note() : "";
+            writes.add(Ledger.add(new AuditEvent(
+                    at, user, kind, limit.name(), bounded(submission.request().name()), detail, why)));
+            if (ruling.result() == Ruling.Result.JUSTIFIED) {
+                writes.add(Ledger.add(
+                        new Waiver(user, limit.name(), judgement.family(), why, "", at, at.plus(limit.overrideFor()))));
+            }
+        }
+        return writes;
+    }
+
+    static String bounded(String text) {
+        return text.length() <= LONGEST_TEXT ? text : text.substring(0, LONGEST_TEXT);
+    }
+}

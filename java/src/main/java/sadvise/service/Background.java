@@ -1,0 +1,84 @@
+package sadvise.service;
+
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import sadvise.advice.Faults;
+import sadvise.job.InputException;
+
+/** Runs what an answer does not wait for, or waits for only so long. Every failure is logged. */
+final class Background implements AutoCloseable {
+    private static final ThreadFactory DAEMONS = work -> {
+        Thread thread = new Thread(work, "background");
+        thread.setDaemon(true);
+        return thread;
+    };
+
+    private final ExecutorService workers = Executors.newCachedThreadPool(DAEMONS);
+    private final ScheduledExecutorService timer = new ScheduledThreadPoolExecutor(1, DAEMONS);
+    private final Consumer<String> log;
+
+    Background(Consumer<String> log) {
+        this.log = log;
+    }
+
+    <T> CompletableFuture<T> start(String what, Callable<T> work) {
+        return after(Duration.ZERO, what, work);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The timer only hands over; the result carries any failure.
+    <T> CompletableFuture<T> after(Duration delay, String what, Callable<T> work) {
+        CompletableFuture<T> result = new CompletableFuture<>();
+        Runnable task = () -> {
+            try {
+                result.complete(work.call());
+            } catch (Exception | Error e) {
+                if (!workers.isShutdown()) {
+                    log.accept(
+                            what + " failed: " + (e instanceof InputException ? e.getMessage() : Faults.describe(e)));
+                }
+                result.completeExceptionally(e);
+            }
+        };
+        try {
+            if (delay.isZero()) {
+                workers.execute(task);
+            } else {
+                timer.schedule(() -> workers.execute(task), delay.toNanos(), TimeUnit.NANOSECONDS);
+            }
+        } catch (RejectedExecutionException closed) {
+            result.completeExceptionally(closed);
+        }
+        return result;
+    }
+
+    /** Runs work once some other work has succeeded. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Both failures are logged where they happen.
+    void once(CompletableFuture<?> done, String what, Runnable work) {
+        done.thenRun(() -> start(what, Executors.callable(work)));
+    }
+
+    /** Runs work after a delay, and again each time a pause has passed since it ended. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A failure is logged, and the next round follows all the same.
+    void repeat(Duration first, Duration pause, String what, Callable<?> work) {
+        after(first, what, work).whenComplete((result, failure) -> {
+            if (!timer.isShutdown()) {
+                repeat(pause, pause, what, work);
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+        workers.shutdownNow();
+    }
+}

@@ -1,0 +1,87 @@
+package sadvise.service;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import sadvise.cluster.Accounting;
+import sadvise.cluster.Cluster;
+import sadvise.config.SiteConfig;
+import sadvise.history.Run;
+
+/** The users who have called lately. The longest idle are dropped, so that memory does not grow with the site. */
+final class Clients {
+    private static final int MOST_USERS = 1_000;
+    private static final int MOST_RUNS = 250_000;
+    private static final Duration GROUPS_LIFE = Duration.ofMinutes(1);
+
+    private final Surroundings around;
+    private final Supplier<SiteConfig> site;
+    private final ClusterSource clusters;
+    private final Allowance sacct = new Allowance(20, Duration.ofSeconds(1), System::nanoTime);
+    private final Map<Long, Fresh<UnixUser>> accounts = new Recent<>(10 * MOST_USERS);
+    private final Map<String, Client> clients = new Recent<>(MOST_USERS);
+
+    Clients(Surroundings around, Supplier<SiteConfig> site, ClusterSource clusters) {
+        this.around = around;
+        this.site = site;
+        this.clusters = clusters;
+    }
+
+    synchronized CompletableFuture<UnixUser> account(long uid) {
+        return accounts.computeIfAbsent(
+                        uid,
+                        key -> new Fresh<>(
+                                GROUPS_LIFE,
+                                () -> around.background()
+                                        .start("looking up a user", () -> UnixUser.of(Long.toString(uid)))))
+                .get();
+    }
+
+    /** The client of a name. Making one starts the first read of their history. */
+    synchronized Client of(String name) {
+        Client client = clients.get(name);
+        if (client == null) {
+            int held = clients.values().stream()
+                    .mapToInt(each -> each.dossier().size())
+                    .sum();
+            for (var idle = clients.values().iterator(); held > MOST_RUNS && idle.hasNext(); idle.remove()) {
+                held -= idle.next().dossier().size();
+            }
+            client = new Client(name, around, site, this::accounting, sacct);
+            clients.put(name, client);
+        }
+        return client;
+    }
+
+    /** As {@link #of}, made anew if the cluster's accounting has turned out otherwise than it assumed. */
+    synchronized Client of(String name, Cluster cluster) {
+        if (!cluster.name().isEmpty() && of(name).dossier().isOutdatedBy(cluster.accounting())) {
+            clients.remove(name);
+        }
+        return of(name);
+    }
+
+    /** Hands runs of the whole site to the users who are in memory. */
+    void add(List<Run> runs) {
+        Map<String, Client> present;
+        synchronized (this) {
+            present = Map.copyOf(clients);
+        }
+        runs.stream()
+                .filter(run -> present.containsKey(run.user()))
+                .collect(Collectors.groupingBy(Run::user))
+                .forEach((user, own) ->
+                        Objects.requireNonNull(present.get(user)).dossier().add(own));
+    }
+
+    private Accounting accounting() {
+        return Deadline.after(Duration.ofSeconds(10))
+                .await(clusters.get(site.get()))
+                .orElse(Cluster.UNKNOWN)
+                .accounting();
+    }
+}

@@ -1,0 +1,40 @@
+package sadvise.service;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** A time by which an answer is due, on a clock that cannot jump. */
+record Deadline(long nanos) {
+    static Deadline after(Duration wait) {
+        return new Deadline(System.nanoTime() + wait.toNanos());
+    }
+
+    long nanosLeft() {
+        return Math.max(0, nanos - System.nanoTime());
+    }
+
+    /** This deadline, or a wait from now if that ends sooner. */
+    Deadline within(Duration wait) {
+        return wait.toNanos() < nanosLeft() ? after(wait) : this;
+    }
+
+    Deadline less(Duration margin) {
+        return new Deadline(nanos - margin.toNanos());
+    }
+
+    /** The result, or empty if the work failed or is not done in time. The work goes on. */
+    <T> Optional<T> await(CompletableFuture<T> work) {
+        try {
+            return Optional.ofNullable(work.get(nanosLeft(), TimeUnit.NANOSECONDS));
+        } catch (ExecutionException | TimeoutException e) {
+            return Optional.empty();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return Optional.empty();
+        }
+    }
+}

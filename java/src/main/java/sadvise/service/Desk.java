@@ -1,0 +1,237 @@
+package sadvise.service;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import sadvise.advice.Advice;
+import sadvise.advice.Advisor;
+import sadvise.bridge.Call;
+import sadvise.bridge.Reply;
+import sadvise.cluster.Cluster;
+import sadvise.config.Preferences;
+import sadvise.config.Setting;
+import sadvise.config.SiteConfig;
+import sadvise.config.UserConfig;
+import sadvise.estimate.Experience;
+import sadvise.history.Receipt;
+import sadvise.history.Sizing;
+import sadvise.job.Submission;
+import sadvise.job.User;
+import sadvise.policy.Policy;
+import sadvise.rule.Finding;
+import sadvise.slurm.Associations;
+import sadvise.store.Ledger;
+import sadvise.store.Store;
+
+/** Takes a submission from its first round to its verdict, within the caller's deadline. */
+final class Desk {
+    /** The longest wait for newer accounting, on a host that has read the user's before. */
+    private static final Duration REFRESH_WAIT = Duration.ofMillis(250);
+
+    /** What is kept back from waiting, to judge and answer in. More is needed while the JVM is cold. */
+    private static final Duration LEAST_RESERVE = Duration.ofMillis(40);
+
+    private final Surroundings around;
+    private final SiteWatch sites;
+    private final ClusterSource clusters;
+    private final Clients clients;
+    private final boolean enforces;
+    private final Advisor advisor;
+    private final Map<Call.FileText, UserConfig> configs = Collections.synchronizedMap(new Recent<>(256));
+    private final String ticketPrefix = Long.toString(new Random().nextLong() >>> 1, 36) + "-";
+    private final AtomicLong tickets = new AtomicLong();
+
+    Desk(Surroundings around, SiteWatch sites, ClusterSource clusters, Clients clients, boolean enforces) {
+        this.around = around;
+        this.sites = sites;
+        this.clusters = clusters;
+        this.clients = clients;
+        this.enforces = enforces;
+        this.advisor = new Advisor(around.log());
+    }
+
+    Reply answer(long uid, Call.Submit call) {
+        Deadline due = Deadline.after(call.patience());
+        Deadline waits = due.less(LEAST_RESERVE.plus(call.patience().dividedBy(8)));
+        SiteConfig site = sites.current();
+        UserConfig config = userConfig(call.userConfig());
+        // sadvise submit hands over to sbatch, where the plugin applies the limits.
+        Policy policy = enforces && !call.program().equals(Intake.SUBMIT) ? site.policy() : Policy.NONE;
+        if (call.arguments().isEmpty() || (policy.limits().isEmpty() && !Intake.mayAdvise(call, site, config))) {
+            return Reply.Verdict.SILENT;
+        }
+        Optional<String> script = Intake.unreadScript(call);
+        if (script.isPresent()) {
+            return new Reply.Need(List.of(script.get()), List.of());
+        }
+        Intake intake = Intake.of(call, site, config);
+        if (!intake.isKnown()
+                || (policy.limits().isEmpty()
+                        && !intake.mightBeAdvised()
+                        && intake.problems().isEmpty())) {
+            return Reply.Verdict.SILENT;
+        }
+        List<String> inputs = call.sized().isEmpty() ? intake.draft().inputPaths() : List.of();
+        if (!inputs.isEmpty()) {
+            return new Reply.Need(List.of(), inputs);
+        }
+        return waits.await(clients.account(uid))
+                .map(account -> decide(account, intake, policy, waits, due))
+                .orElse(Reply.Verdict.SILENT);
+    }
+
+    private Reply.Verdict decide(UnixUser account, Intake intake, Policy policy, Deadline waits, Deadline due) {
+        CompletableFuture<Associations> associationsRead =
+                clients.of(account.name()).associations();
+        Cluster cluster = waits.await(clusters.get(intake.site())).orElse(Cluster.UNKNOWN);
+        Client client = clients.of(account.name(), cluster);
+        Optional<Associations> associations = waits.await(associationsRead);
+        User user = associations.orElse(Associations.NONE).toUser(account.name(), account.groups());
+        Instant now = around.clock().instant();
+        Submission submission = intake.draft()
+                .submission(
+                        user,
+                        now,
+                        intake.request(),
+                        intake.call().sized().stream().map(Call.FileSize::bytes).toList());
+        Deadline soon = due.less(LEAST_RESERVE.dividedBy(2));
+        Judge judge = new Judge(
+                advisor,
+                intake,
+                submission,
+                cluster,
+                associations.isPresent() ? policy : policy.withoutAssociations(),
+                () -> soon.await(around.store().read(Ledger.standing(user.name(), now.minus(policy.memory()), now)))
+                        .orElse(null),
+                true);
+
+        Optional<CompletableFuture<Boolean>> late = catchUp(client, judge, waits);
+        Optional<Judgement> informed = client.dossier()
+                .consult(waits, (client.refresher().hasRead() ? judge : judge.withUnreadHistory())::judge);
+        Judgement judgement =
+                informed.orElseGet(() -> judge.withoutHistory().judge(new Experience(cluster.accounting())));
+        Messenger messenger = new Messenger(intake, client.dossier(), around, soon);
+        String text =
+                messenger.tell(judgement, enforces && !intake.site().isAdmin(user) ? List.of() : sites.problems());
+        String ticket = "";
+        if (!intake.isTestOnly()) {
+            audit(judgement, intake, soon);
+            ticket = judgement.stops() ? "" : record(client, judgement);
+        }
+        if (!judgement.stops() && (late.isPresent() || informed.isEmpty())) {
+            lookAgain(
+                    client, late.orElseGet(() -> CompletableFuture.completedFuture(true)), judge, judgement, messenger);
+        }
+        return new Reply.Verdict(
+                judgement.stops() ? Reply.Action.REFUSE : judgement.asks() ? Reply.Action.ASK : Reply.Action.PROCEED,
+                text,
+                judgement.options(),
+                ticket);
+    }
+
+    /** Reads newer accounting where it could change the advice. Gives the read if it is still to finish. */
+    private static Optional<CompletableFuture<Boolean>> catchUp(Client client, Judge judge, Deadline waits) {
+        if (!judge.cluster().accounting().stored()) {
+            return Optional.empty();
+        }
+        Refresher refresher = client.refresher();
+        Optional<Refresher.Refresh> refresh = refresher.unread();
+        Deadline deadline = waits;
+        boolean waitsForIt = refresh.isPresent();
+        if (refresh.isEmpty()) {
+            Preferences preferences = judge.preferences();
+            boolean watched =
+                    Messenger.mayShow(judge.intake(), preferences) || judge.mode(preferences) == Setting.Mode.APPLY;
+            boolean awaited = client.dossier()
+                    .consult(waits, experience -> experience.awaitsEnd(judge.submission()))
+                    .orElse(false);
+            refresh = awaited || refresher.isStale() ? refresher.request(watched && awaited) : Optional.empty();
+            waitsForIt = watched && awaited;
+            deadline = waits.within(REFRESH_WAIT);
+        }
+        boolean arrived = refresh.isPresent()
+                && waitsForIt
+                && refresh.get().started()
+                && deadline.await(refresh.get().done()).isPresent();
+        return arrived ? Optional.empty() : refresh.map(Refresher.Refresh::done);
+    }
+
+    /** Judges once more when accounting has arrived, and files what is new. */
+    private void lookAgain(
+            Client client, CompletableFuture<Boolean> arrival, Judge judge, Judgement then, Messenger messenger) {
+        if (then.mode() == Setting.Mode.OFF || !client.claimSecondLook(then.family())) {
+            return;
+        }
+        around.background().once(arrival.exceptionally(failure -> false), "late advice", () -> {
+            client.releaseSecondLook(then.family());
+            Set<String> told =
+                    then.advice().findings().stream().map(Finding::rule).collect(Collectors.toSet());
+            client.dossier()
+                    .consult(Deadline.after(Duration.ofMinutes(1)), judge.withoutLimits()::judge)
+                    .filter(now ->
+                            !now.advice().findings().stream().map(Finding::rule).allMatch(told::contains))
+                    .ifPresent(now -> messenger.tellLate(then, now));
+        });
+    }
+
+    /** The verdict waits for the records, so that what a user was told of is on disk. */
+    private void audit(Judgement judgement, Intake intake, Deadline deadline) {
+        if (judgement.rulings().isEmpty()) {
+            return;
+        }
+        List<Store.Write> writes = AuditTrail.of(
+                judgement, intake.settings().reason(), Messenger.mayShow(intake, judgement.preferences()));
+        CompletableFuture<Boolean> written = around.store().writeNow(sql -> {
+            for (Store.Write write : writes) {
+                write.run(sql);
+            }
+        });
+        if (deadline.await(written).isEmpty()) {
+            around.log().accept("an audit record is not on disk yet; it is kept, and written when the store allows");
+        }
+    }
+
+    private String record(Client client, Judgement judgement) {
+        Advice advice = judgement.advice();
+        Submission submission = advice.situation().submission();
+        String ticket = ticketPrefix + tickets.incrementAndGet();
+        Sizing applied = advice.effectOf(Stream.concat(judgement.applied().stream(), judgement.caps().stream())
+                .toList());
+        Receipt receipt = new Receipt(
+                ticket,
+                submission.user().name(),
+                submission.at(),
+                submission.request().name(),
+                submission.signature(),
+                submission.bodyDigest(),
+                submission.inputs(),
+                Sizing.of(advice.situation().demand()),
+                advice.advised(),
+                applied,
+                "");
+        client.open(new Client.Ticket(
+                receipt, judgement.asks() ? advice.effectOf(Advice.changesOf(judgement.taken())) : null));
+        return ticket;
+    }
+
+    private UserConfig userConfig(Call.FileText file) {
+        if (file.text() == null) {
+            return file.problem().isEmpty() ? UserConfig.ABSENT : UserConfig.unreadable(file.path(), file.problem());
+        }
+        UserConfig config = configs.get(file);
+        if (config == null) {
+            config = UserConfig.parse(file.path(), file.text());
+            configs.put(file, config);
+        }
+        return config;
+    }
+}

@@ -1,0 +1,164 @@
+package sadvise.service;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import sadvise.cluster.Accounting;
+import sadvise.estimate.Experience;
+import sadvise.estimate.WrongCut;
+import sadvise.history.Receipt;
+import sadvise.history.Run;
+import sadvise.store.Notices;
+import sadvise.store.Receipts;
+import sadvise.store.Runs;
+
+/** What the host holds in memory of one user: their experience, and what they have been told. */
+final class Dossier {
+    private static final int MOST_RECEIPTS = 20_000;
+    private static final int MOST_NOTICES = 2_000;
+    private static final Duration STORE_WAIT = Duration.ofSeconds(20);
+
+    private final String user;
+    private final Surroundings around;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final CompletableFuture<Loaded> loaded;
+    private final CompletableFuture<Map<String, Notices.Notice>> notices;
+    private final BlockingQueue<Receipt> unfiled = new LinkedBlockingQueue<>(MOST_RECEIPTS);
+    private final AtomicInteger size = new AtomicInteger();
+
+    /** The stored history, and the time up to which it had been read from accounting. */
+    private record Loaded(Experience experience, Accounting accounting, Optional<Instant> through) {}
+
+    Dossier(String user, Surroundings around, Supplier<Accounting> accounting) {
+        this.user = user;
+        this.around = around;
+        this.notices = around.store()
+                .read(new Notices(user).newest(MOST_NOTICES))
+                .handle((stored, failure) -> {
+                    Map<String, Notices.Notice> known = new Recent<>(MOST_NOTICES);
+                    for (int i = stored == null ? -1 : stored.size() - 1; i >= 0; i--) {
+                        known.put(stored.get(i).subject(), stored.get(i));
+                    }
+                    return known;
+                });
+        this.loaded = around.background().start("loading a history", () -> load(accounting));
+    }
+
+    String user() {
+        return user;
+    }
+
+    /** About how many runs it holds. */
+    int size() {
+        return size.get();
+    }
+
+    /** Whether it was built for other accounting than the cluster turns out to have. */
+    boolean isOutdatedBy(Accounting accounting) {
+        return loaded.isCompletedExceptionally()
+                || (loaded.isDone() && !loaded.join().accounting.equals(accounting));
+    }
+
+    /** Works with the experience, unless it is still being loaded or added to at the deadline. */
+    <T> Optional<T> consult(Deadline deadline, Function<Experience, T> work) {
+        Optional<Loaded> ready = deadline.await(loaded);
+        try {
+            if (ready.isEmpty() || !lock.tryLock(deadline.nanosLeft(), TimeUnit.NANOSECONDS)) {
+                return Optional.empty();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(work.apply(filed(ready.get().experience)));
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Waits for the stored history, and says how far it reaches. */
+    Optional<Instant> storedThrough() {
+        return loaded.join().through;
+    }
+
+    /** Waits for the stored history, and adds runs to it. */
+    void add(List<Run> runs) {
+        Experience experience = loaded.join().experience;
+        List<WrongCut> cuts;
+        lock.lock();
+        try {
+            filed(experience).addAll(runs);
+            size.addAndGet(
+                    (int) runs.stream().filter(run -> run.state().hasEnded()).count());
+            cuts = experience.wrongCuts();
+        } finally {
+            lock.unlock();
+        }
+        Apologies.post(cuts, this, around);
+    }
+
+    /** Records a submission, without waiting. */
+    void add(Receipt receipt) {
+        around.store().write(new Receipts(around.source()).put(receipt));
+        if (!unfiled.offer(receipt)) {
+            around.log().accept("too many submissions of " + user + " are waiting for their history to load");
+        }
+    }
+
+    /**
+     * Notes that a subject has come up, and gives what was known of it before.
+     *
+     * @param counts whether, given that earlier notice, it is shown this time
+     */
+    Optional<Notices.Notice> notice(String subject, Deadline deadline, Predicate<Notices.Notice> counts) {
+        Map<String, Notices.Notice> known = deadline.await(notices).orElseGet(HashMap::new);
+        synchronized (this) {
+            Notices.Notice before = known.get(subject);
+            Notices.Notice now = new Notices.Notice(
+                    subject,
+                    around.clock().instant(),
+                    before == null ? 1 : before.times() + (counts.test(before) ? 1 : 0));
+            known.put(subject, now);
+            around.store().write(new Notices(user).put(now));
+            return Optional.ofNullable(before);
+        }
+    }
+
+    private Experience filed(Experience experience) {
+        for (Receipt receipt = unfiled.poll(); receipt != null; receipt = unfiled.poll()) {
+            experience.add(receipt);
+        }
+        return experience;
+    }
+
+    private Loaded load(Supplier<Accounting> clusterAccounting) {
+        Deadline deadline = Deadline.after(STORE_WAIT);
+        Runs runs = new Runs(around.source());
+        CompletableFuture<Optional<Instant>> through = around.store().read(runs.readThrough(user));
+        CompletableFuture<List<Receipt>> receipts =
+                around.store().read(new Receipts(around.source()).of(user, MOST_RECEIPTS));
+        Optional<List<Run>> stored = deadline.await(around.store().read(runs.of(user, Runs.MOST_PER_USER)));
+        Accounting accounting = clusterAccounting.get();
+        Experience experience = new Experience(accounting);
+        deadline.await(receipts).orElse(List.of()).forEach(experience::add);
+        stored.ifPresent(experience::addAll);
+        size.set(stored.map(List::size).orElse(0));
+        return new Loaded(
+                experience,
+                accounting,
+                stored.isEmpty() ? Optional.empty() : deadline.await(through).flatMap(time -> time));
+    }
+}

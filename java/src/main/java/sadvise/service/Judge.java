@@ -1,0 +1,141 @@
+package sadvise.service;
+
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import sadvise.advice.Advice;
+import sadvise.advice.Advisor;
+import sadvise.advice.LimitFacts;
+import sadvise.cluster.Cluster;
+import sadvise.config.Preferences;
+import sadvise.config.Setting;
+import sadvise.estimate.Experience;
+import sadvise.job.Submission;
+import sadvise.policy.Facts;
+import sadvise.policy.Limit;
+import sadvise.policy.Policy;
+import sadvise.policy.Ruling;
+import sadvise.policy.Standing;
+import sadvise.rule.Finding;
+import sadvise.rule.Situation;
+import sadvise.rule.Tuning;
+
+/**
+ * Turns a submission into a judgement: the advice, what the user's mode takes of it, and the site's limits.
+ *
+ * @param policy empty where limits are not enforced
+ * @param standing the user's warnings and overrides, or null when they cannot be read
+ * @param hasHistory whether accounting has been read for this user
+ */
+record Judge(
+        Advisor advisor,
+        Intake intake,
+        Submission submission,
+        Cluster cluster,
+        Policy policy,
+        Supplier<@Nullable Standing> standing,
+        boolean hasHistory) {
+
+    Judge withoutLimits() {
+        return new Judge(advisor, intake, submission, cluster, Policy.NONE, standing, true);
+    }
+
+    Judge withUnreadHistory() {
+        return new Judge(advisor, intake, submission, cluster, policy, standing, false);
+    }
+
+    /** For when history is out of reach. Neither a cap nor an override can then be judged, so those limits only warn. */
+    Judge withoutHistory() {
+        return new Judge(advisor, intake, submission, cluster, policy, () -> null, false);
+    }
+
+    Preferences preferences() {
+        return Preferences.of(intake.site(), intake.config())
+                .then(intake.config().choicesFor(submission, cluster))
+                .then(intake.settings().choices());
+    }
+
+    /** The mode that holds for this job, which is the user's unless that cannot safely be honoured. */
+    Setting.Mode mode(Preferences preferences) {
+        Setting.Mode mode = preferences.get(Setting.MODE);
+        if (mode == Setting.Mode.OFF || !Intake.mayAdvise(intake.call(), intake.site(), intake.config())) {
+            return Setting.Mode.OFF;
+        }
+        if (mode == Setting.Mode.WARN || !canChange() || !intake.problems().isEmpty()) {
+            return Setting.Mode.WARN;
+        }
+        boolean workflow = intake.draft().isFromWorkflowEngine(submission.request());
+        boolean allowed = mode == Setting.Mode.ASK
+                ? intake.call().canAsk() && intake.call().terminal() && !workflow && !intake.isTestOnly()
+                : !workflow || preferences.get(Setting.APPLY_WORKFLOWS);
+        return allowed ? mode : Setting.Mode.WARN;
+    }
+
+    Judgement judge(Experience experience) {
+        Preferences preferences = preferences();
+        Setting.Mode mode = mode(preferences);
+        Tuning tuning = preferences.tuning();
+        Situation job = Situation.of(
+                submission,
+                cluster,
+                mode == Setting.Mode.APPLY ? new Tuning(tuning.caution().stricter(), tuning.thresholds()) : tuning);
+        Advice advice = mode == Setting.Mode.OFF
+                ? new Advice(job, List.of())
+                : advise(job, experience, preferences.get(Setting.MUTE));
+        List<Finding> taken = switch (mode) {
+            case APPLY -> Changes.unasked(advice, preferences);
+            case ASK -> Changes.offered(advice, preferences);
+            case OFF, WARN -> List.of();
+        };
+        String family = experience.familyOf(submission);
+        if (policy.limits().isEmpty()) {
+            return new Judgement(mode, preferences, family, advice, taken, List.of(), List.of());
+        }
+        taken = withinLimits(taken, job, experience, family);
+        // A flexible cut leaves the time limit as it was, so that is what the site's limits see.
+        boolean flexible = preferences.get(Setting.APPLY_TIME) == Setting.TimeChange.FLEXIBLE;
+        Situation submitted = mode != Setting.Mode.APPLY
+                ? job
+                : job.with(Advice.changesOf(taken).stream()
+                        .filter(change -> !(flexible && Changes.cutsTime(change, job.demand())))
+                        .toList());
+        List<Ruling> rulings = policy.judge(
+                facts(submitted, experience),
+                new Policy.Plea(family, intake.settings().reason(), canChange(), standing));
+        return new Judgement(mode, preferences, family, advice, taken, rulings, Policy.caps(rulings, submitted));
+    }
+
+    /** Leaves out a raise that would itself take the job over a limit. */
+    private List<Finding> withinLimits(List<Finding> taken, Situation job, Experience experience, String family) {
+        if (taken.isEmpty()) {
+            return taken;
+        }
+        Policy.Plea none = new Policy.Plea(family, "", false, () -> Standing.CLEAN);
+        Function<Situation, List<Limit>> passed = each -> policy.judge(facts(each, experience), none).stream()
+                .map(Ruling::limit)
+                .toList();
+        List<Limit> already = passed.apply(job);
+        return taken.stream()
+                .filter(finding -> already.containsAll(passed.apply(job.with(finding.suggest()))))
+                .toList();
+    }
+
+    private Facts facts(Situation job, Experience experience) {
+        Situation bySite = job.tuned(new Preferences(intake.site().defaults()).tuning());
+        return LimitFacts.of(
+                policy,
+                bySite,
+                experience,
+                () -> advise(bySite, experience, Set.of()).findings());
+    }
+
+    private Advice advise(Situation job, Experience experience, Set<String> muted) {
+        return advisor.advise(job, experience, hasHistory ? muted : Advisor.withoutHistory(muted));
+    }
+
+    private boolean canChange() {
+        return intake.call().resolved() != null;
+    }
+}

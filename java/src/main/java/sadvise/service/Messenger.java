@@ -1,0 +1,198 @@
+package sadvise.service;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import sadvise.cluster.Demand;
+import sadvise.config.Preferences;
+import sadvise.config.Setting;
+import sadvise.job.Digest;
+import sadvise.job.Option;
+import sadvise.policy.Bound;
+import sadvise.policy.Ruling;
+import sadvise.render.AdviceText;
+import sadvise.render.RulingText;
+import sadvise.render.Style;
+import sadvise.rule.Finding;
+import sadvise.rule.Severity;
+import sadvise.store.Inbox;
+import sadvise.store.Notices;
+
+/** Says what there is to say of one submission: on stderr where that is safe, and otherwise in the inbox. */
+final class Messenger {
+    /** Like submissions closer together than this are one loop. */
+    private static final Duration LOOP_GAP = Duration.ofMinutes(5);
+
+    /** Advice that has been shown in full this many times has been passed over. */
+    private static final int TIMES_IN_FULL = 3;
+
+    private final Intake intake;
+    private final Dossier dossier;
+    private final Surroundings around;
+    private final Deadline deadline;
+
+    Messenger(Intake intake, Dossier dossier, Surroundings around, Deadline deadline) {
+        this.intake = intake;
+        this.dossier = dossier;
+        this.around = around;
+        this.deadline = deadline;
+    }
+
+    /** Workflow tools merge the two streams and take a stray word for the job id, so a pipe gets nothing. */
+    static boolean mayShow(Intake intake, Preferences preferences) {
+        return intake.call().terminal() || preferences.get(Setting.OUTPUT) == Setting.Output.ALWAYS;
+    }
+
+    /** The text for stderr. What may not be shown goes to the inbox instead, and the text is empty. */
+    String tell(Judgement judgement, List<String> siteProblems) {
+        boolean shown = mayShow(intake, judgement.preferences()) || judgement.stops();
+        Style style = shown
+                ? Style.of(
+                        intake.call().terminal(),
+                        intake.call().columns(),
+                        intake.call().environment())
+                : Style.UNWRAPPED;
+        String problems = problems(siteProblems, shown, style);
+        if (shown) {
+            return problems
+                    + (judgement.stops() ? "" : unlessRepeated(judgement, style) + changes(judgement, style))
+                    + rulings(judgement, style);
+        }
+        post(Digest.of(problems), problems);
+        post(
+                subject(judgement),
+                advice(judgement, style, fullPath()) + changes(judgement, style) + rulings(judgement, style));
+        return "";
+    }
+
+    /** Files advice that accounting brought after the job had gone in, in place of what it outdates. */
+    void tellLate(Judgement then, Judgement now) {
+        if (!mayShow(intake, then.preferences())
+                && then.rulings().isEmpty()
+                && then.applied().isEmpty()) {
+            around.store().write(new Inbox(dossier.user()).withdraw(subject(then)));
+        }
+        post(subject(now), advice(now, Style.UNWRAPPED, fullPath()));
+    }
+
+    private void post(String subject, String text) {
+        if (!text.isEmpty()) {
+            around.store()
+                    .write(new Inbox(dossier.user()).add(subject, around.clock().instant(), text));
+        }
+    }
+
+    private String unlessRepeated(Judgement judgement, Style style) {
+        List<Finding> findings = judgement.advice().findings();
+        if (findings.isEmpty()
+                || judgement.asks()
+                || judgement.preferences().get(Setting.REPEAT) == Setting.Repeat.ALWAYS) {
+            return advice(judgement, style, intake.scriptAsTyped());
+        }
+        Instant now = around.clock().instant();
+        Predicate<Notices.Notice> newLoop =
+                notice -> Duration.between(notice.at(), now).abs().compareTo(LOOP_GAP) > 0;
+        Optional<Notices.Notice> before = dossier.notice(subject(judgement), deadline, newLoop);
+        if (before.isPresent() && !newLoop.test(before.get())) {
+            return "";
+        }
+        boolean passedOver = before.isPresent()
+                && before.get().times() >= TIMES_IN_FULL
+                && judgement.applied().isEmpty()
+                && findings.stream().noneMatch(finding -> finding.severity() == Severity.ERROR);
+        return passedOver
+                ? new AdviceText(style).reminder(intake.title(), foremost(judgement))
+                : advice(judgement, style, intake.scriptAsTyped());
+    }
+
+    private String advice(Judgement judgement, Style style, String script) {
+        List<Finding> findings = foremost(judgement);
+        return findings.isEmpty()
+                ? ""
+                : new AdviceText(style)
+                        .block(
+                                intake.title(),
+                                findings,
+                                judgement.asks() || !judgement.applied().isEmpty() ? "" : script,
+                                false);
+    }
+
+    /** The findings that are shown. One that a limit has taken up is left to the limit's own message. */
+    private static List<Finding> foremost(Judgement judgement) {
+        List<String> said = judgement.rulings().stream()
+                .filter(ruling -> ruling.result() == Ruling.Result.WARNED || ruling.result() == Ruling.Result.CAPPED)
+                .flatMap(ruling -> ruling.excesses().stream())
+                .map(Bound.Excess::message)
+                .toList();
+        return judgement.advice().findings().stream()
+                .filter(finding -> !said.contains(finding.message()))
+                .limit(AdviceText.MOST_AT_SUBMISSION)
+                .toList();
+    }
+
+    /** A job is never changed without a word, however often it is submitted. */
+    private String changes(Judgement judgement, Style style) {
+        String options = judgement.options().stream().map(Option::toString).collect(Collectors.joining(" "));
+        if (judgement.asks()) {
+            return new AdviceText(style).line("applying would set " + options);
+        }
+        return judgement.applied().isEmpty()
+                ? ""
+                : new AdviceText(style)
+                        .line("submitting " + intake.title() + " with " + options
+                                + (intake.scriptAsTyped().isEmpty() ? "" : "; the script is unchanged"));
+    }
+
+    private String rulings(Judgement judgement, Style style) {
+        return judgement.rulings().stream()
+                .filter(ruling -> ruling.result().stops() || !judgement.stops())
+                .map(ruling -> new RulingText(style)
+                        .of(ruling, intake.title(), intake.draft().command().program()))
+                .collect(Collectors.joining());
+    }
+
+    /** Mistakes in settings, each told once on a terminal and once in the inbox. */
+    private String problems(List<String> siteProblems, boolean shown, Style style) {
+        if (!Intake.mayAdvise(intake.call(), intake.site(), intake.config())) {
+            return "";
+        }
+        Stream<String> own =
+                intake.problems().stream().map(problem -> problem + " (ignored; no job is changed until it is mended)");
+        return Stream.concat(siteProblems.stream(), own)
+                .limit(AdviceText.MOST_AT_SUBMISSION)
+                .filter(problem -> dossier.notice(
+                                Digest.of(shown
+                                        + problem
+                                        + intake.call().userConfig().text()),
+                                deadline,
+                                again -> false)
+                        .isEmpty())
+                .map(new AdviceText(style)::line)
+                .collect(Collectors.joining());
+    }
+
+    private String fullPath() {
+        return intake.scriptAsTyped().isEmpty()
+                ? ""
+                : intake.draft().command().scriptPath(intake.call().workDir()).orElse("");
+    }
+
+    /** The same for the same advice on the same request, though the suggested values drift as runs end. */
+    private static String subject(Judgement judgement) {
+        Demand demand = judgement.advice().situation().demand();
+        StringBuilder subject = new StringBuilder(judgement.family())
+                .append(demand.memoryPerNode())
+                .append(demand.time())
+                .append(demand.cpus())
+                .append(judgement.mode());
+        judgement.advice().findings().stream().map(Finding::rule).sorted().forEach(subject::append);
+        judgement
+                .rulings()
+                .forEach(ruling -> subject.append(ruling.limit().name()).append(ruling.result()));
+        return Digest.of(subject.toString());
+    }
+}

@@ -1,0 +1,101 @@
+package sadvise.service;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import sadvise.config.SiteConfig;
+import sadvise.history.Run;
+import sadvise.job.InputException;
+
+/**
+ * Reads one user's newest accounting. slurmdbd serves the whole site, so a user gets three reads at once and then one
+ * in ten seconds, and all users share one more allowance.
+ */
+final class Refresher {
+    private static final int BURST = 3;
+    private static final Duration INTERVAL = Duration.ofSeconds(10);
+
+    /** Without a like submission to prompt it, history this old is still read again, for jobs from other login nodes. */
+    private static final Duration STALE = Duration.ofMinutes(1);
+
+    /** Turns of the shared allowance that are kept for submissions that someone is watching. */
+    private static final int KEPT_FOR_PEOPLE = 10;
+
+    /** A read that has run for longer is hung or huge, and no further submission waits for it. */
+    private static final Duration PATIENCE = Duration.ofSeconds(1);
+
+    private static final Duration FIRST_PATIENCE = Duration.ofSeconds(3);
+
+    private final Dossier dossier;
+    private final Surroundings around;
+    private final Supplier<SiteConfig> site;
+    private final Allowance own = new Allowance(BURST, INTERVAL, System::nanoTime);
+    private final Allowance shared;
+    private final CompletableFuture<Boolean> first;
+    private CompletableFuture<Boolean> latest;
+    private Deadline starts = Deadline.after(Duration.ZERO);
+    private Deadline stale = Deadline.after(STALE);
+    private volatile @Nullable Instant through;
+
+    /** A read that is under way or queued. It is worth waiting for only when it has started. */
+    record Refresh(CompletableFuture<Boolean> done, boolean started) {}
+
+    Refresher(Dossier dossier, Surroundings around, Supplier<SiteConfig> site, Allowance shared) {
+        this.dossier = dossier;
+        this.around = around;
+        this.site = site;
+        this.shared = shared;
+        Duration wait = own.reserve().plus(shared.reserve());
+        this.starts = Deadline.after(wait);
+        this.first = around.background().after(wait, "reading accounting", this::read);
+        this.latest = first;
+    }
+
+    /** The first read, while it is not done. */
+    synchronized Optional<Refresh> unread() {
+        return first.isDone() ? Optional.empty() : Optional.of(new Refresh(first, hasJustStarted(FIRST_PATIENCE)));
+    }
+
+    boolean hasRead() {
+        return through != null;
+    }
+
+    synchronized boolean isStale() {
+        return stale.nanosLeft() == 0 || latest.isCompletedExceptionally();
+    }
+
+    /** Starts or queues a read, or joins the one that is. Empty when the site's allowance is spent. */
+    synchronized Optional<Refresh> request(boolean watched) {
+        if (latest.isDone()) {
+            if (!shared.tryTake(watched ? 0 : KEPT_FOR_PEOPLE)) {
+                return Optional.empty();
+            }
+            // After a failure or a hang, slurmdbd is not waited for until it has answered again.
+            boolean failed = latest.isCompletedExceptionally();
+            Duration wait = own.reserve();
+            starts = Deadline.after(failed ? INTERVAL : wait);
+            stale = Deadline.after(STALE);
+            latest = around.background().after(wait, "reading accounting", this::read);
+        }
+        return Optional.of(new Refresh(latest, hasJustStarted(PATIENCE)));
+    }
+
+    private boolean hasJustStarted(Duration patience) {
+        long running = System.nanoTime() - starts.nanos();
+        return running >= 0 && running < patience.toNanos();
+    }
+
+    private boolean read() throws InputException {
+        Instant known = through != null ? through : dossier.storedThrough().orElse(null);
+        List<Run> runs = new ArrayList<>();
+        Instant reached = around.sync().read(dossier.user(), known, site.get().historyWindow(), runs::addAll);
+        dossier.add(runs);
+        through = reached;
+        return true;
+    }
+}

@@ -1,0 +1,89 @@
+package sadvise.store;
+
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import sadvise.policy.AuditEvent;
+import sadvise.policy.Standing;
+import sadvise.policy.Waiver;
+
+/** The audit log and the overrides. */
+public final class Ledger {
+    private static final String WAIVER =
+            "SELECT user, limit_name, family, reason, granted_by, at, expires FROM waivers WHERE expires > ?";
+
+    private Ledger() {}
+
+    public static Store.Write add(AuditEvent event) {
+        // The id is chosen here, so that a write that is tried again adds no second entry.
+        String id = UUID.randomUUID().toString();
+        return sql -> sql.update(
+                "REPLACE INTO audit VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                id,
+                event.at(),
+                event.user(),
+                event.kind(),
+                event.limit(),
+                event.job(),
+                event.detail(),
+                event.reason());
+    }
+
+    public static Store.Write add(Waiver waiver) {
+        return sql -> sql.update(
+                "REPLACE INTO waivers VALUES (?, ?, ?, ?, ?, ?, ?)",
+                waiver.user(),
+                waiver.limit(),
+                waiver.family(),
+                waiver.reason(),
+                waiver.grantedBy(),
+                waiver.at(),
+                waiver.expires());
+    }
+
+    public static Store.Write revoke(String user, String limit) {
+        return sql -> sql.update("DELETE FROM waivers WHERE user = ? AND limit_name = ?", user, limit);
+    }
+
+    /** A user's live overrides, and their warnings since a time. */
+    public static Store.Read<Standing> standing(String user, Instant since, Instant now) {
+        return sql -> new Standing(
+                sql.list(
+                        "SELECT limit_name, at FROM audit WHERE user = ? AND kind = ? AND at > ?",
+                        row -> new Standing.Warning(row.repeated(), row.instant()),
+                        user,
+                        AuditEvent.Kind.WARNED,
+                        since),
+                sql.list(WAIVER + " AND user = ?", Ledger::waiver, now, user));
+    }
+
+    /** The live overrides of a user; of everyone, for the empty name. */
+    public static Store.Read<List<Waiver>> waivers(String user, Instant now) {
+        return sql -> sql.list(WAIVER + " AND ? IN ('', user) ORDER BY at", Ledger::waiver, now, user);
+    }
+
+    /** One page of the log from a time, oldest first, for a user or for everyone. */
+    public static Store.Read<List<AuditEvent>> events(
+            String user, Instant since, boolean warningsToo, int skip, int most) {
+        return sql -> sql.list(
+                "SELECT at, user, kind, limit_name, job, detail, reason FROM audit WHERE at >= ? AND ? IN ('', user) AND kind <> ? ORDER BY at, id LIMIT ? OFFSET ?",
+                row -> new AuditEvent(
+                        row.instant(),
+                        row.text(),
+                        AuditEvent.Kind.valueOf(row.text()),
+                        row.text(),
+                        row.text(),
+                        row.text(),
+                        row.text()),
+                since,
+                user,
+                warningsToo ? "" : AuditEvent.Kind.WARNED,
+                most,
+                skip);
+    }
+
+    private static Waiver waiver(Row row) throws SQLException {
+        return new Waiver(row.text(), row.text(), row.text(), row.text(), row.text(), row.instant(), row.instant());
+    }
+}

@@ -1,0 +1,74 @@
+package sadvise.store;
+
+import java.sql.SQLException;
+import java.util.List;
+import sadvise.history.Receipt;
+import sadvise.history.Sizing;
+import sadvise.job.Signature;
+
+/** The record of submissions and of the advice that they got. */
+public record Receipts(String source) {
+    private static final String COLUMNS =
+            "ticket, user, at, name, script, shape, line_digest, body_digest, inputs, asked_memory, asked_time, asked_cpus, "
+                    + "advised_memory, advised_time, advised_cpus, applied_memory, applied_time, applied_cpus, job_id";
+    private static final String INSERT =
+            "REPLACE INTO receipts (source, " + COLUMNS + ") VALUES (?" + ", ?".repeat(19) + ")";
+
+    public Store.Write put(Receipt receipt) {
+        Signature signature = receipt.signature();
+        Sizing asked = receipt.asked();
+        Sizing advised = receipt.advised();
+        Sizing applied = receipt.applied();
+        return sql -> sql.update(
+                INSERT,
+                source,
+                receipt.ticket(),
+                receipt.user(),
+                receipt.at(),
+                receipt.name(),
+                signature.script(),
+                signature.shape(),
+                signature.lineDigest(),
+                receipt.bodyDigest(),
+                receipt.inputs(),
+                asked.memoryPerNode(),
+                asked.time(),
+                asked.cpus(),
+                advised.memoryPerNode(),
+                advised.time(),
+                advised.cpus(),
+                applied.memoryPerNode(),
+                applied.time(),
+                applied.cpus(),
+                receipt.jobId());
+    }
+
+    /** A user's newest receipts, up to a count, newest first. */
+    public Store.Read<List<Receipt>> of(String user, int most) {
+        return sql -> sql.list(
+                "SELECT " + COLUMNS + " FROM receipts WHERE source = ? AND user = ? ORDER BY at DESC LIMIT ?",
+                Receipts::receipt,
+                source,
+                user,
+                most);
+    }
+
+    private static Receipt receipt(Row row) throws SQLException {
+        return new Receipt(
+                row.text(),
+                row.repeated(),
+                row.instant(),
+                row.repeated(),
+                new Signature(row.repeated(), row.repeated(), row.text()),
+                row.repeated(),
+                row.maybeMemory(),
+                sizing(row),
+                sizing(row),
+                sizing(row),
+                row.text());
+    }
+
+    private static Sizing sizing(Row row) throws SQLException {
+        return new Sizing(row.maybeMemory(), row.maybeDuration(), row.maybeCount());
+    }
+}

@@ -1,0 +1,23 @@
+package sadvise.store;
+
+import java.time.Duration;
+import java.time.Instant;
+
+/** Removes what is too old to keep. */
+public final class Retention {
+    private static final Duration MESSAGES = Duration.ofDays(30);
+
+    private Retention() {}
+
+    public static Store.Write expire(Instant now, Duration records) {
+        Instant oldest = now.minus(records);
+        return sql -> {
+            sql.update("DELETE FROM runs WHERE COALESCE(ended, submitted) < ?", oldest);
+            sql.update("DELETE FROM receipts WHERE at < ?", oldest);
+            sql.update("DELETE FROM audit WHERE at < ?", oldest);
+            sql.update("DELETE FROM waivers WHERE expires < ?", oldest);
+            sql.update("DELETE FROM inbox WHERE at < ?", now.minus(MESSAGES));
+            sql.update("DELETE FROM notices WHERE at < ?", oldest);
+        };
+    }
+}

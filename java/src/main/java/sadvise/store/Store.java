@@ -1,0 +1,214 @@
+package sadvise.store;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one thread that talks to the database, so that a slow, full or missing disk delays no answer. Writes are
+ * committed in batches; while they fail they are kept, and tried again.
+ */
+public final class Store implements AutoCloseable {
+    /** A change to the store. It may be run again after a failure. */
+    public interface Write {
+        void run(Sql sql) throws SQLException;
+    }
+
+    /** A question to the store. It sees every earlier write that could be made. */
+    public interface Read<T> {
+        T run(Sql sql) throws SQLException;
+    }
+
+    private static final int MOST_PENDING = 20_000;
+    private static final Duration BATCH_DELAY = Duration.ofMillis(100);
+    private static final Duration RETRY_DELAY = Duration.ofSeconds(2);
+    private static final Duration CLOSE_WAIT = Duration.ofSeconds(10);
+
+    private final SqliteFile file;
+    private final Clock clock;
+    private final Consumer<String> log;
+    private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(1, work -> {
+        Thread daemon = new Thread(work, "store");
+        daemon.setDaemon(true);
+        return daemon;
+    });
+    private final BlockingQueue<Write> pending = new LinkedBlockingQueue<>(MOST_PENDING);
+    private final AtomicBoolean flushIsDue = new AtomicBoolean();
+    private @Nullable Sql open;
+    private volatile String problem = "";
+
+    public Store(Path directory, Clock clock, Consumer<String> log) {
+        this.file = new SqliteFile(directory);
+        this.clock = clock;
+        this.log = log;
+        thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+    }
+
+    /** Queues a write. When too many are waiting it is dropped: an unwritable store must not exhaust memory. */
+    public void write(Write write) {
+        if (pending.offer(write)) {
+            flushAfter(BATCH_DELAY);
+        }
+    }
+
+    /** Queues a write like {@link #write}, and completes once it is on disk. */
+    public CompletableFuture<Boolean> writeNow(Write write) {
+        write(write);
+        return onThread(sql -> {
+            flush(sql);
+            return true;
+        });
+    }
+
+    /** Makes one attempt at a write, for what can be fetched again if it fails. */
+    public CompletableFuture<Boolean> tryWrite(Write write) {
+        return onThread(sql -> {
+            sql.inTransaction(write);
+            return true;
+        });
+    }
+
+    public <T> CompletableFuture<T> read(Read<T> read) {
+        return onThread(sql -> {
+            try {
+                flush(sql);
+            } catch (SQLException e) {
+                // A full or read-only store can still be read.
+                if (SqliteFile.isCorrupt(e)) {
+                    throw e;
+                }
+            }
+            return read.run(sql);
+        });
+    }
+
+    /** Why the store last failed; empty once a write has succeeded. */
+    public String problem() {
+        return problem;
+    }
+
+    @Override
+    public void close() {
+        if (thread.isShutdown()) {
+            return;
+        }
+        thread.execute(() -> {
+            if (!pending.isEmpty()) {
+                attempt(
+                        sql -> {
+                            flush(sql);
+                            return true;
+                        },
+                        new CompletableFuture<>());
+            }
+            disconnect();
+        });
+        thread.shutdown();
+        try {
+            if (!thread.awaitTermination(CLOSE_WAIT.toMillis(), TimeUnit.MILLISECONDS)) {
+                log.accept("the store did not close in time");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private <T> CompletableFuture<T> onThread(Read<T> work) {
+        CompletableFuture<T> result = new CompletableFuture<>();
+        try {
+            thread.execute(() -> attempt(work, result));
+        } catch (RejectedExecutionException closed) {
+            result.completeExceptionally(closed);
+        }
+        return result;
+    }
+
+    private <T> void attempt(Read<T> work, CompletableFuture<T> result) {
+        for (boolean first = true; !result.isDone(); first = false) {
+            try {
+                open = open != null ? open : file.open();
+                result.complete(work.run(open));
+            } catch (SQLException | IOException | RuntimeException | LinkageError e) {
+                disconnect();
+                String cause = e instanceof IOException ? e.toString() : String.valueOf(e.getMessage());
+                if (!cause.equals(problem)) {
+                    log.accept("the store failed: " + cause);
+                }
+                problem = cause;
+                if (!(first && e instanceof SQLException sql && SqliteFile.isCorrupt(sql) && setAside())) {
+                    result.completeExceptionally(e);
+                }
+            }
+        }
+    }
+
+    private void flush(Sql sql) throws SQLException {
+        List<Write> batch = List.copyOf(pending);
+        if (batch.isEmpty()) {
+            return;
+        }
+        sql.inTransaction(same -> {
+            for (Write write : batch) {
+                write.run(sql);
+            }
+        });
+        batch.forEach(written -> pending.remove());
+        problem = "";
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // attempt() reports every failure itself.
+    private void flushAfter(Duration delay) {
+        if (thread.isShutdown() || !flushIsDue.compareAndSet(false, true)) {
+            return;
+        }
+        thread.schedule(
+                () -> {
+                    flushIsDue.set(false);
+                    attempt(
+                            sql -> {
+                                flush(sql);
+                                return true;
+                            },
+                            new CompletableFuture<>());
+                    if (!pending.isEmpty()) {
+                        flushAfter(problem.isEmpty() ? BATCH_DELAY : RETRY_DELAY);
+                    }
+                },
+                delay.toMillis(),
+                TimeUnit.MILLISECONDS);
+    }
+
+    private boolean setAside() {
+        try {
+            log.accept("the store is corrupt; it was set aside as " + file.setAside(clock.instant()));
+            return true;
+        } catch (IOException e) {
+            log.accept("the corrupt store could not be set aside: " + e);
+            return false;
+        }
+    }
+
+    private void disconnect() {
+        Sql closing = open;
+        open = null;
+        try {
+            if (closing != null) {
+                closing.close();
+            }
+        } catch (SQLException e) {
+            log.accept("the store did not close: " + e.getMessage());
+        }
+    }
+}
