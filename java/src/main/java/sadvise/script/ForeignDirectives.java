@@ -22,7 +22,7 @@ final class ForeignDirectives {
             """, "");
     /** sbatch finds these anywhere in a list, and steps over the rest a character at a time. */
     private static final Pattern RESOURCE = Pattern.compile(
-            "(?:arch|host|opsys|other|pmem|pvmem|software|vmem)=[^,]*|(cput|pcput|walltime|file|nodes|proc|naccelerators|accelerator|nice)=([^,]*)|(mem)=([^,:]*)|(mpiprocs|ncpus|select)=([^:]*)");
+            "(?:arch|host|opsys|other|pmem|pvmem|software|vmem)=[^,]*|(cput|pcput|walltime|file|mem|nodes|proc|naccelerators|accelerator|nice)=([^,]*)|(mpiprocs|ncpus|select)=([^:]*)");
 
     private final List<Setting> settings = new ArrayList<>();
     private final List<Problem> problems = new ArrayList<>();
@@ -81,7 +81,7 @@ final class ForeignDirectives {
         Map<String, Integer> chunk = new HashMap<>();
         Matcher match = RESOURCE.matcher(given.value());
         while (match.find()) {
-            int group = match.group(1) != null ? 1 : match.group(3) != null ? 3 : 5;
+            int group = match.group(1) != null ? 1 : 3;
             if (match.group(group) == null) {
                 continue;
             }

@@ -169,7 +169,8 @@ final class OptionScanner {
             // "--gpu" is one letter from both --gpus and --gres; only a name that it begins can be meant.
             meant = meant.startsWith(name) ? meant : "";
             cause = shown + " is short for several options";
-        } else if (meant.isEmpty() && OptionTable.SRUN.has(name)) {
+        } else if (OptionTable.SRUN.has(name)) {
+            meant = "";
             cause = shown + " is an option of srun, not of sbatch";
         } else if (meant.isEmpty() && plain) {
             return;

@@ -43,6 +43,9 @@ final class Shape {
             "git",
             "make");
 
+    /** Snakemake gives all of a run's jobs one name and one command, and tells them apart by {@code rule:wildcards}. */
+    private static final Set<String> RULE_FLAGS = Set.of("--target-jobs", "--allowed-rules");
+
     private Shape() {}
 
     static String ofArguments(List<String> arguments) {
@@ -66,7 +69,9 @@ final class Shape {
         String program = "";
         for (String word : words) {
             boolean value = word.startsWith("-") || word.contains("=") || Words.number(word) != null;
-            if (wantsProgram && !value && operandsToSkip > 0) {
+            if (!parts.isEmpty() && RULE_FLAGS.contains(parts.get(parts.size() - 1)) && !word.startsWith("-")) {
+                parts.add(word.substring(0, (word + ":").indexOf(':')));
+            } else if (wantsProgram && !value && operandsToSkip > 0) {
                 operandsToSkip--;
                 addArgument(parts, word);
             } else if (!value

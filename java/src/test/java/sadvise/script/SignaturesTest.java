@@ -51,6 +51,7 @@ class SignaturesTest {
     @CsvSource(delimiter = '~', textBlock = """
             sbatch --wrap python fit.py ~ sbatch --wrap python plot.py
             sbatch --wrap cd x && samtools sort a ~ sbatch --wrap cd x && samtools index a
+            sbatch --wrap python -m snakemake --target-jobs map:s=1 ~ sbatch --wrap python -m snakemake --target-jobs call:s=1
             srun bowtie a ~ srun bowtie2 a
             srun apptainer exec i.sif blastn ~ srun apptainer exec i.sif blastp
             sbatch a.sh --fast ~ sbatch a.sh --exact

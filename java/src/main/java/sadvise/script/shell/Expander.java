@@ -49,7 +49,8 @@ final class Expander {
                 quoted = !quoted;
             } else if (c == '\'' && !quoted) {
                 while (at < end && script.charAt(at) != '\'') {
-                    append(script.charAt(at++), -1);
+                    append(script.charAt(at), Word.singleQuoted(at));
+                    at++;
                 }
                 at++;
             } else if (c == '\\' && at < end) {

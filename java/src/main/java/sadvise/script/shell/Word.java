@@ -12,7 +12,9 @@ public final class Word {
 
     private final String text;
     private final String raw;
-    /** For each character its offset, or -1 where a variable could not take its place. Null when they run on from {@link #start}. */
+    /**
+     * For each character its offset, -1 if it is computed, or a lower number from {@link #singleQuoted}. Null when they run on from {@link #start}.
+     */
     private final int @Nullable [] sources;
 
     private final int start;
@@ -51,13 +53,26 @@ public final class Word {
     }
 
     /** Where these characters are written in one piece, which may be in a variable's assignment; otherwise null. */
-    public @Nullable Span source(int from, int to) {
+    public @Nullable Span place(int from, int to) {
         for (int i = from; i < to; i++) {
-            if (sourceOf(i) < 0 || sourceOf(i) != sourceOf(from) + i - from) {
+            if (sourceOf(i) == -1 || offsetOf(i) != offsetOf(from) + i - from) {
                 return null;
             }
         }
-        return from < to ? new Span(sourceOf(from), sourceOf(from) + to - from) : null;
+        return from < to ? new Span(offsetOf(from), offsetOf(from) + to - from) : null;
+    }
+
+    /** Where the whole word is written, if a variable put there would be expanded; otherwise null. */
+    public @Nullable Span placeForVariable() {
+        return text.isEmpty() || sourceOf(0) < 0 ? null : place(0, text.length());
+    }
+
+    static int singleQuoted(int offset) {
+        return -2 - offset;
+    }
+
+    private int offsetOf(int index) {
+        return sourceOf(index) < -1 ? -2 - sourceOf(index) : sourceOf(index);
     }
 
     Word slice(int from, int to) {

@@ -48,8 +48,8 @@ class ShellScriptTest {
     void knowsWhereANumberIsWritten() {
         String text = "T=16\nbwa --threads=\"$T\" '8'";
         List<Word> words = ShellScript.read(text).commands().get(1).words();
-        assertThat(words.get(1).source(10, 12)).isEqualTo(new Span(2, 4));
-        assertThat(words.get(2).source(0, 1)).isNull();
+        assertThat(words.get(1).place(10, 12)).isEqualTo(new Span(2, 4));
+        assertThat(words.get(2).placeForVariable()).isNull();
     }
 
     @ParameterizedTest

@@ -1,0 +1,194 @@
+package sadvise.rule.script;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import sadvise.script.shell.Command;
+import sadvise.script.shell.ShellScript;
+import sadvise.script.shell.Word;
+
+/** What the commands of a script do with the job's CPUs and nodes, as far as can be told. */
+final class Body {
+    private static final Set<String> SHELLS =
+            Set.of("bash", "sh", "zsh", "ksh", "csh", "tcsh", "eval", "ctest", "pytest");
+    /** Commands that only name things, such as an MPI module, and start nothing. */
+    private static final Set<String> INERT = Set.of("echo", "printf", "module", "ml", "spack", "which");
+
+    private static final List<String> LAUNCHER_HINTS = List.of(
+            "mpirun", "mpiexec", "srun", "launch", "nodelist", "nodefile", "hostfile", "hostlist", "machinefile");
+
+    private final String text;
+    private final Programs programs;
+    private final ShellScript script;
+    private final List<Invocation> invocations = new ArrayList<>();
+    private final List<Count> threads = new ArrayList<>();
+    private final List<Count> ranks = new ArrayList<>();
+    private final Set<String> remote = new HashSet<>();
+    private @Nullable Set<String> names;
+
+    Body(String text, Programs programs) {
+        this.text = text;
+        this.programs = programs;
+        script = ShellScript.read(text);
+        if (script.understood()) {
+            script.commands().forEach(this::add);
+            threads.removeIf(count -> count.invocation() != null
+                    && remote.contains(count.invocation().program()));
+        }
+    }
+
+    ShellScript script() {
+        return script;
+    }
+
+    List<Invocation> invocations() {
+        return invocations;
+    }
+
+    List<Count> threads() {
+        return threads;
+    }
+
+    List<Count> ranks() {
+        return ranks;
+    }
+
+    /** The commands that may take real CPU time. */
+    List<Invocation> work() {
+        return invocations.stream()
+                .filter(call -> call.isLaunched()
+                        || !(programs.is(Programs.Kind.LIGHT, call.program())
+                                || script.functions().contains(call.program())
+                                || isSetup(call)))
+                .toList();
+    }
+
+    /** Whether it runs code that the script does not show, which may start workers of its own. */
+    boolean isInterpreted(Invocation call) {
+        return programs.is(Programs.Kind.INTERPRETER, call.program())
+                || call.program().startsWith("python")
+                || call.program().endsWith(".py");
+    }
+
+    /** Whether a word or variable of this name appears outside comments and messages. */
+    boolean mentions(String... wanted) {
+        return Arrays.stream(wanted).anyMatch(names()::contains);
+    }
+
+    /** Whether anything in the script names a way to start ranks or to reach another node. */
+    boolean namesLauncher() {
+        for (String name : names()) {
+            String lower = name.toLowerCase(Locale.ROOT);
+            if (programs.is(Programs.Kind.LAUNCHER, name)
+                    || programs.is(Programs.Kind.SPREADER, name)
+                    || LAUNCHER_HINTS.stream().anyMatch(lower::contains)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether it runs shell code that is not in view: another script, or a command held in an unknown variable. */
+    boolean hidesCommands() {
+        boolean endsBySourcing = !invocations.isEmpty()
+                && List.of("source", ".")
+                        .contains(invocations.get(invocations.size() - 1).program());
+        return !script.understood()
+                || endsBySourcing
+                || work().stream()
+                        .map(Invocation::program)
+                        .anyMatch(program -> program.indexOf(Word.UNKNOWN) >= 0
+                                || SHELLS.contains(program)
+                                || (program.contains(".") ? program.endsWith("sh") : program.startsWith("run")));
+    }
+
+    /** {@code eval "$(conda shell.bash hook)"} and its like. */
+    private static boolean isSetup(Invocation call) {
+        return call.program().equals("eval")
+                && call.arguments().stream()
+                        .map(Word::raw)
+                        .anyMatch(raw -> raw.contains(" hook") || raw.contains(" init") || raw.contains("spack "));
+    }
+
+    private void add(Command command) {
+        Invocation call = command.words().isEmpty() ? null : Invocation.of(command, programs);
+        for (Command.Assignment assignment : command.assignments()) {
+            if (programs.is(Programs.Kind.VARIABLE, assignment.name())) {
+                threads.add(new Count(assignment.name(), assignment.value(), command.line(), call));
+            }
+        }
+        if (call == null) {
+            return;
+        }
+        invocations.add(call);
+        if (call.isLaunched()) {
+            ranks.addAll(Count.find(
+                    call.launcher(),
+                    programs.flags(Programs.Kind.LAUNCHER, call.launcher()),
+                    call.launcherOptions(),
+                    call));
+        }
+        if (sendsWorkAway(call)) {
+            remote.add(call.program());
+        } else if (!programs.is(Programs.Kind.LIGHT, call.program())) {
+            threads.addAll(Count.find(
+                    call.program(), programs.flags(Programs.Kind.THREADED, call.program()), call.arguments(), call));
+            threads.addAll(
+                    Count.find(call.program(), programs.flags(Programs.Kind.THREADED, "*"), call.arguments(), call));
+        }
+    }
+
+    /** Counts given to a workflow tool that submits jobs, or to a command run elsewhere, are not this job's. */
+    private boolean sendsWorkAway(Invocation call) {
+        return programs.is(Programs.Kind.SPREADER, call.program())
+                || (programs.is(Programs.Kind.MULTIPLIER, call.program())
+                        && call.arguments().stream()
+                                .flatMap(word -> tokens(word.text()).stream())
+                                .anyMatch(name -> programs.is(Programs.Kind.SPREADER, name)
+                                        || programs.is(Programs.Kind.LAUNCHER, name)));
+    }
+
+    private Set<String> names() {
+        if (names == null) {
+            Set<String> found = new HashSet<>();
+            Set<Integer> piped = new HashSet<>();
+            Set<Integer> seen = new HashSet<>();
+            script.commands().stream()
+                    .map(Command::pipeline)
+                    .filter(pipeline -> !seen.add(pipeline))
+                    .forEach(piped::add);
+            for (Command command : script.commands()) {
+                command.assignments()
+                        .forEach(assignment -> found.addAll(tokens(
+                                assignment.name() + " " + assignment.value().raw())));
+                if (!INERT.contains(command.program())
+                        || !command.outputs().isEmpty()
+                        || piped.contains(command.pipeline())) {
+                    command.words().stream().map(Word::raw).distinct().forEach(raw -> found.addAll(tokens(raw)));
+                }
+            }
+            script.documents().forEach(span -> found.addAll(tokens(span.of(text))));
+            names = found;
+        }
+        return names;
+    }
+
+    private static List<String> tokens(String raw) {
+        List<String> tokens = new ArrayList<>(2);
+        int start = 0;
+        for (int i = 0; i <= raw.length(); i++) {
+            if (i == raw.length()
+                    || !(Character.isLetterOrDigit(raw.charAt(i)) || "_.+-".indexOf(raw.charAt(i)) >= 0)) {
+                if (i > start) {
+                    tokens.add(raw.substring(start, i));
+                }
+                start = i + 1;
+            }
+        }
+        return tokens;
+    }
+}

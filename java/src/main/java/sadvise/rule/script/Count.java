@@ -1,0 +1,72 @@
+package sadvise.rule.script;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import sadvise.script.Edit;
+import sadvise.script.Words;
+import sadvise.script.shell.Word;
+
+/**
+ * A place where a script says how many threads or ranks to start.
+ *
+ * @param name the program and flag, or the variable, fit to be shown
+ * @param invocation the command that it belongs to; null for a variable that is set for all that follow
+ */
+record Count(String name, Word value, int line, @Nullable Invocation invocation) {
+    /** The number, if it is known before the job runs. */
+    @Nullable
+    Integer literal() {
+        return Words.number(value.text());
+    }
+
+    /** The number, or 0. */
+    int number() {
+        return Objects.requireNonNullElse(literal(), 0);
+    }
+
+    boolean isLaunched() {
+        return invocation != null && invocation.isLaunched();
+    }
+
+    /** Puts a variable where the number is written; empty if it is computed or in single quotes. */
+    Optional<Edit> replacedBy(String variable) {
+        return Optional.ofNullable(value.placeForVariable()).map(span -> new Edit(span, variable));
+    }
+
+    /** The counts that any of these flags give, as {@code -t 8}, {@code -t8} or {@code --threads=8}. */
+    static List<Count> find(String program, List<String> flags, List<Word> words, Invocation invocation) {
+        List<Count> counts = new ArrayList<>(0);
+        for (int i = 0; i < words.size(); i++) {
+            String word = words.get(i).text();
+            for (String flag : flags) {
+                Word value = null;
+                if (word.equals(flag) && i + 1 < words.size()) {
+                    value = words.get(i + 1);
+                } else if (word.length() > flag.length() && word.startsWith(flag)) {
+                    char next = word.charAt(flag.length());
+                    boolean attached = flag.length() == 2 && (Character.isDigit(next) || next == Word.UNKNOWN);
+                    value = next == '='
+                            ? words.get(i).from(flag.length() + 1)
+                            : attached ? words.get(i).from(flag.length()) : null;
+                }
+                if (value != null) {
+                    counts.add(new Count(
+                            shown(program) + " " + flag,
+                            value,
+                            invocation.command().line(),
+                            invocation));
+                }
+            }
+        }
+        return counts;
+    }
+
+    private static String shown(String program) {
+        boolean plain = program.length() <= 32
+                && program.chars().allMatch(c -> c < 128 && (Character.isLetterOrDigit(c) || "._+-".indexOf(c) >= 0));
+        return plain ? program : "a program's";
+    }
+}

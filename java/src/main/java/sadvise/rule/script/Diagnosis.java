@@ -1,0 +1,16 @@
+package sadvise.rule.script;
+
+import java.util.List;
+import sadvise.rule.Finding;
+import sadvise.script.Edit;
+
+/**
+ * A finding, and the edits to the script that go with its suggested options to put it right.
+ *
+ * @param edits empty when the options are enough, or when only the user can say what was meant
+ */
+public record Diagnosis(Finding finding, List<Edit> edits) {
+    public Diagnosis {
+        edits = List.copyOf(edits);
+    }
+}

@@ -1,0 +1,124 @@
+package sadvise.rule.script;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import sadvise.rule.Finding;
+import sadvise.rule.Severity;
+import sadvise.rule.Topic;
+import sadvise.script.Edit;
+import sadvise.script.Lines;
+import sadvise.script.Origin;
+import sadvise.script.Problem;
+import sadvise.script.Setting;
+import sadvise.script.Span;
+
+/** What makes sbatch refuse a script, or read a directive as something that was not meant. */
+final class DirectiveInvalid implements ScriptRule {
+    private static final int MAX_FINDINGS = 20;
+    private static final Pattern BROKEN_SHEBANG =
+            Pattern.compile("[#!\\s]{1,4}(/(?:usr/)?bin/(?:env +)?[a-z]*sh\\b.*)", Pattern.DOTALL);
+
+    @Override
+    public String name() {
+        return "directive-invalid";
+    }
+
+    @Override
+    public List<Diagnosis> diagnose(ScriptContext context) {
+        List<Diagnosis> found = new ArrayList<>();
+        Set<Integer> blamed = new HashSet<>();
+        for (Problem problem : context.problems()) {
+            if (found.size() == MAX_FINDINGS) {
+                break;
+            }
+            if (!(problem.origin() instanceof Origin.Directive at)) {
+                found.add(ofWhole(problem, context));
+            } else if (at.dialect() == Origin.Dialect.SBATCH && blamed.add(at.line())) {
+                found.add(ofLine(Severity.ERROR, problem.cause(), at.line(), context));
+            }
+        }
+        for (Setting setting : context.reading().directives()) {
+            if (found.size() < MAX_FINDINGS
+                    && setting.origin() instanceof Origin.Directive at
+                    && isInForce(setting, context)) {
+                String cause = Misreading.of(setting, context.text());
+                if (cause != null && blamed.add(at.line())) {
+                    found.add(ofLine(Severity.WARNING, cause, at.line(), context));
+                }
+            }
+        }
+        return found;
+    }
+
+    private static boolean isInForce(Setting setting, ScriptContext context) {
+        return !context.text().isEmpty()
+                && context.reading().components().stream()
+                        .anyMatch(
+                                component -> setting.equals(component.settings().get(setting.name())));
+    }
+
+    private Diagnosis ofLine(Severity severity, String cause, int line, ScriptContext context) {
+        Optional<String> repaired = DirectiveRepair.of(context.lines().text(line));
+        Finding finding = Finding.of(
+                name(),
+                severity,
+                Topic.SCRIPT,
+                cause + repaired.map(DirectiveRepair::advice).orElse(""),
+                severity == Severity.ERROR ? 1 : 0.4);
+        return new Diagnosis(
+                finding.atLine(line),
+                repaired.map(text -> new Edit(context.lines().span(line), text)).stream()
+                        .toList());
+    }
+
+    private Diagnosis ofWhole(Problem problem, ScriptContext context) {
+        String text = context.text();
+        List<Edit> edits = new ArrayList<>();
+        String advice = "";
+        switch (problem.kind()) {
+            case BYTE_ORDER_MARK -> {
+                advice = "; save it as UTF-8 without one";
+                edits.add(new Edit(new Span(0, 1), ""));
+            }
+            case CRLF -> {
+                advice = "; save it with Unix line ends";
+                for (int at = text.indexOf("\r\n"); at >= 0; at = text.indexOf("\r\n", at + 1)) {
+                    edits.add(new Edit(new Span(at, at + 1), ""));
+                }
+            }
+            case NO_SHEBANG -> {
+                advice = "; make it #!/bin/bash";
+                // The mark is removed first, in a step of its own.
+                if (!text.startsWith("\ufeff")) {
+                    edits.addAll(shebang(context.lines()));
+                }
+            }
+            default -> {}
+        }
+        Finding finding = Finding.of(name(), Severity.ERROR, Topic.SCRIPT, problem.cause() + advice, 1);
+        Integer line = problem.line();
+        return new Diagnosis(line == null ? finding : finding.atLine(line), edits);
+    }
+
+    /** Moves up or mends a shebang among the leading comments, or else adds one. */
+    private static List<Edit> shebang(Lines lines) {
+        for (int line = 1; line <= lines.count(); line++) {
+            String text = lines.text(line).strip();
+            Matcher broken = BROKEN_SHEBANG.matcher(text);
+            if (text.startsWith("#!/") || (broken.matches() && !text.startsWith("/"))) {
+                return List.of(
+                        Edit.insert(0, (text.startsWith("#!/") ? text : "#!" + broken.group(1)) + "\n"),
+                        new Edit(lines.whole(line), ""));
+            }
+            if (!text.isEmpty() && !text.startsWith("#")) {
+                break;
+            }
+        }
+        return List.of(Edit.insert(0, "#!/bin/bash\n"));
+    }
+}

@@ -1,0 +1,114 @@
+package sadvise.rule.script;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import sadvise.cluster.Demand;
+import sadvise.job.Memory;
+import sadvise.job.MemoryRequest;
+import sadvise.job.Rounding;
+import sadvise.rule.Finding;
+import sadvise.rule.Severity;
+import sadvise.rule.Topic;
+import sadvise.script.Edit;
+import sadvise.script.Span;
+import sadvise.script.shell.Command;
+import sadvise.script.shell.Word;
+
+/** A Java heap that leaves nothing of the job's memory for the JVM itself. */
+final class HeapOverMem implements ScriptRule {
+    /** The JVM's own code, stacks and buffers need the rest. */
+    private static final double HEAP_SHARE = 0.8;
+
+    private static final Pattern HEAP = Pattern.compile("-Xm([xs])(\\d{1,7})([mMgGtT])(?![A-Za-z0-9])");
+
+    @Override
+    public String name() {
+        return "heap-over-mem";
+    }
+
+    private record Heap(boolean isMaximum, Memory size, Word word, int start, int end, int line) {}
+
+    @Override
+    public List<Diagnosis> diagnose(ScriptContext context) {
+        Demand demand = context.demand();
+        // On an unknown number of nodes, memory for each CPU comes to the total at most.
+        Memory memory = demand.nodesKnown() ? demand.memoryPerNode() : demand.totalMemory();
+        if (memory == null
+                || (demand.wholeNodes() && !isPerNode(context.request().memory()))
+                || !context.canJudgeBody()) {
+            return List.of();
+        }
+        List<Heap> heaps = heaps(context.body());
+        List<Heap> over = heaps.stream()
+                .filter(heap -> heap.isMaximum() && !memory.exceeds(heap.size()))
+                .toList();
+        if (over.isEmpty()) {
+            return List.of();
+        }
+        Heap worst = Collections.max(over, Comparator.comparing(Heap::size));
+        Memory fits = Rounding.down(memory.times(HEAP_SHARE)).max(Memory.ofMib(1));
+        List<Edit> edits = heaps.stream()
+                .filter(heap -> heap.isMaximum()
+                        ? !memory.exceeds(heap.size())
+                        : heap.size().exceeds(fits))
+                .flatMap(heap -> shrink(heap, fits).stream())
+                .toList();
+        String message = "the Java heap may grow to " + worst.size() + " in a job with " + memory
+                + ", and the JVM needs more besides; write -Xmx" + fits.option().toLowerCase(Locale.ROOT)
+                + ", or ask for more memory";
+        Finding finding = Finding.of(
+                name(), Severity.WARNING, Topic.MEMORY, message, worst.size().exceeds(memory) ? 0.7 : 0.5);
+        return List.of(new Diagnosis(finding.atLine(worst.line()), edits));
+    }
+
+    private static boolean isPerNode(@Nullable MemoryRequest memory) {
+        return memory != null && memory.kind() == MemoryRequest.Kind.PER_NODE;
+    }
+
+    private static List<Heap> heaps(Body body) {
+        List<Heap> heaps = new ArrayList<>();
+        for (Command command : body.script().commands()) {
+            if (!List.of("echo", "printf", "sbatch", "ssh", "sed").contains(command.program())) {
+                command.words().forEach(word -> addHeaps(heaps, word, command.line()));
+                for (Command.Assignment assignment : command.assignments()) {
+                    if (assignment.name().endsWith("OPTS") || assignment.name().endsWith("OPTIONS")) {
+                        addHeaps(heaps, assignment.value(), command.line());
+                    }
+                }
+            }
+        }
+        return heaps;
+    }
+
+    private static void addHeaps(List<Heap> heaps, Word word, int line) {
+        if (word.text().contains("-Xm")) {
+            Matcher match = HEAP.matcher(word.text());
+            while (match.find()) {
+                Memory.parseOption(match.group(2) + match.group(3))
+                        .ifPresent(size -> heaps.add(
+                                new Heap(match.group(1).equals("x"), size, word, match.start(2), match.end(), line)));
+            }
+        }
+    }
+
+    /** In {@code -Xmx${GB}g} only the number is written in one place, so the unit must stay. */
+    private static Optional<Edit> shrink(Heap heap, Memory fits) {
+        Span whole = heap.word().place(heap.start(), heap.end());
+        if (whole != null) {
+            return Optional.of(new Edit(whole, fits.option().toLowerCase(Locale.ROOT)));
+        }
+        Span digits = heap.word().place(heap.start(), heap.end() - 1);
+        long count = fits.bytes()
+                / Memory.parseOption("1" + heap.word().text().charAt(heap.end() - 1))
+                        .orElseThrow()
+                        .bytes();
+        return digits == null || count == 0 ? Optional.empty() : Optional.of(new Edit(digits, Long.toString(count)));
+    }
+}

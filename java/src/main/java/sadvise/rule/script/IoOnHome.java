@@ -1,0 +1,116 @@
+package sadvise.rule.script;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import sadvise.rule.Finding;
+import sadvise.rule.Severity;
+import sadvise.rule.Topic;
+import sadvise.script.PosixPaths;
+import sadvise.script.Setting;
+import sadvise.script.Words;
+import sadvise.script.shell.Word;
+
+/** Heavy output to a file system that the site marks as slow. */
+final class IoOnHome implements ScriptRule {
+    private static final Pattern BULKY =
+            Pattern.compile(".*\\.(?:sam|bam|cram|fastq|fq|h5|hdf5|nc|trr|xtc|dcd|zarr)(?:\\.gz)?");
+    private static final Set<String> OUTPUT_FLAGS = Set.of(
+            "-o",
+            "-O",
+            "--out",
+            "--output",
+            "--outdir",
+            "--out-dir",
+            "--output-dir",
+            "--output_dir",
+            "--outFileNamePrefix");
+
+    @Override
+    public String name() {
+        return "io-on-home";
+    }
+
+    @Override
+    public List<Diagnosis> diagnose(ScriptContext context) {
+        ScriptSettings settings = context.settings();
+        if (settings.slowFileSystems().isEmpty() || settings.scratch().isEmpty()) {
+            return List.of();
+        }
+        String start = context.setting("chdir").map(Setting::value).orElse(".");
+        String workDir = context.situation().submission().workDir();
+        String directory = PosixPaths.resolve(workDir, start);
+        for (Invocation call : context.body().invocations()) {
+            if (call.program().equals("cd") || call.program().equals("pushd")) {
+                Word target =
+                        call.arguments().isEmpty() ? null : call.arguments().get(0);
+                directory = target == null
+                        ? "~"
+                        : target.raw().contains("SLURM_SUBMIT_DIR")
+                                ? workDir
+                                : call.command().nested() ? "" : located(directory, target.text());
+                continue;
+            }
+            for (String output : heavyOutputs(call, settings.programs())) {
+                String path = located(directory, output);
+                Optional<String> slow = settings.slowFileSystems().stream()
+                        .filter(root -> isOn(path, root))
+                        .findFirst();
+                if (slow.isPresent() && !isOn(path, settings.scratch())) {
+                    String message = "heavy output goes to " + slow.get() + ", which is slow here; write it under "
+                            + settings.scratch() + " and copy back what you keep";
+                    return List.of(new Diagnosis(
+                            Finding.of(name(), Severity.WARNING, Topic.DISK, message, 0.3)
+                                    .atLine(call.command().line()),
+                            List.of()));
+                }
+            }
+        }
+        return List.of();
+    }
+
+    private static List<String> heavyOutputs(Invocation call, Programs programs) {
+        List<String> outputs = new ArrayList<>();
+        call.command().outputs().stream()
+                .map(Word::text)
+                .filter(path -> BULKY.matcher(path).matches())
+                .forEach(outputs::add);
+        String previous = "";
+        for (Word argument : call.arguments()) {
+            int equals = argument.text().indexOf('=');
+            String path = argument.text().substring(equals + 1);
+            if (OUTPUT_FLAGS.contains(equals < 0 ? previous : argument.text().substring(0, equals))
+                    && (BULKY.matcher(path).matches()
+                            || (programs.is(Programs.Kind.WRITER, call.program())
+                                    && !call.program().equals("samtools")))) {
+                outputs.add(path);
+            }
+            previous = argument.text();
+        }
+        return outputs;
+    }
+
+    /** Empty when the place is unknown. */
+    private static String located(String directory, String path) {
+        if (path.startsWith("/") || path.startsWith("~")) {
+            return PosixPaths.resolve("", path);
+        }
+        return directory.isEmpty() || directory.length() > 4096 || path.isEmpty() || path.charAt(0) == Word.UNKNOWN
+                ? ""
+                : PosixPaths.resolve(directory, path);
+    }
+
+    /** The home directory is not known here, so it counts as on a file system that is named like one. */
+    private static boolean isOn(String path, String root) {
+        String plain = PosixPaths.resolve("", root);
+        if (path.startsWith("~")) {
+            return plain.equals("~")
+                    || plain.equals("$HOME")
+                    || Words.baseName(plain).startsWith("home")
+                    || Words.baseName(plain).equals("users");
+        }
+        return !path.isEmpty() && (path + "/").startsWith(plain + "/");
+    }
+}

@@ -1,0 +1,89 @@
+package sadvise.rule.script;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import sadvise.job.Change;
+import sadvise.job.GpuRequest;
+import sadvise.job.Option;
+import sadvise.rule.Finding;
+import sadvise.rule.Severity;
+import sadvise.rule.Topic;
+import sadvise.script.Words;
+
+/** Several nodes, and nothing that starts work on any but the first. */
+final class NoLauncher implements ScriptRule {
+    /** Whoever gives a Python or R program more nodes than this likely has a framework that uses them. */
+    private static final int MOST_BY_MISTAKE = 8;
+
+    @Override
+    public String name() {
+        return "no-launcher";
+    }
+
+    @Override
+    public List<Diagnosis> diagnose(ScriptContext context) {
+        int nodes = context.demand().nodes();
+        if (nodes < 2
+                || !context.canJudgeBody()
+                || !context.request().nodeList().isEmpty()) {
+            return List.of();
+        }
+        Body body = context.body();
+        if (body.invocations().isEmpty()
+                || body.namesLauncher()
+                || body.hidesCommands()
+                || body.mentions("SLURM_NNODES", "SLURM_JOB_NUM_NODES")
+                || onlyHoldsNodes(body)
+                || body.work().stream().anyMatch(call -> mayBeDriver(call, body, nodes))) {
+            return List.of();
+        }
+        List<Change> suggest = new ArrayList<>(List.of(new Change.OfCount(Change.Count.NODES, 1)));
+        if (context.request().ntasks() != null) {
+            suggest.add(
+                    new Change.OfCount(Change.Count.NTASKS, (context.demand().tasks() + nodes - 1) / nodes));
+        }
+        GpuRequest gpus = context.request().gpus();
+        if (gpus != null && gpus.scope() == GpuRequest.Scope.JOB) {
+            suggest.add(new Change.Other(new Option(
+                    "gpus",
+                    (gpus.type().isEmpty() ? "" : gpus.type() + ":")
+                            + context.demand().gpusPerNode())));
+        }
+        List<Invocation> work = body.work().isEmpty() ? body.invocations() : body.work();
+        String message = nodes + " nodes asked, but nothing starts work on the other "
+                + (nodes == 2 ? "one" : Integer.toString(nodes - 1))
+                + "; start an MPI program with srun, or ask for one node";
+        Finding finding = Finding.of(name(), Severity.WARNING, Topic.NODES, message, 1 - 1.0 / nodes)
+                .suggesting(suggest);
+        return List.of(
+                new Diagnosis(finding.atLine(work.get(work.size() - 1).command().line()), List.of()));
+    }
+
+    /** A makefile's recipe may hold the launcher, and so may a program that is told of nodes or given very many. */
+    private static boolean mayBeDriver(Invocation call, Body body, int nodes) {
+        List<String> arguments = call.arguments().stream()
+                .map(word -> word.text().toLowerCase(Locale.ROOT))
+                .toList();
+        if (call.program().equals("make")) {
+            return arguments.stream()
+                    .anyMatch(word -> word.startsWith("run") || word.equals("test") || word.equals("check"));
+        }
+        return body.isInterpreted(call)
+                && (nodes > MOST_BY_MISTAKE
+                        || arguments.stream().anyMatch(word -> word.startsWith("-") && word.contains("nodes")));
+    }
+
+    /** A job that only sleeps for long keeps nodes for its owner to log in to. */
+    private static boolean onlyHoldsNodes(Body body) {
+        return body.work().isEmpty()
+                && body.invocations().stream()
+                        .anyMatch(call -> call.program().equals("sleep")
+                                && (call.command().nested()
+                                        || call.arguments().stream()
+                                                .anyMatch(word -> Objects.requireNonNullElse(
+                                                                Words.number(word.text()), Integer.MAX_VALUE)
+                                                        >= 600)));
+    }
+}

@@ -1,0 +1,64 @@
+package sadvise.rule.script;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import sadvise.cluster.Demand;
+import sadvise.job.Change;
+import sadvise.job.Request;
+import sadvise.rule.Finding;
+import sadvise.rule.Severity;
+import sadvise.rule.Topic;
+
+/** Tasks asked for as if they were threads, which Slurm is then free to spread over several nodes. */
+final class ThreadsMaySpan implements ScriptRule {
+    @Override
+    public String name() {
+        return "threads-may-span";
+    }
+
+    @Override
+    public List<Diagnosis> diagnose(ScriptContext context) {
+        Request request = context.request();
+        Demand demand = context.demand();
+        if (demand.tasks() < 2
+                || demand.nodesKnown()
+                || demand.nodes() > 1
+                || demand.wholeNodes()
+                || !request.nodeList().isEmpty()
+                || !context.canJudgeBody()) {
+            return List.of();
+        }
+        Body body = context.body();
+        int perTask = Objects.requireNonNullElse(request.cpusPerTask(), 1);
+        Optional<Count> threaded = body.threads().stream()
+                .filter(count -> count.number() > perTask
+                        || (count.literal() == null && !count.value().raw().contains("CPUS_PER_TASK")))
+                .findFirst();
+        if (threaded.isEmpty() || body.namesLauncher() || body.hidesCommands()) {
+            return List.of();
+        }
+        List<Change> suggest = new ArrayList<>();
+        if (context.fitsOneNode(demand.cpus())) {
+            suggest.add(new Change.OfCount(Change.Count.NODES, 1));
+            // A script that counts its threads by its tasks must keep them, and so must options that count by the task.
+            boolean needsTasks = context.text().contains("SLURM_NTASKS")
+                    || context.text().contains("SLURM_NPROCS")
+                    || context.isWrapped()
+                    || request.ntasksPerNode() != null
+                    || request.gpus() != null;
+            if (!needsTasks) {
+                suggest.add(new Change.OfCount(Change.Count.NTASKS, 1));
+                suggest.add(new Change.OfCount(Change.Count.CPUS_PER_TASK, demand.cpus()));
+            }
+        }
+        String message = demand.tasks() + " tasks may be spread over several nodes, but the threads of "
+                + threaded.get().name() + " can use only the first";
+        return List.of(new Diagnosis(
+                Finding.of(name(), Severity.WARNING, Topic.CPUS, message, 0.5)
+                        .suggesting(suggest)
+                        .atLine(threaded.get().line()),
+                List.of()));
+    }
+}

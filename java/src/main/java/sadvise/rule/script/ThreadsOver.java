@@ -1,0 +1,164 @@
+package sadvise.rule.script;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import sadvise.cluster.Demand;
+import sadvise.job.Change;
+import sadvise.job.MemoryRequest;
+import sadvise.job.Request;
+import sadvise.rule.Finding;
+import sadvise.rule.Severity;
+import sadvise.rule.Topic;
+import sadvise.script.Edit;
+
+/** More threads or ranks written into the script than the job has CPUs. */
+final class ThreadsOver implements ScriptRule {
+    /** So many threads, with a node but no CPUs or memory asked, are written for a site that gives nodes whole. */
+    private static final int A_WHOLE_NODE = 32;
+
+    @Override
+    public String name() {
+        return "threads-over";
+    }
+
+    @Override
+    public List<Diagnosis> diagnose(ScriptContext context) {
+        if (!context.canJudgeBody() || context.demand().wholeNodes() || !knowsCpus(context)) {
+            return List.of();
+        }
+        return Stream.concat(threads(context).stream(), ranks(context).stream()).toList();
+    }
+
+    /** Without the cluster, a job that names nodes or GPUs but no CPUs may well get many by default. */
+    private static boolean knowsCpus(ScriptContext context) {
+        Request request = context.request();
+        if (request.cpusPerTask() != null || request.cpusPerGpu() != null) {
+            return true;
+        }
+        if (request.gpus() != null
+                || Stream.of("ntasks-per-socket", "ntasks-per-core", "cores-per-socket", "extra-node-info")
+                        .anyMatch(name -> context.setting(name).isPresent())) {
+            return false;
+        }
+        return knowsCluster(context)
+                || CountVariables.setsTasks(request)
+                || (request.nodes() == null && !context.reading().directives().isEmpty());
+    }
+
+    private static boolean knowsCluster(ScriptContext context) {
+        return !context.situation().cluster().partitionsFor(context.request()).isEmpty();
+    }
+
+    private Optional<Diagnosis> threads(ScriptContext context) {
+        Request request = context.request();
+        Demand demand = context.demand();
+        Body body = context.body();
+        boolean launches = body.namesLauncher();
+        // Ranks with threads but no CPUs for each are how jobs are written where nodes are given whole.
+        if (launches && request.cpusPerTask() == null && !knowsCluster(context)) {
+            return Optional.empty();
+        }
+        boolean perRank = request.cpusPerTask() != null && demand.tasks() > 1 && launchesEveryTask(body);
+        int cpus = perRank ? Objects.requireNonNull(request.cpusPerTask()) : mostOnOneNode(context);
+        List<Count> over = body.threads().stream()
+                .filter(count -> count.number()
+                        > (count.invocation() == null || count.isLaunched() ? cpus : mostOnOneNode(context)))
+                .toList();
+        if (over.isEmpty()) {
+            return Optional.empty();
+        }
+        Count worst = Collections.max(over, Comparator.comparingInt(Count::number));
+        if (!knowsCluster(context)
+                && request.nodes() != null
+                && demand.cpus() == 1
+                && request.cpusPerTask() == null
+                && request.memory() == null
+                && worst.number() >= A_WHOLE_NODE) {
+            return Optional.empty();
+        }
+        String message = worst.name() + " starts " + worst.number() + " threads on " + (perRank ? "each task's " : "")
+                + cpus + (cpus == 1 ? " CPU" : " CPUs") + elsewhere(over);
+        Finding finding;
+        List<Edit> edits = List.of();
+        boolean memoryFollowsCpus = request.memory() != null && request.memory().kind() == MemoryRequest.Kind.PER_CPU;
+        if (demand.cpus() == 1
+                && request.cpusPerTask() == null
+                && request.cpusPerGpu() == null
+                && !memoryFollowsCpus
+                && context.fitsOneNode(worst.number())) {
+            finding = finding(message + ", as no more were asked for", worst, cpus)
+                    .suggesting(List.of(new Change.OfCount(Change.Count.CPUS_PER_TASK, worst.number())));
+        } else if (launches && demand.tasks() > 1 && request.cpusPerTask() == null) {
+            // All of a node's CPUs for each of several ranks would be no better.
+            finding = finding(message + "; ask for --cpus-per-task to match", worst, cpus);
+        } else {
+            String variable = CountVariables.forThreads(request, demand, launches);
+            finding = finding(message + "; write " + variable + " for the number", worst, cpus);
+            edits = CountVariables.replace(over, variable);
+        }
+        return Optional.of(new Diagnosis(finding, edits));
+    }
+
+    /** Slurm may put more tasks on the first node than its even share. */
+    private static int mostOnOneNode(ScriptContext context) {
+        Demand demand = context.demand();
+        return context.request().ntasksPerNode() != null || demand.tasks() == demand.nodes()
+                ? demand.cpusPerNode()
+                : Math.max(demand.cpusPerNode(), demand.cpus() - demand.nodes() + 1);
+    }
+
+    /** A launcher with no options of its own starts one rank for each task. */
+    private static boolean launchesEveryTask(Body body) {
+        List<Invocation> work = body.work();
+        return !work.isEmpty()
+                && work.stream()
+                        .allMatch(call ->
+                                call.isLaunched() && call.launcherOptions().isEmpty());
+    }
+
+    private Optional<Diagnosis> ranks(ScriptContext context) {
+        Request request = context.request();
+        int cpus = context.demand().cpus();
+        if (context.body().ranks().isEmpty()
+                || context.body()
+                        .mentions("--oversubscribe", "-oversubscribe", "--overcommit", "-O", "--use-hwthread-cpus")
+                || context.setting("overcommit").isPresent()
+                || (!knowsCluster(context)
+                        && request.nodes() != null
+                        && context.demand().tasks() == context.demand().nodes()
+                        && request.cpusPerTask() == null)) {
+            return Optional.empty();
+        }
+        List<Count> over = context.body().ranks().stream()
+                .filter(count -> count.number() > cpus)
+                .toList();
+        if (over.isEmpty()) {
+            return Optional.empty();
+        }
+        Count worst = Collections.max(over, Comparator.comparingInt(Count::number));
+        boolean hasVariable = CountVariables.setsTasks(request);
+        String message =
+                worst.name() + " starts " + worst.number() + " ranks on " + cpus + (cpus == 1 ? " CPU" : " CPUs")
+                        + elsewhere(over) + (hasVariable ? "; write " + CountVariables.TASKS + " for the number" : "");
+        Finding finding = finding(message, worst, cpus);
+        return Optional.of(
+                hasVariable
+                        ? new Diagnosis(finding, CountVariables.replace(over, CountVariables.TASKS))
+                        : new Diagnosis(
+                                finding.suggesting(List.of(new Change.OfCount(Change.Count.NTASKS, worst.number()))),
+                                List.of()));
+    }
+
+    private static String elsewhere(List<Count> counts) {
+        return counts.size() == 1 ? "" : " (and " + (counts.size() - 1) + " more like it)";
+    }
+
+    private Finding finding(String message, Count worst, int cpus) {
+        return Finding.of(name(), Severity.WARNING, Topic.CPUS, message, 0.6 * (1 - (double) cpus / worst.number()))
+                .atLine(worst.line());
+    }
+}

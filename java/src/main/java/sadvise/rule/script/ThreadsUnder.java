@@ -1,0 +1,151 @@
+package sadvise.rule.script;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import sadvise.rule.Finding;
+import sadvise.rule.Severity;
+import sadvise.rule.Topic;
+
+/** All the work is told to use far fewer threads or ranks than the job has CPUs. */
+final class ThreadsUnder implements ScriptRule {
+    /** Fewer idle CPUs than this are not worth a word. */
+    private static final int LEAST_IDLE = 3;
+
+    @Override
+    public String name() {
+        return "threads-under";
+    }
+
+    @Override
+    public List<Diagnosis> diagnose(ScriptContext context) {
+        if (context.demand().cpus() <= LEAST_IDLE || context.demand().wholeNodes() || !context.canJudgeBody()) {
+            return List.of();
+        }
+        Body body = context.body();
+        if ((body.threads().isEmpty() && body.ranks().isEmpty())
+                || body.script().background()
+                || body.hidesCommands()
+                || body.work().stream()
+                        .anyMatch(call -> context.settings().programs().is(Programs.Kind.MULTIPLIER, call.program()))) {
+            return List.of();
+        }
+        return (body.namesLauncher() && context.demand().tasks() > 1 ? ranks(context) : threads(context))
+                .stream().toList();
+    }
+
+    private Optional<Diagnosis> threads(ScriptContext context) {
+        Body body = context.body();
+        List<Count> counts = body.threads();
+        if (counts.isEmpty()
+                || context.demand().nodes() > 1
+                || counts.stream().anyMatch(count -> count.number() == 0)
+                || body.mentions(
+                        "SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE", "SLURM_JOB_CPUS_PER_NODE", "SLURM_NTASKS", "nproc")
+                || (body.namesLauncher()
+                        && !body.work().stream()
+                                .allMatch(call -> !call.isLaunched()
+                                        || (call.launcher().equals("srun")
+                                                && call.launcherOptions().isEmpty())))) {
+            return Optional.empty();
+        }
+        Set<Integer> counted = new HashSet<>();
+        Map<Integer, Integer> perPipeline = new HashMap<>();
+        for (Count count : counts) {
+            if (count.invocation() != null) {
+                counted.add(count.line());
+                perPipeline.merge(
+                        count.invocation().command().pipeline(), count.number(), (a, b) -> Math.min(a + b, 1 << 29));
+            }
+        }
+        Count most = Collections.max(counts, Comparator.comparingInt(Count::number));
+        int used = Math.max(
+                most.number(),
+                perPipeline.values().stream().max(Comparator.naturalOrder()).orElse(0));
+        boolean variableLimits =
+                counts.stream().anyMatch(count -> count.name().equals("OMP_NUM_THREADS") && count.number() > 1);
+        List<Invocation> work = body.work();
+        if (work.isEmpty()
+                || !isFarBelow(used, context.demand().cpus())
+                || !work.stream().allMatch(call -> isLimited(call, counted, variableLimits, context))
+                || work.stream()
+                        .noneMatch(call -> variableLimits
+                                || counted.contains(call.command().line()))) {
+            return Optional.empty();
+        }
+        String variable = CountVariables.forThreads(context.request(), context.demand(), false);
+        String message = context.demand().cpus() + " CPUs asked, but " + most.name() + " is " + most.number()
+                + "; write " + variable + " for the number, or ask for fewer";
+        return Optional.of(new Diagnosis(
+                finding(message, most, used, context.demand().cpus()),
+                CountVariables.replace(
+                        counts.stream()
+                                .filter(count -> count.number() == most.number())
+                                .toList(),
+                        variable)));
+    }
+
+    /** An interpreter may start workers whatever the count, and an unknown program may use every CPU that it finds. */
+    private static boolean isLimited(
+            Invocation call, Set<Integer> countedLines, boolean variableLimits, ScriptContext context) {
+        Programs programs = context.settings().programs();
+        if (context.body().isInterpreted(call)) {
+            return programs.is(Programs.Kind.THREADED, call.program())
+                    && countedLines.contains(call.command().line());
+        }
+        boolean isFlagged = context.body().threads().stream()
+                .anyMatch(
+                        count -> call.equals(count.invocation()) && count.name().contains(" "));
+        return isFlagged
+                || variableLimits
+                || List.of("samtools", "bwa", "bcftools", "gzip", "sort", "tabix", "bedtools")
+                        .contains(call.program());
+    }
+
+    private Optional<Diagnosis> ranks(ScriptContext context) {
+        Body body = context.body();
+        List<Count> counts = body.ranks();
+        List<Invocation> work = body.work();
+        // Each rank may have threads, or a wider share of the node, in ways that cannot all be followed.
+        boolean plain = work.stream()
+                        .allMatch(call ->
+                                call.isLaunched() && call.launcherOptions().size() <= 2)
+                && counts.size() == work.size();
+        if (!plain
+                || counts.isEmpty()
+                || !CountVariables.setsTasks(context.request())
+                || context.request().gpus() != null
+                || counts.stream().anyMatch(count -> count.number() < 2)
+                || body.threads().stream().anyMatch(count -> count.number() != 1)) {
+            return Optional.empty();
+        }
+        Count most = Collections.max(counts, Comparator.comparingInt(Count::number));
+        int tasks = context.demand().tasks();
+        if (!isFarBelow(most.number(), tasks)) {
+            return Optional.empty();
+        }
+        String message = tasks + " tasks asked, but " + most.name() + " is " + most.number() + "; write "
+                + CountVariables.TASKS + " for the number, or ask for fewer";
+        return Optional.of(new Diagnosis(
+                finding(message, most, most.number(), tasks),
+                CountVariables.replace(
+                        counts.stream()
+                                .filter(count -> count.number() == most.number())
+                                .toList(),
+                        CountVariables.TASKS)));
+    }
+
+    private static boolean isFarBelow(int used, int held) {
+        return used <= held / 2 && held - used >= LEAST_IDLE;
+    }
+
+    private Finding finding(String message, Count most, int used, int held) {
+        return Finding.of(name(), Severity.WARNING, Topic.CPUS, message, 1 - (double) used / held)
+                .atLine(most.line());
+    }
+}

@@ -1,0 +1,121 @@
+package sadvise.rule.script;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import sadvise.job.Change;
+import sadvise.job.Memory;
+import sadvise.job.MemoryRequest;
+import sadvise.rule.Finding;
+import sadvise.rule.Severity;
+import sadvise.rule.Topic;
+import sadvise.script.Origin;
+import sadvise.script.Setting;
+import sadvise.script.Words;
+
+/** A memory or time whose unit is not the one that the user seems to mean. */
+final class UnitSuspect implements ScriptRule {
+    /** Hardly any real program starts in fewer megabytes than this. */
+    private static final int TOO_FEW_MIB = 100;
+    /** Gigabytes, when a comment says so, up to the size of the largest nodes. */
+    private static final int MOST_GIB = 999;
+
+    private static final Set<Integer> DAYS_IN_HOURS = Set.of(24, 36, 48, 72, 96, 144, 168);
+    private static final Pattern TIME = Pattern.compile("(\\d{1,3})(?::([0-5]\\d))?");
+    private static final Pattern SAYS_HOURS = Pattern.compile("(?i)hour|\\bhrs?\\b|\\d ?h\\b|\\bh+:m+\\b");
+    private static final Pattern SAYS_OTHERWISE = Pattern.compile("(?i)sec|:s+\\b|\\d ?min|in min|\\bmb\\b|megab");
+    private static final Pattern SAYS_GIGABYTES = Pattern.compile("(?i)gi?b\\b|\\d ?g\\b|\\bgig");
+
+    @Override
+    public String name() {
+        return "unit-suspect";
+    }
+
+    @Override
+    public List<Diagnosis> diagnose(ScriptContext context) {
+        List<Diagnosis> found = new ArrayList<>();
+        for (MemoryRequest.Kind kind : MemoryRequest.Kind.values()) {
+            given(context, kind.option())
+                    .flatMap(setting -> memory(context, setting, kind))
+                    .ifPresent(found::add);
+        }
+        given(context, "time").flatMap(setting -> time(context, setting)).ifPresent(found::add);
+        return found;
+    }
+
+    /** What PBS and LSF lines mean is another rule's matter. */
+    private static Optional<Setting> given(ScriptContext context, String name) {
+        return context.setting(name)
+                .filter(setting ->
+                        !(setting.origin() instanceof Origin.Directive at) || at.dialect() == Origin.Dialect.SBATCH);
+    }
+
+    private Optional<Diagnosis> memory(ScriptContext context, Setting setting, MemoryRequest.Kind kind) {
+        Integer number = Words.number(setting.value());
+        if (number == null || number == 0 || number > MOST_GIB) {
+            return Optional.empty();
+        }
+        String comment = comment(context, setting);
+        boolean doubted = SAYS_GIGABYTES.matcher(comment).find()
+                && !SAYS_OTHERWISE.matcher(comment).find();
+        Memory whole = context.demand().memoryPerNode();
+        boolean tooFew = number < TOO_FEW_MIB
+                && whole != null
+                && whole.mib() < 4 * TOO_FEW_MIB
+                && !SAYS_OTHERWISE.matcher(comment).find()
+                && (!context.body().work().isEmpty() || !context.body().script().understood() || number <= 16);
+        if (!doubted && !tooFew) {
+            return Optional.empty();
+        }
+        String message = setting.option() + " is " + number + " megabytes, "
+                + (doubted ? "but its comment speaks of gigabytes" : "too little for most programs to start");
+        return Optional.of(diagnosis(
+                Topic.MEMORY, message, setting, new Change.OfMemory(new MemoryRequest(kind, Memory.ofGib(number)))));
+    }
+
+    private Optional<Diagnosis> time(ScriptContext context, Setting setting) {
+        Matcher match = TIME.matcher(setting.value());
+        if (!match.matches()) {
+            return Optional.empty();
+        }
+        int first = Integer.parseInt(match.group(1));
+        int second = match.group(2) == null ? 0 : Integer.parseInt(match.group(2));
+        String comment = comment(context, setting);
+        // "--time=120 # 2 hours" is right, so the comment must name this very number or a format.
+        boolean namesOtherNumber = comment.chars().anyMatch(Character::isDigit)
+                && !Pattern.compile("(?<![\\d.])0*" + first + "(?![\\d.])")
+                        .matcher(comment)
+                        .find();
+        boolean doubted = SAYS_HOURS.matcher(comment).find() && !namesOtherNumber;
+        boolean looksLikeHours = match.group(2) != null && second == 0 && DAYS_IN_HOURS.contains(first);
+        if (first + second == 0 || SAYS_OTHERWISE.matcher(comment).find() || !(doubted || looksLikeHours)) {
+            return Optional.empty();
+        }
+        String message = setting.option() + " is " + (first + (second > 0 ? 1 : 0)) + " min, "
+                + (doubted ? "but its comment speaks of hours" : "not " + first + " hours");
+        return Optional.of(diagnosis(
+                Topic.TIME,
+                message,
+                setting,
+                new Change.OfTime(Duration.ofHours(first).plusMinutes(second))));
+    }
+
+    private static String comment(ScriptContext context, Setting setting) {
+        if (!(setting.origin() instanceof Origin.Directive at) || context.text().isEmpty()) {
+            return "";
+        }
+        String line = context.lines().text(at.line());
+        int hash = line.indexOf('#', 1);
+        return hash < 0 ? "" : line.substring(hash);
+    }
+
+    private Diagnosis diagnosis(Topic topic, String message, Setting setting, Change change) {
+        Finding finding = Finding.of(name(), Severity.WARNING, topic, message, 0.9, change);
+        return new Diagnosis(
+                setting.origin() instanceof Origin.Directive at ? finding.atLine(at.line()) : finding, List.of());
+    }
+}

@@ -1,0 +1,88 @@
+package sadvise.rule.script;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import sadvise.cluster.Cluster;
+import sadvise.rule.Severity;
+
+class DirectiveInvalidTest {
+    private final Scripts scripts = new Scripts(new DirectiveInvalid());
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '~', quoteCharacter = '^', textBlock = """
+            --mem=1.5G  # 1.5G ~ --mem=1536M  # 1.5G
+            --mem 4 GiB ~ --mem 4G
+            –mem=4G ~ --mem=4G
+            —time=5 –c 2 ~ --time=5 -c 2
+            -mem=4G ~ --mem=4G
+            -output=a.log ~ --output=a.log
+            --ntasks = 4 ~ --ntasks=4
+            -n=4 ~ -n 4
+            -p=gpu ~ -p gpu
+            --time=2h ~ --time=2:00:00
+            -t 1:12:00:00 ~ -t 1-12:00:00
+            --cpus_per_task=4 ~ --cpus-per-task=4
+            --workdir /a ~ --chdir /a
+            --array=1, 2, 3 ~ --array=1,2,3
+            -n 4 number of tasks ~ -n 4 # number of tasks
+            -J “my job” ~ -J "my job"
+            -o $USER-${SLURM_JOB_ID}.log ~ -o %u-%j.log
+            """)
+    void mendsTheLine(String before, String after) {
+        scripts.assertRepairs("#SBATCH " + before + "¶fit", "#SBATCH " + after + "¶fit");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "--mem=$M",
+                "-J my job",
+                "--cpu-bind=none",
+                "--mem=1G --mem-per-cpu=1G",
+                "-o ~/a.log",
+                "-A¶#SBATCH --time=5"
+            })
+    void doesNotGuess(String directive) {
+        scripts.assertLeavesToUser("#SBATCH " + directive + "¶fit");
+    }
+
+    @Test
+    void tellsARefusalFromAMisreading() {
+        assertThat(scripts.finding("#SBATCH --mem=1.5G").severity()).isEqualTo(Severity.ERROR);
+        assertThat(scripts.finding("#SBATCH --mem=1.5G").message()).endsWith("write --mem=1536M");
+        assertThat(scripts.finding("#SBATCH -J $NAME").severity()).isEqualTo(Severity.WARNING);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "#!/bin/bash\r\nfit\r\n",
+                "\ufeff#!/bin/bash\nfit\n",
+                "fit\n",
+                "#/bin/bash\nfit\n",
+                "# !/bin/bash\nfit\n"
+            })
+    void mendsTheFile(String text) {
+        assertThat(scripts.edited(text)).isEqualTo("#!/bin/bash\nfit\n");
+    }
+
+    @Test
+    void movesAShebangToTheTop() {
+        assertThat(scripts.edited("\n#!/bin/zsh\nfit\n")).isEqualTo("#!/bin/zsh\n\nfit\n");
+    }
+
+    @Test
+    void inTheHookSbatchHasHadTheLastWord() {
+        ScriptContext checked = Scripts.context(
+                Scripts.script("#SBATCH --gpus_per_node=1"), List.of(), Cluster.UNKNOWN, ScriptSettings.DEFAULT);
+        assertThat(new DirectiveInvalid().check(checked)).hasSize(1);
+        assertThat(new DirectiveInvalid()
+                        .check(ScriptContext.inHook(checked.situation(), checked.reading(), ScriptSettings.DEFAULT)))
+                .isEmpty();
+    }
+}
