@@ -91,8 +91,11 @@ final class Parser {
             boolean ended = false;
             while (at < text.length() && !ended) {
                 int end = lineEnd();
-                ended = text.substring(at, end).strip().equals(delimiter);
-                at = Math.min(end + 1, text.length());
+                String line = text.substring(at, end).strip();
+                // Inside backquotes the closing one may follow the delimiter at once.
+                boolean closes = line.startsWith(delimiter) && line.startsWith("`", delimiter.length());
+                ended = closes || line.equals(delimiter);
+                at = closes ? text.indexOf('`', at) : Math.min(end + 1, text.length());
             }
             documents.add(new Span(start, at));
         }

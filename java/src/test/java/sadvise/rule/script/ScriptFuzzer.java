@@ -1,0 +1,56 @@
+package sadvise.rule.script;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import sadvise.cluster.Cluster;
+import sadvise.rule.Finding;
+import sadvise.script.InputPaths;
+import sadvise.script.Problem;
+import sadvise.script.Sbatch;
+import sadvise.script.ScriptBody;
+
+/** A Jazzer target: any script is read, judged and fixed without a fault, and fixing it again changes nothing. */
+public final class ScriptFuzzer {
+    private static final ScriptSettings SITE = ScriptSettings.of(Map.of(), List.of(), List.of("/home"), "/scratch");
+    /** The fixer stops after so many steps, so a script with more faults needs a second fix. */
+    private static final int MOST_STEPS = 100;
+
+    private ScriptFuzzer() {}
+
+    public static void fuzzerTestOneInput(byte[] bytes) {
+        check(new String(bytes, UTF_8));
+    }
+
+    static void check(String text) {
+        assertThat(InputPaths.named(text, List.of("a.fq", ""))).hasSizeLessThanOrEqualTo(32);
+        assertThat(ScriptBody.digest(text + "\n\n# comment\n")).isEqualTo(ScriptBody.digest(text));
+        Fixer fixer = new Fixer(ScriptFuzzer::review, rule -> true);
+        Fix fix = fixer.fix(text);
+        if (fix.repaired().size() < MOST_STEPS) {
+            assertThat(fixer.fix(fix.text()).text()).isEqualTo(fix.text());
+        }
+        if (problems(text).isEmpty()) {
+            assertThat(problems(fix.text())).as(fix.text()).isEmpty();
+        }
+    }
+
+    private static List<Problem> problems(String text) {
+        return Sbatch.read(text, "", List.of(), Map.of()).problems();
+    }
+
+    private static Review review(String text) {
+        ScriptContext context = Scripts.context(text, List.of(), Cluster.UNKNOWN, SITE);
+        List<Finding> findings = ScriptRules.ALL.stream()
+                .flatMap(rule -> rule.check(context).stream())
+                .toList();
+        assertThat(findings)
+                .allMatch(found -> found.cost() >= 0
+                        && found.cost() <= 1
+                        && (found.line() == null
+                                || found.line() <= context.lines().count()));
+        return new Review(context, List.of(findings));
+    }
+}
