@@ -50,3 +50,32 @@ build/lib/sadvise/native/libjnidispatch.so: pom.xml | $(JAR)
 
 build/lib/sadvise/native/libsqlitejdbc.so: pom.xml | $(JAR)
 	@$(call unpack,sqlite-jdbc-*.jar,org/sqlite/native/Linux/$(SQLITE_MACHINE)/$(@F))
+
+.PHONY: test-native lint-native fuzz-native
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+# Everything but what needs Slurm or a JVM around it, which the end-to-end tests cover.
+TESTED_SOURCES := $(SHARED_SOURCES) native/host/quota.c \
+	$(addprefix native/shim/,call.c descriptors.c files.c places.c reply.c report.c settings.c terminal.c)
+
+build/native/run-tests: $(TESTED_SOURCES) $(wildcard native/tests/*_test.c) native/tests/check.c $(NATIVE_HEADERS)
+	@mkdir -p $(@D)
+	@$(CC) $(NATIVE_FLAGS) $(SANITIZE) -pthread $(NATIVE_LINK) -o $@ $(filter %.c,$^) -lutil
+
+test-native: build/native/run-tests
+	@$<
+
+lint-native:
+	clang-format --dry-run --Werror native/*/*.[ch]
+	cppcheck --quiet --error-exitcode=1 --enable=warning,portability,performance --std=c11 --inline-suppr \
+		-Inative -D_GNU_SOURCE -DSADVISE_VERSION='""' -DBUILD_JAVA_HOME='""' $(sort $(SHIM_SOURCES) $(HOST_SOURCES))
+
+# Needs clang and libclang-rt-dev. Finds and the growing corpus stay in build/native/fuzz.
+FUZZ_SECONDS ?= 600
+build/native/fuzzer: native/tests/fuzz.c $(SHARED_SOURCES) native/shim/reply.c native/shim/settings.c $(NATIVE_HEADERS)
+	@mkdir -p $(@D)
+	@clang $(NATIVE_FLAGS) $(SANITIZE) -fsanitize=fuzzer -o $@ $(filter %.c,$^)
+
+fuzz-native: build/native/fuzzer
+	@mkdir -p build/native/fuzz/corpus
+	nice $< -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -timeout=5 -dict=native/tests/fuzz.dict \
+		-artifact_prefix=build/native/fuzz/ build/native/fuzz/corpus

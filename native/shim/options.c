@@ -22,11 +22,11 @@ static void *if_accessible(void *options) {
 }
 
 struct options options_after_validation(void *from_filter) {
-    return (struct options){if_accessible(opt ? opt : from_filter), true};
+    return (struct options){.slurm = if_accessible(opt ? opt : from_filter), .validated = true};
 }
 
 struct options options_before_validation(void *from_filter) {
-    return (struct options){if_accessible(from_filter), false};
+    return (struct options){.slurm = if_accessible(from_filter)};
 }
 
 bool options_has(struct options options, const char *name) {
@@ -51,14 +51,56 @@ void options_put(struct options options, struct frame *call) {
     }
 }
 
+static bool asks_for_gpus(struct options options) {
+    static const char *const NAMES[] = {"mem-per-gpu",   "gres",          "gpus",
+                                        "gpus-per-node", "gpus-per-task", "gpus-per-socket"};
+    for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++) {
+        if (options_has(options, NAMES[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What a time option will be once the settings are made, or -1 for none. */
+static int64_t minutes_after(struct options options, const char *name, const struct setting *settings, size_t count) {
+    for (size_t i = count; i > 0; i--) {
+        if (strcmp(settings[i - 1].name, name) == 0) {
+            return setting_minutes(settings[i - 1].value);
+        }
+    }
+    char *value = options_has(options, name) ? slurm_option_get(options.slurm, name) : NULL;
+    int64_t minutes = value ? setting_minutes(value) : -1;
+    slurm_xfree(&value);
+    return minutes;
+}
+
+/* A setting that is well formed can still make a request that Slurm refuses, which would cost the submission. */
+static bool suits_request(struct options options, const char *name, const struct setting *settings, size_t count) {
+    if (strcmp(name, "array") == 0) {
+        return options_has(options, "array");
+    }
+    if (strcmp(name, "mem-per-gpu") == 0) {
+        return asks_for_gpus(options);
+    }
+    if (strcmp(name, "cpus-per-task") == 0) {
+        return !options_has(options, "cpus-per-gpu");
+    }
+    if (strcmp(name, "time") == 0 || strcmp(name, "time-min") == 0) {
+        int64_t limit = minutes_after(options, "time", settings, count);
+        return limit < 0 || minutes_after(options, "time-min", settings, count) <= limit;
+    }
+    return true;
+}
+
 const struct setting *options_first_forbidden(struct options options, const struct setting *settings, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        /* An array may be narrowed, but a plain job never becomes one. Only sbatch has the option at all. */
-        if (!options.slurm || (strcmp(settings[i].name, "array") == 0 && !options_has(options, "array"))) {
+        if (!options.slurm || !setting_is_allowed(&settings[i]) ||
+            !suits_request(options, settings[i].name, settings, count)) {
             return &settings[i];
         }
     }
-    return settings_first_forbidden(settings, count);
+    return NULL;
 }
 
 /* Two kinds at once are fatal before validation, and after it --mem wins. */
@@ -69,12 +111,16 @@ static void reset_memory(struct options options) {
     }
 }
 
-/* Validation has raised mincpus to the old count, and the job would still get that many (22.05, 24.11). */
+/*
+ * Validation has raised mincpus to the old count, and the job would still get that many (22.05, 24.11). It has
+ * overwritten a user's own --mincpus in the same way, so that one is left high, never guessed too low.
+ */
 static void follow_cpus(struct options options, const char *cpus) {
     if (!options_has(options, "mincpus")) {
         slurm_option_set(options.slurm, "mincpus", cpus, false);
     }
-    if (getenv("SLURM_CPUS_PER_TASK")) {
+    /* sbatch exports it during validation. salloc and srun do so later, from the new value. */
+    if (options.batch || getenv("SLURM_CPUS_PER_TASK")) {
         setenv("SLURM_CPUS_PER_TASK", cpus, true);
     }
 }

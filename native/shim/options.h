@@ -8,6 +8,8 @@ struct options {
     void *slurm;
     /* Whether Slurm has already derived other values from them, as it has by the time of SPANK's post_opt. */
     bool validated;
+    /* Whether the command is sbatch. */
+    bool batch;
 };
 
 /* The options in the submitting command's global, or else in the one that a cli_filter was handed, which may be null.

@@ -41,6 +41,7 @@ static bool is_step(const char *program, struct options options) {
 static void advise(struct options options, int component, const char *site_config) {
     const char *program = submitting_program();
     if (program && !is_step(program, options)) {
+        options.batch = strcmp(program, "sbatch") == 0;
         submission_advise(&(struct submission){program, site_config, options, component});
     }
 }

@@ -39,22 +39,28 @@ static bool is_cpus(const char *text) {
     return cpus > 0 && cpus <= CPUS_MAX && !*text;
 }
 
-/* [days-]number[:number[:number]] */
-static bool is_time(const char *text) {
+/* minutes[:seconds], hours:minutes:seconds, or days-hours[:minutes[:seconds]] */
+int64_t setting_minutes(const char *text) {
     size_t max_digits = strpbrk(text, "-:") ? TIME_PART_MAX_DIGITS : MINUTES_MAX_DIGITS;
-    long sum = 0;
-    if (strchr(text, '-') && ((sum = take_number(&text, max_digits)) < 0 || !take(&text, '-'))) {
-        return false;
+    bool has_days = strchr(text, '-');
+    int64_t days = has_days ? take_number(&text, max_digits) : 0;
+    if (days < 0 || (has_days && !take(&text, '-'))) {
+        return -1;
     }
-    int parts = 0;
+    int64_t parts[3] = {0};
+    size_t count = 0;
     do {
-        long part = take_number(&text, max_digits);
-        if (part < 0 || ++parts > 3) {
-            return false;
+        if (count == 3 || (parts[count++] = take_number(&text, max_digits)) < 0) {
+            return -1;
         }
-        sum += part;
     } while (take(&text, ':'));
-    return sum > 0 && !*text;
+    int64_t seconds =
+        has_days || count == 3 ? ((days * 24 + parts[0]) * 60 + parts[1]) * 60 + parts[2] : parts[0] * 60 + parts[1];
+    return *text ? -1 : (seconds + 59) / 60;
+}
+
+static bool is_time(const char *text) {
+    return setting_minutes(text) > 0;
 }
 
 /* first[-last[:step]],...[%throttle] */
@@ -77,22 +83,13 @@ static const struct {
     {"time-min", is_time}, {"cpus-per-task", is_cpus}, {"array", is_array},
 };
 
-static bool is_allowed(const struct setting *setting) {
+bool setting_is_allowed(const struct setting *setting) {
     for (size_t i = 0; i < sizeof ALLOWED / sizeof *ALLOWED; i++) {
         if (strcmp(setting->name, ALLOWED[i].name) == 0) {
             return ALLOWED[i].accepts(setting->value);
         }
     }
     return false;
-}
-
-const struct setting *settings_first_forbidden(const struct setting *settings, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (!is_allowed(&settings[i])) {
-            return &settings[i];
-        }
-    }
-    return NULL;
 }
 
 bool setting_is_memory(const char *name) {

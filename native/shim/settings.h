@@ -3,6 +3,7 @@
 
 #include "shim/reply.h"
 
-/* Gives the first setting that may not be made, or null when all may. */
-const struct setting *settings_first_forbidden(const struct setting *settings, size_t count);
+bool setting_is_allowed(const struct setting *setting);
 bool setting_is_memory(const char *name);
+/* A time limit in whole minutes, rounded up as Slurm does, or -1 for anything else. */
+int64_t setting_minutes(const char *text);
