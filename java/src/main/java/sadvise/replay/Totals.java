@@ -1,0 +1,54 @@
+package sadvise.replay;
+
+/** The sum of many runs' outcomes for one resource. Shares are from 0 to 1, and 0 where there is nothing to share. */
+public record Totals(
+        long jobs, double wasteBefore, double wasteAfter, long cut, long killed, long raised, long died, long warned) {
+    public static final Totals NONE = new Totals(0, 0, 0, 0, 0, 0, 0, 0);
+
+    public static Totals of(Outcome outcome) {
+        return new Totals(
+                1,
+                outcome.wasteBefore(),
+                outcome.wasteAfter(),
+                one(outcome.isCut()),
+                one(outcome.isKilled()),
+                one(outcome.isRaised()),
+                one(outcome.died()),
+                one(outcome.isWarned()));
+    }
+
+    public Totals plus(Totals other) {
+        return new Totals(
+                jobs + other.jobs,
+                wasteBefore + other.wasteBefore,
+                wasteAfter + other.wasteAfter,
+                cut + other.cut,
+                killed + other.killed,
+                raised + other.raised,
+                died + other.died,
+                warned + other.warned);
+    }
+
+    /** The waste that advice removes, net of killed attempts and unused raises. */
+    public double saved() {
+        return wasteBefore - wasteAfter;
+    }
+
+    public double savedShare() {
+        return wasteBefore == 0 ? 0 : saved() / wasteBefore;
+    }
+
+    /** Of the jobs that were cut. */
+    public double killedShare() {
+        return cut == 0 ? 0 : killed / (double) cut;
+    }
+
+    /** Of the jobs that died at their own limit. */
+    public double warnedShare() {
+        return died == 0 ? 0 : warned / (double) died;
+    }
+
+    private static long one(boolean counted) {
+        return counted ? 1 : 0;
+    }
+}
