@@ -65,7 +65,8 @@ static bool still_bound(const char *socket_path, const struct statx *bound) {
 }
 
 /* False if the socket was lost. */
-static bool watch(const char *socket_path, const struct statx *bound, long idle_s) {
+static bool watch(const struct server_options *server, const struct statx *bound, long idle_s) {
+    const char *socket_path = server->socket_path;
     int64_t started_ms = 0;
     while (!channel_await(stop_fd, POLLIN, now_ms() + TICK_MS)) {
         if (!still_bound(socket_path, bound)) {
@@ -78,7 +79,9 @@ static bool watch(const char *socket_path, const struct statx *bound, long idle_
         }
         if (started_ms == 0 && advisor_await_start(0)) {
             started_ms = now_ms();
-        } else if (started_ms != 0 && now_ms() - started_ms >= COLD_WAIT_MS) {
+            server_end_back_off();
+        } else if (server->service && started_ms != 0 && now_ms() - started_ms >= COLD_WAIT_MS) {
+            /* A personal host stays cold until its first verdict, which has most of Java still to load. */
             server_declare_warm();
         }
         log_rotate();
@@ -93,7 +96,7 @@ int life_run(const struct server_options *server, const struct advisor_options *
         log_line("cannot serve at %s: %s", server->socket_path, strerror(errno));
         return EXIT_FAILURE;
     }
-    bool reachable = watch(server->socket_path, &bound, idle_s);
+    bool reachable = watch(server, &bound, idle_s);
     /* If closing hangs, SIGALRM ends the process and frees the lock. */
     alarm(CLOSE_WAIT_S);
     if (reachable) {

@@ -8,6 +8,7 @@
 #include "host/quota.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -48,11 +49,15 @@ static bool reject(int fd, uid_t uid, const char *reason) {
     return false;
 }
 
+void server_end_back_off(void) {
+    /* Shims disregard a missed deadline that is older than the socket. */
+    utimensat(AT_FDCWD, server.socket_path, NULL, 0);
+}
+
 void server_declare_warm(void) {
     if (!atomic_exchange(&warm, true)) {
         mark_clear(server.socket_path, MARK_STARTING);
-        /* A start that was merely slow should not cost a minute of advice. */
-        mark_clear(server.socket_path, MARK_SLOW);
+        server_end_back_off();
     }
 }
 

@@ -13,6 +13,8 @@ struct server_options {
 
 /* Returns at once. Callers who come before the advisor has started wait for it. */
 bool server_start(const struct server_options *options);
+/* Has shims that gave up on this host try it again, so that a start that was merely slow costs no minute of advice. */
+void server_end_back_off(void);
 /* Tells shims to expect a running host's deadline from now on. The first verdict does so too. */
 void server_declare_warm(void);
 /* When the advisor last answered, or else when the server started. */
