@@ -30,6 +30,8 @@ public final class Main {
 
     private static final List<Entry> COMMANDS = List.of(
             new Entry("check", CheckCommand::new),
+            new Entry("job", JobCommand::new),
+            new Entry("scaling", ScalingCommand::new),
             new Entry("explain", ExplainCommand::new),
             new Entry("inbox", InboxCommand::new));
 

@@ -8,7 +8,7 @@ public record Exit(int status, int signal) {
     static final Exit NONE = new Exit(0, 0);
     private static final int OUT_OF_MEMORY = 125;
 
-    static Exit parse(String text) {
+    public static Exit parse(String text) {
         if (text.isEmpty() || text.equals("0:0")) {
             return NONE;
         }

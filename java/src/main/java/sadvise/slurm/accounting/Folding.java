@@ -50,7 +50,8 @@ final class Folding {
                 run.allocation(),
                 usage(run, steps, overlap),
                 run.signature());
-        return new JobRecord(folded, job.recordedState(), job.exit(), job.reason(), job.nodeList(), steps);
+        return new JobRecord(
+                folded, job.recordedState(), job.exit(), job.reason(), job.nodeList(), job.options(), steps);
     }
 
     /** Without cgroups, Slurm cancels a step that a sample shows over its limit, and records no cause. */

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.NodeGroup;
 import sadvise.history.Allocation;
@@ -11,9 +12,12 @@ import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.history.Usage;
 import sadvise.job.Memory;
+import sadvise.job.Option;
 import sadvise.job.Signature;
 import sadvise.job.TimeLimit;
 import sadvise.script.Signatures;
+import sadvise.script.SubmitCommand;
+import sadvise.script.Words;
 import sadvise.slurm.text.Gres;
 import sadvise.slurm.text.HostList;
 import sadvise.slurm.text.TresList;
@@ -21,6 +25,25 @@ import sadvise.slurm.text.Values;
 
 /** Reads a job's own row. Its usage is what the row states, before any steps are folded in. */
 final class JobRows {
+    /** The rest of a command line may hold secrets. */
+    private static final Set<String> RESOURCE_OPTIONS = Set.of(
+            "mem",
+            "mem-per-cpu",
+            "mem-per-gpu",
+            "nodes",
+            "ntasks",
+            "ntasks-per-node",
+            "cpus-per-task",
+            "cpus-per-gpu",
+            "mincpus",
+            "gres",
+            "gpus",
+            "gpus-per-node",
+            "gpus-per-task",
+            "exclusive",
+            "constraint",
+            "array");
+
     private final Map<String, String> words = new HashMap<>();
     private final Map<Allocation, Allocation> allocations = new HashMap<>();
 
@@ -75,7 +98,22 @@ final class JobRows {
                 Exit.parse(cells.text(Field.EXIT)),
                 word(cells, Field.REASON),
                 neverRan ? "" : word(cells, Field.NODE_LIST),
+                options(cells, allocation),
                 List.of());
+    }
+
+    private static List<Option> options(Cells cells, Allocation allocation) {
+        List<String> words = Words.split(cells.text(Field.SUBMIT_LINE));
+        if (words.size() > 1) {
+            return SubmitCommand.parse(words.get(0), words.subList(1, words.size())).options().stream()
+                    .filter(option -> RESOURCE_OPTIONS.contains(option.name()))
+                    .toList();
+        }
+        Memory memory = allocation.memory();
+        return memory != null && cells.text(Field.REQUESTED_MEMORY).endsWith("c")
+                ? List.of(new Option(
+                        "mem-per-cpu", memory.dividedBy(allocation.cpus()).option()))
+                : List.of();
     }
 
     private Signature signature(Cells cells) {

@@ -8,7 +8,7 @@ import sadvise.history.RunState;
 import sadvise.slurm.text.Values;
 
 /** The words that sacct has for a state. */
-final class States {
+public final class States {
     private static final Map<String, RunState> BY_WORD = new LinkedHashMap<>();
 
     static {
@@ -37,7 +37,7 @@ final class States {
     private States() {}
 
     /** Reads the first word, as in {@code CANCELLED by 1000}, or its start, as in {@code OUT_OF_ME+}. */
-    static @Nullable RunState parse(String text) {
+    public static @Nullable RunState parse(String text) {
         RunState exact = BY_WORD.get(text);
         if (exact != null) {
             return exact;

@@ -46,7 +46,7 @@ public record Step(
         return isLaunched(id);
     }
 
-    static boolean isLaunched(String id) {
+    public static boolean isLaunched(String id) {
         return !id.equals("batch") && !id.equals("extern") && !id.equals("interactive");
     }
 

@@ -60,8 +60,8 @@ public record Tally(long rows, long runs, long skipped, String firstProblem, Set
         return new Tally(rows, runs, skipped, firstProblem, missing, wasCut);
     }
 
-    /** What the user should hear of the reading, each to follow the source's name. Empty if nothing was amiss. */
-    public List<String> notes() {
+    /** What could not be read, each to follow the source's name. */
+    public List<String> faults() {
         List<String> notes = new ArrayList<>();
         if (truncated) {
             notes.add("the compressed data is cut short; read the " + rows + " rows before the cut");
@@ -70,6 +70,12 @@ public record Tally(long rows, long runs, long skipped, String firstProblem, Set
             notes.add("skipped " + skipped + " of " + rows + " rows (" + (skipped > 1 ? "first at " : "") + firstProblem
                     + ")");
         }
+        return notes;
+    }
+
+    /** The faults, and then the columns that are missing. Empty if nothing was amiss. */
+    public List<String> notes() {
+        List<String> notes = new ArrayList<>(faults());
         if (!missing.isEmpty()) {
             notes.add("no column for "
                     + missing.stream().sorted().map(Missing::field).collect(Collectors.joining(", "))

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedInputStream;
 import java.io.EOFException;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -189,7 +190,7 @@ public final class Lines {
     }
 
     /** A file's stream seeks to tell how much is available, which fails on a pipe. */
-    private static final class Unseekable extends java.io.FilterInputStream {
+    private static final class Unseekable extends FilterInputStream {
         Unseekable(InputStream file) {
             super(file);
         }

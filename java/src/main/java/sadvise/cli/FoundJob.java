@@ -1,0 +1,197 @@
+package sadvise.cli;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sadvise.cluster.Cluster;
+import sadvise.history.Receipt;
+import sadvise.history.Run;
+import sadvise.history.RunState;
+import sadvise.job.InputException;
+import sadvise.job.Memory;
+import sadvise.job.Option;
+import sadvise.job.Plural;
+import sadvise.job.User;
+import sadvise.slurm.Controller;
+import sadvise.slurm.Sacct;
+import sadvise.slurm.SavedHistory;
+import sadvise.slurm.SlurmException;
+import sadvise.slurm.accounting.JobRecord;
+import sadvise.slurm.accounting.Tally;
+
+/**
+ * A job's records, from Slurm or from saved history, with all else that is known of its owner.
+ *
+ * @param queued what the controller shows of it; empty for saved history
+ */
+record FoundJob(List<JobRecord> records, List<JobRecord> queued, Knowledge knowledge, Set<Tally.Missing> missing) {
+    static FoundJob find(String id, Sources sources, Session session) throws InputException {
+        return sources.historyFiles.isEmpty() ? inSlurm(id, sources, session) : inFiles(id, sources, session);
+    }
+
+    /** The options that the controller shows for one of the records. */
+    List<Option> queuedOptions(JobRecord job) {
+        return queued.stream()
+                .filter(shown -> shown.run().id().equals(job.run().id()))
+                .findFirst()
+                .map(JobRecord::options)
+                .orElse(List.of());
+    }
+
+    /** The size of a run's input files when it was submitted, or null if sadvise did not see that. */
+    @Nullable
+    Memory inputsOf(Run run) {
+        return knowledge.receipts().stream()
+                .filter(receipt -> run.submit() != null
+                        && receipt.signature().equals(run.signature())
+                        && !receipt.at().isAfter(run.submit().plusSeconds(1)))
+                .max(Comparator.comparing(Receipt::at))
+                .map(Receipt::inputs)
+                .orElse(null);
+    }
+
+    private static FoundJob inFiles(String id, Sources sources, Session session) throws InputException {
+        Map<Run.Key, Run> runs = new LinkedHashMap<>();
+        List<JobRecord> records = new ArrayList<>();
+        Set<Tally.Missing> missing = new HashSet<>();
+        for (Path file : sources.historyFiles) {
+            Set<Run.Key> earlier =
+                    records.stream().map(job -> job.run().key()).collect(Collectors.toCollection(HashSet::new));
+            Tally tally = SavedHistory.readJobs(file, sources.historyColumns(), job -> {
+                Run run = job.run();
+                runs.put(run.key(), run);
+                if (run.id().equals(id)
+                        || run.rawId().equals(id)
+                        || run.id().startsWith(id + "_")
+                        || run.id().startsWith(id + "+")) {
+                    if (earlier.remove(run.key())) {
+                        records.removeIf(other -> other.run().key().equals(run.key()));
+                    }
+                    records.add(job);
+                }
+            });
+            missing.addAll(tally.missing());
+            tally.faults().forEach(fault -> session.terminal().note(file + ": " + fault));
+        }
+        String files = sources.historyFiles.stream().map(Path::toString).collect(Collectors.joining(", "));
+        if (runs.isEmpty()) {
+            throw new InputException("the history in " + files + " is empty: it has no job");
+        }
+        if (records.isEmpty()) {
+            throw new InputException(
+                    "there is no job " + id + " among the " + Plural.of(runs.size(), "job") + " in " + files);
+        }
+        String owner = sources.user != null
+                ? sources.user
+                : records.get(records.size() - 1).run().user();
+        if (sources.user != null
+                && records.removeIf(
+                        job -> !job.run().user().isEmpty() && !job.run().user().equals(owner))
+                && records.isEmpty()) {
+            throw new InputException("job " + id + " in " + files + " is not a job of " + owner);
+        }
+        List<Run> own = runs.values().stream()
+                .filter(run -> run.user().isEmpty() || run.user().equals(owner))
+                .toList();
+        Instant last = own.stream()
+                .flatMap(run -> Stream.of(run.submit(), run.start(), run.end()))
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .map(time -> time.plusSeconds(1))
+                .orElseGet(session.terminal().clock()::instant);
+        return new FoundJob(
+                records,
+                List.of(),
+                new Knowledge(clusterIfAny(sources, session), User.named(owner), own, List.of(), last, List.of()),
+                missing);
+    }
+
+    private static Cluster clusterIfAny(Sources sources, Session session) throws InputException {
+        try {
+            return sources.cluster(session);
+        } catch (SlurmException e) {
+            session.terminal().note("skipped the cluster's nodes and limits: " + e.getMessage());
+            return Cluster.UNKNOWN;
+        }
+    }
+
+    private static FoundJob inSlurm(String id, Sources sources, Session session) throws InputException {
+        Controller controller = new Controller(session.slurm());
+        List<JobRecord> records = new ArrayList<>();
+        SlurmException noAccounting = null;
+        try {
+            records.addAll(new Sacct(session.slurm()).byId(List.of(id)));
+        } catch (SlurmException e) {
+            if (e.kind() != SlurmException.Kind.NO_ACCOUNTING) {
+                throw e.kind() == SlurmException.Kind.NOT_CONFIGURED || e.kind() == SlurmException.Kind.NOT_INSTALLED
+                        ? new InputException(e.getMessage() + "; to read saved sacct output, give --history FILE", e)
+                        : e;
+            }
+            noAccounting = e;
+        }
+        List<JobRecord> queued = List.of();
+        try {
+            queued = controller.byId(id);
+            addUnrecorded(queued, records);
+        } catch (SlurmException e) {
+            if (records.isEmpty()) {
+                throw e;
+            }
+            session.terminal().note("going by accounting alone: " + e.getMessage());
+        }
+        if (records.isEmpty()) {
+            throw noAccounting != null
+                    ? new InputException(
+                            "job " + id
+                                    + " is not in the queue, and this cluster keeps no record of jobs that have ended",
+                            noAccounting)
+                    : absent(id, controller, session);
+        }
+        String owner = records.get(records.size() - 1).run().user();
+        if (sources.user != null && !sources.user.equals(owner)) {
+            throw new InputException("job " + id + " is not a job of " + sources.user);
+        }
+        sources.user = owner.equals(session.terminal().userName()) ? null : owner;
+        Knowledge knowledge = sources.loadWhatThereIs(session);
+        knowledge.skipped().forEach(what -> session.terminal().note("skipped " + what));
+        return new FoundJob(records, queued, knowledge, Set.of());
+    }
+
+    /** Accounting lags the controller by seconds, and does not follow why a job waits. */
+    private static void addUnrecorded(List<JobRecord> queued, List<JobRecord> records) {
+        if (!queued.isEmpty()) {
+            records.removeIf(job -> job.run().state() == RunState.PENDING);
+        }
+        Set<String> recorded = records.stream().map(job -> job.run().id()).collect(Collectors.toSet());
+        queued.stream()
+                .filter(job -> job.run().state() == RunState.PENDING
+                        || !recorded.contains(job.run().id()))
+                .forEach(records::add);
+    }
+
+    private static InputException absent(String id, Controller controller, Session session) {
+        boolean hidden;
+        try {
+            hidden = !session.terminal().userName().equals("root")
+                    && controller.mayHide(Long.parseLong(id.split("[_+]", -1)[0]));
+        } catch (SlurmException cannotTell) {
+            hidden = false;
+        }
+        return new InputException(
+                hidden
+                        ? "job " + id
+                                + " is not one of yours, and this cluster keeps other users' jobs private (PrivateData=jobs)"
+                        : "there is no job " + id
+                                + " on this cluster; \"sacct -X -S now-7days\" lists your recent ones");
+    }
+}

@@ -1,0 +1,175 @@
+package sadvise.cli;
+
+import java.io.File;
+import java.nio.file.InvalidPathException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import sadvise.config.JobSettings;
+import sadvise.config.Preferences;
+import sadvise.config.Setting;
+import sadvise.config.TextFile;
+import sadvise.estimate.Experience;
+import sadvise.history.Run;
+import sadvise.history.RunState;
+import sadvise.job.InputException;
+import sadvise.job.Submission;
+import sadvise.review.LiveUse;
+import sadvise.review.Resubmission;
+import sadvise.review.Review;
+import sadvise.review.Reviewer;
+import sadvise.review.Subject;
+import sadvise.review.render.JobJson;
+import sadvise.review.render.JobText;
+import sadvise.rule.Situation;
+import sadvise.script.ScriptBody;
+import sadvise.slurm.SlurmException;
+import sadvise.slurm.Sstat;
+import sadvise.slurm.accounting.JobRecord;
+import sadvise.slurm.text.Values;
+
+@Command(
+        name = "job",
+        description = "Show what a job used, why it waits or died, and what to ask for next.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  sadvise job 948852              a job, or a whole array",
+            "  sadvise job 948852_7            one task of an array",
+            "  sadvise job 948852 --scale 10   size the full run from a test on a tenth",
+            "  sadvise job 948852 --history jobs.txt --format json",
+            "",
+            "Exits 0, or 2 on bad usage or input."
+        })
+final class JobCommand extends Subcommand {
+    private static final Pattern ID = Pattern.compile("0*([1-9]\\d{0,9}(?:[_+]\\d{1,9})?)(?:\\.\\w+)?");
+    private static final long MAX_JOB_ID = 0xffff_fffdL;
+    private static final double MAX_SCALE = 1_000_000;
+
+    enum Format {
+        TEXT,
+        JSON
+    }
+
+    @Parameters(paramLabel = "ID", description = "A job, an array, or one of its tasks.")
+    String typedId = "";
+
+    @Option(
+            names = "--scale",
+            paramLabel = "FACTOR",
+            description = "Size a run on this many times the job's data: linear, plus 30%%.")
+    @Nullable
+    Double scale;
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
+    Format format = Format.TEXT;
+
+    @Mixin
+    Sources sources = new Sources();
+
+    @Override
+    int run(Session session) throws InputException {
+        String id = jobId(typedId);
+        if (scale != null && !(scale >= 1 && scale <= MAX_SCALE)) {
+            throw new InputException(
+                    "--scale is how many times larger the full data is than the test's, from 1 to 1000000");
+        }
+        FoundJob found = FoundJob.find(id, sources, session);
+        Knowledge knowledge = found.knowledge();
+        Experience experience = knowledge.experience();
+        experience.addAll(found.records().stream()
+                .map(JobRecord::run)
+                .filter(run -> run.state().hasEnded())
+                .toList());
+        Reviewer reviewer = new Reviewer(session.advisor(), experience, found.missing(), scale);
+        String gap = "";
+        for (Subject subject : Subject.of(id, found.records())) {
+            Run run = subject.run();
+            String script = script(run, session.terminal());
+            Resubmission again =
+                    Resubmission.of(subject.lead(), script, found.queuedOptions(subject.lead()), knowledge.cluster());
+            Submission submission = new Submission(
+                    knowledge.user(),
+                    knowledge.now(),
+                    again.request(),
+                    run.signature(),
+                    "",
+                    script,
+                    script == null ? "" : ScriptBody.digest(script),
+                    found.inputsOf(run));
+            Preferences preferences = Preferences.of(session.site(), session.config())
+                    .then(session.config().choicesFor(submission, knowledge.cluster()))
+                    .then(JobSettings.read(
+                                    run.signature().script(),
+                                    script,
+                                    session.terminal().environment())
+                            .choices());
+            Review review = reviewer.review(
+                    subject,
+                    live(subject, session),
+                    again,
+                    Situation.of(submission, knowledge.cluster(), preferences.tuning()),
+                    preferences.get(Setting.MUTE));
+            session.terminal()
+                    .out()
+                    .print(
+                            format == Format.JSON
+                                    ? JobJson.of(review)
+                                    : gap
+                                            + JobText.of(
+                                                    review, session.terminal().style()));
+            gap = "\n";
+        }
+        return FINE;
+    }
+
+    /** The job that a typed id names; a step stands for its job. */
+    static String jobId(String typed) throws InputException {
+        Matcher id = ID.matcher(typed.strip());
+        if (!id.matches() || Long.parseLong(id.group(1).split("[_+]", -1)[0]) > MAX_JOB_ID) {
+            throw new InputException(
+                    "\"" + Values.excerpt(typed, 40) + "\" is not a job id, such as 948852, 948852_7 or 948852+1");
+        }
+        return id.group(1);
+    }
+
+    /** The user's own script, unless it has changed since the job was submitted. */
+    private static @Nullable String script(Run run, Terminal terminal) {
+        File file = new File(run.signature().script());
+        if (!run.user().equals(terminal.userName())
+                || !file.isFile()
+                || run.submit() == null
+                || file.lastModified() > run.submit().plusSeconds(1).toEpochMilli()) {
+            return null;
+        }
+        try {
+            return TextFile.read(file.toPath(), Checker.MAX_SCRIPT_BYTES);
+        } catch (InputException | InvalidPathException unreadable) {
+            return null;
+        }
+    }
+
+    private @Nullable LiveUse live(Subject subject, Session session) {
+        Run run = subject.run();
+        if (run.state() != RunState.RUNNING || !sources.historyFiles.isEmpty()) {
+            return null;
+        }
+        String cause = run.user().equals(session.terminal().userName())
+                ? "sstat has no sample of a running step yet"
+                : "sstat shows it only to the job's owner";
+        try {
+            List<Sstat.Sample> samples = Sstat.fetch(session.slurm(), run.rawId());
+            if (!samples.isEmpty()) {
+                return LiveUse.of(subject.lead(), samples);
+            }
+        } catch (SlurmException e) {
+            cause = String.valueOf(e.getMessage());
+        }
+        session.terminal().note("live use is unknown: " + cause);
+        return null;
+    }
+}

@@ -1,0 +1,234 @@
+package sadvise.cli;
+
+import java.io.File;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import sadvise.cluster.Cluster;
+import sadvise.history.Run;
+import sadvise.job.InputException;
+import sadvise.job.Request;
+import sadvise.job.Signature;
+import sadvise.job.User;
+import sadvise.render.Safe;
+import sadvise.render.Style;
+import sadvise.scaling.Candidates;
+import sadvise.scaling.ScalingJson;
+import sadvise.scaling.ScalingReport;
+import sadvise.scaling.ScalingText;
+import sadvise.scaling.Trial;
+import sadvise.script.Sbatch;
+import sadvise.script.Signatures;
+import sadvise.script.SubmitCommand;
+import sadvise.slurm.Sacct;
+import sadvise.slurm.accounting.JobRecord;
+import sadvise.slurm.text.Values;
+
+@Command(
+        name = "scaling",
+        description = "Show how a job's speed and cost change with its CPUs, or run a test of that.",
+        customSynopsis = "sadvise scaling [OPTIONS] SCRIPT [-- SBATCH_OPTIONS [ARGUMENTS]]",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  sadvise scaling solve.sh --run 1,2,4,8   submit a test, and report on it",
+            "  sadvise scaling solve.sh                 report on the runs so far",
+            "  sadvise scaling solve.sh --run 1,2,4 -- --time=20 small.dat",
+            "",
+            "Exits 0, or 2 on bad usage or input, or if no trial completed."
+        })
+final class ScalingCommand extends Subcommand {
+    private static final int MOST_TRIALS = 32;
+    private static final int MOST_CPUS = 1_000_000;
+
+    enum Format {
+        TEXT,
+        JSON
+    }
+
+    @Parameters(paramLabel = "SCRIPT", description = "The job script. For a report, the job's name will do.")
+    List<String> operands = new ArrayList<>();
+
+    @Option(
+            names = "--run",
+            paramLabel = "COUNTS",
+            description = "Submit the script once on each of these counts of CPUs, such as 1,2,4,8.")
+    @Nullable
+    String counts;
+
+    @Option(
+            names = {"-y", "--yes"},
+            description = "Do not ask before submitting. Only a terminal is asked.")
+    boolean yes;
+
+    @Option(names = "--dry-run", description = "Show the trials and their cost, and submit nothing.")
+    boolean dryRun;
+
+    @Option(names = "--jobs", paramLabel = "IDS", description = "Report on these jobs only, such as 101,102,103.")
+    @Nullable
+    String jobs;
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
+    Format format = Format.TEXT;
+
+    @Mixin
+    Sources sources = new Sources();
+
+    @Override
+    int run(Session session) throws InputException {
+        SbatchWords words = SbatchWords.split(operands, spec);
+        if (words.own().size() != 1) {
+            throw new InputException("name one script, as in: sadvise scaling solve.sh; its arguments go after --");
+        }
+        if (counts != null && (jobs != null || sources.user != null || !sources.historyFiles.isEmpty())) {
+            throw new InputException(
+                    "--run submits new jobs of your own, so it cannot go with --history, --jobs or --user");
+        }
+        if (counts == null && dryRun) {
+            throw new InputException("--dry-run goes with --run");
+        }
+        String script = words.own().get(0);
+        SubmitCommand typed = SubmitCommand.parse("sbatch", words.forSbatch());
+        int split = words.forSbatch().size()
+                - (typed.command().isEmpty() ? 0 : typed.arguments().size() + 1);
+        List<String> options = words.forSbatch().subList(0, split);
+        List<String> command = Stream.concat(
+                        Stream.of(script.startsWith("-") ? "./" + script : script),
+                        words.forSbatch().stream().skip(split))
+                .toList();
+        ScalingReport report = counts == null
+                ? report(session, script, options, command)
+                : test(session, script, parseCounts(counts), options, command);
+        if (report != null) {
+            session.terminal()
+                    .out()
+                    .print(
+                            format == Format.JSON
+                                    ? ScalingJson.of(report)
+                                    : ScalingText.report(
+                                            report, session.terminal().style()));
+        }
+        return report != null && counts != null && report.lines().isEmpty() ? BAD_INPUT : FINE;
+    }
+
+    private @Nullable ScalingReport test(
+            Session session, String script, List<Integer> cpus, List<String> options, List<String> command)
+            throws InputException {
+        Terminal terminal = session.terminal();
+        if (!new File(script).isFile() && new File(script).exists()) {
+            throw new InputException(script + ": not a regular file, and each trial must read it again");
+        }
+        Sbatch reading = Sbatch.read(
+                Checker.read(terminal, script.equals("-") ? "./-" : script),
+                script,
+                joined(options, command),
+                terminal.environment());
+        if (!reading.problems().isEmpty()) {
+            throw new InputException("sbatch would refuse " + script + ": "
+                    + reading.problems().get(0).cause());
+        }
+        Sbatch.Component only = reading.components().get(0);
+        if (reading.components().size() > 1) {
+            throw new InputException(script + " is a heterogeneous job, which has no one count of CPUs to vary");
+        }
+        for (String unfit : List.of("wrap", "wait", "test-only", "clusters")) {
+            if (only.setting(unfit).isPresent()) {
+                throw new InputException("a scaling test cannot run with --" + unfit);
+            }
+        }
+        Cluster cluster = sources.cluster(session);
+        if (!cluster.accounting().stored()) {
+            throw new InputException("this cluster keeps no record of jobs, so a test could not be measured");
+        }
+        List<Trial> trials = Trial.plan(only.request(), User.named(terminal.userName()), cluster, cpus);
+        PrintWriter plan = format == Format.JSON ? terminal.err() : terminal.out();
+        plan.print(ScalingText.plan(script, trials, format == Format.JSON ? Style.PLAIN : terminal.style()));
+        plan.flush();
+        if (dryRun || (!yes && terminal.inIsTerminal() && !terminal.confirm("Submit them?"))) {
+            terminal.note("nothing was submitted");
+            return null;
+        }
+        TrialRun run = new TrialRun(terminal);
+        List<String> ids = run.submit(trials, options, command);
+        terminal.note("submitted " + String.join(", ", ids) + "; they go on if you press Ctrl-C"
+                + "\n  to see the report later: sadvise scaling " + Safe.shellWord(command.get(0)) + " --jobs "
+                + String.join(",", ids) + "\n  to stop the test:        scancel " + String.join(" ", ids));
+        List<Run> runs = run.follow(ids, trials);
+        terminal.out().print(format == Format.TEXT ? "\n" : "");
+        return ScalingReport.of(script, runs, only.request(), cluster);
+    }
+
+    private ScalingReport report(Session session, String script, List<String> options, List<String> command)
+            throws InputException {
+        Terminal terminal = session.terminal();
+        List<String> ids = new ArrayList<>();
+        for (String id : jobs == null ? List.<String>of() : Values.split(jobs, ",")) {
+            ids.add(JobCommand.jobId(id));
+        }
+        Request request = new File(script).isFile()
+                ? Sbatch.read(Checker.read(terminal, script), script, joined(options, command), terminal.environment())
+                        .components()
+                        .get(0)
+                        .request()
+                : null;
+        Knowledge knowledge = sources.load(session);
+        knowledge.skipped().forEach(what -> terminal.note("skipped " + what));
+        List<Run> runs;
+        if (ids.isEmpty()) {
+            if (knowledge.runs().isEmpty()) {
+                throw new InputException(
+                        "the history of " + knowledge.user().name() + " is empty; to make one, add --run 1,2,4,8");
+            }
+            Signature signature = Signatures.of(
+                    joined(List.of("sbatch"), joined(options, command)),
+                    terminal.workDir().toString());
+            runs = Candidates.runsOf(
+                    knowledge.experience(),
+                    signature,
+                    request == null ? script : request.name(),
+                    command.size() > 1,
+                    terminal::note);
+            if (runs.isEmpty()) {
+                throw new InputException("the history has no run of " + script + "; to test it, add --run 1,2,4,8");
+            }
+        } else {
+            runs = sources.historyFiles.isEmpty()
+                    ? new Sacct(session.slurm())
+                            .byId(ids).stream().map(JobRecord::run).toList()
+                    : knowledge.runs().stream()
+                            .filter(run -> ids.contains(run.id()) || ids.contains(String.valueOf(run.arrayId())))
+                            .toList();
+            for (String id : ids) {
+                if (runs.stream().noneMatch(run -> run.id().equals(id) || id.equals(run.arrayId()))) {
+                    throw new InputException("there is no job " + id + " in the history");
+                }
+            }
+        }
+        return ScalingReport.of(script, runs, request, knowledge.cluster());
+    }
+
+    private static List<Integer> parseCounts(String list) throws InputException {
+        List<Integer> counts = new ArrayList<>();
+        for (String word : Values.split(list, ",")) {
+            int count = word.strip().matches("\\d{1,7}") ? Integer.parseInt(word.strip()) : 0;
+            if (count < 1 || count > MOST_CPUS) {
+                throw new InputException("--run takes counts of CPUs, such as 1,2,4,8, and \""
+                        + Values.excerpt(word, 20) + "\" is not one");
+            }
+            counts.add(count);
+        }
+        if (counts.size() > MOST_TRIALS) {
+            throw new InputException("--run takes at most " + MOST_TRIALS + " counts");
+        }
+        return counts;
+    }
+
+    private static List<String> joined(List<String> first, List<String> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+}

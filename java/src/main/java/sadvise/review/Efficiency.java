@@ -1,0 +1,176 @@
+package sadvise.review;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import sadvise.cluster.Accounting;
+import sadvise.estimate.Proof;
+import sadvise.estimate.Resource;
+import sadvise.history.Run;
+import sadvise.history.RunState;
+import sadvise.job.Durations;
+import sadvise.job.Memory;
+import sadvise.job.Plural;
+import sadvise.slurm.accounting.Tally.Missing;
+
+/**
+ * What a job used of what it held.
+ *
+ * @param gpu null for a job without GPUs
+ * @param peak the whole job's memory, or null where the samples cannot be trusted
+ */
+public record Efficiency(
+        Figure cpu,
+        Figure memory,
+        Figure time,
+        @Nullable Figure gpu,
+        @Nullable Memory peak) {
+    private static final String NEVER_RAN = "it has not run";
+
+    static Efficiency of(Subject subject, Accounting accounting, Set<Missing> missing) {
+        Run run = subject.run();
+        if (run.state() == RunState.PENDING || (run.elapsed() == null && !missing.contains(Missing.ELAPSED))) {
+            Figure none = Figure.unknown(NEVER_RAN);
+            return new Efficiency(none, none, none, run.allocation().gpus() > 0 ? none : null, null);
+        }
+        String doubt = memoryDoubt(subject, accounting, missing);
+        Memory peak = doubt.isEmpty() ? run.usage().peak() : null;
+        return new Efficiency(
+                cpu(subject, missing),
+                peak == null ? Figure.unknown(doubt) : memory(run, peak, accounting),
+                time(run),
+                gpu(run),
+                peak);
+    }
+
+    /** A count of busy CPUs, such as 3.4 or 0.02. */
+    static String busy(double cpus) {
+        return String.format(Locale.ROOT, cpus < 0.95 ? "%.2f" : "%.1f", cpus);
+    }
+
+    private static Figure cpu(Subject subject, Set<Missing> missing) {
+        Run run = subject.run();
+        Double busy = run.busyCpus();
+        Duration used = run.usage().cpuTime();
+        int cpus = run.allocation().cpus();
+        if (busy != null && used != null && cpus > 0) {
+            return new Figure(
+                    busy / cpus,
+                    busy(busy) + " of " + Plural.of(cpus, "CPU") + " busy"
+                            + (subject.isArray()
+                                    ? ", over all tasks"
+                                    : ", " + Durations.format(used) + " of CPU time"));
+        }
+        for (Missing column : List.of(Missing.CPU_TIME, Missing.ELAPSED, Missing.CPUS)) {
+            if (missing.contains(column)) {
+                return Figure.unknown(lacks(column));
+            }
+        }
+        return Figure.unknown(
+                Duration.ZERO.equals(run.elapsed()) ? "it ran for under a second" : unrecorded(subject, "CPU time"));
+    }
+
+    private static String memoryDoubt(Subject subject, Accounting accounting, Set<Missing> missing) {
+        Run run = subject.run();
+        Duration interval = accounting.sampleInterval();
+        boolean unsampled = interval != null
+                && run.elapsed() != null
+                && run.elapsed().compareTo(interval) < 0
+                && !accounting.catchesSpikes();
+        if (unsampled && run.state().hasEnded() && run.state() != RunState.OUT_OF_MEMORY) {
+            return "it ended within the " + Objects.requireNonNull(interval).toSeconds()
+                    + " s between two samples of memory";
+        }
+        if (run.usage().peak() != null) {
+            return "";
+        }
+        if (missing.contains(Missing.MEMORY_USED)) {
+            return lacks(Missing.MEMORY_USED);
+        }
+        if (!accounting.gathersUsage()) {
+            return "this cluster does not measure memory (JobAcctGatherType)";
+        }
+        return subject.lead().steps().stream()
+                .filter(step -> step.peak() == null && step.largestTask() != null)
+                .findFirst()
+                .map(step -> "the largest task of step " + step.id() + " peaked at " + step.largestTask() + ", but "
+                        + lacks(Missing.TASKS) + " to say how many there were")
+                .orElseGet(() -> unrecorded(subject, "sample of its memory"));
+    }
+
+    private static String unrecorded(Subject subject, String what) {
+        if (!subject.run().state().hasEnded()
+                || subject.lead().steps().stream()
+                        .anyMatch(step -> !step.state().hasEnded())) {
+            return "accounting learns of use only when a step ends";
+        }
+        return subject.lead().steps().isEmpty()
+                ? "none of its steps is on record, and only they carry use (sacct -X leaves them out)"
+                : "accounting has no " + what;
+    }
+
+    private static Figure memory(Run run, Memory peak, Accounting accounting) {
+        Memory held = run.allocation().memory();
+        if (held == null) {
+            return Figure.unknown("it peaked at " + peak + ", but what it asked for is not on record");
+        }
+        double share = peak.ratioTo(held);
+        Memory fullest = run.usage().peakPerNode();
+        String text = peak + " of " + held
+                + (run.allocation().nodes() > 1 && fullest != null
+                        ? "; " + fullest + " of " + run.allocation().memoryPerNode() + " on the fullest node"
+                        : "");
+        if (run.state() == RunState.OUT_OF_MEMORY) {
+            return new Figure(share, text + "; it needed more");
+        }
+        if (share > 0.95 && accounting.pageCache() != Accounting.PageCache.NOT_COUNTED) {
+            return new Figure(share, text + "; this may include page cache, which is no need");
+        }
+        boolean brief = run.state() == RunState.COMPLETED
+                && run.elapsed() != null
+                && !Proof.showsNeed(run, Resource.MEMORY, accounting);
+        return new Figure(share, text + (brief ? "; so few samples may miss the peak" : ""));
+    }
+
+    private static Figure time(Run run) {
+        Duration elapsed = run.elapsed();
+        Duration limit = run.allocation().time();
+        if (elapsed == null) {
+            return Figure.unknown(lacks(Missing.ELAPSED));
+        }
+        String took = Durations.format(elapsed);
+        if (limit == null) {
+            return Figure.unknown("it ran for " + took
+                    + (run.allocation().timeLimit() == null ? ", and its limit is not on record" : " with no limit"));
+        }
+        return new Figure(elapsed.toSeconds() / (double) limit.toSeconds(), took + " of " + Durations.format(limit));
+    }
+
+    private static @Nullable Figure gpu(Run run) {
+        int gpus = run.allocation().gpus();
+        Integer percent = run.usage().gpuUtilisation();
+        Memory memory = run.usage().gpuMemory();
+        if (gpus == 0) {
+            return null;
+        }
+        if (percent == null) {
+            return Figure.unknown("it held " + Plural.of(gpus, "GPU")
+                    + ", but accounting has no gres/gpuutil (Slurm 23.02 and later can record it)");
+        }
+        String text = "the highest sample of " + Plural.of(gpus, "GPU") + ", not a mean"
+                + (memory == null || memory.isZero() ? "" : "; " + memory + " of GPU memory");
+        return new Figure(
+                percent / (100.0 * gpus),
+                text
+                        + (percent == 0 && (memory == null || memory.isZero())
+                                ? "; zero can also mean not measured"
+                                : ""));
+    }
+
+    private static String lacks(Missing column) {
+        return "the history has no " + column.field() + " column";
+    }
+}

@@ -1,0 +1,257 @@
+package sadvise.review;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sadvise.advice.Advice;
+import sadvise.cluster.Demand;
+import sadvise.cluster.Offer;
+import sadvise.estimate.CpuUse;
+import sadvise.estimate.Proof;
+import sadvise.estimate.Resource;
+import sadvise.estimate.Similar;
+import sadvise.history.Run;
+import sadvise.history.RunState;
+import sadvise.job.Change;
+import sadvise.job.Memory;
+import sadvise.job.MemoryRequest;
+import sadvise.job.Request;
+import sadvise.job.Rounding;
+import sadvise.rule.Finding;
+import sadvise.rule.Situation;
+import sadvise.rule.Topic;
+import sadvise.slurm.accounting.JobRecord;
+
+/**
+ * Sizes the next run. The advice has the first word. Where it is silent only because the job has hardly any history, as
+ * after a test run, the run's own figures are given with a plain margin.
+ */
+final class NextRun {
+    static final double MARGIN = 1.3;
+    /** With this many other runs to go by, the advice's silence is a judgement. */
+    private static final int ENOUGH_OTHER_RUNS = 4;
+
+    private static final int FEWEST_FREED_CPUS = 2;
+
+    private final Subject subject;
+    private final Run run;
+    private final Situation situation;
+    private final Advice advice;
+    private final Similar similar;
+    private final List<Run> others;
+
+    NextRun(Subject subject, Advice advice, Similar similar) {
+        this.subject = subject;
+        this.advice = advice;
+        this.similar = similar;
+        run = subject.run();
+        situation = advice.situation();
+        others = similar.recent().stream()
+                .filter(other -> !other.id().equals(run.id()) && !subject.id().equals(other.arrayId()))
+                .toList();
+    }
+
+    List<Suggestion> suggestions(Verdict verdict, boolean formKnown) {
+        List<Suggestion> all = new ArrayList<>();
+        Set<Change> said = new HashSet<>();
+        for (Finding finding : advice.findings()) {
+            List<Change> changes = finding.suggest().stream().filter(said::add).toList();
+            if (!changes.isEmpty()) {
+                all.add(new Suggestion(finding.topic(), changes, "as " + finding.rule() + " advises"));
+            }
+        }
+        double slowdown = 1;
+        if (all.isEmpty()
+                && verdict.kind() == Verdict.Kind.IDLE
+                && isOwnToSize()
+                && Proof.showsNeed(run, Resource.TIME, situation.cluster().accounting())) {
+            slowdown = cutCpus(all, formKnown);
+        }
+        Situation next = situation.with(
+                all.stream().flatMap(each -> each.changes().stream()).toList());
+        if (said.stream().noneMatch(Change.OfMemory.class::isInstance)) {
+            all.add(memory(next));
+        }
+        if (said.stream().noneMatch(Change.OfTime.class::isInstance)) {
+            all.add(time(slowdown));
+        }
+        return formKnown ? all : all.stream().map(this::withTasks).toList();
+    }
+
+    /** Beside a script's own --ntasks=16, a bare --cpus-per-task=4 would ask for 64 CPUs. */
+    private Suggestion withTasks(Suggestion suggestion) {
+        if (suggestion.changes().stream()
+                .noneMatch(change -> change.option().name().equals("cpus-per-task"))) {
+            return suggestion;
+        }
+        List<Change> changes = new ArrayList<>(suggestion.changes());
+        changes.add(
+                0, new Change.OfCount(Change.Count.NTASKS, situation.demand().tasks()));
+        return new Suggestion(
+                suggestion.topic(), changes, suggestion.basis() + "; if it runs MPI ranks, lower --ntasks instead");
+    }
+
+    private boolean isOwnToSize() {
+        return others.size() < ENOUGH_OTHER_RUNS && subject.hasEnded();
+    }
+
+    /** Returns how much longer the job may then take. */
+    private double cutCpus(List<Suggestion> into, boolean formKnown) {
+        Demand demand = situation.demand();
+        Request request = situation.request();
+        double busy = Stream.concat(
+                        Stream.concat(Stream.of(run), subject.tasks().stream().map(JobRecord::run)), others.stream())
+                .map(Run::busyCpus)
+                .filter(Objects::nonNull)
+                .max(Double::compare)
+                .orElse(Double.NaN);
+        if (demand.nodes() > 1 && Objects.equals(run.usage().workingNodes(), 1)) {
+            List<Change> changes = new ArrayList<>(List.of(new Change.OfCount(Change.Count.NODES, 1)));
+            if (request.ntasks() != null) {
+                changes.add(new Change.OfCount(
+                        Change.Count.NTASKS, (demand.tasks() + demand.nodes() - 1) / demand.nodes()));
+            }
+            into.add(new Suggestion(
+                    Topic.NODES, changes, "it worked on one node; keep them all only if it reaches the others by ssh"));
+            return 1;
+        }
+        if (demand.wholeNodes()
+                || demand.gpus() > 0
+                || !(busy < situation.tuning().thresholds().cpuIdle() * demand.cpus())) {
+            return 1;
+        }
+        CpuUse use = new CpuUse(List.of(run), busy, busy, Objects.requireNonNullElse(run.elapsed(), Duration.ZERO));
+        int wanted = use.enough(situation.tuning().caution());
+        Change change = demand.cpus() > demand.tasks()
+                ? new Change.OfCount(Change.Count.CPUS_PER_TASK, (wanted + demand.tasks() - 1) / demand.tasks())
+                : new Change.OfCount(
+                        request.ntasks() != null ? Change.Count.NTASKS : Change.Count.NTASKS_PER_NODE, wanted);
+        Demand after = situation.with(List.of(change)).demand();
+        boolean tiedToUnknownNeed = isMemoryTied()
+                && !Proof.showsNeed(run, Resource.MEMORY, situation.cluster().accounting());
+        if (demand.cpus() - after.cpus() < FEWEST_FREED_CPUS
+                || tiedToUnknownNeed
+                || (demand.cpus() == demand.tasks() && (demand.nodes() > 1 || !formKnown))) {
+            return 1;
+        }
+        into.add(Suggestion.of(
+                Topic.CPUS,
+                change,
+                Efficiency.busy(busy) + " busy" + (use.isOneCore() ? "" : " on average, with room for busier phases")));
+        return CpuUse.slowdown(busy, demand.cpus(), after.cpus());
+    }
+
+    private boolean isMemoryTied() {
+        MemoryRequest memory = situation.demand().memory();
+        return memory != null && memory.kind() == MemoryRequest.Kind.PER_CPU;
+    }
+
+    private Suggestion memory(Situation next) {
+        Demand demand = next.demand();
+        double asked = Resource.MEMORY.asked(situation.demand());
+        if (run.state() == RunState.OUT_OF_MEMORY && asked > 0 && !isAdvised(Topic.MEMORY)) {
+            Memory largest = Offer.of(next.request(), next.submission().user(), next.cluster())
+                    .largestMemory();
+            Change.OfMemory doubled = demand.memoryAtLeast(
+                    Resource.memory(Math.max(2 * asked, MARGIN * similar.largestNeed(Resource.MEMORY))));
+            return largest != null && demand.perNode(doubled).exceeds(largest)
+                    ? Suggestion.of(Topic.MEMORY, demand.memoryAtMost(largest), "the most that a node on offer has")
+                    : Suggestion.of(Topic.MEMORY, doubled, "at least double the limit that killed it");
+        }
+        String obstacle = obstacle(Resource.MEMORY, Topic.MEMORY);
+        if (!obstacle.isEmpty()) {
+            return Suggestion.keep(Topic.MEMORY, obstacle);
+        }
+        double need = need(Resource.MEMORY, Resource.MEMORY.needed(run));
+        Change.OfMemory change = demand.memoryAtLeast(Resource.memory(MARGIN * need));
+        boolean shrank = Resource.MEMORY.asked(demand) < asked;
+        if (!shrank && asked > 0) {
+            if (demand.wholeNodes() || !next.cluster().scheduling().reservesMemory()) {
+                return Suggestion.keep(Topic.MEMORY, "asking for less would free none here");
+            }
+            if (need >= situation.tuning().thresholds().memOver() * asked
+                    || demand.perNode(change).mib() >= asked) {
+                return Suggestion.keep(Topic.MEMORY, "it fits");
+            }
+        }
+        return Suggestion.of(
+                Topic.MEMORY,
+                change,
+                "the peak of " + Resource.MEMORY.format(need)
+                        + (run.allocation().nodes() > 1 ? " on a node" : "") + " plus 30%, rounded up");
+    }
+
+    private Suggestion time(double slowdown) {
+        double asked = Resource.TIME.asked(situation.demand());
+        Duration most = Offer.of(situation.request(), situation.submission().user(), situation.cluster())
+                .maxTime();
+        if (run.state() == RunState.TIMEOUT && asked > 0 && !isAdvised(Topic.TIME)) {
+            if (!similar.recent().isEmpty()) {
+                return Suggestion.keep(
+                        Topic.TIME,
+                        "no more is advised, as it hung, runs to its limit on purpose, or has finished since");
+            }
+            return Suggestion.of(
+                    Topic.TIME,
+                    new Change.OfTime(atMost(Rounding.up(Resource.time(2 * asked)), most)),
+                    "double the limit that it reached, within its partition's");
+        }
+        String obstacle = obstacle(Resource.TIME, Topic.TIME);
+        Duration took = subject.timeInAll();
+        if (!obstacle.isEmpty() || took == null) {
+            return Suggestion.keep(Topic.TIME, obstacle);
+        }
+        double need = need(Resource.TIME, (double) took.toSeconds());
+        Duration limit = atMost(Rounding.up(Resource.time(MARGIN * slowdown * need)), most);
+        boolean longer = (slowdown > 1 || !subject.interrupted().isEmpty()) && limit.toSeconds() > asked;
+        if (asked > 0
+                && !longer
+                && (need >= situation.tuning().thresholds().timeOver() * asked || limit.toSeconds() >= asked)) {
+            return Suggestion.keep(Topic.TIME, "it fits");
+        }
+        return Suggestion.of(
+                Topic.TIME,
+                new Change.OfTime(limit),
+                Resource.TIME.format(need) + (subject.interrupted().isEmpty() ? "" : " over all attempts")
+                        + (slowdown > 1 ? String.format(Locale.ROOT, ", times %.1f for fewer CPUs,", slowdown) : "")
+                        + " plus 30%, rounded up");
+    }
+
+    /** Why this run cannot size a resource by itself, or nothing. */
+    private String obstacle(Resource resource, Topic topic) {
+        if (isAdvised(topic)) {
+            return "see the finding above";
+        }
+        if (!subject.hasEnded()) {
+            return "some tasks have not ended, and the first to end are the short ones";
+        }
+        if (!Proof.showsNeed(run, resource, situation.cluster().accounting()) || run.state() == RunState.TIMEOUT) {
+            boolean finished = run.state() == RunState.COMPLETED || run.state() == RunState.UNKNOWN;
+            return !finished
+                    ? "a run that was cut short does not show its need"
+                    : resource.needed(run) == 0 ? "its use is unknown" : "it was too short for its peak to be trusted";
+        }
+        return isOwnToSize()
+                ? ""
+                : "over your last " + similar.recent().size() + " runs of it, no change is both safe and worth it";
+    }
+
+    /** No plain margin goes below what another run needed. */
+    private double need(Resource resource, double own) {
+        return others.stream().mapToDouble(resource::needed).reduce(own, Math::max);
+    }
+
+    private boolean isAdvised(Topic topic) {
+        return advice.findings().stream().anyMatch(finding -> finding.topic() == topic);
+    }
+
+    private static Duration atMost(Duration wanted, @Nullable Duration most) {
+        return most != null && wanted.compareTo(most) > 0 ? most : wanted;
+    }
+}

@@ -1,0 +1,119 @@
+package sadvise.review;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sadvise.advice.Advice;
+import sadvise.advice.Advisor;
+import sadvise.cluster.Accounting;
+import sadvise.estimate.Experience;
+import sadvise.history.RunState;
+import sadvise.job.Change;
+import sadvise.job.Durations;
+import sadvise.job.InputException;
+import sadvise.rule.Finding;
+import sadvise.rule.Situation;
+import sadvise.rule.Topic;
+import sadvise.slurm.accounting.Tally;
+
+/**
+ * Reviews jobs with the same advisor and experience that judge a submission.
+ *
+ * @param missing the columns that a saved history lacks
+ * @param scale how many times the reviewed run's data the next run has, or null for the same work again
+ */
+public record Reviewer(
+        Advisor advisor,
+        Experience experience,
+        Set<Tally.Missing> missing,
+        @Nullable Double scale) {
+    /**
+     * Reviews one job.
+     *
+     * @param situation that of submitting {@code again}
+     */
+    public Review review(
+            Subject recorded, @Nullable LiveUse live, Resubmission again, Situation situation, Set<String> muted)
+            throws InputException {
+        Subject subject = live == null ? recorded : recorded.using(live.usage());
+        Accounting accounting = situation.cluster().accounting();
+        Efficiency efficiency = Efficiency.of(subject, accounting, missing);
+        Waiting waiting = Stream.concat(Stream.of(subject.lead()), subject.tasks().stream())
+                .filter(job -> job.run().state() == RunState.PENDING)
+                .findFirst()
+                .map(job ->
+                        Waiting.of(job, situation, experience.memoryFloor(situation.submission(), situation.demand())))
+                .orElse(null);
+        Verdict verdict = waiting != null && subject.run().state() == RunState.PENDING
+                ? new Verdict(Verdict.Kind.PENDING, waiting.explanation())
+                : Verdict.of(subject.run(), efficiency, situation.tuning().thresholds(), accounting);
+        List<String> notes = history(subject);
+        Advice advice;
+        List<Suggestion> next = List.of();
+        if (scale != null) {
+            next = FullRun.of(subject, situation, scale);
+            // The history is of tests, so only the cluster can judge the full run.
+
+            advice = advisor.advise(
+                    situation.with(next.stream()
+                            .flatMap(each -> each.changes().stream())
+                            .toList()),
+                    new Experience(accounting),
+                    Advisor.withoutHistory(muted));
+            advice = new Advice(
+                    advice.situation(),
+                    advice.findings().stream()
+                            .map(finding -> finding.topic() == Topic.MEMORY || finding.topic() == Topic.TIME
+                                    ? withoutCuts(finding)
+                                    : finding)
+                            .toList());
+            notes.add(FullRun.assumption(scale));
+        } else {
+            advice = advisor.advise(situation, experience, muted);
+            if (subject.run().state().hasEnded()) {
+                next = new NextRun(subject, advice, experience.similarTo(situation.submission(), situation.demand()))
+                        .suggestions(verdict, again.formKnown());
+            }
+        }
+        if (!again.memoryKindKnown()
+                && next.stream().flatMap(each -> each.changes().stream()).anyMatch(Change.OfMemory.class::isInstance)) {
+            notes.add("If the script has --mem-per-cpu, replace that line: sbatch refuses it beside --mem.");
+        }
+        return new Review(
+                subject,
+                efficiency,
+                verdict,
+                subject.isArray() ? null : Ending.of(subject.lead()),
+                subject.isArray() ? ArraySpread.of(subject.tasks()) : null,
+                live,
+                waiting,
+                advice.findings(),
+                next,
+                scale,
+                notes);
+    }
+
+    /** A value that fits the nodes is no option for a run that is expected to need more. */
+    private static Finding withoutCuts(Finding finding) {
+        return finding.suggesting(finding.suggest().stream()
+                .filter(Change.Other.class::isInstance)
+                .toList());
+    }
+
+    private static List<String> history(Subject subject) {
+        List<String> notes = new ArrayList<>();
+        Duration inAll = subject.timeInAll();
+        if (!subject.interrupted().isEmpty()) {
+            notes.add("The figures are of the last of " + (subject.interrupted().size() + 1) + " attempts"
+                    + (inAll == null ? "" : ", which took " + Durations.format(inAll) + " in all")
+                    + ". It may have carried on from the others, so its own time is not what the job needs.");
+        }
+        if (subject.namesakes() > 0) {
+            notes.add("This id is on record " + (subject.namesakes() + 1) + " times. This is the latest.");
+        }
+        return notes;
+    }
+}

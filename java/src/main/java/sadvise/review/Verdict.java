@@ -1,0 +1,147 @@
+package sadvise.review;
+
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import sadvise.cluster.Accounting;
+import sadvise.history.Allocation;
+import sadvise.history.Run;
+import sadvise.history.RunState;
+import sadvise.job.Memory;
+import sadvise.job.Plural;
+import sadvise.rule.Thresholds;
+
+/** What held a job back, or was wasted on it. */
+public record Verdict(Kind kind, String reason) {
+    private static final double WELL_USED_CPU = 0.7;
+    private static final double WELL_USED_MEMORY = 0.6;
+    private static final double BUSY_GPU = 0.5;
+    private static final double ONE_CORE = 1.1;
+    private static final double NEXT_TO_NOTHING = 0.05;
+    private static final double LITTLE_CPU = 0.3;
+    private static final double HEAVY_MIB_PER_SECOND = 20;
+    private static final Memory LEAST_TRAFFIC = Memory.ofGib(1);
+    private static final long SHORTEST_SECONDS = 5;
+    private static final long SHORTEST_GPU_SECONDS = 120;
+
+    /** The verdicts, by the words that users read. */
+    public enum Kind {
+        WELL_SIZED("well sized"),
+        CPU_BOUND("CPU-bound"),
+        MEMORY_BOUND("memory-bound"),
+        IO_BOUND("I/O-bound"),
+        GPU_BOUND("GPU-bound"),
+        IDLE("idle"),
+        PENDING("pending"),
+        UNKNOWN("unknown");
+
+        private final String label;
+
+        Kind(String label) {
+            this.label = label;
+        }
+
+        public String label() {
+            return label;
+        }
+    }
+
+    static Verdict of(Run run, Efficiency used, Thresholds thresholds, Accounting accounting) {
+        if (run.state() == RunState.OUT_OF_MEMORY) {
+            return new Verdict(Kind.MEMORY_BOUND, "it was killed for memory");
+        }
+        Double cpu = used.cpu().share();
+        Double busy = run.busyCpus();
+        Duration elapsed = run.elapsed();
+        Verdict byGpu = elapsed == null ? null : byGpu(run, used, elapsed);
+        if (byGpu != null) {
+            return byGpu;
+        }
+        if (cpu == null || busy == null || elapsed == null) {
+            return new Verdict(
+                    Kind.UNKNOWN, "its use of CPUs is unknown, as " + used.cpu().text());
+        }
+        if (elapsed.toSeconds() < SHORTEST_SECONDS) {
+            return new Verdict(
+                    Kind.UNKNOWN, Plural.of(elapsed.toSeconds(), "second") + " of running are too few to judge");
+        }
+        Allocation held = run.allocation();
+        if (held.nodes() > 1
+                && Objects.equals(run.usage().workingNodes(), 1)
+                && busy <= ONE_CORE * held.cpus() / held.nodes()) {
+            return new Verdict(
+                    Kind.IDLE,
+                    "only one node of " + held.nodes()
+                            + " worked, as far as Slurm sees; srun starts work on the others");
+        }
+        Double memory = used.memory().share();
+        if (memory != null
+                && memory > thresholds.memNearLimit()
+                && accounting.pageCache() == Accounting.PageCache.NOT_COUNTED) {
+            return new Verdict(Kind.MEMORY_BOUND, "it came close to its memory limit");
+        }
+        if (cpu < thresholds.cpuIdle()) {
+            return ofIdleCpus(run, busy, elapsed);
+        }
+        if (run.state() == RunState.TIMEOUT) {
+            return new Verdict(Kind.CPU_BOUND, "its CPUs were at work until its time ran out");
+        }
+        if (used.memory().isAbove(WELL_USED_MEMORY) && cpu > WELL_USED_CPU) {
+            return new Verdict(Kind.WELL_SIZED, "it used over 70% of its CPUs and over 60% of its memory");
+        }
+        if (used.memory().isAbove(Math.max(cpu, WELL_USED_MEMORY))
+                && !used.memory().isAbove(thresholds.memNearLimit())) {
+            return new Verdict(Kind.MEMORY_BOUND, "it used more of its memory than of its CPUs");
+        }
+        return new Verdict(
+                Kind.CPU_BOUND,
+                "its CPUs were " + (cpu > WELL_USED_CPU ? "busy" : "at work")
+                        + (memory == null || memory > WELL_USED_MEMORY ? "" : ", with memory to spare"));
+    }
+
+    private static @Nullable Verdict byGpu(Run run, Efficiency used, Duration elapsed) {
+        Figure gpu = used.gpu();
+        if (gpu == null || gpu.share() == null) {
+            return null;
+        }
+        Memory memory = run.usage().gpuMemory();
+        if (gpu.share() == 0 && (memory == null || memory.isZero()) && elapsed.toSeconds() >= SHORTEST_GPU_SECONDS) {
+            return new Verdict(Kind.IDLE, "no sample shows work on a GPU");
+        }
+        if (gpu.isAbove(BUSY_GPU)) {
+            return new Verdict(Kind.GPU_BOUND, "its GPUs were busy");
+        }
+        return gpu.share() > 0 && !used.cpu().isAbove(WELL_USED_CPU)
+                ? new Verdict(Kind.IDLE, "even at their busiest, its GPUs were no more than half used")
+                : null;
+    }
+
+    private static Verdict ofIdleCpus(Run run, double busy, Duration elapsed) {
+        Allocation held = run.allocation();
+        if (held.gpus() > 0) {
+            return new Verdict(
+                    Kind.UNKNOWN, "its CPUs were mostly idle, and accounting does not show what its GPUs did");
+        }
+        Memory disk = run.usage().disk();
+        // One fully busy core among many is a serial program, whatever it reads.
+        if (disk != null
+                && busy < LITTLE_CPU * held.cpus()
+                && Math.abs(busy - 1) >= 0.1
+                && disk.exceeds(LEAST_TRAFFIC)
+                && disk.mib() > HEAVY_MIB_PER_SECOND * elapsed.toSeconds()) {
+            return new Verdict(
+                    Kind.IO_BOUND,
+                    "it read and wrote " + disk + " with little use of its CPUs, so more cores will not help");
+        }
+        if (busy < NEXT_TO_NOTHING) {
+            return new Verdict(Kind.IDLE, "it used next to no CPU time, so it was waiting for something");
+        }
+        if (busy <= ONE_CORE && held.cpus() > 1) {
+            return new Verdict(Kind.IDLE, "no more than one core of " + held.cpus() + " was busy");
+        }
+        return new Verdict(
+                Kind.IDLE,
+                "only " + Efficiency.busy(busy) + " of " + Plural.of(held.cpus(), "CPU")
+                        + (held.cpus() == 1 ? " was" : " were") + " busy");
+    }
+}

@@ -1,0 +1,232 @@
+package sadvise.review.render;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import sadvise.history.Allocation;
+import sadvise.history.Run;
+import sadvise.history.RunState;
+import sadvise.job.Change;
+import sadvise.job.Memory;
+import sadvise.render.AdviceJson;
+import sadvise.review.ArraySpread;
+import sadvise.review.Efficiency;
+import sadvise.review.Ending;
+import sadvise.review.Figure;
+import sadvise.review.LiveUse;
+import sadvise.review.Review;
+import sadvise.review.Subject;
+import sadvise.review.Suggestion;
+import sadvise.review.Waiting;
+
+/** A review as one line of JSON. What is unknown is null. */
+public final class JobJson {
+    private final JsonGenerator json;
+
+    private JobJson(JsonGenerator json) {
+        this.json = json;
+    }
+
+    public static String of(Review review) {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
+            new JobJson(json).write(review);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text + "\n";
+    }
+
+    private void write(Review review) throws IOException {
+        json.writeStartObject();
+        identity(review.subject());
+        figures(review.subject().run(), review.efficiency());
+        json.writeStringField("verdict", review.verdict().kind().label());
+        json.writeStringField("verdict_reason", review.verdict().reason());
+        Ending ending = review.ending();
+        if (opens("ending", ending) && ending != null) {
+            text("step", ending.step());
+            text("message", ending.message());
+            json.writeEndObject();
+        }
+        array(review.array());
+        live(review.live());
+        waiting(review.waiting());
+        json.writeFieldName("findings");
+        AdviceJson.findings(json, review.findings(), false);
+        json.writeObjectField("scale", review.scale());
+        options("next_run", review.changes());
+        json.writeObjectFieldStart("next_run_basis");
+        for (Map.Entry<String, String> basis : review.next().stream()
+                .collect(Collectors.toMap(
+                        each -> each.topic().label(), Suggestion::basis, (a, b) -> a + "; " + b, LinkedHashMap::new))
+                .entrySet()) {
+            text(basis.getKey(), basis.getValue());
+        }
+        json.writeEndObject();
+        strings("notes", review.notes());
+        json.writeEndObject();
+    }
+
+    private void identity(Subject subject) throws IOException {
+        Run run = subject.run();
+        text("id", subject.id());
+        text("name", run.name());
+        text("user", run.user());
+        text("partition", run.partition());
+        text(
+                "state",
+                subject.state() == RunState.UNKNOWN
+                        ? ""
+                        : subject.state() == RunState.OTHER
+                                ? subject.lead().recordedState()
+                                : subject.state().name());
+        text("slurm_state", subject.isArray() ? "" : subject.lead().recordedState());
+        json.writeNumberField("attempts", subject.interrupted().size() + 1);
+    }
+
+    private void figures(Run run, Efficiency used) throws IOException {
+        Allocation held = run.allocation();
+        json.writeObjectField("nodes", held.nodes() == 0 ? null : held.nodes());
+        json.writeObjectField("cpus", held.cpus() == 0 ? null : held.cpus());
+        json.writeNumberField("gpus", held.gpus());
+        json.writeObjectField(
+                "elapsed_s", run.elapsed() == null ? null : run.elapsed().toSeconds());
+        json.writeObjectField(
+                "time_limit_s", held.time() == null ? null : held.time().toSeconds());
+        json.writeObjectField(
+                "cpu_time_s",
+                run.usage().cpuTime() == null ? null : run.usage().cpuTime().toMillis() / 1000.0);
+        size("mem_used_mb", used.peak());
+        size("mem_requested_mb", held.memory());
+        size("gpu_mem_used_mb", run.usage().gpuMemory());
+        size("disk_mb", run.usage().disk());
+        Map<String, @Nullable Figure> figures = new LinkedHashMap<>();
+        figures.put("cpu_efficiency", used.cpu());
+        figures.put("mem_efficiency", used.memory());
+        figures.put("time_efficiency", used.time());
+        figures.put("gpu_efficiency", used.gpu());
+        for (Map.Entry<String, @Nullable Figure> entry : figures.entrySet()) {
+            Double share = entry.getValue() == null ? null : entry.getValue().share();
+            json.writeObjectField(entry.getKey(), share == null ? null : rounded(Math.min(1, share)));
+        }
+        json.writeObjectFieldStart("unknown");
+        for (Map.Entry<String, @Nullable Figure> entry : figures.entrySet()) {
+            if (entry.getValue() != null && entry.getValue().share() == null) {
+                text(entry.getKey(), entry.getValue().text());
+            }
+        }
+        json.writeEndObject();
+    }
+
+    private void array(@Nullable ArraySpread array) throws IOException {
+        if (!opens("array", array) || array == null) {
+            return;
+        }
+        json.writeNumberField("tasks", array.tasks());
+        json.writeObjectFieldStart("states");
+        for (Map.Entry<RunState, Integer> state : array.states().entrySet()) {
+            json.writeNumberField(state.getKey().name(), state.getValue());
+        }
+        json.writeEndObject();
+        range("elapsed_s", array.seconds());
+        range("mem_used_mb", array.mebibytes());
+        range("cpu_efficiency", array.cpuShare());
+        json.writeArrayFieldStart("outliers");
+        for (ArraySpread.Outlier outlier : array.outliers()) {
+            json.writeStartObject();
+            text("id", outlier.id());
+            text("why", outlier.why());
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+        json.writeEndObject();
+    }
+
+    private void range(String field, ArraySpread.@Nullable Range range) throws IOException {
+        if (opens(field, range) && range != null) {
+            json.writeNumberField("min", rounded(range.least()));
+            json.writeNumberField("median", rounded(range.median()));
+            json.writeNumberField("max", rounded(range.most()));
+            json.writeEndObject();
+        }
+    }
+
+    private void live(@Nullable LiveUse live) throws IOException {
+        if (!opens("live", live) || live == null) {
+            return;
+        }
+        json.writeBooleanField("estimated", live.estimated());
+        json.writeArrayFieldStart("nodes");
+        for (LiveUse.NodeUse node : live.nodes()) {
+            json.writeStartObject();
+            text("node", node.node());
+            json.writeNumberField("busy_cpus", rounded(node.busyCpus()));
+            size("mem_used_mb", node.memory());
+            strings("steps", node.steps());
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+        json.writeEndObject();
+    }
+
+    private void waiting(@Nullable Waiting waiting) throws IOException {
+        if (!opens("pending", waiting) || waiting == null) {
+            return;
+        }
+        text("reason", waiting.code());
+        text("explanation", waiting.explanation());
+        json.writeObjectField("nodes", waiting.nodes());
+        json.writeArrayFieldStart("smaller");
+        for (Waiting.Opening opening : waiting.openings()) {
+            json.writeStartObject();
+            options("suggest", opening.changes());
+            json.writeNumberField("nodes", opening.nodes());
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+        json.writeEndObject();
+    }
+
+    /** Starts an object for a part that is there, and writes null for one that is not. */
+    private boolean opens(String field, @Nullable Object part) throws IOException {
+        if (part == null) {
+            json.writeNullField(field);
+        } else {
+            json.writeObjectFieldStart(field);
+        }
+        return part != null;
+    }
+
+    private void options(String field, List<Change> changes) throws IOException {
+        json.writeObjectFieldStart(field);
+        for (Change change : changes) {
+            json.writeStringField(change.option().name(), change.option().value());
+        }
+        json.writeEndObject();
+    }
+
+    private void strings(String field, List<String> values) throws IOException {
+        json.writeFieldName(field);
+        json.writeArray(values.toArray(String[]::new), 0, values.size());
+    }
+
+    private void text(String field, String value) throws IOException {
+        json.writeObjectField(field, value.isEmpty() ? null : value);
+    }
+
+    private void size(String field, @Nullable Memory size) throws IOException {
+        json.writeObjectField(field, size == null ? null : size.mib());
+    }
+
+    private static double rounded(double value) {
+        return Math.round(value * 10_000) / 10_000.0;
+    }
+}

@@ -1,0 +1,269 @@
+package sadvise.review.render;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.DoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sadvise.estimate.Resource;
+import sadvise.history.Allocation;
+import sadvise.history.Run;
+import sadvise.history.RunState;
+import sadvise.job.Durations;
+import sadvise.job.Plural;
+import sadvise.render.AdviceText;
+import sadvise.render.Safe;
+import sadvise.render.Style;
+import sadvise.review.ArraySpread;
+import sadvise.review.Efficiency;
+import sadvise.review.Figure;
+import sadvise.review.LiveUse;
+import sadvise.review.Review;
+import sadvise.review.Subject;
+import sadvise.review.Suggestion;
+import sadvise.review.Verdict;
+import sadvise.review.Waiting;
+import sadvise.slurm.text.Values;
+
+/** A review for a terminal. */
+public final class JobText {
+    private static final int LABEL = 10;
+    private static final int BAR = 20;
+    private static final int NARROW_BAR = 8;
+    private static final int NARROW = 70;
+    private static final int MOST_LISTED = 8;
+    private static final int MOST_NODES = 32;
+
+    private final Style style;
+    private final StringBuilder text = new StringBuilder();
+
+    private JobText(Style style) {
+        this.style = style;
+    }
+
+    public static String of(Review review, Style style) {
+        JobText page = new JobText(style);
+        page.heading(review);
+        page.figures(review);
+        if (review.live() != null) {
+            page.live(review.live(), review.subject().run().allocation());
+        }
+        if (review.array() != null) {
+            page.array(review.array());
+        }
+        if (review.waiting() != null) {
+            page.waiting(review.waiting(), review.verdict());
+        }
+        page.advice(review);
+        return page.text.toString();
+    }
+
+    private void heading(Review review) {
+        Subject subject = review.subject();
+        Run run = subject.run();
+        String where = subject.isArray() || subject.lead().nodeList().isEmpty()
+                ? ""
+                : " on " + Values.excerpt(subject.lead().nodeList(), 40);
+        text.append(style.bold(style.paragraph(
+                                (subject.isArray() ? "Array " : "Job ") + subject.id()
+                                        + (run.name().isEmpty()
+                                                ? ""
+                                                : " (" + Values.excerpt(Safe.text(run.name()), 100) + ")")
+                                        + (run.user().isEmpty() ? "" : " of " + run.user()) + ": "
+                                        + (subject.state() == RunState.UNKNOWN ? "ended" : subject.state()) + where
+                                        + (run.partition().isEmpty() ? "" : " in " + run.partition()),
+                                0,
+                                2)
+                        .stripTrailing()))
+                .append('\n');
+    }
+
+    private void figures(Review review) {
+        Efficiency used = review.efficiency();
+        Run run = review.subject().run();
+        if (run.state() == RunState.PENDING) {
+            row("asks", asked(run.allocation()));
+        } else {
+            figure("cpu", used.cpu());
+            figure("memory", used.memory());
+            figure("time", used.time());
+            if (used.gpu() != null) {
+                figure("gpu", used.gpu());
+            }
+        }
+        if (review.ending() != null) {
+            row("ended", review.ending().message());
+        }
+        row(
+                "verdict",
+                review.verdict().kind().label()
+                        + (run.state() == RunState.RUNNING ? " so far: " : ": ")
+                        + review.verdict().reason());
+    }
+
+    private static String asked(Allocation held) {
+        return Stream.of(
+                        held.nodes() > 0 ? Plural.of(held.nodes(), "node") : "",
+                        held.cpus() > 0 ? Plural.of(held.cpus(), "CPU") : "",
+                        held.gpus() > 0 ? Plural.of(held.gpus(), "GPU") : "",
+                        held.memory() == null ? "" : held.memory() + " of memory",
+                        held.time() == null ? "" : Durations.format(held.time()))
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining(", "));
+    }
+
+    private void figure(String label, Figure figure) {
+        if (figure.share() == null) {
+            row(label, "unknown: " + figure.text());
+        } else {
+            barRow(label, LABEL, figure.share(), figure.text());
+        }
+    }
+
+    private void barRow(String label, int indent, double share, String detail) {
+        int width = style.width() < NARROW ? NARROW_BAR : BAR;
+        int filled = (int) Math.round(Math.min(1, share) * width);
+        String percent = String.format(Locale.ROOT, " %5.1f%%", 100 * share);
+        int column = indent + width + 2 + percent.length() + 2;
+        text.append(padded(label, indent))
+                .append('[')
+                .append(style.green("#".repeat(filled)))
+                .append(style.dim(".".repeat(width - filled)))
+                .append(']')
+                .append(percent);
+        if (style.width() - column < 25) {
+            text.append('\n').append(style.paragraph(detail, indent, indent));
+        } else {
+            text.append(style.paragraph(detail, column, column).substring(column - 2));
+        }
+    }
+
+    private void live(LiveUse live, Allocation held) {
+        section("On each node, since its running steps began");
+        List<LiveUse.NodeUse> nodes = live.nodes().size() <= MOST_NODES
+                ? live.nodes()
+                : live.nodes().stream()
+                        .sorted(Comparator.comparingDouble(LiveUse.NodeUse::busyCpus))
+                        .limit(MOST_NODES)
+                        .toList();
+        int indent = Math.max(
+                LABEL,
+                4 + nodes.stream().mapToInt(node -> node.node().length()).max().orElse(0));
+        double cpus = Math.max(1, held.cpus() / (double) Math.max(1, held.nodes()));
+        for (LiveUse.NodeUse node : nodes) {
+            barRow(
+                    node.node(),
+                    indent,
+                    node.busyCpus() / cpus,
+                    node.steps().isEmpty() && node.busyCpus() == 0
+                            ? "nothing is running"
+                            : String.format(
+                                    Locale.ROOT,
+                                    "%.2f of %s busy, %s of memory",
+                                    node.busyCpus(),
+                                    Plural.of(Math.round(cpus), "CPU"),
+                                    node.memory()));
+        }
+        if (nodes.size() < live.nodes().size()) {
+            note("These are the " + nodes.size() + " least busy of "
+                    + live.nodes().size() + " nodes; --format json has all.");
+        }
+        if (live.estimated()) {
+            note("sstat names only a step's most and least busy task, so the rest is spread evenly.");
+        }
+    }
+
+    private void array(ArraySpread array) {
+        section(Plural.of(array.tasks(), "task") + ": "
+                + array.states().entrySet().stream()
+                        .map(state -> state.getValue() + " " + state.getKey())
+                        .collect(Collectors.joining(", ")));
+        range("time", array.seconds(), Resource.TIME::format);
+        range("memory", array.mebibytes(), Resource.MEMORY::format);
+        range("cpu", array.cpuShare(), share -> String.format(Locale.ROOT, "%.1f%%", 100 * share));
+        array.outliers().stream()
+                .limit(MOST_LISTED)
+                .forEach(outlier -> row("outlier", outlier.id() + ": " + outlier.why()));
+        if (array.outliers().size() > MOST_LISTED) {
+            row("", "and " + (array.outliers().size() - MOST_LISTED) + " more; --format json has all");
+        }
+    }
+
+    private void range(String label, ArraySpread.@Nullable Range range, DoubleFunction<String> format) {
+        if (range != null) {
+            row(
+                    label,
+                    "least " + format.apply(range.least()) + ", median " + format.apply(range.median()) + ", most "
+                            + format.apply(range.most()));
+        }
+    }
+
+    private void waiting(Waiting waiting, Verdict verdict) {
+        String code = waiting.code().isEmpty() ? "" : "Slurm's reason is " + waiting.code();
+        if (verdict.kind() != Verdict.Kind.PENDING) {
+            row("waiting", waiting.explanation());
+        } else if (!code.isEmpty()) {
+            row("", code);
+        }
+        if (waiting.nodes() == null) {
+            return;
+        }
+        String could = Plural.of(waiting.nodes(), "node") + " could take it";
+        if (waiting.openings().isEmpty()) {
+            row(
+                    "nodes",
+                    could
+                            + (waiting.isForRoom()
+                                    ? ", and no smaller request that is known to be enough adds any; a shorter --time can fit a gap between other jobs"
+                                    : ""));
+            return;
+        }
+        row("nodes", could + "; if it can do with less:");
+        waiting.openings()
+                .forEach(opening -> row(
+                        "",
+                        AdviceText.options(opening.changes()) + " opens " + (opening.nodes() - waiting.nodes())
+                                + " more"));
+    }
+
+    private void advice(Review review) {
+        if (!review.findings().isEmpty()) {
+            section(review.scale() == null ? "Advice on submitting it again" : "The full run on this cluster");
+            text.append(new AdviceText(style).rows(review.findings(), false));
+        }
+        if (!review.next().isEmpty()) {
+            section((review.scale() == null ? "Next run: " : "Full run: ")
+                    + (review.changes().isEmpty() ? "no change" : AdviceText.options(review.changes())));
+            for (Suggestion suggestion : review.next()) {
+                row(
+                        suggestion.topic().label(),
+                        (suggestion.changes().isEmpty()
+                                        ? review.scale() == null ? "keep: " : ""
+                                        : AdviceText.options(suggestion.changes()) + ": ")
+                                + suggestion.basis());
+            }
+        }
+        review.notes().forEach(this::note);
+    }
+
+    private void section(String title) {
+        text.append('\n')
+                .append(style.bold(style.paragraph(title, 0, 2).stripTrailing()))
+                .append('\n');
+    }
+
+    private void row(String label, String detail) {
+        text.append(padded(label, LABEL))
+                .append(style.paragraph(detail, LABEL, LABEL).substring(LABEL));
+    }
+
+    private void note(String sentence) {
+        text.append(style.dim(style.paragraph(sentence, 2, 2).stripTrailing())).append('\n');
+    }
+
+    private static String padded(String label, int indent) {
+        return "  " + Safe.text(label) + " ".repeat(Math.max(1, indent - 2 - label.length()));
+    }
+}
