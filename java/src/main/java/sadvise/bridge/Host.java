@@ -33,19 +33,25 @@ final class Host {
     /** Opens the responder, and gives the address of the callback. */
     static long start(boolean service, byte[] siteConfig) throws InterruptedException, ExecutionException {
         // Loading JNA and opening the responder are both slow, and need nothing of each other.
-        FutureTask<Long> address =
-                new FutureTask<>(() -> Pointer.nativeValue(CallbackReference.getFunctionPointer(CALLBACK)));
+        FutureTask<Long> address = new FutureTask<>(Host::callbackAddress);
         new Thread(address, "load-jna").start();
-        ResponderProvider provider = ServiceLoader.load(ResponderProvider.class, Host.class.getClassLoader())
-                .findFirst()
-                .orElseThrow(() -> new IllegalStateException("sadvise.jar names no ResponderProvider"));
         exchange = new Exchange(
-                provider.open(new HostOptions(service, Path.of(new String(siteConfig, UTF_8)))), System.err);
+                provider().open(new HostOptions(service, Path.of(new String(siteConfig, UTF_8)))), System.err);
         return address.get();
     }
 
     static void stop() {
         Objects.requireNonNull(exchange).responder().close();
+    }
+
+    static long callbackAddress() {
+        return Pointer.nativeValue(CallbackReference.getFunctionPointer(CALLBACK));
+    }
+
+    static ResponderProvider provider() {
+        return ServiceLoader.load(ResponderProvider.class, Host.class.getClassLoader())
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("sadvise.jar names no ResponderProvider"));
     }
 
     private static @Nullable Pointer answer(long uid, long waitedMillis, Pointer call, int length) {
