@@ -37,8 +37,9 @@ $(JAR): $(JAVA_SOURCES)
 	@$(MVN) --quiet -Dquick -Dmaven.test.skip -Dmaven.directory=build/maven-quick package
 	@touch $@
 
-$(LAUNCHER): java/launcher/sadvise.in
+$(LAUNCHER): java/launcher/sadvise.in java/launcher/submit
 	@mkdir -p $(@D)
+	@install -D java/launcher/submit build/lib/sadvise/submit
 	@sed 's|@JAVA@|$(JDK)/bin/java|' $< >$@
 	@chmod 755 $@
 

@@ -68,7 +68,7 @@ public final class LimitFacts {
 
     private static @Nullable Duration time(Similar similar, List<Run> runs) {
         Stream<Duration> known = Stream.of(similar.largestNeed(Resource.TIME), similar.needForInputs(Resource.TIME))
-                .map(minutes -> Duration.ofSeconds((long) (60 * minutes)));
+                .map(Resource::time);
         return Stream.concat(known, runs.stream().map(Run::elapsed))
                 .filter(length -> length != null && !length.isZero())
                 .max(Comparator.naturalOrder())

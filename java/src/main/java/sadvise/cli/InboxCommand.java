@@ -1,8 +1,6 @@
 package sadvise.cli;
 
-import java.time.format.DateTimeFormatter;
 import java.util.List;
-import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import sadvise.job.InputException;
@@ -16,7 +14,6 @@ import sadvise.store.Inbox;
         footerHeading = "%nExamples:%n",
         footer = {"  sadvise inbox", "  sadvise inbox --all"})
 final class InboxCommand extends Subcommand {
-    private static final DateTimeFormatter WHEN = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
 
     @Option(names = "--all", description = "Also show what you have read, from the last 30 days.")
     boolean all;
@@ -35,7 +32,7 @@ final class InboxCommand extends Subcommand {
         }
         for (int i = entries.size() - 1; i >= 0; i--) {
             Inbox.Entry entry = entries.get(i);
-            String when = WHEN.format(entry.at().atZone(terminal.clock().getZone()))
+            String when = Times.local(entry.at(), terminal.clock())
                     + (entry.times() > 1 ? ", the last of " + entry.times() + " like submissions" : "");
             terminal.out().println(terminal.style().bold(when));
             new AdviceText(terminal.style()).refit(entry.body()).forEach(terminal.out()::print);

@@ -2,6 +2,7 @@ package sadvise.cli;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -32,7 +33,13 @@ public final class Main {
             new Entry("check", CheckCommand::new),
             new Entry("job", JobCommand::new),
             new Entry("scaling", ScalingCommand::new),
+            new Entry("submit", SubmitCommandHelp::new),
             new Entry("explain", ExplainCommand::new),
+            new Entry("init", InitCommand::new),
+            new Entry("config", ConfigCommand::new),
+            new Entry("policy", PolicyCommand::new),
+            new Entry("audit", AuditCommand::new),
+            new Entry("override", OverrideCommand::new),
             new Entry("inbox", InboxCommand::new));
 
     private final Terminal terminal;
@@ -60,6 +67,10 @@ public final class Main {
     /** Runs a command, and gives its exit code. */
     public static int run(Terminal terminal, String... arguments) {
         try {
+            Optional<Integer> step = SubmitSteps.run(terminal, List.of(arguments));
+            if (step.isPresent()) {
+                return step.get();
+            }
             return commandLine(terminal, arguments.length == 0 ? "" : arguments[0])
                     .execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
         } catch (OutOfMemoryError e) {

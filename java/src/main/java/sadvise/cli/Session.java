@@ -1,9 +1,14 @@
 package sadvise.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sadvise.advice.Advisor;
 import sadvise.bridge.Call;
@@ -35,6 +40,23 @@ final class Session implements AutoCloseable {
 
     Session(Terminal terminal) {
         this.terminal = terminal;
+    }
+
+    /** A session that reports nothing, for a submission whose streams are sbatch's. */
+    Session quiet() {
+        PrintWriter nowhere = new PrintWriter(OutputStream.nullOutputStream(), false, UTF_8);
+        return new Session(new Terminal(
+                terminal.in(),
+                nowhere,
+                nowhere,
+                false,
+                false,
+                false,
+                0,
+                terminal.environment(),
+                terminal.workDir(),
+                terminal.userName(),
+                terminal.clock()));
     }
 
     Terminal terminal() {
@@ -111,6 +133,13 @@ final class Session implements AutoCloseable {
         return site().serviceSocket() != null;
     }
 
+    void requireService(String what) throws InputException {
+        if (!hasService()) {
+            throw new InputException(
+                    what + " needs the site's service, and " + siteFile() + " names no service_socket");
+        }
+    }
+
     /** Puts a question to the site's service, or where there is none to the user's own store. */
     <A> A ask(Question<A> question) throws InputException {
         if (!hasService()) {
@@ -121,10 +150,8 @@ final class Session implements AutoCloseable {
     }
 
     Reply callService(Call call, Duration limit) throws InputException {
-        Path socket = site().serviceSocket();
-        if (socket == null) {
-            throw new InputException("this needs the site's service, and " + siteFile() + " names no service_socket");
-        }
+        requireService("this");
+        Path socket = Objects.requireNonNull(site().serviceSocket());
         try {
             return HostClient.call(
                     socket, call, limit, List.of("root", terminal.userName(), site().serviceAccount())::contains);

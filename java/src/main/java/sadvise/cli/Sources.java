@@ -23,7 +23,7 @@ import sadvise.query.OwnReceipts;
 import sadvise.query.Visit;
 import sadvise.service.ClusterFiles;
 import sadvise.service.HistorySync;
-import sadvise.service.UnixUser;
+import sadvise.service.NameService;
 import sadvise.slurm.Associations;
 import sadvise.slurm.ClusterSnapshot;
 import sadvise.slurm.SavedCluster;
@@ -201,7 +201,7 @@ final class Sources {
     private static User identify(Slurm slurm, String name) {
         try {
             return Associations.fetch(slurm, name)
-                    .toUser(name, UnixUser.of(name).groups());
+                    .toUser(name, NameService.user(name).groups());
         } catch (InputException unknown) {
             return User.named(name);
         }

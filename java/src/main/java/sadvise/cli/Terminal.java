@@ -10,6 +10,8 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import sadvise.job.InputException;
 import sadvise.render.Safe;
@@ -44,10 +46,22 @@ public record Terminal(
                 terminals.contains("1"),
                 terminals.contains("2"),
                 Integer.getInteger("sadvise.columns", 0),
-                System.getenv(),
+                callersEnvironment(),
                 Path.of("").toAbsolutePath(),
                 System.getProperty("user.name"),
                 Clock.system(ZoneId.systemDefault()));
+    }
+
+    /** The environment as it was before the launcher set aside what would disturb Java, as a submitted job inherits it. */
+    private static Map<String, String> callersEnvironment() {
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        for (String name : List.of("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "LC_ALL")) {
+            String saved = environment.remove("SADVISE_SAVED_" + name);
+            if (saved != null) {
+                environment.compute(name, (key, value) -> saved.isEmpty() ? null : saved);
+            }
+        }
+        return Map.copyOf(environment);
     }
 
     /** How to lay out standard output. */

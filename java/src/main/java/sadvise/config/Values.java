@@ -16,7 +16,7 @@ import sadvise.job.Durations;
 import sadvise.job.Memory;
 
 /** Readers of config values. Each takes a value as text, and throws a cause that completes "KEY ...". */
-final class Values {
+public final class Values {
     private static final Pattern AMOUNT =
             Pattern.compile("(\\d+(?:\\.\\d+)?) ?([KMGT])(?:i?B)?", Pattern.CASE_INSENSITIVE);
     private static final Pattern PERIOD = Pattern.compile("(\\d{1,6}) ?(m|min|minutes?|h|hours?|d|days?|w|weeks?)");
@@ -78,7 +78,7 @@ final class Values {
     }
 
     /** A length of time: Slurm's notation, or a number with a unit. */
-    static Duration length(String text) {
+    public static Duration length(String text) {
         Matcher match = PERIOD.matcher(text);
         if (!match.matches()) {
             return Durations.parse(text)
@@ -93,7 +93,7 @@ final class Values {
         };
     }
 
-    static LocalDate date(String text) {
+    public static LocalDate date(String text) {
         try {
             return LocalDate.parse(text);
         } catch (DateTimeParseException e) {

@@ -74,7 +74,7 @@ public enum Measure {
         };
     }
 
-    String describe(long amount) {
+    public String describe(long amount) {
         return switch (this) {
             case MEMORY -> (amount < 10_000 ? Memory.ofMib(amount).option() : Memory.ofMib(amount)) + " a node";
             case TIME -> amount == UNLIMITED ? "unlimited time" : Durations.format(Duration.ofMinutes(amount));

@@ -51,6 +51,26 @@ public record Policy(List<Limit> limits, ZoneId zone) {
                 zone);
     }
 
+    /** The same limits, in force at any date. */
+    public Policy undated() {
+        return new Policy(
+                limits.stream()
+                        .map(limit -> new Limit(
+                                limit.name(),
+                                limit.audience(),
+                                limit.exempt(),
+                                limit.bounds(),
+                                limit.action(),
+                                limit.escalation(),
+                                limit.overrideFor(),
+                                limit.message(),
+                                limit.link(),
+                                null,
+                                null))
+                        .toList(),
+                zone);
+    }
+
     /** The longest period over which warnings are counted. */
     public Duration memory() {
         return limits.stream()

@@ -1,10 +1,7 @@
 package sadvise.render;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +15,6 @@ import sadvise.rule.Finding;
 
 /** Advice as one line of JSON. */
 public final class AdviceJson {
-    private static final JsonFactory JSON = new JsonFactory();
 
     private AdviceJson() {}
 
@@ -29,7 +25,7 @@ public final class AdviceJson {
      */
     public static String line(
             String script, int component, Request request, List<Finding> findings, List<String> skipped, boolean why) {
-        return object(json -> {
+        return JsonLine.of(json -> {
             json.writeStringField("script", script);
             json.writeNumberField("component", component);
             json.writeFieldName("request");
@@ -42,7 +38,7 @@ public final class AdviceJson {
 
     /** The line for a script that could not be read. */
     public static String failure(String script, String cause) {
-        return object(json -> {
+        return JsonLine.of(json -> {
             json.writeStringField("script", script);
             json.writeStringField("error", cause);
         });
@@ -122,21 +118,5 @@ public final class AdviceJson {
             json.writeString(value);
         }
         json.writeEndArray();
-    }
-
-    private interface Fields {
-        void write(JsonGenerator json) throws IOException;
-    }
-
-    private static String object(Fields fields) {
-        StringWriter text = new StringWriter();
-        try (JsonGenerator json = JSON.createGenerator(text)) {
-            json.writeStartObject();
-            fields.write(json);
-            json.writeEndObject();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return text.toString();
     }
 }

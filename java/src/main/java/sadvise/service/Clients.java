@@ -37,7 +37,7 @@ final class Clients {
                         key -> new Fresh<>(
                                 GROUPS_LIFE,
                                 () -> around.background()
-                                        .start("looking up a user", () -> UnixUser.of(Long.toString(uid)))))
+                                        .start("looking up a user", () -> NameService.user(Long.toString(uid)))))
                 .get();
     }
 

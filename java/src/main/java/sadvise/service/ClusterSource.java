@@ -52,6 +52,10 @@ final class ClusterSource {
     }
 
     private Cluster discover() throws InputException {
+        Optional<ClusterSnapshot> recent = around.brief() ? stored(LIFE) : Optional.empty();
+        if (recent.isPresent()) {
+            return recent.get().toCluster();
+        }
         CompletableFuture<ClusterSnapshot> asked = around.background().start("asking Slurm for the cluster", () -> {
             ClusterSnapshot now = ClusterSnapshot.fetch(around.slurm());
             around.store()
@@ -64,17 +68,17 @@ final class ClusterSource {
         // A controller usually answers at once. The stored copy covers for one that is busy, or for a hung slurmdbd.
         Optional<ClusterSnapshot> snapshot = Deadline.after(Duration.ofMillis(700))
                 .await(asked)
-                .or(this::stored)
+                .or(() -> stored(STORED_LIFE))
                 .or(() -> Deadline.after(Duration.ofMinutes(1)).await(asked));
         return snapshot.orElseThrow(() -> new InputException("Slurm did not describe it, and no recent copy is stored"))
                 .toCluster();
     }
 
-    private Optional<ClusterSnapshot> stored() {
+    private Optional<ClusterSnapshot> stored(Duration life) {
         return Deadline.after(Duration.ofSeconds(1))
                 .await(around.store().read(texts.get(NAME)))
                 .flatMap(kept -> kept)
-                .filter(kept -> kept.at().isAfter(around.clock().instant().minus(STORED_LIFE)))
+                .filter(kept -> kept.at().isAfter(around.clock().instant().minus(life)))
                 .map(kept -> kept.body().split(SEPARATOR, -1))
                 .filter(parts -> parts.length == 4)
                 .map(parts -> new ClusterSnapshot(parts[0], parts[1], parts[2], parts[3]));

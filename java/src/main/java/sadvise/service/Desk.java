@@ -24,6 +24,7 @@ import sadvise.config.UserConfig;
 import sadvise.estimate.Experience;
 import sadvise.history.Receipt;
 import sadvise.history.Sizing;
+import sadvise.job.Signature;
 import sadvise.job.Submission;
 import sadvise.job.User;
 import sadvise.policy.Policy;
@@ -125,7 +126,7 @@ final class Desk {
         String ticket = "";
         if (!intake.isTestOnly()) {
             audit(judgement, intake, soon);
-            ticket = judgement.stops() ? "" : record(client, judgement);
+            ticket = judgement.stops() ? "" : record(client, judgement, intake);
         }
         if (!judgement.stops() && (late.isPresent() || informed.isEmpty())) {
             lookAgain(
@@ -200,18 +201,22 @@ final class Desk {
         }
     }
 
-    private String record(Client client, Judgement judgement) {
+    private String record(Client client, Judgement judgement, Intake intake) {
         Advice advice = judgement.advice();
         Submission submission = advice.situation().submission();
         String ticket = ticketPrefix + tickets.incrementAndGet();
         Sizing applied = advice.effectOf(Stream.concat(judgement.applied().stream(), judgement.caps().stream())
                 .toList());
+        Signature typed = submission.signature();
+        // sadvise submit makes its changes on the command line, so accounting will show another one.
+        boolean rewritten = intake.call().program().equals(Intake.SUBMIT)
+                && !judgement.options().isEmpty();
         Receipt receipt = new Receipt(
                 ticket,
                 submission.user().name(),
                 submission.at(),
                 submission.request().name(),
-                submission.signature(),
+                rewritten ? new Signature(typed.script(), typed.shape(), "") : typed,
                 submission.bodyDigest(),
                 submission.inputs(),
                 Sizing.of(advice.situation().demand()),

@@ -120,7 +120,9 @@ record Intake(
 
     /** The path of a script that could be read; otherwise empty. */
     String scriptAsTyped() {
-        return draft.scriptText() == null ? "" : draft.command().command();
+        return draft.scriptText() == null || draft.command().command().startsWith("/dev/")
+                ? ""
+                : draft.command().command();
     }
 
     private static SubmitCommand command(Call.Submit call) {

@@ -92,6 +92,10 @@ final class Refresher {
 
     private boolean read() throws InputException {
         Instant known = through != null ? through : dossier.storedThrough().orElse(null);
+        if (around.brief() && !StoredAllowance.tryTake(around, BURST, INTERVAL) && known != null) {
+            through = known;
+            return false;
+        }
         List<Run> runs = new ArrayList<>();
         Instant reached = around.sync().read(dossier.user(), known, site.get().historyWindow(), runs::addAll);
         dossier.add(runs);

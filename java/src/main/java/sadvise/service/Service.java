@@ -39,6 +39,16 @@ public final class Service implements Responder {
     private @Nullable Instant siteReadThrough;
 
     public Service(HostOptions options, Map<String, String> environment, Clock clock, Consumer<String> log) {
+        this(options, environment, clock, log, false);
+    }
+
+    /** A user's own service inside the command line, for where there is no plugin. */
+    public static Service forOneSubmission(Path siteConfig, Map<String, String> environment, Clock clock) {
+        return new Service(new HostOptions(false, siteConfig), environment, clock, unwanted -> {}, true);
+    }
+
+    private Service(
+            HostOptions options, Map<String, String> environment, Clock clock, Consumer<String> log, boolean brief) {
         forSite = options.service();
         Path directory = forSite
                 ? SiteConfig.whereabouts(options.siteConfig()).store().directory()
@@ -50,7 +60,8 @@ public final class Service implements Responder {
                 forSite ? "" : HistorySync.sourceOf(environment),
                 new Background(log),
                 clock,
-                log);
+                log,
+                brief);
         sites = new SiteWatch(options.siteConfig(), around);
         clusters = new ClusterSource(around);
         clients = new Clients(around, sites::current, clusters);

@@ -10,6 +10,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** One user's shell on a login node: its own home, XDG folders and copy of slurm.conf, with the build on its PATH. */
@@ -18,6 +19,8 @@ public final class Login implements AutoCloseable {
 
     private final Path home;
     private final Map<String, String> environment = new HashMap<>();
+
+    private String unixUser = "";
 
     Login(Path clusterConf) {
         try {
@@ -48,6 +51,19 @@ public final class Login implements AutoCloseable {
         return this;
     }
 
+    /** Turns on the plugin of another tree, with a site config that several users share. */
+    public Login withPlugin(Path tree, Path siteConfig) {
+        write("plugstack.conf", "optional " + tree.resolve("lib/sadvise.so") + " config=" + siteConfig + "\n");
+        return set("PATH", tree.resolve("bin") + ":/usr/bin:/bin");
+    }
+
+    /** Gives this shell to another Unix user, which takes root. */
+    public Login as(String user) {
+        Shell.run(home, environment, "chown -R " + user + ": .").ok();
+        unixUser = user;
+        return set("USER", user);
+    }
+
     public Login set(String variable, Object value) {
         environment.put(variable, value.toString());
         return this;
@@ -72,7 +88,8 @@ public final class Login implements AutoCloseable {
     }
 
     public Result run(String command) {
-        return Shell.run(home, environment, command);
+        String become = "setpriv --reuid=" + unixUser + " --regid=$(id -g " + unixUser + ") --init-groups bash -c ";
+        return Shell.run(home, environment, unixUser.isEmpty() ? command : become + Shell.quote(command));
     }
 
     /** Runs a command on a pseudo-terminal. Both streams come back as {@code out}, as a person sees them. */
@@ -80,6 +97,34 @@ public final class Login implements AutoCloseable {
         Result result = run(
                 "NO_COLOR=1 SHELL=/bin/bash script -qec " + Shell.quote("stty cols 200; " + command) + " /dev/null");
         return new Result(result.status(), result.out().replace("\r", ""), result.err());
+    }
+
+    /** As {@link #runOnTerminal(String)}, typing an answer once a prompt has appeared. */
+    public Result runOnTerminal(String command, String prompt, String answer) {
+        String typist =
+                "{ until grep -qsF " + Shell.quote(prompt) + " screen || [ -e ended ]; do sleep 0.1; done; echo "
+                        + Shell.quote(answer) + "; until [ -e ended ]; do sleep 0.1; done; }";
+        Result result = run("rm -f screen ended; " + typist + " | NO_COLOR=1 SHELL=/bin/bash script -qefc "
+                + Shell.quote("trap 'touch ended' EXIT; stty cols 200; " + command) + " screen");
+        return new Result(result.status(), result.out().replace("\r", ""), result.err());
+    }
+
+    /** The id in what sbatch printed. */
+    public static String jobId(String output) {
+        Matcher id = Pattern.compile("^(?:Submitted batch job )?(\\d+)$", Pattern.MULTILINE)
+                .matcher(output);
+        if (!id.find()) {
+            throw new AssertionError("no job was submitted: " + output);
+        }
+        return id.group(1);
+    }
+
+    /** Writes a script that holds some memory for some seconds. */
+    public Path writeHog(String name, String directives, int megabytes, int seconds) {
+        return write(
+                name,
+                "#!/bin/bash\n#SBATCH " + directives + "\nperl -e '$held = \"x\"; $held x= " + megabytes
+                        + " * 2**20; sleep " + seconds + "'\n");
     }
 
     /** The fields of {@code scontrol show job}. */

@@ -2,20 +2,15 @@ package sadvise.lab;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Random;
-import java.util.stream.IntStream;
 
 /** A real, throwaway Slurm from {@code scripts/private-slurm}. A test that cannot start one fails. */
 public final class PrivateSlurm implements AutoCloseable {
     /** The checkout, where Maven runs the tests. */
     public static final Path PROJECT = Path.of("").toAbsolutePath();
 
-    private static final int PORTS = 5;
     private static PrivateSlurm shared;
 
     private final Path directory;
@@ -38,7 +33,7 @@ public final class PrivateSlurm implements AutoCloseable {
         try {
             PrivateSlurm slurm = new PrivateSlurm(Files.createTempDirectory("sadvise-slurm"));
             Files.writeString(slurm.directory.resolve("extra.conf"), extraConfig + "\n");
-            Result up = slurm.script("up", " " + freePorts());
+            Result up = slurm.script("up", "");
             if (up.status() != 0) {
                 slurm.script("down", "");
             }
@@ -72,22 +67,5 @@ public final class PrivateSlurm implements AutoCloseable {
                 PROJECT,
                 Map.of("PATH", System.getenv("PATH")),
                 "scripts/private-slurm " + verb + " " + Shell.quote(directory) + rest);
-    }
-
-    private static int freePorts() {
-        // Below the range that the kernel hands to outgoing connections.
-        return new Random()
-                .ints(1000, 20_000, 32_000)
-                .filter(first -> IntStream.range(first, first + PORTS).allMatch(PrivateSlurm::isFree))
-                .findFirst()
-                .orElseThrow();
-    }
-
-    private static boolean isFree(int port) {
-        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-            return socket.isBound();
-        } catch (IOException e) {
-            return false;
-        }
     }
 }

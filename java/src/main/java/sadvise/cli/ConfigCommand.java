@@ -1,0 +1,103 @@
+package sadvise.cli;
+
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import sadvise.cluster.Cluster;
+import sadvise.config.Choice;
+import sadvise.config.JobSettings;
+import sadvise.config.Preferences;
+import sadvise.config.Setting;
+import sadvise.config.SiteConfig;
+import sadvise.config.UserConfig;
+import sadvise.job.InputException;
+import sadvise.job.Plural;
+import sadvise.job.User;
+import sadvise.render.Safe;
+
+@Command(
+        name = "config",
+        description = "Show each setting in force, and where it came from.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  sadvise config",
+            "  sadvise config train.sh    with that job's own settings",
+            "",
+            "Exits 1 if a setting has a mistake."
+        })
+final class ConfigCommand extends Subcommand {
+    @Parameters(
+            paramLabel = "SCRIPT",
+            arity = "0..1",
+            description = "Also apply this script's comments, and the [[job]] tables that match it.")
+    @Nullable
+    String script;
+
+    @Override
+    int run(Session session) throws InputException {
+        Terminal terminal = session.terminal();
+        UserConfig config = session.config();
+        String text = script == null ? null : Checker.read(terminal, script);
+        JobSettings settings = JobSettings.read(Objects.requireNonNullElse(script, ""), text, terminal.environment());
+        settings.problems().forEach(problem -> terminal.note(problem + " (ignored)"));
+        Preferences preferences = Preferences.of(session.site(), config)
+                .then(script == null ? List.of() : matching(session, script, text))
+                .then(settings.choices());
+        List<Choice> choices = Setting.ALL.stream().map(preferences::choiceFor).toList();
+        int keys = choices.stream()
+                .mapToInt(choice -> choice.setting().key().length())
+                .max()
+                .orElseThrow();
+        int values = choices.stream()
+                .mapToInt(choice -> shown(choice).length())
+                .max()
+                .orElseThrow();
+        for (Choice choice : choices) {
+            terminal.out()
+                    .println(String.format(
+                                    "%-" + keys + "s  %-" + values + "s  ",
+                                    choice.setting().key(),
+                                    shown(choice))
+                            + terminal.style().dim(Safe.text(choice.place())));
+        }
+        terminal.out().println();
+        terminal.out()
+                .println(Safe.text("Your config: " + session.configFile()
+                        + (config.exists() ? "" : " (none; \"sadvise init\" writes one)")));
+        terminal.out()
+                .println(Safe.text(
+                        "Site config: " + session.siteFile() + (Files.exists(session.siteFile()) ? "" : " (none)")));
+        if (script == null && !config.jobs().isEmpty()) {
+            terminal.out()
+                    .println(Plural.of(config.jobs().size(), "[[job]] table")
+                            + " may change these for some jobs; name a script to see.");
+        }
+        if (!config.exists() && session.site().enrollment() == SiteConfig.Enrollment.OPT_IN) {
+            terminal.out().println("This site advises only users who have a config file.");
+        }
+        return config.problems().isEmpty() && settings.problems().isEmpty() ? FINE : WARNINGS;
+    }
+
+    private static List<Choice> matching(Session session, String script, @Nullable String text) {
+        Invocation job = Invocation.of(session.terminal(), List.of(script), text);
+        Cluster cluster;
+        try {
+            cluster = new Sources().cluster(session);
+        } catch (InputException onlyThePartitionIsThenUnknown) {
+            cluster = Cluster.UNKNOWN;
+        }
+        return session.config()
+                .choicesFor(
+                        job.submission(
+                                User.named(session.terminal().userName()),
+                                session.terminal().clock().instant()),
+                        cluster);
+    }
+
+    private static String shown(Choice choice) {
+        return choice.value().isEmpty() ? "(none)" : Safe.text(choice.value());
+    }
+}

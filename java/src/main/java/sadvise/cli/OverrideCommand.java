@@ -1,0 +1,96 @@
+package sadvise.cli;
+
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import sadvise.job.InputException;
+import sadvise.job.Plural;
+import sadvise.policy.Waiver;
+import sadvise.query.LedgerQuestions;
+import sadvise.render.Safe;
+import sadvise.service.NameService;
+
+@Command(
+        name = "override",
+        description = "List overrides of the site's limits: your own, or everyone's for an admin.",
+        subcommands = {OverrideCommand.Grant.class, OverrideCommand.Revoke.class},
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  sadvise override",
+            "  sadvise override grant alice wide-arrays --for 14d --reason \"thesis runs\"",
+            "  sadvise override revoke alice wide-arrays"
+        })
+final class OverrideCommand extends Subcommand {
+    @Override
+    int run(Session session) throws InputException {
+        session.requireService("an override");
+        List<Waiver> waivers = session.ask(new LedgerQuestions.Waivers()).waivers();
+        waivers.forEach(waiver -> print(waiver, session.terminal()));
+        session.terminal().out().print(waivers.isEmpty() ? "No overrides.\n" : "");
+        return FINE;
+    }
+
+    private static void print(Waiver waiver, Terminal terminal) {
+        String scope = waiver.grantedBy().isEmpty() ? "like jobs" : "all jobs, granted by " + waiver.grantedBy();
+        terminal.out()
+                .println(Safe.text(waiver.user() + "  " + waiver.limit() + "  until "
+                        + Times.local(waiver.expires(), terminal.clock()) + "  " + scope));
+        terminal.out().print(terminal.style().paragraph("reason: " + waiver.reason(), 4, 6));
+    }
+
+    @Command(name = "grant", description = "Let all of a user's jobs pass a limit for a time. For admins.")
+    static final class Grant extends Subcommand {
+        @Parameters(index = "0", paramLabel = "USER", description = "Whose jobs.")
+        String user = "";
+
+        @Parameters(index = "1", paramLabel = "LIMIT", description = "The limit's name.")
+        String limit = "";
+
+        @Option(
+                names = "--reason",
+                required = true,
+                paramLabel = "TEXT",
+                description = "Why; it goes in the audit log.")
+        String reason = "";
+
+        @Option(
+                names = "--for",
+                paramLabel = "TIME",
+                description = "How long, such as 14d. The default is the limit's override_for.")
+        String length = "";
+
+        @Override
+        int run(Session session) throws InputException {
+            session.requireService("an override");
+            print(
+                    session.ask(new LedgerQuestions.Grant(
+                            NameService.user(user).name(),
+                            limit,
+                            reason,
+                            length.isEmpty() ? null : Times.length("--for", length))),
+                    session.terminal());
+            return FINE;
+        }
+    }
+
+    @Command(name = "revoke", description = "End a user's overrides of a limit. For admins.")
+    static final class Revoke extends Subcommand {
+        @Parameters(index = "0", paramLabel = "USER", description = "Whose overrides.")
+        String user = "";
+
+        @Parameters(index = "1", paramLabel = "LIMIT", description = "The limit's name.")
+        String limit = "";
+
+        @Override
+        int run(Session session) throws InputException {
+            session.requireService("an override");
+            long count = session.ask(new LedgerQuestions.Revoke(user, limit));
+            if (count == 0) {
+                throw new InputException(user + " has no override of \"" + limit + "\"");
+            }
+            session.terminal().out().println("Revoked " + Plural.of(count, "override") + ".");
+            return FINE;
+        }
+    }
+}

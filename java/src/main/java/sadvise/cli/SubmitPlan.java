@@ -1,0 +1,176 @@
+package sadvise.cli;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sadvise.advice.Draft;
+import sadvise.bridge.Call;
+import sadvise.bridge.Reply;
+import sadvise.config.TextFile;
+import sadvise.job.InputException;
+import sadvise.job.Option;
+import sadvise.render.AdviceText;
+import sadvise.script.Sbatch;
+import sadvise.script.Setting;
+import sadvise.script.SubmitCommand;
+import sadvise.service.Service;
+
+/** The first step of {@code submit}: advises, and tells the launcher's script what to add to sbatch's arguments. */
+final class SubmitPlan {
+    static final int MOST_RETRIES = 20;
+
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+    private final Session session;
+    private final Terminal terminal;
+
+    /** Where {@code --retry} is among the words, how many of them it takes, and its count. */
+    private record Retry(int at, int words, int count) {}
+
+    SubmitPlan(Session session) {
+        this.session = session;
+        this.terminal = session.terminal();
+    }
+
+    /** The line for the script: a verb, four numbers, and options. */
+    String plan(boolean fromStdin, List<String> typed) {
+        Retry retry;
+        try {
+            retry = findRetry(typed);
+        } catch (InputException e) {
+            terminal.note(String.valueOf(e.getMessage()));
+            return "misuse";
+        }
+        List<String> words = Stream.concat(
+                        typed.stream().limit(retry.at), typed.stream().skip(retry.at + (long) retry.words))
+                .toList();
+        SubmitCommand command = SubmitCommand.parse("sbatch", words);
+        boolean submits = Stream.of("help", "usage", "version", "external")
+                .allMatch(option -> command.value(option).isEmpty());
+        boolean usesStdin = command.command().isEmpty() && command.wrap().isEmpty();
+        if (submits
+                && usesStdin
+                && !fromStdin
+                && Sbatch.read(null, "", words, Map.of()).problems().isEmpty()) {
+            return "needs-stdin";
+        }
+        Invocation job = Invocation.read(terminal, words, fromStdin);
+        Optional<List<Option>> options = submits && job.isKnown() ? advise(job) : Optional.of(List.of());
+        if (submits && !job.reading().problems().isEmpty() && terminal.errIsTerminal()) {
+            job.reading().problems().stream()
+                    .limit(AdviceText.MOST_AT_SUBMISSION)
+                    .forEach(problem -> terminal.note(
+                            (problem.line() == null ? "" : "line " + problem.line() + ": ") + problem.cause()));
+        }
+        int insertAt = command.command().isEmpty()
+                ? words.size()
+                : words.size() - command.arguments().size() - 1;
+        insertAt -= insertAt > 0 && words.get(insertAt - 1).equals("--") ? 1 : 0;
+        return options.isEmpty()
+                ? "cancel"
+                : "proceed " + insertAt + " " + retry.at + " " + retry.words + " " + retry.count
+                        + options.get().stream().map(option -> " " + option).collect(Collectors.joining());
+    }
+
+    /** The options to add; empty when the user cancels. */
+    private Optional<List<Option>> advise(Invocation job) {
+        Session quiet = session.quiet();
+        if (quiet.hasService()) {
+            return converse(job, call -> {
+                try {
+                    return quiet.callService(call, PATIENCE.plusSeconds(1));
+                } catch (InputException down) {
+                    return Reply.Verdict.SILENT;
+                }
+            });
+        }
+        long uid = new com.sun.security.auth.module.UnixSystem().getUid();
+        try (Service service = Service.forOneSubmission(session.siteFile(), terminal.environment(), terminal.clock())) {
+            return converse(job, call -> service.answer(uid, call));
+        }
+    }
+
+    private Optional<List<Option>> converse(Invocation job, Function<Call, Reply> host) {
+        List<Sbatch.Component> components = job.reading().components();
+        Reply.Verdict verdict = Reply.Verdict.SILENT;
+        for (int i = 0; i < components.size(); i++) {
+            // An option on the command line would go to the last component alone, so a heterogeneous job is only
+            // advised.
+            List<Option> resolved = components.size() > 1
+                    ? null
+                    : components.get(i).settings().values().stream()
+                            .map(Setting::option)
+                            .toList();
+            verdict = host.apply(call(job, resolved, i)) instanceof Reply.Verdict last ? last : Reply.Verdict.SILENT;
+            terminal.err().print(verdict.text());
+            terminal.err().flush();
+        }
+        if (verdict.action() != Reply.Action.ASK) {
+            return Optional.of(verdict.set());
+        }
+        Call.Choice choice = Prompt.ask();
+        Objects.requireNonNull(host.apply(new Call.Outcome(verdict.ticket(), choice, "")));
+        return choice == Call.Choice.CANCEL
+                ? Optional.empty()
+                : Optional.of(choice == Call.Choice.APPLY ? verdict.set() : List.of());
+    }
+
+    private Call.Submit call(Invocation job, @Nullable List<Option> resolved, int component) {
+        Draft draft = job.draft();
+        Path configFile = session.configFile();
+        Call.FileText config;
+        try {
+            config = new Call.FileText(
+                    configFile.toString(), TextFile.config(configFile).orElse(null), "");
+        } catch (InputException e) {
+            config = new Call.FileText(
+                    configFile.toString(), null, String.valueOf(e.getMessage()).replace(configFile + ": ", ""));
+        }
+        Map<String, String> environment = new HashMap<>(terminal.environment());
+        environment.keySet().removeIf(name -> !name.matches("SBATCH_.*|SADVISE_.*|NO_COLOR|TERM|HOME"));
+        return new Call.Submit(
+                "sadvise",
+                draft.argv(),
+                resolved,
+                component,
+                draft.workDir(),
+                environment,
+                terminal.errIsTerminal(),
+                terminal.errIsTerminal() && Prompt.isPossible(),
+                terminal.columns(),
+                config,
+                List.of(new Call.FileText(draft.command().command(), draft.scriptText(), "")),
+                draft.inputPaths().stream()
+                        .map(path -> new Call.FileSize(path, Checker.sizeOf(path)))
+                        .toList(),
+                PATIENCE);
+    }
+
+    private static Retry findRetry(List<String> words) throws InputException {
+        for (int i = 0; i < words.size(); i++) {
+            boolean joined = words.get(i).startsWith("--retry=");
+            if ((joined || words.get(i).equals("--retry"))
+                    && SubmitCommand.parse("sbatch", words.subList(0, i))
+                            .command()
+                            .isEmpty()) {
+                String count = joined
+                        ? words.get(i).substring("--retry=".length())
+                        : i + 1 < words.size() ? words.get(i + 1) : "";
+                if (!count.matches("\\d{1,2}") || Integer.parseInt(count) > MOST_RETRIES) {
+                    throw new InputException(
+                            "--retry takes a count from 0 to " + MOST_RETRIES + ", not \"" + count + "\"");
+                }
+                return new Retry(i, joined ? 1 : 2, Integer.parseInt(count));
+            }
+        }
+        return new Retry(0, 0, 0);
+    }
+}

@@ -1,0 +1,31 @@
+package sadvise.render;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+
+/** One JSON object on one line. */
+public final class JsonLine {
+    private static final JsonFactory JSON = new JsonFactory();
+
+    /** Writes an object's fields. */
+    public interface Fields {
+        void write(JsonGenerator json) throws IOException;
+    }
+
+    private JsonLine() {}
+
+    public static String of(Fields fields) {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = JSON.createGenerator(text)) {
+            json.writeStartObject();
+            fields.write(json);
+            json.writeEndObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,178 @@
+package sadvise.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import sadvise.job.Durations;
+import sadvise.job.Memory;
+import sadvise.lab.Login;
+import sadvise.lab.PrivateSlurm;
+import sadvise.lab.Result;
+import sadvise.lab.Shell;
+
+/** A plain sbatch on a real Slurm, advised from real history. */
+class AdviceTest {
+    private static Login login;
+
+    @BeforeAll
+    static void runJobsBeforeThePluginIsOn() {
+        login = PrivateSlurm.shared().login();
+        login.writeHog("oversized.sh", "--mem=10G", 400, 12);
+        login.writeHog("snug.sh", "--mem=600M --time=5", 400, 12);
+        Stream.of("oversized.sh", "snug.sh")
+                .flatMap(script ->
+                        Stream.generate(
+                                () -> login.run("sbatch --parsable " + script).ok())
+                                .limit(5)
+                                .toList()
+                                .stream())
+                .toList()
+                .forEach(login::awaitEnd);
+    }
+
+    @AfterAll
+    static void logOut() {
+        login.close();
+    }
+
+    /** A new shell in the same folder, whose host has yet to start. */
+    private static Login advised() {
+        return PrivateSlurm.shared().login().withPlugin();
+    }
+
+    private static String inFolder(String command) {
+        return "cd " + login.home() + " && " + command;
+    }
+
+    @Test
+    void theVeryFirstAdvisedSbatchSuggestsLessMemoryThatStillHoldsTheJob() {
+        try (Login shell = advised()) {
+            String said =
+                    shell.runOnTerminal(inFolder("sbatch --hold oversized.sh")).ok();
+            Matcher suggestion = Pattern.compile("--mem=(\\w+)").matcher(said);
+            assertThat(suggestion.find()).as(said).isTrue();
+            assertThat(Memory.parseOption(suggestion.group(1)).orElseThrow())
+                    .isBetween(Memory.ofMib(420), Memory.ofGib(9));
+            assertThat(shell.showJob(Login.jobId(said))).containsEntry("MinMemoryNode", "10G");
+            // Another name, so that this run is no part of what the other tests are advised from.
+            Path copy = shell.writeHog("followed.sh", "--mem=10G", 400, 3);
+            assertThat(shell.awaitEnd(shell.run("sbatch --parsable " + suggestion.group() + " " + copy)
+                            .ok()))
+                    .isEqualTo("COMPLETED");
+        }
+    }
+
+    @Test
+    void aLostTierIsNamedWithAValueThatFitsItAndAWellSizedJobGetsNothing() {
+        try (Login shell = advised()) {
+            assertThat(shell.runOnTerminal("sbatch --hold --mem=128G --wrap=true")
+                            .ok())
+                    .contains("10 of 11 nodes", "8 nodes with 123G", "--mem=123G");
+            assertThat(shell.runOnTerminal(inFolder("sbatch --hold snug.sh")).ok())
+                    .matches("Submitted batch job \\d+");
+            for (String program : List.of("salloc --no-shell", "srun")) {
+                assertThat(shell.runOnTerminal(program + " --immediate=1 --mem=2000G "
+                                        + (program.equals("srun") ? "true" : ""))
+                                .out())
+                        .contains("more than any node has");
+            }
+        }
+    }
+
+    @Test
+    void aJobKilledForMemoryAndResubmittedTwoSecondsLaterIsToldToDoubleIt() {
+        try (Login shell = advised()) {
+            shell.writeHog("hungry.sh", "--mem=200M", 300, 60);
+            String id = Login.jobId(shell.runOnTerminal("sbatch hungry.sh").ok());
+            Shell.await(
+                    "the job is killed", () -> shell.showJob(id).get("JobState").equals("FAILED"));
+            assertThat(shell.runOnTerminal("sleep 2; sbatch --hold hungry.sh").ok())
+                    .contains("killed for memory", "--mem=400M");
+        }
+    }
+
+    @Test
+    void aPipeGetsOnlyWhatSbatchPrintsAndTheAdviceWaitsInTheInbox() {
+        try (Login shell = advised()) {
+            String command = inFolder("sbatch --parsable --hold oversized.sh 2> >(cat >&2) | cat");
+            Result plain = login.run(command);
+            Result withPlugin = shell.run(command);
+            assertThat(withPlugin.out()).matches("\\d+\n").matches(plain.out().replaceAll("\\d+", "\\\\d+"));
+            assertThat(withPlugin.err()).isEqualTo(plain.err());
+            assertThat(shell.run("sadvise inbox").ok()).contains("oversized.sh", "--mem=");
+            assertThat(shell.run("sadvise inbox").ok()).startsWith("No new advice");
+        }
+    }
+
+    @Test
+    void applyChangesTheJobFromHistoryAndSaysSo() {
+        try (Login shell = advised()) {
+            shell.write("config/sadvise/config.toml", "mode = \"apply\"\n");
+            String said = shell.runOnTerminal(inFolder("sbatch --hold --time=2-0 oversized.sh"))
+                    .ok();
+            Map<String, String> job = shell.showJob(Login.jobId(said));
+            assertThat(Memory.parseOption(job.get("MinMemoryNode")).orElseThrow())
+                    .isBetween(Memory.ofMib(420), Memory.ofGib(9));
+            assertThat(Durations.parse(job.get("TimeLimit")).orElseThrow()).isLessThan(Duration.ofDays(2));
+            assertThat(said).contains("submitting oversized.sh with", "--mem=" + job.get("MinMemoryNode"), "--time=");
+
+            Map<String, String> flexible = shell.showJob(shell.run(
+                            inFolder(
+                                    "SADVISE_APPLY_TIME=flexible SADVISE_APPLY_RESOURCES=time sbatch --parsable --hold --time=2-0 oversized.sh"))
+                    .ok());
+            assertThat(flexible)
+                    .containsEntry("TimeLimit", "2-00:00:00")
+                    .containsEntry("TimeMin", job.get("TimeLimit"))
+                    .containsEntry("MinMemoryNode", "10G");
+        }
+    }
+
+    @Test
+    void checkAgreesWithTheHookAndAFailedSacctIsNeverAnEmptyHistory() {
+        Result checked = login.run("sadvise check --format json oversized.sh");
+        assertThat(checked.status()).isEqualTo(1);
+        assertThat(checked.out()).contains("\"rule\":\"mem-over\"", "\"skipped\":[]");
+
+        login.write("broken/sacct", "#!/bin/sh\necho 'sacct: error: Invalid field requested' >&2\nexit 1\n")
+                .toFile()
+                .setExecutable(true);
+        assertThat(login.run("PATH=$PWD/broken:$PATH sadvise check oversized.sh")
+                        .err())
+                .contains("skipped your history", "Invalid field requested");
+    }
+
+    @Test
+    void aClusterWithoutAccountingStillGetsTheClusterRules() {
+        try (Login shell = advised()) {
+            shell.run("sed -i '/^AccountingStorage/d' slurm.conf").ok();
+            assertThat(shell.runOnTerminal("sbatch --hold --mem=128G --wrap=true")
+                            .ok())
+                    .contains("--mem=123G");
+        }
+    }
+
+    @Test
+    void aLoopOfSubmissionsAsksSacctThreeTimesAndThenOnceInTenSeconds() {
+        try (Login shell = advised()) {
+            shell.write("counting/sacct", "#!/bin/sh\necho >>" + shell.home() + "/calls\nexec /usr/bin/sacct \"$@\"\n")
+                    .toFile()
+                    .setExecutable(true);
+            shell.set("PATH", shell.home() + "/counting:" + shell.environment().get("PATH"))
+                    .write("looped.sh", "#!/bin/sh\ntrue\n");
+            String[] figures = shell.runOnTerminal(
+                            "for i in $(seq 100); do sbatch -Q --test-only looped.sh 2>/dev/null; sbatch -Q --hold looped.sh; done; echo $(wc -l <calls) $SECONDS; scancel -n looped.sh")
+                    .ok()
+                    .split(" ", -1);
+            assertThat(Integer.parseInt(figures[0])).isBetween(1, 3 + (Integer.parseInt(figures[1]) + 1) / 10);
+        }
+    }
+}

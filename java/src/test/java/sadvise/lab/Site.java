@@ -1,0 +1,84 @@
+package sadvise.lab;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A login node with the site's service running under its own account. It takes root, to act as several users. */
+public final class Site implements AutoCloseable {
+    /** Accounts that every Debian has, so that the tests add none. */
+    public static final String SERVICE_ACCOUNT = "daemon";
+
+    private final PrivateSlurm slurm;
+    private final Login host;
+    private final Path tree;
+    private final List<Login> logins = new ArrayList<>();
+    private ProcessHandle service;
+
+    public Site(PrivateSlurm slurm) {
+        assertThat(System.getProperty("user.name"))
+                .as("these tests act as several users, so run them as root")
+                .isEqualTo("root");
+        this.slurm = slurm;
+        host = slurm.login();
+        tree = host.home();
+        // Other users may not be able to reach the checkout.
+        host.run("cp -a " + PrivateSlurm.PROJECT
+                        + "/build/{bin,lib} . && mkdir socket && chmod -R a+rX bin lib socket && chmod 755 .")
+                .ok();
+        host.withPlugin(tree, config()).as(SERVICE_ACCOUNT);
+        configure("");
+    }
+
+    public Path config() {
+        return tree.resolve("site.toml");
+    }
+
+    public Path folder() {
+        return tree;
+    }
+
+    /** Replaces the site config: top-level keys, and then tables. */
+    public void configure(String toml) {
+        host.write(
+                "site.toml",
+                "service_socket = \"" + tree + "/socket/socket\"\nservice_account = \"" + SERVICE_ACCOUNT
+                        + "\"\nstore.directory = \"" + tree + "/store\"\n" + toml);
+    }
+
+    /** Starts the service, and waits until it answers. */
+    public void start() {
+        service = ProcessHandle.of(Long.parseLong(
+                        host.run("sadvised --service --config site.toml >>service.log 2>&1 </dev/null & echo $!")
+                                .ok()))
+                .orElseThrow();
+        Shell.await("the service answers", () -> {
+            assertThat(service.isAlive()).as(this::log).isTrue();
+            return host.run("sadvise inbox").status() == 0;
+        });
+    }
+
+    public void kill() {
+        service.destroyForcibly();
+        Shell.await("the service has ended", () -> host.hosts().isEmpty());
+    }
+
+    public String log() {
+        return host.run("cat service.log").out();
+    }
+
+    /** A shell of a Unix user, with the plugin on. */
+    public Login login(String user) {
+        Login login = slurm.login().withPlugin(tree, config()).as(user);
+        logins.add(login);
+        return login;
+    }
+
+    @Override
+    public void close() {
+        logins.forEach(Login::close);
+        host.close();
+    }
+}
