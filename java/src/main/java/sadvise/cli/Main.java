@@ -34,6 +34,8 @@ public final class Main {
             new Entry("job", JobCommand::new),
             new Entry("scaling", ScalingCommand::new),
             new Entry("submit", SubmitCommandHelp::new),
+            new Entry("history", HistoryCommand::new),
+            new Entry("report", ReportCommand::new),
             new Entry("explain", ExplainCommand::new),
             new Entry("init", InitCommand::new),
             new Entry("config", ConfigCommand::new),

@@ -11,6 +11,8 @@ public sealed interface Question<A>
         permits InboxQuestions.Unread,
                 InboxQuestions.MarkRead,
                 OwnReceipts,
+                SiteQuestions.AdvisedUsers,
+                SiteQuestions.ReceiptsOf,
                 LedgerQuestions.Events,
                 LedgerQuestions.Waivers,
                 LedgerQuestions.Grant,

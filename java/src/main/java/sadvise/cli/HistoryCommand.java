@@ -1,0 +1,135 @@
+package sadvise.cli;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import sadvise.job.InputException;
+import sadvise.render.Style;
+import sadvise.report.Export;
+import sadvise.report.HistoryData;
+import sadvise.report.HistoryText;
+import sadvise.summary.Kind;
+
+@Command(
+        name = "history",
+        description = "List your kinds of job, the most wasteful first, with the request to make next.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  sadvise history",
+            "  sadvise history --since 30d --name 'align*' --state oom,timeout",
+            "  sadvise history --format csv >jobs.csv",
+            "  sadvise history --export nextflow -o resources.config",
+            "  sadvise history --export profile -o lab.toml"
+        })
+final class HistoryCommand extends Subcommand {
+    private static final int SHOWN_ON_A_TERMINAL = 25;
+
+    enum Format {
+        TEXT,
+        CSV,
+        JSON
+    }
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "text (the default), csv, or json (a line for each kind).")
+    @Nullable
+    Format format;
+
+    @Option(
+            names = "--export",
+            paramLabel = "FORM",
+            description =
+                    "Write the suggested settings instead: sh (a config.sh to source), nextflow, snakemake, or profile (for colleagues, with no personal data).")
+    @Nullable
+    String export;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Write to this file, instead of standard output.")
+    @Nullable
+    Path output;
+
+    @Option(
+            names = "--all",
+            description = "On a terminal, list every kind, and not only the first " + SHOWN_ON_A_TERMINAL + ".")
+    boolean all;
+
+    @Mixin
+    Filters filters = new Filters();
+
+    @Mixin
+    Sources sources = new Sources();
+
+    @Override
+    int run(Session session) throws InputException {
+        Terminal terminal = session.terminal();
+        Export form = export == null ? null : form(export);
+        if (form != null && format != null) {
+            throw new InputException("--export and --format each choose the output; give one of them");
+        }
+        if (output != null) {
+            OutputFile.check(output, sources);
+        }
+        Review review = Review.of(session, sources, filters);
+        List<Kind> kinds = review.kinds();
+        if (kinds.isEmpty()) {
+            String cause = review.whyEmpty(session, sources, filters);
+            if (form != null || output != null) {
+                throw new InputException(cause + "; nothing was written");
+            }
+            terminal.note(cause);
+        }
+        boolean shown = output == null && terminal.outIsTerminal();
+        String text = form != null
+                ? exported(form, kinds, terminal)
+                : switch (Objects.requireNonNullElse(format, Format.TEXT)) {
+                    case TEXT ->
+                        kinds.isEmpty()
+                                ? ""
+                                : HistoryText.of(
+                                        kinds,
+                                        shown && !all ? SHOWN_ON_A_TERMINAL : kinds.size(),
+                                        output == null ? terminal.style() : Style.PLAIN);
+                    case CSV -> HistoryData.csv(kinds);
+                    case JSON -> HistoryData.json(kinds);
+                };
+        if (output == null) {
+            terminal.out().print(text);
+        } else {
+            OutputFile.write(output, text);
+        }
+        return FINE;
+    }
+
+    private static String exported(Export form, List<Kind> kinds, Terminal terminal) throws InputException {
+        List<Kind> picked = form.pick(kinds);
+        if (picked.isEmpty()) {
+            throw new InputException("there is nothing to export, as this form leaves out " + form.leavesOut());
+        }
+        if (picked.size() < kinds.size()) {
+            terminal.note("exported " + picked.size() + " of " + kinds.size() + " kinds of job; this form leaves out "
+                    + form.leavesOut());
+        }
+        return form.write(picked);
+    }
+
+    private static Export form(String word) throws InputException {
+        return switch (word.toLowerCase(Locale.ROOT)) {
+            case "sh", "shell", "config.sh" -> Export.SH;
+            case "nextflow" -> Export.NEXTFLOW;
+            case "snakemake" -> Export.SNAKEMAKE;
+            case "profile" -> Export.PROFILE;
+            default ->
+                throw new InputException("--export must be sh, nextflow, snakemake or profile, not \"" + word
+                        + "\"; name the file with --output");
+        };
+    }
+}

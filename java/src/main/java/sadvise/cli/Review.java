@@ -1,0 +1,115 @@
+package sadvise.cli;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import sadvise.advice.Advice;
+import sadvise.advice.Advisor;
+import sadvise.cluster.Cluster;
+import sadvise.config.Preferences;
+import sadvise.config.Setting;
+import sadvise.estimate.Experience;
+import sadvise.job.InputException;
+import sadvise.job.Plural;
+import sadvise.job.Submission;
+import sadvise.rule.Situation;
+import sadvise.summary.Hindsight;
+import sadvise.summary.Kind;
+import sadvise.summary.Kinds;
+import sadvise.summary.Portrait;
+import sadvise.summary.Selection;
+import sadvise.summary.Uptake;
+
+/** One user's history, picked by the filters and judged as {@code check} would judge it. */
+record Review(
+        Knowledge knowledge,
+        Selection selection,
+        Experience experience,
+        BiFunction<Submission, Experience, Advice> advisor,
+        List<Kind> kinds) {
+    static Review of(Session session, Sources sources, Filters filters) throws InputException {
+        Terminal terminal = session.terminal();
+        Selection selection = filters.selection(terminal.clock().instant(), Filters.zone(sources, terminal));
+        Knowledge knowledge = sources.load(session);
+        if (!knowledge.runs().isEmpty()) {
+            knowledge.skipped().forEach(what -> terminal.note("skipped " + what));
+        }
+        Instant since = selection.since();
+        Duration window = session.site().historyWindow();
+        if (sources.historyFiles.isEmpty()
+                && since != null
+                && since.isBefore(knowledge.now().minus(window))) {
+            terminal.note("Slurm is asked for the last " + window.toDays()
+                    + " days; for older jobs, save sacct's output and give it with --history");
+        }
+        Advisor advisor = session.advisor();
+        Preferences own = Preferences.of(session.site(), session.config());
+        return of(
+                knowledge,
+                selection,
+                (submission, known) -> advise(
+                        advisor,
+                        submission,
+                        knowledge.cluster(),
+                        known,
+                        own.then(session.config().choicesFor(submission, knowledge.cluster()))));
+    }
+
+    static Review of(Knowledge knowledge, Selection selection, BiFunction<Submission, Experience, Advice> advisor) {
+        Experience experience = knowledge.experience();
+        return new Review(
+                knowledge,
+                selection,
+                experience,
+                advisor,
+                Kinds.of(
+                        knowledge.runs().stream().filter(selection::takes).toList(),
+                        knowledge.user(),
+                        knowledge.now(),
+                        experience,
+                        submission -> advisor.apply(submission, experience)));
+    }
+
+    static Advice advise(
+            Advisor advisor, Submission submission, Cluster cluster, Experience experience, Preferences preferences) {
+        return advisor.advise(
+                Situation.of(submission, cluster, preferences.tuning()), experience, preferences.get(Setting.MUTE));
+    }
+
+    /** The kinds with how advice fared. If none is on record, and a replay is wanted, that stands in for it. */
+    Portrait portrait(boolean replay) {
+        Uptake uptake = Uptake.of(knowledge.receipts(), experience, selection);
+        return new Portrait(
+                knowledge.user().name(),
+                kinds,
+                uptake,
+                replay && uptake.given() == 0
+                        ? Hindsight.of(
+                                knowledge.runs(), selection, knowledge.cluster().accounting(), advisor)
+                        : Hindsight.NONE);
+    }
+
+    /** Why there are no kinds. */
+    String whyEmpty(Session session, Sources sources, Filters filters) {
+        if (!knowledge.runs().isEmpty()) {
+            return noMatch(knowledge.runs().size(), filters);
+        }
+        return sources.historyFiles.isEmpty()
+                ? "the history is empty: Slurm's accounting shows no jobs of "
+                        + knowledge.user().name() + " in the last "
+                        + session.site().historyWindow().toDays() + " days"
+                : noSavedJobs(sources);
+    }
+
+    static String noMatch(int runs, Filters filters) {
+        return "no job matches " + filters.typed() + "; the history has " + Plural.of(runs, "job");
+    }
+
+    static String noSavedJobs(Sources sources) {
+        return "the history is empty: there are no jobs in "
+                + sources.historyFiles.stream().map(Path::toString).collect(Collectors.joining(", "));
+    }
+}

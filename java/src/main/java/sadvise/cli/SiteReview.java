@@ -1,0 +1,172 @@
+package sadvise.cli;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import sadvise.advice.Advice;
+import sadvise.advice.Advisor;
+import sadvise.cluster.Cluster;
+import sadvise.config.Preferences;
+import sadvise.estimate.Experience;
+import sadvise.history.Receipt;
+import sadvise.history.Run;
+import sadvise.job.InputException;
+import sadvise.job.Submission;
+import sadvise.job.User;
+import sadvise.query.OwnReceipts;
+import sadvise.query.SiteQuestions;
+import sadvise.render.Progress;
+import sadvise.report.Report;
+import sadvise.slurm.Sacct;
+import sadvise.slurm.SlurmException;
+import sadvise.summary.Portrait;
+import sadvise.summary.Selection;
+
+/** Every user's history, each judged on its own and by the site's defaults. */
+final class SiteReview {
+    private final Session session;
+    private final Terminal terminal;
+    private final Sources sources;
+    private final Filters filters;
+    private final List<String> notes = new ArrayList<>();
+
+    private SiteReview(Session session, Sources sources, Filters filters) {
+        this.session = session;
+        this.terminal = session.terminal();
+        this.sources = sources;
+        this.filters = filters;
+    }
+
+    static Report report(Session session, Sources sources, Filters filters) throws InputException {
+        return new SiteReview(session, sources, filters).report();
+    }
+
+    private Report report() throws InputException {
+        Instant now = terminal.clock().instant();
+        ZoneId zone = Filters.zone(sources, terminal);
+        Selection selection = filters.selection(now, zone);
+        boolean live = sources.historyFiles.isEmpty();
+        Instant until = Objects.requireNonNullElse(selection.until(), now);
+        Instant from = Objects.requireNonNullElse(
+                selection.since(), until.minus(session.site().historyWindow()));
+        Cluster cluster = cluster();
+        List<Run> runs = live ? liveRuns(from, until.isAfter(now) ? now : until) : sources.savedRuns(session);
+        if (runs.isEmpty()) {
+            throw new InputException(
+                    live
+                            ? "the history is empty: Slurm's accounting shows you no jobs since "
+                                    + LocalDate.ofInstant(from, zone)
+                            : Review.noSavedJobs(sources));
+        }
+        if (runs.stream().noneMatch(selection::takes)) {
+            throw new InputException(Review.noMatch(runs.size(), filters));
+        }
+        Map<String, List<Run>> byUser =
+                runs.stream().collect(Collectors.groupingBy(Run::user, TreeMap::new, Collectors.toList()));
+        if (live && byUser.keySet().equals(Set.of(terminal.userName()))) {
+            notes.add(
+                    "Slurm shows only your own jobs; with PrivateData=jobs, only its operators and admins see everyone's");
+        }
+        Map<String, List<Receipt>> receipts = live && session.hasService() ? receipts(from, byUser.keySet()) : Map.of();
+        Preferences defaults = new Preferences(session.site().defaults());
+        Advisor advisor = session.advisor();
+        BiFunction<Submission, Experience, Advice> advise =
+                (submission, known) -> Review.advise(advisor, submission, cluster, known, defaults);
+        List<Portrait> users;
+        try (Progress progress = Progress.of(terminal.err(), terminal.errIsTerminal(), "judging", runs.size())) {
+            users = List.copyOf(byUser.entrySet()).parallelStream()
+                    .map(own -> {
+                        Knowledge knowledge = new Knowledge(
+                                cluster,
+                                User.named(own.getKey()),
+                                own.getValue(),
+                                receipts.getOrDefault(own.getKey(), List.of()),
+                                live ? now : lastEvent(own.getValue(), now),
+                                List.of());
+                        Portrait portrait =
+                                Review.of(knowledge, selection, advise).portrait(receipts.isEmpty());
+                        progress.advance(own.getValue().size());
+                        return portrait;
+                    })
+                    .toList();
+        }
+        notes.forEach(terminal::note);
+        return new Report(users, true, cluster, filters.typed(), notes, now, zone);
+    }
+
+    private Cluster cluster() throws InputException {
+        try {
+            return sources.cluster(session);
+        } catch (SlurmException e) {
+            notes.add("skipped the cluster's nodes and limits: " + e.getMessage());
+            return Cluster.UNKNOWN;
+        }
+    }
+
+    private List<Run> liveRuns(Instant from, Instant to) throws SlurmException {
+        Map<Run.Key, Run> runs = new LinkedHashMap<>();
+        try (Progress progress = Progress.of(terminal.err(), terminal.errIsTerminal(), "reading accounting", 0)) {
+            new Sacct(session.slurm())
+                    .runs(null, from, to.plusSeconds(1), run -> {
+                        runs.put(run.key(), run);
+                        progress.advance(1);
+                    })
+                    .notes()
+                    .forEach(note -> notes.add("sacct: " + note));
+        }
+        return List.copyOf(runs.values());
+    }
+
+    private Map<String, List<Receipt>> receipts(Instant since, Set<String> users) {
+        Map<String, List<Receipt>> receipts = new HashMap<>();
+        try {
+            for (String user :
+                    session.ask(new SiteQuestions.AdvisedUsers(since)).users()) {
+                if (users.contains(user)) {
+                    receipts.put(user, receiptsOf(user, since));
+                }
+            }
+            return receipts;
+        } catch (InputException e) {
+            notes.add("skipped the record of advice: " + e.getMessage());
+            return Map.of();
+        }
+    }
+
+    private List<Receipt> receiptsOf(String user, Instant since) throws InputException {
+        // A submission made meanwhile shifts the pages, so that one receipt can come twice.
+        Map<String, Receipt> byTicket = new LinkedHashMap<>();
+        for (int skip = 0; skip < SiteQuestions.MOST_PER_USER; skip += OwnReceipts.MOST_FROM_SERVICE) {
+            List<Receipt> page =
+                    session.ask(new SiteQuestions.ReceiptsOf(user, skip)).receipts();
+            page.stream()
+                    .filter(receipt -> !receipt.at().isBefore(since))
+                    .forEach(receipt -> byTicket.put(receipt.ticket(), receipt));
+            if (page.size() < OwnReceipts.MOST_FROM_SERVICE
+                    || page.get(page.size() - 1).at().isBefore(since)) {
+                break;
+            }
+        }
+        return List.copyOf(byTicket.values());
+    }
+
+    private static Instant lastEvent(List<Run> runs, Instant now) {
+        return runs.stream()
+                .map(run -> run.end() != null ? run.end() : Selection.dateOf(run))
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .map(time -> time.plusSeconds(1))
+                .orElse(now);
+    }
+}

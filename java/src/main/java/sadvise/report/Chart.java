@@ -1,0 +1,90 @@
+package sadvise.report;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import sadvise.render.Safe;
+
+/**
+ * A chart, with a sentence and a table that say the same.
+ *
+ * @param across what the labels are
+ * @param unit what the values are in
+ */
+record Chart(
+        String title, Form form, String summary, String across, String unit, List<String> labels, List<Series> series) {
+    /** How the page's script draws it. */
+    enum Form {
+        /** Columns with each series in front of the one before. */
+        OVERLAID,
+        /** Columns side by side. */
+        GROUPED,
+        /** Rows, each a stack. */
+        RANKED,
+        /** Lines over labels that are numbers. */
+        CURVE
+    }
+
+    /** A value for each label. The colour is the name of one in the style sheet. */
+    record Series(String name, String colour, List<Double> values) {
+        static <T> Series of(String name, String colour, Collection<T> rows, ToDoubleFunction<T> value) {
+            return new Series(
+                    name, colour, rows.stream().map(value::applyAsDouble).toList());
+        }
+    }
+
+    String look() {
+        return form.name().toLowerCase(Locale.ROOT);
+    }
+
+    int size() {
+        return labels.size();
+    }
+
+    Grid figures() {
+        List<Grid.Column<Integer>> columns = new ArrayList<>(List.of(Grid.Column.text(across, labels::get)));
+        series.forEach(each -> columns.add(Grid.Column.number(
+                each.name() + " (" + unit + ")", row -> each.values().get(row), Numbers::amount)));
+        return Grid.of(title, IntStream.range(0, labels.size()).boxed().toList(), columns);
+    }
+
+    String json() {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
+            json.writeStartObject();
+            json.writeStringField("form", look());
+            json.writeStringField("across", across);
+            json.writeStringField("unit", unit);
+            json.writeArrayFieldStart("labels");
+            for (String label : labels) {
+                json.writeString(Safe.text(label));
+            }
+            json.writeEndArray();
+            json.writeArrayFieldStart("series");
+            for (Series each : series) {
+                json.writeStartObject();
+                json.writeStringField("name", each.name());
+                json.writeStringField("colour", each.colour());
+                json.writeArrayFieldStart("values");
+                for (double value : each.values()) {
+                    json.writeNumber((float) value);
+                }
+                json.writeEndArray();
+                json.writeEndObject();
+            }
+            json.writeEndArray();
+            json.writeEndObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
+    }
+}

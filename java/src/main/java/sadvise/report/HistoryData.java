@@ -1,0 +1,125 @@
+package sadvise.report;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.csv.CSVFormat;
+import org.jspecify.annotations.Nullable;
+import sadvise.job.Option;
+import sadvise.render.AdviceJson;
+import sadvise.render.Safe;
+import sadvise.summary.Kind;
+import sadvise.summary.Kinds;
+import sadvise.summary.Use;
+
+/** Kinds of job for other programs. CSV and JSON have the same figures under the same names. */
+public final class HistoryData {
+    private record Column(String name, int decimals, Function<Kind, @Nullable Number> value) {
+        @Nullable
+        String of(Kind kind) {
+            Number number = value.apply(kind);
+            return number == null
+                    ? null
+                    : BigDecimal.valueOf(number.doubleValue())
+                            .setScale(decimals, RoundingMode.HALF_UP)
+                            .stripTrailingZeros()
+                            .toPlainString();
+        }
+    }
+
+    private HistoryData() {}
+
+    public static String csv(List<Kind> kinds) {
+        List<Column> columns = columns(Kinds.total(kinds));
+        StringBuilder text =
+                new StringBuilder(row("name", columns.stream().map(Column::name), "last_job_id", "suggest"));
+        for (Kind kind : kinds) {
+            // With their dashes, a spreadsheet would take options for a formula.
+            String suggested = kind.suggested().stream()
+                    .map(option -> option.name() + "=" + option.value())
+                    .collect(Collectors.joining(" "));
+            text.append(row(
+                    kind.name(),
+                    columns.stream().map(column -> Objects.requireNonNullElse(column.of(kind), "")),
+                    kind.last().id(),
+                    suggested));
+        }
+        return text.toString();
+    }
+
+    /** A line for each kind. */
+    public static String json(List<Kind> kinds) {
+        List<Column> columns = columns(Kinds.total(kinds));
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = new JsonFactory().setRootValueSeparator(null).createGenerator(text)) {
+            // Escapes keep a name's control characters from a terminal.
+            json.setHighestNonEscapedChar(0x7E);
+            for (Kind kind : kinds) {
+                json.writeStartObject();
+                json.writeStringField("name", kind.name());
+                for (Column column : columns) {
+                    json.writeFieldName(column.name());
+                    json.writeRawValue(Objects.requireNonNullElse(column.of(kind), "null"));
+                }
+                json.writeStringField("last_job_id", kind.last().id());
+                options(json, "suggest", kind.suggested());
+                options(json, "settings", kind.settings());
+                json.writeFieldName("findings");
+                AdviceJson.findings(json, kind.findings(), false);
+                json.writeEndObject();
+                json.writeRaw('\n');
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
+    }
+
+    private static void options(JsonGenerator json, String name, List<Option> options) throws IOException {
+        json.writeObjectFieldStart(name);
+        for (Option option : options) {
+            json.writeStringField(option.name(), option.value());
+        }
+        json.writeEndObject();
+    }
+
+    private static String row(String name, Stream<String> figures, String id, String suggested) {
+        return CSVFormat.DEFAULT.format(Stream.of(Stream.of(name), figures, Stream.of(id, suggested))
+                        .flatMap(cells -> cells)
+                        .map(cell -> Safe.cell(Safe.text(cell)))
+                        .toArray())
+                + "\n";
+    }
+
+    private static List<Column> columns(Use whole) {
+        return List.of(
+                new Column("runs", 0, kind -> kind.use().runs()),
+                new Column("oom_kills", 0, kind -> kind.use().memoryKills()),
+                new Column("timeouts", 0, kind -> kind.use().timeouts()),
+                new Column("waste_share", 4, kind -> kind.use().shareOf(whole)),
+                new Column("mem_requested_mb", 0, kind -> kind.memory().asked()),
+                new Column("mem_median_mb", 0, kind -> kind.memory().median()),
+                new Column("mem_peak_mb", 0, kind -> kind.memory().most()),
+                new Column("time_requested_s", 0, kind -> kind.time().asked()),
+                new Column("time_median_s", 0, kind -> kind.time().median()),
+                new Column("time_longest_s", 0, kind -> kind.time().most()),
+                new Column("cpus_requested", 0, kind -> kind.cpus().asked()),
+                new Column("cpus_busy_median", 2, kind -> kind.cpus().median()),
+                new Column("cpus_busy_most", 2, kind -> kind.cpus().most()),
+                new Column("cpu_efficiency", 4, kind -> kind.use().cpu().efficiency()),
+                new Column("cpu_hours", 3, kind -> kind.use().cpuHours()),
+                new Column("idle_cpu_hours", 3, kind -> kind.use().cpu().unused()),
+                new Column(
+                        "unused_mem_gib_hours", 3, kind -> kind.use().memory().unused()),
+                new Column("unused_time_cpu_hours", 3, kind -> kind.use().time().unused()));
+    }
+}

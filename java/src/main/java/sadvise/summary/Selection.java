@@ -1,0 +1,59 @@
+package sadvise.summary;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sadvise.history.Receipt;
+import sadvise.history.Run;
+import sadvise.history.RunState;
+import sadvise.job.Signature;
+
+/**
+ * Which runs to count. What is null or empty lets every run through.
+ *
+ * @param until the first moment that is left out
+ * @param names tests of a job's name or its script's; one must pass
+ */
+public record Selection(
+        @Nullable Instant since,
+        @Nullable Instant until,
+        List<Predicate<String>> names,
+        Set<RunState> states,
+        Set<String> partitions) {
+    public static final Selection ALL = new Selection(null, null, List.of(), Set.of(), Set.of());
+
+    /** When a run was submitted, or the nearest time to that which its record has. */
+    public static @Nullable Instant dateOf(Run run) {
+        return run.submit() != null ? run.submit() : run.start() != null ? run.start() : run.end();
+    }
+
+    public boolean takes(Run run) {
+        return covers(dateOf(run))
+                && takesName(run.name(), run.signature())
+                && (states.isEmpty() || states.contains(run.state()))
+                && (partitions.isEmpty()
+                        || Stream.of(run.partition().split(",", -1)).anyMatch(partitions::contains));
+    }
+
+    /** A receipt has no state or partition, so those do not narrow it. */
+    public boolean takes(Receipt receipt) {
+        return covers(receipt.at()) && takesName(receipt.name(), receipt.signature());
+    }
+
+    public boolean covers(@Nullable Instant date) {
+        return date == null
+                ? since == null && until == null
+                : (since == null || !date.isBefore(since)) && (until == null || date.isBefore(until));
+    }
+
+    private boolean takesName(String name, Signature signature) {
+        if (names.isEmpty()) {
+            return true;
+        }
+        String script = signature.script().substring(signature.script().lastIndexOf('/') + 1);
+        return names.stream().anyMatch(test -> test.test(name) || (!script.isEmpty() && test.test(script)));
+    }
+}
