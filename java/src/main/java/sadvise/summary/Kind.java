@@ -38,14 +38,15 @@ public record Kind(
         return Figure.of(Resource.MEMORY.asked(last()), runs, Resource.MEMORY::needed);
     }
 
-    /** In seconds. */
+    /** In seconds, over the runs with as many CPUs as the latest. */
     public Figure time() {
-        return Figure.of(Resource.TIME.asked(last()), runs, Resource.TIME::needed);
+        return Figure.of(Resource.TIME.asked(last()), onLikeCpus(), Resource.TIME::needed);
     }
 
-    /** CPUs held, against the mean number that were busy. */
+    /** CPUs held, against the mean number that were busy in the runs with as many. */
     public Figure cpus() {
-        return Figure.of(last().allocation().cpus(), runs, run -> Objects.requireNonNullElse(run.busyCpus(), 0.0));
+        return Figure.of(
+                last().allocation().cpus(), onLikeCpus(), run -> Objects.requireNonNullElse(run.busyCpus(), 0.0));
     }
 
     /** The options that advice changes. */
@@ -75,6 +76,16 @@ public record Kind(
                         suggested().stream())
                 .distinct()
                 .toList();
+    }
+
+    /** All runs, if none with the latest count has ended. */
+    private List<Run> onLikeCpus() {
+        int cpus = last().allocation().cpus();
+        List<Run> like = runs.stream()
+                .filter(run ->
+                        run.state().hasEnded() && run.allocation().cpus() == cpus && Resource.TIME.needed(run) > 0)
+                .toList();
+        return like.isEmpty() ? runs : like;
     }
 
     private static @Nullable Change count(Change.Count what, @Nullable Integer count) {

@@ -1,0 +1,24 @@
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import sadvise.config.Places;
+import sadvise.history.Run;
+import sadvise.service.HistorySync;
+import sadvise.slurm.SavedHistory;
+import sadvise.store.Runs;
+import sadvise.store.Store;
+
+/** For bench-report: puts a saved history of one user in the personal store, as a sync would have. */
+final class FillStore {
+    public static void main(String[] arguments) throws Exception {
+        List<Run> runs = new ArrayList<>();
+        SavedHistory.read(Path.of(arguments[0]), null, runs::add);
+        Runs table = new Runs(HistorySync.sourceOf(System.getenv()));
+        Clock clock = Clock.systemUTC();
+        try (Store store = new Store(new Places(System.getenv()).state(), clock, System.err::println)) {
+            store.tryWrite(table.put(runs)).get();
+            store.tryWrite(table.markRead(runs.get(0).user(), clock.instant())).get();
+        }
+    }
+}
