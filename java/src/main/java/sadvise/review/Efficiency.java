@@ -40,10 +40,16 @@ public record Efficiency(
         Memory peak = doubt.isEmpty() ? run.usage().peak() : null;
         return new Efficiency(
                 cpu(subject, missing),
-                peak == null ? Figure.unknown(doubt) : memory(run, peak, accounting),
-                time(run),
+                peak == null ? Figure.unknown(doubt) : ofTask(subject, "hungriest", memory(run, peak, accounting)),
+                ofTask(subject, "longest", time(run)),
                 gpu(run),
                 peak);
+    }
+
+    private static Figure ofTask(Subject subject, String which, Figure figure) {
+        return subject.isArray() && figure.share() != null
+                ? new Figure(figure.share(), which + " task: " + figure.text())
+                : figure;
     }
 
     /** A count of busy CPUs, such as 3.4 or 0.02. */
@@ -108,7 +114,7 @@ public record Efficiency(
             return "accounting learns of use only when a step ends";
         }
         return subject.lead().steps().isEmpty()
-                ? "none of its steps is on record, and only they carry use (sacct -X leaves them out)"
+                ? "no step of it is on record (none ran, or sacct -X left them out)"
                 : "accounting has no " + what;
     }
 

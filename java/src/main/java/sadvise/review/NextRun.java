@@ -117,8 +117,11 @@ final class NextRun {
                 changes.add(new Change.OfCount(
                         Change.Count.NTASKS, (demand.tasks() + demand.nodes() - 1) / demand.nodes()));
             }
-            into.add(new Suggestion(
-                    Topic.NODES, changes, "it worked on one node; keep them all only if it reaches the others by ssh"));
+            into.add(
+                    new Suggestion(
+                            Topic.NODES,
+                            changes,
+                            "it worked on one node; to use the others, start the work with srun. Slurm does not see work started by ssh"));
             return 1;
         }
         if (demand.wholeNodes()

@@ -14,6 +14,7 @@ import sadvise.history.RunState;
 import sadvise.job.Change;
 import sadvise.job.Durations;
 import sadvise.job.InputException;
+import sadvise.job.Memory;
 import sadvise.rule.Finding;
 import sadvise.rule.Situation;
 import sadvise.rule.Topic;
@@ -73,10 +74,23 @@ public record Reviewer(
             notes.add(FullRun.assumption(scale));
         } else {
             advice = advisor.advise(situation, experience, muted);
-            if (subject.run().state().hasEnded()) {
+            if (subject.hasEnded()
+                    || (subject.run().state().hasEnded() && !advice.changes().isEmpty())) {
                 next = new NextRun(subject, advice, experience.similarTo(situation.submission(), situation.demand()))
                         .suggestions(verdict, again.formKnown());
             }
+        }
+        Memory seen = subject.run().usage().peakPerNode();
+        Memory offered = situation
+                .with(next.stream().flatMap(each -> each.changes().stream()).toList())
+                .demand()
+                .memoryPerNode();
+        if (subject.run().state() == RunState.OUT_OF_MEMORY
+                && seen != null
+                && offered != null
+                && seen.exceeds(offered)) {
+            notes.add(
+                    "It had reached " + seen + " when it was killed, so expect it to need more than " + offered + ".");
         }
         if (!again.memoryKindKnown()
                 && next.stream().flatMap(each -> each.changes().stream()).anyMatch(Change.OfMemory.class::isInstance)) {

@@ -69,10 +69,7 @@ public record Verdict(Kind kind, String reason) {
         if (held.nodes() > 1
                 && Objects.equals(run.usage().workingNodes(), 1)
                 && busy <= ONE_CORE * held.cpus() / held.nodes()) {
-            return new Verdict(
-                    Kind.IDLE,
-                    "only one node of " + held.nodes()
-                            + " worked, as far as Slurm sees; srun starts work on the others");
+            return new Verdict(Kind.IDLE, "only one node of " + held.nodes() + " did any work that Slurm sees");
         }
         Double memory = used.memory().share();
         if (memory != null

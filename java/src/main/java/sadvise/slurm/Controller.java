@@ -18,6 +18,7 @@ import sadvise.slurm.accounting.Exit;
 import sadvise.slurm.accounting.JobRecord;
 import sadvise.slurm.accounting.States;
 import sadvise.slurm.discovery.Settings;
+import sadvise.slurm.text.Moments;
 import sadvise.slurm.text.TresList;
 import sadvise.slurm.text.Values;
 
@@ -89,9 +90,9 @@ public final class Controller {
                 job.text("QOS"),
                 name.group(1),
                 state,
-                Values.instant(job.text("SubmitTime")),
-                started ? Values.instant(job.text("StartTime")) : null,
-                state.hasEnded() ? Values.instant(job.text("EndTime")) : null,
+                Moments.parse(job.text("SubmitTime")),
+                started ? Moments.parse(job.text("StartTime")) : null,
+                state.hasEnded() ? Moments.parse(job.text("EndTime")) : null,
                 started ? Values.duration(job.text("RunTime")) : null,
                 allocation,
                 Usage.UNKNOWN,

@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import sadvise.job.Memory;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;
@@ -144,7 +145,8 @@ class JobLiveTest {
         assertThat(review.get("verdict").asText()).isEqualTo("memory-bound");
         assertThat(review.at("/ending/message").asText()).startsWith("step 1 (hold) was killed for memory");
         assertThat(review.get("findings").findValuesAsText("rule")).contains("mem-oom");
-        assertThat(review.at("/next_run/mem").asText()).isEqualTo("200M");
+        assertThat(Memory.parseOption(review.at("/next_run/mem").asText()).orElseThrow())
+                .isGreaterThanOrEqualTo(Memory.ofMib(200));
     }
 
     @Test

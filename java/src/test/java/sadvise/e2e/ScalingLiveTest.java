@@ -3,28 +3,43 @@ package sadvise.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import org.junit.jupiter.api.AfterEach;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;
 
 /** {@code sadvise scaling --run} on the real Slurm. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ScalingLiveTest {
-    private final Login login = PrivateSlurm.shared().login();
-
-    @AfterEach
-    void logOut() {
-        login.close();
-    }
+    private static Login login;
+    private static CompletableFuture<Result> twoLanes;
 
     /** The work is waiting, in at most two lanes, so that its knee does not move when the machine is busy. */
-    @Test
-    void runsTheTrialsInTurnAndFindsTheKnee() {
+    @BeforeAll
+    static void startTheLongTest() {
+        login = PrivateSlurm.shared().login();
         login.write(
                 "two-lanes.sh",
                 "#!/bin/bash\n#SBATCH --mem=100M -t 5\nprintf '%s\\n' $1 $1 | xargs -n 1 -P $SLURM_CPUS_PER_TASK sleep\n");
-        Result result = login.run("sadvise scaling two-lanes.sh --run 1,2,8 --format json -- 6");
+        twoLanes = CompletableFuture.supplyAsync(
+                () -> login.run("sadvise scaling two-lanes.sh --run 1,2,8 --format json -- 5"));
+    }
+
+    @AfterAll
+    static void logOut() {
+        login.close();
+    }
+
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void runsTheTrialsInTurnAndFindsTheKnee() {
+        Result result = twoLanes.join();
         JsonNode report = InProcess.json(result);
         assertThat(report.get("points").findValuesAsText("cpus")).containsExactly("1", "2", "8");
         assertThat(report.get("knee").asInt()).isEqualTo(2);

@@ -167,6 +167,7 @@ class AccountingCasesTest {
                 5.batch|CANCELLED|2025-01-01T00:00:00|03:00:00|7G
                 """).runs();
         assertThat(runs).extracting(Run::state).containsExactly(RunState.REQUEUED, RunState.COMPLETED);
+        assertThat(runs).extracting(Run::key).doesNotHaveDuplicates();
         assertThat(runs).extracting(run -> run.usage().peak()).containsExactly(Memory.ofGib(7), Memory.ofGib(1));
     }
 

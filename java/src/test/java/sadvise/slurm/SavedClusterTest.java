@@ -150,6 +150,7 @@ class SavedClusterTest {
             strings = {
                 "NODELIST|PARTITION|CPUS|MEMORY|GRES\na1|main*|32|64000|(null)\na2|main*|32|64000|(null)\na2|main*|32|64000|(null)\ng1|gpu|64|500000|gpu:a40:2(S:0-1)\n",
                 "PARTITION,NODES,NODELIST,CPUS(A/I/O/T),MEMORY,GRES\nmain*,2,a[1,2],0/64/0/64,64000,(null)\ngpu,1,g1,0/64/0/64,500000,gpu:a40:2(S:0,1)\n",
+                "PARTITION;NODES;CPUS;MEMORY;GRES\nmain*;2;32;64.000;\ngpu;1;64;500 000;gpu:a40:2\n",
                 "PARTITION NODES CPUS MEMORY GRES\nmain* 2 32 64000 (null)\ngpu 1 64 500000 gpu:a40:2\n",
                 """
         Mon Feb  3 10:00:00 2025

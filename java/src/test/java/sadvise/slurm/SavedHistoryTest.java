@@ -68,6 +68,12 @@ class SavedHistoryTest {
                 TEXT.replace("70.0|", "70|"),
                 TEXT.replace("T10:00:00", " 10:00:00"),
                 TEXT.replace("T10:00:00", "T12:00:00+02:00"),
+                TEXT.replaceAll("2025-02-0(.)T", "$1 Feb 2025 "),
+                TEXT.replace("2025-02-03T10:00:00", "45691.4166666667"),
+                TEXT.replace("|10M", "|10,485,760"),
+                TEXT.replace("|10M", "|1.048576E+07"),
+                TEXT.replace("|", "\u00a0| "),
+                TEXT.replace("ana", "\u001b[01;31m\u001b[Kana\u001b[m"),
                 TEXT + TEXT,
                 ROWS + HEADER + "\n");
     }

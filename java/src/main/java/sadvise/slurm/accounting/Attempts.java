@@ -80,8 +80,37 @@ final class Attempts {
         }
         return IntStream.range(0, jobs.size())
                 .mapToObj(
-                        i -> Folding.fold(jobs.get(i), List.copyOf(owned.get(i).values())))
+                        i -> Folding.fold(distinct(i), List.copyOf(owned.get(i).values())))
                 .toList();
+    }
+
+    /** Without submit times, attempts would share a key, and whoever keys them would keep only one. */
+    private JobRecord distinct(int index) {
+        JobRecord job = jobs.get(index);
+        Run run = job.run();
+        if (jobs.subList(index + 1, Math.min(jobs.size(), index + LOOK_BACK)).stream()
+                .noneMatch(later -> later.run().key().equals(run.key()))) {
+            return job;
+        }
+        return job.with(
+                new Run(
+                        run.cluster(),
+                        run.id(),
+                        run.rawId() + "#" + (index + 1),
+                        run.user(),
+                        run.account(),
+                        run.partition(),
+                        run.qos(),
+                        run.name(),
+                        run.state(),
+                        run.submit(),
+                        run.start(),
+                        run.end(),
+                        run.elapsed(),
+                        run.allocation(),
+                        run.usage(),
+                        run.signature()),
+                job.steps());
     }
 
     /** The attempt that started last before the step did; without times, the one whose row it follows. */

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.Memory;
+import sadvise.slurm.text.Moments;
 import sadvise.slurm.text.TresList;
 import sadvise.slurm.text.Values;
 
@@ -105,7 +106,7 @@ final class Cells {
     Instant instant(Field field) throws OddRow {
         return read(
                 field,
-                Values::instant,
+                Moments::parse,
                 text(field).contains("/")
                         ? "a date that can be read: day and month are ambiguous, so save dates as 2025-01-31T14:00:00"
                         : "a date and time");
@@ -137,7 +138,7 @@ final class Cells {
     }
 
     static boolean isInstant(String text) {
-        return isAbsent(text) || Values.instant(text) != null;
+        return isAbsent(text) || Moments.parse(text) != null;
     }
 
     static boolean isUnlimited(String text) {

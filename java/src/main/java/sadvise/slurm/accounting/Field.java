@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import sadvise.slurm.text.Column;
 import sadvise.slurm.text.Column.Content;
 import sadvise.slurm.text.TresList;
+import sadvise.slurm.text.Values;
 import sadvise.slurm.text.Vocabulary;
 
 /** The sacct fields that are read, and those that are known only so that a row with stray delimiters can be lined up. */
@@ -114,7 +115,8 @@ public enum Field {
     }
 
     private static boolean isFigure(String cell) {
-        return Cells.isAbsent(cell) || (Character.isDigit(cell.charAt(0)) && cell.indexOf(' ') < 0);
+        return Cells.isAbsent(cell)
+                || (Character.isDigit(cell.charAt(0)) && (cell.indexOf(' ') < 0 || Values.size(cell) != null));
     }
 
     private static boolean isLimit(String cell) {

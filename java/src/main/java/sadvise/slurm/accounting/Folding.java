@@ -50,8 +50,7 @@ final class Folding {
                 run.allocation(),
                 usage(run, steps, overlap),
                 run.signature());
-        return new JobRecord(
-                folded, job.recordedState(), job.exit(), job.reason(), job.nodeList(), job.options(), steps);
+        return job.with(folded, steps);
     }
 
     /** Without cgroups, Slurm cancels a step that a sample shows over its limit, and records no cause. */

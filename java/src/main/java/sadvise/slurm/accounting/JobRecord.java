@@ -24,4 +24,8 @@ public record JobRecord(
         options = List.copyOf(options);
         steps = List.copyOf(steps);
     }
+
+    JobRecord with(Run other, List<Step> itsSteps) {
+        return new JobRecord(other, recordedState, exit, reason, nodeList, options, itsSteps);
+    }
 }

@@ -14,12 +14,17 @@ import sadvise.slurm.text.HostList;
 
 /** Which of a job's steps ran at once, and the most that they came to together. */
 final class Overlap {
+    /** Past this many nodes over all steps, naming each would take seconds, and steps count as if they shared nodes. */
+    private static final long MOST_NAMED = 1_000_000;
+
     private record Event(Instant at, int order, Step step, int sign) {}
 
     private final List<Event> events = new ArrayList<>();
+    private final boolean namesNodes;
 
     /** Steps without times ran in turn if the job was long enough for that, and otherwise at once. */
     Overlap(List<Step> steps, @Nullable Duration jobElapsed) {
+        namesNodes = steps.stream().mapToLong(Step::nodes).sum() <= MOST_NAMED;
         List<Step> launched = steps.stream().filter(Step::isLaunched).toList();
         boolean timed = launched.stream().allMatch(step -> step.start() != null && step.end() != null);
         boolean inTurn = !timed
@@ -65,8 +70,7 @@ final class Overlap {
         double most = 0;
         for (Event event : events) {
             double change = event.sign() * (double) amount.applyAsLong(event.step());
-            List<String> nodes =
-                    change == 0 ? List.of() : HostList.expand(event.step().nodeList());
+            List<String> nodes = change == 0 ? List.of() : nodesOf(event.step());
             if (nodes.isEmpty() && change != 0) {
                 anywhere += change;
                 most = Math.max(
@@ -84,6 +88,10 @@ final class Overlap {
         return (long) most;
     }
 
+    private List<String> nodesOf(Step step) {
+        return namesNodes ? HostList.expand(step.nodeList()) : List.of();
+    }
+
     /** The most nodes that were worked on at once. */
     long mostNodes() {
         Map<String, Integer> busy = new HashMap<>();
@@ -91,7 +99,7 @@ final class Overlap {
         long most = 1;
         for (Event event : events) {
             Step step = event.step();
-            List<String> nodes = step.isExtern() ? List.of() : HostList.expand(step.nodeList());
+            List<String> nodes = step.isExtern() ? List.of() : nodesOf(step);
             if (nodes.isEmpty() && step.isLaunched()) {
                 unnamed += (long) event.sign() * step.nodes();
             }

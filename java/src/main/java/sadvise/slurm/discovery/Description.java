@@ -16,12 +16,15 @@ import sadvise.cluster.Cluster;
 import sadvise.cluster.NodeGroup;
 import sadvise.cluster.Partition;
 import sadvise.cluster.Qos;
+import sadvise.slurm.text.HostList;
 import sadvise.slurm.text.Lines;
 import sadvise.slurm.text.Table;
 
 /** A cluster, put together from pieces of Slurm's output in any order. */
 public final class Description {
     private static final int MAX_NODES = 500_000;
+    /** A short list can name many nodes, so a small file could otherwise take hours. */
+    private static final long MAX_NODE_MENTIONS = 10_000_000;
 
     private final Settings config = new Settings();
     private final Map<String, Node> named = new LinkedHashMap<>();
@@ -30,6 +33,7 @@ public final class Description {
     private final Map<String, Partition> partitions = new LinkedHashMap<>();
     private final Map<String, Qos> qos = new LinkedHashMap<>();
     private final Set<String> notes = new LinkedHashSet<>();
+    private long mentions;
 
     /**
      * Reads one text, and returns whether it said anything of a cluster.
@@ -74,6 +78,17 @@ public final class Description {
 
     public List<String> notes() {
         return List.copyOf(notes);
+    }
+
+    /** The nodes of a host list; none once too many have been named. */
+    List<String> expand(String source, String hosts) {
+        if (mentions > MAX_NODE_MENTIONS) {
+            note(source, "its host lists name over 10 million nodes; the rest of them were not read");
+            return List.of();
+        }
+        List<String> names = HostList.expand(hosts);
+        mentions += names.size();
+        return names;
     }
 
     Settings config() {

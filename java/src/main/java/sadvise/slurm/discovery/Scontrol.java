@@ -10,7 +10,6 @@ import sadvise.cluster.Access;
 import sadvise.cluster.Partition;
 import sadvise.job.Memory;
 import sadvise.slurm.text.Gres;
-import sadvise.slurm.text.HostList;
 import sadvise.slurm.text.Values;
 
 /** Reads the nodes, partitions and configuration that scontrol shows, on one line each or on several. */
@@ -137,7 +136,7 @@ final class Scontrol {
                 exclusive,
                 access,
                 partition.text("QoS")));
-        into.place(name, HostList.expand(partition.text("Nodes")));
+        into.place(name, into.expand(source, partition.text("Nodes")));
         return true;
     }
 }

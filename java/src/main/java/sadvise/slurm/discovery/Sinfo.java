@@ -20,7 +20,6 @@ import sadvise.job.Memory;
 import sadvise.slurm.text.Column;
 import sadvise.slurm.text.Column.Content;
 import sadvise.slurm.text.Gres;
-import sadvise.slurm.text.HostList;
 import sadvise.slurm.text.Row;
 import sadvise.slurm.text.Table;
 import sadvise.slurm.text.Values;
@@ -147,7 +146,7 @@ final class Sinfo {
             return false;
         }
         String partition = cell.apply(Part.PARTITION).replace("*", "");
-        List<String> hosts = HostList.expand(cell.apply(Part.HOSTS));
+        List<String> hosts = into.expand(source, cell.apply(Part.HOSTS));
         if (!partition.isEmpty()) {
             into.addUnlessKnown(partition(partition, cell));
             into.place(partition, hosts);

@@ -16,6 +16,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,9 @@ public final class Lines {
     private static final int BUFFER = 1 << 16;
     private static final int SNIFFED_BYTES = 512;
     private static final int MAX_PEEKED_CHARS = 8 << 20;
+
+    private static final char ESCAPE = 0x1b;
+    private static final Pattern DECORATION = Pattern.compile("^\ufeff|\\e\\[[\\d;]{0,20}[mK]");
 
     private final Reader reader;
     private final boolean isBytes;
@@ -148,7 +152,7 @@ public final class Lines {
             }
             if (position < limit) {
                 afterReturn = buffer[position++] == '\r';
-                return bits < 0x80 ? start : decoded(start);
+                return bits < 0x80 && start.indexOf(ESCAPE) < 0 ? start : decoded(start);
             }
         }
         if (start.isEmpty() || cutShort) {
@@ -178,8 +182,10 @@ public final class Lines {
                 text = new String(bytes, Charset.forName("windows-1252"));
             }
         }
-        // Files joined with cat have a byte-order mark at the start of each part.
-        return endsAtReturn && text.startsWith("\ufeff") ? text.substring(1) : text;
+        // Files joined with cat have a byte-order mark in each part, and text off a screen has colours and hard spaces.
+        return endsAtReturn
+                ? DECORATION.matcher(text).replaceAll("").replace('\u00a0', ' ').replace('\u202f', ' ')
+                : text;
     }
 
     private static String head(InputStream bytes) throws IOException {

@@ -1,24 +1,21 @@
 package sadvise.slurm.text;
 
-import java.time.DateTimeException;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.Memory;
 
-/** The numbers, sizes and times in Slurm's output. Each reader gives null for text that is not of its kind. */
+/** The numbers, sizes and lengths of time in Slurm's output. Each reader gives null for text that is not of its kind. */
 public final class Values {
     /** Slurm prints its markers for "no value", near 2 to the 64th, as if they were sizes. */
     private static final double MAX_BYTES = 1L << 56;
 
-    private static final Pattern DATE = Pattern.compile(
-            "(?:(\\d{4})[-/](\\d\\d?)[-/](\\d\\d?)|(\\d\\d?)\\.(\\d\\d?)\\.(\\d{4}))[T -](\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:[.,]\\d{1,9})?)? ?(Z|[+-]\\d\\d(?::?\\d\\d)?)?");
+    /** Slurm prints neither of these, but a spreadsheet does. */
+    private static final Pattern GROUPED = Pattern.compile("[1-9]\\d{0,2}([ ,.'])\\d{3}(?:\\1\\d{3}){0,4}");
+
+    private static final Pattern EXPONENT = Pattern.compile("\\d(?:[.,]\\d{1,17})?E\\+\\d{1,2}");
 
     private Values() {}
 
@@ -70,49 +67,10 @@ public final class Values {
         return Duration.ofMillis(days * 86_400_000 + Math.round(seconds * 1000));
     }
 
-    /** A moment, as seconds since the epoch or as a date whose order is beyond doubt. */
-    public static @Nullable Instant instant(String text) {
-        int length = text.length();
-        if (length >= 9 && length <= 10 && digits(text, 0, length) >= 0) {
-            return Instant.ofEpochSecond(digits(text, 0, length));
-        }
-        try {
-            if (length == 19 && text.charAt(4) == '-' && text.charAt(10) == 'T' && digits(text, 0, 4) > 0) {
-                return LocalDateTime.of(
-                                (int) digits(text, 0, 4),
-                                (int) digits(text, 5, 7),
-                                (int) digits(text, 8, 10),
-                                (int) digits(text, 11, 13),
-                                (int) digits(text, 14, 16),
-                                (int) digits(text, 17, 19))
-                        .toInstant(ZoneOffset.UTC);
-            }
-            Matcher date = DATE.matcher(text);
-            if (!date.matches()) {
-                return null;
-            }
-            boolean yearFirst = date.group(1) != null;
-            return LocalDateTime.of(
-                            group(date, yearFirst ? 1 : 6),
-                            group(date, yearFirst ? 2 : 5),
-                            group(date, yearFirst ? 3 : 4),
-                            group(date, 7),
-                            group(date, 8),
-                            group(date, 9))
-                    .toInstant(date.group(10) == null ? ZoneOffset.UTC : ZoneOffset.of(date.group(10)));
-        } catch (DateTimeException e) {
-            return null;
-        }
-    }
-
     /** The start of some text, made safe to quote in a message. */
     public static String excerpt(String text, int length) {
         String start = text.length() > length ? text.substring(0, length) + "..." : text;
         return start.replaceAll("[\\p{Cc}\\p{Cf}\\p{Cs}]", "?");
-    }
-
-    private static int group(Matcher match, int group) {
-        return match.group(group) == null ? 0 : Integer.parseInt(match.group(group));
     }
 
     private static @Nullable Memory memory(double bytes) {
@@ -121,9 +79,19 @@ public final class Values {
 
     private static double scaled(String text, long bareUnit) {
         int power = text.isEmpty() ? 0 : 1 + "KMGTP".indexOf(Character.toUpperCase(text.charAt(text.length() - 1)));
-        return power == 0
-                ? decimal(text, 0, text.length()) * bareUnit
-                : decimal(text, 0, text.length() - 1) * (1L << (10 * power));
+        return power == 0 ? bare(text) * bareUnit : decimal(text, 0, text.length() - 1) * (1L << (10 * power));
+    }
+
+    private static double bare(String text) {
+        if (text.length() < 4 || digits(text, 0, text.length()) >= 0) {
+            return decimal(text, 0, text.length());
+        }
+        if (GROUPED.matcher(text).matches()) {
+            return Double.parseDouble(text.replaceAll("\\D", ""));
+        }
+        return EXPONENT.matcher(text).matches()
+                ? Double.parseDouble(text.replace(',', '.'))
+                : decimal(text, 0, text.length());
     }
 
     /** Negative for anything but a number. A spreadsheet may have made its point a comma. */
@@ -137,12 +105,12 @@ public final class Values {
         if (whole < 0 || fraction < 0) {
             return -1;
         }
-        // In a count or a size, "1,024" could as well be a thousand.
+        // Before a unit, "1,024" could be one or a thousand.
         boolean doubtful = from == 0 && to - point == 4 && text.charAt(point) == ',';
         return doubtful ? -1 : fraction == 0 ? (double) whole : whole + fraction / Math.pow(10, to - point - 1);
     }
 
-    private static long digits(String text, int from, int to) {
+    static long digits(String text, int from, int to) {
         if (to <= from || to - from > 18) {
             return -1;
         }
