@@ -2,22 +2,21 @@ package sadvise.cli;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import sadvise.advice.Advice;
+import sadvise.advice.Faults;
+import sadvise.foreign.Scheduler;
 import sadvise.job.InputException;
 import sadvise.render.AdviceJson;
-import sadvise.render.AdviceText;
-import sadvise.render.Safe;
-import sadvise.render.Style;
 
 @Command(
         name = "check",
-        description = "Advise on job scripts without submitting them.",
+        description = "Advise on Slurm, PBS and LSF job scripts without submitting them.",
         customSynopsis = "sadvise check [OPTIONS] SCRIPT... [-- SBATCH_OPTIONS [ARGUMENTS]]",
         footerHeading = "%nExamples:%n",
         footer = {
@@ -25,6 +24,7 @@ import sadvise.render.Style;
             "  sadvise check --why align.sh -- --mem=64G sample42.fq",
             "  sadvise check --history jobs.txt --cluster nodes.txt align.sh",
             "  sadvise check --format lines jobs/*.sh",
+            "  sadvise check --lsf-mem-per-slot --history old-logs/ align.lsf",
             "",
             "Exits 0 with no warning, 1 with warnings, and 2 on bad usage or input."
         })
@@ -48,8 +48,26 @@ final class CheckCommand extends Subcommand {
     @Option(names = "--why", description = "Show the runs that were compared, and each step to the number.")
     boolean why;
 
+    @Option(
+            names = "--scheduler",
+            paramLabel = "NAME",
+            description = "Whose rules to read by: slurm, pbs or lsf. By default each script's directives tell.")
+    @Nullable
+    Scheduler scheduler;
+
+    @Option(
+            names = "--only-jobs",
+            description = "Pass over files that have no #SBATCH, #PBS or #BSUB line, as a commit hook should.")
+    boolean onlyJobs;
+
+    @Mixin
+    LsfOptions lsf = new LsfOptions();
+
     @Mixin
     Sources sources = new Sources();
+
+    /** What is known, and the checkers that use it. */
+    private record Checkers(Knowledge knowledge, Checker slurm, ForeignChecker foreign) {}
 
     @Override
     int run(Session session) throws InputException {
@@ -58,72 +76,71 @@ final class CheckCommand extends Subcommand {
             throw new InputException("name a script to check, as in: sadvise check job.sh");
         }
         Terminal terminal = session.terminal();
-        Knowledge knowledge = null;
-        Checker checker = null;
+        Checkers checkers = null;
         int status = FINE;
         for (String script : words.own()) {
             String text;
+            Scheduler reader;
             try {
                 text = Checker.read(terminal, script);
+                reader = scheduler != null ? scheduler : Scheduler.of(script, text);
             } catch (InputException e) {
-                terminal.note(String.valueOf(e.getMessage()));
-                terminal.out()
-                        .print(
-                                format == Format.JSON
-                                        ? AdviceJson.failure(script, String.valueOf(e.getMessage())) + "\n"
-                                        : "");
-                status = BAD_INPUT;
+                status = failed(terminal, script, String.valueOf(e.getMessage()));
                 continue;
             }
-            if (knowledge == null || checker == null) {
-                knowledge = sources.loadWhatThereIs(session);
-                knowledge.skipped().forEach(what -> terminal.note("skipped " + what));
-                checker = new Checker(session, knowledge);
+            if (onlyJobs && !Scheduler.hasDirective(text)) {
+                continue;
             }
-            List<Advice> components =
-                    checker.check(script, text, words.forSbatch()).components();
-            for (int i = 0; i < components.size(); i++) {
-                Advice advice = components.get(i);
-                terminal.out()
-                        .print(
-                                switch (format) {
-                                    case JSON ->
-                                        AdviceJson.line(
-                                                        script,
-                                                        i,
-                                                        advice.situation().request(),
-                                                        advice.findings(),
-                                                        knowledge.skipped(),
-                                                        why)
-                                                + "\n";
-                                    case LINES -> lines(script, advice);
-                                    case TEXT ->
-                                        text(
-                                                terminal.style(),
-                                                script + (components.size() > 1 ? ", component " + i : ""),
-                                                script,
-                                                advice);
-                                });
-                status = Math.max(status, advice.warns() ? WARNINGS : FINE);
+            // Slurm is asked only once there is a script to judge.
+            checkers = checkers == null ? load(session) : checkers;
+            try {
+                List<Verdict> verdicts = reader == Scheduler.SLURM
+                        ? ofSlurm(
+                                script,
+                                checkers.slurm
+                                        .check(script, text, words.forSbatch())
+                                        .components())
+                        : List.of(checkers.foreign.check(script, text, reader, words.forSbatch()));
+                for (Verdict verdict : verdicts) {
+                    terminal.out()
+                            .print(
+                                    switch (format) {
+                                        case JSON -> VerdictFormats.json(verdict, checkers.knowledge.skipped(), why);
+                                        case LINES -> VerdictFormats.lines(verdict);
+                                        case TEXT ->
+                                            VerdictFormats.text(verdict, verdicts.size() > 1, terminal.style(), why);
+                                    });
+                    status = Math.max(status, verdict.warns() ? WARNINGS : FINE);
+                }
+            } catch (RuntimeException e) {
+                status = failed(
+                        terminal,
+                        script,
+                        script + ": a bug stopped its check; please report it: " + Faults.describe(e));
             }
         }
         return status;
     }
 
-    private String text(Style style, String title, String script, Advice advice) {
-        AdviceText text = new AdviceText(style);
-        return advice.findings().isEmpty()
-                ? text.line(title + ": nothing to advise")
-                : text.block(title, advice.findings(), script.equals("-") ? "" : script, why);
+    private Checkers load(Session session) throws InputException {
+        sources.lsf = lsf;
+        Knowledge knowledge = sources.loadWhatThereIs(session);
+        knowledge.skipped().forEach(what -> session.terminal().note("skipped " + what));
+        Checker checker = new Checker(session, knowledge);
+        return new Checkers(knowledge, checker, new ForeignChecker(session, knowledge, checker, lsf));
     }
 
-    private static String lines(String script, Advice advice) {
-        return advice.findings().stream()
-                .map(finding -> Safe.text(script + ":" + Objects.requireNonNullElse(finding.line(), 1) + ": "
-                                + finding.severity().label() + ": " + finding.message()
-                                + (finding.suggest().isEmpty() ? "" : "; use " + AdviceText.options(finding.suggest()))
-                                + " [" + finding.rule() + "]")
-                        + "\n")
-                .collect(Collectors.joining());
+    private static List<Verdict> ofSlurm(String script, List<Advice> components) {
+        return IntStream.range(0, components.size())
+                .mapToObj(i -> Verdict.ofSlurm(script, i, components.get(i)))
+                .toList();
+    }
+
+    private int failed(Terminal terminal, String script, String cause) {
+        terminal.note(cause);
+        if (format == Format.JSON) {
+            terminal.out().print(AdviceJson.failure(script, cause) + "\n");
+        }
+        return BAD_INPUT;
     }
 }

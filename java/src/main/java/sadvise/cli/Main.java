@@ -36,6 +36,7 @@ public final class Main {
             new Entry("submit", SubmitCommandHelp::new),
             new Entry("history", HistoryCommand::new),
             new Entry("report", ReportCommand::new),
+            new Entry("convert", ConvertCommand::new),
             new Entry("explain", ExplainCommand::new),
             new Entry("init", InitCommand::new),
             new Entry("config", ConfigCommand::new),

@@ -9,11 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import sadvise.cluster.Cluster;
+import sadvise.foreign.log.HistoryFiles;
 import sadvise.history.Receipt;
 import sadvise.history.Run;
 import sadvise.job.InputException;
@@ -27,9 +29,10 @@ import sadvise.service.NameService;
 import sadvise.slurm.Associations;
 import sadvise.slurm.ClusterSnapshot;
 import sadvise.slurm.SavedCluster;
-import sadvise.slurm.SavedHistory;
 import sadvise.slurm.Slurm;
 import sadvise.slurm.SlurmException;
+import sadvise.slurm.accounting.JobRecord;
+import sadvise.slurm.accounting.Tally;
 import sadvise.store.Runs;
 
 /** The options that say where history and nodes come from: Slurm, unless files replace it. */
@@ -40,7 +43,8 @@ final class Sources {
     @Option(
             names = "--history",
             paramLabel = "FILE",
-            description = "Read saved sacct output, instead of asking Slurm. May be repeated.")
+            description =
+                    "Read saved sacct output, a PBS accounting log or an LSF output file, or a folder of them, instead of asking Slurm. May be repeated.")
     List<Path> historyFiles = new ArrayList<>();
 
     @Option(
@@ -71,6 +75,9 @@ final class Sources {
             description = "The columns of sinfo output with no header, when the history is a file too.")
     @Nullable
     String clusterColumns;
+
+    /** A command that has the LSF options puts its own here. */
+    LsfOptions lsf = new LsfOptions();
 
     /** The cluster and one user's history. Slurm failing to give the history is an error. */
     Knowledge load(Session session) throws InputException {
@@ -105,11 +112,17 @@ final class Sources {
     List<Run> savedRuns(Session session) throws InputException {
         Map<Run.Key, Run> runs = new LinkedHashMap<>();
         for (Path file : historyFiles) {
-            SavedHistory.read(file, historyColumns(), run -> runs.put(run.key(), run))
+            readJobs(session, file, job -> runs.put(job.run().key(), job.run()))
                     .notes()
                     .forEach(note -> session.terminal().note(file + ": " + note));
         }
         return List.copyOf(runs.values());
+    }
+
+    /** Passes on the jobs in one of the history files, of whichever scheduler. */
+    Tally readJobs(Session session, Path file, Consumer<JobRecord> jobs) throws InputException {
+        return new HistoryFiles(historyColumns(), () -> lsf.over(session.preferences()), session.terminal()::note)
+                .read(file, jobs);
     }
 
     private Knowledge load(Session session, boolean strict) throws InputException {

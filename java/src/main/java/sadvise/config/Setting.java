@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
+import sadvise.foreign.LsfMemory;
 import sadvise.job.Caution;
 import sadvise.rule.Thresholds;
 
@@ -59,6 +60,9 @@ public record Setting<T>(String key, String byDefault, Function<String, T> reade
     public static final Setting<TimeChange> APPLY_TIME =
             new Setting<>("apply.time", "fixed", Values.choice(TimeChange.class));
     public static final Setting<Boolean> APPLY_WORKFLOWS = new Setting<>("apply.workflows", "false", Values::flag);
+    public static final Setting<LsfMemory.Unit> LSF_MEM_UNIT =
+            new Setting<>("lsf.mem_unit", "mb", Values.choice(LsfMemory.Unit.class));
+    public static final Setting<Boolean> LSF_MEM_PER_SLOT = new Setting<>("lsf.mem_per_slot", "false", Values::flag);
     static final Setting<Double> MEM_OVER = threshold("mem_over", Thresholds.DEFAULT.memOver());
     static final Setting<Double> MEM_NEAR_LIMIT = threshold("mem_near_limit", Thresholds.DEFAULT.memNearLimit());
     static final Setting<Double> TIME_OVER = threshold("time_over", Thresholds.DEFAULT.timeOver());
@@ -75,6 +79,8 @@ public record Setting<T>(String key, String byDefault, Function<String, T> reade
             APPLY_RESOURCES,
             APPLY_TIME,
             APPLY_WORKFLOWS,
+            LSF_MEM_UNIT,
+            LSF_MEM_PER_SLOT,
             MEM_OVER,
             MEM_NEAR_LIMIT,
             TIME_OVER,

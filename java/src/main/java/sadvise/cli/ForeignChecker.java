@@ -1,0 +1,116 @@
+package sadvise.cli;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import sadvise.advice.Advice;
+import sadvise.cluster.Partition;
+import sadvise.config.Preferences;
+import sadvise.config.Setting;
+import sadvise.foreign.ForeignFindings;
+import sadvise.foreign.ForeignScript;
+import sadvise.foreign.Remark;
+import sadvise.foreign.Scheduler;
+import sadvise.foreign.log.HistoryFiles;
+import sadvise.history.Run;
+import sadvise.job.Change;
+import sadvise.job.Option;
+import sadvise.job.Request;
+import sadvise.rule.Finding;
+import sadvise.rule.Severity;
+import sadvise.script.SubmitCommand;
+
+/** Advises on a PBS or LSF script: its conversion is checked, and the findings are put back into the script's own terms. */
+final class ForeignChecker {
+    /** These rules read {@code #SBATCH} lines, which in a conversion are not the user's. */
+    private static final Set<String> ON_DIRECTIVES =
+            Set.of("directive-invalid", "directive-ignored", "foreign-directive", "unit-suspect");
+
+    private final Session session;
+    private final Knowledge knowledge;
+    private final Checker checker;
+    private final LsfOptions lsf;
+    private final Set<String> namesRun;
+
+    ForeignChecker(Session session, Knowledge knowledge, Checker checker, LsfOptions lsf) {
+        this.session = session;
+        this.knowledge = knowledge;
+        this.checker = checker;
+        this.lsf = lsf;
+        this.namesRun = knowledge.runs().stream().map(Run::name).collect(Collectors.toSet());
+    }
+
+    Verdict check(String script, String text, Scheduler scheduler, List<String> sbatchWords) {
+        Preferences preferences = LsfOptions.preferencesFor(session, script, text);
+        ForeignScript foreign = lsf.read(session, preferences, scheduler, text);
+        List<String> assumed = foreign.remarks().stream()
+                .filter(remark -> remark.kind() == Remark.Kind.ASSUMED)
+                .map(Remark::text)
+                .distinct()
+                .collect(Collectors.toList());
+        List<String> words = new ArrayList<>();
+        Request asked = foreign.request();
+        String converted = foreign.converted().text();
+        List<String> partitions =
+                knowledge.cluster().partitions().stream().map(Partition::name).toList();
+        boolean lostQueue = !partitions.isEmpty()
+                && !asked.partitions().isEmpty()
+                && asked.partitions().stream().noneMatch(partitions::contains)
+                && SubmitCommand.parse("sbatch", sbatchWords).options().stream()
+                        .map(Option::name)
+                        .noneMatch("partition"::equals);
+        if (lostQueue) {
+            converted = converted.replaceFirst("(?m)^#SBATCH --partition=", "## ");
+            assumed.add(
+                    "the default partition, as the cluster has none called " + String.join(" or ", asked.partitions()));
+        }
+        if (scheduler == Scheduler.LSF
+                && asked.name().isEmpty()
+                && namesRun.contains(HistoryFiles.nameOfUnnamed(text))) {
+            words.add("--job-name=" + HistoryFiles.nameOfUnnamed(text));
+        }
+        words.addAll(sbatchWords);
+        Advice advice = checker.check(script, converted, words).components().get(0);
+
+        Set<String> muted = preferences.get(Setting.MUTE);
+        // With a value unread, advice would be on a request that nobody made. A finding with no line is on the sbatch
+        // options.
+        Stream<Finding> onRequest = advice.findings().stream()
+                .filter(finding -> ON_DIRECTIVES.contains(finding.rule())
+                        ? finding.line() == null && finding.severity() == Severity.ERROR
+                        : foreign.isComplete())
+                .map(finding -> inOwnTerms(finding, foreign));
+        List<Finding> findings = Stream.concat(
+                        onRequest,
+                        ForeignFindings.of(foreign, text).stream().filter(finding -> !muted.contains(finding.rule())))
+                .sorted(Comparator.comparing(finding -> finding.severity() == Severity.NOTE))
+                .toList();
+        List<Change> all = Advice.changesOf(findings);
+        Request judged = advice.situation().request();
+        return new Verdict(
+                script,
+                0,
+                scheduler,
+                lostQueue ? judged.toBuilder().partitions(asked.partitions()).build() : judged,
+                findings,
+                assumed,
+                findings.stream()
+                        .map(finding -> foreign.directivesFor(finding.suggest(), all))
+                        .toList());
+    }
+
+    private static Finding inOwnTerms(Finding finding, ForeignScript foreign) {
+        return new Finding(
+                finding.rule(),
+                finding.severity(),
+                finding.topic(),
+                foreign.reword(finding.message()),
+                finding.suggest(),
+                finding.cost(),
+                finding.line() == null ? null : foreign.converted().originOf(finding.line()),
+                finding.basis());
+    }
+}

@@ -1,0 +1,47 @@
+package sadvise.cli;
+
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import sadvise.config.JobSettings;
+import sadvise.config.Preferences;
+import sadvise.config.Setting;
+import sadvise.foreign.ForeignScript;
+import sadvise.foreign.LsfMemory;
+import sadvise.foreign.Scheduler;
+
+/** The options that say how an LSF site counts memory. They win over the config. */
+final class LsfOptions {
+    @Option(
+            names = "--lsf-mem-unit",
+            paramLabel = "UNIT",
+            description = "The unit of LSF memory that has none written: kb, mb (the default), gb or tb.")
+    LsfMemory.@Nullable Unit unit;
+
+    @Option(
+            names = "--lsf-mem-per-slot",
+            negatable = true,
+            description = "Whether LSF memory is for each slot. By default it is for each host.")
+    @Nullable
+    Boolean perSlot;
+
+    LsfMemory over(Preferences preferences) {
+        return new LsfMemory(
+                unit != null ? unit : preferences.get(Setting.LSF_MEM_UNIT),
+                perSlot != null ? perSlot : preferences.get(Setting.LSF_MEM_PER_SLOT));
+    }
+
+    /** The settings for one script, whose own {@code # sadvise:} comments count too. */
+    static Preferences preferencesFor(Session session, String script, String text) {
+        return Preferences.of(session.site(), session.config())
+                .then(JobSettings.read(script, text, session.terminal().environment())
+                        .choices());
+    }
+
+    ForeignScript read(Session session, Preferences preferences, Scheduler scheduler, String text) {
+        return new ForeignScript(
+                text,
+                scheduler,
+                over(preferences),
+                session.terminal().environment().getOrDefault("HOME", ""));
+    }
+}

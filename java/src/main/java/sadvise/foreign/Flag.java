@@ -1,0 +1,28 @@
+package sadvise.foreign;
+
+import java.util.List;
+import sadvise.script.Words;
+
+/**
+ * One option of a directive, or one resource within such an option.
+ *
+ * @param written how to name it to the user, such as {@code -l mem=4gb}
+ */
+record Flag(String name, String value, String written, int line) {
+    /** A part of the value, of the form {@code name=value} or a bare name. */
+    Flag part(String text) {
+        int equals = text.indexOf('=');
+        return new Flag(
+                (equals < 0 ? text : text.substring(0, equals)).strip(),
+                equals < 0 ? "" : text.substring(equals + 1).strip(),
+                text.strip(),
+                line);
+    }
+
+    List<Flag> parts(char separator) {
+        return Words.split(value, separator).stream()
+                .filter(text -> !text.isBlank())
+                .map(this::part)
+                .toList();
+    }
+}

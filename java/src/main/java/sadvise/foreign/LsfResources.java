@@ -1,0 +1,274 @@
+package sadvise.foreign;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sadvise.job.Memory;
+
+/** Gathers {@code -n}, {@code -M}, {@code -R} and {@code -gpu}, and then turns them into tasks and memory. */
+final class LsfResources {
+    private static final Pattern SECTION = Pattern.compile("(?<![\\w])(\\w++)\\s*+\\[([^\\[\\]]*+)]");
+    private static final Pattern CORES = Pattern.compile("(?:core|thread)\\((\\d+)\\)");
+    private static final Pattern MEMORY_FLOOR = Pattern.compile("\\s*mem\\s*>=?\\s*([\\d.]+[A-Za-z]{0,2})\\s*");
+    private static final Memory LEAST_LIKELY = Memory.ofMib(100);
+
+    private final Translation into;
+    private final LsfMemory site;
+    private final Map<String, Flag> given = new HashMap<>();
+
+    LsfResources(Translation into, LsfMemory site) {
+        this.into = into;
+        this.site = site;
+    }
+
+    void add(Flag flag) {
+        switch (flag.name()) {
+            case "R" -> requirement(flag);
+            case "gpu" -> gpus(flag);
+            default -> given.put(flag.name(), flag);
+        }
+    }
+
+    private void requirement(Flag flag) {
+        if (flag.value().contains("{")) {
+            into.noEquivalent(
+                    flag, "a compound requirement needs a heterogeneous job, or one set of options for all nodes");
+            return;
+        }
+        Matcher section = SECTION.matcher(flag.value());
+        while (section.find()) {
+            Flag whole = new Flag(section.group(1), section.group(2), section.group(), flag.line());
+            switch (whole.name()) {
+                case "rusage", "span" ->
+                    Stream.of(whole.value().split("[,:]", -1))
+                            .filter(part -> !part.isBlank())
+                            .forEach(part -> usage(whole, part));
+                case "select" -> select(whole);
+                case "affinity" -> affinity(whole);
+                default -> into.noEquivalent(whole, "");
+            }
+        }
+        String rest = section.replaceAll(" ").strip();
+        if (!rest.isEmpty()) {
+            select(new Flag("select", rest, "-R " + rest, flag.line()));
+        }
+    }
+
+    private void usage(Flag section, String text) {
+        Flag bare = section.part(text);
+        Flag part = new Flag(bare.name(), bare.value(), section.name() + "[" + bare.written() + "]", bare.line());
+        switch (section.name() + " " + part.name()) {
+            case "rusage mem", "span ptile" -> given.put(part.name(), part);
+            case "rusage ngpus_physical",
+                    "rusage ngpus_excl_p",
+                    "rusage ngpus_excl_t",
+                    "rusage ngpus_shared",
+                    "rusage ngpus" -> gpuCount(part);
+            case "rusage tmp", "rusage scratch" ->
+                into.noEquivalent(part, "if the cluster counts local disk, ask for it with --tmp");
+            default -> {
+                if (part.written().replace(" ", "").equals("span[hosts=1]")) {
+                    given.put("hosts", part);
+                } else {
+                    into.noEquivalent(
+                            part,
+                            section.name().equals("span")
+                                    ? "see --distribution"
+                                    : "the old site defined it; look for a like --gres or --licenses");
+                }
+            }
+        }
+    }
+
+    private void select(Flag flag) {
+        Matcher floor = MEMORY_FLOOR.matcher(flag.value());
+        if (floor.matches()) {
+            given.put("floor", new Flag("floor", floor.group(1), flag.written(), flag.line()));
+        } else {
+            into.noEquivalent(flag, "it picks hosts by the old site's names; look for a like --constraint");
+        }
+    }
+
+    private void affinity(Flag flag) {
+        Matcher cores = CORES.matcher(flag.value());
+        if (cores.lookingAt()) {
+            given.put("cores", new Flag("cores", cores.group(1), flag.written(), flag.line()));
+        }
+        if (!cores.matches()) {
+            into.noEquivalent(flag, "tasks are bound by srun's --cpu-bind and --distribution");
+        }
+    }
+
+    private void gpus(Flag flag) {
+        into.unset("gpus-per-task");
+        into.set(flag.line(), "gres", "gpu:1");
+        for (Flag part : flag.parts(':')) {
+            switch (part.name()) {
+                case "num" -> gpuCount(part);
+                case "gmodel" -> into.noEquivalent(part, "name the cluster's own type in --gres=gpu:TYPE:COUNT");
+                case "mode", "j_exclusive", "mps" ->
+                    into.noEquivalent(part, "Slurm gives a job GPUs of its own, in the mode that the site set");
+                case "-" -> {}
+                default -> into.noEquivalent(part, "");
+            }
+        }
+    }
+
+    private void gpuCount(Flag flag) {
+        Integer count = into.count(
+                new Flag(
+                        flag.name(),
+                        flag.value().replaceFirst("(?:\\.0+)?(?:/task|/host)?$", ""),
+                        flag.written(),
+                        flag.line()),
+                0);
+        into.unset("gres");
+        into.unset("gpus-per-task");
+        if (count != null && count > 0) {
+            boolean perTask = flag.value().endsWith("/task");
+            into.set(flag.line(), perTask ? "gpus-per-task" : "gres", (perTask ? "" : "gpu:") + count);
+        }
+    }
+
+    /** Sets the options, and gives the forms that the script used. */
+    LsfSyntax finish() {
+        Flag asked = given.get("n");
+        if (asked != null && asked.value().matches("\\d+,\\d+")) {
+            into.remark(
+                    Remark.Kind.ASSUMED,
+                    asked.line(),
+                    asked.written() + " gets its least number of slots; Slurm has no range of tasks");
+            given.put("n", new Flag("n", asked.value().replaceFirst(",.*", ""), asked.written(), asked.line()));
+        }
+        int slots = count("n", "ntasks");
+        int cores = count("cores", "cpus-per-task");
+        int tile = count("ptile", "ntasks-per-node");
+        int nodes = count("nnodes", "nodes");
+        Flag span = given.getOrDefault("hosts", given.get("ptile"));
+        if (nodes > 0) {
+            into.set(Objects.requireNonNull(given.get("nnodes")).line(), "exclusive", "");
+        } else if (span != null && (given.containsKey("hosts") || (tile > 0 && (slots > 0 || asked == null)))) {
+            nodes = given.containsKey("hosts") ? 1 : Amounts.divideUp(Math.max(1, slots), tile);
+            into.set(span.line(), "nodes", nodes);
+            if (nodes == 1) {
+                into.unset("ntasks-per-node");
+            }
+        }
+        if (slots == 0 && into.has("gpus-per-task")) {
+            into.set(0, "ntasks", 1);
+        }
+        return memory(Math.max(1, slots), Math.max(1, cores), nodes);
+    }
+
+    private int count(String name, String option) {
+        Flag flag = given.get(name);
+        Integer count = flag == null ? null : into.count(flag, 1);
+        if (flag == null || count == null) {
+            return 0;
+        }
+        into.set(flag.line(), option, count);
+        return count;
+    }
+
+    /** LSF reserves by {@code rusage} and kills by {@code -M}. Slurm does both by one figure. */
+    private LsfSyntax memory(int slots, int cores, int nodes) {
+        Flag reserving = given.get("mem");
+        Flag limiting = given.get("M");
+        Memory reserved = size(reserving);
+        Memory limit = size(limiting);
+        Flag main = reserved != null ? reserving : limit != null ? limiting : null;
+        String suffix = main == null || !main.value().contains("/")
+                ? ""
+                : main.value().substring(main.value().indexOf('/'));
+        boolean perSlot = suffix.isEmpty() ? site.perSlot() : suffix.equals("/task");
+        int slotsPerHost = Amounts.divideUp(slots, Math.max(1, nodes));
+        // Where rusage is for each slot, a limit that covers all of a host's slots was meant for them together.
+        boolean limitIsWhole = reserved != null
+                && limit != null
+                && perSlot
+                && slotsPerHost > 1
+                && !reserved.times(slotsPerHost).exceeds(limit);
+        Memory amount = reserved != null ? reserved : limit;
+        if (main != null && amount != null) {
+            if (reserved != null && limit != null && limiting != null) {
+                Memory comparable = limitIsWhole ? Amounts.share(limit, slotsPerHost) : limit;
+                amount = reserved.max(comparable);
+                if (comparable.mib() != reserved.mib()) {
+                    into.remark(
+                            Remark.Kind.ASSUMED,
+                            limiting.line(),
+                            "the larger of " + main.written() + " and " + limiting.written()
+                                    + " is the job's memory; Slurm reserves and limits by one figure");
+                }
+            }
+            if (perSlot || (suffix.equals("/job") && nodes == 0)) {
+                into.set(
+                        main.line(),
+                        "mem-per-cpu",
+                        Amounts.share(Amounts.share(amount, perSlot ? 1 : slots), cores)
+                                .option());
+            } else {
+                into.set(
+                        main.line(),
+                        "mem",
+                        Amounts.share(amount, suffix.equals("/job") ? nodes : 1).option());
+            }
+            if (suffix.isEmpty()) {
+                into.remark(
+                        Remark.Kind.ASSUMED,
+                        0,
+                        perSlot
+                                ? "LSF's memory is per slot; if it was per host, use --no-lsf-mem-per-slot"
+                                : "LSF's memory is per host; if it was per slot, use --lsf-mem-per-slot");
+            }
+        }
+        Flag floor = given.get("floor");
+        Memory least =
+                floor == null ? null : Amounts.size(floor.value(), site.unit().bytes());
+        if (floor != null
+                && (amount == null || least == null || least.exceeds(perSlot ? amount.times(slotsPerHost) : amount))) {
+            into.noEquivalent(floor, "Slurm picks nodes by the memory that --mem asks for");
+        }
+        return new LsfSyntax(
+                site,
+                perSlot,
+                suffix,
+                main != null && Amounts.hasUnit(main.value().replaceFirst("/.*", "")),
+                reserving != null || limiting == null,
+                limiting != null,
+                limitIsWhole,
+                given.containsKey("cores"),
+                given.containsKey("nnodes"),
+                given.containsKey("hosts"));
+    }
+
+    private @Nullable Memory size(@Nullable Flag flag) {
+        if (flag == null) {
+            return null;
+        }
+        String text = flag.value().replaceFirst("/(?:task|host|job)$", "");
+        Memory amount = Amounts.size(text, site.unit().bytes());
+        if (amount == null || amount.isZero()) {
+            into.unreadable(flag, "a size such as 4000 or 4GB");
+            return null;
+        }
+        if (!Amounts.hasUnit(text)) {
+            into.remark(
+                    Remark.Kind.ASSUMED,
+                    0,
+                    "LSF's memory is in " + site.unit() + " where no unit is written; if not, use --lsf-mem-unit");
+            if (LEAST_LIKELY.exceeds(amount)) {
+                into.remark(
+                        Remark.Kind.SUSPECT_UNIT,
+                        flag.line(),
+                        flag.written() + " is only " + amount + "; if the site counted in larger units than "
+                                + site.unit() + ", say so with --lsf-mem-unit");
+            }
+        }
+        return amount;
+    }
+}

@@ -1,0 +1,197 @@
+package sadvise.foreign;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import sadvise.job.Durations;
+import sadvise.job.Option;
+import sadvise.job.Request;
+import sadvise.script.Problem;
+import sadvise.script.ResolvedOptions;
+import sadvise.script.Sbatch;
+
+/** Collects what a script's directives become: sbatch's options, lines for the job to start with, and remarks. */
+final class Translation {
+    /** An option, with the line that it stands for, or 0. */
+    record Placed(Option option, int line) {}
+
+    private static final Pattern VARIABLE = Pattern.compile("\\$[A-Za-z_{(]");
+    private static final Pattern NAME = Pattern.compile("[\\w.,+/@:-]+");
+    private static final Pattern HOME = Pattern.compile("^(?:~|\\$HOME|\\$\\{HOME})(?=/|$)");
+
+    private final Scheduler scheduler;
+    private final String home;
+    private final Map<String, Placed> options = new LinkedHashMap<>();
+    private final Set<Remark> remarks = new LinkedHashSet<>();
+    private final Map<String, String> exports = new LinkedHashMap<>();
+    private String shell = "";
+
+    Translation(Scheduler scheduler, String home) {
+        this.scheduler = scheduler;
+        this.home = home;
+    }
+
+    /** A later value replaces an earlier one, as it does for qsub and bsub. */
+    void set(int line, String name, Object value) {
+        options.remove(name);
+        options.put(name, new Placed(new Option(name, value.toString()), line));
+    }
+
+    void unset(String name) {
+        options.remove(name);
+    }
+
+    boolean has(String name) {
+        return options.containsKey(name);
+    }
+
+    /** Sets an option whose value is the name of a queue, an account or the like. */
+    void setName(Flag flag, String option, String name) {
+        if (NAME.matcher(name).matches()) {
+            set(flag.line(), option, name);
+        } else {
+            unreadable(flag, "a name");
+        }
+    }
+
+    void setTime(Flag flag, String option, @Nullable Duration length, String form) {
+        if (length == null || length.isZero()) {
+            unreadable(flag, "a time of the form " + form);
+        } else {
+            set(flag.line(), option, Durations.format(length));
+        }
+    }
+
+    void setArray(Flag flag, String indices) {
+        if (ResolvedOptions.toRequest(List.of(new Option("array", indices))).array() == null
+                || !indices.matches("[\\d,:-]+(?:%\\d+)?")) {
+            unreadable(flag, "a range of indices up to 4,000,000");
+        } else {
+            set(flag.line(), "array", indices);
+        }
+    }
+
+    /** Sets a path. sbatch expands no variable in one, so the home folder is written out. */
+    void setPath(Flag flag, String option, String path) {
+        Matcher inHome = HOME.matcher(path);
+        boolean expands = inHome.find() && !home.isEmpty();
+        String rest = expands ? path.substring(inHome.end()) : path;
+        if (path.isEmpty()) {
+            unreadable(flag, "a path");
+        } else if (VARIABLE.matcher(rest).find() || path.startsWith("~") != (expands && path.startsWith("~"))) {
+            noEquivalent(flag, "sbatch expands no variable in a directive; give --" + option + " on its command line");
+        } else {
+            if (expands) {
+                remark(
+                        Remark.Kind.DIFFERS,
+                        0,
+                        "sbatch does not expand ~ or $HOME in a directive, so your home folder is written out");
+            }
+            set(flag.line(), option, (expands ? home : "") + rest);
+        }
+    }
+
+    /** A count of at least {@code least}, or null once the fault is remarked on. */
+    @Nullable
+    Integer count(Flag flag, int least) {
+        Integer count = Amounts.count(flag.value());
+        if (count == null || count < least) {
+            unreadable(flag, least == 0 ? "a whole number" : "a whole number above zero");
+            return null;
+        }
+        return count;
+    }
+
+    /** Asks for nodes that each run as many tasks. Some releases set SLURM_NTASKS only if the total is given too. */
+    void setNodes(int line, int nodes, int tasksPerNode) {
+        set(line, "nodes", nodes);
+        set(line, "ntasks", (long) nodes * tasksPerNode);
+        if (nodes > 1) {
+            set(line, "ntasks-per-node", tasksPerNode);
+        }
+    }
+
+    void export(String variable, String value) {
+        exports.put(variable, value);
+    }
+
+    void useShell(String path) {
+        shell = path;
+    }
+
+    void noEquivalent(Flag flag, String hint) {
+        remark(
+                Remark.Kind.NO_EQUIVALENT,
+                flag.line(),
+                flag.written() + ": " + (hint.isEmpty() ? "Slurm has no equivalent" : hint));
+    }
+
+    void unreadable(Flag flag, String expected) {
+        remark(
+                Remark.Kind.UNREADABLE,
+                flag.line(),
+                flag.written() + ": "
+                        + (VARIABLE.matcher(flag.value()).find()
+                                ? scheduler.command() + " expands no variable in a directive"
+                                : "expected " + expected));
+    }
+
+    void remark(Remark.Kind kind, int line, String text) {
+        remarks.add(new Remark(kind, line, text));
+    }
+
+    /** Takes out what sbatch would refuse, such as a count past its range, and gives the request that is left. */
+    Request settle() {
+        while (true) {
+            Sbatch reading = Sbatch.read(
+                    null,
+                    "",
+                    options.values().stream()
+                            .map(placed -> placed.option().toString())
+                            .toList(),
+                    Map.of());
+            Problem problem = reading.problems().stream()
+                    .filter(found -> has(found.option()))
+                    .findFirst()
+                    .orElse(null);
+            if (problem == null) {
+                return ResolvedOptions.toRequest(
+                        options.values().stream().map(Placed::option).toList());
+            }
+            Placed refused = Objects.requireNonNull(options.remove(problem.option()));
+            remark(
+                    Remark.Kind.UNREADABLE,
+                    refused.line(),
+                    "it comes to " + refused.option() + ", which sbatch refuses: " + problem.cause());
+        }
+    }
+
+    List<Placed> options() {
+        return List.copyOf(options.values());
+    }
+
+    /** In the order of their lines, with those on the whole script last. */
+    List<Remark> remarks() {
+        return remarks.stream()
+                .sorted(Comparator.comparingInt(remark -> remark.line() == 0 ? Integer.MAX_VALUE : remark.line()))
+                .toList();
+    }
+
+    Map<String, String> exports() {
+        return Collections.unmodifiableMap(exports);
+    }
+
+    /** The interpreter that a directive names, or empty. */
+    String shell() {
+        return shell;
+    }
+}
