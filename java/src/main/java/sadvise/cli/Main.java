@@ -31,6 +31,7 @@ public final class Main {
 
     private static final List<Entry> COMMANDS = List.of(
             new Entry("check", CheckCommand::new),
+            new Entry("fix", FixCommand::new),
             new Entry("job", JobCommand::new),
             new Entry("scaling", ScalingCommand::new),
             new Entry("submit", SubmitCommandHelp::new),

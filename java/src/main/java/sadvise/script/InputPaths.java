@@ -1,5 +1,6 @@
 package sadvise.script;
 
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -47,10 +48,13 @@ public final class InputPaths {
     }
 
     private void add(Command command) {
-        List<String> arguments =
-                command.words().stream().skip(1).map(Word::text).toList();
+        List<String> arguments = new ArrayList<>();
+        for (int i = 1; i < command.words().size(); i++) {
+            arguments.add(command.words().get(i).text());
+        }
+        String program = command.program();
         command.inputs().forEach(word -> input(word.text()));
-        if (command.program().equals("cd")) {
+        if (program.equals("cd")) {
             boolean stays =
                     command.words().size() == 2 && command.words().get(1).raw().contains("SLURM_SUBMIT_DIR");
             directory = stays
@@ -58,10 +62,10 @@ public final class InputPaths {
                     : arguments.size() == 1 && !command.nested()
                             ? located(arguments.get(0))
                             : String.valueOf(Word.UNKNOWN);
-        } else if (COPIERS.contains(command.program()) && !arguments.isEmpty()) {
+        } else if (COPIERS.contains(program) && !arguments.isEmpty()) {
             addWords(arguments.subList(0, arguments.size() - 1));
             output(arguments.get(arguments.size() - 1));
-        } else if (!READ_NOTHING.contains(command.program())) {
+        } else if (!READ_NOTHING.contains(program)) {
             addWords(arguments);
         }
         command.outputs().forEach(word -> output(word.text()));
@@ -103,12 +107,21 @@ public final class InputPaths {
         return whole.length() > MAX_LENGTH ? String.valueOf(Word.UNKNOWN) : whole;
     }
 
+    private static boolean hasPatternOrControl(String word) {
+        for (int i = 0; i < word.length(); i++) {
+            if (word.charAt(i) < ' ' || "*?[{:;|".indexOf(word.charAt(i)) >= 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private static boolean looksLikeData(String word) {
         if (word.isEmpty()
                 || word.startsWith("-")
                 || word.endsWith("/")
                 || word.startsWith("/dev/")
-                || word.chars().anyMatch(c -> c < ' ' || "*?[{:;|".indexOf(c) >= 0)) {
+                || hasPatternOrControl(word)) {
             return false;
         }
         String name = Words.baseName(word);

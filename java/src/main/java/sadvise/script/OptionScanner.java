@@ -9,6 +9,9 @@ import sadvise.job.Option;
 
 /** Reads options as GNU getopt does when it stops at the first operand, but goes on after a fault. */
 final class OptionScanner {
+    /** Guessing what a name means is slow, so a script of nothing but unknown options gets only so many guesses. */
+    private static final int MAX_GUESSES = 100;
+
     private static final Pattern OPTION_NAME = Pattern.compile("[A-Za-z][\\w-]{0,31}");
     private static final Pattern SCRIPT_NAME =
             Pattern.compile(".*\\.(?:sh|bash|sbatch|sb|slurm|sl|slr|job|sub|batch|run|pbs|cmd|py|R|pl)");
@@ -40,6 +43,7 @@ final class OptionScanner {
     private final List<Setting> settings = new ArrayList<>();
     private final List<Problem> problems = new ArrayList<>();
     private int next;
+    private int guesses;
 
     OptionScanner(OptionTable table, List<Token> tokens) {
         this.table = table;
@@ -163,7 +167,7 @@ final class OptionScanner {
         String shown = plain ? "--" + name : "an option's name";
         String meant = RENAMED.containsKey(name)
                 ? RENAMED.get(name)
-                : table.meantBy(name).orElse("");
+                : guesses++ < MAX_GUESSES ? table.meantBy(name).orElse("") : "";
         String cause;
         if (matches.size() > 1) {
             // "--gpu" is one letter from both --gpus and --gres; only a name that it begins can be meant.

@@ -6,9 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
-import sadvise.job.GpuRequest;
-import sadvise.job.Request;
 
 /** Applies the settings of one component from the weakest source to the strongest, and checks what results. */
 final class Resolution {
@@ -58,7 +55,7 @@ final class Resolution {
         forbid("ntasks-per-gpu", "gpus-per-task");
         forbid("ntasks-per-gpu", "gpus-per-socket");
         forbid("cpus-per-task", "cpus-per-gpu");
-        checkGpus();
+        GpuConflicts.find(inForce).forEach(this::blame);
         return inForce;
     }
 
@@ -90,29 +87,11 @@ final class Resolution {
         forbid("mem-per-cpu", "mem-per-gpu");
     }
 
-    private void checkGpus() {
-        Request request = ResolvedOptions.toRequest(
-                inForce.values().stream().map(Setting::option).toList());
-        GpuRequest gpus = request.gpus();
-        require("mem-per-gpu", gpus != null || inForce.containsKey("tres-per-task"), "needs a request for GPUs");
-        require("gpus-per-socket", inForce.containsKey("sockets-per-node"), "needs --sockets-per-node");
-        require(
-                "gpus-per-task",
-                Stream.of("gpus", "ntasks", "ntasks-per-node").anyMatch(inForce::containsKey),
-                "needs --ntasks or --gpus");
-        int nodes = Objects.requireNonNullElse(request.nodes(), 1);
-        int used = Math.min(nodes, Objects.requireNonNullElse(request.ntasks(), nodes));
-        require(
-                "gpus",
-                gpus == null || gpus.scope() != GpuRequest.Scope.JOB || gpus.count() >= used,
-                "asks for fewer GPUs than nodes");
-    }
-
-    private void require(String name, boolean holds, String otherwise) {
+    private void blame(String name, String cause) {
         Setting setting = inForce.get(name);
-        if (setting != null && !holds) {
+        if (setting != null) {
             problems.add(new Problem(
-                    Problem.Kind.CONFLICT, "--" + name + where(setting) + " " + otherwise, name, setting.origin()));
+                    Problem.Kind.CONFLICT, "--" + name + where(setting) + " " + cause, name, setting.origin()));
         }
     }
 

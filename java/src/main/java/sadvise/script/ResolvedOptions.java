@@ -47,7 +47,7 @@ public final class ResolvedOptions {
                 .memory(memory(value))
                 .nodeRange(nodes == null ? null : nodes.least(), nodes == null ? null : nodes.most())
                 .ntasks(OptionValues.count(value.apply("ntasks")))
-                .ntasksPerNode(OptionValues.count(value.apply("ntasks-per-node")))
+                .ntasksPerNode(tasksPerNode(value))
                 .cpusPerTask(OptionValues.count(
                         values.getOrDefault("cpus-per-task", taskCpus.isEmpty() ? "" : taskCpus.get(0))))
                 .minCpus(OptionValues.count(value.apply("mincpus")))
@@ -57,6 +57,14 @@ public final class ResolvedOptions {
                 .exclusive(List.of("", "exclusive", "allocation")
                         .contains(values.getOrDefault("exclusive", "unset").toLowerCase(Locale.ROOT)))
                 .build();
+    }
+
+    /** GPUs for each node and for each task together settle the tasks on a node. */
+    private static @Nullable Integer tasksPerNode(UnaryOperator<String> value) {
+        Integer given = OptionValues.count(value.apply("ntasks-per-node"));
+        int perNode = GpuConflicts.perNode(value);
+        int perTask = GpuConflicts.count(value, "gpus-per-task");
+        return given == null && perTask > 0 && perNode >= perTask ? Integer.valueOf(perNode / perTask) : given;
     }
 
     private static @Nullable TimeLimit time(String text) {

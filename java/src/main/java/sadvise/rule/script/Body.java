@@ -25,10 +25,12 @@ final class Body {
     private final Programs programs;
     private final ShellScript script;
     private final List<Invocation> invocations = new ArrayList<>();
+    private final List<Invocation> work = new ArrayList<>();
     private final List<Count> threads = new ArrayList<>();
     private final List<Count> ranks = new ArrayList<>();
     private final Set<String> remote = new HashSet<>();
     private @Nullable Set<String> names;
+    private @Nullable Boolean namesLauncher;
 
     Body(String text, Programs programs) {
         this.text = text;
@@ -59,12 +61,7 @@ final class Body {
 
     /** The commands that may take real CPU time. */
     List<Invocation> work() {
-        return invocations.stream()
-                .filter(call -> call.isLaunched()
-                        || !(programs.is(Programs.Kind.LIGHT, call.program())
-                                || script.functions().contains(call.program())
-                                || isSetup(call)))
-                .toList();
+        return work;
     }
 
     /** Whether it runs code that the script does not show, which may start workers of its own. */
@@ -74,6 +71,10 @@ final class Body {
                 || call.program().endsWith(".py");
     }
 
+    boolean contains(String part) {
+        return text.contains(part);
+    }
+
     /** Whether a word or variable of this name appears outside comments and messages. */
     boolean mentions(String... wanted) {
         return Arrays.stream(wanted).anyMatch(names()::contains);
@@ -81,15 +82,16 @@ final class Body {
 
     /** Whether anything in the script names a way to start ranks or to reach another node. */
     boolean namesLauncher() {
-        for (String name : names()) {
-            String lower = name.toLowerCase(Locale.ROOT);
-            if (programs.is(Programs.Kind.LAUNCHER, name)
-                    || programs.is(Programs.Kind.SPREADER, name)
-                    || LAUNCHER_HINTS.stream().anyMatch(lower::contains)) {
-                return true;
-            }
+        if (namesLauncher == null) {
+            String all = String.join(" ", names()).toLowerCase(Locale.ROOT);
+            namesLauncher = LAUNCHER_HINTS.stream().anyMatch(all::contains)
+                    || names().stream().anyMatch(this::reachesOut);
         }
-        return false;
+        return namesLauncher;
+    }
+
+    private boolean reachesOut(String name) {
+        return programs.is(Programs.Kind.LAUNCHER, name) || programs.is(Programs.Kind.SPREADER, name);
     }
 
     /** Whether it runs shell code that is not in view: another script, or a command held in an unknown variable. */
@@ -125,6 +127,10 @@ final class Body {
             return;
         }
         invocations.add(call);
+        boolean light = programs.is(Programs.Kind.LIGHT, call.program());
+        if (call.isLaunched() || !(light || script.functions().contains(call.program()) || isSetup(call))) {
+            work.add(call);
+        }
         if (call.isLaunched()) {
             ranks.addAll(Count.find(
                     call.launcher(),
@@ -134,7 +140,7 @@ final class Body {
         }
         if (sendsWorkAway(call)) {
             remote.add(call.program());
-        } else if (!programs.is(Programs.Kind.LIGHT, call.program())) {
+        } else if (!light) {
             threads.addAll(Count.find(
                     call.program(), programs.flags(Programs.Kind.THREADED, call.program()), call.arguments(), call));
             threads.addAll(
@@ -148,31 +154,31 @@ final class Body {
                 || (programs.is(Programs.Kind.MULTIPLIER, call.program())
                         && call.arguments().stream()
                                 .flatMap(word -> tokens(word.text()).stream())
-                                .anyMatch(name -> programs.is(Programs.Kind.SPREADER, name)
-                                        || programs.is(Programs.Kind.LAUNCHER, name)));
+                                .anyMatch(this::reachesOut));
     }
 
     private Set<String> names() {
         if (names == null) {
-            Set<String> found = new HashSet<>();
-            Set<Integer> piped = new HashSet<>();
-            Set<Integer> seen = new HashSet<>();
-            script.commands().stream()
-                    .map(Command::pipeline)
-                    .filter(pipeline -> !seen.add(pipeline))
-                    .forEach(piped::add);
-            for (Command command : script.commands()) {
-                command.assignments()
-                        .forEach(assignment -> found.addAll(tokens(
-                                assignment.name() + " " + assignment.value().raw())));
-                if (!INERT.contains(command.program())
-                        || !command.outputs().isEmpty()
-                        || piped.contains(command.pipeline())) {
-                    command.words().stream().map(Word::raw).distinct().forEach(raw -> found.addAll(tokens(raw)));
+            Set<String> written = new HashSet<>();
+            List<Command> commands = script.commands();
+            for (int i = 0; i < commands.size(); i++) {
+                Command command = commands.get(i);
+                for (Command.Assignment assignment : command.assignments()) {
+                    written.add(assignment.name());
+                    written.add(assignment.value().raw());
+                }
+                boolean piped = i + 1 < commands.size() && commands.get(i + 1).pipeline() == command.pipeline();
+                if (piped || !command.outputs().isEmpty() || !INERT.contains(command.program())) {
+                    for (Word word : command.words()) {
+                        written.add(word.raw());
+                    }
                 }
             }
-            script.documents().forEach(span -> found.addAll(tokens(span.of(text))));
-            names = found;
+            script.documents().forEach(span -> written.add(span.of(text)));
+            names = new HashSet<>();
+            for (String raw : written) {
+                names.addAll(tokens(raw));
+            }
         }
         return names;
     }

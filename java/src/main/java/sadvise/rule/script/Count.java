@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import sadvise.script.Edit;
 import sadvise.script.Words;
@@ -16,6 +17,8 @@ import sadvise.script.shell.Word;
  * @param invocation the command that it belongs to; null for a variable that is set for all that follow
  */
 record Count(String name, Word value, int line, @Nullable Invocation invocation) {
+    private static final Pattern PLAIN_NAME = Pattern.compile("[\\w.+-]{1,32}");
+
     /** The number, if it is known before the job runs. */
     @Nullable
     Integer literal() {
@@ -25,6 +28,11 @@ record Count(String name, Word value, int line, @Nullable Invocation invocation)
     /** The number, or 0. */
     int number() {
         return Objects.requireNonNullElse(literal(), 0);
+    }
+
+    /** Whether a flag gives it, not a variable. */
+    boolean isFlag() {
+        return name.indexOf(' ') >= 0;
     }
 
     boolean isLaunched() {
@@ -39,9 +47,10 @@ record Count(String name, Word value, int line, @Nullable Invocation invocation)
     /** The counts that any of these flags give, as {@code -t 8}, {@code -t8} or {@code --threads=8}. */
     static List<Count> find(String program, List<String> flags, List<Word> words, Invocation invocation) {
         List<Count> counts = new ArrayList<>(0);
-        for (int i = 0; i < words.size(); i++) {
+        for (int i = 0; i < words.size() && !flags.isEmpty(); i++) {
             String word = words.get(i).text();
-            for (String flag : flags) {
+            for (String flag :
+                    word.startsWith("-") || word.startsWith("+") || word.indexOf('=') > 0 ? flags : List.<String>of()) {
                 Word value = null;
                 if (word.equals(flag) && i + 1 < words.size()) {
                     value = words.get(i + 1);
@@ -65,8 +74,6 @@ record Count(String name, Word value, int line, @Nullable Invocation invocation)
     }
 
     private static String shown(String program) {
-        boolean plain = program.length() <= 32
-                && program.chars().allMatch(c -> c < 128 && (Character.isLetterOrDigit(c) || "._+-".indexOf(c) >= 0));
-        return plain ? program : "a program's";
+        return PLAIN_NAME.matcher(program).matches() ? program : "a program's";
     }
 }

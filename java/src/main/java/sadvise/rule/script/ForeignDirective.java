@@ -177,9 +177,11 @@ final class ForeignDirective implements ScriptRule {
             String own = VARIABLES.getOrDefault(use.group(1), "");
             if (unset.containsKey(use.group(1))
                     && !own.isEmpty()
-                    && !context.lines()
-                            .text(context.lines().numberAt(use.start()))
-                            .startsWith("#")) {
+                    && !text.startsWith(
+                            "#",
+                            context.lines()
+                                    .span(context.lines().numberAt(use.start()))
+                                    .start())) {
                 edits.add(new Edit(new Span(use.start(1), use.end(1)), own));
             }
         }

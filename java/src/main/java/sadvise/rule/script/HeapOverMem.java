@@ -42,7 +42,8 @@ final class HeapOverMem implements ScriptRule {
         Memory memory = demand.nodesKnown() ? demand.memoryPerNode() : demand.totalMemory();
         if (memory == null
                 || (demand.wholeNodes() && !isPerNode(context.request().memory()))
-                || !context.canJudgeBody()) {
+                || !context.canJudgeBody()
+                || !context.body().contains("-Xmx")) {
             return List.of();
         }
         List<Heap> heaps = heaps(context.body());

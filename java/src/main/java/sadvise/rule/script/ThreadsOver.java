@@ -57,13 +57,17 @@ final class ThreadsOver implements ScriptRule {
         Request request = context.request();
         Demand demand = context.demand();
         Body body = context.body();
+        int perTask = Objects.requireNonNullElse(request.cpusPerTask(), 1);
+        if (body.threads().stream().noneMatch(count -> count.number() > perTask)) {
+            return Optional.empty();
+        }
         boolean launches = body.namesLauncher();
         // Ranks with threads but no CPUs for each are how jobs are written where nodes are given whole.
         if (launches && request.cpusPerTask() == null && !knowsCluster(context)) {
             return Optional.empty();
         }
         boolean perRank = request.cpusPerTask() != null && demand.tasks() > 1 && launchesEveryTask(body);
-        int cpus = perRank ? Objects.requireNonNull(request.cpusPerTask()) : mostOnOneNode(context);
+        int cpus = perRank ? perTask : mostOnOneNode(context);
         List<Count> over = body.threads().stream()
                 .filter(count -> count.number()
                         > (count.invocation() == null || count.isLaunched() ? cpus : mostOnOneNode(context)))

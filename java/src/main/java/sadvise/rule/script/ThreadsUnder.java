@@ -3,11 +3,12 @@ package sadvise.rule.script;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import sadvise.rule.Finding;
 import sadvise.rule.Severity;
 import sadvise.rule.Topic;
@@ -16,6 +17,9 @@ import sadvise.rule.Topic;
 final class ThreadsUnder implements ScriptRule {
     /** Fewer idle CPUs than this are not worth a word. */
     private static final int LEAST_IDLE = 3;
+
+    private static final Set<String> SERIAL_BY_DEFAULT =
+            Set.of("samtools", "bwa", "bcftools", "gzip", "tabix", "bedtools");
 
     @Override
     public String name() {
@@ -28,7 +32,10 @@ final class ThreadsUnder implements ScriptRule {
             return List.of();
         }
         Body body = context.body();
-        if ((body.threads().isEmpty() && body.ranks().isEmpty())
+        if (Stream.of(body.threads(), body.ranks())
+                        .flatMap(List::stream)
+                        .noneMatch(count -> count.number() > 0
+                                && isFarBelow(count.number(), context.demand().cpus()))
                 || body.script().background()
                 || body.hidesCommands()
                 || body.work().stream()
@@ -54,11 +61,13 @@ final class ThreadsUnder implements ScriptRule {
                                                 && call.launcherOptions().isEmpty())))) {
             return Optional.empty();
         }
-        Set<Integer> counted = new HashSet<>();
+        Set<Invocation> flagged = Collections.newSetFromMap(new IdentityHashMap<>());
         Map<Integer, Integer> perPipeline = new HashMap<>();
         for (Count count : counts) {
             if (count.invocation() != null) {
-                counted.add(count.line());
+                if (count.isFlag()) {
+                    flagged.add(count.invocation());
+                }
                 perPipeline.merge(
                         count.invocation().command().pipeline(), count.number(), (a, b) -> Math.min(a + b, 1 << 29));
             }
@@ -72,10 +81,8 @@ final class ThreadsUnder implements ScriptRule {
         List<Invocation> work = body.work();
         if (work.isEmpty()
                 || !isFarBelow(used, context.demand().cpus())
-                || !work.stream().allMatch(call -> isLimited(call, counted, variableLimits, context))
-                || work.stream()
-                        .noneMatch(call -> variableLimits
-                                || counted.contains(call.command().line()))) {
+                || !work.stream().allMatch(call -> isLimited(call, flagged.contains(call), variableLimits, context))
+                || (flagged.isEmpty() && !variableLimits)) {
             return Optional.empty();
         }
         String variable = CountVariables.forThreads(context.request(), context.demand(), false);
@@ -92,19 +99,12 @@ final class ThreadsUnder implements ScriptRule {
 
     /** An interpreter may start workers whatever the count, and an unknown program may use every CPU that it finds. */
     private static boolean isLimited(
-            Invocation call, Set<Integer> countedLines, boolean variableLimits, ScriptContext context) {
+            Invocation call, boolean isFlagged, boolean variableLimits, ScriptContext context) {
         Programs programs = context.settings().programs();
         if (context.body().isInterpreted(call)) {
-            return programs.is(Programs.Kind.THREADED, call.program())
-                    && countedLines.contains(call.command().line());
+            return programs.is(Programs.Kind.THREADED, call.program()) && isFlagged;
         }
-        boolean isFlagged = context.body().threads().stream()
-                .anyMatch(
-                        count -> call.equals(count.invocation()) && count.name().contains(" "));
-        return isFlagged
-                || variableLimits
-                || List.of("samtools", "bwa", "bcftools", "gzip", "sort", "tabix", "bedtools")
-                        .contains(call.program());
+        return isFlagged || variableLimits || SERIAL_BY_DEFAULT.contains(call.program());
     }
 
     private Optional<Diagnosis> ranks(ScriptContext context) {

@@ -175,10 +175,10 @@ final class Evaluator {
     }
 
     private List<Word> expandAll(List<Span> spans) {
-        return spans.isEmpty()
-                ? List.of()
-                : spans.stream()
-                        .map(span -> expander.expand(span.start(), span.end()))
-                        .toList();
+        List<Word> words = new ArrayList<>(spans.size());
+        for (Span span : spans) {
+            words.add(expander.expand(span.start(), span.end()));
+        }
+        return words;
     }
 }

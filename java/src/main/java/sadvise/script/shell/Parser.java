@@ -66,6 +66,10 @@ final class Parser {
         return at + ahead < text.length() ? text.charAt(at + ahead) : '\0';
     }
 
+    private static boolean isOperator(char c) {
+        return c == ';' || c == '&' || c == '|' || c == '(' || c == ')' || c == '<' || c == '>';
+    }
+
     private void giveUp() {
         complete = false;
         at = text.length();
@@ -109,7 +113,7 @@ final class Parser {
             if (c == '(' && at > start && "=@?*+!".indexOf(text.charAt(at - 1)) >= 0) {
                 at++;
                 group(depth + 1, '(', ')');
-            } else if (Words.isSpace(c) || ";&|()<>".indexOf(c) >= 0 || (c == '`' && closer == '`')) {
+            } else if (Words.isSpace(c) || isOperator(c) || (c == '`' && closer == '`')) {
                 break;
             } else {
                 piece(depth, false);
@@ -221,7 +225,7 @@ final class Parser {
                 if (c == '\n') {
                     endLine();
                 }
-            } else if (";&|()<>".indexOf(c) < 0) {
+            } else if (!isOperator(c)) {
                 Span word = word(depth, closer);
                 if (word.start() == word.end()) {
                     at++;
@@ -313,7 +317,10 @@ final class Parser {
         }
 
         private void add(Span span) {
-            String word = span.end() - span.start() <= "function".length() ? span.of(text) : "";
+            // Only so short a word, so early in a command, can be a reserved one.
+            String word = (inTest || words.size() <= 2) && span.end() - span.start() <= "function".length()
+                    ? span.of(text)
+                    : "";
             if (inTest) {
                 inTest = !word.equals("]]");
                 words.add(span);

@@ -1,0 +1,143 @@
+package sadvise.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import sadvise.advice.Advice;
+import sadvise.advice.Advisor;
+import sadvise.config.NearestWord;
+import sadvise.job.InputException;
+import sadvise.render.AdviceText;
+import sadvise.render.Safe;
+import sadvise.rule.script.Fix;
+import sadvise.rule.script.Fixer;
+import sadvise.rule.script.Review;
+import sadvise.rule.script.ScriptContext;
+import sadvise.rule.script.ScriptSettings;
+
+@Command(
+        name = "fix",
+        description = "Write the suggested values and repairs into job scripts. Shows a diff, and asks first.",
+        customSynopsis = "sadvise fix [OPTIONS] SCRIPT... [-- SBATCH_OPTIONS [ARGUMENTS]]",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  sadvise fix align.sh",
+            "  sadvise fix --write --only mem-over,time-over jobs/*.sh",
+            "  sadvise fix align.sh -- --partition=short sample42.fq",
+            "",
+            "Exits 0 when the changes are written or there are none, 1 when they are only shown, and 2 on bad usage or input."
+        })
+final class FixCommand extends Subcommand {
+    @Parameters(paramLabel = "SCRIPT", description = "A job script of up to 1 MiB.")
+    List<String> operands = new ArrayList<>();
+
+    @Option(names = "--write", description = "Write the changes without asking.")
+    boolean write;
+
+    @Option(
+            names = "--only",
+            paramLabel = "RULE",
+            split = ",",
+            description = "Answer only this rule's findings. May be repeated.")
+    List<String> only = new ArrayList<>();
+
+    @Mixin
+    Sources sources = new Sources();
+
+    private @Nullable Checker checker;
+
+    @Override
+    int run(Session session) throws InputException {
+        SbatchWords words = SbatchWords.split(operands, spec);
+        if (words.own().isEmpty() || words.own().contains("-")) {
+            throw new InputException("name a script's file to fix, as in: sadvise fix job.sh");
+        }
+        for (String rule : only) {
+            if (!Advisor.ruleNames().contains(rule)) {
+                throw new InputException(
+                        "there is no rule \"" + rule + "\"" + NearestWord.hint(rule, Advisor.ruleNames()));
+            }
+        }
+        int status = FINE;
+        for (String script : words.own()) {
+            ScriptFile file;
+            try {
+                file = ScriptFile.read(session.terminal().workDir(), script);
+            } catch (InputException e) {
+                session.terminal().note(String.valueOf(e.getMessage()));
+                status = BAD_INPUT;
+                continue;
+            }
+            status = Math.max(
+                    status,
+                    settle(
+                            session.terminal(),
+                            script,
+                            file,
+                            fixer(session, script, words.forSbatch()).fix(file.text())));
+        }
+        return status;
+    }
+
+    private Fixer fixer(Session session, String script, List<String> sbatchWords) throws InputException {
+        if (checker == null) {
+            Knowledge knowledge = sources.loadWhatThereIs(session);
+            knowledge.skipped().forEach(what -> session.terminal().note("skipped " + what));
+            checker = new Checker(session, knowledge);
+        }
+        Checker advisor = checker;
+        return new Fixer(
+                text -> {
+                    Checker.Checked checked = advisor.check(script, text, sbatchWords);
+                    return new Review(
+                            ScriptContext.of(
+                                    checked.components().get(0).situation(), checked.reading(), ScriptSettings.DEFAULT),
+                            checked.components().stream().map(Advice::findings).toList());
+                },
+                rule -> only.isEmpty() || only.contains(rule));
+    }
+
+    private int settle(Terminal terminal, String script, ScriptFile file, Fix fix) {
+        AdviceText text = new AdviceText(terminal.style());
+        if (!fix.repaired().isEmpty()) {
+            terminal.out()
+                    .print(text.heading(script, fix.repaired())
+                            + text.rows(fix.repaired(), false)
+                            + ScriptDiff.of(script, file.text(), fix.text(), terminal.style()));
+        }
+        if (!fix.left().isEmpty()) {
+            terminal.out().print(text.line(script + ": left for you to change"));
+            for (Fix.Left left : fix.left()) {
+                terminal.out()
+                        .print(text.rows(List.of(left.finding()), false)
+                                + (left.reason().isEmpty()
+                                        ? ""
+                                        : terminal.style().paragraph(left.reason(), 4, 4)));
+            }
+        }
+        if (fix.repaired().isEmpty()) {
+            terminal.out().print(text.line(script + (fix.left().isEmpty() ? ": nothing to fix" : ": unchanged")));
+            return FINE;
+        }
+        try {
+            if (!write && !terminal.confirm("Write these changes to " + Safe.text(script) + "?")) {
+                terminal.out()
+                        .print(text.line(script + ": unchanged"
+                                + (terminal.inIsTerminal() ? "" : "; --write makes these changes")));
+                return WARNINGS;
+            }
+            int otherLinks = file.replace(fix.text());
+            terminal.out()
+                    .print(text.line(script + ": written"
+                            + (otherLinks == 0 ? "" : "; its other hard links keep the old text")));
+            return FINE;
+        } catch (InputException e) {
+            terminal.note(String.valueOf(e.getMessage()));
+            return BAD_INPUT;
+        }
+    }
+}

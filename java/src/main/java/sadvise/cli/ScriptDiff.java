@@ -1,0 +1,38 @@
+package sadvise.cli;
+
+import com.github.difflib.DiffUtils;
+import com.github.difflib.UnifiedDiffUtils;
+import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import sadvise.render.Safe;
+import sadvise.render.Style;
+import sadvise.rule.Severity;
+
+/** The changes to a script as a unified diff. A change of line ends is left out, as it would show every line twice. */
+final class ScriptDiff {
+    private static final int CONTEXT_LINES = 2;
+
+    private ScriptDiff() {}
+
+    static String of(String name, String before, String after, Style style) {
+        List<String> old = lines(before);
+        StringBuilder diff = new StringBuilder();
+        for (String line : UnifiedDiffUtils.generateUnifiedDiff(
+                name, name, old, DiffUtils.diff(old, lines(after), new MyersDiffWithLinearSpace<>()), CONTEXT_LINES)) {
+            String shown = Arrays.stream(line.split("\t", -1)).map(Safe::text).collect(Collectors.joining("\t"));
+            diff.append(
+                            line.startsWith("+")
+                                    ? style.green(shown)
+                                    : line.startsWith("-") ? style.by(Severity.ERROR, shown) : shown)
+                    .append('\n');
+        }
+        return diff.toString();
+    }
+
+    private static List<String> lines(String text) {
+        List<String> lines = List.of(text.replace("\r\n", "\n").split("\n", -1));
+        return text.endsWith("\n") ? lines.subList(0, lines.size() - 1) : lines;
+    }
+}

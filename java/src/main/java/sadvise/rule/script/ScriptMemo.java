@@ -1,0 +1,71 @@
+package sadvise.rule.script;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import sadvise.cluster.Cluster;
+import sadvise.job.Digest;
+import sadvise.rule.Finding;
+import sadvise.script.Origin;
+import sadvise.script.Sbatch;
+import sadvise.script.Setting;
+
+/**
+ * Remembers the findings on recent scripts, so that a loop of submissions reads the body once. It keeps digests and
+ * findings, and none of a script's text. Threads may share it.
+ */
+public final class ScriptMemo {
+    private static final int SIZE = 256;
+    /** A loop varies these on the command line, and no rule looks at their values there. */
+    private static final Set<String> INCIDENTAL =
+            Set.of("job-name", "output", "error", "export", "comment", "dependency");
+
+    private record Known(Cluster cluster, ScriptSettings settings, List<Finding> findings) {}
+
+    private final Map<String, Known> recent = new LinkedHashMap<>(SIZE, 1, true);
+
+    /** What {@code judge} finds, now or when it last saw the same script, options, cluster and settings. */
+    public List<Finding> findings(ScriptContext context, Function<ScriptContext, List<Finding>> judge) {
+        String key = key(context);
+        Cluster cluster = context.situation().cluster();
+        Known known;
+        synchronized (recent) {
+            known = recent.get(key);
+        }
+        if (known == null
+                || !known.cluster().equals(cluster)
+                || !known.settings().equals(context.settings())) {
+            known = new Known(cluster, context.settings(), List.copyOf(judge.apply(context)));
+            synchronized (recent) {
+                recent.put(key, known);
+                if (recent.size() > SIZE) {
+                    recent.remove(recent.keySet().iterator().next());
+                }
+            }
+        }
+        return known.findings();
+    }
+
+    private static String key(ScriptContext context) {
+        StringBuilder key = new StringBuilder(context.text())
+                .append('\0')
+                .append(context.situation().submission().workDir())
+                .append('\0')
+                .append(context.request().toBuilder().name("").build())
+                .append(context.problems().size());
+        for (Sbatch.Component component : context.reading().components()) {
+            for (Setting setting : component.settings().values()) {
+                if (!(setting.origin() instanceof Origin.Directive)) {
+                    key.append('\0')
+                            .append(setting.name())
+                            .append('=')
+                            .append(INCIDENTAL.contains(setting.name()) ? "" : setting.value());
+                }
+            }
+            key.append('\0');
+        }
+        return Digest.of(key.toString());
+    }
+}
