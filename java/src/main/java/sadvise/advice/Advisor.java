@@ -15,9 +15,20 @@ import sadvise.rule.cluster.ClusterRules;
 import sadvise.rule.cluster.Fit;
 import sadvise.rule.history.HistoryRules;
 import sadvise.rule.history.Past;
+import sadvise.rule.profile.FromProfile;
+import sadvise.rule.script.ScriptContext;
+import sadvise.rule.script.ScriptRules;
+import sadvise.script.Sbatch;
 
 /** Judges one request by every rule. */
 public final class Advisor {
+    private static final List<String> RULE_NAMES = Stream.concat(
+                    Stream.<List<? extends Rule<?>>>of(ClusterRules.ALL, HistoryRules.ALL, ScriptRules.ALL)
+                            .flatMap(List::stream)
+                            .map(Rule::name),
+                    Stream.of(FromProfile.NAME))
+            .toList();
+
     private final Consumer<String> faults;
 
     /** Makes an advisor that reports a rule that throws, and goes on without it. */
@@ -26,20 +37,39 @@ public final class Advisor {
     }
 
     public static List<String> ruleNames() {
-        return Stream.<List<? extends Rule<?>>>of(ClusterRules.ALL, HistoryRules.ALL)
-                .flatMap(List::stream)
-                .map(Rule::name)
-                .toList();
+        return RULE_NAMES;
     }
 
     /** The rules to mute where history could not be read: with none in sight, every job looks like a first run. */
     public static Set<String> withoutHistory(Set<String> muted) {
-        return Stream.concat(muted.stream(), Stream.of("first-run-large")).collect(Collectors.toSet());
+        return Stream.concat(muted.stream(), Stream.of("first-run-large", FromProfile.NAME))
+                .collect(Collectors.toSet());
     }
 
     /** Advice on a request, from the cluster and the user's history. */
     public Advice advise(Situation situation, Experience experience, Set<String> muted) {
+        return advise(situation, experience, muted, Papers.NONE);
+    }
+
+    /** The same, with what the script and colleagues' profiles add. */
+    public Advice advise(Situation situation, Experience experience, Set<String> muted, Papers papers) {
         List<Finding> findings = new ArrayList<>();
+        Sbatch script = papers.script();
+        if (script != null) {
+            findings.addAll(onScript(
+                    papers.accepted()
+                            ? ScriptContext.inHook(situation, script, papers.settings())
+                            : ScriptContext.of(situation, script, papers.settings())));
+            findings.removeIf(finding -> muted.contains(finding.rule()));
+        }
+        try {
+            findings.addAll(
+                    muted.contains(FromProfile.NAME)
+                            ? List.of()
+                            : FromProfile.check(papers.profiles(), situation, experience));
+        } catch (RuntimeException e) {
+            report("rule " + FromProfile.NAME, e);
+        }
         run(HistoryRules.ALL, () -> Past.of(situation, experience), muted, findings);
         if (!situation.cluster().nodes().isEmpty()
                 || !situation.cluster().partitions().isEmpty()) {
@@ -50,6 +80,12 @@ public final class Advisor {
                     findings);
         }
         return new Advice(situation, Agreement.reach(findings, situation.demand()));
+    }
+
+    private List<Finding> onScript(ScriptContext context) {
+        List<Finding> findings = new ArrayList<>();
+        run(ScriptRules.ALL, () -> context, Set.of(), findings);
+        return findings;
     }
 
     private <C> void run(List<Rule<C>> rules, Supplier<C> look, Set<String> muted, List<Finding> findings) {

@@ -5,23 +5,24 @@ import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import sadvise.advice.Advice;
 import sadvise.advice.Advisor;
 import sadvise.advice.Draft;
+import sadvise.advice.Papers;
 import sadvise.config.JobSettings;
 import sadvise.config.Preferences;
+import sadvise.config.ProfileFile;
 import sadvise.config.Setting;
 import sadvise.config.TextFile;
 import sadvise.estimate.Experience;
 import sadvise.job.InputException;
 import sadvise.job.Submission;
-import sadvise.rule.Finding;
-import sadvise.rule.Severity;
 import sadvise.rule.Situation;
-import sadvise.rule.Topic;
+import sadvise.rule.profile.Profile;
 import sadvise.script.Sbatch;
 import sadvise.script.SubmitCommand;
 
@@ -34,6 +35,8 @@ final class Checker {
     private final Knowledge knowledge;
     private final Experience experience;
     private final Advisor advisor;
+    private final List<Profile> profiles = new ArrayList<>();
+    private final Set<String> noted = new HashSet<>();
 
     /** What sbatch would make of a script, and the advice for each of its heterogeneous components. */
     record Checked(Sbatch reading, List<Advice> components) {}
@@ -43,6 +46,13 @@ final class Checker {
         this.knowledge = knowledge;
         this.experience = knowledge.experience();
         this.advisor = session.advisor();
+        for (String path : session.profilePaths()) {
+            try {
+                profiles.add(ProfileFile.read(Path.of(path)));
+            } catch (InputException e) {
+                session.terminal().note(e.getMessage() + " (this profile is ignored)");
+            }
+        }
     }
 
     /** The text of a script, with any byte order mark and CRLF left in. A dash names standard input. */
@@ -71,7 +81,9 @@ final class Checker {
                 Stream.concat(Stream.of("sbatch"), arguments.stream()).toList();
         Sbatch reading = Sbatch.read(text, script.equals("-") ? "" : script, arguments, terminal.environment());
         JobSettings settings = JobSettings.read(script, text, terminal.environment());
-        settings.problems().forEach(problem -> terminal.note(problem + " (ignored)"));
+        settings.problems().stream()
+                .filter(problem -> noted.add(problem.source() + problem.cause()))
+                .forEach(problem -> terminal.note(problem + " (ignored)"));
         String chdir = reading.components()
                 .get(0)
                 .setting("chdir")
@@ -96,8 +108,15 @@ final class Checker {
             Situation situation = Situation.of(submission, knowledge.cluster(), preferences.tuning());
             Set<String> muted = preferences.get(Setting.MUTE);
             Advice advice = advisor.advise(
-                    situation, experience, knowledge.hasHistory() ? muted : Advisor.withoutHistory(muted));
-            components.add(components.isEmpty() ? withRefusals(advice, reading) : advice);
+                    situation,
+                    experience,
+                    knowledge.hasHistory() ? muted : Advisor.withoutHistory(muted),
+                    new Papers(
+                            components.isEmpty() ? reading : null,
+                            false,
+                            session.site().script(),
+                            profiles));
+            components.add(advice);
         }
         return new Checked(reading, components);
     }
@@ -105,22 +124,6 @@ final class Checker {
     static long sizeOf(String path) {
         File file = new File(path);
         return file.isFile() ? file.length() : -1;
-    }
-
-    private static Advice withRefusals(Advice advice, Sbatch reading) {
-        Stream<Finding> refusals = reading.problems().stream()
-                .map(problem -> new Finding(
-                        "directive-invalid",
-                        Severity.ERROR,
-                        Topic.SCRIPT,
-                        problem.cause(),
-                        List.of(),
-                        1,
-                        problem.line(),
-                        null));
-        return new Advice(
-                advice.situation(),
-                Stream.concat(refusals, advice.findings().stream()).toList());
     }
 
     /** Puts the script where sbatch expects it: after the options, and before its own arguments. */

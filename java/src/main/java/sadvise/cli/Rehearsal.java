@@ -2,31 +2,34 @@ package sadvise.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.sun.jna.Native;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import sadvise.bridge.BridgeRehearsal;
 import sadvise.bridge.Call;
 import sadvise.bridge.HostOptions;
 import sadvise.service.Service;
 
 /**
  * Goes once through a submission and the everyday commands, on made-up data in a scratch folder, so that the build can
- * list the classes that they load for the class-data archive. It reaches no Slurm.
+ * list the classes that they load for the class-data archive. Its Slurm commands are scripts that print that data.
  */
 public final class Rehearsal {
     private static final String SCRIPT =
             "#!/bin/bash\n#SBATCH --mem=128G --time=24:00:00 --cpus-per-task=8\nbwa mem -t 8 \"$1\" | sort >out.sam\n";
-    private static final String NODES = """
+    private static final String LIVE_ROW =
+            "1|1|c|u|a|main|q|COMPLETED|0:0|None|1700000000|1700000000|1700003600|3600|120|8|8|1||1024M|mem=1024M|cpu=8,mem=1024M,node=1|01:00:00||||n1|job.sh|/|sbatch job.sh|";
+    private static final String CLUSTER = """
         PartitionName=main Default=YES MaxTime=4-00:00:00 Nodes=n[1-2] State=UP
         NodeName=n1 CPUTot=32 RealMemory=126000 State=IDLE Partitions=main
         NodeName=n2 CPUTot=32 RealMemory=254000 State=IDLE Partitions=main
@@ -40,18 +43,23 @@ public final class Rehearsal {
                 "HOME",
                 folder.toString(),
                 "PATH",
-                "/nonexistent",
+                folder.toString(),
                 "SLURM_CONF",
-                folder + "/none",
+                Files.writeString(folder.resolve("slurm.conf"), "").toString(),
                 "SADVISE_SITE_CONFIG",
                 folder + "/site.toml");
         String script = Files.writeString(folder.resolve("job.sh"), SCRIPT).toString();
-        String nodes = Files.writeString(folder.resolve("nodes.txt"), NODES).toString();
+        command(folder, "scontrol", "echo '" + CLUSTER + "'");
+        command(folder, "sacctmgr", "");
+        // The reader passes a delimiter of its own.
+        command(
+                folder,
+                "sacct",
+                "for word; do case $word in --delimiter=*) d=${word#*=} ;; esac; done\necho \""
+                        + LIVE_ROW.replace("|", "${d}") + "\"");
         String history =
                 Files.writeString(folder.resolve("history.txt"), history()).toString();
-        Files.writeString(
-                folder.resolve("site.toml"),
-                "cluster = \"" + nodes + "\"\n[[limit]]\nname = \"memory\"\nmax_mem = \"64G\"\n");
+        Files.writeString(folder.resolve("site.toml"), "[[limit]]\nname = \"memory\"\nmax_mem = \"64G\"\n");
         submit(folder, environment, script);
         PrintWriter nowhere = new PrintWriter(OutputStream.nullOutputStream(), false, UTF_8);
         Terminal terminal = new Terminal(
@@ -66,7 +74,14 @@ public final class Rehearsal {
                 folder,
                 System.getProperty("user.name"),
                 Clock.system(ZoneId.systemDefault()));
-        for (String command : List.of("check job.sh", "check --format json job.sh", "fix job.sh", "job 1", "history")) {
+        for (String command : List.of(
+                "check job.sh",
+                "check --format json job.sh",
+                "fix job.sh",
+                "job 1",
+                "history",
+                "history --format json",
+                "history --format csv")) {
             Main.run(
                     terminal,
                     Stream.concat(
@@ -76,7 +91,12 @@ public final class Rehearsal {
                             .toArray(String[]::new));
         }
         Stream.of("inbox", "explain", "--help").forEach(command -> Main.run(terminal, command));
-        Native.getNativeSize(int.class);
+    }
+
+    private static void command(Path folder, String name, String body) throws IOException {
+        Files.setPosixFilePermissions(
+                Files.writeString(folder.resolve(name), "#!/bin/sh\n" + body + "\n"),
+                PosixFilePermissions.fromString("rwx------"));
     }
 
     private static void submit(Path folder, Map<String, String> environment, String script) throws IOException {
@@ -84,7 +104,8 @@ public final class Rehearsal {
         try (Service service = new Service(
                 new HostOptions(false, folder.resolve("site.toml")), environment, Clock.systemUTC(), line -> {})) {
             for (boolean terminal : List.of(true, false)) {
-                service.answer(
+                BridgeRehearsal.answer(
+                        service,
                         uid,
                         new Call.Submit(
                                 "sbatch",

@@ -109,6 +109,10 @@ final class Session implements AutoCloseable {
         return config;
     }
 
+    List<String> profilePaths() {
+        return config().profilePaths(configFile().toString(), terminal.environment());
+    }
+
     /** The settings in force where no job is in hand. */
     Preferences preferences() {
         return Preferences.of(site(), config())

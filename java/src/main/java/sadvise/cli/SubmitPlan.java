@@ -125,15 +125,10 @@ final class SubmitPlan {
 
     private Call.Submit call(Invocation job, @Nullable List<Option> resolved, int component) {
         Draft draft = job.draft();
-        Path configFile = session.configFile();
-        Call.FileText config;
-        try {
-            config = new Call.FileText(
-                    configFile.toString(), TextFile.config(configFile).orElse(null), "");
-        } catch (InputException e) {
-            config = new Call.FileText(
-                    configFile.toString(), null, String.valueOf(e.getMessage()).replace(configFile + ": ", ""));
-        }
+        List<Call.FileText> read = Stream.concat(
+                        Stream.of(new Call.FileText(draft.command().command(), draft.scriptText(), "")),
+                        session.quiet().profilePaths().stream().map(SubmitPlan::read))
+                .toList();
         Map<String, String> environment = new HashMap<>(terminal.environment());
         environment.keySet().removeIf(name -> !name.matches("SBATCH_.*|SADVISE_.*|NO_COLOR|TERM|HOME"));
         return new Call.Submit(
@@ -146,12 +141,20 @@ final class SubmitPlan {
                 terminal.errIsTerminal(),
                 terminal.errIsTerminal() && Prompt.isPossible(),
                 terminal.columns(),
-                config,
-                List.of(new Call.FileText(draft.command().command(), draft.scriptText(), "")),
+                read(session.configFile().toString()),
+                read,
                 draft.inputPaths().stream()
                         .map(path -> new Call.FileSize(path, Checker.sizeOf(path)))
                         .toList(),
                 PATIENCE);
+    }
+
+    private static Call.FileText read(String path) {
+        try {
+            return new Call.FileText(path, TextFile.config(Path.of(path)).orElse(null), "");
+        } catch (InputException e) {
+            return new Call.FileText(path, null, String.valueOf(e.getMessage()).replace(path + ": ", ""));
+        }
     }
 
     private static Retry findRetry(List<String> words) throws InputException {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import sadvise.job.InputException;
 import sadvise.job.User;
 import sadvise.policy.Policy;
+import sadvise.rule.script.ScriptSettings;
 
 /**
  * The site's config file. The shim and the host read the socket, account, Java and personal-host keys themselves too.
@@ -31,6 +32,7 @@ public record SiteConfig(
         Duration historyWindow,
         StoreConfig store,
         List<Choice> defaults,
+        ScriptSettings script,
         Policy policy) {
     public static final Path USUAL_PATH = Path.of("/etc/sadvise/site.toml");
     private static final Duration USUAL_WINDOW = Duration.ofDays(90);
@@ -45,6 +47,7 @@ public record SiteConfig(
             USUAL_WINDOW,
             StoreConfig.USUAL,
             List.of(),
+            ScriptSettings.DEFAULT,
             Policy.NONE);
 
     /** Who gets advice. Limits apply to everyone either way. */
@@ -86,6 +89,7 @@ public record SiteConfig(
                     USUAL_WINDOW,
                     found.store,
                     List.of(),
+                    ScriptSettings.DEFAULT,
                     Policy.NONE);
         } catch (InputException unreadable) {
             return ABSENT;
@@ -105,6 +109,7 @@ public record SiteConfig(
                 table.get("history", Values::length, USUAL_WINDOW),
                 table.table("store", StoreConfig::read),
                 table.table("defaults", Choice::allIn),
+                table.table("script", ScriptTable::read),
                 LimitTables.read(table));
     }
 

@@ -2,8 +2,10 @@ package sadvise.config;
 
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -80,6 +82,28 @@ final class Table {
 
     List<String> words(String key) {
         return get(key, Values::words, List.of());
+    }
+
+    /** Every key of a table whose keys are not fixed, each with its list. */
+    Map<String, List<String>> allWords() {
+        Map<String, List<String>> lists = new TreeMap<>();
+        for (String key : toml.keySet()) {
+            known.add(key);
+            Object value = toml.get(List.of(key));
+            if (value instanceof String || value instanceof TomlArray) {
+                lists.put(
+                        key,
+                        Values.words(
+                                value instanceof TomlArray array
+                                        ? array.toList().stream()
+                                                .map(Object::toString)
+                                                .collect(Collectors.joining(","))
+                                        : value.toString()));
+            } else {
+                report(key, key + " must be a list, such as [\"-t\"]");
+            }
+        }
+        return lists;
     }
 
     /** Reads a {@code [key]} table, which is empty when absent. */

@@ -3,6 +3,7 @@ package sadvise.config;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.Partition;
@@ -17,6 +18,8 @@ import sadvise.job.Submission;
  */
 public record UserConfig(
         boolean exists, List<Choice> choices, List<JobSection> jobs, List<String> profiles, List<Problem> problems) {
+    private static final int MOST_PROFILES = 8;
+
     public static final UserConfig ABSENT = new UserConfig(false, List.of(), List.of(), List.of(), List.of());
 
     /** A {@code [[job]]} table: settings for the jobs that match all of its patterns. */
@@ -45,6 +48,14 @@ public record UserConfig(
 
     public static UserConfig unreadable(String source, String cause) {
         return new UserConfig(true, List.of(), List.of(), List.of(), List.of(new Problem(source, 0, cause)));
+    }
+
+    /** Where the profiles are, of which the first {@value #MOST_PROFILES} are read. */
+    public List<String> profilePaths(String configFile, Map<String, String> environment) {
+        return profiles.stream()
+                .limit(MOST_PROFILES)
+                .map(entry -> ProfileFile.locate(entry, configFile, environment.getOrDefault("HOME", "")))
+                .toList();
     }
 
     /** The choices of the {@code [[job]]} tables that match. */

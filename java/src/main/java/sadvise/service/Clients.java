@@ -41,6 +41,12 @@ final class Clients {
                 .get();
     }
 
+    /** Starts on a user's history while the shim is still reading their script. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The look-up logs its own failure.
+    void prepare(long uid) {
+        account(uid).thenAccept(account -> of(account.name()));
+    }
+
     /** The client of a name. Making one starts the first read of their history. */
     synchronized Client of(String name) {
         Client client = clients.get(name);

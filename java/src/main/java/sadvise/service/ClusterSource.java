@@ -16,8 +16,8 @@ import sadvise.store.Texts;
 final class ClusterSource {
     private static final Duration LIFE = Duration.ofMinutes(5);
 
-    /** When Slurm does not answer, what it said this long ago is still better than nothing. */
-    private static final Duration STORED_LIFE = Duration.ofDays(7);
+    /** A stored copy this young is used at once by a host that has just started, while Slurm is asked again. */
+    private static final Duration STORED_LIFE = Duration.ofDays(1);
 
     private static final String NAME = "cluster";
     private static final String SEPARATOR = "\f";
@@ -25,6 +25,7 @@ final class ClusterSource {
     private final Surroundings around;
     private final Texts texts;
     private @Nullable Fresh<Cluster> current;
+    private @Nullable CompletableFuture<Cluster> stopgap;
     private @Nullable SiteConfig readUnder;
 
     ClusterSource(Surroundings around) {
@@ -35,9 +36,10 @@ final class ClusterSource {
     synchronized CompletableFuture<Cluster> get(SiteConfig site) {
         Path file = site.cluster();
         boolean changed =
-                readUnder == null || (!site.equals(readUnder) && (file != null || readUnder.cluster() != null));
+                readUnder == null || ((file != null || readUnder.cluster() != null) && !site.equals(readUnder));
         readUnder = site;
         if (current == null || changed) {
+            stopgap = file == null ? stored(STORED_LIFE) : null;
             current = new Fresh<>(
                     LIFE,
                     () -> around.background()
@@ -48,39 +50,39 @@ final class ClusterSource {
                                             : ClusterFiles.read(List.of(file), null)
                                                     .cluster()));
         }
-        return current.get();
+        CompletableFuture<Cluster> asked = current.get();
+        if (stopgap == null || (asked.isDone() && !asked.isCompletedExceptionally())) {
+            return asked;
+        }
+        // Whichever comes first with a value; a failure only when both have failed.
+        CompletableFuture<Cluster> kept = stopgap;
+        return asked.exceptionallyCompose(failure -> kept)
+                .applyToEither(kept.exceptionallyCompose(none -> asked), cluster -> cluster);
     }
 
     private Cluster discover() throws InputException {
-        Optional<ClusterSnapshot> recent = around.brief() ? stored(LIFE) : Optional.empty();
+        Optional<Cluster> recent =
+                around.brief() ? Deadline.after(Duration.ofSeconds(1)).await(stored(LIFE)) : Optional.empty();
         if (recent.isPresent()) {
-            return recent.get().toCluster();
+            return recent.get();
         }
-        CompletableFuture<ClusterSnapshot> asked = around.background().start("asking Slurm for the cluster", () -> {
-            ClusterSnapshot now = ClusterSnapshot.fetch(around.slurm());
-            around.store()
-                    .write(texts.put(
-                            NAME,
-                            around.clock().instant(),
-                            String.join(SEPARATOR, now.config(), now.nodes(), now.partitions(), now.qos())));
-            return now;
-        });
-        // A controller usually answers at once. The stored copy covers for one that is busy, or for a hung slurmdbd.
-        Optional<ClusterSnapshot> snapshot = Deadline.after(Duration.ofMillis(700))
-                .await(asked)
-                .or(() -> stored(STORED_LIFE))
-                .or(() -> Deadline.after(Duration.ofMinutes(1)).await(asked));
-        return snapshot.orElseThrow(() -> new InputException("Slurm did not describe it, and no recent copy is stored"))
-                .toCluster();
+        ClusterSnapshot now = ClusterSnapshot.fetch(around.slurm());
+        around.store()
+                .write(texts.put(
+                        NAME,
+                        around.clock().instant(),
+                        String.join(SEPARATOR, now.config(), now.nodes(), now.partitions(), now.qos())));
+        return now.toCluster();
     }
 
-    private Optional<ClusterSnapshot> stored(Duration life) {
-        return Deadline.after(Duration.ofSeconds(1))
-                .await(around.store().read(texts.get(NAME)))
-                .flatMap(kept -> kept)
-                .filter(kept -> kept.at().isAfter(around.clock().instant().minus(life)))
-                .map(kept -> kept.body().split(SEPARATOR, -1))
-                .filter(parts -> parts.length == 4)
-                .map(parts -> new ClusterSnapshot(parts[0], parts[1], parts[2], parts[3]));
+    /** Fails when there is no copy this young. */
+    private CompletableFuture<Cluster> stored(Duration life) {
+        return around.store()
+                .read(texts.get(NAME))
+                .thenApply(kept -> kept.filter(text ->
+                                text.at().isAfter(around.clock().instant().minus(life)))
+                        .map(text -> text.body().split(SEPARATOR, -1))
+                        .map(parts -> new ClusterSnapshot(parts[0], parts[1], parts[2], parts[3]).toCluster())
+                        .orElseThrow());
     }
 }

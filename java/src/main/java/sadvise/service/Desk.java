@@ -2,9 +2,7 @@ package sadvise.service;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
@@ -47,7 +45,7 @@ final class Desk {
     private final Clients clients;
     private final boolean enforces;
     private final Advisor advisor;
-    private final Map<Call.FileText, UserConfig> configs = Collections.synchronizedMap(new Recent<>(256));
+    private final UserFiles files = new UserFiles();
     private final String ticketPrefix = Long.toString(new Random().nextLong() >>> 1, 36) + "-";
     private final AtomicLong tickets = new AtomicLong();
 
@@ -64,17 +62,22 @@ final class Desk {
         Deadline due = Deadline.after(call.patience());
         Deadline waits = due.less(LEAST_RESERVE.plus(call.patience().dividedBy(8)));
         SiteConfig site = sites.current();
-        UserConfig config = userConfig(call.userConfig());
+        UserConfig config = files.config(call.userConfig());
         // sadvise submit hands over to sbatch, where the plugin applies the limits.
         Policy policy = enforces && !call.program().equals(Intake.SUBMIT) ? site.policy() : Policy.NONE;
         if (call.arguments().isEmpty() || (policy.limits().isEmpty() && !Intake.mayAdvise(call, site, config))) {
             return Reply.Verdict.SILENT;
         }
-        Optional<String> script = Intake.unreadScript(call);
-        if (script.isPresent()) {
-            return new Reply.Need(List.of(script.get()), List.of());
+        if (call.read().isEmpty()
+                && call.sized().isEmpty()
+                && Preferences.of(site, config).get(Setting.MODE) != Setting.Mode.OFF) {
+            clients.prepare(uid);
         }
-        Intake intake = Intake.of(call, site, config);
+        List<String> unread = Intake.unread(call, config);
+        if (!unread.isEmpty()) {
+            return new Reply.Need(unread, List.of());
+        }
+        Intake intake = Intake.of(call, site, config, files);
         if (!intake.isKnown()
                 || (policy.limits().isEmpty()
                         && !intake.mightBeAdvised()
@@ -226,17 +229,5 @@ final class Desk {
         client.open(new Client.Ticket(
                 receipt, judgement.asks() ? advice.effectOf(Advice.changesOf(judgement.taken())) : null));
         return ticket;
-    }
-
-    private UserConfig userConfig(Call.FileText file) {
-        if (file.text() == null) {
-            return file.problem().isEmpty() ? UserConfig.ABSENT : UserConfig.unreadable(file.path(), file.problem());
-        }
-        UserConfig config = configs.get(file);
-        if (config == null) {
-            config = UserConfig.parse(file.path(), file.text());
-            configs.put(file, config);
-        }
-        return config;
     }
 }

@@ -28,22 +28,25 @@ import sadvise.store.Runs;
 final class Dossier {
     private static final int MOST_RECEIPTS = 20_000;
     private static final int MOST_NOTICES = 2_000;
-    private static final Duration STORE_WAIT = Duration.ofSeconds(20);
+    private static final Duration STORE_WAIT = Duration.ofSeconds(5);
+    private static final Duration MARK_WAIT = Duration.ofSeconds(1);
 
     private final String user;
     private final Surroundings around;
     private final ReentrantLock lock = new ReentrantLock();
+    private final CompletableFuture<Optional<Instant>> through;
     private final CompletableFuture<Loaded> loaded;
     private final CompletableFuture<Map<String, Notices.Notice>> notices;
     private final BlockingQueue<Receipt> unfiled = new LinkedBlockingQueue<>(MOST_RECEIPTS);
     private final AtomicInteger size = new AtomicInteger();
 
-    /** The stored history, and the time up to which it had been read from accounting. */
-    private record Loaded(Experience experience, Accounting accounting, Optional<Instant> through) {}
+    /** The stored history. It is not whole if the store failed to give it. */
+    private record Loaded(Experience experience, Accounting accounting, boolean whole) {}
 
     Dossier(String user, Surroundings around, Supplier<Accounting> accounting) {
         this.user = user;
         this.around = around;
+        this.through = around.store().read(new Runs(around.source()).readThrough(user));
         this.notices = around.store()
                 .read(new Notices(user).newest(MOST_NOTICES))
                 .handle((stored, failure) -> {
@@ -89,9 +92,14 @@ final class Dossier {
         }
     }
 
-    /** Waits for the stored history, and says how far it reaches. */
+    /** How far the stored history reaches. */
     Optional<Instant> storedThrough() {
-        return loaded.join().through;
+        return Deadline.after(MARK_WAIT).await(through).flatMap(time -> time);
+    }
+
+    /** Waits for the stored history, and says whether the store gave it. */
+    boolean hasStoredRuns() {
+        return loaded.join().whole;
     }
 
     /** Waits for the stored history, and adds runs to it. */
@@ -147,7 +155,7 @@ final class Dossier {
     private Loaded load(Supplier<Accounting> clusterAccounting) {
         Deadline deadline = Deadline.after(STORE_WAIT);
         Runs runs = new Runs(around.source());
-        CompletableFuture<Optional<Instant>> through = around.store().read(runs.readThrough(user));
+
         CompletableFuture<List<Receipt>> receipts =
                 around.store().read(new Receipts(around.source()).of(user, MOST_RECEIPTS));
         Optional<List<Run>> stored = deadline.await(around.store().read(runs.of(user, Runs.MOST_PER_USER)));
@@ -156,9 +164,6 @@ final class Dossier {
         deadline.await(receipts).orElse(List.of()).forEach(experience::add);
         stored.ifPresent(experience::addAll);
         size.set(stored.map(List::size).orElse(0));
-        return new Loaded(
-                experience,
-                accounting,
-                stored.isEmpty() ? Optional.empty() : deadline.await(through).flatMap(time -> time));
+        return new Loaded(experience, accounting, stored.isPresent());
     }
 }

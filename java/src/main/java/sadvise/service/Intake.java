@@ -1,13 +1,14 @@
 package sadvise.service;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.advice.Draft;
+import sadvise.advice.Papers;
 import sadvise.bridge.Call;
 import sadvise.config.JobSettings;
 import sadvise.config.Preferences;
+import sadvise.config.Setting;
 import sadvise.config.SiteConfig;
 import sadvise.config.UserConfig;
 import sadvise.job.Option;
@@ -16,7 +17,11 @@ import sadvise.script.ResolvedOptions;
 import sadvise.script.Sbatch;
 import sadvise.script.SubmitCommand;
 
-/** One submission as it arrived, read under the site's and the user's settings. */
+/**
+ * One submission as it arrived, read under the site's and the user's settings.
+ *
+ * @param script as our own parser reads it; null for salloc and srun
+ */
 record Intake(
         Call.Submit call,
         Draft draft,
@@ -24,39 +29,46 @@ record Intake(
         @Nullable Sbatch script,
         SiteConfig site,
         UserConfig config,
+        UserFiles.Profiles profiles,
         JobSettings settings) {
     /** The program named by {@code sadvise submit}, which the shim never sends. */
     static final String SUBMIT = "sadvise";
 
-    /** The script that has yet to be read, if any. */
-    static Optional<String> unreadScript(Call.Submit call) {
-        return call.read().isEmpty() ? command(call).scriptPath(call.workDir()) : Optional.empty();
+    private static final int LONGEST_TITLE = 200;
+
+    /** The script and profiles that the shim has yet to read. */
+    static List<String> unread(Call.Submit call, UserConfig config) {
+        if (!call.read().isEmpty()) {
+            return List.of();
+        }
+        SubmitCommand command = command(call);
+        // The shim reads standard input only when that is a file, which sbatch can still read afterwards.
+        boolean onStdin = command.program().equals("sbatch")
+                && command.command().isEmpty()
+                && command.wrap().isEmpty();
+        return Stream.concat(
+                        onStdin ? Stream.of("/dev/stdin") : command.scriptPath(call.workDir()).stream(),
+                        profilePaths(call, config).stream())
+                .toList();
     }
 
-    static Intake of(Call.Submit call, SiteConfig site, UserConfig config) {
+    static Intake of(Call.Submit call, SiteConfig site, UserConfig config, UserFiles files) {
         SubmitCommand command = command(call);
-        String text = call.read().isEmpty() ? null : call.read().get(0).text();
-        List<Option> options = call.resolved();
-        Sbatch script = null;
-        Request request;
-        if (command.program().equals("sbatch") && (text != null || options == null)) {
-            script = Sbatch.read(
-                    text,
-                    command.command(),
-                    call.arguments().subList(1, call.arguments().size()),
-                    call.environment());
-        }
-        if (options == null && script != null) {
-            Sbatch.Component component = script.components()
-                    .get(Math.min(call.component(), script.components().size() - 1));
-            options = component.settings().values().stream()
-                    .map(sadvise.script.Setting::option)
-                    .toList();
-        } else if (options == null) {
-            options = command.components()
-                    .get(Math.min(call.component(), command.components().size() - 1));
-        }
-        request = ResolvedOptions.toRequest(options);
+        List<String> profilePaths = profilePaths(call, config);
+        String text = call.read().stream()
+                .filter(file -> !profilePaths.contains(file.path()))
+                .findFirst()
+                .map(Call.FileText::text)
+                .orElse(null);
+        Sbatch script = command.program().equals("sbatch")
+                ? Sbatch.read(
+                        text,
+                        command.command(),
+                        call.arguments().subList(1, call.arguments().size()),
+                        call.environment())
+                : null;
+        List<Option> options =
+                call.resolved() != null ? call.resolved() : ownReading(command, script, call.component());
         String chdir = options.stream()
                 .filter(option -> option.name().equals("chdir"))
                 .map(Option::value)
@@ -65,27 +77,14 @@ record Intake(
         return new Intake(
                 call,
                 new Draft(command, call.arguments(), call.workDir(), chdir, text),
-                request,
-                call.component() == 0 ? script : null,
+                ResolvedOptions.toRequest(options),
+                script,
                 site,
                 config,
+                files.profiles(call.read().stream()
+                        .filter(file -> profilePaths.contains(file.path()))
+                        .toList()),
                 JobSettings.read(command.command(), text, call.environment()));
-    }
-
-    /** Whether the request is known. Without Slurm's own options, a script that could not be read hides most of it. */
-    boolean isKnown() {
-        return call.resolved() != null
-                || draft.scriptText() != null
-                || !draft.command().program().equals("sbatch")
-                || draft.command().wrap().isPresent();
-    }
-
-    boolean isTestOnly() {
-        List<Option> options =
-                call.resolved() != null ? call.resolved() : draft.command().options();
-        return options.stream()
-                .anyMatch(option ->
-                        option.name().equals("test-only") && !option.value().equals("unset"));
     }
 
     /** Whether the user may get advice at all: they are enrolled, and {@code sadvise submit} has not just given it. */
@@ -96,17 +95,35 @@ record Intake(
         return enrolled && !call.environment().containsKey("SADVISE_ADVISED");
     }
 
+    /** Whether the request is known. Without Slurm's own options, a script that could not be read hides most of it. */
+    boolean isKnown() {
+        return call.resolved() != null || script == null || hasCommands();
+    }
+
+    boolean isTestOnly() {
+        List<Option> options =
+                call.resolved() != null ? call.resolved() : draft.command().options();
+        return options.stream()
+                .anyMatch(option ->
+                        option.name().equals("test-only") && !option.value().equals("unset"));
+    }
+
     /** Whether some setting could turn advice on for this job. */
     boolean mightBeAdvised() {
         return mayAdvise(call, site, config)
                 && (!config.jobs().isEmpty()
-                        || Preferences.of(site, config).then(settings.choices()).get(sadvise.config.Setting.MODE)
-                                != sadvise.config.Setting.Mode.OFF);
+                        || Preferences.of(site, config).then(settings.choices()).get(Setting.MODE) != Setting.Mode.OFF);
     }
 
-    List<sadvise.config.Problem> problems() {
+    /** The mistakes in the user's settings. */
+    List<String> problems() {
         return Stream.concat(config.problems().stream(), settings.problems().stream())
+                .map(Object::toString)
                 .toList();
+    }
+
+    Papers papers() {
+        return new Papers(call.component() == 0 && hasCommands() ? script : null, true, site.script(), profiles.read());
     }
 
     /** What to call the job: its script as typed, or else its name. */
@@ -114,15 +131,33 @@ record Intake(
         String name = !scriptAsTyped().isEmpty()
                 ? scriptAsTyped()
                 : request.name().isEmpty() ? draft.command().defaultJobName() : request.name();
-        return (name.length() > 200 ? name.substring(0, 200) + "..." : name)
+        return (name.length() > LONGEST_TITLE ? name.substring(0, LONGEST_TITLE) + "..." : name)
                 + (call.component() > 0 ? ", component " + call.component() : "");
     }
 
-    /** The path of a script that could be read; otherwise empty. */
+    /** The path of a script that could be read and edited; otherwise empty. */
     String scriptAsTyped() {
         return draft.scriptText() == null || draft.command().command().startsWith("/dev/")
                 ? ""
                 : draft.command().command();
+    }
+
+    private boolean hasCommands() {
+        return draft.scriptText() != null || draft.command().wrap().isPresent();
+    }
+
+    private static List<Option> ownReading(SubmitCommand command, @Nullable Sbatch script, int component) {
+        if (script == null) {
+            return command.components()
+                    .get(Math.min(component, command.components().size() - 1));
+        }
+        return script.components().get(Math.min(component, script.components().size() - 1)).settings().values().stream()
+                .map(setting -> setting.option())
+                .toList();
+    }
+
+    private static List<String> profilePaths(Call.Submit call, UserConfig config) {
+        return config.profilePaths(call.userConfig().path(), call.environment());
     }
 
     private static SubmitCommand command(Call.Submit call) {

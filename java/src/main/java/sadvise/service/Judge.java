@@ -132,7 +132,7 @@ record Judge(
     }
 
     private Advice advise(Situation job, Experience experience, Set<String> muted) {
-        return advisor.advise(job, experience, hasHistory ? muted : Advisor.withoutHistory(muted));
+        return advisor.advise(job, experience, hasHistory ? muted : Advisor.withoutHistory(muted), intake.papers());
     }
 
     private boolean canChange() {

@@ -162,7 +162,8 @@ final class Messenger {
         }
         Stream<String> own =
                 intake.problems().stream().map(problem -> problem + " (ignored; no job is changed until it is mended)");
-        return Stream.concat(siteProblems.stream(), own)
+        return Stream.of(siteProblems.stream(), own, intake.profiles().problems().stream())
+                .flatMap(each -> each)
                 .limit(AdviceText.MOST_AT_SUBMISSION)
                 .filter(problem -> dossier.notice(
                                 Digest.of(shown

@@ -98,6 +98,9 @@ final class Refresher {
         }
         List<Run> runs = new ArrayList<>();
         Instant reached = around.sync().read(dossier.user(), known, site.get().historyWindow(), runs::addAll);
+        if (through == null && known != null && !dossier.hasStoredRuns()) {
+            reached = around.sync().read(dossier.user(), null, site.get().historyWindow(), runs::addAll);
+        }
         dossier.add(runs);
         through = reached;
         return true;
