@@ -24,7 +24,6 @@ import sadvise.job.Plural;
 import sadvise.job.User;
 import sadvise.slurm.Controller;
 import sadvise.slurm.Sacct;
-import sadvise.slurm.SavedHistory;
 import sadvise.slurm.SlurmException;
 import sadvise.slurm.accounting.JobRecord;
 import sadvise.slurm.accounting.Tally;
@@ -67,7 +66,7 @@ record FoundJob(List<JobRecord> records, List<JobRecord> queued, Knowledge knowl
         for (Path file : sources.historyFiles) {
             Set<Run.Key> earlier =
                     records.stream().map(job -> job.run().key()).collect(Collectors.toCollection(HashSet::new));
-            Tally tally = SavedHistory.readJobs(file, sources.historyColumns(), job -> {
+            Tally tally = sources.readJobs(session, file, job -> {
                 Run run = job.run();
                 runs.put(run.key(), run);
                 if (run.id().equals(id)
