@@ -96,12 +96,12 @@ final class ConvertCommand extends Subcommand {
             throw new InputException("--scheduler names the scheduler to convert from: pbs or lsf");
         }
         Scheduler found = scheduler != null ? scheduler : Scheduler.of(script, text);
-        found = found == Scheduler.SLURM ? Scheduler.writtenBy(text) : found;
+
         if (found == Scheduler.SLURM) {
             throw new InputException(script
                     + (text.contains("#SBATCH")
                             ? ": has #SBATCH lines, so it is a Slurm script already"
-                            : ": has no #PBS or #BSUB line of its own")
+                            : ": has no #PBS or #BSUB line")
                     + "; to convert it anyway, give --scheduler pbs or --scheduler lsf");
         }
         return found;

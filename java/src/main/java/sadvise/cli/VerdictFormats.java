@@ -20,6 +20,7 @@ import sadvise.rule.Severity;
 
 /** The three forms in which {@code check} gives a verdict. */
 final class VerdictFormats {
+    private static final JsonFactory JSON = new JsonFactory();
     private static final String INDENT = " ".repeat(10);
 
     private VerdictFormats() {}
@@ -76,11 +77,11 @@ final class VerdictFormats {
 
     /** The advice's own line of JSON, with the scheduler, the assumptions and each finding's directives added. */
     static String json(Verdict verdict, List<String> skipped, boolean why) {
-        JsonFactory factory = new JsonFactory();
+
         StringWriter text = new StringWriter();
-        try (JsonParser from = factory.createParser(AdviceJson.line(
+        try (JsonParser from = JSON.createParser(AdviceJson.line(
                         verdict.script(), verdict.component(), verdict.request(), verdict.findings(), skipped, why));
-                JsonGenerator to = factory.createGenerator(text)) {
+                JsonGenerator to = JSON.createGenerator(text)) {
             for (JsonToken token = from.nextToken(); token != null; token = from.nextToken()) {
                 if (token == JsonToken.END_OBJECT && from.getParsingContext().inRoot()) {
                     to.writeStringField("scheduler", verdict.scheduler().label());

@@ -23,7 +23,7 @@ public enum Scheduler {
 
     /**
      * Whose script this is. One with any {@code #SBATCH} line, or with no directive at all, is Slurm's. Lines in a
-     * here-document belong to another job.
+     * here-document belong to another job, and count only in a script with none of its own.
      *
      * @param name what to call the script when it could be PBS's or LSF's
      */
@@ -41,11 +41,11 @@ public enum Scheduler {
             throw new InputException(name
                     + ": has both #PBS and #BSUB lines; say which to read with --scheduler pbs or --scheduler lsf");
         }
-        return pbs ? PBS : lsf ? LSF : SLURM;
+        return pbs ? PBS : lsf ? LSF : writtenBy(text);
     }
 
     /** Whose jobs a script writes, as in a here-document. Slurm's, unless all are PBS's or all LSF's. */
-    public static Scheduler writtenBy(String text) {
+    private static Scheduler writtenBy(String text) {
         List<Scheduler> found = Stream.of(values())
                 .filter(one -> text.lines().anyMatch(line -> line.stripLeading().startsWith(one.prefix + " ")))
                 .toList();

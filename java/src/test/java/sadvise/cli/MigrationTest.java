@@ -143,6 +143,30 @@ class MigrationTest {
     }
 
     @Test
+    void anLsfJobCanBeReviewedFromItsOutputFile() throws IOException {
+        JsonNode job = json(sadvise(
+                "job",
+                "42",
+                CLUSTER,
+                "--format=json",
+                "--history",
+                login.write("42.out", Logs.lsf(42, "align", 1024, "Successfully completed."))));
+        assertThat(job.at("/mem_efficiency").asDouble()).isEqualTo(0.25);
+        assertThat(job.at("/cpu_efficiency").asDouble() * job.at("/cpus").asInt())
+                .isBetween(1.67, 1.69);
+    }
+
+    @Test
+    void aScriptRuleNamesTheOriginalLineAndVariable() {
+        Path script =
+                login.write("bwa.lsf", "#!/bin/bash\n#BSUB -n 2 -W 1:00 -R span[hosts=1]\nbwa mem -t 16 ref.fa a.fq\n");
+        assertThat(check("--format=lines", script).out().lines())
+                .anyMatch(line -> line.startsWith(script + ":3: ")
+                        && line.contains("$LSB_DJOB_NUMPROC")
+                        && line.endsWith("[threads-over]"));
+    }
+
+    @Test
     void onlySchedulerSlurmGivesWhatSbatchWouldDo() throws IOException {
         Path script = login.write("job.lsf", LSF);
         Result asLsf = check("--format=json", script);
@@ -180,7 +204,7 @@ class MigrationTest {
                 login.write("binary", "\0\1"),
                 login.write("both", "#PBS -N a\n#BSUB -J a\n"),
                 login.write("mixed", "#!/bin/sh\n#SBATCH -t 5\n#PBS -N a\n"),
-                login.write("nested", "#!/bin/sh\nqsub <<E\n#PBS -N a\nE\n"),
+                login.write("nested", "#!/bin/sh\n#BSUB -n 1\nqsub <<E\n#PBS -N a\nE\n"),
                 login.write("lsf", LSF));
         assertThat(result.status()).isEqualTo(2);
         assertThat(result.out().lines())
@@ -189,7 +213,7 @@ class MigrationTest {
                                 "binary file",
                                 "--scheduler pbs",
                                 "\"scheduler\":\"slurm\"",
-                                "\"scheduler\":\"slurm\"",
+                                "\"scheduler\":\"lsf\"",
                                 "\"scheduler\":\"lsf\""),
                         (line, part) -> assertThat(line).contains(part));
     }
