@@ -138,7 +138,7 @@ record FoundJob(List<JobRecord> records, List<JobRecord> queued, Knowledge knowl
             }
             noAccounting = e;
         }
-        List<JobRecord> queued = List.of();
+        List<JobRecord> queued;
         try {
             queued = controller.byId(id);
             addUnrecorded(queued, records);
@@ -146,7 +146,21 @@ record FoundJob(List<JobRecord> records, List<JobRecord> queued, Knowledge knowl
             if (records.isEmpty()) {
                 throw e;
             }
-            session.terminal().note("going by accounting alone: " + e.getMessage());
+            // Asking a controller that is down for its nodes would only double the wait.
+            String skipped = "the cluster and your other jobs: " + e.getMessage();
+            session.terminal().note("skipped " + skipped);
+            User owner = User.named(records.get(0).run().user());
+            return new FoundJob(
+                    records,
+                    List.of(),
+                    new Knowledge(
+                            Cluster.UNKNOWN,
+                            owner,
+                            List.of(),
+                            List.of(),
+                            session.terminal().clock().instant(),
+                            List.of(skipped)),
+                    Set.of());
         }
         if (records.isEmpty()) {
             throw noAccounting != null

@@ -10,6 +10,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import sadvise.advice.Advisor;
 import sadvise.config.JobSettings;
 import sadvise.config.Preferences;
 import sadvise.config.Setting;
@@ -113,7 +114,9 @@ final class JobCommand extends Subcommand {
                     live(subject, session),
                     again,
                     Situation.of(submission, knowledge.cluster(), preferences.tuning()),
-                    preferences.get(Setting.MUTE));
+                    knowledge.hasHistory()
+                            ? preferences.get(Setting.MUTE)
+                            : Advisor.withoutHistory(preferences.get(Setting.MUTE)));
             session.terminal()
                     .out()
                     .print(

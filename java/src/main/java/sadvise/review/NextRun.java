@@ -157,7 +157,7 @@ final class NextRun {
 
     private Suggestion memory(Situation next) {
         Demand demand = next.demand();
-        double asked = Resource.MEMORY.asked(situation.demand());
+        double asked = Resource.MEMORY.asked(run);
         if (run.state() == RunState.OUT_OF_MEMORY && asked > 0 && !isAdvised(Topic.MEMORY)) {
             Memory largest = Offer.of(next.request(), next.submission().user(), next.cluster())
                     .largestMemory();
@@ -173,7 +173,7 @@ final class NextRun {
         }
         double need = need(Resource.MEMORY, Resource.MEMORY.needed(run));
         Change.OfMemory change = demand.memoryAtLeast(Resource.memory(MARGIN * need));
-        boolean shrank = Resource.MEMORY.asked(demand) < asked;
+        boolean shrank = Resource.MEMORY.asked(demand) < Resource.MEMORY.asked(situation.demand());
         if (!shrank && asked > 0) {
             if (demand.wholeNodes() || !next.cluster().scheduling().reservesMemory()) {
                 return Suggestion.keep(Topic.MEMORY, "asking for less would free none here");
@@ -191,7 +191,7 @@ final class NextRun {
     }
 
     private Suggestion time(double slowdown) {
-        double asked = Resource.TIME.asked(situation.demand());
+        double asked = Resource.TIME.asked(run);
         Duration most = Offer.of(situation.request(), situation.submission().user(), situation.cluster())
                 .maxTime();
         if (run.state() == RunState.TIMEOUT && asked > 0 && !isAdvised(Topic.TIME)) {

@@ -10,6 +10,7 @@ import sadvise.advice.Advice;
 import sadvise.advice.Advisor;
 import sadvise.cluster.Accounting;
 import sadvise.estimate.Experience;
+import sadvise.history.Allocation;
 import sadvise.history.RunState;
 import sadvise.job.Change;
 import sadvise.job.Durations;
@@ -73,7 +74,14 @@ public record Reviewer(
                             .toList());
             notes.add(FullRun.assumption(scale));
         } else {
-            advice = advisor.advise(situation, experience, muted);
+            List<Finding> findings =
+                    advisor.advise(situation, experience, muted).findings();
+            advice = new Advice(
+                    situation,
+                    findings.stream()
+                            .filter(finding ->
+                                    isOnRecord(finding.topic(), subject.run().allocation()))
+                            .toList());
             if (subject.hasEnded()
                     || (subject.run().state().hasEnded() && !advice.changes().isEmpty())) {
                 next = new NextRun(subject, advice, experience.similarTo(situation.submission(), situation.demand()))
@@ -108,6 +116,16 @@ public record Reviewer(
                 next,
                 scale,
                 notes);
+    }
+
+    /** What is not on record would be judged as the cluster's default, which the job may well not have had. */
+    private static boolean isOnRecord(Topic topic, Allocation held) {
+        return switch (topic) {
+            case MEMORY -> held.memory() != null;
+            case TIME -> held.timeLimit() != null;
+            case CPUS, NODES -> held.cpus() > 0;
+            default -> true;
+        };
     }
 
     /** A value that fits the nodes is no option for a run that is expected to need more. */

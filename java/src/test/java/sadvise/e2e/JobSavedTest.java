@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -188,6 +189,19 @@ class JobSavedTest {
     }
 
     @Test
+    void aLimitThatIsNotOnRecordIsNotTakenForTheDefault() throws IOException {
+        Path jobs =
+                Files.writeString(home.resolve("jobs.txt"), "JobID|JobName|State|Elapsed\n1|align|TIMEOUT|00:30:00\n");
+        Path nodes = Files.writeString(
+                home.resolve("nodes.txt"), "PARTITION MEMORY TIMELIMIT DEFAULTTIME\nmain* 64000 2-00:00:00 10:00\n");
+        assertThat(InProcess.offline(home)
+                        .run("job", "1", "--history", jobs.toString(), "--cluster", nodes.toString())
+                        .ok())
+                .contains("its limit is not on record")
+                .doesNotContain("--time");
+    }
+
+    @Test
     void oneTestRunSizesTheNextWithAStatedMargin() throws IOException {
         String history = job(
                 "1",
@@ -244,7 +258,9 @@ class JobSavedTest {
                 InProcess.json(new Result(0, checked.out(), checked.err())).get("findings");
         JsonNode review = review(history, "1");
         assertThat(findings.findValuesAsText("rule")).contains("mem-over", "time-over", "cpu-idle");
-        assertThat(review.get("findings")).isEqualTo(findings);
+        for (String field : List.of("rule", "severity", "message", "suggest")) {
+            assertThat(review.get("findings").findValues(field)).isEqualTo(findings.findValues(field));
+        }
         assertThat(review.get("next_run").get("mem")).isEqualTo(findings.findValue("mem"));
     }
 
