@@ -4,18 +4,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.stream.Collectors;
-import sadvise.advice.Advice;
-import sadvise.advice.Advisor;
-import sadvise.cluster.Cluster;
 import sadvise.config.Preferences;
-import sadvise.config.Setting;
 import sadvise.estimate.Experience;
 import sadvise.job.InputException;
 import sadvise.job.Plural;
-import sadvise.job.Submission;
-import sadvise.rule.Situation;
 import sadvise.summary.Hindsight;
 import sadvise.summary.Kind;
 import sadvise.summary.Kinds;
@@ -24,12 +17,7 @@ import sadvise.summary.Selection;
 import sadvise.summary.Uptake;
 
 /** One user's history, picked by the filters and judged as {@code check} would judge it. */
-record Review(
-        Knowledge knowledge,
-        Selection selection,
-        Experience experience,
-        BiFunction<Submission, Experience, Advice> advisor,
-        List<Kind> kinds) {
+record Review(Knowledge knowledge, Selection selection, Experience experience, Counsel counsel, List<Kind> kinds) {
     static Review of(Session session, Sources sources, Filters filters) throws InputException {
         Terminal terminal = session.terminal();
         Selection selection = filters.selection(terminal.clock().instant(), Filters.zone(sources, terminal));
@@ -45,38 +33,30 @@ record Review(
             terminal.note("Slurm is asked for the last " + window.toDays()
                     + " days; for older jobs, save sacct's output and give it with --history");
         }
-        Advisor advisor = session.advisor();
+
         Preferences own = Preferences.of(session.site(), session.config());
         return of(
                 knowledge,
                 selection,
-                (submission, known) -> advise(
-                        advisor,
-                        submission,
+                new Counsel(
+                        session.advisor(),
                         knowledge.cluster(),
-                        known,
-                        own.then(session.config().choicesFor(submission, knowledge.cluster()))));
+                        submission -> own.then(session.config().choicesFor(submission, knowledge.cluster()))));
     }
 
-    static Review of(Knowledge knowledge, Selection selection, BiFunction<Submission, Experience, Advice> advisor) {
+    static Review of(Knowledge knowledge, Selection selection, Counsel counsel) {
         Experience experience = knowledge.experience();
         return new Review(
                 knowledge,
                 selection,
                 experience,
-                advisor,
+                counsel,
                 Kinds.of(
                         knowledge.runs().stream().filter(selection::takes).toList(),
                         knowledge.user(),
                         knowledge.now(),
                         experience,
-                        submission -> advisor.apply(submission, experience)));
-    }
-
-    static Advice advise(
-            Advisor advisor, Submission submission, Cluster cluster, Experience experience, Preferences preferences) {
-        return advisor.advise(
-                Situation.of(submission, cluster, preferences.tuning()), experience, preferences.get(Setting.MUTE));
+                        submission -> counsel.now(submission, experience)));
     }
 
     /** The kinds with how advice fared. If none is on record, and a replay is wanted, that stands in for it. */
@@ -88,7 +68,7 @@ record Review(
                 uptake,
                 replay && uptake.given() == 0
                         ? Hindsight.of(
-                                knowledge.runs(), selection, knowledge.cluster().accounting(), advisor)
+                                knowledge.runs(), selection, knowledge.cluster().accounting(), counsel::then)
                         : Hindsight.NONE);
     }
 

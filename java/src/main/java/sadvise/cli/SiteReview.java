@@ -12,17 +12,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BiFunction;
 import java.util.stream.Collectors;
-import sadvise.advice.Advice;
-import sadvise.advice.Advisor;
 import sadvise.cluster.Cluster;
 import sadvise.config.Preferences;
-import sadvise.estimate.Experience;
 import sadvise.history.Receipt;
 import sadvise.history.Run;
 import sadvise.job.InputException;
-import sadvise.job.Submission;
 import sadvise.job.User;
 import sadvise.query.OwnReceipts;
 import sadvise.query.SiteQuestions;
@@ -80,9 +75,7 @@ final class SiteReview {
         }
         Map<String, List<Receipt>> receipts = live && session.hasService() ? receipts(from, byUser.keySet()) : Map.of();
         Preferences defaults = new Preferences(session.site().defaults());
-        Advisor advisor = session.advisor();
-        BiFunction<Submission, Experience, Advice> advise =
-                (submission, known) -> Review.advise(advisor, submission, cluster, known, defaults);
+        Counsel counsel = new Counsel(session.advisor(), cluster, submission -> defaults);
         List<Portrait> users;
         try (Progress progress = Progress.of(terminal.err(), terminal.errIsTerminal(), "judging", runs.size())) {
             users = List.copyOf(byUser.entrySet()).parallelStream()
@@ -95,7 +88,7 @@ final class SiteReview {
                                 live ? now : lastEvent(own.getValue(), now),
                                 List.of());
                         Portrait portrait =
-                                Review.of(knowledge, selection, advise).portrait(receipts.isEmpty());
+                                Review.of(knowledge, selection, counsel).portrait(receipts.isEmpty());
                         progress.advance(own.getValue().size());
                         return portrait;
                     })

@@ -4,10 +4,11 @@ const colour = (name) => getComputedStyle(document.documentElement).getPropertyV
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const exact = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 
-/** Workflow steps differ at the end of a long name, so that is the part to keep. */
+/** A long name loses its middle: users differ at its start, and workflow steps at its end. */
 function shortened(label, room) {
   const letters = [...label];
-  return letters.length <= room ? label : "…" + letters.slice(1 - room).join("");
+  const head = Math.min(7, Math.floor(room / 2) - 1);
+  return letters.length <= room ? label : [...letters.slice(0, head), "…", ...letters.slice(head + 1 - room)].join("");
 }
 
 function axes(spec) {
@@ -27,7 +28,7 @@ function axes(spec) {
   }
   if (spec.form === "ranked") {
     const callback = function (index) {
-      return shortened(spec.labels[index], Math.floor(this.chart.width / 22));
+      return shortened(spec.labels[index], Math.max(16, Math.floor(this.chart.width / 22)));
     };
     return { x: { ...values, stacked: true }, y: { stacked: true, grid: labels.grid, ticks: { autoSkip: false, callback } } };
   }
