@@ -42,6 +42,7 @@ enum field_tag {
     TAG_READ = 24,
     TAG_SIZE = 25,
     TAG_ACTION = 26,
+    TAG_LIKELY_SCRIPT = 27,
 };
 
 enum action {

@@ -30,6 +30,13 @@ static atomic_bool warm;
 static atomic_bool draining;
 static _Atomic int64_t last_answer_ms;
 static _Atomic int64_t next_rejection_log_ms;
+static _Atomic int64_t next_recovery_ms;
+
+/* True for one caller in each interval. */
+static bool is_due(_Atomic int64_t *next_ms, int64_t interval_ms) {
+    int64_t due_ms = atomic_load(next_ms);
+    return now_ms() >= due_ms && atomic_compare_exchange_strong(next_ms, &due_ms, now_ms() + interval_ms);
+}
 
 /* Tells the caller why, if that takes no waiting. Always false. */
 static bool reject(int fd, uid_t uid, const char *reason) {
@@ -41,9 +48,7 @@ static bool reject(int fd, uid_t uid, const char *reason) {
     }
     frame_free(&rejection);
     /* A flood must not become a flood of log lines. */
-    int64_t due_ms = atomic_load(&next_rejection_log_ms);
-    if (now_ms() >= due_ms &&
-        atomic_compare_exchange_strong(&next_rejection_log_ms, &due_ms, now_ms() + REJECTION_LOG_INTERVAL_MS)) {
+    if (is_due(&next_rejection_log_ms, REJECTION_LOG_INTERVAL_MS)) {
         log_line("turned away a call from uid %u: %s", uid, reason);
     }
     return false;
@@ -57,6 +62,13 @@ void server_end_back_off(void) {
 void server_declare_warm(void) {
     if (!atomic_exchange(&warm, true)) {
         mark_clear(server.socket_path, MARK_STARTING);
+        server_end_back_off();
+    }
+}
+
+/* One slow answer is no hang. Once a minute at most, so that a host that is always slow is seldom waited for. */
+static void recover_from_lateness(void) {
+    if (is_due(&next_recovery_ms, BACK_OFF_S * 1000)) {
         server_end_back_off();
     }
 }
@@ -82,6 +94,9 @@ static bool answer_call(int fd, uid_t uid, struct share *share, const struct fra
             server_declare_warm();
         }
         answered = channel_send(fd, &reply, now_ms() + FRAME_WAIT_MS) == CHANNEL_OK;
+    }
+    if (!answered && has_hung_up(fd)) {
+        recover_from_lateness();
     }
     frame_free(&reply);
     return answered;

@@ -4,8 +4,6 @@
 #include "shim/terminal.h"
 
 #include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -35,24 +33,24 @@ void call_put_variable(struct frame *call, const char *variable) {
     }
 }
 
-/* Slurm has no accessor for the script's path or its arguments. */
-static void put_arguments(struct frame *call) {
-    FILE *cmdline = fopen("/proc/self/cmdline", "re");
-    if (!cmdline) {
-        frame_put_text(call, TAG_ARGUMENT, "");
-        return;
-    }
-    char *argument = NULL;
-    size_t size = 0;
-    while (getdelim(&argument, &size, '\0', cmdline) > 0) {
-        frame_put_text(call, TAG_ARGUMENT, argument);
-    }
-    free(argument);
-    fclose(cmdline);
+/* Slurm has no accessor for the script's path or its arguments, but glibc hands main's to every constructor. */
+static int argument_count;
+static char **arguments;
+
+__attribute__((constructor)) static void keep_arguments(int count, char **values) {
+    argument_count = count;
+    arguments = values;
+}
+
+/* sbatch reads its command line last, with getopt, which stops at the script or at a component's colon. */
+const char *call_likely_script(void) {
+    return optind > 0 && optind < argument_count && strcmp(arguments[optind], ":") != 0 ? arguments[optind] : NULL;
 }
 
 void call_put_process(struct frame *call) {
-    put_arguments(call);
+    for (int i = 0; i < argument_count; i++) {
+        frame_put_text(call, TAG_ARGUMENT, arguments[i]);
+    }
     char here[PATH_MAX];
     frame_put_text(call, TAG_WORK_DIR, getcwd(here, sizeof here) ? here : "");
     for (char **variable = environ; variable && *variable; variable++) {

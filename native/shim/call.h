@@ -3,6 +3,8 @@
 
 #include "shim/files.h"
 
+/* A guess at the argument that names sbatch's script, or null. The host checks it. */
+const char *call_likely_script(void);
 /* The command line, the working directory, the terminal, and the variables that bear on advice. */
 void call_put_process(struct frame *call);
 /* Adds one NAME=VALUE, if it is among those that a host may see. */

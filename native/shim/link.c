@@ -81,7 +81,8 @@ bool link_locate(struct link *link) {
         return path_format(link->socket_path, "%s", link->site.service_socket);
     }
     if (!has_runtime) {
-        return link_fail(link, "there is no private folder for a socket; set XDG_RUNTIME_DIR");
+        return link->inside_job ? link_fail(link, "no host is running, and none is started inside a job")
+                                : link_fail(link, "there is no private folder for a socket; set XDG_RUNTIME_DIR");
     }
     if (!place_install(link->install) ||
         !place_personal_socket(link->socket_path, runtime, link->install, link->site_config_path)) {

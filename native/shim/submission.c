@@ -18,8 +18,9 @@ static struct {
     struct link link;
     char user_config_path[PATH_MAX];
     struct file user_config;
-    /* Holds the user's config until the command exits. */
-    struct file_store *configs;
+    struct file likely_script;
+    /* Holds those two until the command exits. */
+    struct file_store *first_files;
     char *advised_variable;
     char *tickets[COMPONENTS_MAX];
 } command;
@@ -42,20 +43,27 @@ static bool adopt_site_config(struct link *link, const struct file *file) {
     return place_absolute(link->site_config_path, file->path);
 }
 
-static bool read_configs(struct link *link, const char *from_plugstack) {
+/* All in one go, because to start a reader costs more than to read. */
+static bool read_first_files(struct link *link, const char *from_plugstack, const char *likely_script) {
     const char *from_variable = from_plugstack ? NULL : getenv("SADVISE_SITE_CONFIG");
-    struct file files[3] = {{.path = from_plugstack ? from_plugstack : SITE_CONFIG_DEFAULT}};
+    struct file files[4] = {{.path = from_plugstack ? from_plugstack : SITE_CONFIG_DEFAULT}};
     size_t count = 1;
     struct file *preferred = NULL;
     if (from_variable && from_variable[0]) {
         preferred = &files[count++];
         preferred->path = from_variable;
     }
+    struct file *script = NULL;
+    if (likely_script) {
+        script = &files[count++];
+        script->path = likely_script;
+    }
     /* Last, as it is the likeliest to hang. An empty path reads as a missing file. */
     place_user_config(command.user_config_path);
     files[count++].path = command.user_config_path;
-    command.configs = files_fetch(files, count, files_deadline_ms());
+    command.first_files = files_fetch(files, count, files_deadline_ms());
     command.user_config = files[count - 1];
+    command.likely_script = script ? *script : (struct file){0};
 
     if (!adopt_site_config(link, &files[0])) {
         return false;
@@ -78,7 +86,8 @@ static void prepare(struct link *link, const struct submission *submission) {
     command.prepared = true;
     take_advised_variable();
     link->inside_job = getenv("SLURM_JOB_ID") || getenv("SLURM_JOBID");
-    link->broken = !read_configs(link, submission->site_config) || !link_locate(link);
+    const char *likely_script = submission->options.batch ? call_likely_script() : NULL;
+    link->broken = !read_first_files(link, submission->site_config, likely_script) || !link_locate(link);
 }
 
 static void describe(const struct submission *submission, struct frame *call) {
@@ -91,6 +100,9 @@ static void describe(const struct submission *submission, struct frame *call) {
         call_put_variable(call, command.advised_variable);
     }
     call_put_file(call, TAG_USER_CONFIG, &command.user_config);
+    if (command.likely_script.text.data) {
+        call_put_file(call, TAG_LIKELY_SCRIPT, &command.likely_script);
+    }
 }
 
 static void serve_need(const struct reply *need, struct frame *call) {

@@ -9,9 +9,14 @@ import java.util.Arrays;
 record Exchange(Responder responder, PrintStream log) {
     private static final int MAX_CAUSES = 5;
 
-    byte[] answer(long uid, byte[] frame, Duration waited) {
+    byte[] answer(long uid, byte[] bytes, Duration waited) {
         try {
-            return Wire.encode(responder.answer(uid, Wire.decodeCall(frame, waited)));
+            Frame frame = Frame.decode(bytes);
+            Call call = Wire.decodeCall(frame, waited);
+            return Wire.encode(
+                    call instanceof Call.Submit submit
+                            ? new LikelyScript(Wire.likelyScript(frame)).answer(responder, uid, submit)
+                            : responder.answer(uid, call));
         } catch (ProtocolException e) {
             return Wire.rejection(String.valueOf(e.getMessage()));
         } catch (RuntimeException | LinkageError | StackOverflowError | AssertionError e) {

@@ -27,7 +27,8 @@ enum Tag {
     JOB_ID(23),
     READ(24),
     SIZE(25),
-    ACTION(26);
+    ACTION(26),
+    LIKELY_SCRIPT(27);
 
     final byte number;
 

@@ -58,8 +58,7 @@ final class Wire {
     }
 
     /** Reads a call. The time that it has waited in the host comes off a submission's patience. */
-    static Call decodeCall(byte[] bytes, Duration waited) throws ProtocolException {
-        Frame frame = Frame.decode(bytes);
+    static Call decodeCall(Frame frame, Duration waited) throws ProtocolException {
         Fields fields = frame.fields();
         return switch (frame.kind()) {
             case Frame.SUBMIT -> submit(fields, waited);
@@ -71,6 +70,11 @@ final class Wire {
             case Frame.QUERY -> new Call.Query(fields.text(Tag.TEXT));
             default -> throw new ProtocolException("frames of kind " + frame.kind() + " are not calls");
         };
+    }
+
+    /** The file that the shim took for the script. It has no text when the shim made no guess. */
+    static FileText likelyScript(Frame frame) throws ProtocolException {
+        return fileText(frame.fields().group(Tag.LIKELY_SCRIPT));
     }
 
     /** Reads a reply, and throws a rejection's reason. */

@@ -62,7 +62,8 @@ class WireTest {
     @ParameterizedTest
     @MethodSource("calls")
     void aCallSurvivesTheWire(Call call) throws ProtocolException {
-        assertThat(Wire.decodeCall(Wire.encode(call), Duration.ZERO)).isEqualTo(call);
+        assertThat(Wire.decodeCall(Frame.decode(Wire.encode(call)), Duration.ZERO))
+                .isEqualTo(call);
     }
 
     @ParameterizedTest
@@ -74,14 +75,14 @@ class WireTest {
     @Test
     void timeWaitedInTheHostComesOffThePatience() throws ProtocolException {
         byte[] frame = Wire.encode(submit(null, 250));
-        assertThat(Wire.decodeCall(frame, Duration.ofMillis(100))).isEqualTo(submit(null, 150));
-        assertThat(Wire.decodeCall(frame, Duration.ofSeconds(1))).isEqualTo(submit(null, 0));
+        assertThat(Wire.decodeCall(Frame.decode(frame), Duration.ofMillis(100))).isEqualTo(submit(null, 150));
+        assertThat(Wire.decodeCall(Frame.decode(frame), Duration.ofSeconds(1))).isEqualTo(submit(null, 0));
     }
 
     @Test
     void unknownFieldsAreSkippedAndBadUtf8IsReplaced() throws ProtocolException {
         byte[] frame = HexFormat.of().parseHex("535601030000000d" + "c80000000100" + "120000000268ff");
-        assertThat(Wire.decodeCall(frame, Duration.ZERO)).isEqualTo(new Call.Query("h\uFFFD"));
+        assertThat(Wire.decodeCall(Frame.decode(frame), Duration.ZERO)).isEqualTo(new Call.Query("h\uFFFD"));
     }
 
     @Test

@@ -48,6 +48,14 @@ class HostLifeTest {
     }
 
     @Test
+    void sbatchInsideAJobUsesARunningHostButStartsNone() {
+        assertThat(login.run("SLURM_JOB_ID=1 " + SBATCH).err()).isEmpty();
+        assertThat(login.hosts()).isEmpty();
+        site.startHost();
+        assertThat(login.run("SLURM_JOB_ID=1 " + SBATCH).err()).contains(ADVICE);
+    }
+
+    @Test
     void fiftyFirstSubmissionsStartOneHost() {
         Result result = login.run("for i in $(seq 50); do " + SBATCH + " & done; wait");
         assertThat(result.ok().lines()).hasSize(50).doesNotHaveDuplicates();
@@ -70,7 +78,7 @@ class HostLifeTest {
 
     @Test
     void aHostWhoseSocketIsRemovedMakesWay() {
-        site.assertAdvised();
+        site.startHost();
         login.run("rm -r run/sadvise").ok();
         Shell.await("the host has closed", () -> !site.heard("closed").isEmpty());
         site.assertAdvised();
@@ -85,14 +93,18 @@ class HostLifeTest {
     }
 
     @Test
-    void aStoppedHostIsWaitedForOnceAMinute() {
-        site.assertAdvised();
+    void aStoppedHostIsWaitedForOnceAndUsedAgainWhenItIsBack() {
+        site.startHost();
         login.run("kill -STOP " + host().pid()).ok();
         site.assertUnadvised("missed the deadline");
         site.assertUnadvised("missed a deadline within the last minute");
 
-        login.run("kill -CONT " + host().pid() + " && touch -d '-61 seconds' run/sadvise/*")
-                .ok();
+        login.run("kill -CONT " + host().pid()).ok();
+        Shell.await(
+                "the host shows that it is back",
+                () -> !login.run("find run -type s -newer run/sadvise/*.slow")
+                        .ok()
+                        .isEmpty());
         site.assertAdvised();
         assertThat(site.heard("SADVISE_TEST_SET"))
                 .as("calls whose shim had given up")
@@ -101,7 +113,7 @@ class HostLifeTest {
 
     @Test
     void aHungHostThatIsKilledIsReplacedAtOnce() {
-        site.assertAdvised();
+        site.startHost();
         login.run("kill -STOP " + host().pid()).ok();
         site.assertUnadvised("missed the deadline");
         kill();
@@ -159,7 +171,7 @@ class HostLifeTest {
 
     @Test
     void anotherClusterGetsAnotherHost() {
-        site.assertAdvised();
+        site.startHost();
         login.run("cp slurm.conf other.conf && SLURM_CONF=$HOME/other.conf " + SBATCH)
                 .ok();
         assertThat(login.hosts()).hasSize(2);

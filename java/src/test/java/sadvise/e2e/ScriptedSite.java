@@ -87,6 +87,13 @@ final class ScriptedSite implements AutoCloseable {
         assertThat(read("trace")).contains(cause);
     }
 
+    /** Gets a personal host running, however long a busy machine takes, for tests that are not about its start. */
+    void startHost() {
+        Shell.await("the host advises", () -> login.run(SBATCH).err().contains(ADVICE));
+        login.write("heard", "");
+        login.write("trace", "");
+    }
+
     /** Names a service's socket in the site config, in a folder that other users can reach. */
     Path configureService(String moreConfig) {
         login.run("chmod 711 . && mkdir -p -m 777 service").ok();

@@ -5,6 +5,7 @@ import static sadvise.e2e.ScriptedSite.ADVICE;
 import static sadvise.e2e.ScriptedSite.SBATCH;
 
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
@@ -14,6 +15,9 @@ import sadvise.lab.Result;
 class ShimCallTest {
     private final ScriptedSite site = new ScriptedSite(PrivateSlurm.shared());
     private final Login login = site.login;
+
+    @BeforeEach
+    void startHost() { site.startHost(); }
 
     @AfterEach
     void close() {
@@ -55,6 +59,17 @@ class ShimCallTest {
                         "path=none, text=null, problem=]",
                         "path=input, bytes=5368709120",
                         "path=run, bytes=-1");
+    }
+
+    @Test
+    void theScriptTakesNoSecondRoundAndIsShownOnlyWhenAskedFor() {
+        site.assertAdvised();
+        assertThat(site.heard("#!/bin/sh")).isEmpty();
+
+        site.tell("READ", site.path("job.sh").toString());
+        login.run("strace -o calls -e trace=sendto sbatch -H -o out job.sh input")
+                .ok();
+        assertThat(site.heard("text=#!/bin/sh")).hasSize(1);
     }
 
     @Test
@@ -114,14 +129,6 @@ class ShimCallTest {
                         "salloc -Q --mem=10M sh -c 'srun true && id=$SLURM_JOB_ID && env -u SLURM_JOB_ID -u SLURM_JOBID srun --jobid=$id true'")
                 .ok();
         assertThat(site.heard("Submit[")).singleElement().asString().contains("program=salloc");
-    }
-
-    @Test
-    void sbatchInsideAJobUsesARunningHostButStartsNone() {
-        assertThat(login.run("SLURM_JOB_ID=1 " + SBATCH).err()).isEmpty();
-        assertThat(login.hosts()).isEmpty();
-        site.assertAdvised();
-        assertThat(login.run("SLURM_JOB_ID=1 " + SBATCH).err()).contains(ADVICE);
     }
 
     @Test

@@ -25,6 +25,7 @@ class ShimFilterTest {
                 site.read("slurm.conf") + "\nCliFilterPlugins=sadvise\nPluginDir=" + plugins + ":"
                         + site.path("install/lib") + "\n");
         login.set("SADVISE_SITE_CONFIG", site.path("site.toml"));
+        site.startHost();
     }
 
     @AfterEach

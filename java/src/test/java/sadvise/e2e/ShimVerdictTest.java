@@ -29,6 +29,7 @@ class ShimVerdictTest {
                 "GresTypes=gpu\nNodeName=g1 NodeAddr=127.0.0.20 CPUs=8 RealMemory=63000 Gres=gpu:2 State=CLOUD Weight=30");
         site = new ScriptedSite(slurm);
         login = site.login;
+        site.startHost();
     }
 
     @AfterAll

@@ -1,0 +1,56 @@
+package sadvise.bridge;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The file that the shim read ahead of being asked. It meets the usual first {@link Reply.Need} without a round trip
+ * and a second reader process. A wrong guess costs only that saving, as the responder never sees it.
+ */
+record LikelyScript(Call.FileText file) {
+    Reply answer(Responder responder, long uid, Call.Submit call) {
+        long start = System.nanoTime();
+        Reply first = responder.answer(uid, call);
+        if (!(first instanceof Reply.Need need) || !meets(need, call)) {
+            return first;
+        }
+        String path = need.read().get(0);
+        Duration left = call.patience().minusNanos(System.nanoTime() - start);
+        Reply second = responder.answer(
+                uid,
+                new Call.Submit(
+                        call.program(),
+                        call.arguments(),
+                        call.resolved(),
+                        call.component(),
+                        call.workDir(),
+                        call.environment(),
+                        call.terminal(),
+                        call.canAsk(),
+                        call.columns(),
+                        call.userConfig(),
+                        List.of(new Call.FileText(path, file.text(), "")),
+                        call.sized(),
+                        left.isNegative() ? Duration.ZERO : left));
+        // The shim never heard of the first need, and its next call must hold the files of both, in order.
+        return second instanceof Reply.Need more
+                ? new Reply.Need(
+                        Stream.concat(Stream.of(path), more.read().stream()).toList(), more.size())
+                : second;
+    }
+
+    private boolean meets(Reply.Need need, Call.Submit call) {
+        if (file.text() == null
+                || !call.read().isEmpty()
+                || need.read().size() != 1
+                || !need.size().isEmpty()) {
+            return false;
+        }
+        return absolute(need.read().get(0), call.workDir()).equals(absolute(file.path(), call.workDir()));
+    }
+
+    private static String absolute(String path, String workDir) {
+        return (path.startsWith("/") ? path : workDir + "/" + path).replace("/./", "/");
+    }
+}
