@@ -80,6 +80,7 @@ static bool has_hung_up(int fd) {
 
 static bool answer_call(int fd, uid_t uid, struct share *share, const struct frame *call) {
     int64_t received_ms = now_ms();
+    bool was_warm = atomic_load(&warm);
     if (!advisor_await_start(received_ms + FRAME_WAIT_MS) || !quota_take_turn(share, received_ms + FRAME_WAIT_MS)) {
         return reject(fd, uid, "the advisor is busy");
     }
@@ -95,7 +96,7 @@ static bool answer_call(int fd, uid_t uid, struct share *share, const struct fra
         }
         answered = channel_send(fd, &reply, now_ms() + FRAME_WAIT_MS) == CHANNEL_OK;
     }
-    if (!answered && has_hung_up(fd)) {
+    if (!answered && was_warm && has_hung_up(fd)) {
         recover_from_lateness();
     }
     frame_free(&reply);

@@ -17,7 +17,9 @@ class ShimCallTest {
     private final Login login = site.login;
 
     @BeforeEach
-    void startHost() { site.startHost(); }
+    void startHost() {
+        site.startHost();
+    }
 
     @AfterEach
     void close() {
