@@ -1,5 +1,6 @@
 package sadvise.advice;
 
+import java.util.concurrent.CompletionException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -9,9 +10,8 @@ public final class Faults {
 
     /** The kind of failure and where it happened. Its message is left out, as it may quote a script. */
     public static String describe(Throwable failure) {
-        Throwable root = failure instanceof java.util.concurrent.CompletionException && failure.getCause() != null
-                ? failure.getCause()
-                : failure;
+        Throwable root =
+                failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
         return root.getClass().getName()
                 + Stream.of(root.getStackTrace())
                         .filter(frame -> frame.getClassName().startsWith("sadvise."))

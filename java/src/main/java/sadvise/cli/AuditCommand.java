@@ -1,6 +1,7 @@
 package sadvise.cli;
 
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.apache.commons.csv.CSVFormat;
 import picocli.CommandLine.Command;
@@ -68,7 +69,7 @@ final class AuditCommand extends Subcommand {
 
     private String render(AuditEvent event, Terminal terminal) {
         List<String> values = List.of(
-                event.at().truncatedTo(java.time.temporal.ChronoUnit.SECONDS).toString(),
+                event.at().truncatedTo(ChronoUnit.SECONDS).toString(),
                 event.user(),
                 event.kind().label(),
                 event.limit(),

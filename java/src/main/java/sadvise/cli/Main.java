@@ -44,6 +44,8 @@ public final class Main {
             new Entry("policy", PolicyCommand::new),
             new Entry("audit", AuditCommand::new),
             new Entry("override", OverrideCommand::new),
+            new Entry("status", StatusCommand::new),
+            new Entry("store", StoreCommand::new),
             new Entry("inbox", InboxCommand::new));
 
     private final Terminal terminal;

@@ -18,6 +18,9 @@ import java.util.stream.Stream;
 import sadvise.bridge.BridgeRehearsal;
 import sadvise.bridge.Call;
 import sadvise.bridge.HostOptions;
+import sadvise.job.Option;
+import sadvise.query.HostQuestions;
+import sadvise.query.QueryJson;
 import sadvise.service.Service;
 
 /**
@@ -90,7 +93,8 @@ public final class Rehearsal {
                                     Stream.of("--history", history))
                             .toArray(String[]::new));
         }
-        Stream.of("inbox", "explain", "--help").forEach(command -> Main.run(terminal, command));
+        QueryJson.toLine(new HostQuestions.Forget(""));
+        Stream.of("inbox", "explain", "status", "--help").forEach(command -> Main.run(terminal, command));
     }
 
     private static void command(Path folder, String name, String body) throws IOException {
@@ -110,7 +114,7 @@ public final class Rehearsal {
                         new Call.Submit(
                                 "sbatch",
                                 List.of("sbatch", script),
-                                List.of(new sadvise.job.Option("mem", "128G")),
+                                List.of(new Option("mem", "128G")),
                                 0,
                                 folder.toString(),
                                 Map.of(),

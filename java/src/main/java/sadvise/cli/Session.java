@@ -27,6 +27,7 @@ import sadvise.query.Question;
 import sadvise.query.Visit;
 import sadvise.service.HistorySync;
 import sadvise.slurm.Slurm;
+import sadvise.store.SqliteFile;
 import sadvise.store.Store;
 
 /** What one run of a command can reach: the configs, Slurm and the records. Each is opened when first used. */
@@ -122,7 +123,10 @@ final class Session implements AutoCloseable {
     /** The user's own store. Under a site's service it only caches their accounting for the command line. */
     Visit ownRecords() {
         if (store == null) {
-            store = new Store(new Places(terminal.environment()).state(), terminal.clock(), reportedToTheCaller -> {});
+            store = new Store(
+                    new SqliteFile(new Places(terminal.environment()).state()),
+                    terminal.clock(),
+                    reportedToTheCaller -> {});
         }
         return new Visit(
                 terminal.userName(),
@@ -130,7 +134,8 @@ final class Session implements AutoCloseable {
                 store,
                 HistorySync.sourceOf(terminal.environment()),
                 site(),
-                terminal.clock());
+                terminal.clock(),
+                null);
     }
 
     boolean hasService() {

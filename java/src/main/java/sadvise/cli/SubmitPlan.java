@@ -1,5 +1,6 @@
 package sadvise.cli;
 
+import com.sun.security.auth.module.UnixSystem;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -92,7 +93,7 @@ final class SubmitPlan {
                 }
             });
         }
-        long uid = new com.sun.security.auth.module.UnixSystem().getUid();
+        long uid = new UnixSystem().getUid();
         try (Service service = Service.forOneSubmission(session.siteFile(), terminal.environment(), terminal.clock())) {
             return converse(job, call -> service.answer(uid, call));
         }

@@ -106,7 +106,7 @@ public record SiteConfig(
                 Set.copyOf(table.words("admins")),
                 Set.copyOf(table.words("admin_groups")),
                 table.get("cluster", Values::absolutePath),
-                table.get("history", Values::length, USUAL_WINDOW),
+                table.get("history", Values::days, USUAL_WINDOW),
                 table.table("store", StoreConfig::read),
                 table.table("defaults", Choice::allIn),
                 table.table("script", ScriptTable::read),

@@ -93,6 +93,14 @@ public final class Values {
         };
     }
 
+    /** A length of a day or more. A bare number is minutes to Slurm, and "365" must not be taken as six hours. */
+    static Duration days(String text) {
+        if (length(text).toDays() < 1) {
+            throw mustBe("a day or more, such as \"90d\"", text);
+        }
+        return length(text);
+    }
+
     public static LocalDate date(String text) {
         try {
             return LocalDate.parse(text);

@@ -2,6 +2,7 @@ package sadvise.query;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import sadvise.config.NearestWord;
@@ -98,8 +99,7 @@ public final class LedgerQuestions {
                             AuditEvent.Kind.GRANTED,
                             limit,
                             "",
-                            "by " + visit.user() + ", until "
-                                    + waiver.expires().truncatedTo(java.time.temporal.ChronoUnit.SECONDS),
+                            "by " + visit.user() + ", until " + waiver.expires().truncatedTo(ChronoUnit.SECONDS),
                             reason));
             return waiver;
         }

@@ -63,6 +63,15 @@ public final class QueryJson {
         }
     }
 
+    /** A record as one line, for keeping. */
+    public static String toLine(Object value) {
+        return JSON.valueToTree(value).toString();
+    }
+
+    public static <T> T fromLine(String line, Class<T> type) throws JsonProcessingException {
+        return JSON.readValue(line, type);
+    }
+
     public static String refusal(String cause) {
         return JSON.createObjectNode().put("error", cause).toString();
     }

@@ -11,6 +11,8 @@ public sealed interface Question<A>
         permits InboxQuestions.Unread,
                 InboxQuestions.MarkRead,
                 OwnReceipts,
+                HostQuestions.HowItIs,
+                HostQuestions.Forget,
                 SiteQuestions.AdvisedUsers,
                 SiteQuestions.ReceiptsOf,
                 LedgerQuestions.Events,

@@ -6,6 +6,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 import sadvise.config.SiteConfig;
 import sadvise.job.InputException;
 import sadvise.store.Store;
@@ -14,8 +15,16 @@ import sadvise.store.Store;
  * One caller's view of the records.
  *
  * @param user whom the kernel says is asking
+ * @param host null when the command line reads the user's own store
  */
-public record Visit(String user, boolean admin, Store store, String source, SiteConfig site, Clock clock) {
+public record Visit(
+        String user,
+        boolean admin,
+        Store store,
+        String source,
+        SiteConfig site,
+        Clock clock,
+        @Nullable Running host) {
     private static final Duration WAIT = Duration.ofSeconds(20);
 
     void requireAdmin(String what) throws InputException {

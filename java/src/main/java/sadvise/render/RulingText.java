@@ -23,8 +23,9 @@ public final class RulingText {
      * Empty for a job that an earlier override let through.
      *
      * @param program the submitting command, for the example of an override
+     * @param onRecord whether a reason that was given has been stored
      */
-    public String of(Ruling ruling, String title, String program) {
+    public String of(Ruling ruling, String title, String program, boolean onRecord) {
         Limit limit = ruling.limit();
         String name = "the site's limit \"" + limit.name() + "\"";
         AdviceText text = new AdviceText(style);
@@ -32,8 +33,10 @@ public final class RulingText {
             return "";
         }
         if (ruling.result() == Ruling.Result.JUSTIFIED) {
-            return text.line(title + " may pass " + name + "; your reason is on record, and holds for like jobs for "
-                    + period(limit.overrideFor()));
+            return text.line(title + " may pass " + name
+                    + (onRecord
+                            ? "; your reason is on record, and holds for like jobs for " + period(limit.overrideFor())
+                            : " this once; your reason is not on record"));
         }
         String heading = ruling.result().stops()
                 ? title + " was not submitted: it is over " + name

@@ -10,8 +10,6 @@ import sadvise.policy.Policy;
 import sadvise.policy.Ruling;
 import sadvise.policy.Waiver;
 import sadvise.render.AdviceText;
-import sadvise.store.Ledger;
-import sadvise.store.Store;
 
 /** Writes down what limits did to a submission. */
 final class AuditTrail {
@@ -20,15 +18,16 @@ final class AuditTrail {
     private AuditTrail() {}
 
     /**
-     * The writes for one judgement.
+     * The records of one judgement.
      *
      * @param shown whether the user saw the warnings; only then do they count
      */
-    static List<Store.Write> of(Judgement judgement, String reason, boolean shown) {
+    static Journal.Entry of(Judgement judgement, String reason, boolean shown) {
         Submission submission = judgement.advice().situation().submission();
         String user = submission.user().name();
         Instant at = submission.at();
-        List<Store.Write> writes = new ArrayList<>();
+        List<AuditEvent> events = new ArrayList<>();
+        List<Waiver> waivers = new ArrayList<>();
         for (Ruling ruling : judgement.rulings()) {
             Limit limit = ruling.limit();
             if (ruling.result().stops() != judgement.stops() || (ruling.result() == Ruling.Result.WARNED && !shown)) {
@@ -45,14 +44,14 @@ final class AuditTrail {
             String why = ruling.result() == Ruling.Result.JUSTIFIED
                     ? bounded(reason)
                     : ruling.result() == Ruling.Result.WAIVED ? ruling.note() : "";
-            writes.add(Ledger.add(new AuditEvent(
-                    at, user, kind, limit.name(), bounded(submission.request().name()), detail, why)));
+            events.add(new AuditEvent(
+                    at, user, kind, limit.name(), bounded(submission.request().name()), detail, why));
             if (ruling.result() == Ruling.Result.JUSTIFIED) {
-                writes.add(Ledger.add(
-                        new Waiver(user, limit.name(), judgement.family(), why, "", at, at.plus(limit.overrideFor()))));
+                waivers.add(
+                        new Waiver(user, limit.name(), judgement.family(), why, "", at, at.plus(limit.overrideFor())));
             }
         }
-        return writes;
+        return new Journal.Entry(events, waivers);
     }
 
     static String bounded(String text) {

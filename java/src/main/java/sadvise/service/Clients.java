@@ -25,6 +25,8 @@ final class Clients {
     private final Map<Long, Fresh<UnixUser>> accounts = new Recent<>(10 * MOST_USERS);
     private final Map<String, Client> clients = new Recent<>(MOST_USERS);
 
+    private volatile boolean siteIsRead;
+
     Clients(Surroundings around, Supplier<SiteConfig> site, ClusterSource clusters) {
         this.around = around;
         this.site = site;
@@ -69,6 +71,23 @@ final class Clients {
             clients.remove(name);
         }
         return of(name);
+    }
+
+    synchronized List<Dossier> dossiers() {
+        return clients.values().stream().map(Client::dossier).toList();
+    }
+
+    synchronized void forget(String name) {
+        clients.remove(name);
+    }
+
+    /** Whether everyone's accounting is being read in the background. */
+    boolean siteIsRead() {
+        return siteIsRead;
+    }
+
+    void setSiteIsRead(boolean value) {
+        siteIsRead = value;
     }
 
     /** Hands runs of the whole site to the users who are in memory. */

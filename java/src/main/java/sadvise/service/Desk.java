@@ -29,7 +29,6 @@ import sadvise.policy.Policy;
 import sadvise.rule.Finding;
 import sadvise.slurm.Associations;
 import sadvise.store.Ledger;
-import sadvise.store.Store;
 
 /** Takes a submission from its first round to its verdict, within the caller's deadline. */
 final class Desk {
@@ -43,13 +42,21 @@ final class Desk {
     private final SiteWatch sites;
     private final ClusterSource clusters;
     private final Clients clients;
+    private final Journal journal;
     private final boolean enforces;
     private final Advisor advisor;
     private final UserFiles files = new UserFiles();
     private final String ticketPrefix = Long.toString(new Random().nextLong() >>> 1, 36) + "-";
     private final AtomicLong tickets = new AtomicLong();
 
-    Desk(Surroundings around, SiteWatch sites, ClusterSource clusters, Clients clients, boolean enforces) {
+    Desk(
+            Surroundings around,
+            SiteWatch sites,
+            ClusterSource clusters,
+            Clients clients,
+            Journal journal,
+            boolean enforces) {
+        this.journal = journal;
         this.around = around;
         this.sites = sites;
         this.clusters = clusters;
@@ -123,14 +130,20 @@ final class Desk {
                 .consult(waits, (client.refresher().hasRead() ? judge : judge.withUnreadHistory())::judge);
         Judgement judgement =
                 informed.orElseGet(() -> judge.withoutHistory().judge(new Experience(cluster.accounting())));
-        Messenger messenger = new Messenger(intake, client.dossier(), around, soon);
+        around.meter().advised.add(judgement.advice().findings().isEmpty() ? 0 : 1);
+        // The verdict waits for the records, so that what a user is told is on record is on a disk.
+        boolean recorded = intake.isTestOnly()
+                || judgement.rulings().isEmpty()
+                || journal.record(
+                        AuditTrail.of(
+                                judgement,
+                                intake.settings().reason(),
+                                Messenger.mayShow(intake, judgement.preferences())),
+                        soon);
+        Messenger messenger = new Messenger(intake, client.dossier(), around, soon, recorded && !intake.isTestOnly());
         String text =
                 messenger.tell(judgement, enforces && !intake.site().isAdmin(user) ? List.of() : sites.problems());
-        String ticket = "";
-        if (!intake.isTestOnly()) {
-            audit(judgement, intake, soon);
-            ticket = judgement.stops() ? "" : record(client, judgement, intake);
-        }
+        String ticket = judgement.stops() || intake.isTestOnly() ? "" : record(client, judgement, intake);
         if (!judgement.stops() && (late.isPresent() || informed.isEmpty())) {
             lookAgain(
                     client, late.orElseGet(() -> CompletableFuture.completedFuture(true)), judge, judgement, messenger);
@@ -143,7 +156,7 @@ final class Desk {
     }
 
     /** Reads newer accounting where it could change the advice. Gives the read if it is still to finish. */
-    private static Optional<CompletableFuture<Boolean>> catchUp(Client client, Judge judge, Deadline waits) {
+    private Optional<CompletableFuture<Boolean>> catchUp(Client client, Judge judge, Deadline waits) {
         if (!judge.cluster().accounting().stored()) {
             return Optional.empty();
         }
@@ -158,7 +171,9 @@ final class Desk {
             boolean awaited = client.dossier()
                     .consult(waits, experience -> experience.awaitsEnd(judge.submission()))
                     .orElse(false);
-            refresh = awaited || refresher.isStale() ? refresher.request(watched && awaited) : Optional.empty();
+            refresh = awaited || refresher.isStale(clients.siteIsRead())
+                    ? refresher.request(watched && awaited)
+                    : Optional.empty();
             waitsForIt = watched && awaited;
             deadline = waits.within(REFRESH_WAIT);
         }
@@ -185,23 +200,6 @@ final class Desk {
                             !now.advice().findings().stream().map(Finding::rule).allMatch(told::contains))
                     .ifPresent(now -> messenger.tellLate(then, now));
         });
-    }
-
-    /** The verdict waits for the records, so that what a user was told of is on disk. */
-    private void audit(Judgement judgement, Intake intake, Deadline deadline) {
-        if (judgement.rulings().isEmpty()) {
-            return;
-        }
-        List<Store.Write> writes = AuditTrail.of(
-                judgement, intake.settings().reason(), Messenger.mayShow(intake, judgement.preferences()));
-        CompletableFuture<Boolean> written = around.store().writeNow(sql -> {
-            for (Store.Write write : writes) {
-                write.run(sql);
-            }
-        });
-        if (deadline.await(written).isEmpty()) {
-            around.log().accept("an audit record is not on disk yet; it is kept, and written when the store allows");
-        }
     }
 
     private String record(Client client, Judgement judgement, Intake intake) {

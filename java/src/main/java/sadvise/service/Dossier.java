@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -39,6 +40,7 @@ final class Dossier {
     private final CompletableFuture<Map<String, Notices.Notice>> notices;
     private final BlockingQueue<Receipt> unfiled = new LinkedBlockingQueue<>(MOST_RECEIPTS);
     private final AtomicInteger size = new AtomicInteger();
+    private Instant lastEnd = Instant.EPOCH;
 
     /** The stored history. It is not whole if the store failed to give it. */
     private record Loaded(Experience experience, Accounting accounting, boolean whole) {}
@@ -109,8 +111,15 @@ final class Dossier {
         lock.lock();
         try {
             filed(experience).addAll(runs);
-            size.addAndGet(
-                    (int) runs.stream().filter(run -> run.state().hasEnded()).count());
+            // Windows overlap, so only runs that ended after all those before are counted as new.
+            Instant counted = lastEnd;
+            size.addAndGet((int) runs.stream()
+                    .filter(run -> run.end() != null && run.end().isAfter(counted))
+                    .count());
+            lastEnd = runs.stream()
+                    .map(Run::end)
+                    .filter(Objects::nonNull)
+                    .reduce(counted, (a, b) -> a.isAfter(b) ? a : b);
             cuts = experience.wrongCuts();
         } finally {
             lock.unlock();
@@ -121,6 +130,11 @@ final class Dossier {
     /** Records a submission, without waiting. */
     void add(Receipt receipt) {
         around.store().write(new Receipts(around.source()).put(receipt));
+        learn(receipt);
+    }
+
+    /** Takes in a submission that is already stored. */
+    void learn(Receipt receipt) {
         if (!unfiled.offer(receipt)) {
             around.log().accept("too many submissions of " + user + " are waiting for their history to load");
         }

@@ -4,6 +4,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -21,12 +22,13 @@ import sadvise.store.Store;
 /** Copies what is new in accounting to the store. */
 public record HistorySync(Slurm slurm, Store store, String source, Clock clock, Consumer<String> log) {
     /** Records reach slurmdbd late, and a job that has just ended is still filling in, so windows overlap. */
-    private static final Duration OVERLAP = Duration.ofMinutes(10);
+    static final Duration OVERLAP = Duration.ofMinutes(10);
 
     /** A job that is active is listed anyway; this only allows for a controller whose clock is ahead. */
     private static final Duration AHEAD = Duration.ofMinutes(5);
 
-    private static final int BATCH = 2_000;
+    /** Runs are stored by user, so a batch of a whole site's touches a page for each user: the larger, the cheaper. */
+    private static final int BATCH = 20_000;
 
     /** Tells the clusters of different SLURM_CONF files apart in one store. */
     public static String sourceOf(Map<String, String> environment) {
@@ -43,15 +45,25 @@ public record HistorySync(Slurm slurm, Store store, String source, Clock clock, 
      */
     public Instant read(String user, @Nullable Instant through, Duration window, Consumer<List<Run>> fresh)
             throws SlurmException {
+        return read(user, through, window, window.plus(AHEAD), fresh);
+    }
+
+    /** The same, going no further than a slice of time from where it starts. */
+    Instant read(String user, @Nullable Instant through, Duration window, Duration slice, Consumer<List<Run>> fresh)
+            throws SlurmException {
         Instant now = clock.instant();
         // A mark in the future means that the clock has jumped, and cannot be trusted.
         boolean usable = through != null && through.isAfter(now.minus(window)) && !through.isAfter(now.plus(OVERLAP));
         Instant from = through != null && usable ? through.minus(OVERLAP) : now.minus(window);
+        Instant start = through != null && usable ? through : from;
+        boolean last = !start.plus(slice).isBefore(now);
+        Instant reached = last ? now : start.plus(slice);
         Batches batches = new Batches(new Runs(source), store, fresh);
-        Tally tally = new Sacct(slurm).runs(user.isEmpty() ? null : user, from, now.plus(AHEAD), batches::add);
-        batches.finish(user, now);
+        Tally tally = new Sacct(slurm)
+                .runs(user.isEmpty() ? null : user, from, last ? now.plus(AHEAD) : reached, batches::add);
+        batches.finish(user, reached);
         tally.notes().forEach(note -> log.accept("sacct: " + note));
-        return now;
+        return reached;
     }
 
     private static final class Batches {
@@ -82,7 +94,8 @@ public record HistorySync(Slurm slurm, Store store, String source, Clock clock, 
 
         /** Waits for the batch before, so that a site's first import does not pile up in memory. */
         private void send(Store.Write also) {
-            List<Run> runs = List.copyOf(batch);
+            List<Run> runs =
+                    batch.stream().sorted(Comparator.comparing(Run::user)).toList();
             batch.clear();
             fresh.accept(runs);
             if (Deadline.after(STORE_WAIT).await(stored).isEmpty()) {

@@ -12,6 +12,7 @@ import sadvise.cluster.Cluster;
 import sadvise.config.Preferences;
 import sadvise.config.Setting;
 import sadvise.estimate.Experience;
+import sadvise.job.Digest;
 import sadvise.job.Submission;
 import sadvise.policy.Facts;
 import sadvise.policy.Limit;
@@ -89,7 +90,7 @@ record Judge(
             case ASK -> Changes.offered(advice, preferences);
             case OFF, WARN -> List.of();
         };
-        String family = experience.familyOf(submission);
+        String family = Digest.of(experience.familyOf(submission));
         if (policy.limits().isEmpty()) {
             return new Judgement(mode, preferences, family, advice, taken, List.of(), List.of());
         }

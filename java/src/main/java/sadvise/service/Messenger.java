@@ -34,8 +34,10 @@ final class Messenger {
     private final Dossier dossier;
     private final Surroundings around;
     private final Deadline deadline;
+    private final boolean onRecord;
 
-    Messenger(Intake intake, Dossier dossier, Surroundings around, Deadline deadline) {
+    Messenger(Intake intake, Dossier dossier, Surroundings around, Deadline deadline, boolean onRecord) {
+        this.onRecord = onRecord;
         this.intake = intake;
         this.dossier = dossier;
         this.around = around;
@@ -151,7 +153,7 @@ final class Messenger {
         return judgement.rulings().stream()
                 .filter(ruling -> ruling.result().stops() || !judgement.stops())
                 .map(ruling -> new RulingText(style)
-                        .of(ruling, intake.title(), intake.draft().command().program()))
+                        .of(ruling, intake.title(), intake.draft().command().program(), onRecord))
                 .collect(Collectors.joining());
     }
 

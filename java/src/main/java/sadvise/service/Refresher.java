@@ -65,8 +65,9 @@ final class Refresher {
         return through != null;
     }
 
-    synchronized boolean isStale() {
-        return stale.nanosLeft() == 0 || latest.isCompletedExceptionally();
+    /** Whether a read is due for its own sake. Age is no reason while the whole site is being read anyway. */
+    synchronized boolean isStale(boolean siteIsRead) {
+        return (!siteIsRead && stale.nanosLeft() == 0) || latest.isCompletedExceptionally();
     }
 
     /** Starts or queues a read, or joins the one that is. Empty when the site's allowance is spent. */
@@ -103,6 +104,7 @@ final class Refresher {
         }
         dossier.add(runs);
         through = reached;
+        around.meter().synced.set(reached);
         return true;
     }
 }

@@ -5,9 +5,9 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import sadvise.advice.Faults;
 import sadvise.bridge.Call;
 import sadvise.bridge.HostOptions;
@@ -16,18 +16,23 @@ import sadvise.bridge.Responder;
 import sadvise.cluster.Cluster;
 import sadvise.config.Places;
 import sadvise.config.SiteConfig;
-import sadvise.job.InputException;
+import sadvise.config.StoreConfig;
+import sadvise.query.HostQuestions;
 import sadvise.query.QueryJson;
+import sadvise.query.Running;
+import sadvise.query.Status;
 import sadvise.query.Visit;
 import sadvise.slurm.Associations;
 import sadvise.slurm.Slurm;
 import sadvise.store.Retention;
 import sadvise.store.Runs;
+import sadvise.store.SqliteFile;
 import sadvise.store.Store;
+import sadvise.store.Texts;
 
 /** The host's Java side: a site's service for all users, or one user's own, which enforces nothing. */
-public final class Service implements Responder {
-    private static final Duration SITE_SYNC_PAUSE = Duration.ofMinutes(1);
+public final class Service implements Responder, Running {
+    private static final Duration SAVE_PAUSE = Duration.ofSeconds(3);
     private static final Duration QUERY_WAIT = Duration.ofSeconds(20);
 
     private final boolean forSite;
@@ -36,7 +41,10 @@ public final class Service implements Responder {
     private final ClusterSource clusters;
     private final Clients clients;
     private final Desk desk;
-    private @Nullable Instant siteReadThrough;
+    private final Journal journal;
+    private final Instant started;
+    private boolean savesStatus;
+    private volatile long savedAnswers;
 
     public Service(HostOptions options, Map<String, String> environment, Clock clock, Consumer<String> log) {
         this(options, environment, clock, log, false);
@@ -50,22 +58,25 @@ public final class Service implements Responder {
     private Service(
             HostOptions options, Map<String, String> environment, Clock clock, Consumer<String> log, boolean brief) {
         forSite = options.service();
-        Path directory = forSite
-                ? SiteConfig.whereabouts(options.siteConfig()).store().directory()
-                : new Places(environment).state();
+        started = clock.instant();
+        StoreConfig config =
+                forSite ? SiteConfig.whereabouts(options.siteConfig()).store() : null;
+        Path directory = config != null ? config.directory() : new Places(environment).state();
         // The login nodes of a site are one cluster, wherever each keeps its slurm.conf.
         around = new Surroundings(
                 new Slurm(environment),
-                new Store(directory, clock, log),
+                new Store(config != null ? config.database() : new SqliteFile(directory), clock, log),
                 forSite ? "" : HistorySync.sourceOf(environment),
                 new Background(log),
                 clock,
                 log,
+                new Meter(),
                 brief);
         sites = new SiteWatch(options.siteConfig(), around);
         clusters = new ClusterSource(around);
         clients = new Clients(around, sites::current, clusters);
-        desk = new Desk(around, sites, clusters, clients, forSite);
+        journal = new Journal(directory, around);
+        desk = new Desk(around, sites, clusters, clients, journal, forSite);
     }
 
     /** Starts what a long-lived host does unasked: reading the cluster and the site's accounting, and expiring records. */
@@ -82,16 +93,34 @@ public final class Service implements Responder {
                             around.clock().instant(), sites.current().store().retention()));
             return true;
         });
-        if (forSite) {
-            around.background().repeat(Duration.ZERO, SITE_SYNC_PAUSE, "reading the site's accounting", this::readSite);
+        if (!forSite) {
+            savesStatus = true;
+            around.background().repeat(SAVE_PAUSE, SAVE_PAUSE, "saving the status", this::saveStatus);
+            return;
         }
+        SiteSync sync = new SiteSync(around, clients);
+        around.background()
+                .repeat(
+                        Duration.ZERO,
+                        SiteSync.ROUND,
+                        "reading the site's accounting",
+                        () -> cluster().accounting().stored() && sync.round(sites.current()));
+        around.background().repeat(Duration.ZERO, Duration.ofSeconds(5), "playing the spool", journal::replay);
+        around.background()
+                .once(
+                        around.background().start("warming up", () -> WarmUp.run(cluster(), started)),
+                        "logging",
+                        () -> around.log().accept("ready"));
     }
 
     @Override
     public Reply answer(long uid, Call call) {
         try {
             if (call instanceof Call.Submit submit) {
-                return desk.answer(uid, submit);
+                long start = System.nanoTime();
+                Reply reply = desk.answer(uid, submit);
+                around.meter().answered(reply, Duration.ofNanos(System.nanoTime() - start), submit.patience());
+                return reply;
             }
             Optional<UnixUser> account = Deadline.after(QUERY_WAIT).await(clients.account(uid));
             if (call instanceof Call.Query query) {
@@ -102,6 +131,7 @@ public final class Service implements Responder {
                     .settle((Call.Outcome) call, around.clock().instant()));
             return new Reply.Answer("");
         } catch (RuntimeException | StackOverflowError e) {
+            around.meter().faults.increment();
             around.log().accept("a call failed: " + Faults.describe(e));
             return call instanceof Call.Submit
                     ? Reply.Verdict.SILENT
@@ -112,6 +142,9 @@ public final class Service implements Responder {
     @Override
     public void close() {
         around.background().close();
+        if (savesStatus) {
+            saveStatus();
+        }
         around.store().close();
     }
 
@@ -121,25 +154,62 @@ public final class Service implements Responder {
                 && (uid == 0
                         || account.name().equals(System.getProperty("user.name"))
                         || site.isAdmin(Associations.NONE.toUser(account.name(), account.groups())));
-        return new Visit(account.name(), admin, around.store(), around.source(), site, around.clock());
+        return new Visit(account.name(), admin, around.store(), around.source(), site, around.clock(), this);
     }
 
-    private boolean readSite() throws InputException {
-        SiteConfig site = sites.current();
-        if (!Deadline.after(QUERY_WAIT)
-                .await(clusters.get(site))
-                .orElse(Cluster.UNKNOWN)
-                .accounting()
-                .stored()) {
-            return false;
-        }
-        Instant through = siteReadThrough != null
-                ? siteReadThrough
-                : Deadline.after(QUERY_WAIT)
-                        .await(around.store().read(new Runs(around.source()).readThrough("")))
+    @Override
+    public Status status() {
+        Meter meter = around.meter();
+        Store store = around.store();
+        sites.current();
+        // A site's accounting may have been read by another login node.
+        Instant synced = forSite
+                ? Deadline.after(Duration.ofSeconds(1))
+                        .await(store.read(new Runs(around.source()).readThrough("")))
                         .flatMap(time -> time)
-                        .orElse(null);
-        siteReadThrough = around.sync().read("", through, site.historyWindow(), clients::add);
+                        .orElse(null)
+                : meter.synced.get();
+        return new Status(
+                Objects.requireNonNullElse(Service.class.getPackage().getImplementationVersion(), "(unpackaged)"),
+                forSite,
+                started,
+                around.clock().instant(),
+                synced,
+                store.describe(),
+                store.problem(),
+                store.unwritten(),
+                sites.problems(),
+                clients.dossiers().size(),
+                meter.submissions.sum(),
+                meter.advised.sum(),
+                meter.changed.sum(),
+                meter.refused.sum(),
+                meter.late.sum(),
+                meter.faults.sum(),
+                meter.sacctCalls.sum(),
+                meter.latency(),
+                meter.latencySum());
+    }
+
+    @Override
+    public void forget(String user) {
+        clients.forget(user);
+    }
+
+    /** The command line does not talk to a personal host, so that leaves its figures in the store. */
+    private boolean saveStatus() {
+        long answers =
+                around.meter().submissions.sum() + around.meter().sacctCalls.sum();
+        if (answers != savedAnswers && around.store().problem().isEmpty()) {
+            savedAnswers = answers;
+            around.store()
+                    .write(new Texts(around.source())
+                            .put(HostQuestions.SAVED_STATUS, around.clock().instant(), QueryJson.toLine(status())));
+        }
         return true;
+    }
+
+    private Cluster cluster() {
+        return Deadline.after(QUERY_WAIT).await(clusters.get(sites.current())).orElse(Cluster.UNKNOWN);
     }
 }

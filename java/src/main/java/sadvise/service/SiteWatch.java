@@ -11,6 +11,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import sadvise.config.SiteConfig;
 import sadvise.config.TextFile;
+import sadvise.job.Digest;
 import sadvise.job.InputException;
 import sadvise.store.Texts;
 
@@ -34,7 +35,7 @@ final class SiteWatch {
     SiteWatch(Path file, Surroundings around) {
         this.file = file;
         this.around = around;
-        this.texts = new Texts(file.toString());
+        this.texts = new Texts(Digest.of(file.toString()));
     }
 
     synchronized SiteConfig current() {

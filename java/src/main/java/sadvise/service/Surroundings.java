@@ -18,8 +18,11 @@ record Surroundings(
         Background background,
         Clock clock,
         Consumer<String> log,
+        Meter meter,
         boolean brief) {
+    /** For one read of accounting, which it counts. */
     HistorySync sync() {
+        meter.sacctCalls.increment();
         return new HistorySync(slurm, store, source, clock, log);
     }
 }

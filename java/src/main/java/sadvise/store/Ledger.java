@@ -3,7 +3,7 @@ package sadvise.store;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
-import java.util.UUID;
+import sadvise.job.Digest;
 import sadvise.policy.AuditEvent;
 import sadvise.policy.Standing;
 import sadvise.policy.Waiver;
@@ -16,8 +16,8 @@ public final class Ledger {
     private Ledger() {}
 
     public static Store.Write add(AuditEvent event) {
-        // The id is chosen here, so that a write that is tried again adds no second entry.
-        String id = UUID.randomUUID().toString();
+        // The id comes from the entry, whose time has nanoseconds, so that writing it again adds no second one.
+        String id = Digest.of(event.toString());
         return sql -> sql.update(
                 "REPLACE INTO audit VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 id,

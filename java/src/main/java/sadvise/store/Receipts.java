@@ -1,6 +1,7 @@
 package sadvise.store;
 
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import sadvise.history.Receipt;
 import sadvise.history.Sizing;
@@ -51,6 +52,15 @@ public record Receipts(String source) {
                 source,
                 user,
                 most);
+    }
+
+    public Store.Read<List<Receipt>> since(String user, Instant since) {
+        return sql -> sql.list(
+                "SELECT " + COLUMNS + " FROM receipts WHERE source = ? AND user = ? AND at >= ?",
+                Receipts::receipt,
+                source,
+                user,
+                since);
     }
 
     private static Receipt receipt(Row row) throws SQLException {

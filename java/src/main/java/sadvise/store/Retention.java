@@ -9,6 +9,17 @@ public final class Retention {
 
     private Retention() {}
 
+    /** Deletes all that is stored of a user. */
+    public static Store.Write forget(String user) {
+        return sql -> sql.inTransaction(same -> {
+            for (String table : Schema.TABLES) {
+                if (!table.equals("texts")) {
+                    sql.update("DELETE FROM " + table + " WHERE user = ?", user);
+                }
+            }
+        });
+    }
+
     public static Store.Write expire(Instant now, Duration records) {
         Instant oldest = now.minus(records);
         return sql -> {

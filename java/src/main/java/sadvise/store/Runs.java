@@ -3,6 +3,7 @@ package sadvise.store;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -33,42 +34,44 @@ public record Runs(String source) {
     /** Adds runs, or replaces what was read of them before. */
     public Store.Write put(List<Run> runs) {
         return sql -> {
+            List<@Nullable Object[]> rows = new ArrayList<>();
             for (Run run : runs) {
                 Allocation held = run.allocation();
                 Usage used = run.usage();
                 Signature signature = run.signature();
-                sql.update(
-                        INSERT,
-                        source,
-                        run.cluster(),
-                        run.id(),
-                        run.rawId(),
-                        run.user(),
-                        run.account(),
-                        run.partition(),
-                        run.qos(),
-                        run.name(),
-                        run.state(),
-                        Objects.requireNonNullElse(run.submit(), Instant.EPOCH),
-                        run.start(),
-                        run.end(),
-                        run.elapsed(),
-                        held.cpus(),
-                        held.nodes(),
-                        held.gpus(),
-                        held.memory(),
-                        held.timeLimit() instanceof TimeLimit.Unlimited ? UNLIMITED : held.time(),
-                        used.cpuTime(),
-                        used.peak(),
-                        used.peakPerNode(),
-                        used.workingNodes(),
-                        used.disk(),
-                        used.gpuUtilisation(),
-                        used.gpuMemory(),
-                        signature.script(),
-                        signature.shape(),
-                        signature.lineDigest());
+                rows.add(new @Nullable Object[] {
+                    source,
+                    run.cluster(),
+                    run.id(),
+                    run.rawId(),
+                    run.user(),
+                    run.account(),
+                    run.partition(),
+                    run.qos(),
+                    run.name(),
+                    run.state(),
+                    Objects.requireNonNullElse(run.submit(), Instant.EPOCH),
+                    run.start(),
+                    run.end(),
+                    run.elapsed(),
+                    held.cpus(),
+                    held.nodes(),
+                    held.gpus(),
+                    held.memory(),
+                    held.timeLimit() instanceof TimeLimit.Unlimited ? UNLIMITED : held.time(),
+                    used.cpuTime(),
+                    used.peak(),
+                    used.peakPerNode(),
+                    used.workingNodes(),
+                    used.disk(),
+                    used.gpuUtilisation(),
+                    used.gpuMemory(),
+                    signature.script(),
+                    signature.shape(),
+                    signature.lineDigest()
+                });
             }
+            sql.updateAll(INSERT, rows);
         };
     }
 
@@ -80,6 +83,18 @@ public record Runs(String source) {
                 source,
                 user,
                 most);
+    }
+
+    /** A user's runs that have not ended, or ended since a time. */
+    public Store.Read<List<Run>> activeSince(String user, Instant since) {
+        return sql -> sql.list(
+                "SELECT " + COLUMNS
+                        + " FROM runs WHERE source = ? AND user = ? AND (ended IS NULL OR ended >= ?) LIMIT ?",
+                Runs::run,
+                source,
+                user,
+                since,
+                MOST_PER_USER);
     }
 
     /** The time up to which a user's accounting has been read, alone or with everyone's, which has the empty name. */

@@ -21,11 +21,19 @@ public final class Sql implements AutoCloseable {
         T read(Row row) throws SQLException;
     }
 
+    private static final int COPY_BATCH = 2_000;
+
     private final Connection connection;
+    private final Dialect dialect;
     private final Map<String, PreparedStatement> prepared = new HashMap<>();
 
-    Sql(Connection connection) {
+    Sql(Connection connection, Dialect dialect) {
         this.connection = connection;
+        this.dialect = dialect;
+    }
+
+    Dialect dialect() {
+        return dialect;
     }
 
     int update(String sql, @Nullable Object... values) throws SQLException {
@@ -43,6 +51,42 @@ public final class Sql implements AutoCloseable {
         return results;
     }
 
+    /** Runs one statement for many rows of values, in one exchange with the server. */
+    void updateAll(String sql, List<@Nullable Object[]> rows) throws SQLException {
+        PreparedStatement statement = null;
+        for (@Nullable Object[] values : rows) {
+            statement = bind(sql, values);
+            statement.addBatch();
+        }
+        if (statement != null) {
+            statement.executeBatch();
+        }
+    }
+
+    /** Copies a table into the same table of another store, and gives the number of rows. */
+    long copyTable(String table, Sql target) throws SQLException {
+        long copied = 0;
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery("SELECT * FROM " + table)) {
+            int columns = rows.getMetaData().getColumnCount();
+            List<@Nullable Object[]> batch = new ArrayList<>();
+            do {
+                batch.clear();
+                while (batch.size() < COPY_BATCH && rows.next()) {
+                    @Nullable Object[] values = new Object[columns];
+                    for (int i = 0; i < columns; i++) {
+                        values[i] = rows.getObject(i + 1);
+                    }
+                    batch.add(values);
+                }
+                target.inTransaction(same -> same.updateAll(
+                        "REPLACE INTO " + table + " VALUES (?" + ", ?".repeat(columns - 1) + ")", batch));
+                copied += batch.size();
+            } while (batch.size() == COPY_BATCH);
+        }
+        return copied;
+    }
+
     /** Runs a statement that takes no values and is not run often. */
     void execute(String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
@@ -52,8 +96,7 @@ public final class Sql implements AutoCloseable {
 
     /** Does all of the work or none of it. */
     void inTransaction(Store.Write work) throws SQLException {
-        // IMMEDIATE takes the write lock at once: a reader that tries to become a writer fails without waiting.
-        execute("BEGIN IMMEDIATE");
+        execute(dialect.begin);
         try {
             work.run(this);
             execute("COMMIT");

@@ -12,19 +12,34 @@ import java.util.Properties;
 import java.util.Set;
 import org.sqlite.JDBC;
 import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
 
 /** Opens the SQLite store in a folder. */
-final class SqliteFile {
+public final class SqliteFile implements Database {
     private static final Set<String> SHARED_FILE_SYSTEMS =
             Set.of("nfs", "nfs4", "lustre", "gpfs", "beegfs", "ceph", "cifs", "smb3", "panfs", "wekafs", "afs");
 
     private final Path directory;
 
-    SqliteFile(Path directory) {
+    public SqliteFile(Path directory) {
         this.directory = directory;
     }
 
-    Sql open() throws SQLException, IOException {
+    public boolean exists() {
+        return Files.isReadable(Path.of(describe()));
+    }
+
+    @Override
+    public String describe() {
+        try {
+            return file(isShared()).toString();
+        } catch (IOException noHostName) {
+            return directory.toString();
+        }
+    }
+
+    @Override
+    public Sql open() throws SQLException, IOException {
         Files.createDirectories(
                 directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         boolean shared = isShared();
@@ -34,18 +49,15 @@ final class SqliteFile {
         } catch (FileAlreadyExistsException expected) {
             // Every start but the first.
         }
-        Sql sql = new Sql(JDBC.createConnection("jdbc:sqlite:" + file.toUri(), new Properties()));
+        Sql sql = new Sql(JDBC.createConnection("jdbc:sqlite:" + file.toUri(), new Properties()), Dialect.SQLITE);
         try {
             sql.execute("PRAGMA busy_timeout = 5000");
-            int version = Schema.versionOf(sql);
-            if (version > Schema.CURRENT) {
-                throw new SQLException(
-                        file + " is in format " + version + ", from a newer sadvise; this one reads up to "
-                                + Schema.CURRENT + " and leaves it untouched");
-            }
+            // So that a deleted record is gone from the file, and not only from the index.
+            sql.execute("PRAGMA secure_delete = ON");
+            boolean old = Schema.needsMigration(sql, file.toString());
             // WAL needs shared memory, which two login nodes do not have.
             sql.execute("PRAGMA journal_mode = " + (shared ? "TRUNCATE" : "WAL"));
-            if (version < Schema.CURRENT) {
+            if (old) {
                 Schema.migrate(sql, Schema.CURRENT);
             }
             return sql;
@@ -56,7 +68,7 @@ final class SqliteFile {
     }
 
     static boolean isCorrupt(Exception failure) {
-        int code = failure instanceof SQLException sql ? sql.getErrorCode() & 0xff : 0;
+        int code = failure instanceof SQLiteException sql ? sql.getErrorCode() & 0xff : 0;
         return code == SQLiteErrorCode.SQLITE_CORRUPT.code || code == SQLiteErrorCode.SQLITE_NOTADB.code;
     }
 

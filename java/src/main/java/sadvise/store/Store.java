@@ -1,7 +1,6 @@
 package sadvise.store;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
@@ -32,11 +31,12 @@ public final class Store implements AutoCloseable {
     }
 
     private static final int MOST_PENDING = 20_000;
+    private static final int MOST_WAITING = 2_000;
     private static final Duration BATCH_DELAY = Duration.ofMillis(100);
     private static final Duration RETRY_DELAY = Duration.ofSeconds(2);
     private static final Duration CLOSE_WAIT = Duration.ofSeconds(10);
 
-    private final SqliteFile file;
+    private final Database database;
     private final Clock clock;
     private final Consumer<String> log;
     private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(1, work -> {
@@ -49,8 +49,8 @@ public final class Store implements AutoCloseable {
     private @Nullable Sql open;
     private volatile String problem = "";
 
-    public Store(Path directory, Clock clock, Consumer<String> log) {
-        this.file = new SqliteFile(directory);
+    public Store(Database database, Clock clock, Consumer<String> log) {
+        this.database = database;
         this.clock = clock;
         this.log = log;
         thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
@@ -76,6 +76,7 @@ public final class Store implements AutoCloseable {
     public CompletableFuture<Boolean> tryWrite(Write write) {
         return onThread(sql -> {
             sql.inTransaction(write);
+            problem = "";
             return true;
         });
     }
@@ -86,7 +87,7 @@ public final class Store implements AutoCloseable {
                 flush(sql);
             } catch (SQLException e) {
                 // A full or read-only store can still be read.
-                if (SqliteFile.isCorrupt(e)) {
+                if (SqliteFile.isCorrupt(e) || sql.dialect() != Dialect.SQLITE) {
                     throw e;
                 }
             }
@@ -97,6 +98,14 @@ public final class Store implements AutoCloseable {
     /** Why the store last failed; empty once a write has succeeded. */
     public String problem() {
         return problem;
+    }
+
+    public int unwritten() {
+        return pending.size();
+    }
+
+    public String describe() {
+        return database.describe();
     }
 
     @Override
@@ -128,6 +137,9 @@ public final class Store implements AutoCloseable {
     private <T> CompletableFuture<T> onThread(Read<T> work) {
         CompletableFuture<T> result = new CompletableFuture<>();
         try {
+            if (thread.getQueue().size() > MOST_WAITING) {
+                throw new RejectedExecutionException("the store is not keeping up");
+            }
             thread.execute(() -> attempt(work, result));
         } catch (RejectedExecutionException closed) {
             result.completeExceptionally(closed);
@@ -137,8 +149,9 @@ public final class Store implements AutoCloseable {
 
     private <T> void attempt(Read<T> work, CompletableFuture<T> result) {
         for (boolean first = true; !result.isDone(); first = false) {
+            boolean reused = open != null;
             try {
-                open = open != null ? open : file.open();
+                open = open != null ? open : database.open();
                 result.complete(work.run(open));
             } catch (SQLException | IOException | RuntimeException | LinkageError e) {
                 disconnect();
@@ -147,7 +160,11 @@ public final class Store implements AutoCloseable {
                     log.accept("the store failed: " + cause);
                 }
                 problem = cause;
-                if (!(first && e instanceof SQLException sql && SqliteFile.isCorrupt(sql) && setAside())) {
+                // A server closes a connection that has been idle, and a restarted one has lost it.
+                boolean lost = reused
+                        && e instanceof SQLException sql
+                        && String.valueOf(sql.getSQLState()).startsWith("08");
+                if (!(first && (lost || (e instanceof SQLException sql && SqliteFile.isCorrupt(sql) && setAside())))) {
                     result.completeExceptionally(e);
                 }
             }
@@ -191,6 +208,9 @@ public final class Store implements AutoCloseable {
     }
 
     private boolean setAside() {
+        if (!(database instanceof SqliteFile file)) {
+            return false;
+        }
         try {
             log.accept("the store is corrupt; it was set aside as " + file.setAside(clock.instant()));
             return true;

@@ -46,7 +46,7 @@ class SiteLimitsTest {
             Shell.await(
                     "advice comes",
                     () -> user.runOnTerminal(
-                                    "sleep 0.5; SADVISE_MODE=warn SADVISE_REPEAT=always sbatch --test-only --mem=900G -J $RANDOM-probe --wrap=probe")
+                                    "rm -f run/sadvise/*.slow; SADVISE_REPEAT=always sbatch --test-only --mem=900G --wrap=probe")
                             .out()
                             .contains("rare-tier"));
         }

@@ -52,6 +52,23 @@ public final class PrivateSlurm implements AutoCloseable {
         return directory.resolve("slurm.conf");
     }
 
+    /** Makes an empty database in this cluster's MariaDB, and gives its URL. The user is root, with no password. */
+    public String newDatabase() {
+        String name = "test_" + System.nanoTime();
+        String port = Shell.run(
+                        directory,
+                        Map.of("PATH", System.getenv("PATH")),
+                        "mariadb --no-defaults -u root -S db.sock -N -e 'create database " + name + "; select @@port'")
+                .ok();
+        return "jdbc:mariadb://127.0.0.1:" + port + "/" + name;
+    }
+
+    /** The process of a daemon: {@code slurmdbd}, {@code mariadb} and so on. */
+    public String pidOf(String daemon) {
+        return Shell.run(directory, Map.of("PATH", System.getenv("PATH")), "cat " + daemon + ".pid")
+                .ok();
+    }
+
     /** A new shell on this cluster's login node, with empty home folders and no plugin. */
     public Login login() {
         return new Login(conf());

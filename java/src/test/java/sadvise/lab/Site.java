@@ -50,14 +50,24 @@ public final class Site implements AutoCloseable {
 
     /** Starts the service, and waits until it answers. */
     public void start() {
+        long readyBefore = timesReady();
         service = ProcessHandle.of(Long.parseLong(
                         host.run("sadvised --service --config site.toml >>service.log 2>&1 </dev/null & echo $!")
                                 .ok()))
                 .orElseThrow();
         Shell.await("the service answers", () -> {
             assertThat(service.isAlive()).as(this::log).isTrue();
-            return host.run("sadvise inbox").status() == 0;
+            return timesReady() > readyBefore;
         });
+    }
+
+    private long timesReady() {
+        return log().lines().filter(line -> line.endsWith(" ready")).count();
+    }
+
+    /** Runs a command as the service's account. */
+    public Result asService(String command) {
+        return host.run(command);
     }
 
     public void kill() {

@@ -15,6 +15,7 @@ import sadvise.history.Sizing;
 import sadvise.job.InputException;
 import sadvise.job.Signature;
 import sadvise.store.Receipts;
+import sadvise.store.SqliteFile;
 import sadvise.store.Store;
 
 class SiteQuestionsTest {
@@ -25,10 +26,10 @@ class SiteQuestionsTest {
 
     @Test
     void givesAdminsAloneEveryReceiptInPages() throws InputException {
-        try (Store store = new Store(folder, Clock.fixed(NOW, ZoneOffset.UTC), line -> {})) {
+        try (Store store = new Store(new SqliteFile(folder), Clock.fixed(NOW, ZoneOffset.UTC), line -> {})) {
             SiteConfig site = SiteConfig.load(folder.resolve("none.toml"));
-            Visit admin = new Visit("root", true, store, "", site, Clock.fixed(NOW, ZoneOffset.UTC));
-            Visit user = new Visit("finn", false, store, "", site, Clock.fixed(NOW, ZoneOffset.UTC));
+            Visit admin = new Visit("root", true, store, "", site, Clock.fixed(NOW, ZoneOffset.UTC), null);
+            Visit user = new Visit("finn", false, store, "", site, Clock.fixed(NOW, ZoneOffset.UTC), null);
             admin.await(store.tryWrite(sql -> {
                 for (int i = 0; i < 1200; i++) {
                     new Receipts("")

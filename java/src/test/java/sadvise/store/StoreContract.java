@@ -3,10 +3,6 @@ package sadvise.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
@@ -15,8 +11,8 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import sadvise.history.Allocation;
 import sadvise.history.Receipt;
 import sadvise.history.Run;
@@ -27,10 +23,12 @@ import sadvise.job.Memory;
 import sadvise.job.Signature;
 import sadvise.job.TimeLimit;
 import sadvise.lab.Examples;
+import sadvise.policy.AuditEvent;
 
-class StoreTest {
-    private static final Instant NOW = Examples.NOW;
-    private static final Run RUN = new Run(
+/** What holds of the store on either engine. */
+abstract class StoreContract {
+    static final Instant NOW = Examples.NOW;
+    static final Run RUN = new Run(
             "lab",
             "7_1",
             "8",
@@ -47,7 +45,7 @@ class StoreTest {
             new Allocation(4, 2, 1, Memory.ofGib(8), TimeLimit.unlimited()),
             new Usage(Duration.ofMillis(1500), Memory.ofMib(900), Memory.ofMib(450), 2, Memory.ofKib(3), 80, null),
             new Signature("/a.sh", "shape", "line"));
-    private static final Receipt RECEIPT = new Receipt(
+    static final Receipt RECEIPT = new Receipt(
             "t-1",
             "ada",
             NOW,
@@ -60,17 +58,87 @@ class StoreTest {
             Sizing.NONE,
             "7");
 
-    @TempDir
-    Path folder;
+    final List<String> log = new CopyOnWriteArrayList<>();
 
-    private final List<String> log = new CopyOnWriteArrayList<>();
+    abstract Database database();
 
-    private Store open() {
-        return new Store(folder, Clock.fixed(NOW, ZoneOffset.UTC), log::add);
+    /** A connection that has not touched the schema. */
+    abstract Sql connect() throws SQLException;
+
+    Store open() {
+        return new Store(database(), Clock.fixed(NOW, ZoneOffset.UTC), log::add);
     }
 
-    private Sql connect() throws SQLException {
-        return new Sql(DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("store.db")));
+    @Test
+    void aStoreFromANewerVersionIsLeftUntouched() throws SQLException {
+        try (Sql sql = connect()) {
+            Schema.migrate(sql, 1);
+            sql.execute(
+                    sql.dialect() == Dialect.SQLITE
+                            ? "PRAGMA user_version = 999"
+                            : "INSERT INTO versions VALUES (999)");
+        }
+        try (Store store = open()) {
+            assertThatThrownBy(
+                            () -> store.writeNow(new Receipts("").put(RECEIPT)).join())
+                    .hasMessageContaining("from a newer sadvise");
+        }
+        try (Sql sql = connect()) {
+            assertThat(Schema.versionOf(sql)).isEqualTo(999);
+            assertThat(new Receipts("").of("ada", 10).run(sql)).isEmpty();
+        }
+    }
+
+    @Test
+    void anAuditEntryWrittenTwiceIsOneAndUsersDifferByCase() {
+        AuditEvent event = new AuditEvent(NOW, "ada", AuditEvent.Kind.WARNED, "it", "job", "détail 🧬", "");
+        try (Store store = open()) {
+            store.write(Ledger.add(event));
+            store.write(Ledger.add(event));
+            assertThat(store.read(Ledger.events("", Instant.EPOCH, true, 0, 10)).join())
+                    .containsExactly(event);
+            assertThat(store.read(Ledger.standing("ada", Instant.EPOCH, NOW))
+                            .join()
+                            .warnings())
+                    .hasSize(1);
+            assertThat(store.read(Ledger.standing("Ada", Instant.EPOCH, NOW))
+                            .join()
+                            .warnings())
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void ofTwoNodesOnlyOneGetsEachTurnEvenAfterTheClockIsSetBack() {
+        Turns turns = new Turns("sync");
+        Duration pause = Duration.ofMinutes(1);
+        try (Store one = open();
+                Store other = open()) {
+            assertThat(one.read(turns.take(NOW, pause)).join()).isTrue();
+            assertThat(other.read(turns.take(NOW.plusSeconds(59), pause)).join())
+                    .isFalse();
+            assertThat(other.read(turns.take(NOW.plusSeconds(60), pause)).join())
+                    .isTrue();
+            assertThat(one.read(turns.take(NOW.minus(Duration.ofHours(1)), pause))
+                            .join())
+                    .isTrue();
+        }
+    }
+
+    @Test
+    void aUsersRecordsCanBeDeleted() {
+        try (Store store = open()) {
+            store.write(new Runs("").put(List.of(RUN)));
+            Stream.of("ada", "bob").forEach(user -> store.write(new Inbox(user).add("subject", NOW, "advice")));
+            store.read(sql -> {
+                        Retention.forget("ada").run(sql);
+                        return true;
+                    })
+                    .join();
+            assertThat(store.read(new Runs("").of("ada", 10)).join()).isEmpty();
+            assertThat(store.read(new Inbox("ada").list(true)).join()).isEmpty();
+            assertThat(store.read(new Inbox("bob").list(true)).join()).hasSize(1);
+        }
     }
 
     @Test
@@ -104,45 +172,6 @@ class StoreTest {
             assertThat(store.read(new Inbox("ada").list(false)).join())
                     .containsExactly(new Inbox.Entry(NOW, 1, true, "advice"));
             assertThat(store.read(Ledger.waivers("", NOW)).join()).isEmpty();
-        }
-    }
-
-    @Test
-    void aStoreFromANewerVersionIsLeftUntouched() throws SQLException, IOException {
-        try (Sql sql = connect()) {
-            sql.execute("PRAGMA user_version = 999");
-        }
-        byte[] before = Files.readAllBytes(folder.resolve("store.db"));
-        try (Store store = open()) {
-            assertThatThrownBy(
-                            () -> store.writeNow(new Receipts("").put(RECEIPT)).join())
-                    .hasMessageContaining("from a newer sadvise");
-        }
-        assertThat(folder.resolve("store.db")).hasBinaryContent(before);
-    }
-
-    @Test
-    void aCorruptStoreIsSetAsideAndANewOneBegun() throws IOException {
-        String garbage = "not a database ".repeat(500);
-        Files.writeString(folder.resolve("store.db"), garbage);
-        try (Store store = open()) {
-            store.write(new Receipts("").put(RECEIPT));
-            assertThat(store.read(new Receipts("").of("ada", 10)).join()).containsExactly(RECEIPT);
-        }
-        assertThat(folder.resolve("store.db.corrupt-" + NOW.toEpochMilli())).hasContent(garbage);
-        assertThat(log).anyMatch(line -> line.contains("set aside"));
-    }
-
-    @Test
-    void writesThatFailAreKeptUntilTheStoreIsBack() throws IOException {
-        Path obstacle = Files.createDirectory(folder.resolve("store.db"));
-        try (Store store = open()) {
-            assertThatThrownBy(
-                            () -> store.writeNow(new Receipts("").put(RECEIPT)).join())
-                    .hasCauseInstanceOf(SQLException.class);
-            Files.delete(obstacle);
-            assertThat(store.read(new Receipts("").of("ada", 10)).join()).containsExactly(RECEIPT);
-            assertThat(store.problem()).isEmpty();
         }
     }
 

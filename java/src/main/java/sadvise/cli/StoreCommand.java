@@ -1,0 +1,74 @@
+package sadvise.cli;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import sadvise.config.SiteConfig;
+import sadvise.config.StoreConfig;
+import sadvise.job.InputException;
+import sadvise.job.Plural;
+import sadvise.query.HostQuestions;
+import sadvise.render.Safe;
+import sadvise.store.SqliteFile;
+import sadvise.store.Transfer;
+
+@Command(
+        name = "store",
+        description = "Move the store to MariaDB, or delete a user's records.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {StoreCommand.Move.class, StoreCommand.Forget.class},
+        footerHeading = "%nExamples:%n",
+        footer = {"  sudo -u sadvise sadvise store move", "  sadvise store forget alice"})
+final class StoreCommand extends Subcommand {
+    @Override
+    int run(Session session) throws InputException {
+        throw new InputException("name one of move and forget\nsee: sadvise store --help");
+    }
+
+    @Command(
+            name = "move",
+            description =
+                    "Copy this node's SQLite store into the MariaDB that the site config names. Stop the service first. The SQLite file is kept.")
+    static final class Move extends Subcommand {
+        @Override
+        int run(Session session) throws InputException {
+            StoreConfig config = SiteConfig.load(session.siteFile()).store();
+            SqliteFile from = new SqliteFile(config.directory());
+            if (!config.isShared()) {
+                throw new InputException(session.siteFile() + " names no store.url to move the store to");
+            }
+            if (!from.exists()) {
+                throw new InputException("there is no store that you can read in " + config.directory()
+                        + "; run this as the service's account");
+            }
+            try {
+                long rows = Transfer.copy(from, config.database());
+                session.terminal()
+                        .out()
+                        .println(Safe.text("Copied " + Plural.of(rows, "row") + " from " + from.describe() + " to "
+                                + config.database().describe() + ". Start the service again."));
+                return FINE;
+            } catch (SQLException | IOException e) {
+                throw new InputException(
+                        "the move failed, and can be run again: " + (e instanceof IOException ? e : e.getMessage()), e);
+            }
+        }
+    }
+
+    @Command(
+            name = "forget",
+            description =
+                    "Delete a user's stored runs, submissions, inbox, overrides and audit entries. Under a site's service, for admins. Slurm's own accounting is not touched.")
+    static final class Forget extends Subcommand {
+        @Parameters(paramLabel = "USER", description = "Whose records.")
+        String user = "";
+
+        @Override
+        int run(Session session) throws InputException {
+            session.ask(new HostQuestions.Forget(user));
+            session.terminal().out().println(Safe.text("Deleted the records of " + user + "."));
+            return FINE;
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package sadvise.service;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import sadvise.config.SiteConfig;
+import sadvise.history.Receipt;
+import sadvise.history.Run;
+import sadvise.job.InputException;
+import sadvise.store.Receipts;
+import sadvise.store.Runs;
+import sadvise.store.Turns;
+
+/** Keeps the store up with the whole site's accounting. Login nodes that share a store read it once between them. */
+final class SiteSync {
+    /** How often each node looks for a turn, and takes in what the others have stored. */
+    static final Duration ROUND = Duration.ofSeconds(20);
+
+    private static final Duration PAUSE = Duration.ofMinutes(1);
+    private static final Duration WAIT = Duration.ofSeconds(30);
+
+    /** One query for months of a large site would pass slurmdbd's limit on a reply, and hold it up for minutes. */
+    private static final Duration SLICE = Duration.ofDays(3);
+
+    private final Surroundings around;
+    private final Clients clients;
+    private final Turns turns = new Turns("site sync");
+    private Instant followed;
+
+    SiteSync(Surroundings around, Clients clients) {
+        this.around = around;
+        this.clients = clients;
+        this.followed = around.clock().instant();
+    }
+
+    boolean round(SiteConfig site) throws InputException {
+        Instant now = around.clock().instant();
+        Optional<Boolean> turn = Deadline.after(WAIT).await(around.store().read(turns.take(now, PAUSE)));
+        clients.setSiteIsRead(turn.isPresent());
+        if (site.store().isShared() && turn.isPresent()) {
+            follow(now);
+        }
+        if (turn.orElse(false)) {
+            read(site.historyWindow(), now);
+        }
+        return turn.orElse(false);
+    }
+
+    private void read(Duration window, Instant now) throws InputException {
+        Optional<Optional<Instant>> stored =
+                Deadline.after(WAIT).await(around.store().read(new Runs(around.source()).readThrough("")));
+        if (stored.isEmpty()) {
+            return;
+        }
+        Instant through = stored.get().orElse(null);
+        do {
+            through = around.sync().read("", through, window, SLICE, runs -> {
+                clients.add(runs);
+                around.store().write(turns.keep(around.clock().instant()));
+            });
+        } while (through.isBefore(now)
+                && around.store().problem().isEmpty()
+                && !around.clock().instant().isBefore(now));
+    }
+
+    /** Takes in the runs and submissions that other nodes have stored, for the users who are in memory here. */
+    private void follow(Instant now) {
+        Instant since = followed.minus(HistorySync.OVERLAP);
+        for (Dossier dossier : clients.dossiers()) {
+            Optional<List<Receipt>> receipts = Deadline.after(WAIT)
+                    .await(around.store()
+                            .read(new Receipts(around.source()).since(dossier.user(), followed.minus(ROUND))));
+            Optional<List<Run>> runs = Deadline.after(WAIT)
+                    .await(around.store().read(new Runs(around.source()).activeSince(dossier.user(), since)));
+            if (receipts.isEmpty() || runs.isEmpty()) {
+                return;
+            }
+            receipts.get().forEach(dossier::learn);
+            dossier.add(runs.get());
+        }
+        followed = now;
+    }
+}

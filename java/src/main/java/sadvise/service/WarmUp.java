@@ -1,0 +1,74 @@
+package sadvise.service;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import sadvise.advice.Advisor;
+import sadvise.bridge.Call;
+import sadvise.cluster.Cluster;
+import sadvise.config.SiteConfig;
+import sadvise.config.UserConfig;
+import sadvise.estimate.Experience;
+import sadvise.job.InputException;
+import sadvise.job.Option;
+import sadvise.job.Submission;
+import sadvise.job.User;
+import sadvise.policy.Standing;
+import sadvise.query.QueryJson;
+import sadvise.render.AdviceText;
+import sadvise.render.RulingText;
+import sadvise.render.Style;
+
+/** Judges a made-up job, so that the first real one does not wait while classes are loaded and compiled. */
+final class WarmUp {
+    private static final int ROUNDS = 300;
+    private static final String SCRIPT =
+            "#!/bin/bash\n#SBATCH --mem=128G --time=30-0 -c 4\nsamtools sort -@ 16 \"$1\" >out.bam\n";
+    private static final String SITE =
+            "[[limit]]\nname = \"a\"\nmax_mem = \"1G\"\nmax_time_ratio = 2\naction = \"cap\"\n[[limit]]\nname = \"b\"\nrules = [\"threads-over\"]\n";
+
+    private WarmUp() {}
+
+    /** Gives the length of all that it would have said. It records nothing. */
+    static long run(Cluster cluster, Instant now) throws InputException {
+        SiteConfig site = SiteConfig.parse("warm-up", SITE);
+        Advisor advisor = new Advisor(fault -> {});
+        long said = 0;
+        for (int round = 0; round < ROUNDS; round++) {
+            Call.Submit call = new Call.Submit(
+                    "sbatch",
+                    List.of("sbatch", "job.sh", "in.bam"),
+                    List.of(new Option("mem", "128G"), new Option("cpus-per-task", "4")),
+                    0,
+                    "/",
+                    Map.of(),
+                    true,
+                    false,
+                    80,
+                    new Call.FileText("", null, ""),
+                    List.of(new Call.FileText("/job.sh", SCRIPT + "#" + round, "")),
+                    List.of(),
+                    Duration.ZERO);
+            Intake intake = Intake.of(call, site, UserConfig.ABSENT, new UserFiles());
+            Submission submission = intake.draft()
+                    .submission(
+                            User.named(""),
+                            now,
+                            intake.request(),
+                            intake.draft().inputPaths().stream().map(path -> 1L).toList());
+            Judgement judgement = new Judge(
+                            advisor, intake, submission, cluster, site.policy(), () -> Standing.CLEAN, true)
+                    .judge(new Experience(cluster.accounting()));
+            said += new AdviceText(Style.PLAIN)
+                            .block("", judgement.advice().findings(), "", false)
+                            .length()
+                    + QueryJson.toLine(AuditTrail.of(judgement, "", true)).length();
+            said += judgement.rulings().stream()
+                    .mapToInt(ruling ->
+                            new RulingText(Style.PLAIN).of(ruling, "", "", true).length())
+                    .sum();
+        }
+        return said;
+    }
+}

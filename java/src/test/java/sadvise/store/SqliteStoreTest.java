@@ -1,0 +1,52 @@
+package sadvise.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SqliteStoreTest extends StoreContract {
+    @TempDir
+    Path folder;
+
+    @Override
+    Database database() {
+        return new SqliteFile(folder);
+    }
+
+    @Override
+    Sql connect() throws SQLException {
+        return new Sql(DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("store.db")), Dialect.SQLITE);
+    }
+
+    @Test
+    void aCorruptStoreIsSetAsideAndANewOneBegun() throws IOException {
+        String garbage = "not a database ".repeat(500);
+        Files.writeString(folder.resolve("store.db"), garbage);
+        try (Store store = open()) {
+            store.write(new Receipts("").put(RECEIPT));
+            assertThat(store.read(new Receipts("").of("ada", 10)).join()).containsExactly(RECEIPT);
+        }
+        assertThat(folder.resolve("store.db.corrupt-" + NOW.toEpochMilli())).hasContent(garbage);
+        assertThat(log).anyMatch(line -> line.contains("set aside"));
+    }
+
+    @Test
+    void writesThatFailAreKeptUntilTheStoreIsBack() throws IOException {
+        Path obstacle = Files.createDirectory(folder.resolve("store.db"));
+        try (Store store = open()) {
+            assertThatThrownBy(
+                            () -> store.writeNow(new Receipts("").put(RECEIPT)).join())
+                    .hasCauseInstanceOf(SQLException.class);
+            Files.delete(obstacle);
+            assertThat(store.read(new Receipts("").of("ada", 10)).join()).containsExactly(RECEIPT);
+            assertThat(store.problem()).isEmpty();
+        }
+    }
+}
