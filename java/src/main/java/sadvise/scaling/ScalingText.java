@@ -54,11 +54,10 @@ public final class ScalingText {
         if (report.lines().size() > 1) {
             text.append('\n').append(plot(report, style)).append('\n');
         }
-        text.append(style.paragraph(
-                report.conclusion()
-                        + (report.suggest().isEmpty() ? "" : " Ask for: " + AdviceText.options(report.suggest())),
-                2,
-                2));
+        text.append(style.paragraph(report.conclusion(), 2, 2));
+        if (!report.suggest().isEmpty()) {
+            text.append(style.paragraph("Ask for: " + AdviceText.options(report.suggest()), 2, 4));
+        }
         report.notes()
                 .forEach(note -> text.append(
                                 style.dim(style.paragraph(note, 2, 2).stripTrailing()))
