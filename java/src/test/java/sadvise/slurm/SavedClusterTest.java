@@ -251,6 +251,8 @@ class SavedClusterTest {
                 .hasMessageContaining("not slurm.conf");
         assertThatThrownBy(() -> cluster("JobID|Partition|State\n1|main|COMPLETED\n"))
                 .hasMessageContaining("is not output of scontrol, sinfo or sacctmgr");
+        assertThatThrownBy(() -> cluster("NODELIST PARTITION CPUS MEMORY GRES\n---\na\n"))
+                .hasMessageContaining("is not output of");
         assertThatThrownBy(() -> cluster("")).hasMessageContaining("is empty");
     }
 }

@@ -41,7 +41,10 @@ record Heading(List<String> names, List<Column> columns, Shape shape) {
         Aligned shape = Aligned.isRule(below) && below.length() <= MAX_HEADER_CHARS
                 ? Aligned.underRule(below)
                 : Aligned.underHeader(line);
-        List<String> names = shape.split(line);
+        List<String> names = shape.fit(shape.split(line));
+        if (names == null) {
+            return null;
+        }
         // A title may hold a column's name among its words.
         boolean mostlyKnown = Aligned.isRule(below) || 2 * vocabulary.known(names) >= names.size();
         return mostlyKnown ? better(null, new Heading(names, columns(names, vocabulary), shape), vocabulary) : null;
