@@ -16,7 +16,9 @@ import sadvise.script.Words;
  */
 record Directive(int line, int lastLine, List<String> words, String comment) {
     private static final int MAX_LENGTH = 32_768;
-    private static final String DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212";
+    /** The most characters that may follow a switch in one word, as in {@code -Vjoe}. */
+private static final int MAX_JOINED = 256;
+private static final String DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212";
 
     /** The directives that the scheduler reads, in order. Those that it does not are remarked on. */
     static List<Directive> allOf(Source source, Scheduler scheduler, Translation into) {
@@ -122,7 +124,10 @@ record Directive(int line, int lastLine, List<String> words, String comment) {
             }
             String name = nameOf.apply(word.substring(1));
             String value = word.substring(1 + name.length());
-            if (switches.contains(name) && !value.isEmpty()) {
+            if (switches.contains(name) && value.length() > MAX_JOINED) {
+into.remark(Remark.Kind.UNREADABLE, line, "-" + name + " takes no value");
+continue;
+} else if (switches.contains(name) && !value.isEmpty()) {
                 rest.addFirst("-" + value);
                 value = "";
             } else if (!switches.contains(name)

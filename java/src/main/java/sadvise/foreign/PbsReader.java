@@ -45,7 +45,9 @@ final class PbsReader {
                     array,
                     array.value().replace("[", "").replace("]", "") + (throttle == null ? "" : "%" + throttle.value()));
         }
-        Flag project = held.get("P");
+Flag export = held.get("export");
+if (export != null) { into.set(export.line(), "export", Stream.concat(Stream.of("ALL"), variables.stream()).collect(Collectors.joining(","))); }
+Flag project = held.get("P");
         if (project != null && into.has("account")) {
             into.noEquivalent(project, "a Slurm job has one account, which -A sets; see --wckey");
         } else if (project != null) {
@@ -129,10 +131,7 @@ final class PbsReader {
             return;
         }
         flag.parts(',').forEach(part -> variables.add(part.written()));
-        into.set(
-                flag.line(),
-                "export",
-                Stream.concat(Stream.of("ALL"), variables.stream()).collect(Collectors.joining(",")));
+        held.put("export", flag);
     }
 
     private void begin(Flag flag) {
