@@ -101,7 +101,7 @@ final class ConvertCommand extends Subcommand {
             throw new InputException(script
                     + (text.contains("#SBATCH")
                             ? ": has #SBATCH lines, so it is a Slurm script already"
-                            : ": has no #PBS or #BSUB line")
+                            : ": has no #PBS or #BSUB line of its own")
                     + "; to convert it anyway, give --scheduler pbs or --scheduler lsf");
         }
         return found;

@@ -82,6 +82,7 @@ final class ForeignChecker {
                 .filter(finding -> ON_DIRECTIVES.contains(finding.rule())
                         ? finding.line() == null && finding.severity() == Severity.ERROR
                         : foreign.isComplete())
+                .filter(finding -> !(foreign.leavesCpusOpen() && finding.rule().equals("threads-over")))
                 .map(finding -> inOwnTerms(finding, foreign));
         List<Finding> findings = Stream.concat(
                         onRequest,

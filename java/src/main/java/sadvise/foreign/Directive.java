@@ -17,8 +17,9 @@ import sadvise.script.Words;
 record Directive(int line, int lastLine, List<String> words, String comment) {
     private static final int MAX_LENGTH = 32_768;
     /** The most characters that may follow a switch in one word, as in {@code -Vjoe}. */
-private static final int MAX_JOINED = 256;
-private static final String DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212";
+    private static final int MAX_JOINED = 256;
+
+    private static final String DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212";
 
     /** The directives that the scheduler reads, in order. Those that it does not are remarked on. */
     static List<Directive> allOf(Source source, Scheduler scheduler, Translation into) {
@@ -125,9 +126,9 @@ private static final String DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212";
             String name = nameOf.apply(word.substring(1));
             String value = word.substring(1 + name.length());
             if (switches.contains(name) && value.length() > MAX_JOINED) {
-into.remark(Remark.Kind.UNREADABLE, line, "-" + name + " takes no value");
-continue;
-} else if (switches.contains(name) && !value.isEmpty()) {
+                into.remark(Remark.Kind.UNREADABLE, line, "-" + name + " takes no value");
+                continue;
+            } else if (switches.contains(name) && !value.isEmpty()) {
                 rest.addFirst("-" + value);
                 value = "";
             } else if (!switches.contains(name)

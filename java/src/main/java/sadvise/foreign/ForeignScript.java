@@ -90,7 +90,13 @@ public final class ForeignScript {
         return message.replace("$SLURM_CPUS_PER_TASK", syntax.cpusVariable())
                 .replace("$SLURM_CPUS_ON_NODE", syntax.cpusVariable())
                 .replace("$SLURM_NTASKS", syntax.ranksVariable())
-                .replace("with srun", "with mpirun");
+                .replace("with srun", "with mpirun")
+                .replace("for --cpus-per-task", "for CPUs");
+    }
+
+    /** Whether its CPUs are a guess, as it asks only for nodes. */
+    public boolean leavesCpusOpen() {
+        return syntax.leavesCpusOpen();
     }
 
     Optional<String> unsetVariable() {

@@ -45,9 +45,14 @@ final class PbsReader {
                     array,
                     array.value().replace("[", "").replace("]", "") + (throttle == null ? "" : "%" + throttle.value()));
         }
-Flag export = held.get("export");
-if (export != null) { into.set(export.line(), "export", Stream.concat(Stream.of("ALL"), variables.stream()).collect(Collectors.joining(","))); }
-Flag project = held.get("P");
+        Flag export = held.get("export");
+        if (export != null) {
+            into.set(
+                    export.line(),
+                    "export",
+                    Stream.concat(Stream.of("ALL"), variables.stream()).collect(Collectors.joining(",")));
+        }
+        Flag project = held.get("P");
         if (project != null && into.has("account")) {
             into.noEquivalent(project, "a Slurm job has one account, which -A sets; see --wckey");
         } else if (project != null) {

@@ -73,6 +73,11 @@ record PbsSyntax(Form form, @Nullable Chunks chunks, String memory, String gpus,
     }
 
     @Override
+    public boolean leavesCpusOpen() {
+        return chunks != null && chunks.cpus() == 0 && chunks.ranks() == 0;
+    }
+
+    @Override
     public String cpusVariable() {
         return form == Form.NODES || form == Form.PROCS ? "$PBS_NUM_PPN" : "$NCPUS";
     }

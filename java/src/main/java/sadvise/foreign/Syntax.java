@@ -20,6 +20,11 @@ interface Syntax {
     /** The variable, or substitution, that gives the number of ranks. */
     String ranksVariable();
 
+    /** Whether it asks for nodes and not CPUs, which at many sites gave whole nodes. */
+    default boolean leavesCpusOpen() {
+        return false;
+    }
+
     static boolean isOfGpus(Change change) {
         return change.option().name().equals("gres") || change.option().name().startsWith("gpus");
     }

@@ -167,6 +167,15 @@ class MigrationTest {
     }
 
     @Test
+    void threadsAreNotCountedAgainstCpusThatWereOnlyAssumed() {
+        String script = "#!/bin/bash\n#PBS -l select=1CPUS\nbwa mem -t 16 ref.fa a.fq\n";
+        assertThat(check(login.write("named", script.replace("CPUS", ":ncpus=2")))
+                        .out())
+                .contains("threads-over");
+        assertThat(check(login.write("open", script.replace("CPUS", ""))).out()).doesNotContain("threads-over");
+    }
+
+    @Test
     void onlySchedulerSlurmGivesWhatSbatchWouldDo() throws IOException {
         Path script = login.write("job.lsf", LSF);
         Result asLsf = check("--format=json", script);
