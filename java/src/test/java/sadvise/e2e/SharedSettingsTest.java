@@ -1,0 +1,78 @@
+package sadvise.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import sadvise.lab.Login;
+import sadvise.lab.PrivateSlurm;
+import sadvise.lab.Result;
+import sadvise.lab.Shell;
+import sadvise.lab.Site;
+
+/** Profiles and the site's report, with a real sbatch and the site's service. */
+class SharedSettingsTest {
+    private static Site site;
+
+    @BeforeAll
+    static void start() {
+        site = new Site(PrivateSlurm.shared());
+        site.configure("admins = [\"root\"]\n");
+        site.start();
+    }
+
+    @AfterAll
+    static void stop() {
+        site.close();
+    }
+
+    @Test
+    void aColleaguesProfileAdvisesAFirstRunAndIsNeverApplied() {
+        Login shell = site.login("root");
+        shell.write("erin.txt", """
+                JobID|User|JobName|State|Elapsed|Timelimit|AllocCPUS|NNodes|ReqMem|WorkDir|SubmitLine
+                1|erin|fold.sh|COMPLETED|00:40:00|01:00:00|1|1|100M|/home/erin|sbatch fold.sh
+                """);
+        shell.run("sadvise history --history erin.txt --export profile -o lab.toml")
+                .ok();
+        shell.write(
+                "config/sadvise/config.toml", "mode = \"apply\"\nrepeat = \"always\"\nprofiles = [\"~/lab.toml\"]\n");
+        shell.write("fold.sh", "#!/bin/bash\n#SBATCH --hold --mem=100M --time=10\ntrue\n");
+
+        assertThat(shell.run("COLUMNS=200 sadvise check fold.sh").out())
+                .contains("1 run in the profile lab.toml took up to 0:40:00", "--time=1:00:00");
+        String said = advised(shell, "sbatch fold.sh");
+        assertThat(said).contains("1 run in the profile lab.toml took up to 0:40:00", "--time=1:00:00");
+        assertThat(shell.showJob(Login.jobId(said))).containsEntry("TimeLimit", "00:10:00");
+    }
+
+    @Test
+    void onlyAnAdminsReportHasTheRecordOfAdvice() {
+        Login admin = site.login("root");
+        admin.write("config/sadvise/config.toml", "repeat = \"always\"\n");
+        admin.write("tiered.sh", "#!/bin/bash\ntrue\n");
+        advised(admin, "sbatch --hold --mem=128G tiered.sh");
+        admin.awaitEnd(
+                Login.jobId(admin.runOnTerminal("sbatch --mem=100M tiered.sh").ok()));
+
+        String report = "sadvise report --site --name tiered.sh -o -";
+        assertThat(admin.run(report).ok())
+                .contains("Advice was given 1 time, and applied or followed 1 time.")
+                .doesNotContain("This is a replay");
+        Result others = site.login("games").run(report);
+        assertThat(others.ok()).doesNotContain("Advice was given");
+        assertThat(others.err()).contains("only the site's admins");
+    }
+
+    /** On a busy machine, a submission can pass its deadline and go in without advice. */
+    private static String advised(Login shell, String command) {
+        AtomicReference<String> said = new AtomicReference<>("");
+        Shell.await(
+                "a submission gets advice",
+                () -> said.updateAndGet(before -> shell.runOnTerminal(command).ok())
+                        .contains("sadvise:"));
+        return said.get();
+    }
+}
