@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -23,6 +24,7 @@ import sadvise.job.Plural;
 import sadvise.job.User;
 import sadvise.query.OwnReceipts;
 import sadvise.query.Visit;
+import sadvise.render.Progress;
 import sadvise.service.ClusterFiles;
 import sadvise.service.HistorySync;
 import sadvise.service.NameService;
@@ -111,10 +113,15 @@ final class Sources {
     /** Every user's runs in the history files. What was amiss in them is noted on standard error. */
     List<Run> savedRuns(Session session) throws InputException {
         Map<Run.Key, Run> runs = new LinkedHashMap<>();
-        for (Path file : historyFiles) {
-            readJobs(session, file, job -> runs.put(job.run().key(), job.run()))
-                    .notes()
-                    .forEach(note -> session.terminal().note(file + ": " + note));
+        try (Progress progress = reading(session)) {
+            for (Path file : historyFiles) {
+                readJobs(session, file, job -> {
+                            runs.put(job.run().key(), job.run());
+                            progress.advance(1);
+                        })
+                        .notes()
+                        .forEach(note -> session.terminal().note(file + ": " + note));
+            }
         }
         return List.copyOf(runs.values());
     }
@@ -136,6 +143,9 @@ final class Sources {
         CompletableFuture<User> identity = clusterFiles.isEmpty() && historyFiles.isEmpty()
                 ? CompletableFuture.supplyAsync(() -> identify(slurm, name))
                 : CompletableFuture.completedFuture(User.named(name));
+        // The store is read while Slurm describes the cluster. A check that may have to do without Slurm opens none
+        // yet.
+        Stored early = strict && historyFiles.isEmpty() ? Stored.read(session.ownRecords(), name) : null;
         Cluster cluster = Cluster.UNKNOWN;
         SlurmException unreachable = null;
         try {
@@ -162,7 +172,7 @@ final class Sources {
                 // A second wait for a Slurm that is down would only make the check slow.
                 throw unreachable;
             }
-            runs = liveRuns(session, name);
+            runs = liveRuns(session, name, early != null ? early : Stored.read(session.ownRecords(), name));
         } catch (SlurmException e) {
             if (strict) {
                 throw e;
@@ -180,25 +190,38 @@ final class Sources {
                 skipped);
     }
 
+    /** Reads of one user's stored runs, under way. */
+    private record Stored(CompletableFuture<Optional<Instant>> through, CompletableFuture<List<Run>> runs) {
+        static Stored read(Visit own, String name) {
+            Runs table = new Runs(own.source());
+            return new Stored(
+                    own.store().read(table.readThrough(name)), own.store().read(table.of(name, Runs.MOST_PER_USER)));
+        }
+    }
+
     /** The stored runs, brought up to date. With no usable store, all are read from Slurm. */
-    private static List<Run> liveRuns(Session session, String name) throws SlurmException {
+    private static List<Run> liveRuns(Session session, String name, Stored stored) throws SlurmException {
         Visit own = session.ownRecords();
-        Runs table = new Runs(own.source());
         Map<Run.Key, Run> runs = new LinkedHashMap<>();
         Instant through;
         try {
-            through = own.await(own.store().read(table.readThrough(name))).orElse(null);
-            own.await(own.store().read(table.of(name, Runs.MOST_PER_USER))).forEach(run -> runs.put(run.key(), run));
+            through = own.await(stored.through()).orElse(null);
+            own.await(stored.runs()).forEach(run -> runs.put(run.key(), run));
         } catch (InputException noStore) {
             through = null;
         }
-        new HistorySync(session.slurm(), own.store(), own.source(), own.clock(), session.terminal()::note)
-                .read(
-                        name,
-                        through,
-                        session.site().historyWindow(),
-                        fresh -> fresh.forEach(run -> runs.put(run.key(), run)));
+        try (Progress progress = reading(session)) {
+            new HistorySync(session.slurm(), own.store(), own.source(), own.clock(), session.terminal()::note)
+                    .read(name, through, session.site().historyWindow(), fresh -> {
+                        fresh.forEach(run -> runs.put(run.key(), run));
+                        progress.advance(fresh.size());
+                    });
+        }
         return List.copyOf(runs.values());
+    }
+
+    private static Progress reading(Session session) {
+        return Progress.of(session.terminal().err(), session.terminal().errIsTerminal(), "reading history", 0);
     }
 
     private static List<Receipt> receipts(Session session) {
