@@ -17,6 +17,7 @@ import sadvise.rule.history.HistoryRules;
 import sadvise.rule.history.Past;
 import sadvise.rule.profile.FromProfile;
 import sadvise.rule.script.ScriptContext;
+import sadvise.rule.script.ScriptMemo;
 import sadvise.rule.script.ScriptRules;
 import sadvise.script.Sbatch;
 
@@ -30,6 +31,7 @@ public final class Advisor {
             .toList();
 
     private final Consumer<String> faults;
+    private final ScriptMemo submitted = new ScriptMemo();
 
     /** Makes an advisor that reports a rule that throws, and goes on without it. */
     public Advisor(Consumer<String> faults) {
@@ -56,10 +58,11 @@ public final class Advisor {
         List<Finding> findings = new ArrayList<>();
         Sbatch script = papers.script();
         if (script != null) {
-            findings.addAll(onScript(
+            findings.addAll(
                     papers.accepted()
-                            ? ScriptContext.inHook(situation, script, papers.settings())
-                            : ScriptContext.of(situation, script, papers.settings())));
+                            ? submitted.findings(
+                                    ScriptContext.inHook(situation, script, papers.settings()), this::onScript)
+                            : onScript(ScriptContext.of(situation, script, papers.settings())));
             findings.removeIf(finding -> muted.contains(finding.rule()));
         }
         try {

@@ -10,6 +10,7 @@ import picocli.CommandLine.Parameters;
 import sadvise.advice.Advice;
 import sadvise.advice.Advisor;
 import sadvise.config.NearestWord;
+import sadvise.foreign.Scheduler;
 import sadvise.job.InputException;
 import sadvise.render.AdviceText;
 import sadvise.render.Safe;
@@ -17,7 +18,6 @@ import sadvise.rule.script.Fix;
 import sadvise.rule.script.Fixer;
 import sadvise.rule.script.Review;
 import sadvise.rule.script.ScriptContext;
-import sadvise.rule.script.ScriptSettings;
 
 @Command(
         name = "fix",
@@ -45,6 +45,13 @@ final class FixCommand extends Subcommand {
             description = "Answer only this rule's findings. May be repeated.")
     List<String> only = new ArrayList<>();
 
+    @Option(
+            names = "--scheduler",
+            paramLabel = "NAME",
+            description = "With slurm, fix a script for sbatch although it has only #PBS or #BSUB lines.")
+    @Nullable
+    Scheduler scheduler;
+
     @Mixin
     Sources sources = new Sources();
 
@@ -65,11 +72,23 @@ final class FixCommand extends Subcommand {
         int status = FINE;
         for (String script : words.own()) {
             ScriptFile file;
+            Scheduler owner;
             try {
                 file = ScriptFile.read(session.terminal().workDir(), script);
+                owner = scheduler != null ? scheduler : Scheduler.of(script, file.text());
             } catch (InputException e) {
                 session.terminal().note(String.valueOf(e.getMessage()));
                 status = BAD_INPUT;
+                continue;
+            }
+            if (owner != Scheduler.SLURM) {
+                session.terminal()
+                        .out()
+                        .print(
+                                new AdviceText(session.terminal().style())
+                                        .line(
+                                                script + ": unchanged, as it is written for " + owner.title()
+                                                        + "; sadvise check suggests values in its own syntax, and sadvise convert rewrites it for Slurm"));
                 continue;
             }
             status = Math.max(
@@ -95,7 +114,9 @@ final class FixCommand extends Subcommand {
                     Checker.Checked checked = advisor.check(script, text, sbatchWords);
                     return new Review(
                             ScriptContext.of(
-                                    checked.components().get(0).situation(), checked.reading(), ScriptSettings.DEFAULT),
+                                    checked.components().get(0).situation(),
+                                    checked.reading(),
+                                    session.site().script()),
                             checked.components().stream().map(Advice::findings).toList());
                 },
                 rule -> only.isEmpty() || only.contains(rule));

@@ -3,6 +3,7 @@ package sadvise.cli;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -19,8 +20,8 @@ final class ScriptDiff {
     static String of(String name, String before, String after, Style style) {
         List<String> old = lines(before);
         StringBuilder diff = new StringBuilder();
-        for (String line : UnifiedDiffUtils.generateUnifiedDiff(
-                name, name, old, DiffUtils.diff(old, lines(after), new MyersDiffWithLinearSpace<>()), CONTEXT_LINES)) {
+        for (String line : removalsFirst(UnifiedDiffUtils.generateUnifiedDiff(
+                name, name, old, DiffUtils.diff(old, lines(after), new MyersDiffWithLinearSpace<>()), CONTEXT_LINES))) {
             String shown = Arrays.stream(line.split("\t", -1)).map(Safe::text).collect(Collectors.joining("\t"));
             diff.append(
                             line.startsWith("+")
@@ -29,6 +30,21 @@ final class ScriptDiff {
                     .append('\n');
         }
         return diff.toString();
+    }
+
+    /** The algorithm that needs little memory puts new lines before those that they replace. */
+    private static List<String> removalsFirst(List<String> diff) {
+        List<String> ordered = new ArrayList<>();
+        List<String> added = new ArrayList<>();
+        for (String line : diff) {
+            if (!line.startsWith("+") && !line.startsWith("-")) {
+                ordered.addAll(added);
+                added.clear();
+            }
+            (line.startsWith("+") ? added : ordered).add(line);
+        }
+        ordered.addAll(added);
+        return ordered;
     }
 
     private static List<String> lines(String text) {

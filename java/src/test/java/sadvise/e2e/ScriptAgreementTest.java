@@ -116,7 +116,13 @@ class ScriptAgreementTest {
                 "ada",
                 Clock.systemUTC());
         Stream<String> command = Stream.of(
-                "check", "--format", "json", home.resolve(index + ".sh").toString(), "--");
+                "check",
+                "--scheduler",
+                "slurm",
+                "--format",
+                "json",
+                home.resolve(index + ".sh").toString(),
+                "--");
         assertThat(Main.run(
                         terminal,
                         Stream.concat(command, request.arguments().stream()).toArray(String[]::new)))

@@ -157,7 +157,7 @@ final class DirectiveIgnored implements ScriptRule {
         List<Edit> edits = new ArrayList<>();
         for (Lost line : lines) {
             if (line.cause() == Cause.LATE) {
-                edits.add(editor.add(line.directive().stripTrailing()));
+                edits.add(editor.add(line.directive().replace("\r", "")));
                 edits.add(new Edit(context.lines().whole(line.line()), ""));
             } else {
                 edits.add(new Edit(context.lines().span(line.line()), line.directive()));

@@ -31,6 +31,7 @@ final class DirectiveInvalid implements ScriptRule {
     @Override
     public List<Diagnosis> diagnose(ScriptContext context) {
         List<Diagnosis> found = new ArrayList<>();
+        oldMacLineEnds(context).ifPresent(found::add);
         Set<Integer> blamed = new HashSet<>();
         for (Problem problem : context.problems()) {
             if (found.size() == MAX_FINDINGS) {
@@ -53,6 +54,22 @@ final class DirectiveInvalid implements ScriptRule {
             }
         }
         return found;
+    }
+
+    /** sbatch accepts such a script as one long first line. */
+    private Optional<Diagnosis> oldMacLineEnds(ScriptContext context) {
+        String text = context.text();
+        if (!text.contains("\r#SBATCH") || text.contains("\n#SBATCH")) {
+            return Optional.empty();
+        }
+        List<Edit> edits = new ArrayList<>();
+        for (int at = text.indexOf('\r'); at >= 0; at = text.indexOf('\r', at + 1)) {
+            edits.add(new Edit(new Span(at, at + 1), text.startsWith("\n", at + 1) ? "" : "\n"));
+        }
+        String message =
+                "the script's lines end in a bare CR, so sbatch sees no directive; save it with Unix line ends";
+        return Optional.of(new Diagnosis(
+                Finding.of(name(), Severity.WARNING, Topic.SCRIPT, message, 1).atLine(1), edits));
     }
 
     private static boolean isInForce(Setting setting, ScriptContext context) {

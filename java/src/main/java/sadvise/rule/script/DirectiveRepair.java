@@ -24,7 +24,7 @@ import sadvise.script.Setting;
 import sadvise.script.Span;
 import sadvise.script.Words;
 
-/** Mends the common slips in one directive line, and keeps the result only if sbatch then reads it cleanly. */
+/** Mends the common slips in one directive line, and keeps the result only if it ends a refusal or a misreading. */
 final class DirectiveRepair {
     private static final int MAX_LENGTH = 1000;
     private static final String MEMORY = "(--(?:mem|mem-per-cpu|mem-per-gpu|tmp)[= ]\\s*)";
@@ -96,9 +96,10 @@ final class DirectiveRepair {
         String mended =
                 withProseAsComment(withNamesMeant("#SBATCH" + options + (comment < 0 ? "" : line.substring(comment))));
         Sbatch reading = read(mended);
-        // Options that conflict or need others can be judged only with the whole script.
-        boolean clean = reading.problems().stream().allMatch(problem -> problem.kind() == Problem.Kind.CONFLICT)
-                && reading.directives().stream().allMatch(setting -> Misreading.of(setting, source(mended)) == null);
+        boolean clean = !isRefused(reading)
+                && (isRefused(read(line))
+                        || reading.directives().stream()
+                                .allMatch(setting -> Misreading.of(setting, source(mended)) == null));
         return clean && !mended.equals(line) && !reading.directives().isEmpty()
                 ? Optional.of(mended)
                 : Optional.empty();
@@ -112,6 +113,11 @@ final class DirectiveRepair {
                         .map(setting -> setting.option().toString())
                         .collect(Collectors.joining(" ", "; write ", ""))
                 : "";
+    }
+
+    /** Options that conflict or need others can be judged only with the whole script. */
+    private static boolean isRefused(Sbatch reading) {
+        return reading.problems().stream().anyMatch(problem -> problem.kind() != Problem.Kind.CONFLICT);
     }
 
     private static String source(String line) {

@@ -72,6 +72,11 @@ class DirectiveInvalidTest {
     }
 
     @Test
+    void mendsBareCarriageReturns() {
+        assertThat(scripts.edited("#!/bin/sh\r#SBATCH -c2\rfit\r")).isEqualTo("#!/bin/sh\n#SBATCH -c2\nfit\n");
+    }
+
+    @Test
     void movesAShebangToTheTop() {
         assertThat(scripts.edited("\n#!/bin/zsh\nfit\n")).isEqualTo("#!/bin/zsh\n\nfit\n");
     }
