@@ -5,8 +5,10 @@ LAUNCHER := build/bin/sadvise
 ARCHIVE := build/lib/sadvise/sadvise.jsa
 JAVA_SOURCES := pom.xml $(shell find java/src/main docs/rules config -type f)
 SHELL_SCRIPTS := .ci/run $(wildcard java/launcher/*) $(shell grep -rlE '^\#!/bin/(ba)?sh|^\# shellcheck' scripts)
+PYTHON_SCRIPTS := $(wildcard scripts/*.py) $(shell grep -rlI '^\#!/usr/bin/env python3' scripts)
+BLACK := black --quiet --line-length 120
 
-.PHONY: all demo test checks lint format clean
+.PHONY: all demo test checks lint format bench clean
 all: $(JAR) $(LAUNCHER) $(ARCHIVE)
 
 include native/native.mk
@@ -26,8 +28,16 @@ checks: all lint test-native
 
 lint: lint-native
 	shellcheck --external-sources $(SHELL_SCRIPTS)
+	$(BLACK) --check --diff $(PYTHON_SCRIPTS)
+	pyflakes3 $(PYTHON_SCRIPTS)
+	luacheck --quiet --config java/luacheckrc java/src/main/resources
+
+# Each prints its table, and fails if it misses a target. They want a quiet machine, and about a quarter of an hour.
+bench: all
+	@status=0; for each in hook site check replay report; do scripts/bench-$$each || status=1; done; exit $$status
 
 format:
+	$(BLACK) $(PYTHON_SCRIPTS)
 	$(MVN) --quiet spotless:apply
 	clang-format -i $(wildcard native/*/*.[ch])
 

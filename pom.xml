@@ -88,6 +88,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <version>3.27.7</version>
@@ -198,6 +204,7 @@
           <java>
             <includes>
               <include>java/src/**/*.java</include>
+              <include>scripts/*.java</include>
             </includes>
             <palantirJavaFormat>
               <version>2.103.0</version>

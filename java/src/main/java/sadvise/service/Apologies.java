@@ -25,7 +25,7 @@ final class Apologies {
                             .isEmpty()) {
                 String text = new AdviceText(Style.UNWRAPPED).line(cut.message())
                         + "  To run it again as you first asked: " + AdviceText.options(cut.restore()) + "\n";
-                around.store().write(new Inbox(dossier.user()).add(subject, now, text));
+                around.store().writeSoon(new Inbox(dossier.user()).add(subject, now, text));
             }
         }
     }

@@ -88,8 +88,15 @@ final class Changes {
                                 .allMatch(change -> change.isSettable()
                                         && !(change instanceof Change.Other)
                                         && allowed.contains(resource(change))
-                                        && !isUnderTimeMin(change, request)))
+                                        && !isUnderTimeMin(change, request)
+                                        && !(change instanceof Change.OfCount && isTiedToOtherCounts(request))))
                 .toList();
+    }
+
+    /** Beside these, Slurm ignores or refuses a new count of CPUs. sbatch derives a mincpus that equals the count. */
+    private static boolean isTiedToOtherCounts(Request request) {
+        return request.cpusPerGpu() != null
+                || (request.minCpus() != null && !request.minCpus().equals(request.cpusPerTask()));
     }
 
     private static boolean isUnderTimeMin(Change change, Request request) {

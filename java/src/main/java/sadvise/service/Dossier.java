@@ -154,7 +154,12 @@ final class Dossier {
                     around.clock().instant(),
                     before == null ? 1 : before.times() + (counts.test(before) ? 1 : 0));
             known.put(subject, now);
-            around.store().write(new Notices(user).put(now));
+            // A loop's notice is stored once a minute, which is all that a restarted host needs.
+            if (before == null
+                    || before.times() != now.times()
+                    || before.at().getEpochSecond() / 60 != now.at().getEpochSecond() / 60) {
+                around.store().write(new Notices(user).put(now));
+            }
             return Optional.ofNullable(before);
         }
     }

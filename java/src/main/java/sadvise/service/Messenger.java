@@ -84,7 +84,8 @@ final class Messenger {
     private void post(String subject, String text) {
         if (!text.isEmpty()) {
             around.store()
-                    .write(new Inbox(dossier.user()).add(subject, around.clock().instant(), text));
+                    .writeSoon(new Inbox(dossier.user())
+                            .add(subject, around.clock().instant(), text));
         }
     }
 

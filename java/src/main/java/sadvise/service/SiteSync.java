@@ -62,6 +62,13 @@ final class SiteSync {
         } while (through.isBefore(now)
                 && around.store().problem().isEmpty()
                 && !around.clock().instant().isBefore(now));
+        if (stored.get().isEmpty()
+                && Deadline.after(WAIT)
+                        .await(around.store().read(new Runs(around.source()).readThrough("")))
+                        .flatMap(time -> time)
+                        .isPresent()) {
+            around.log().accept("the site's accounting has been read for the first time");
+        }
     }
 
     /** Takes in the runs and submissions that other nodes have stored, for the users who are in memory here. */

@@ -32,7 +32,8 @@ public final class Store implements AutoCloseable {
 
     private static final int MOST_PENDING = 20_000;
     private static final int MOST_WAITING = 2_000;
-    private static final Duration BATCH_DELAY = Duration.ofMillis(100);
+    private static final Duration BATCH_DELAY = Duration.ofSeconds(1);
+    private static final Duration SHORT_DELAY = Duration.ofMillis(100);
     private static final Duration RETRY_DELAY = Duration.ofSeconds(2);
     private static final Duration CLOSE_WAIT = Duration.ofSeconds(10);
 
@@ -46,6 +47,7 @@ public final class Store implements AutoCloseable {
     });
     private final BlockingQueue<Write> pending = new LinkedBlockingQueue<>(MOST_PENDING);
     private final AtomicBoolean flushIsDue = new AtomicBoolean();
+    private final AtomicBoolean earlyFlushIsDue = new AtomicBoolean();
     private @Nullable Sql open;
     private volatile String problem = "";
 
@@ -59,7 +61,14 @@ public final class Store implements AutoCloseable {
     /** Queues a write. When too many are waiting it is dropped: an unwritable store must not exhaust memory. */
     public void write(Write write) {
         if (pending.offer(write)) {
-            flushAfter(BATCH_DELAY);
+            flushAfter(BATCH_DELAY, flushIsDue);
+        }
+    }
+
+    /** Queues a write that another process may be about to look for. */
+    public void writeSoon(Write write) {
+        if (pending.offer(write)) {
+            flushAfter(SHORT_DELAY, problem.isEmpty() ? earlyFlushIsDue : flushIsDue);
         }
     }
 
@@ -186,13 +195,13 @@ public final class Store implements AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // attempt() reports every failure itself.
-    private void flushAfter(Duration delay) {
-        if (thread.isShutdown() || !flushIsDue.compareAndSet(false, true)) {
+    private void flushAfter(Duration delay, AtomicBoolean due) {
+        if (thread.isShutdown() || !due.compareAndSet(false, true)) {
             return;
         }
         thread.schedule(
                 () -> {
-                    flushIsDue.set(false);
+                    due.set(false);
                     attempt(
                             sql -> {
                                 flush(sql);
@@ -200,7 +209,7 @@ public final class Store implements AutoCloseable {
                             },
                             new CompletableFuture<>());
                     if (!pending.isEmpty()) {
-                        flushAfter(problem.isEmpty() ? BATCH_DELAY : RETRY_DELAY);
+                        flushAfter(problem.isEmpty() ? BATCH_DELAY : RETRY_DELAY, flushIsDue);
                     }
                 },
                 delay.toMillis(),

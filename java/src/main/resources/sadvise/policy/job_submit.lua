@@ -113,7 +113,8 @@ local function has_reason(job)
   local reason = job.environment and job.environment.SADVISE_REASON
   if reason == nil then
     for line in text(job.script):gmatch("#%s*sadvise:([^\n]*)") do
-      reason = line:match('reason%s*=%s*"([^"]*)"') or line:match("reason%s*=%s*'([^']*)'") or line:match("reason%s*=%s*(%S+)") or reason
+      reason = line:match('reason%s*=%s*"([^"]*)"') or line:match("reason%s*=%s*'([^']*)'")
+        or line:match("reason%s*=%s*(%S+)") or reason
     end
   end
   return #(text(reason):match("%S.*%S") or "") >= SHORTEST_REASON
