@@ -48,11 +48,7 @@ public record Draft(
         Request named = request.name().isEmpty()
                 ? request.toBuilder().name(command.defaultJobName()).build()
                 : request;
-        Memory inputs = inputSizes.stream()
-                .filter(size -> size >= 0)
-                .map(Memory::new)
-                .reduce(Memory::plus)
-                .orElse(null);
+
         return new Submission(
                 user,
                 at,
@@ -61,7 +57,16 @@ public record Draft(
                 jobDir(),
                 scriptText,
                 scriptText == null ? "" : ScriptBody.digest(scriptText),
-                inputs);
+                total(inputSizes));
+    }
+
+    /** The size of the inputs that are files, or null when none is. */
+    public static @Nullable Memory total(List<Long> inputSizes) {
+        return inputSizes.stream()
+                .filter(size -> size >= 0)
+                .map(Memory::new)
+                .reduce(Memory::plus)
+                .orElse(null);
     }
 
     /** Whether a workflow engine wrote it, going by the engines' own names for jobs, scripts and folders. */

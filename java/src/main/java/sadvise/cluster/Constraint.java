@@ -14,6 +14,9 @@ record Constraint(Set<String> features, boolean any) {
 
     /** Empty for brackets, counts and mixed operators, whose nodes are not worked out. */
     static Optional<Constraint> parse(String text) {
+        if (text.isEmpty()) {
+            return Optional.of(new Constraint(Set.of(), false));
+        }
         boolean all = ALL.matcher(text).matches();
         if (!all && !ANY.matcher(text).matches()) {
             return Optional.empty();

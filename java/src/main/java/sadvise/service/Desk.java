@@ -45,7 +45,7 @@ final class Desk {
     private final Journal journal;
     private final boolean enforces;
     private final Advisor advisor;
-    private final UserFiles files = new UserFiles();
+    private final Intakes intakes = new Intakes();
     private final String ticketPrefix = Long.toString(new Random().nextLong() >>> 1, 36) + "-";
     private final AtomicLong tickets = new AtomicLong();
 
@@ -69,7 +69,7 @@ final class Desk {
         Deadline due = Deadline.after(call.patience());
         Deadline waits = due.less(LEAST_RESERVE.plus(call.patience().dividedBy(8)));
         SiteConfig site = sites.current();
-        UserConfig config = files.config(call.userConfig());
+        UserConfig config = intakes.config(call);
         // sadvise submit hands over to sbatch, where the plugin applies the limits.
         Policy policy = enforces && !call.program().equals(Intake.SUBMIT) ? site.policy() : Policy.NONE;
         if (call.arguments().isEmpty() || (policy.limits().isEmpty() && !Intake.mayAdvise(call, site, config))) {
@@ -84,23 +84,30 @@ final class Desk {
         if (!unread.isEmpty()) {
             return new Reply.Need(unread, List.of());
         }
-        Intake intake = Intake.of(call, site, config, files);
+        Intakes.Read read = intakes.of(uid, call, site, config);
+        Intake intake = read.intake();
         if (!intake.isKnown()
                 || (policy.limits().isEmpty()
                         && !intake.mightBeAdvised()
                         && intake.problems().isEmpty())) {
             return Reply.Verdict.SILENT;
         }
-        List<String> inputs = call.sized().isEmpty() ? intake.draft().inputPaths() : List.of();
-        if (!inputs.isEmpty()) {
-            return new Reply.Need(List.of(), inputs);
+        if (call.sized().isEmpty() && !read.inputPaths().isEmpty()) {
+            return new Reply.Need(List.of(), read.inputPaths());
         }
         return waits.await(clients.account(uid))
-                .map(account -> decide(account, intake, policy, waits, due))
+                .map(account -> decide(account, read, call.sized(), policy, waits, due))
                 .orElse(Reply.Verdict.SILENT);
     }
 
-    private Reply.Verdict decide(UnixUser account, Intake intake, Policy policy, Deadline waits, Deadline due) {
+    private Reply.Verdict decide(
+            UnixUser account,
+            Intakes.Read read,
+            List<Call.FileSize> sized,
+            Policy policy,
+            Deadline waits,
+            Deadline due) {
+        Intake intake = read.intake();
         CompletableFuture<Associations> associationsRead =
                 clients.of(account.name()).associations();
         Cluster cluster = waits.await(clusters.get(intake.site())).orElse(Cluster.UNKNOWN);
@@ -108,12 +115,7 @@ final class Desk {
         Optional<Associations> associations = waits.await(associationsRead);
         User user = associations.orElse(Associations.NONE).toUser(account.name(), account.groups());
         Instant now = around.clock().instant();
-        Submission submission = intake.draft()
-                .submission(
-                        user,
-                        now,
-                        intake.request(),
-                        intake.call().sized().stream().map(Call.FileSize::bytes).toList());
+        Submission submission = read.submission(user, now, sized);
         Deadline soon = due.less(LEAST_RESERVE.dividedBy(2));
         Judge judge = new Judge(
                 advisor,

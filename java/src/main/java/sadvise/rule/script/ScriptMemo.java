@@ -1,5 +1,6 @@
 package sadvise.rule.script;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -7,6 +8,8 @@ import java.util.Set;
 import java.util.function.Function;
 import sadvise.cluster.Cluster;
 import sadvise.job.Digest;
+import sadvise.job.Request;
+import sadvise.job.Submission;
 import sadvise.rule.Finding;
 import sadvise.script.Origin;
 import sadvise.script.Sbatch;
@@ -22,13 +25,17 @@ public final class ScriptMemo {
     private static final Set<String> INCIDENTAL =
             Set.of("job-name", "output", "error", "export", "comment", "dependency");
 
+    /** The body's digest is at hand, so a plain hash does for the rest of the text. With the user in it, nobody can forge another's. */
+    private record Key(
+            String user, String body, int text, String workDir, Request request, int problems, List<String> given) {}
+
     private record Known(Cluster cluster, ScriptSettings settings, List<Finding> findings) {}
 
-    private final Map<String, Known> recent = new LinkedHashMap<>(SIZE, 1, true);
+    private final Map<Key, Known> recent = new LinkedHashMap<>(SIZE, 1, true);
 
     /** What {@code judge} finds, now or when it last saw the same script, options, cluster and settings. */
     public List<Finding> findings(ScriptContext context, Function<ScriptContext, List<Finding>> judge) {
-        String key = key(context);
+        Key key = key(context);
         Cluster cluster = context.situation().cluster();
         Known known;
         synchronized (recent) {
@@ -48,24 +55,28 @@ public final class ScriptMemo {
         return known.findings();
     }
 
-    private static String key(ScriptContext context) {
-        StringBuilder key = new StringBuilder(context.text())
-                .append('\0')
-                .append(context.situation().submission().workDir())
-                .append('\0')
-                .append(context.request().toBuilder().name("").build())
-                .append(context.problems().size());
+    private static Key key(ScriptContext context) {
+        Submission submission = context.situation().submission();
+        List<String> given = new ArrayList<>();
         for (Sbatch.Component component : context.reading().components()) {
             for (Setting setting : component.settings().values()) {
                 if (!(setting.origin() instanceof Origin.Directive)) {
-                    key.append('\0')
-                            .append(setting.name())
-                            .append('=')
-                            .append(INCIDENTAL.contains(setting.name()) ? "" : setting.value());
+                    given.add(setting.name());
+                    given.add(
+                            INCIDENTAL.contains(setting.name())
+                                    ? ""
+                                    : setting.name().equals("wrap") ? Digest.of(setting.value()) : setting.value());
                 }
             }
-            key.append('\0');
+            given.add("");
         }
-        return Digest.of(key.toString());
+        return new Key(
+                submission.user().name(),
+                submission.bodyDigest(),
+                context.text().hashCode(),
+                submission.workDir(),
+                context.request().toBuilder().name("").build(),
+                context.problems().size(),
+                given);
     }
 }

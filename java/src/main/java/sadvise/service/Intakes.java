@@ -1,0 +1,89 @@
+package sadvise.service;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import sadvise.advice.Draft;
+import sadvise.bridge.Call;
+import sadvise.config.SiteConfig;
+import sadvise.config.UserConfig;
+import sadvise.job.Submission;
+import sadvise.job.User;
+
+/**
+ * Reads calls, and remembers the last few. The rounds of one submission, and a loop of the same one, are then read
+ * once: a long script takes longer to read than everything else takes to judge.
+ */
+final class Intakes {
+    private static final int MOST = 32;
+    private static final int LARGEST_KEPT = 128 * 1024;
+
+    private final UserFiles files = new UserFiles();
+    private final Map<Key, Read> recent = Collections.synchronizedMap(new Recent<>(MOST));
+
+    private record Key(long uid, Call.Submit call) {}
+
+    /**
+     * All that follows from a call but for the sizes of its inputs.
+     *
+     * @param timeless its submission, without the user, the time and those sizes
+     */
+    record Read(Intake intake, List<String> inputPaths, Submission timeless) {
+        Submission submission(User user, Instant at, List<Call.FileSize> sized) {
+            return new Submission(
+                    user,
+                    at,
+                    timeless.request(),
+                    timeless.signature(),
+                    timeless.workDir(),
+                    timeless.scriptText(),
+                    timeless.bodyDigest(),
+                    Draft.total(sized.stream().map(Call.FileSize::bytes).toList()));
+        }
+    }
+
+    UserConfig config(Call.Submit call) {
+        return files.config(call.userConfig());
+    }
+
+    Read of(long uid, Call.Submit call, SiteConfig site, UserConfig config) {
+        Key key = new Key(
+                uid,
+                new Call.Submit(
+                        call.program(),
+                        call.arguments(),
+                        call.resolved(),
+                        call.component(),
+                        call.workDir(),
+                        call.environment(),
+                        call.terminal(),
+                        call.canAsk(),
+                        call.columns(),
+                        call.userConfig(),
+                        call.read(),
+                        List.of(),
+                        Duration.ZERO));
+        Read known = recent.get(key);
+        if (known != null && known.intake.site().equals(site)) {
+            return known;
+        }
+        Intake intake = Intake.of(key.call, site, config, files);
+        Read read = new Read(
+                intake,
+                intake.draft().inputPaths(),
+                intake.draft().submission(User.named(""), Instant.EPOCH, intake.request(), List.of()));
+        int size = Stream.concat(
+                        call.arguments().stream(),
+                        call.read().stream().map(Call.FileText::text).filter(Objects::nonNull))
+                .mapToInt(String::length)
+                .sum();
+        if (size <= LARGEST_KEPT) {
+            recent.put(key, read);
+        }
+        return read;
+    }
+}
