@@ -2,7 +2,9 @@ package sadvise.cli;
 
 import java.io.File;
 import java.nio.file.InvalidPathException;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -114,9 +116,7 @@ final class JobCommand extends Subcommand {
                     live(subject, session),
                     again,
                     Situation.of(submission, knowledge.cluster(), preferences.tuning()),
-                    knowledge.hasHistory()
-                            ? preferences.get(Setting.MUTE)
-                            : Advisor.withoutHistory(preferences.get(Setting.MUTE)));
+                    muted(preferences, knowledge));
             session.terminal()
                     .out()
                     .print(
@@ -128,6 +128,15 @@ final class JobCommand extends Subcommand {
             gap = "\n";
         }
         return FINE;
+    }
+
+    private Set<String> muted(Preferences preferences, Knowledge knowledge) {
+        Set<String> muted = new HashSet<>(preferences.get(Setting.MUTE));
+        // Saved history may be from another cluster, or from partitions that are long gone.
+        if (!sources.historyFiles.isEmpty() && sources.clusterFiles.isEmpty() && scale == null) {
+            muted.add("request-unfit");
+        }
+        return knowledge.hasHistory() ? muted : Advisor.withoutHistory(muted);
     }
 
     /** The job that a typed id names; a step stands for its job. */

@@ -39,7 +39,10 @@ class JobLiveTest {
     @BeforeAll
     static void submit() {
         // Jobs here share the machine with each other and with the tests, so "busy" means a tenth of a core.
-        login = PrivateSlurm.shared().login().set("SADVISE_THRESHOLDS_CPU_IDLE", "0.1");
+        login = PrivateSlurm.shared()
+                .login()
+                .set("SADVISE_THRESHOLDS_CPU_IDLE", "0.1")
+                .set("SADVISE_CAUTION", "high");
         sadvise = new InProcess(login.environment(), login.home(), System.getProperty("user.name"), 200);
         assertThat(login.write("hold", HOLD).toFile().setExecutable(true)).isTrue();
         timedOut = sbatch("timed-out", "-t 1 --mem=100M", "srun sleep 300");

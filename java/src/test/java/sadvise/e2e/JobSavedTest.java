@@ -8,8 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -87,6 +89,15 @@ class JobSavedTest {
 
     private Result run(String history, String... words) throws IOException {
         return InProcess.offline(home).run(arguments(history, words));
+    }
+
+    /** At high caution the advice is silent on a single run. */
+    private String cautiously(String history) throws IOException {
+        Map<String, String> environment = new HashMap<>(InProcess.offline(home).environment());
+        environment.put("SADVISE_CAUTION", "high");
+        return new InProcess(environment, home, "ana", 200)
+                .run(arguments(history, "job", "1"))
+                .ok();
     }
 
     private JsonNode review(String history, String id) throws IOException {
@@ -214,7 +225,7 @@ class JobSavedTest {
                 "3G",
                 "",
                 "sbatch -c 16 --mem=60G --wrap align");
-        assertThat(run(history, "job", "1").ok())
+        assertThat(cautiously(history))
                 .contains("Next run: --cpus-per-task=1 --mem=4G --time=1:30:00", "the peak of 3G plus 30%");
     }
 
@@ -288,8 +299,7 @@ class JobSavedTest {
         String held = "cpu=1,mem=4G,node=1";
         String history = job("1", 1, "REQUEUED", "03:00:00", "1-00:00:00", held, "02:59:00", "3G")
                 + job("1", 2, "COMPLETED", "00:20:00", "1-00:00:00", held, "00:19:00", "3G");
-        assertThat(run(history, "job", "1").ok())
-                .contains("last of 2 attempts, which took 3:20:00 in all", "--time=4:30:00");
+        assertThat(cautiously(history)).contains("last of 2 attempts, which took 3:20:00 in all", "--time=4:30:00");
     }
 
     @Test
