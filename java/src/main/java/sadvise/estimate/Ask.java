@@ -29,7 +29,10 @@ record Ask(
         double time,
         double inputs,
         int tasks) {
-    private static final double BYTES_PER_MIB = 1 << 20;
+    /** Requests within this factor are the same one, rounded. */
+static final double SAME = 1.02;
+
+private static final double BYTES_PER_MIB = 1 << 20;
 
     static Ask of(Submission submission, Demand demand, Identity identity) {
         ArrayRequest array = submission.request().array();
@@ -60,11 +63,19 @@ record Ask(
                 1);
     }
 
-    double amount(Resource resource) {
+    Ask with(Resource resource, double amount) { boolean isMemory = resource == Resource.MEMORY; return new Ask(at, name, stem, bodyDigest, cpus, nodes, isMemory ? amount : memory, isMemory ? time : amount, inputs, tasks); }
+
+double amount(Resource resource) {
         return resource == Resource.MEMORY ? memory : time;
     }
 
-    boolean knowsInputs() {
+    /** False in a log without job names, where only the request tells jobs apart. */
+boolean isNamed() { return !name.isEmpty(); }
+
+/** Whether this is the same job on the same sample, as far as its name and inputs show. */
+boolean isRepeatOf(Ask other) { return isNamed() && name.equals(other.name) && inputs == other.inputs; }
+
+boolean knowsInputs() {
         return inputs >= 0;
     }
 

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The latest runs of one degree of likeness, for one resource. Its size is bounded, and so is the cost of reading it. */
 final class Circle {
-    /** Batches whose largest need an estimate starts from. */
-    static final int RECENT = 10;
+    private static final int RECENT = 10;
+private static final int RECENT_WITHOUT_NAMES = 4;
 
     private static final int KEPT = 30;
 
@@ -22,9 +22,10 @@ final class Circle {
     private static final Comparator<Entry> BY_START =
             Comparator.comparingLong(Entry::started).thenComparingInt(entry -> entry.serial);
 
-    final Surprises surprises = new Surprises(0.05);
+    /** How often a run has needed far more than any before it. */
+final Rate surprises = new Rate(0.1, 2, 0.05);
 
-    private final Resource resource;
+     private final Resource resource;
     private final List<Batch> batches = new ArrayList<>(2);
     private final TreeSet<Entry> running = new TreeSet<>(BY_START);
     private int open;
@@ -58,7 +59,10 @@ final class Circle {
         }
     }
 
-    int open() {
+    /** How many batches an estimate starts from. Without names, older ones are likely to be other work. */
+static int recentFor(Ask ask) { return ask.isNamed() ? RECENT : RECENT_WITHOUT_NAMES; }
+
+int open() {
         return open;
     }
 
@@ -70,22 +74,22 @@ final class Circle {
     /** What these runs say of a request, or null when none of them measured a need. */
     @Nullable
     Evidence evidenceFor(Ask ask) {
-        int runs = 0;
+        int recent = recentFor(ask); int runs = 0;
         double weight = 0;
         int looks = 0;
         double largest = 0;
         double ever = 0;
-        double asked = 0;
+        
         double logs = 0;
-        double squares = 0;
+        
         long lastEnd = 0;
         boolean edited = true;
         for (int i = batches.size() - 1; i >= 0; i--) {
             Batch batch = batches.get(i);
-            double growth = batch.growthOn(ask);
+             double growth = batch.growthOn(ask);
             ever = Math.max(ever, batch.largest * growth);
-            largest = looks < RECENT ? ever : largest;
-            if (batch.telling > 0 && looks++ < RECENT) {
+            largest = looks < recent ? ever : largest;
+            if (batch.telling > 0 && looks++ < recent) {
                 boolean other = !ask.bodyDigest().isEmpty()
                         && !batch.ask.bodyDigest().isEmpty()
                         && !ask.bodyDigest().equals(batch.ask.bodyDigest());
@@ -93,16 +97,16 @@ final class Circle {
                 runs += batch.telling;
                 weight += batch.telling * (other ? EDITED_WEIGHT : 1);
                 logs += batch.logSum / batch.telling;
-                squares += batch.logSquareSum / batch.telling;
-                asked = Math.max(asked, batch.largestAsked);
+                
+                
                 lastEnd = Math.max(lastEnd, batch.lastEnd);
             }
         }
         if (runs == 0) {
             return null;
         }
-        double mean = logs / Math.min(looks, RECENT);
-        double spread = Math.sqrt(Math.max(0, squares / Math.min(looks, RECENT) - mean * mean));
+        double mean = logs / Math.min(looks, recent);
+        
         return new Evidence(
                 runs,
                 weight,
@@ -110,9 +114,7 @@ final class Circle {
                 largest,
                 ever,
                 Math.exp(mean),
-                spread,
                 longestRunning(ask.at()),
-                asked,
                 lastEnd,
                 edited);
     }
@@ -129,7 +131,7 @@ final class Circle {
 
     private void addEnded(Entry entry) {
         Reading reading = entry.reading(resource);
-        if (reading.amount() == 0) {
+        if (reading.amount() == 0 ) {
             return;
         }
         for (int i = batches.size() - 1; i >= 0; i--) {

@@ -76,15 +76,6 @@ final class Cuts {
         return highest;
     }
 
-    /** How many cuts in a row the user has followed to come to a request. */
-    int followedTo(Resource resource, Ask ask) {
-        int count = 0;
-        for (Receipt step = adviceOf(resource, ask.amount(resource), ask.at()); step != null && count < KEPT; count++) {
-            step = adviceOf(resource, resource.of(step.asked()), step.at().getEpochSecond());
-        }
-        return count;
-    }
-
     private @Nullable WrongCut blame(Entry entry, Resource resource) {
         Receipt own = entry.receipt;
         double limit = entry.ask.amount(resource);

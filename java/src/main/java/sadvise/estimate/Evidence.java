@@ -9,9 +9,7 @@ package sadvise.estimate;
  * @param largest the most that a recent one needed
  * @param largestEver the same, further back
  * @param typical their geometric mean
- * @param spread the standard deviation of their logarithms
  * @param running how long the oldest unfinished one has run
- * @param largestAsked the most that one of them asked for
  * @param edited whether all of them ran another version of the script
  */
 record Evidence(
@@ -21,9 +19,7 @@ record Evidence(
         double largest,
         double largestEver,
         double typical,
-        double spread,
         double running,
-        double largestAsked,
         long lastEnd,
         boolean edited) {
     /** The least that the job must be given. */

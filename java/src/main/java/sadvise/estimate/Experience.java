@@ -16,7 +16,7 @@ import sadvise.cluster.Demand;
 import sadvise.history.Receipt;
 import sadvise.history.Run;
 import sadvise.history.RunState;
-import sadvise.job.Memory;
+import sadvise.job.Memory;import sadvise.job.Digest;
 import sadvise.job.Signature;
 import sadvise.job.Submission;
 
@@ -25,7 +25,10 @@ public final class Experience {
     /** How many of the latest runs may still be matched to a receipt that comes after them. */
     private static final int LATE_RECEIPT_RUNS = 64;
 
-    private record Event(long at, Entry.Stage stage, Entry entry) {}
+    /** A script that is checked or fixed without its arguments is judged by the runs that had some. */
+private static final String NO_ARGUMENTS = Digest.of("");
+
+private record Event(long at, Entry.Stage stage, Entry entry) {}
 
     private record Source(String name, String script, String shape) {}
 
@@ -37,7 +40,8 @@ public final class Experience {
     private final Map<String, Family> aliases = new HashMap<>();
     private final Map<Source, Identity> identities = new HashMap<>();
     private final Deque<Entry> latest = new ArrayDeque<>();
-    private final Receipts receipts = new Receipts();
+    private final Kin kin = new Kin();
+private final Receipts receipts = new Receipts();
 
     public Experience(Accounting accounting) {
         this.accounting = accounting;
@@ -118,7 +122,11 @@ public final class Experience {
     /** The runs that a submission is compared with. */
     public Similar similarTo(Submission submission, Demand demand) {
         Identity identity = identity(submission.request().name(), submission.signature());
-        return new Similar(find(submission), identity.formsFamily(), Ask.of(submission, demand, identity));
+        Ask ask = Ask.of(submission, demand, identity);
+Family family = find(submission);
+Collection<Entry> relatives = family == null || family.recent().isEmpty() ? kin.of(identity, submission.signature(), ask) : List.of();
+if (!relatives.isEmpty()) { family = new Family(identity, memoryHabits, timeHabits); relatives.forEach(family::count); }
+return new Similar(family, identity.formsFamily(), ask);
     }
 
     /** A stable key, the same for all submissions and runs of one job. Jobs that form no family are keyed by name. */
@@ -177,8 +185,7 @@ public final class Experience {
         String byName = identity(name, Signature.UNKNOWN).key();
         return Stream.of(
                         aliases.get(bodyAlias(submission.bodyDigest(), signature)),
-                        signature.shape().isEmpty()
-                                ? aliases.get(
+                        signature.shape().isEmpty() || signature.shape().equals(NO_ARGUMENTS) ? aliases.get(
                                         signature.script().isEmpty() ? byName : Identity.scriptKey(signature.script()))
                                 : null,
                         families.get(byName))
@@ -218,7 +225,7 @@ public final class Experience {
         }
         for (Resource resource : Resource.ALL) {
             if (entry.ask.amount(resource) > 0) {
-                entry.foresee(resource, Estimator.forecast(family, resource, entry.ask));
+                entry.foresee(resource, new Estimator(family, resource, entry.ask).forecast());
             }
         }
         family.count(entry);
@@ -228,11 +235,7 @@ public final class Experience {
         Family family = entry.family;
         if (family != null && stage != entry.stage) {
             family.discount(entry);
-            entry.stage = stage;
-            if (stage == Entry.Stage.ENDED) {
-                entry.read(accounting);
-            }
-            family.count(entry);
+            entry.stage = stage; count(entry, family);
         }
     }
 
@@ -244,14 +247,11 @@ public final class Experience {
         entry.receipt = receipt != null ? receipt : claim(run);
         entry.ask = Ask.of(run, Entry.submitted(run), identity(run, entry.receipt), entry.receipt);
         entry.stage = Entry.stageOf(run);
-        if (entry.stage == Entry.Stage.ENDED) {
-            entry.read(accounting);
-        }
-        Family family = place(entry);
-        if (family != null) {
-            family.count(entry);
-        }
-    }
+        Family family = place(entry); if (family != null) { count(entry, family); } }
+
+private void count(Entry entry, Family family) {
+if (entry.stage == Entry.Stage.ENDED) { entry.read(accounting); kin.add(entry, family.identity); }
+family.count(entry); }
 
     private @Nullable Family place(Entry entry) {
         Family family = familyFor(identity(entry.run, entry.receipt));

@@ -20,7 +20,7 @@ public final class Family {
 
     final Cuts cuts = new Cuts();
 
-    private final Identity identity;
+    final Identity identity;
     private final Ledger memory;
     private final Ledger time;
     private final Set<Entry> entries = new LinkedHashSet<>();

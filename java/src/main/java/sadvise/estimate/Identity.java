@@ -1,4 +1,5 @@
 package sadvise.estimate;
+import java.util.List;
 
 import java.util.Set;
 import sadvise.job.Signature;
@@ -9,8 +10,12 @@ import sadvise.job.Signature;
  * @param key stable, and empty for jobs that nothing shows to be alike
  * @param label the family's name for people
  * @param stem the job's name without what varies from run to run
+ * @param endWords what its name may share with {@link Kin}; none for a job that is known by more than its name
  */
-record Identity(String key, String label, String stem) {
+record Identity(String key, String label, String stem, List<String> endWords) {
+private Identity(String key, String label, String stem) { this(key, label, stem, List.of()); }
+
+
     /** The one family of a log that has no job names. */
     static final String NAMELESS = "nameless";
 
@@ -62,13 +67,13 @@ record Identity(String key, String label, String stem) {
             return new Identity("", name, stem);
         }
         if (!signature.shape().isEmpty()) {
-            return new Identity("command:" + stem + ":" + signature.shape(), stem.replace('#', '*'), stem);
+            return new Identity("command:" + stem + ":" + signature.shape(), stem.replace('#', '*'), stem, Kin.endWords(stem));
         }
         if (name.isEmpty()) {
             return new Identity(NAMELESS, "(no name)", stem);
         }
         boolean saysNothing = RUNNERS.contains(stem) || JobNames.holdsUuid(name);
-        return new Identity(saysNothing ? "" : "name:" + stem, stem.replace('#', '*'), stem);
+        return saysNothing ? new Identity("", name, stem) : new Identity("name:" + stem, stem.replace('#', '*'), stem, Kin.endWords(stem));
     }
 
     /** What the keys of one script's families share, whatever their arguments. */

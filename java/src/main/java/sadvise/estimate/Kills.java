@@ -1,92 +1,113 @@
 package sadvise.estimate;
-
 import java.time.Duration;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A family's latest deaths at one limit, and whether a run has succeeded since. */
+/** A family's latest death at each limit, and what has happened since. */
 final class Kills {
     private static final int KEPT = 8;
-    private static final long MEMORY_SECONDS = Duration.ofDays(60).toSeconds();
 
-    /** Limits within this factor are the same one, rounded. */
-    private static final double SAME = 1.02;
+    private static final double SAME = Ask.SAME;
+
+/** A request this many times below a fatal one is for other work. */
+private static final double REACH = 8;
+
+private static final int SURVIVORS_PER_DEATH = 3;
+private static final Duration REMEMBERED = Duration.ofDays(30);
+
+/** Without names, a lone death bears only on what is submitted soon after it. */
+private static final Duration REMEMBERED_WITHOUT_NAMES = Duration.ofDays(1);
+
+private static final int DEATHS_THAT_ARE_A_HABIT = 3;
 
     private static final class Death {
-        final Entry entry;
+        Entry entry;
+        int count = 1;
         int repeats;
 
-        /** The least request under which a later run is known to get by. */
+        /** When the first death of the latest round was known. */
+        long roundEnded;
+
+        /** Runs that were already in the queue with it, and then completed within the same limit. */
+        int survivors;
+
+        /** The least request under which a run submitted later is known to get by. */
         double clearedAt = Double.POSITIVE_INFINITY;
 
         Death(Entry entry) {
             this.entry = entry;
+            roundEnded = entry.ended();
         }
     }
 
     private final Resource resource;
     private final List<Death> deaths = new ArrayList<>(0);
 
-    Kills(Resource resource) {
-        this.resource = resource;
-    }
+    Kills(Resource resource) { this.resource = resource; }
 
     void add(Entry entry) {
         if (resource.killed(entry.run) && entry.reading(resource).telling()) {
             addDeath(entry);
         } else if (entry.succeeded()) {
-            Reading reading = entry.reading(resource);
-            for (Death death : deaths) {
-                if (entry.ask.at() >= death.entry.ended() && !isMuchSmaller(entry.ask, death.entry.ask)) {
-                    death.clearedAt = Math.min(death.clearedAt, reading.telling() ? 0 : entry.ask.amount(resource));
-                }
-            }
+            deaths.forEach(death -> addSuccess(death, entry));
         }
     }
 
-    void remove(Entry entry) {
-        deaths.removeIf(death -> death.entry == entry);
-    }
+    void remove(Entry entry) { deaths.removeIf(death -> death.entry == entry); }
 
-    /** The highest death at this request or above that no later success has answered. */
-    @Nullable
-    Kill unanswered(Ask ask) {
+    /** The highest death at this request or above that later successes have not answered. */
+    @Nullable Kill unanswered(Ask ask) {
         Death worst = null;
         for (Death death : deaths) {
-            if (ask.amount(resource) <= limit(death) * SAME
-                    && death.clearedAt > ask.amount(resource)
-                    && ask.at() - death.entry.ended() < MEMORY_SECONDS
-                    && !isMuchSmaller(ask, death.entry.ask)
-                    && (ask.amount(resource) * SAME >= limit(death)
-                            || !ask.name().isEmpty())
-                    && (worst == null || limit(death) >= limit(worst))) {
-                worst = death;
-            }
+            if (bearsOn(ask, death) && stands(ask, death) && (worst == null || limit(death) > limit(worst))) { worst = death; }
         }
         return worst == null ? null : new Kill(worst.entry.run, limit(worst), worst.repeats);
+    }
+
+    private boolean bearsOn(Ask ask, Death death) {
+        double asked = ask.amount(resource);
+        double reach = ask.isNamed() ? REACH : SAME;
+Duration remembered = ask.isNamed() || death.count >= DEATHS_THAT_ARE_A_HABIT ? REMEMBERED : REMEMBERED_WITHOUT_NAMES;
+        return asked <= limit(death) * SAME && limit(death) <= asked * reach && !isMuchSmaller(ask, death.entry.ask)
+                && ((resource == Resource.MEMORY && ask.isNamed()) || ask.at() - death.entry.ended() < remembered.toSeconds());
+    }
+
+    /** One death among many siblings that got by is about that run, and bears only on it or on the whole array. */
+    private boolean stands(Ask ask, Death death) {
+         return death.clearedAt > ask.amount(resource) && (ask.tasks() > 1 || ask.isRepeatOf(death.entry.ask) || death.survivors <= SURVIVORS_PER_DEATH * death.count);
+    }
+
+    private void addSuccess(Death death, Entry entry) {
+        double asked = entry.ask.amount(resource);
+        if (isMuchSmaller(entry.ask, death.entry.ask) || (!entry.ask.isNamed() && asked != limit(death))) { return; }
+        if (entry.ask.at() >= death.entry.ended()) {
+            // A measured success speaks for itself, under any request.
+            death.clearedAt = Math.min(death.clearedAt, entry.reading(resource).telling() ? 0 : asked);
+        } else if (asked <= limit(death) * SAME) {
+            death.survivors++;
+        }
     }
 
     private void addDeath(Entry entry) {
         Death added = new Death(entry);
         for (Death death : deaths) {
-            if (limit(death) == limit(added) && death.clearedAt > 0) {
-                added.repeats =
-                        Math.max(added.repeats, death.repeats + (entry.ask.at() >= death.entry.ended() ? 1 : 0));
+            if (limit(death) == limit(added) && death.clearedAt > limit(death)) {
+                boolean again = entry.ask.at() >= death.roundEnded;
+                added.count += death.count;
+                added.survivors = death.survivors;
+                added.repeats = death.repeats + (again ? 1 : 0);
+                added.roundEnded = again ? entry.ended() : death.roundEnded;
             }
         }
+        deaths.removeIf(death -> limit(death) == limit(added));
         deaths.add(added);
-        if (deaths.size() > KEPT) {
-            deaths.remove(0);
-        }
+        if (deaths.size() > KEPT) { deaths.remove(0); }
     }
 
-    private double limit(Death death) {
-        return death.entry.reading(resource).amount();
-    }
+    private double limit(Death death) { return death.entry.reading(resource).amount(); }
 
     /** A job on less than half the input says nothing of one that died, nor the reverse. */
-    private static boolean isMuchSmaller(Ask ask, Ask dead) {
-        return ask.knowsInputs() && dead.inputs() >= InputTrend.SMALLEST_MIB && 2 * ask.inputs() < dead.inputs();
-    }
+    private static boolean isMuchSmaller(Ask ask, Ask dead) { return ask.knowsInputs() && dead.inputs() >= InputTrend.SMALLEST_MIB && 2 * ask.inputs() < dead.inputs(); }
 }

@@ -11,7 +11,10 @@ final class Ledger {
     /** A run that needs this many times the most seen before is a surprise. */
     private static final double SURPRISE = 2;
 
-    private record Form(String stem, int cpus, int nodes, double asked) {}
+    /** What a further run of one burst counts for. */
+private static final double REPEAT_WEIGHT = 0.1;
+
+private record Form(String stem, int cpus, int nodes, double asked) {}
 
     private record Named(String name, int cpus, double asked) {}
 
@@ -24,7 +27,7 @@ final class Ledger {
     private final Map<Form, Circle> sameForm = new HashMap<>();
     private final Map<Double, Circle> sameRequest = new HashMap<>();
     private final Set<Named> measured = new HashSet<>();
-    private int misses;
+    private double largestAsked; private long lastJudged = Long.MIN_VALUE / 2; private int misses;
     private int tried;
 
     Ledger(Resource resource, Habits habits) {
@@ -50,7 +53,10 @@ final class Ledger {
         return measured.contains(named(ask));
     }
 
-    TrackRecord trackRecord() {
+    /** The most that any ended run asked for. */
+double largestAsked() { return largestAsked; }
+
+TrackRecord trackRecord() {
         return TrackRecord.of(misses, tried);
     }
 
@@ -62,7 +68,7 @@ final class Ledger {
                 .add(entry);
         all.add(entry);
         if (entry.stage == Entry.Stage.ENDED) {
-            kills.add(entry);
+            kills.add(entry); largestAsked = Math.max(largestAsked, entry.ask.amount(resource));
             inputs.add(entry);
             if (entry.reading(resource).telling()) {
                 measured.add(named(entry.ask));
@@ -92,11 +98,11 @@ final class Ledger {
         boolean surprise = reading.amount() > SURPRISE * forecast.largest();
         boolean missed = reading.amount() > forecast.cut();
         if (forecast.largest() > 0 && SURPRISE * forecast.largest() < asked && (surprise || reading.telling())) {
-            form.surprises.add(surprise, habits.judge(entry.ask.at(), surprise));
+            form.surprises.add(surprise, Math.abs(entry.ask.at() - lastJudged) < Batch.SPAN_SECONDS ? REPEAT_WEIGHT : 1); lastJudged = entry.ask.at();
         }
         if (forecast.cut() > 0 && (missed || reading.telling())) {
             misses = misses << 1 | (missed ? 1 : 0);
-            tried++;
+            tried++; habits.noteCutTried();
         }
         if (reading.telling()) {
             habits.noteUse(reading.amount() / asked);

@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param near the closest runs that measured a need
  * @param likeness how close they are
- * @param sameRequest the most that runs with this request have needed, on any CPUs
  * @param family the most that any run of the family has needed
  * @param scaled the need at this request's input, when need has followed input
  */
@@ -16,7 +15,7 @@ record Outlook(
         Ask ask,
         Evidence near,
         Likeness likeness,
-        double sameRequest,
+        
         double family,
         InputTrend.@Nullable Scaled scaled) {
     /** The circles, closest first. */
@@ -35,9 +34,8 @@ record Outlook(
     /** Null when no run of the family has measured a need. */
     static @Nullable Outlook of(Ledger ledger, Ask ask) {
         Evidence all = ledger.all.evidenceFor(ask);
-        Evidence request = ledger.sameRequest(ask).evidenceFor(ask);
-        Evidence form = ledger.sameForm(ask).evidenceFor(ask);
-        Evidence near = form != null ? form : request != null ? request : all;
+        Evidence form = ledger.sameForm(ask).evidenceFor(ask); Evidence request = form != null ? form : ledger.sameRequest(ask).evidenceFor(ask);
+        Evidence near = request != null ? request : all;
         if (near == null) {
             return null;
         }
@@ -53,19 +51,17 @@ record Outlook(
                     scaled.largest(),
                     scaled.largest(),
                     scaled.typical(),
-                    Math.log(scaled.largest() / scaled.typical()),
                     0,
-                    whole.largestAsked(),
                     whole.lastEnd(),
                     whole.edited());
-            return new Outlook(ledger, ask, moved, likeness, scaled.largest(), scaled.largest(), scaled);
+            return new Outlook(ledger, ask, moved, likeness, scaled.largest(), scaled);
         }
         return new Outlook(
                 ledger,
                 ask,
                 near,
                 likeness,
-                (request == null ? near : request).largestEver(),
+                
                 (all == null ? near : all).largestEver(),
                 null);
     }

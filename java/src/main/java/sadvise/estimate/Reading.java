@@ -22,7 +22,12 @@ record Reading(double amount, boolean telling) {
     /** Two of Slurm's default intervals. */
     private static final Duration SHORTEST_AT_UNKNOWN_INTERVAL = Duration.ofSeconds(60);
 
-    static Reading of(Run run, Resource resource, Accounting accounting) {
+    /** A lone sample at start-up shows a few MiB. A short run that shows this much was sampled more often than that. */
+private static final double AT_WORK_MIB = 100;
+
+private static final Duration SHORTEST_SEEN_AT_WORK = Duration.ofSeconds(10);
+
+static Reading of(Run run, Resource resource, Accounting accounting) {
         double amount = resource.needed(run);
         Duration elapsed = run.elapsed();
         boolean telling;
@@ -33,8 +38,7 @@ record Reading(double amount, boolean telling) {
         } else {
             telling = amount > 0
                     && elapsed != null
-                    && wasSampled(elapsed, accounting)
-                    && (didItsWork(run, elapsed) || run.state() == RunState.TIMEOUT);
+                    && wasSampled(elapsed, amount, accounting) && (didItsWork(run, elapsed) || run.state() == RunState.TIMEOUT);
         }
         return telling || amount > 0 ? new Reading(Math.max(amount, resource.noise()), telling) : NONE;
     }
@@ -48,7 +52,7 @@ record Reading(double amount, boolean telling) {
         };
     }
 
-    private static boolean wasSampled(Duration elapsed, Accounting accounting) {
+    private static boolean wasSampled(Duration elapsed, double peak, Accounting accounting) {
         Duration interval = accounting.sampleInterval();
         if (!accounting.gathersUsage()) {
             return false;
@@ -57,7 +61,7 @@ record Reading(double amount, boolean telling) {
             return true;
         }
         if (interval == null) {
-            return elapsed.compareTo(SHORTEST_AT_UNKNOWN_INTERVAL) >= 0;
+            return elapsed.compareTo(peak >= AT_WORK_MIB ? SHORTEST_SEEN_AT_WORK : SHORTEST_AT_UNKNOWN_INTERVAL) >= 0;
         }
         return !interval.isZero() && elapsed.toSeconds() >= interval.toSeconds() * FEWEST_SAMPLES;
     }

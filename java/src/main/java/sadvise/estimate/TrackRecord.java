@@ -13,7 +13,10 @@ public record TrackRecord(int held, int tried) {
         return new TrackRecord(count - Integer.bitCount(misses & ((1 << count) - 1)), count);
     }
 
-    boolean isBad() {
+    /** The rate of misses, as a multiple of the one in ten that is assumed without a record. */
+double missesOverPrior() { return (10.0 * (tried - held) + 2) / (tried + 2); }
+
+boolean isBad() {
         return tried - held >= MISSES_THAT_SILENCE && held < WORST_SHARE_HELD * tried;
     }
 }

@@ -14,7 +14,7 @@ final class Workings {
     private Workings() {}
 
     /** The runs are picked now, because history moves on; only the wording waits. */
-    static Supplier<List<String>> of(Outlook outlook, Caution caution, double amount, double risk) {
+    static Supplier<List<String>> of(Outlook outlook, Caution caution, Stance stance, double amount, double risk) {
         List<Run> runs = compared(outlook);
         TrackRecord record = outlook.ledger().trackRecord();
         return () -> {
@@ -22,7 +22,7 @@ final class Workings {
             Evidence near = outlook.near();
             List<String> steps = new ArrayList<>();
             steps.add("compared " + count(near.runs(), "run") + " with " + outlook.likeness().description
-                    + ", submitted on " + count(Math.min(near.batches(), Circle.RECENT), "occasion"));
+                    + ", submitted on " + count(Math.min(near.batches(), Circle.recentFor(outlook.ask())), "occasion"));
             runs.forEach(run -> steps.add(RunLines.of(run, resource)));
             if (near.runs() > runs.size()) {
                 steps.add("and " + (near.runs() - runs.size()) + " more");
@@ -44,10 +44,10 @@ final class Workings {
             }
             steps.add(
                     record.tried() == 0
-                            ? "there is no track record yet, which widens the margin"
+                            ? "this job has no track record yet"
                             : "advice like this held for " + record.held() + " of the last "
                                     + count(record.tried(), "run"));
-            steps.add(String.format(
+            steps.add(String.format(Locale.ROOT, "a cut keeps at least %.2f times the largest need, and %.0f%% of the %s that was asked", stance.margin(), 100 * stance.deepest(), resource.format(outlook.asked()))); steps.add(String.format(
                     Locale.ROOT,
                     "at %s caution, %s is the round value that saves most for its risk: %.1f times the largest need, with about a %.1f%% chance of being too little",
                     caution.name().toLowerCase(Locale.ROOT),

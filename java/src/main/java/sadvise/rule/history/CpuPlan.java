@@ -71,7 +71,7 @@ record CpuPlan(
         double slowdown = longest > 0
                 ? Math.max(1, longest / shortestFrom(recent, knee))
                 : use == null ? 1 : CpuUse.slowdown(use.busiest(), demand.cpus(), after.cpus());
-        longest = longest == 0 && use != null ? use.longest().toSeconds() * slowdown : longest;
+        longest = longest == 0 && use != null ? Math.min(use.longest().toSeconds(), Resource.TIME.asked(demand)) * slowdown : longest;
         Change.OfMemory perCpu = null;
         if (tied) {
             perCpu = after.memoryAtLeast(Resource.memory(memory));
@@ -168,7 +168,7 @@ record CpuPlan(
     /** Adds the time that the slower job needs, and says whether it can have it. */
     private static boolean fitTime(Situation situation, double longest, List<Change> changes) {
         Duration asked = situation.demand().time();
-        if (asked == null || longest * TIME_MARGIN <= asked.toSeconds()) {
+        if (asked == null ||  longest <= asked.toSeconds()) {
             return true;
         }
         Duration limit = Rounding.up(Resource.time(longest * TIME_MARGIN));

@@ -1,4 +1,5 @@
 package sadvise.rule.history;
+import java.util.stream.Stream;
 
 import java.util.List;
 import sadvise.cluster.Demand;
@@ -20,11 +21,11 @@ final class MemOver implements Rule<Past> {
     }
 
     @Override
-    public List<Finding> check(Past past) {
-        Estimate cut = past.memoryCut();
-        if (cut == null) {
-            return List.of();
-        }
+    public List<Finding> check(Past past) { Estimate cut = past.memoryCut();
+List<Finding> split = past.memoryIsReserved() ? ArraySplit.of(name(), past, Resource.MEMORY, past.memoryToHave()) : List.of();
+return cut == null ? split : Stream.concat(whole(past, cut).stream(), split.stream()).toList(); }
+
+private List<Finding> whole(Past past, Estimate cut) {
         Demand demand = past.demand();
         double asked = Resource.MEMORY.asked(demand);
         CpuPlan plan = past.cpuPlan();

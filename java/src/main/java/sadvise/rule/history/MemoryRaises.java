@@ -90,7 +90,7 @@ final class MemoryRaises {
         return raise.change() == null ? null : raise;
     }
 
-    /** A run that was given far more was most likely a larger piece of work, unless its CPUs were the same. */
+    /** Under another request, a run counts if it is known to be this job, on not many more CPUs. */
     private static boolean isComparable(Run run, Situation situation, Similar similar) {
         double asked = MEMORY.asked(situation.demand());
         return MEMORY.asked(run) == asked

@@ -20,7 +20,7 @@ public final class Past {
     private final @Nullable CpuUse cpuUse;
     private final @Nullable Raise memoryRaise;
     private final @Nullable Estimate memoryCut;
-    private final @Nullable Raise timeRaise;
+    private final boolean memoryIsReserved; private final double memoryToHave; private final @Nullable Raise timeRaise;
     private final @Nullable CpuPlan cpuPlan;
 
     private Past(Situation situation, Similar similar) {
@@ -31,18 +31,18 @@ public final class Past {
         recent = similar.recent();
         cpuUse = similar.isNamed() ? CpuUse.of(recent, demand.cpus(), tuning.caution()) : null;
         memoryRaise = MemoryRaises.find(situation, similar, recent);
-        boolean frees = !demand.wholeNodes() && situation.cluster().scheduling().reservesMemory();
-        memoryCut = frees && memoryRaise == null
+        memoryIsReserved = !demand.wholeNodes() && situation.cluster().scheduling().reservesMemory();
+        memoryCut = memoryIsReserved && memoryRaise == null
                 ? similar.cut(
                         Resource.MEMORY, tuning.caution(), tuning.thresholds().memOver())
                 : null;
         timeRaise = TimeRaises.find(situation, similar, recent);
-        double memory = memoryRaise != null
+        memoryToHave = memoryRaise != null
                 ? memoryRaise.amount()
                 : memoryCut != null ? memoryCut.amount() : Resource.MEMORY.asked(demand);
         // Fewer CPUs are no advice for a job that is short of time.
         cpuPlan = timeRaise == null && similar.isNamed()
-                ? CpuPlan.of(situation, recent, cpuUse, memory, memoryRaise != null)
+                ? CpuPlan.of(situation, recent, cpuUse, memoryToHave, memoryRaise != null)
                 : null;
     }
 
@@ -86,8 +86,13 @@ public final class Past {
         return memoryCut;
     }
 
-    @Nullable
-    Raise timeRaise() {
+    /** Whether asking for less memory frees any. */
+boolean memoryIsReserved() { return memoryIsReserved; }
+
+/** The MiB per node once the advice is followed. */
+double memoryToHave() { return memoryToHave; }
+
+@Nullable Raise timeRaise() {
         return timeRaise;
     }
 

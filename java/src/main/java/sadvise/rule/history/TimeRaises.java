@@ -20,8 +20,13 @@ import sadvise.rule.Situation;
 final class TimeRaises {
     private static final Resource TIME = Resource.TIME;
     private static final double CLOSE = 0.9;
-    private static final double MODEST = 1.3;
-    private static final int CLOSE_RUNS = 3;
+    private static final double AFTER_TIMEOUT = 1.5;
+
+/** Without names, the next job is as likely to be other work. */
+private static final double AFTER_TIMEOUT_WITHOUT_NAMES = 1.2;
+
+private static final double MODEST = 1.3;
+    private static final int CLOSE_RUNS = 2;
 
     /** A user who sends a job to the same limit this often, knowing that it times out, means it. */
     private static final int ON_PURPOSE = 2;
@@ -48,23 +53,20 @@ final class TimeRaises {
                     "the request from before the cut is restored");
         }
         if (kill == null) {
-            return close(situation, similar, recent);
+            return similar.isNamed() ? close(situation, similar, recent) : null;
         }
-        if (kill.repeats() >= ON_PURPOSE
-                || hung(kill.run(), recent)
-                || situation.demand().cpus()
-                        >= 2 * Math.max(1, kill.run().allocation().cpus())) {
+        int had = kill.run().allocation().cpus(); boolean hasMoreCpus = had > 0 && situation.demand().cpus() >= 2 * had;
+if (hung(kill.run(), recent) || (similar.isNamed() && (kill.repeats() >= ON_PURPOSE || hasMoreCpus))) {
             return null;
         }
-        String message = Phrases.asked(situation, TIME) + "; job " + kill.run().id() + " timed out at "
+        double factor = similar.isNamed() ? AFTER_TIMEOUT : AFTER_TIMEOUT_WITHOUT_NAMES; String message = Phrases.asked(situation, TIME) + "; job " + kill.run().id() + " timed out at "
                 + TIME.format(kill.limit());
         return raise(
                 situation,
                 Raise.Cause.KILLED,
-                message,
-                2 * kill.limit(),
+                message, factor * kill.limit(),
                 List.of(kill.run()),
-                "a run that timed out does not show its need, so its limit is doubled");
+                "a run that timed out does not show its need, so " + Math.round(100 * (factor - 1)) + "% is added to its limit");
     }
 
     private static @Nullable Raise close(Situation situation, Similar similar, List<Run> recent) {
@@ -72,11 +74,11 @@ final class TimeRaises {
         double scaled = similar.needForInputs(TIME);
         List<Run> runs = new ArrayList<>();
         for (Run run : recent) {
-            boolean comparable = TIME.asked(run) == asked || similar.isNamed();
+            
             if (runs.size() < CLOSE_RUNS
                     && run.state() == RunState.COMPLETED
-                    && comparable
-                    && run.allocation().cpus() >= situation.demand().cpus()) {
+                    
+                    && (run.allocation().cpus() == 0 || run.allocation().cpus() >= situation.demand().cpus())) {
                 runs.add(run);
             }
         }
@@ -116,7 +118,7 @@ final class TimeRaises {
     /** A run hung if it did next to nothing, for long or unlike the runs that worked. */
     private static boolean hung(Run run, List<Run> recent) {
         Double busy = run.busyCpus();
-        // Slurm can lose all the CPU time of a step that it kills, so none at all proves nothing.
+        
         if (busy == null || busy >= IDLE_CPUS || run.allocation().gpus() > 0) {
             return false;
         }

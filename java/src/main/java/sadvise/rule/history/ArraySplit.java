@@ -1,0 +1,71 @@
+package sadvise.rule.history;
+
+import java.util.ArrayList;
+import java.util.List;
+import sadvise.cluster.Demand;
+import sadvise.estimate.Resource;
+import sadvise.estimate.Stragglers;
+import sadvise.job.ArrayRequest;
+import sadvise.job.Change;
+import sadvise.job.MemoryRequest;
+import sadvise.job.Option;
+import sadvise.job.Rounding;
+import sadvise.rule.Finding;
+import sadvise.rule.Severity;
+import sadvise.rule.Topic;
+
+/** Suggests two submissions for an array in which a few tasks need far more than the rest. */
+final class ArraySplit {
+    private static final double REST_MARGIN = 2;
+    private static final double FEW_MARGIN = 1.5;
+    private static final double FREED_MIB = 1024;
+    private static final double FREED_SECONDS = 1800;
+    private static final int LONGEST_LIST = 200;
+
+    private ArraySplit() {}
+
+    /**
+     * The two submissions are in the message, because they cannot be applied to the one at hand.
+     *
+     * @param whole what the array is advised, or asks, as one submission
+     */
+    static List<Finding> of(String rule, Past past, Resource resource, double whole) {
+        ArrayRequest array = past.situation().request().array();
+        Stragglers few = array == null ? null : past.similar().stragglers(resource);
+        if (array == null || few == null) { return List.of(); }
+        double rest = REST_MARGIN * few.restNeed();
+        if (rest > 0.6 * whole || whole - rest < (resource == Resource.MEMORY ? FREED_MIB : FREED_SECONDS)) { return List.of(); }
+        String others = ranges(few.rest());
+        boolean sameTasks = array.tasks() == few.indices().size() + few.rest().size() && others.length() <= LONGEST_LIST;
+        double large = few.killed() ? whole : Math.min(whole, FEW_MARGIN * few.need());
+        String message = (few.indices().size() == 1 ? "task " : "tasks ") + ranges(few.indices()) + " of array " + few.arrayId() + " needed "
+                + (few.killed() ? "over " : "up to ") + resource.format(few.need()) + ", and the other " + few.rest().size() + " at most " + resource.format(few.restNeed())
+                + "; if the tasks are the same, submit twice: --array=" + ranges(few.indices()) + " " + option(past, resource, large)
+                + ", and " + (sameTasks ? "--array=" + others : "the others with") + " " + option(past, resource, rest);
+        List<String> steps = List.of("the few get " + resource.format(large) + ", and the others twice their " + resource.format(few.restNeed()));
+        return List.of(Finding.of(rule, Severity.WARNING, Topic.ARRAY, message, (resource == Resource.MEMORY ? 0.7 : 0.4) * (1 - rest / whole))
+                .basedOn(new Finding.Basis(few.indices().size() + few.rest().size(), 0, 0, () -> steps)));
+    }
+
+    private static Option option(Past past, Resource resource, double amount) {
+        Demand demand = past.demand();
+        if (resource == Resource.TIME) {
+            return new Change.OfTime(amount == resource.asked(demand) ? Resource.time(amount) : Rounding.up(Resource.time(amount))).option();
+        }
+        MemoryRequest own = demand.memory();
+        return (own != null && amount == resource.asked(demand) ? new Change.OfMemory(own) : demand.memoryAtLeast(Resource.memory(amount))).option();
+    }
+
+    /** Sorted indices as {@code --array} takes them, such as {@code 1-6,8}. */
+    private static String ranges(List<Integer> indices) {
+        List<String> parts = new ArrayList<>();
+        int first = 0;
+        for (int i = 0; i < indices.size(); i++) {
+            if (i + 1 == indices.size() || indices.get(i + 1) != indices.get(i) + 1) {
+                parts.add(first == i ? indices.get(i).toString() : indices.get(first) + "-" + indices.get(i));
+                first = i + 1;
+            }
+        }
+        return String.join(",", parts);
+    }
+}
