@@ -38,6 +38,7 @@ public final class Main {
             new Entry("history", HistoryCommand::new),
             new Entry("report", ReportCommand::new),
             new Entry("convert", ConvertCommand::new),
+            new Entry("replay", ReplayCommand::new),
             new Entry("explain", ExplainCommand::new),
             new Entry("init", InitCommand::new),
             new Entry("config", ConfigCommand::new),

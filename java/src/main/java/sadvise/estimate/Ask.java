@@ -30,9 +30,9 @@ record Ask(
         double inputs,
         int tasks) {
     /** Requests within this factor are the same one, rounded. */
-static final double SAME = 1.02;
+    static final double SAME = 1.02;
 
-private static final double BYTES_PER_MIB = 1 << 20;
+    private static final double BYTES_PER_MIB = 1 << 20;
 
     static Ask of(Submission submission, Demand demand, Identity identity) {
         ArrayRequest array = submission.request().array();
@@ -63,19 +63,36 @@ private static final double BYTES_PER_MIB = 1 << 20;
                 1);
     }
 
-    Ask with(Resource resource, double amount) { boolean isMemory = resource == Resource.MEMORY; return new Ask(at, name, stem, bodyDigest, cpus, nodes, isMemory ? amount : memory, isMemory ? time : amount, inputs, tasks); }
+    Ask with(Resource resource, double amount) {
+        boolean isMemory = resource == Resource.MEMORY;
+        return new Ask(
+                at,
+                name,
+                stem,
+                bodyDigest,
+                cpus,
+                nodes,
+                isMemory ? amount : memory,
+                isMemory ? time : amount,
+                inputs,
+                tasks);
+    }
 
-double amount(Resource resource) {
+    double amount(Resource resource) {
         return resource == Resource.MEMORY ? memory : time;
     }
 
     /** False in a log without job names, where only the request tells jobs apart. */
-boolean isNamed() { return !name.isEmpty(); }
+    boolean isNamed() {
+        return !name.isEmpty();
+    }
 
-/** Whether this is the same job on the same sample, as far as its name and inputs show. */
-boolean isRepeatOf(Ask other) { return isNamed() && name.equals(other.name) && inputs == other.inputs; }
+    /** Whether this is the same job on the same sample, as far as its name and inputs show. */
+    boolean isRepeatOf(Ask other) {
+        return isNamed() && name.equals(other.name) && inputs == other.inputs;
+    }
 
-boolean knowsInputs() {
+    boolean knowsInputs() {
         return inputs >= 0;
     }
 

@@ -14,9 +14,9 @@ final class Batch {
 
     int telling;
     double largest;
-    
+
     double logSum;
-    
+
     long lastEnd;
     private double busiest;
 
@@ -46,16 +46,16 @@ final class Batch {
         entries.remove(at);
         telling = 0;
         largest = 0;
-        
+
         logSum = 0;
-        
+
         entries.forEach(this::count);
         return true;
     }
 
     /** How much more these runs would have needed on another number of CPUs or nodes; never less than 1. */
     double growthOn(Ask other) {
-         double fewerNodes = Math.max(1, ask.nodes() / (double) other.nodes());
+        double fewerNodes = Math.max(1, ask.nodes() / (double) other.nodes());
         if (other.cpus() == 0 || ask.cpus() == 0) {
             return fewerNodes;
         }
@@ -71,11 +71,10 @@ final class Batch {
         largest = Math.max(largest, reading.amount());
         busiest = Math.max(busiest, busy == null ? ask.cpus() : busy);
         if (reading.telling()) {
-            
+
             telling++;
             logSum += Math.log(reading.amount());
-            
-            
+
             lastEnd = Math.max(lastEnd, entry.ended());
         }
     }

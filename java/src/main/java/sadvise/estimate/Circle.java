@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** The latest runs of one degree of likeness, for one resource. Its size is bounded, and so is the cost of reading it. */
 final class Circle {
     private static final int RECENT = 10;
-private static final int RECENT_WITHOUT_NAMES = 4;
+    private static final int RECENT_WITHOUT_NAMES = 4;
 
     private static final int KEPT = 30;
 
@@ -23,9 +23,9 @@ private static final int RECENT_WITHOUT_NAMES = 4;
             Comparator.comparingLong(Entry::started).thenComparingInt(entry -> entry.serial);
 
     /** How often a run has needed far more than any before it. */
-final Rate surprises = new Rate(0.1, 2, 0.05);
+    final Rate surprises = new Rate(0.1, 2, 0.05);
 
-     private final Resource resource;
+    private final Resource resource;
     private final List<Batch> batches = new ArrayList<>(2);
     private final TreeSet<Entry> running = new TreeSet<>(BY_START);
     private int open;
@@ -60,9 +60,11 @@ final Rate surprises = new Rate(0.1, 2, 0.05);
     }
 
     /** How many batches an estimate starts from. Without names, older ones are likely to be other work. */
-static int recentFor(Ask ask) { return ask.isNamed() ? RECENT : RECENT_WITHOUT_NAMES; }
+    static int recentFor(Ask ask) {
+        return ask.isNamed() ? RECENT : RECENT_WITHOUT_NAMES;
+    }
 
-int open() {
+    int open() {
         return open;
     }
 
@@ -74,19 +76,20 @@ int open() {
     /** What these runs say of a request, or null when none of them measured a need. */
     @Nullable
     Evidence evidenceFor(Ask ask) {
-        int recent = recentFor(ask); int runs = 0;
+        int recent = recentFor(ask);
+        int runs = 0;
         double weight = 0;
         int looks = 0;
         double largest = 0;
         double ever = 0;
-        
+
         double logs = 0;
-        
+
         long lastEnd = 0;
         boolean edited = true;
         for (int i = batches.size() - 1; i >= 0; i--) {
             Batch batch = batches.get(i);
-             double growth = batch.growthOn(ask);
+            double growth = batch.growthOn(ask);
             ever = Math.max(ever, batch.largest * growth);
             largest = looks < recent ? ever : largest;
             if (batch.telling > 0 && looks++ < recent) {
@@ -97,8 +100,7 @@ int open() {
                 runs += batch.telling;
                 weight += batch.telling * (other ? EDITED_WEIGHT : 1);
                 logs += batch.logSum / batch.telling;
-                
-                
+
                 lastEnd = Math.max(lastEnd, batch.lastEnd);
             }
         }
@@ -106,17 +108,9 @@ int open() {
             return null;
         }
         double mean = logs / Math.min(looks, recent);
-        
+
         return new Evidence(
-                runs,
-                weight,
-                looks,
-                largest,
-                ever,
-                Math.exp(mean),
-                longestRunning(ask.at()),
-                lastEnd,
-                edited);
+                runs, weight, looks, largest, ever, Math.exp(mean), longestRunning(ask.at()), lastEnd, edited);
     }
 
     private double longestRunning(long now) {
@@ -131,7 +125,7 @@ int open() {
 
     private void addEnded(Entry entry) {
         Reading reading = entry.reading(resource);
-        if (reading.amount() == 0 ) {
+        if (reading.amount() == 0) {
             return;
         }
         for (int i = batches.size() - 1; i >= 0; i--) {

@@ -36,7 +36,11 @@ record Descent(int steps, double from, int runsSince) {
     }
 
     /** Whether it was lowered too lately to be judged on runs of its own. */
-    boolean isFresh() { return steps > 0 && runsSince < RUNS_TO_SETTLE; }
+    boolean isFresh() {
+        return steps > 0 && runsSince < RUNS_TO_SETTLE;
+    }
 
-    boolean isDone() { return steps >= MOST_STEPS; }
+    boolean isDone() {
+        return steps >= MOST_STEPS;
+    }
 }

@@ -9,25 +9,26 @@ final class Estimator {
     private static final double[] SHARES = {0.05, 0.1, 0.14, 0.18, 0.22, 0.27, 0.33, 0.4, 0.47, 0.54, 0.6, 0.67, 0.74};
 
     private static final double LARGEST_SHARE = 0.8;
-    
-/** A request under this share of the advice was not made by following it. */
-private static final double FOLLOWED = 0.6;
 
-/** The cuts of other jobs that stand in for a job's own track record. */
-private static final int TRIES_FOR_A_RECORD = 5;
+    /** A request under this share of the advice was not made by following it. */
+    private static final double FOLLOWED = 0.6;
 
-/** A user with this many runs pays a stance's cost for a killed job as it stands. */
-private static final int USUAL_RUNS = 40;
+    /** The cuts of other jobs that stand in for a job's own track record. */
+    private static final int TRIES_FOR_A_RECORD = 5;
 
-private static final int FEW_RUNS = 10;
-private static final int MANY_RUNS = 10_000;
-private static final double EXPOSURE_POWER = 0.3;
+    /** A user with this many runs pays a stance's cost for a killed job as it stands. */
+    private static final int USUAL_RUNS = 40;
+
+    private static final int FEW_RUNS = 10;
+    private static final int MANY_RUNS = 10_000;
+    private static final double EXPOSURE_POWER = 0.3;
 
     /** The margin over needs that are too old, or too unlike, to start from. */
     private static final double FAR_MARGIN = 1.1;
 
     /** This many runs, this far under the request, earn a cut to half at any caution. */
     private static final int PLAIN_RUNS = 5;
+
     private static final double PLAIN_EXCESS = 10;
 
     private static final double SMALLEST_MIB = 100;
@@ -57,40 +58,61 @@ private static final double EXPOSURE_POWER = 0.3;
 
     /** What a past run would have been told under default settings, had no track record held advice back. */
     Forecast forecast() {
-        Stance stance = Stance.of(Caution.NORMAL); Outlook outlook = outlook(stance, USUAL_OVER);
+        Stance stance = Stance.of(Caution.NORMAL);
+        Outlook outlook = outlook(stance, USUAL_OVER);
         // A run that is read late would be judged on runs that ended after it was submitted.
-        if (outlook == null || outlook.near().lastEnd() > ask.at()) { return Forecast.NONE; }
+        if (outlook == null || outlook.near().lastEnd() > ask.at()) {
+            return Forecast.NONE;
+        }
         return new Forecast(outlook.near().largest(), choose(outlook, stance, USUAL_OVER));
     }
 
-    @Nullable Estimate cut(Caution caution, double over) {
+    @Nullable
+    Estimate cut(Caution caution, double over) {
         TrackRecord record = ledger.trackRecord();
-        
+
         boolean unproven = record.tried() == 0 && ledger.habits.cutsTried() < TRIES_FOR_A_RECORD;
         Stance stance = unproven ? Stance.of(caution).unproven() : Stance.of(caution);
-        Outlook outlook = record.isBad()  ? null : outlook(stance, over); double amount = outlook == null ? 0 : choose(outlook, stance, over); if (outlook == null || amount == 0) { return null; }
+        Outlook outlook = record.isBad() ? null : outlook(stance, over);
+        double amount = outlook == null ? 0 : choose(outlook, stance, over);
+        if (outlook == null || amount == 0) {
+            return null;
+        }
         Evidence near = outlook.near();
         double risk = new Risk(outlook).above(amount);
-        return new Estimate(amount, near.floor(), near.typical(), near.runs(), outlook.scaled() != null, risk, record, Workings.of(outlook, caution, stance, amount, risk));
+        return new Estimate(
+                amount,
+                near.floor(),
+                near.typical(),
+                near.runs(),
+                outlook.scaled() != null,
+                risk,
+                record,
+                Workings.of(outlook, caution, stance, amount, risk));
     }
 
     /** A request that has just been lowered is judged as the one before it was, so that following advice ends it. */
-private @Nullable Outlook outlook(Stance stance, double over) {
-Outlook before = descent.isFresh()  ? Outlook.of(ledger, ask.with(resource, descent.from())) : null;
-double advised = before == null || before.near().floor() >= over * before.asked() ? 0 : best(before, stance);
-// A user who went well below that advice did so on their own.
-return advised > 0 && ask.amount(resource) >= FOLLOWED * advised ? before : Outlook.of(ledger, ask); }
+    private @Nullable Outlook outlook(Stance stance, double over) {
+        Outlook before = descent.isFresh() ? Outlook.of(ledger, ask.with(resource, descent.from())) : null;
+        double advised = before == null || before.near().floor() >= over * before.asked() ? 0 : best(before, stance);
+        // A user who went well below that advice did so on their own.
+        return advised > 0 && ask.amount(resource) >= FOLLOWED * advised ? before : Outlook.of(ledger, ask);
+    }
 
     /** The cut to advise, or 0. */
     private double choose(Outlook outlook, Stance stance, double over) {
         Evidence near = outlook.near();
         double asked = ask.amount(resource);
-        if (near.floor() >= over * asked || near.runs() < stance.fewestRuns() || mustStand()) { return 0; }
-double best = best(outlook, stance);
-return isWorthwhile(asked, best, near)  ? best : 0; }
+        if (near.floor() >= over * asked || near.runs() < stance.fewestRuns() || mustStand()) {
+            return 0;
+        }
+        double best = best(outlook, stance);
+        return isWorthwhile(asked, best, near) ? best : 0;
+    }
 
-/** The candidate that gains most, or 0. */
-private double best(Outlook outlook, Stance stance) { Evidence near = outlook.near();
+    /** The candidate that gains most, or 0. */
+    private double best(Outlook outlook, Stance stance) {
+        Evidence near = outlook.near();
         double least = least(outlook, stance);
         double killCost = stance.killCost() * exposure();
         Risk risk = new Risk(outlook);
@@ -109,7 +131,10 @@ private double best(Outlook outlook, Stance stance) { Evidence near = outlook.ne
             }
             tried = amount;
         }
-        if (best == 0 && ask.isNamed() && near.weight() >= PLAIN_RUNS && outlook.asked() > PLAIN_EXCESS * Math.max(outlook.family(), near.floor())) {
+        if (best == 0
+                && ask.isNamed()
+                && near.weight() >= PLAIN_RUNS
+                && outlook.asked() > PLAIN_EXCESS * Math.max(outlook.family(), near.floor())) {
             best = resource.roundUp(Math.max(least, outlook.asked() / 2));
         }
         return best;
@@ -117,14 +142,21 @@ private double best(Outlook outlook, Stance stance) { Evidence near = outlook.ne
 
     private boolean mustStand() {
         boolean justRaised = ledger.largestAsked() > 0 && ask.amount(resource) > ledger.largestAsked() * Ask.SAME;
-        return justRaised || descent.isDone() || ledger.inputs.isWellBeyond(ask) || ledger.kills.unanswered(ask) != null || family.cuts.unanswered(resource) != null;
+        return justRaised
+                || descent.isDone()
+                || ledger.inputs.isWellBeyond(ask)
+                || ledger.kills.unanswered(ask) != null
+                || family.cuts.unanswered(resource) != null;
     }
 
     /** What no cut goes below, whatever its risk. */
     private double least(Outlook outlook, Stance stance) {
-        double far = !ask.isNamed() ? 0 : descent.steps() > 0  ? outlook.family() : outlook.near().largestEver();
+        double far = !ask.isNamed()
+                ? 0
+                : descent.steps() > 0 ? outlook.family() : outlook.near().largestEver();
         double seen = Math.max(outlook.near().floor() * stance.margin(), far * FAR_MARGIN);
-        double fixed = Math.max(resource == Resource.MEMORY ? SMALLEST_MIB : SMALLEST_SECONDS, stance.deepest() * outlook.asked());
+        double fixed = Math.max(
+                resource == Resource.MEMORY ? SMALLEST_MIB : SMALLEST_SECONDS, stance.deepest() * outlook.asked());
         return Math.max(Math.max(seen, fixed), 2 * family.cuts.highestFatal(resource));
     }
 
@@ -137,8 +169,14 @@ private double best(Outlook outlook, Stance stance) { Evidence near = outlook.ne
 
     private boolean isWorthwhile(double asked, double amount, Evidence near) {
         double freed = asked - amount;
-        if (amount > LARGEST_SHARE * asked) { return false; }
-        if (resource == Resource.MEMORY) { return freed >= FREED_MIB; }
-        return freed >= FREED_SECONDS && freed * Math.max(1, ask.cpus()) >= FREED_CPU_SECONDS && (asked > MODEST_SECONDS || near.floor() >= BRIEF_SECONDS);
+        if (amount > LARGEST_SHARE * asked) {
+            return false;
+        }
+        if (resource == Resource.MEMORY) {
+            return freed >= FREED_MIB;
+        }
+        return freed >= FREED_SECONDS
+                && freed * Math.max(1, ask.cpus()) >= FREED_CPU_SECONDS
+                && (asked > MODEST_SECONDS || near.floor() >= BRIEF_SECONDS);
     }
 }

@@ -16,7 +16,8 @@ import sadvise.cluster.Demand;
 import sadvise.history.Receipt;
 import sadvise.history.Run;
 import sadvise.history.RunState;
-import sadvise.job.Memory;import sadvise.job.Digest;
+import sadvise.job.Digest;
+import sadvise.job.Memory;
 import sadvise.job.Signature;
 import sadvise.job.Submission;
 
@@ -26,9 +27,9 @@ public final class Experience {
     private static final int LATE_RECEIPT_RUNS = 64;
 
     /** A script that is checked or fixed without its arguments is judged by the runs that had some. */
-private static final String NO_ARGUMENTS = Digest.of("");
+    private static final String NO_ARGUMENTS = Digest.of("");
 
-private record Event(long at, Entry.Stage stage, Entry entry) {}
+    private record Event(long at, Entry.Stage stage, Entry entry) {}
 
     private record Source(String name, String script, String shape) {}
 
@@ -41,7 +42,7 @@ private record Event(long at, Entry.Stage stage, Entry entry) {}
     private final Map<Source, Identity> identities = new HashMap<>();
     private final Deque<Entry> latest = new ArrayDeque<>();
     private final Kin kin = new Kin();
-private final Receipts receipts = new Receipts();
+    private final Receipts receipts = new Receipts();
 
     public Experience(Accounting accounting) {
         this.accounting = accounting;
@@ -123,10 +124,14 @@ private final Receipts receipts = new Receipts();
     public Similar similarTo(Submission submission, Demand demand) {
         Identity identity = identity(submission.request().name(), submission.signature());
         Ask ask = Ask.of(submission, demand, identity);
-Family family = find(submission);
-Collection<Entry> relatives = family == null || family.recent().isEmpty() ? kin.of(identity, submission.signature(), ask) : List.of();
-if (!relatives.isEmpty()) { family = new Family(identity, memoryHabits, timeHabits); relatives.forEach(family::count); }
-return new Similar(family, identity.formsFamily(), ask);
+        Family family = find(submission);
+        Collection<Entry> relatives =
+                family == null || family.recent().isEmpty() ? kin.of(identity, submission.signature(), ask) : List.of();
+        if (!relatives.isEmpty()) {
+            family = new Family(identity, memoryHabits, timeHabits);
+            relatives.forEach(family::count);
+        }
+        return new Similar(family, identity.formsFamily(), ask);
     }
 
     /** A stable key, the same for all submissions and runs of one job. Jobs that form no family are keyed by name. */
@@ -185,7 +190,8 @@ return new Similar(family, identity.formsFamily(), ask);
         String byName = identity(name, Signature.UNKNOWN).key();
         return Stream.of(
                         aliases.get(bodyAlias(submission.bodyDigest(), signature)),
-                        signature.shape().isEmpty() || signature.shape().equals(NO_ARGUMENTS) ? aliases.get(
+                        signature.shape().isEmpty() || signature.shape().equals(NO_ARGUMENTS)
+                                ? aliases.get(
                                         signature.script().isEmpty() ? byName : Identity.scriptKey(signature.script()))
                                 : null,
                         families.get(byName))
@@ -235,7 +241,8 @@ return new Similar(family, identity.formsFamily(), ask);
         Family family = entry.family;
         if (family != null && stage != entry.stage) {
             family.discount(entry);
-            entry.stage = stage; count(entry, family);
+            entry.stage = stage;
+            count(entry, family);
         }
     }
 
@@ -247,11 +254,19 @@ return new Similar(family, identity.formsFamily(), ask);
         entry.receipt = receipt != null ? receipt : claim(run);
         entry.ask = Ask.of(run, Entry.submitted(run), identity(run, entry.receipt), entry.receipt);
         entry.stage = Entry.stageOf(run);
-        Family family = place(entry); if (family != null) { count(entry, family); } }
+        Family family = place(entry);
+        if (family != null) {
+            count(entry, family);
+        }
+    }
 
-private void count(Entry entry, Family family) {
-if (entry.stage == Entry.Stage.ENDED) { entry.read(accounting); kin.add(entry, family.identity); }
-family.count(entry); }
+    private void count(Entry entry, Family family) {
+        if (entry.stage == Entry.Stage.ENDED) {
+            entry.read(accounting);
+            kin.add(entry, family.identity);
+        }
+        family.count(entry);
+    }
 
     private @Nullable Family place(Entry entry) {
         Family family = familyFor(identity(entry.run, entry.receipt));

@@ -6,4 +6,6 @@ package sadvise.estimate;
  * @param largest the most that similar runs had needed
  * @param cut what it would have been advised down to, or 0
  */
-record Forecast(double largest, double cut) { static final Forecast NONE = new Forecast(0, 0); }
+record Forecast(double largest, double cut) {
+    static final Forecast NONE = new Forecast(0, 0);
+}

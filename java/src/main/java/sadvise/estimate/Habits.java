@@ -1,7 +1,5 @@
 package sadvise.estimate;
 
-
-
 /** How one user sizes one resource, over all of their families. */
 final class Habits {
     private static final double GOOD_USE = 0.3;
@@ -17,9 +15,15 @@ final class Habits {
         goodUse.add(share > GOOD_USE, 1);
     }
 
-    void noteCutTried() { cutsTried++; }
+    void noteCutTried() {
+        cutsTried++;
+    }
 
-    int runs() { return runs; }
+    int runs() {
+        return runs;
+    }
 
-    int cutsTried() { return cutsTried; }
+    int cutsTried() {
+        return cutsTried;
+    }
 }

@@ -1,6 +1,6 @@
 package sadvise.estimate;
-import java.util.List;
 
+import java.util.List;
 import java.util.Set;
 import sadvise.job.Signature;
 
@@ -13,8 +13,9 @@ import sadvise.job.Signature;
  * @param endWords what its name may share with {@link Kin}; none for a job that is known by more than its name
  */
 record Identity(String key, String label, String stem, List<String> endWords) {
-private Identity(String key, String label, String stem) { this(key, label, stem, List.of()); }
-
+    private Identity(String key, String label, String stem) {
+        this(key, label, stem, List.of());
+    }
 
     /** The one family of a log that has no job names. */
     static final String NAMELESS = "nameless";
@@ -67,13 +68,16 @@ private Identity(String key, String label, String stem) { this(key, label, stem,
             return new Identity("", name, stem);
         }
         if (!signature.shape().isEmpty()) {
-            return new Identity("command:" + stem + ":" + signature.shape(), stem.replace('#', '*'), stem, Kin.endWords(stem));
+            return new Identity(
+                    "command:" + stem + ":" + signature.shape(), stem.replace('#', '*'), stem, Kin.endWords(stem));
         }
         if (name.isEmpty()) {
             return new Identity(NAMELESS, "(no name)", stem);
         }
         boolean saysNothing = RUNNERS.contains(stem) || JobNames.holdsUuid(name);
-        return saysNothing ? new Identity("", name, stem) : new Identity("name:" + stem, stem.replace('#', '*'), stem, Kin.endWords(stem));
+        return saysNothing
+                ? new Identity("", name, stem)
+                : new Identity("name:" + stem, stem.replace('#', '*'), stem, Kin.endWords(stem));
     }
 
     /** What the keys of one script's families share, whatever their arguments. */

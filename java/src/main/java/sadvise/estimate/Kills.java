@@ -1,6 +1,6 @@
 package sadvise.estimate;
-import java.time.Duration;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,16 +11,16 @@ final class Kills {
 
     private static final double SAME = Ask.SAME;
 
-/** A request this many times below a fatal one is for other work. */
-private static final double REACH = 8;
+    /** A request this many times below a fatal one is for other work. */
+    private static final double REACH = 8;
 
-private static final int SURVIVORS_PER_DEATH = 3;
-private static final Duration REMEMBERED = Duration.ofDays(30);
+    private static final int SURVIVORS_PER_DEATH = 3;
+    private static final Duration REMEMBERED = Duration.ofDays(30);
 
-/** Without names, a lone death bears only on what is submitted soon after it. */
-private static final Duration REMEMBERED_WITHOUT_NAMES = Duration.ofDays(1);
+    /** Without names, a lone death bears only on what is submitted soon after it. */
+    private static final Duration REMEMBERED_WITHOUT_NAMES = Duration.ofDays(1);
 
-private static final int DEATHS_THAT_ARE_A_HABIT = 3;
+    private static final int DEATHS_THAT_ARE_A_HABIT = 3;
 
     private static final class Death {
         Entry entry;
@@ -45,7 +45,9 @@ private static final int DEATHS_THAT_ARE_A_HABIT = 3;
     private final Resource resource;
     private final List<Death> deaths = new ArrayList<>(0);
 
-    Kills(Resource resource) { this.resource = resource; }
+    Kills(Resource resource) {
+        this.resource = resource;
+    }
 
     void add(Entry entry) {
         if (resource.killed(entry.run) && entry.reading(resource).telling()) {
@@ -55,13 +57,18 @@ private static final int DEATHS_THAT_ARE_A_HABIT = 3;
         }
     }
 
-    void remove(Entry entry) { deaths.removeIf(death -> death.entry == entry); }
+    void remove(Entry entry) {
+        deaths.removeIf(death -> death.entry == entry);
+    }
 
     /** The highest death at this request or above that later successes have not answered. */
-    @Nullable Kill unanswered(Ask ask) {
+    @Nullable
+    Kill unanswered(Ask ask) {
         Death worst = null;
         for (Death death : deaths) {
-            if (bearsOn(ask, death) && stands(ask, death) && (worst == null || limit(death) > limit(worst))) { worst = death; }
+            if (bearsOn(ask, death) && stands(ask, death) && (worst == null || limit(death) > limit(worst))) {
+                worst = death;
+            }
         }
         return worst == null ? null : new Kill(worst.entry.run, limit(worst), worst.repeats);
     }
@@ -69,19 +76,28 @@ private static final int DEATHS_THAT_ARE_A_HABIT = 3;
     private boolean bearsOn(Ask ask, Death death) {
         double asked = ask.amount(resource);
         double reach = ask.isNamed() ? REACH : SAME;
-Duration remembered = ask.isNamed() || death.count >= DEATHS_THAT_ARE_A_HABIT ? REMEMBERED : REMEMBERED_WITHOUT_NAMES;
-        return asked <= limit(death) * SAME && limit(death) <= asked * reach && !isMuchSmaller(ask, death.entry.ask)
-                && ((resource == Resource.MEMORY && ask.isNamed()) || ask.at() - death.entry.ended() < remembered.toSeconds());
+        Duration remembered =
+                ask.isNamed() || death.count >= DEATHS_THAT_ARE_A_HABIT ? REMEMBERED : REMEMBERED_WITHOUT_NAMES;
+        return asked <= limit(death) * SAME
+                && limit(death) <= asked * reach
+                && !isMuchSmaller(ask, death.entry.ask)
+                && ((resource == Resource.MEMORY && ask.isNamed())
+                        || ask.at() - death.entry.ended() < remembered.toSeconds());
     }
 
     /** One death among many siblings that got by is about that run, and bears only on it or on the whole array. */
     private boolean stands(Ask ask, Death death) {
-         return death.clearedAt > ask.amount(resource) && (ask.tasks() > 1 || ask.isRepeatOf(death.entry.ask) || death.survivors <= SURVIVORS_PER_DEATH * death.count);
+        return death.clearedAt > ask.amount(resource)
+                && (ask.tasks() > 1
+                        || ask.isRepeatOf(death.entry.ask)
+                        || death.survivors <= SURVIVORS_PER_DEATH * death.count);
     }
 
     private void addSuccess(Death death, Entry entry) {
         double asked = entry.ask.amount(resource);
-        if (isMuchSmaller(entry.ask, death.entry.ask) || (!entry.ask.isNamed() && asked != limit(death))) { return; }
+        if (isMuchSmaller(entry.ask, death.entry.ask) || (!entry.ask.isNamed() && asked != limit(death))) {
+            return;
+        }
         if (entry.ask.at() >= death.entry.ended()) {
             // A measured success speaks for itself, under any request.
             death.clearedAt = Math.min(death.clearedAt, entry.reading(resource).telling() ? 0 : asked);
@@ -103,11 +119,17 @@ Duration remembered = ask.isNamed() || death.count >= DEATHS_THAT_ARE_A_HABIT ? 
         }
         deaths.removeIf(death -> limit(death) == limit(added));
         deaths.add(added);
-        if (deaths.size() > KEPT) { deaths.remove(0); }
+        if (deaths.size() > KEPT) {
+            deaths.remove(0);
+        }
     }
 
-    private double limit(Death death) { return death.entry.reading(resource).amount(); }
+    private double limit(Death death) {
+        return death.entry.reading(resource).amount();
+    }
 
     /** A job on less than half the input says nothing of one that died, nor the reverse. */
-    private static boolean isMuchSmaller(Ask ask, Ask dead) { return ask.knowsInputs() && dead.inputs() >= InputTrend.SMALLEST_MIB && 2 * ask.inputs() < dead.inputs(); }
+    private static boolean isMuchSmaller(Ask ask, Ask dead) {
+        return ask.knowsInputs() && dead.inputs() >= InputTrend.SMALLEST_MIB && 2 * ask.inputs() < dead.inputs();
+    }
 }

@@ -15,7 +15,7 @@ import sadvise.job.Signature;
  */
 final class Kin {
     private static final int FEWEST_NAMES = 3;
-private static final int KEPT = 30;
+    private static final int KEPT = 30;
     private static final int SHORTEST_WORD = 3;
 
     private record Trait(String word, String shape, int cpus, double memory, double time) {}
@@ -24,16 +24,28 @@ private static final int KEPT = 30;
 
     /** The words that a name's relatives would share: its first and its last, marked as such. */
     static List<String> endWords(String stem) {
-        List<String> words = Stream.of(stem.replaceFirst("\\.\\p{Alpha}{1,6}$", "").split("[^\\p{L}#]+", -1)).filter(word -> !word.isEmpty()).toList();
-        if (words.size() < 2) { return List.of(); }
-        return Stream.of("^" + words.get(0), words.get(words.size() - 1) + "$").filter(word -> word.length() > SHORTEST_WORD).toList();
+        List<String> words = Stream.of(
+                        stem.replaceFirst("\\.\\p{Alpha}{1,6}$", "").split("[^\\p{L}#]+", -1))
+                .filter(word -> !word.isEmpty())
+                .toList();
+        if (words.size() < 2) {
+            return List.of();
+        }
+        return Stream.of("^" + words.get(0), words.get(words.size() - 1) + "$")
+                .filter(word -> word.length() > SHORTEST_WORD)
+                .toList();
     }
 
     void add(Entry entry, Identity identity) {
         for (String word : identity.endWords()) {
-            Deque<Entry> known = runs.computeIfAbsent(trait(word, entry.run.signature(), entry.ask), trait -> new ArrayDeque<>(2));
-            if (!known.contains(entry)) { known.addLast(entry); }
-            if (known.size() > KEPT) { known.removeFirst(); }
+            Deque<Entry> known =
+                    runs.computeIfAbsent(trait(word, entry.run.signature(), entry.ask), trait -> new ArrayDeque<>(2));
+            if (!known.contains(entry)) {
+                known.addLast(entry);
+            }
+            if (known.size() > KEPT) {
+                known.removeFirst();
+            }
         }
     }
 
@@ -41,10 +53,15 @@ private static final int KEPT = 30;
     Collection<Entry> of(Identity identity, Signature signature, Ask ask) {
         for (String word : identity.endWords()) {
             Deque<Entry> known = runs.get(trait(word, signature, ask));
-            if (known != null && known.stream().map(entry -> entry.ask.stem()).distinct().count() >= FEWEST_NAMES) { return known; }
+            if (known != null
+                    && known.stream().map(entry -> entry.ask.stem()).distinct().count() >= FEWEST_NAMES) {
+                return known;
+            }
         }
         return List.of();
     }
 
-    private static Trait trait(String word, Signature signature, Ask ask) { return new Trait(word, signature.shape(), ask.cpus(), ask.memory(), ask.time()); }
+    private static Trait trait(String word, Signature signature, Ask ask) {
+        return new Trait(word, signature.shape(), ask.cpus(), ask.memory(), ask.time());
+    }
 }

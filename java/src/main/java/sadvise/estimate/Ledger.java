@@ -12,9 +12,9 @@ final class Ledger {
     private static final double SURPRISE = 2;
 
     /** What a further run of one burst counts for. */
-private static final double REPEAT_WEIGHT = 0.1;
+    private static final double REPEAT_WEIGHT = 0.1;
 
-private record Form(String stem, int cpus, int nodes, double asked) {}
+    private record Form(String stem, int cpus, int nodes, double asked) {}
 
     private record Named(String name, int cpus, double asked) {}
 
@@ -27,7 +27,9 @@ private record Form(String stem, int cpus, int nodes, double asked) {}
     private final Map<Form, Circle> sameForm = new HashMap<>();
     private final Map<Double, Circle> sameRequest = new HashMap<>();
     private final Set<Named> measured = new HashSet<>();
-    private double largestAsked; private long lastJudged = Long.MIN_VALUE / 2; private int misses;
+    private double largestAsked;
+    private long lastJudged = Long.MIN_VALUE / 2;
+    private int misses;
     private int tried;
 
     Ledger(Resource resource, Habits habits) {
@@ -54,9 +56,11 @@ private record Form(String stem, int cpus, int nodes, double asked) {}
     }
 
     /** The most that any ended run asked for. */
-double largestAsked() { return largestAsked; }
+    double largestAsked() {
+        return largestAsked;
+    }
 
-TrackRecord trackRecord() {
+    TrackRecord trackRecord() {
         return TrackRecord.of(misses, tried);
     }
 
@@ -68,7 +72,8 @@ TrackRecord trackRecord() {
                 .add(entry);
         all.add(entry);
         if (entry.stage == Entry.Stage.ENDED) {
-            kills.add(entry); largestAsked = Math.max(largestAsked, entry.ask.amount(resource));
+            kills.add(entry);
+            largestAsked = Math.max(largestAsked, entry.ask.amount(resource));
             inputs.add(entry);
             if (entry.reading(resource).telling()) {
                 measured.add(named(entry.ask));
@@ -98,11 +103,14 @@ TrackRecord trackRecord() {
         boolean surprise = reading.amount() > SURPRISE * forecast.largest();
         boolean missed = reading.amount() > forecast.cut();
         if (forecast.largest() > 0 && SURPRISE * forecast.largest() < asked && (surprise || reading.telling())) {
-            form.surprises.add(surprise, Math.abs(entry.ask.at() - lastJudged) < Batch.SPAN_SECONDS ? REPEAT_WEIGHT : 1); lastJudged = entry.ask.at();
+            form.surprises.add(
+                    surprise, Math.abs(entry.ask.at() - lastJudged) < Batch.SPAN_SECONDS ? REPEAT_WEIGHT : 1);
+            lastJudged = entry.ask.at();
         }
         if (forecast.cut() > 0 && (missed || reading.telling())) {
             misses = misses << 1 | (missed ? 1 : 0);
-            tried++; habits.noteCutTried();
+            tried++;
+            habits.noteCutTried();
         }
         if (reading.telling()) {
             habits.noteUse(reading.amount() / asked);

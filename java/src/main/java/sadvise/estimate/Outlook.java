@@ -11,13 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param scaled the need at this request's input, when need has followed input
  */
 record Outlook(
-        Ledger ledger,
-        Ask ask,
-        Evidence near,
-        Likeness likeness,
-        
-        double family,
-        InputTrend.@Nullable Scaled scaled) {
+        Ledger ledger, Ask ask, Evidence near, Likeness likeness, double family, InputTrend.@Nullable Scaled scaled) {
+
     /** The circles, closest first. */
     enum Likeness {
         SAME_FORM("the same name, CPUs and request"),
@@ -34,7 +29,8 @@ record Outlook(
     /** Null when no run of the family has measured a need. */
     static @Nullable Outlook of(Ledger ledger, Ask ask) {
         Evidence all = ledger.all.evidenceFor(ask);
-        Evidence form = ledger.sameForm(ask).evidenceFor(ask); Evidence request = form != null ? form : ledger.sameRequest(ask).evidenceFor(ask);
+        Evidence form = ledger.sameForm(ask).evidenceFor(ask);
+        Evidence request = form != null ? form : ledger.sameRequest(ask).evidenceFor(ask);
         Evidence near = request != null ? request : all;
         if (near == null) {
             return null;
@@ -56,14 +52,7 @@ record Outlook(
                     whole.edited());
             return new Outlook(ledger, ask, moved, likeness, scaled.largest(), scaled);
         }
-        return new Outlook(
-                ledger,
-                ask,
-                near,
-                likeness,
-                
-                (all == null ? near : all).largestEver(),
-                null);
+        return new Outlook(ledger, ask, near, likeness, (all == null ? near : all).largestEver(), null);
     }
 
     Resource resource() {

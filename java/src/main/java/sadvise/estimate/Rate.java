@@ -1,7 +1,5 @@
 package sadvise.estimate;
 
-
-
 /** How often something has happened lately, drawn toward a prior. Each new case fades the older ones. */
 final class Rate {
     private final double prior;
@@ -23,5 +21,7 @@ final class Rate {
     }
 
     /** The rate as a multiple of the prior: 1 before any case. */
-    double overPrior() { return (happened / prior + priorCases) / (cases + priorCases); }
+    double overPrior() {
+        return (happened / prior + priorCases) / (cases + priorCases);
+    }
 }

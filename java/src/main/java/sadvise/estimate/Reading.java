@@ -23,11 +23,11 @@ record Reading(double amount, boolean telling) {
     private static final Duration SHORTEST_AT_UNKNOWN_INTERVAL = Duration.ofSeconds(60);
 
     /** A lone sample at start-up shows a few MiB. A short run that shows this much was sampled more often than that. */
-private static final double AT_WORK_MIB = 100;
+    private static final double AT_WORK_MIB = 100;
 
-private static final Duration SHORTEST_SEEN_AT_WORK = Duration.ofSeconds(10);
+    private static final Duration SHORTEST_SEEN_AT_WORK = Duration.ofSeconds(10);
 
-static Reading of(Run run, Resource resource, Accounting accounting) {
+    static Reading of(Run run, Resource resource, Accounting accounting) {
         double amount = resource.needed(run);
         Duration elapsed = run.elapsed();
         boolean telling;
@@ -38,7 +38,8 @@ static Reading of(Run run, Resource resource, Accounting accounting) {
         } else {
             telling = amount > 0
                     && elapsed != null
-                    && wasSampled(elapsed, amount, accounting) && (didItsWork(run, elapsed) || run.state() == RunState.TIMEOUT);
+                    && wasSampled(elapsed, amount, accounting)
+                    && (didItsWork(run, elapsed) || run.state() == RunState.TIMEOUT);
         }
         return telling || amount > 0 ? new Reading(Math.max(amount, resource.noise()), telling) : NONE;
     }

@@ -1,7 +1,5 @@
 package sadvise.estimate;
 
-
-
 /**
  * The chance that a job needs more than an amount, as a sum of log-odds. The weights are a logistic fit to public logs,
  * rounded; the user's own record enters through two of the terms.
@@ -46,7 +44,9 @@ final class Risk {
         Ledger ledger = outlook.ledger();
         Ask ask = outlook.ask();
         double hoursSince = Math.min(Math.max(0, ask.at() - near.lastEnd()) / 3600.0, MOST_HOURS);
-        base = START + OCCASIONS * Math.log(near.batches()) + RUNS * Math.log(Math.min(MOST_RUNS, near.weight()))
+        base = START
+                + OCCASIONS * Math.log(near.batches())
+                + RUNS * Math.log(Math.min(MOST_RUNS, near.weight()))
                 + GOOD_USE * Math.log(ledger.habits.goodUse.overPrior())
                 + MISSES * Math.log(ledger.trackRecord().missesOverPrior())
                 + SURPRISES * Math.log(ledger.sameForm(ask).surprises.overPrior())
@@ -59,11 +59,19 @@ final class Risk {
     }
 
     double above(double amount) {
-        double odds = base + SHARE_OF_REQUEST * Math.log(amount / outlook.asked())
-                + HEADROOM * headroom(amount, Math.max(outlook.near().largestEver(), outlook.near().running()))
+        double odds = base
+                + SHARE_OF_REQUEST * Math.log(amount / outlook.asked())
+                + HEADROOM
+                        * headroom(
+                                amount,
+                                Math.max(
+                                        outlook.near().largestEver(),
+                                        outlook.near().running()))
                 + HEADROOM_IN_FAMILY * headroom(amount, outlook.family());
         return 1 / (1 + Math.exp(-odds));
     }
 
-    private static double headroom(double amount, double need) { return Math.max(-1, Math.min(MOST_HEADROOM, Math.log(amount / need))); }
+    private static double headroom(double amount, double need) {
+        return Math.max(-1, Math.min(MOST_HEADROOM, Math.log(amount / need)));
+    }
 }

@@ -21,7 +21,8 @@ public final class Similar {
 
     /** Whether this job can be told from others, and has never been submitted. */
     public boolean isFirstRun() {
-        return formsFamily && (family == null || (family.isEmpty() && family.recent().isEmpty()));
+        return formsFamily
+                && (family == null || (family.isEmpty() && family.recent().isEmpty()));
     }
 
     /** Whether the runs are known to be of this job, and not only of this user. */
@@ -50,10 +51,17 @@ public final class Similar {
      * @param over the share of the request under which use is an over-request
      */
     public @Nullable Estimate cut(Resource resource, Caution caution, double over) {
-        return family == null || ask.amount(resource) == 0 ? null : new Estimator(family, resource, ask).cut(caution, over); }
+        return family == null || ask.amount(resource) == 0
+                ? null
+                : new Estimator(family, resource, ask).cut(caution, over);
+    }
 
-/** The few tasks of the latest array that needed far more than the rest, or null. */
-public @Nullable Stragglers stragglers(Resource resource) { return family == null || !isNamed() || family.ledger(resource).inputs.isWellBeyond(ask) ? null : Stragglers.of(family.ledger(resource).all, resource); }
+    /** The few tasks of the latest array that needed far more than the rest, or null. */
+    public @Nullable Stragglers stragglers(Resource resource) {
+        return family == null || !isNamed() || family.ledger(resource).inputs.isWellBeyond(ask)
+                ? null
+                : Stragglers.of(family.ledger(resource).all, resource);
+    }
 
     /** A death at this request or above that no later success has answered, or null. */
     public @Nullable Kill kill(Resource resource) {

@@ -15,7 +15,7 @@ import sadvise.job.Caution;
 record Stance(double margin, double deepest, double killCost, double mostRisk, int fewestRuns, double cpuHeadroom) {
     private static final Stance LOW = new Stance(1.2, 0.05, 0.8, 0.35, 1, 1.25);
     private static final Stance NORMAL = new Stance(1.25, 0.1, 1.3, 0.25, 1, 1.5);
-private static final Stance HIGH = new Stance(1.5, 0.14, 4, 0.06, 3, 1.75);
+    private static final Stance HIGH = new Stance(1.5, 0.14, 4, 0.06, 3, 1.75);
     private static final Stance HIGHEST = new Stance(2, 0.22, 10, 0.03, 5, 2);
 
     static Stance of(Caution caution) {
@@ -28,5 +28,7 @@ private static final Stance HIGH = new Stance(1.5, 0.14, 4, 0.06, 3, 1.75);
     }
 
     /** The same, with the most cautious margin. */
-    Stance unproven() { return new Stance(HIGHEST.margin, deepest, killCost, mostRisk, fewestRuns, cpuHeadroom); }
+    Stance unproven() {
+        return new Stance(HIGHEST.margin, deepest, killCost, mostRisk, fewestRuns, cpuHeadroom);
+    }
 }

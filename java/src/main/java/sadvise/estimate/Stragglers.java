@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param killed whether one of them died at its limit, and so needs more than that
  * @param restNeed the most that any other task needed
  */
-public record Stragglers(String arrayId, List<Integer> indices, double need, boolean killed, List<Integer> rest, double restNeed) {
+public record Stragglers(
+        String arrayId, List<Integer> indices, double need, boolean killed, List<Integer> rest, double restNeed) {
     private static final double GAP = 2;
     private static final int ONE_IN = 5;
     private static final int MOST = 20;
@@ -22,31 +23,54 @@ public record Stragglers(String arrayId, List<Integer> indices, double need, boo
 
     /** Of the latest array among some runs; null when its tasks are alike, or too many stand out. */
     static @Nullable Stragglers of(Circle runs, Resource resource) {
-        Batch batch = runs.batches().isEmpty() ? null : runs.batches().get(runs.batches().size() - 1);
-        String array = batch == null ? null : batch.entries.get(batch.entries.size() - 1).run.arrayId();
+        Batch batch = runs.batches().isEmpty()
+                ? null
+                : runs.batches().get(runs.batches().size() - 1);
+        String array = batch == null
+                ? null
+                : batch.entries.get(batch.entries.size() - 1).run.arrayId();
         // Most arrays are even, and that shows without going through their tasks.
-        if (batch == null || array == null || batch.telling == 0 || batch.largest < Math.sqrt(GAP) * Math.exp(batch.logSum / batch.telling)) { return null; }
+        if (batch == null
+                || array == null
+                || batch.telling == 0
+                || batch.largest < Math.sqrt(GAP) * Math.exp(batch.logSum / batch.telling)) {
+            return null;
+        }
         List<Task> tasks = new ArrayList<>();
         for (Entry entry : batch.entries) {
             int index = indexIn(array, entry.run.id());
-            if (index >= 0) { tasks.add(new Task(index, entry.reading(resource).amount(), resource.killed(entry.run))); }
+            if (index >= 0) {
+                tasks.add(new Task(index, entry.reading(resource).amount(), resource.killed(entry.run)));
+            }
         }
         tasks.sort(Comparator.comparingDouble(Task::need).reversed());
         for (int few = Math.min(MOST, tasks.size() / ONE_IN); few > 0; few--) {
             if (tasks.get(few - 1).need() >= GAP * tasks.get(few).need()) {
                 List<Task> large = tasks.subList(0, few);
                 List<Integer> indices = indices(large);
-                List<Integer> rest = indices(tasks).stream().filter(index -> !indices.contains(index)).toList();
-                return new Stragglers(array, indices, large.get(0).need(), large.stream().anyMatch(Task::killed), rest, tasks.get(few).need());
+                List<Integer> rest = indices(tasks).stream()
+                        .filter(index -> !indices.contains(index))
+                        .toList();
+                return new Stragglers(
+                        array,
+                        indices,
+                        large.get(0).need(),
+                        large.stream().anyMatch(Task::killed),
+                        rest,
+                        tasks.get(few).need());
             }
         }
         return null;
     }
 
-    private static List<Integer> indices(List<Task> tasks) { return tasks.stream().map(Task::index).distinct().sorted().toList(); }
+    private static List<Integer> indices(List<Task> tasks) {
+        return tasks.stream().map(Task::index).distinct().sorted().toList();
+    }
 
     private static int indexIn(String array, String id) {
         String index = id.startsWith(array + "_") ? id.substring(array.length() + 1) : "";
-        return !index.isEmpty() && index.length() < 10 && index.chars().allMatch(Character::isDigit) ? Integer.parseInt(index) : -1;
+        return !index.isEmpty() && index.length() < 10 && index.chars().allMatch(Character::isDigit)
+                ? Integer.parseInt(index)
+                : -1;
     }
 }

@@ -14,9 +14,11 @@ public record TrackRecord(int held, int tried) {
     }
 
     /** The rate of misses, as a multiple of the one in ten that is assumed without a record. */
-double missesOverPrior() { return (10.0 * (tried - held) + 2) / (tried + 2); }
+    double missesOverPrior() {
+        return (10.0 * (tried - held) + 2) / (tried + 2);
+    }
 
-boolean isBad() {
+    boolean isBad() {
         return tried - held >= MISSES_THAT_SILENCE && held < WORST_SHARE_HELD * tried;
     }
 }

@@ -47,7 +47,13 @@ final class Workings {
                             ? "this job has no track record yet"
                             : "advice like this held for " + record.held() + " of the last "
                                     + count(record.tried(), "run"));
-            steps.add(String.format(Locale.ROOT, "a cut keeps at least %.2f times the largest need, and %.0f%% of the %s that was asked", stance.margin(), 100 * stance.deepest(), resource.format(outlook.asked()))); steps.add(String.format(
+            steps.add(String.format(
+                    Locale.ROOT,
+                    "a cut keeps at least %.2f times the largest need, and %.0f%% of the %s that was asked",
+                    stance.margin(),
+                    100 * stance.deepest(),
+                    resource.format(outlook.asked())));
+            steps.add(String.format(
                     Locale.ROOT,
                     "at %s caution, %s is the round value that saves most for its risk: %.1f times the largest need, with about a %.1f%% chance of being too little",
                     caution.name().toLowerCase(Locale.ROOT),

@@ -112,6 +112,19 @@ public final class Runs {
         return this;
     }
 
+    /** Leaves this long after each run that follows. */
+    public Runs every(Duration value) {
+        gap = value;
+        return this;
+    }
+
+    /** Ends a burst. */
+    public Runs apart() {
+        gap = Duration.ofDays(1);
+        now = now.plus(gap);
+        return this;
+    }
+
     /** Makes the runs that follow the tasks of one array, from index 1. */
     public Runs array(String id) {
         array = id;
@@ -199,6 +212,7 @@ public final class Runs {
                 .filter(Objects::nonNull)
                 .filter(now::isBefore)
                 .max(Comparator.naturalOrder())
+                .map(end -> end.plusSeconds(1))
                 .orElse(now);
         return new Submission(User.named("user"), at, request.build(), signature, "/work", null, "", null);
     }

@@ -32,28 +32,49 @@ final class ArraySplit {
     static List<Finding> of(String rule, Past past, Resource resource, double whole) {
         ArrayRequest array = past.situation().request().array();
         Stragglers few = array == null ? null : past.similar().stragglers(resource);
-        if (array == null || few == null) { return List.of(); }
+        if (array == null || few == null) {
+            return List.of();
+        }
         double rest = REST_MARGIN * few.restNeed();
-        if (rest > 0.6 * whole || whole - rest < (resource == Resource.MEMORY ? FREED_MIB : FREED_SECONDS)) { return List.of(); }
+        if (rest > 0.6 * whole || whole - rest < (resource == Resource.MEMORY ? FREED_MIB : FREED_SECONDS)) {
+            return List.of();
+        }
         String others = ranges(few.rest());
-        boolean sameTasks = array.tasks() == few.indices().size() + few.rest().size() && others.length() <= LONGEST_LIST;
+        boolean sameTasks =
+                array.tasks() == few.indices().size() + few.rest().size() && others.length() <= LONGEST_LIST;
         double large = few.killed() ? whole : Math.min(whole, FEW_MARGIN * few.need());
-        String message = (few.indices().size() == 1 ? "task " : "tasks ") + ranges(few.indices()) + " of array " + few.arrayId() + " needed "
-                + (few.killed() ? "over " : "up to ") + resource.format(few.need()) + ", and the other " + few.rest().size() + " at most " + resource.format(few.restNeed())
-                + "; if the tasks are the same, submit twice: --array=" + ranges(few.indices()) + " " + option(past, resource, large)
+        String message = (few.indices().size() == 1 ? "task " : "tasks ") + ranges(few.indices()) + " of array "
+                + few.arrayId() + " needed "
+                + (few.killed() ? "over " : "up to ") + resource.format(few.need()) + ", and the other "
+                + few.rest().size() + " at most " + resource.format(few.restNeed())
+                + "; if the tasks are the same, submit twice: --array=" + ranges(few.indices()) + " "
+                + option(past, resource, large)
                 + ", and " + (sameTasks ? "--array=" + others : "the others with") + " " + option(past, resource, rest);
-        List<String> steps = List.of("the few get " + resource.format(large) + ", and the others twice their " + resource.format(few.restNeed()));
-        return List.of(Finding.of(rule, Severity.WARNING, Topic.ARRAY, message, (resource == Resource.MEMORY ? 0.7 : 0.4) * (1 - rest / whole))
+        List<String> steps = List.of("the few get " + resource.format(large) + ", and the others twice their "
+                + resource.format(few.restNeed()));
+        return List.of(Finding.of(
+                        rule,
+                        Severity.WARNING,
+                        Topic.ARRAY,
+                        message,
+                        (resource == Resource.MEMORY ? 0.7 : 0.4) * (1 - rest / whole))
                 .basedOn(new Finding.Basis(few.indices().size() + few.rest().size(), 0, 0, () -> steps)));
     }
 
     private static Option option(Past past, Resource resource, double amount) {
         Demand demand = past.demand();
         if (resource == Resource.TIME) {
-            return new Change.OfTime(amount == resource.asked(demand) ? Resource.time(amount) : Rounding.up(Resource.time(amount))).option();
+            return new Change.OfTime(
+                            amount == resource.asked(demand)
+                                    ? Resource.time(amount)
+                                    : Rounding.up(Resource.time(amount)))
+                    .option();
         }
         MemoryRequest own = demand.memory();
-        return (own != null && amount == resource.asked(demand) ? new Change.OfMemory(own) : demand.memoryAtLeast(Resource.memory(amount))).option();
+        return (own != null && amount == resource.asked(demand)
+                        ? new Change.OfMemory(own)
+                        : demand.memoryAtLeast(Resource.memory(amount)))
+                .option();
     }
 
     /** Sorted indices as {@code --array} takes them, such as {@code 1-6,8}. */

@@ -61,7 +61,7 @@ record CpuPlan(
                 use != null && idle ? use.enough(situation.tuning().caution()) : demand.cpus(),
                 knee == null ? demand.cpus() : knee.cpus());
         wanted = Math.max(wanted, Math.max(CPUS_PER_GPU * demand.gpus(), cpusForMemory(situation, memory)));
-        List<Change> changes = new ArrayList<>(counts(situation, wanted, knee != null));
+        wanted = use == null ? wanted : withinALoweredLimit(wanted, use, demand, recent); List<Change> changes = new ArrayList<>(counts(situation, wanted, knee != null));
         Demand after = Demand.of(apply(situation.request(), changes), situation.cluster());
         if (demand.cpus() - after.cpus() < FEWEST_FREED) {
             return null;
@@ -71,7 +71,9 @@ record CpuPlan(
         double slowdown = longest > 0
                 ? Math.max(1, longest / shortestFrom(recent, knee))
                 : use == null ? 1 : CpuUse.slowdown(use.busiest(), demand.cpus(), after.cpus());
-        longest = longest == 0 && use != null ? Math.min(use.longest().toSeconds(), Resource.TIME.asked(demand)) * slowdown : longest;
+        longest = longest == 0 && use != null
+                ? Math.min((double) use.longest().toSeconds(), Resource.TIME.asked(demand)) * slowdown
+                : longest;
         Change.OfMemory perCpu = null;
         if (tied) {
             perCpu = after.memoryAtLeast(Resource.memory(memory));
@@ -127,7 +129,15 @@ record CpuPlan(
                 .orElse(1);
     }
 
-    /** MaxMemPerCPU would give back any CPUs below this. */
+    /** A time limit that has come down must not be sent up again, so the job keeps the CPUs to stay within it. */
+private static int withinALoweredLimit(int wanted, CpuUse use, Demand demand, List<Run> recent) {
+double limit = Resource.TIME.asked(demand);
+if (limit == 0 || recent.stream().noneMatch(run -> Resource.TIME.asked(run) > limit)) { return wanted; }
+int cpus = wanted;
+while (cpus < demand.cpus() && use.longest().toSeconds() * CpuUse.slowdown(use.busiest(), demand.cpus(), cpus) > limit) { cpus++; }
+return cpus; }
+
+/** MaxMemPerCPU would give back any CPUs below this. */
     private static int cpusForMemory(Situation situation, double memory) {
         MemoryPolicy cluster = situation.cluster().scheduling().memory();
         MemoryRequest most = situation.cluster().partitionsFor(situation.request()).stream()
@@ -168,7 +178,7 @@ record CpuPlan(
     /** Adds the time that the slower job needs, and says whether it can have it. */
     private static boolean fitTime(Situation situation, double longest, List<Change> changes) {
         Duration asked = situation.demand().time();
-        if (asked == null ||  longest <= asked.toSeconds()) {
+        if (asked == null || longest <= asked.toSeconds()) {
             return true;
         }
         Duration limit = Rounding.up(Resource.time(longest * TIME_MARGIN));

@@ -1,7 +1,7 @@
 package sadvise.rule.history;
-import java.util.stream.Stream;
 
 import java.util.List;
+import java.util.stream.Stream;
 import sadvise.cluster.Demand;
 import sadvise.estimate.Estimate;
 import sadvise.estimate.Resource;
@@ -21,11 +21,16 @@ final class MemOver implements Rule<Past> {
     }
 
     @Override
-    public List<Finding> check(Past past) { Estimate cut = past.memoryCut();
-List<Finding> split = past.memoryIsReserved() ? ArraySplit.of(name(), past, Resource.MEMORY, past.memoryToHave()) : List.of();
-return cut == null ? split : Stream.concat(whole(past, cut).stream(), split.stream()).toList(); }
+    public List<Finding> check(Past past) {
+        Estimate cut = past.memoryCut();
+        List<Finding> split =
+                past.memoryIsReserved() ? ArraySplit.of(name(), past, Resource.MEMORY, past.memoryToHave()) : List.of();
+        return cut == null
+                ? split
+                : Stream.concat(whole(past, cut).stream(), split.stream()).toList();
+    }
 
-private List<Finding> whole(Past past, Estimate cut) {
+    private List<Finding> whole(Past past, Estimate cut) {
         Demand demand = past.demand();
         double asked = Resource.MEMORY.asked(demand);
         CpuPlan plan = past.cpuPlan();

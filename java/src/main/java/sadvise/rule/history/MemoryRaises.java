@@ -45,6 +45,17 @@ final class MemoryRaises {
         if (kill != null) {
             String message = Phrases.asked(situation, MEMORY) + "; job "
                     + kill.run().id() + " was killed for memory at " + MEMORY.format(kill.limit());
+            // Where Slurm kills by polling, the last sample can be far above the limit.
+            Memory seen = Objects.requireNonNullElse(kill.run().usage().peakPerNode(), Memory.ZERO);
+            if (MODEST * seen.mib() > 2 * kill.limit()) {
+                return raise(
+                        situation,
+                        Raise.Cause.KILLED,
+                        message + ", having reached " + seen,
+                        MODEST * seen.mib(),
+                        List.of(kill.run()),
+                        "twice its limit is too little, so a quarter is added to the " + seen + " that it reached");
+            }
             return raise(
                     situation,
                     Raise.Cause.KILLED,

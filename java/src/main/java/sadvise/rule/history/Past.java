@@ -20,7 +20,9 @@ public final class Past {
     private final @Nullable CpuUse cpuUse;
     private final @Nullable Raise memoryRaise;
     private final @Nullable Estimate memoryCut;
-    private final boolean memoryIsReserved; private final double memoryToHave; private final @Nullable Raise timeRaise;
+    private final boolean memoryIsReserved;
+    private final double memoryToHave;
+    private final @Nullable Raise timeRaise;
     private final @Nullable CpuPlan cpuPlan;
 
     private Past(Situation situation, Similar similar) {
@@ -31,7 +33,8 @@ public final class Past {
         recent = similar.recent();
         cpuUse = similar.isNamed() ? CpuUse.of(recent, demand.cpus(), tuning.caution()) : null;
         memoryRaise = MemoryRaises.find(situation, similar, recent);
-        memoryIsReserved = !demand.wholeNodes() && situation.cluster().scheduling().reservesMemory();
+        memoryIsReserved =
+                !demand.wholeNodes() && situation.cluster().scheduling().reservesMemory();
         memoryCut = memoryIsReserved && memoryRaise == null
                 ? similar.cut(
                         Resource.MEMORY, tuning.caution(), tuning.thresholds().memOver())
@@ -87,12 +90,17 @@ public final class Past {
     }
 
     /** Whether asking for less memory frees any. */
-boolean memoryIsReserved() { return memoryIsReserved; }
+    boolean memoryIsReserved() {
+        return memoryIsReserved;
+    }
 
-/** The MiB per node once the advice is followed. */
-double memoryToHave() { return memoryToHave; }
+    /** The MiB per node once the advice is followed. */
+    double memoryToHave() {
+        return memoryToHave;
+    }
 
-@Nullable Raise timeRaise() {
+    @Nullable
+    Raise timeRaise() {
         return timeRaise;
     }
 

@@ -30,22 +30,29 @@ final class TimeOver implements Rule<Past> {
 
     @Override
     public List<Finding> check(Past past) {
-        Raise raise = past.timeRaise(); Estimate cut = raise != null
+        Raise raise = past.timeRaise();
+        Estimate cut = raise != null
                 ? null
                 : past.similar()
                         .cut(
                                 Resource.TIME,
                                 past.tuning().caution(),
                                 past.tuning().thresholds().timeOver());
-        double toHave = raise != null ? raise.amount() : cut != null ? cut.amount() : Resource.TIME.asked(past.demand());
-List<Finding> split = ArraySplit.of(name(), past, Resource.TIME, toHave);
-return cut == null ? split : Stream.concat(whole(past, cut).stream(), split.stream()).toList(); }
+        double toHave =
+                raise != null ? raise.amount() : cut != null ? cut.amount() : Resource.TIME.asked(past.demand());
+        List<Finding> split = ArraySplit.of(name(), past, Resource.TIME, toHave);
+        return cut == null
+                ? split
+                : Stream.concat(whole(past, cut).stream(), split.stream()).toList();
+    }
 
-private List<Finding> whole(Past past, Estimate cut) { Request request = past.situation().request(); if (request.time() == null && cut.largest() < BRIEF_SECONDS) {
+    private List<Finding> whole(Past past, Estimate cut) {
+        Request request = past.situation().request();
+        if (request.time() == null && cut.largest() < BRIEF_SECONDS) {
             return List.of();
         }
         CpuPlan plan = past.cpuPlan();
-        double slowdown = plan == null  ? 1 : plan.slowdown();
+        double slowdown = plan == null ? 1 : plan.slowdown();
         Duration limit = Rounding.up(Resource.time(cut.amount() * slowdown));
         Duration least = request.timeMin() == null ? null : request.timeMin().length();
         double asked = Resource.TIME.asked(past.demand());

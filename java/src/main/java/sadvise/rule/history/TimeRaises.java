@@ -22,10 +22,10 @@ final class TimeRaises {
     private static final double CLOSE = 0.9;
     private static final double AFTER_TIMEOUT = 1.5;
 
-/** Without names, the next job is as likely to be other work. */
-private static final double AFTER_TIMEOUT_WITHOUT_NAMES = 1.2;
+    /** Without names, the next job is as likely to be other work. */
+    private static final double AFTER_TIMEOUT_WITHOUT_NAMES = 1.2;
 
-private static final double MODEST = 1.3;
+    private static final double MODEST = 1.3;
     private static final int CLOSE_RUNS = 2;
 
     /** A user who sends a job to the same limit this often, knowing that it times out, means it. */
@@ -55,18 +55,22 @@ private static final double MODEST = 1.3;
         if (kill == null) {
             return similar.isNamed() ? close(situation, similar, recent) : null;
         }
-        int had = kill.run().allocation().cpus(); boolean hasMoreCpus = had > 0 && situation.demand().cpus() >= 2 * had;
-if (hung(kill.run(), recent) || (similar.isNamed() && (kill.repeats() >= ON_PURPOSE || hasMoreCpus))) {
+        int had = kill.run().allocation().cpus();
+        boolean hasMoreCpus = had > 0 && situation.demand().cpus() >= 2 * had;
+        if (hung(kill.run(), recent) || (similar.isNamed() && (kill.repeats() >= ON_PURPOSE || hasMoreCpus))) {
             return null;
         }
-        double factor = similar.isNamed() ? AFTER_TIMEOUT : AFTER_TIMEOUT_WITHOUT_NAMES; String message = Phrases.asked(situation, TIME) + "; job " + kill.run().id() + " timed out at "
+        double factor = similar.isNamed() ? AFTER_TIMEOUT : AFTER_TIMEOUT_WITHOUT_NAMES;
+        String message = Phrases.asked(situation, TIME) + "; job " + kill.run().id() + " timed out at "
                 + TIME.format(kill.limit());
         return raise(
                 situation,
                 Raise.Cause.KILLED,
-                message, factor * kill.limit(),
+                message,
+                factor * kill.limit(),
                 List.of(kill.run()),
-                "a run that timed out does not show its need, so " + Math.round(100 * (factor - 1)) + "% is added to its limit");
+                "a run that timed out does not show its need, so " + Math.round(100 * (factor - 1))
+                        + "% is added to its limit");
     }
 
     private static @Nullable Raise close(Situation situation, Similar similar, List<Run> recent) {
@@ -74,11 +78,11 @@ if (hung(kill.run(), recent) || (similar.isNamed() && (kill.repeats() >= ON_PURP
         double scaled = similar.needForInputs(TIME);
         List<Run> runs = new ArrayList<>();
         for (Run run : recent) {
-            
+
             if (runs.size() < CLOSE_RUNS
                     && run.state() == RunState.COMPLETED
-                    
-                    && (run.allocation().cpus() == 0 || run.allocation().cpus() >= situation.demand().cpus())) {
+                    && (run.allocation().cpus() == 0
+                            || run.allocation().cpus() >= situation.demand().cpus())) {
                 runs.add(run);
             }
         }
@@ -118,7 +122,7 @@ if (hung(kill.run(), recent) || (similar.isNamed() && (kill.repeats() >= ON_PURP
     /** A run hung if it did next to nothing, for long or unlike the runs that worked. */
     private static boolean hung(Run run, List<Run> recent) {
         Double busy = run.busyCpus();
-        
+
         if (busy == null || busy >= IDLE_CPUS || run.allocation().gpus() > 0) {
             return false;
         }

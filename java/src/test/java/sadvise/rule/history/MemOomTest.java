@@ -30,6 +30,16 @@ class MemOomTest {
     }
 
     @Test
+    void goesAboveAPeakThatOvershotTheLimit() {
+        assertThat(Advised.options(Advised.on(new Runs()
+                                .memory("257M", "100M")
+                                .state(RunState.OUT_OF_MEMORY)
+                                .add(1))
+                        .get(0)))
+                .isEqualTo("--mem=350M");
+    }
+
+    @Test
     void fitsTheRaiseToATier() {
         assertThat(Advised.options(Advised.on(killedAt("32G")).get(0))).isEqualTo("--mem=62G");
     }

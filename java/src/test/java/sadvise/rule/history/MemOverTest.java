@@ -51,19 +51,19 @@ class MemOverTest {
     @Test
     void comesCloserAsEvidenceGrows() {
         Memory early = Advised.memory(Advised.only(
-                "mem-over", Advised.on(new Runs().memory("3G", "60G").add(3))));
+                "mem-over", Advised.on(new Runs().memory("8G", "60G").add(1))));
         Memory late = Advised.memory(Advised.only(
-                "mem-over", Advised.on(new Runs().memory("3G", "60G").add(30))));
-        assertThat(late).isLessThan(early).isGreaterThan(Runs.size("3G"));
+                "mem-over", Advised.on(new Runs().memory("8G", "60G").add(30))));
+        assertThat(late).isLessThan(early).isGreaterThan(Runs.size("8G"));
     }
 
     @Test
     void aBurstCountsForLessThanAsManySeparateRuns() {
         Memory burst = Advised.memory(
-                Advised.on(new Runs().memory("3G", "60G").together().add(10)).get(0));
+                Advised.on(new Runs().memory("8G", "60G").together().add(6)).get(0));
         assertThat(burst)
                 .isGreaterThan(Advised.memory(
-                        Advised.on(new Runs().memory("3G", "60G").add(10)).get(0)));
+                        Advised.on(new Runs().memory("8G", "60G").add(6)).get(0)));
     }
 
     @Test

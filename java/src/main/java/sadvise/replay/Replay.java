@@ -1,0 +1,97 @@
+package sadvise.replay;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import sadvise.advice.Advice;
+import sadvise.cluster.Accounting;
+import sadvise.estimate.Experience;
+import sadvise.estimate.Resource;
+import sadvise.history.Run;
+import sadvise.history.Sizing;
+import sadvise.job.Submission;
+import sadvise.rule.Finding;
+
+/**
+ * What following every piece of advice would have done to a log.
+ *
+ * @param users in the order of their names
+ * @param findings how many submissions each rule spoke on
+ * @param lacks what the log has no figures for, and what follows from that
+ */
+public record Replay(List<UserTotals> users, long submissions, Map<String, Long> findings, List<String> lacks) {
+    /** Users with fewer jobs are left out of the mean over users. */
+    static final int JOBS_TO_COUNT = 20;
+
+    /** One user's part. */
+    public record UserTotals(String name, long jobs, Totals memory, Totals time) {
+        public Totals of(Resource resource) {
+            return resource == Resource.MEMORY ? memory : time;
+        }
+
+        UserTotals plus(UserTotals other) {
+            return new UserTotals(name, jobs + other.jobs, memory.plus(other.memory), time.plus(other.time));
+        }
+    }
+
+    /** Advises on each submission of a log with only what was known then, and passes on each run's decision. */
+    public static Replay of(
+            Collection<Run> log,
+            Accounting accounting,
+            BiFunction<Submission, Experience, Advice> advisor,
+            Consumer<Decision> decisions) {
+        Map<String, UserTotals> users = new TreeMap<>();
+        Map<String, Long> findings = new TreeMap<>();
+        AtomicLong submissions = new AtomicLong();
+        Timeline.walk(log, accounting, moment -> {
+            Advice advice = advisor.apply(moment.submission(), moment.known());
+            Sizing advised = advice.findings().isEmpty() ? Sizing.NONE : advice.advised();
+            submissions.incrementAndGet();
+            advice.findings().stream()
+                    .map(Finding::rule)
+                    .distinct()
+                    .forEach(rule -> findings.merge(rule, 1L, Long::sum));
+            for (Run run : moment.runs()) {
+                Decision decision = new Decision(run, advised);
+                users.merge(
+                        run.user(),
+                        new UserTotals(run.user(), 1, decision.totals(Resource.MEMORY), decision.totals(Resource.TIME)),
+                        UserTotals::plus);
+                decisions.accept(decision);
+            }
+        });
+        return new Replay(List.copyOf(users.values()), submissions.get(), findings, Lacks.of(log));
+    }
+
+    public long jobs() {
+        return users.stream().mapToLong(UserTotals::jobs).sum();
+    }
+
+    public Totals total(Resource resource) {
+        return users.stream().map(user -> user.of(resource)).reduce(Totals.NONE, Totals::plus);
+    }
+
+    /** The mean share of their own waste that users save, so that no one of them decides it; null if none has enough jobs. */
+    public @Nullable Double savedPerUser(Resource resource) {
+        var mean = users.stream()
+                .map(user -> user.of(resource))
+                .filter(totals -> totals.jobs() >= JOBS_TO_COUNT && totals.wasteBefore() > 0)
+                .mapToDouble(totals -> Math.max(-1, totals.savedShare()))
+                .average();
+        return mean.isPresent() ? mean.getAsDouble() : null;
+    }
+
+    public long usersCut(Resource resource) {
+        return users.stream().filter(user -> user.of(resource).cut() > 0).count();
+    }
+
+    /** Those who would have lost a job. */
+    public long usersHurt(Resource resource) {
+        return users.stream().filter(user -> user.of(resource).killed() > 0).count();
+    }
+}

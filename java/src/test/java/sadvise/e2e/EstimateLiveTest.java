@@ -1,0 +1,69 @@
+package sadvise.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import sadvise.job.Memory;
+import sadvise.lab.Login;
+import sadvise.lab.PrivateSlurm;
+
+/** Estimates from real jobs on a real Slurm. */
+class EstimateLiveTest {
+    private static final Pattern MEMORY = Pattern.compile("--mem=(\\w+)");
+
+    private static Memory advised(Login shell, String command) {
+        String said = shell.runOnTerminal(command).ok();
+        Matcher option = MEMORY.matcher(said);
+        assertThat(option.find()).as(said).isTrue();
+        return Memory.parseOption(option.group(1)).orElseThrow();
+    }
+
+    @Test
+    void fiveBriefRunsSubmittedTogetherEarnACutAtEveryCaution() {
+        try (Login shell = PrivateSlurm.shared().login()) {
+            shell.writeHog("brief.sh", "--mem=2G", 150, 12);
+            shell.run("for i in 1 2 3 4 5; do sbatch --parsable brief.sh; done")
+                    .ok()
+                    .lines()
+                    .forEach(shell::awaitEnd);
+            shell.withPlugin().set("SADVISE_REPEAT", "always");
+            for (String caution : List.of("normal", "highest")) {
+                assertThat(advised(shell, "SADVISE_CAUTION=" + caution + " sbatch --hold brief.sh"))
+                        .isBetween(Memory.ofMib(200), Memory.ofGib(1));
+            }
+            assertThat(shell.run("scancel -n brief.sh; sadvise replay --since 1d")
+                            .ok())
+                    .contains("of 1 user", "GB-hours");
+        }
+    }
+
+    @Test
+    void memoryThatFollowsAnInputFileIsAdvisedByItsSize() {
+        try (Login shell = PrivateSlurm.shared().login().withPlugin().set("SADVISE_REPEAT", "always")) {
+            shell.write("load.sh", """
+                    #!/bin/sh
+                    #SBATCH --mem=3G --time=5
+                    python3 -c 'import os, sys, time; held = b"x" * (10 * os.path.getsize(sys.argv[1])); time.sleep(6)' "$1"
+                    """);
+            shell.run(
+                            "truncate -s 5M a.dat; truncate -s 20M b.dat; truncate -s 50M c.dat; truncate -s 6M small.dat; truncate -s 60M large.dat")
+                    .ok();
+            shell.runOnTerminal("for f in a b c; do sbatch --parsable load.sh $f.dat 2>/dev/null; done")
+                    .ok()
+                    .lines()
+                    .forEach(shell::awaitEnd);
+            Memory small = advised(shell, "sbatch --test-only load.sh small.dat");
+            Memory large = advised(shell, "sbatch --test-only load.sh large.dat");
+            assertThat(small.times(1.5)).isLessThan(large);
+            List<String> jobs = List.of(
+                    shell.run("sbatch --parsable --mem=" + small.option() + " load.sh small.dat")
+                            .ok(),
+                    shell.run("sbatch --parsable --mem=" + large.option() + " load.sh large.dat")
+                            .ok());
+            assertThat(jobs).extracting(shell::awaitEnd).containsOnly("COMPLETED");
+        }
+    }
+}

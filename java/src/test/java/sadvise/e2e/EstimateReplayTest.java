@@ -1,0 +1,103 @@
+package sadvise.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The replay command, on logs that the tests write. */
+class EstimateReplayTest {
+    @TempDir
+    Path home;
+
+    private InProcess sadvise() {
+        return InProcess.offline(home);
+    }
+
+    /** Ten daily runs of each of two users, with the given columns. */
+    private String log(String... columns) throws IOException {
+        StringBuilder text = new StringBuilder(String.join("|", columns) + "\n");
+        for (int id = 20; id > 0; id--) {
+            String day = "2025-03-" + (10 + (id - 1) / 2);
+            Map<String, String> row = Map.of(
+                    "JobID",
+                    Integer.toString(id),
+                    "User",
+                    id % 2 == 0 ? "ana" : "ben",
+                    "JobName",
+                    "align",
+                    "State",
+                    "COMPLETED",
+                    "Submit",
+                    day + "T08:00:00",
+                    "End",
+                    day + "T09:00:00",
+                    "Elapsed",
+                    "01:00:00",
+                    "Timelimit",
+                    "1-00:00:00",
+                    "ReqMem",
+                    "64G",
+                    "MaxRSS",
+                    "2G");
+            text.append(Stream.of(columns).map(row::get).collect(Collectors.joining("|")))
+                    .append('\n');
+        }
+        return Files.writeString(home.resolve("jobs.txt"), text).toString();
+    }
+
+    private String fullLog() throws IOException {
+        return log("JobID", "User", "JobName", "State", "Submit", "End", "Elapsed", "Timelimit", "ReqMem", "MaxRSS");
+    }
+
+    @Test
+    void reportsOnTheSiteAndWritesEachDecision() throws IOException {
+        Path decisions = home.resolve("out.tsv");
+        assertThat(sadvise()
+                        .run("replay", fullLog(), "--decisions", decisions.toString())
+                        .ok())
+                .contains("20 jobs of 2 users", "cut     18 of 20 jobs", "killed  0 of those", "ana", "ben");
+        assertThat(Files.readAllLines(decisions))
+                .hasSize(21)
+                .startsWith("JobID\tmem_mb\ttime_min", "2\t\t")
+                .contains("20\t7168\t150");
+    }
+
+    @Test
+    void replaysOneUserAndMoreCautionSavesLess() throws IOException {
+        JsonNode normal = InProcess.json(sadvise().run("replay", fullLog(), "--user", "ben", "--format", "json"));
+        JsonNode highest = InProcess.json(
+                sadvise().run("replay", fullLog(), "--user", "ben", "--format", "json", "--caution", "highest"));
+        assertThat(normal.get("jobs").asInt()).isEqualTo(10);
+        assertThat(highest.at("/memory/saved_gb_hours").asDouble())
+                .isPositive()
+                .isLessThan(normal.at("/memory/saved_gb_hours").asDouble());
+    }
+
+    @Test
+    void aLogIsReplayedForWhatItHasAndDamagedRowsAreCounted() throws IOException {
+        String file = log("JobID", "User", "State", "Submit", "End", "Elapsed", "Timelimit");
+        Files.writeString(Path.of(file), "21|ana|COMP", StandardOpenOption.APPEND);
+        assertThat(sadvise().run("replay", file).ok())
+                .contains("CPU-hours", "job names:", "memory requests:", "CPU time:", "skipped 1 of 21 rows")
+                .doesNotContain("GB-hours");
+    }
+
+    @Test
+    void refusesWhatItCannotReplayAndNamesTheCause() throws IOException {
+        assertThat(sadvise().refusal("replay", log("JobID", "State", "Elapsed")))
+                .contains("no Submit, Start or End");
+        assertThat(sadvise().refusal("replay", fullLog(), "--user", "cy")).contains("no jobs of cy");
+        assertThat(sadvise().refusal("replay", fullLog(), "--decisions", fullLog()))
+                .contains("also read as input");
+        assertThat(sadvise().refusal("replay", home + "/none.txt")).contains("none.txt");
+    }
+}

@@ -1,0 +1,81 @@
+package sadvise.rule.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import sadvise.estimate.Experience;
+import sadvise.history.Receipt;
+import sadvise.history.RunState;
+import sadvise.history.Sizing;
+import sadvise.job.Caution;
+import sadvise.job.Signature;
+import sadvise.rule.Finding;
+import sadvise.estimate.Runs;
+
+class WrongCutTest {
+    private static final Sizing FIRST = new Sizing(Runs.size("60G"), Duration.ofHours(2), 1);
+    private static final Sizing CUT = new Sizing(Runs.size("8G"), null, null);
+
+    private final Runs runs = new Runs().memory("2G", "60G").add(8);
+    private final Experience experience = runs.experience();
+
+    private void submit(String ticket, Sizing advised, Sizing applied) {
+        experience.add(new Receipt(
+                ticket, "user", runs.now(), "align", Signature.UNKNOWN, "", null, FIRST, advised, applied, ""));
+    }
+
+    private List<Finding> advice() {
+        return Advised.on(experience, runs.submission(), Advised.CLUSTER, Caution.NORMAL);
+    }
+
+    @Test
+    void aFollowedCutThatKillsIsOwnedUpToWithTheEarlierValue() {
+        submit("advised", CUT, Sizing.NONE);
+        experience.add(runs.next());
+        experience.add(runs.memory("8G", "8G").state(RunState.OUT_OF_MEMORY).next());
+        Finding finding = Advised.only("mem-oom", advice());
+        assertThat(finding.message())
+                .isEqualTo(
+                        "job 109 was killed for memory at 8G, which sadvise had advised; that cut was wrong, and you first asked for 60G");
+        assertThat(Advised.options(finding)).isEqualTo("--mem=60G");
+    }
+
+    @Test
+    void anAppliedCutThatKillsIsListedAndNotMadeThatFarAgain() {
+        submit("applied", CUT, CUT);
+        experience.add(runs.memory("8G", "8G").state(RunState.OUT_OF_MEMORY).next());
+        runs.memory("2G", "60G").state(RunState.COMPLETED);
+        assertThat(experience.wrongCuts()).singleElement().satisfies(cut -> {
+            assertThat(cut.ticket()).isEqualTo("applied");
+            assertThat(cut.jobId()).isEqualTo("108");
+            assertThat(cut.restore())
+                    .extracting(change -> change.option().toString())
+                    .containsExactly("--mem=60G");
+        });
+        assertThat(Advised.only("mem-oom", advice()).message()).contains("which sadvise had set");
+        IntStream.range(0, 50).forEach(i -> experience.add(runs.next()));
+        assertThat(Advised.memory(Advised.only("mem-over", advice()))).isGreaterThanOrEqualTo(Runs.size("16G"));
+    }
+
+    @Test
+    void anAppliedTimeLimitThatKillsIsRestored() {
+        Sizing hour = new Sizing(null, Duration.ofHours(1), null);
+        submit("applied", hour, hour);
+        experience.add(runs.memory("40G", "60G")
+                .time("1:00:00", "1:00:00")
+                .state(RunState.TIMEOUT)
+                .next());
+        runs.time("1:00:00", "2:00:00");
+        assertThat(Advised.options(Advised.only("time-timeout", advice()))).isEqualTo("--time=2:00:00");
+    }
+
+    @Test
+    void aKillAtTheUsersOwnValueIsNoCut() {
+        submit("advised", CUT, Sizing.NONE);
+        experience.add(runs.memory("3G", "3G").state(RunState.OUT_OF_MEMORY).next());
+        assertThat(experience.wrongCuts()).isEmpty();
+    }
+}
