@@ -15,7 +15,6 @@ import sadvise.cluster.Accounting;
 import sadvise.cluster.Demand;
 import sadvise.history.Receipt;
 import sadvise.history.Run;
-import sadvise.history.RunState;
 import sadvise.job.Digest;
 import sadvise.job.Memory;
 import sadvise.job.Signature;
@@ -28,8 +27,6 @@ public final class Experience {
 
     /** A script that is checked or fixed without its arguments is judged by the runs that had some. */
     private static final String NO_ARGUMENTS = Digest.of("");
-
-    private record Event(long at, Entry.Stage stage, Entry entry) {}
 
     private record Source(String name, String script, String shape) {}
 
@@ -74,20 +71,13 @@ public final class Experience {
         ordered.sort(Comparator.comparingLong(Entry::submitted)
                 .thenComparingInt(run -> run.rawId().length())
                 .thenComparing(Run::rawId));
-        List<Event> events = new ArrayList<>();
-        for (Run run : ordered) {
-            Entry entry = create(run);
-            events.add(new Event(entry.ask.at(), Entry.Stage.WAITING, entry));
-            if (run.state() != RunState.PENDING) {
-                events.add(new Event(entry.started(), Entry.Stage.RUNNING, entry));
-            }
-            if (run.state().hasEnded()) {
-                events.add(new Event(entry.ended(), Entry.Stage.ENDED, entry));
-            }
-        }
-        events.sort(Comparator.comparingLong(Event::at));
-        for (Event event : events) {
-            if (event.stage() == Entry.Stage.WAITING) {
+        List<Entry> created = new ArrayList<>();
+        ordered.forEach(run -> created.add(create(run)));
+        for (Chronicle.Event event : Chronicle.of(
+                created, entry -> identity(entry.run, entry.receipt).key())) {
+            if (!event.foreseen()) {
+                arriveEnded(event.entry());
+            } else if (event.stage() == Entry.Stage.WAITING) {
                 submit(event.entry());
             } else {
                 advance(event.entry(), event.stage());
@@ -235,6 +225,17 @@ public final class Experience {
             }
         }
         family.count(entry);
+    }
+
+    private void arriveEnded(Entry entry) {
+        Family family = place(entry);
+        entry.stage = Entry.Stage.ENDED;
+        for (Resource resource : Resource.ALL) {
+            entry.foresee(resource, entry.ask.amount(resource) > 0 ? Forecast.NONE : null);
+        }
+        if (family != null) {
+            count(entry, family);
+        }
     }
 
     private void advance(Entry entry, Entry.Stage stage) {

@@ -112,6 +112,16 @@ class ExperienceTest {
     }
 
     @Test
+    void aLongHistoryLoadedAtOnceGivesTheAdviceOfOneReadAsItHappened() {
+        Runs runs = new Runs().memory("2G", "60G").add(600).memory("9G", "60G").add(4);
+        Experience live = new Experience(Runs.SAMPLED);
+        runs.all().forEach(live::add);
+        Estimate expected = cut(live, runs.submission(), Resource.MEMORY);
+        assertThat(cut(runs).amount()).isEqualTo(expected.amount());
+        assertThat(cut(runs).record()).isEqualTo(expected.record()).isEqualTo(new TrackRecord(19, 20));
+    }
+
+    @Test
     void aLaterReadingOfARunReplacesTheEarlier() {
         Runs first = new Runs().memory("40G", "60G").add(1);
         Experience experience = first.experience();

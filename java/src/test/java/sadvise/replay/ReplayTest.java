@@ -14,11 +14,11 @@ import org.junit.jupiter.api.Test;
 import sadvise.advice.Advisor;
 import sadvise.cluster.Cluster;
 import sadvise.estimate.Resource;
+import sadvise.estimate.Runs;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.rule.Situation;
 import sadvise.rule.Tuning;
-import sadvise.estimate.Runs;
 
 class ReplayTest {
     private static final Advisor ADVISOR = new Advisor(fault -> {

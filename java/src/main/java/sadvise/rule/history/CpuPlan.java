@@ -61,7 +61,8 @@ record CpuPlan(
                 use != null && idle ? use.enough(situation.tuning().caution()) : demand.cpus(),
                 knee == null ? demand.cpus() : knee.cpus());
         wanted = Math.max(wanted, Math.max(CPUS_PER_GPU * demand.gpus(), cpusForMemory(situation, memory)));
-        wanted = use == null ? wanted : withinALoweredLimit(wanted, use, demand, recent); List<Change> changes = new ArrayList<>(counts(situation, wanted, knee != null));
+        wanted = use == null ? wanted : withinALoweredLimit(wanted, use, demand, recent);
+        List<Change> changes = new ArrayList<>(counts(situation, wanted, knee != null));
         Demand after = Demand.of(apply(situation.request(), changes), situation.cluster());
         if (demand.cpus() - after.cpus() < FEWEST_FREED) {
             return null;
@@ -130,14 +131,20 @@ record CpuPlan(
     }
 
     /** A time limit that has come down must not be sent up again, so the job keeps the CPUs to stay within it. */
-private static int withinALoweredLimit(int wanted, CpuUse use, Demand demand, List<Run> recent) {
-double limit = Resource.TIME.asked(demand);
-if (limit == 0 || recent.stream().noneMatch(run -> Resource.TIME.asked(run) > limit)) { return wanted; }
-int cpus = wanted;
-while (cpus < demand.cpus() && use.longest().toSeconds() * CpuUse.slowdown(use.busiest(), demand.cpus(), cpus) > limit) { cpus++; }
-return cpus; }
+    private static int withinALoweredLimit(int wanted, CpuUse use, Demand demand, List<Run> recent) {
+        double limit = Resource.TIME.asked(demand);
+        if (limit == 0 || recent.stream().noneMatch(run -> Resource.TIME.asked(run) > limit)) {
+            return wanted;
+        }
+        int cpus = wanted;
+        while (cpus < demand.cpus()
+                && use.longest().toSeconds() * CpuUse.slowdown(use.busiest(), demand.cpus(), cpus) > limit) {
+            cpus++;
+        }
+        return cpus;
+    }
 
-/** MaxMemPerCPU would give back any CPUs below this. */
+    /** MaxMemPerCPU would give back any CPUs below this. */
     private static int cpusForMemory(Situation situation, double memory) {
         MemoryPolicy cluster = situation.cluster().scheduling().memory();
         MemoryRequest most = situation.cluster().partitionsFor(situation.request()).stream()

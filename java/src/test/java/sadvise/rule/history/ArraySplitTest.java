@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import sadvise.estimate.Runs;
 import sadvise.history.RunState;
 import sadvise.job.ArrayRequest;
 import sadvise.rule.Finding;
 import sadvise.rule.Topic;
-import sadvise.estimate.Runs;
 
 class ArraySplitTest {
     private static List<Finding> again(Runs runs, int tasks) {

@@ -6,9 +6,9 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.MemoryPolicy;
+import sadvise.estimate.Runs;
 import sadvise.job.MemoryRequest;
 import sadvise.rule.Finding;
-import sadvise.estimate.Runs;
 
 class CpuIdleTest {
     @Test

@@ -3,12 +3,12 @@ package sadvise.rule.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
+import sadvise.estimate.Runs;
 import sadvise.history.RunState;
 import sadvise.job.Caution;
 import sadvise.job.Submission;
 import sadvise.rule.Finding;
 import sadvise.rule.Severity;
-import sadvise.estimate.Runs;
 
 class FirstRunLargeTest {
     private static Runs large() {

@@ -3,9 +3,9 @@ package sadvise.rule.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
+import sadvise.estimate.Runs;
 import sadvise.rule.Finding;
 import sadvise.rule.Severity;
-import sadvise.estimate.Runs;
 
 class IoBoundTest {
     @Test

@@ -7,8 +7,8 @@ import org.junit.jupiter.api.Test;
 import sadvise.cluster.Accounting;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.MemoryPolicy;
-import sadvise.rule.Finding;
 import sadvise.estimate.Runs;
+import sadvise.rule.Finding;
 
 class MemNearLimitTest {
     private static Cluster where(Accounting.PageCache cache) {

@@ -3,9 +3,9 @@ package sadvise.rule.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
+import sadvise.estimate.Runs;
 import sadvise.job.Caution;
 import sadvise.job.Submission;
-import sadvise.estimate.Runs;
 
 class NodesIdleTest {
     private final Runs onOne = new Runs().nodes(1, 4).cpus(15, 64).add(3);

@@ -3,8 +3,8 @@ package sadvise.rule.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
-import sadvise.rule.Finding;
 import sadvise.estimate.Runs;
+import sadvise.rule.Finding;
 
 class ScalingLimitTest {
     /** Busy-waiting ranks keep every CPU busy, so only the times show the limit. */

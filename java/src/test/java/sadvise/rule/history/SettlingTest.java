@@ -13,10 +13,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 import sadvise.cluster.Accounting;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.MemoryPolicy;
+import sadvise.estimate.Runs;
 import sadvise.job.Caution;
 import sadvise.job.Request;
 import sadvise.rule.Finding;
-import sadvise.estimate.Runs;
 
 /** A steady job takes each piece of advice for 30 rounds. */
 class SettlingTest {

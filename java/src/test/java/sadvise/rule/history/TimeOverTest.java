@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import sadvise.estimate.Runs;
 import sadvise.job.TimeLimit;
 import sadvise.rule.Finding;
-import sadvise.estimate.Runs;
 
 class TimeOverTest {
     @Test

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import sadvise.estimate.Runs;
 import sadvise.history.RunState;
 import sadvise.rule.Finding;
-import sadvise.estimate.Runs;
 
 class TimeTimeoutTest {
     private static Runs timedOut(String limit, int times) {

@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import sadvise.estimate.Experience;
+import sadvise.estimate.Runs;
 import sadvise.history.Receipt;
 import sadvise.history.RunState;
 import sadvise.history.Sizing;
 import sadvise.job.Caution;
 import sadvise.job.Signature;
 import sadvise.rule.Finding;
-import sadvise.estimate.Runs;
 
 class WrongCutTest {
     private static final Sizing FIRST = new Sizing(Runs.size("60G"), Duration.ofHours(2), 1);
