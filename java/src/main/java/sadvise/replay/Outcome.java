@@ -27,7 +27,8 @@ public record Outcome(double asked, double needed, double given, boolean died, d
     public static @Nullable Outcome of(Run run, Resource resource, Sizing advised) {
         double asked = resource.asked(run);
         double needed = Math.min(asked, resource.needed(run));
-        if (needed == 0 || !run.state().hasEnded()) {
+        boolean measured = resource == Resource.TIME ? run.elapsed() != null && run.start() != null : needed > 0;
+        if (asked == 0 || !measured || !run.state().hasEnded()) {
             return null;
         }
         Duration elapsed = Objects.requireNonNullElse(run.elapsed(), Duration.ZERO);

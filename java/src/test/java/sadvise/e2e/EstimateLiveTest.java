@@ -9,15 +9,20 @@ import org.junit.jupiter.api.Test;
 import sadvise.job.Memory;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
+import sadvise.lab.Shell;
 
 /** Estimates from real jobs on a real Slurm. */
 class EstimateLiveTest {
     private static final Pattern MEMORY = Pattern.compile("--mem=(\\w+)");
 
-    private static Memory advised(Login shell, String command) {
-        String said = shell.runOnTerminal(command).ok();
-        Matcher option = MEMORY.matcher(said);
-        assertThat(option.find()).as(said).isTrue();
+    /** A host that is cold, or has yet to read the latest runs, stays silent on a busy machine. So this asks until it speaks. */
+    private static Memory advised(Login shell, String command, String evidence) {
+        Matcher option = MEMORY.matcher("");
+        Shell.await(command + " is advised on " + evidence, () -> {
+            String said = shell.runOnTerminal(command).ok();
+            shell.run("scancel " + Login.jobId(said)).ok();
+            return said.contains(evidence) && option.reset(said).find();
+        });
         return Memory.parseOption(option.group(1)).orElseThrow();
     }
 
@@ -31,12 +36,10 @@ class EstimateLiveTest {
                     .forEach(shell::awaitEnd);
             shell.withPlugin().set("SADVISE_REPEAT", "always");
             for (String caution : List.of("normal", "highest")) {
-                assertThat(advised(shell, "SADVISE_CAUTION=" + caution + " sbatch --hold brief.sh"))
+                assertThat(advised(shell, "SADVISE_CAUTION=" + caution + " sbatch --hold brief.sh", "last 5 runs"))
                         .isBetween(Memory.ofMib(200), Memory.ofGib(1));
             }
-            assertThat(shell.run("scancel -n brief.sh; sadvise replay --since 1d")
-                            .ok())
-                    .contains("of 1 user", "GB-hours");
+            assertThat(shell.run(" sadvise replay --since 1d").ok()).contains("of 1 user", "GB-hours");
         }
     }
 
@@ -51,12 +54,13 @@ class EstimateLiveTest {
             shell.run(
                             "truncate -s 5M a.dat; truncate -s 20M b.dat; truncate -s 50M c.dat; truncate -s 6M small.dat; truncate -s 60M large.dat")
                     .ok();
-            shell.runOnTerminal("for f in a b c; do sbatch --parsable load.sh $f.dat 2>/dev/null; done")
+            advised(shell, "sbatch --hold --mem=128G --wrap=true", "nodes");
+            shell.runOnTerminal("for f in a b c a b c; do sbatch --parsable load.sh $f.dat 2>/dev/null; done")
                     .ok()
                     .lines()
                     .forEach(shell::awaitEnd);
-            Memory small = advised(shell, "sbatch --test-only load.sh small.dat");
-            Memory large = advised(shell, "sbatch --test-only load.sh large.dat");
+            Memory small = advised(shell, "sbatch --hold load.sh small.dat", "at this size of input");
+            Memory large = advised(shell, "sbatch --hold load.sh large.dat", "at this size of input");
             assertThat(small.times(1.5)).isLessThan(large);
             List<String> jobs = List.of(
                     shell.run("sbatch --parsable --mem=" + small.option() + " load.sh small.dat")
