@@ -30,7 +30,6 @@ import sadvise.replay.Timeline;
 import sadvise.rule.Situation;
 import sadvise.rule.Tuning;
 import sadvise.slurm.Sacct;
-import sadvise.slurm.SavedHistory;
 import sadvise.slurm.accounting.Tally;
 
 @Command(
@@ -50,8 +49,7 @@ final class ReplayCommand extends Subcommand {
 
     @Parameters(
             paramLabel = "FILE",
-            description =
-                    "Saved sacct output, of which every user is replayed. Without it, your own history in Slurm is.")
+            description = "A saved job log, of which every user is replayed. Without it, your own history in Slurm is.")
     List<Path> files = new ArrayList<>();
 
     @Option(names = "--all-users", description = "Replay every user whose jobs Slurm shows you.")
@@ -146,7 +144,7 @@ final class ReplayCommand extends Subcommand {
                 progress.advance(1);
             };
             for (Path file : sources.historyFiles) {
-                SavedHistory.read(file, sources.historyColumns(), keep)
+                sources.readJobs(session, file, job -> keep.accept(job.run()))
                         .faults()
                         .forEach(fault -> faults.add(file + ": " + fault));
             }
