@@ -12,6 +12,7 @@ BLACK := black --quiet --line-length 120
 all: $(JAR) $(LAUNCHER) $(ARCHIVE)
 
 include native/native.mk
+include packaging/packaging.mk
 
 # Each starts a second make, which finds the JDK that has just been installed.
 demo:

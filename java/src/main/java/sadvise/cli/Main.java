@@ -42,6 +42,8 @@ public final class Main {
             new Entry("explain", ExplainCommand::new),
             new Entry("init", InitCommand::new),
             new Entry("config", ConfigCommand::new),
+            new Entry("doctor", DoctorCommand::new),
+            new Entry("completion", CompletionCommand::new),
             new Entry("policy", PolicyCommand::new),
             new Entry("audit", AuditCommand::new),
             new Entry("override", OverrideCommand::new),

@@ -1,0 +1,112 @@
+package sadvise.doctor;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import sadvise.cluster.Accounting;
+import sadvise.config.SiteConfig;
+import sadvise.doctor.Diagnosis.Part;
+import sadvise.slurm.Slurm;
+import sadvise.slurm.SlurmException;
+
+/** Whether accounting can support advice from history, and whether the service may read it. */
+final class AccountingCheck {
+    private static final Duration LONGEST_INTERVAL = Duration.ofMinutes(1);
+
+    private AccountingCheck() {}
+
+    static List<Diagnosis> run(Accounting accounting, Slurm slurm, SiteConfig site) {
+        List<Diagnosis> found = new ArrayList<>(gathering(accounting));
+        if (!accounting.stored()) {
+            found.add(Diagnosis.failure(
+                    Part.ACCOUNTING,
+                    "Slurm keeps no job database, so there is no advice from history",
+                    "Run slurmdbd, and set AccountingStorageType=accounting_storage/slurmdbd in slurm.conf."));
+            return found;
+        }
+        try {
+            slurm.run(List.of("sacct", "--noheader", "--allocations", "--starttime=now", "--format=JobID"));
+            found.add(Diagnosis.ok(Part.ACCOUNTING, "sacct answers"));
+            if (site.serviceSocket() != null && !site.serviceAccount().isEmpty()) {
+                found.add(privacy(slurm, Accounts.nameOf(site.serviceAccount())));
+            }
+        } catch (SlurmException e) {
+            found.add(Diagnosis.failure(
+                    Part.ACCOUNTING, e, "See that slurmdbd and its database run, and that this node can reach them."));
+        }
+        return found;
+    }
+
+    static List<Diagnosis> gathering(Accounting accounting) {
+        if (!accounting.gathersUsage()) {
+            return List.of(Diagnosis.failure(
+                    Part.ACCOUNTING,
+                    "Slurm does not measure what jobs use, so there is no advice on memory or CPUs from history",
+                    "Set JobAcctGatherType=jobacct_gather/cgroup, or jobacct_gather/linux, in slurm.conf."));
+        }
+        Duration interval = accounting.sampleInterval();
+        Diagnosis sampling = accounting.catchesSpikes()
+                ? Diagnosis.ok(Part.ACCOUNTING, "memory peaks come from the kernel's counter")
+                : interval != null && interval.compareTo(LONGEST_INTERVAL) <= 0
+                        ? Diagnosis.ok(Part.ACCOUNTING, "memory is sampled every " + interval.toSeconds() + " s")
+                        : Diagnosis.warning(
+                                Part.ACCOUNTING,
+                                "memory is sampled "
+                                        + (interval == null
+                                                ? "only as a job ends"
+                                                : "only every " + interval.toSeconds() + " s")
+                                        + ", so peaks are missed",
+                                "Set JobAcctGatherFrequency=task=30 in slurm.conf.");
+        return List.of(
+                sampling,
+                switch (accounting.pageCache()) {
+                    case NOT_COUNTED -> Diagnosis.ok(Part.ACCOUNTING, "memory peaks leave out page cache");
+                    case COUNTED ->
+                        Diagnosis.note(
+                                Part.ACCOUNTING,
+                                "memory peaks count page cache, so jobs that read much look larger and are cut less. From Slurm 25.11.1, JobAcctGatherParams=no_file_cache leaves it out under cgroup v2.");
+                    case UNKNOWN ->
+                        Diagnosis.note(
+                                Part.ACCOUNTING,
+                                "memory peaks may count page cache: on this Slurm they do under cgroup v2. Naming CgroupPlugin in cgroup.conf settles it.");
+                });
+    }
+
+    /** It is slurmdbd.conf's PrivateData that hides jobs from sacct, and sacctmgr prints that after slurm.conf's. */
+    private static Diagnosis privacy(Slurm slurm, String account) throws SlurmException {
+        String config = slurm.run(List.of("sacctmgr", "show", "config"));
+        String database = config.substring(Math.max(0, config.indexOf("SlurmDBD configuration")));
+        String hidden = SlurmFacts.values(database, "PrivateData").findFirst().orElse("");
+        if (!hidden.contains("jobs")) {
+            return Diagnosis.ok(Part.PRIVACY, "accounting hides no jobs from the service");
+        }
+        String level = slurm.run(List.of(
+                        "sacctmgr",
+                        "--noheader",
+                        "--parsable2",
+                        "show",
+                        "user",
+                        "name=" + account,
+                        "format=AdminLevel"))
+                .strip();
+        if (account.equals("root")
+                || level.matches("Operator|Administrator")
+                || SlurmFacts.values(database, "SlurmUser").anyMatch(user -> user.startsWith(account + "("))) {
+            return Diagnosis.ok(Part.PRIVACY, "jobs are private, and " + account + " may see them all");
+        }
+        if (level.isEmpty()
+                && hidden.contains("users")
+                && !List.of("root", account).contains(System.getProperty("user.name"))) {
+            return Diagnosis.note(
+                    Part.PRIVACY,
+                    "jobs and users are private; run this as root to learn whether " + account + " may see them");
+        }
+        return Diagnosis.failure(
+                Part.PRIVACY,
+                "PrivateData hides other users' jobs from " + account + ", so there is no advice from history",
+                level.isEmpty()
+                        ? "Run: sacctmgr add account sadvise && sacctmgr add user " + account
+                                + " account=sadvise adminlevel=operator"
+                        : "Run: sacctmgr modify user " + account + " set adminlevel=operator");
+    }
+}

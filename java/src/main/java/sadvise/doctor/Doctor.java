@@ -1,0 +1,64 @@
+package sadvise.doctor;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import sadvise.cluster.Accounting;
+import sadvise.config.Places;
+import sadvise.config.Plugstack;
+import sadvise.config.SiteConfig;
+import sadvise.doctor.Diagnosis.Grade;
+import sadvise.job.InputException;
+import sadvise.query.Question;
+import sadvise.slurm.Slurm;
+
+/** Examines sadvise on this node, with the rights of whoever asks. It submits no job. */
+public final class Doctor {
+    /** The records that the caller's commands use: the service's, or else the caller's own. */
+    public interface Records {
+        void ask(Question<?> question) throws InputException;
+    }
+
+    private final Map<String, String> environment;
+    private final Path tree;
+    private final Records records;
+
+    /** The tree is the folder that holds this command's {@code bin} and {@code lib}. */
+    public Doctor(Map<String, String> environment, Path tree, Records records) {
+        this.environment = environment;
+        this.tree = tree;
+        this.records = records;
+    }
+
+    public List<Diagnosis> examine() {
+        Slurm slurm = new Slurm(environment);
+        Path siteFile = Plugstack.siteConfig(environment);
+        SiteConfig site = SiteConfig.whereabouts(siteFile);
+        List<Diagnosis> found = new ArrayList<>();
+
+        SlurmFacts facts = SlurmFacts.gather(slurm, environment, found::add);
+        PluginCheck plugin = new PluginCheck(Plugstack.find(environment).orElse(null), facts, tree);
+        found.addAll(plugin.run());
+        found.addAll(JavaCheck.run(siteFile, tree));
+        found.addAll(ConfigCheck.run(siteFile, environment));
+        Diagnosis socket = HostCheck.socket(site, siteFile);
+        found.add(socket);
+        if (site.serviceSocket() == null) {
+            found.addAll(StoreCheck.run(records, new Places(environment).state(), "you"));
+        } else if (socket.grade() == Grade.OK) {
+            found.addAll(StoreCheck.run(records, site.store().directory(), "the service's account"));
+        }
+        // After a failure it would only repeat the cause, less clearly.
+        if (plugin.isOn() && found.stream().noneMatch(each -> each.grade() == Grade.FAILURE)) {
+            found.add(HostCheck.trial(environment));
+        }
+        Accounting accounting = facts.accounting();
+        if (accounting != null) {
+            found.addAll(AccountingCheck.run(accounting, slurm, site));
+        }
+        found.sort(Comparator.comparing(Diagnosis::part));
+        return List.copyOf(found);
+    }
+}

@@ -1,0 +1,140 @@
+package sadvise.doctor;
+
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import sadvise.bridge.Call;
+import sadvise.bridge.HostClient;
+import sadvise.config.Places;
+import sadvise.config.SiteConfig;
+import sadvise.doctor.Diagnosis.Part;
+import sadvise.slurm.Slurm;
+import sadvise.slurm.SlurmException;
+
+/** Whether a host answers: at the service's socket, and then through a real sbatch. */
+final class HostCheck {
+    private static final Duration SERVICE_WAIT = Duration.ofSeconds(5);
+    private static final Duration SBATCH_WAIT = Duration.ofSeconds(30);
+
+    private HostCheck() {}
+
+    static Diagnosis socket(SiteConfig site, Path siteFile) {
+        Path socket = site.serviceSocket();
+        if (socket == null) {
+            return site.personalHost()
+                    ? Diagnosis.ok(Part.SOCKET, "no service is named, so each user's host starts when it is needed")
+                    : Diagnosis.failure(
+                            Part.SOCKET,
+                            siteFile + " names no service and forbids personal hosts, so advice is off",
+                            "Set service_socket and start sadvise.service, or remove personal_host = false.");
+        }
+        Peer peer = new Peer(site.serviceAccount());
+        try {
+            // Any reply will do, and a question that it does not know waits for no store.
+            HostClient.call(socket, new Call.Query("{}"), SERVICE_WAIT, peer);
+            return Diagnosis.ok(Part.SOCKET, "the service answers at " + socket + ", run by " + peer.user);
+        } catch (IOException e) {
+            String text = "the service at " + socket + " does not answer: " + e.getMessage();
+            if (peer.user.isEmpty()) {
+                return Diagnosis.failure(
+                        Part.SOCKET,
+                        text,
+                        String.valueOf(e.getMessage()).contains("Permission denied")
+                                ? "Let every user reach it: chmod a+x on each folder above the socket."
+                                : "Run \"systemctl start sadvise\". If it stops again, \"journalctl -u sadvise\" says why.");
+            }
+            return peer.test(peer.user)
+                    ? Diagnosis.failure(
+                            Part.SOCKET,
+                            text,
+                            "It is "
+                                    + (e instanceof SocketTimeoutException
+                                            ? "stopped or overloaded"
+                                            : "failing, or of another version")
+                                    + ". Read \"journalctl -u sadvise\", then run \"systemctl restart sadvise\".")
+                    : Diagnosis.failure(
+                            Part.SOCKET,
+                            "the service at " + socket + " is run by " + peer.user + ", who is not the service_account",
+                            "If that is the right account, put this in " + siteFile + ": service_account = \""
+                                    + peer.user + "\"");
+        }
+    }
+
+    /** Asks sbatch when a job would start, which runs the plugin and submits nothing. */
+    static Diagnosis trial(Map<String, String> environment) {
+        try {
+            Path trace = Files.createTempFile("sadvise-trace", null);
+            try {
+                Map<String, String> traced = new HashMap<>(environment);
+                traced.put("SADVISE_TRACE", trace.toString());
+                // The plugin has run by the time that Slurm refuses the job, for want of an account or the like.
+                String said = new Slurm(traced)
+                        .withTimeout(SBATCH_WAIT)
+                        .runAsTyped(List.of(
+                                "sh",
+                                "-c",
+                                "sbatch --test-only --job-name=sadvise-doctor --time=1 --wrap=true 2>&1 || true"));
+                return outcome(said, Files.readString(trace), new Places(environment).state());
+            } finally {
+                Files.delete(trace);
+            }
+        } catch (IOException | SlurmException e) {
+            return Diagnosis.failure(
+                    Part.TRIAL,
+                    "cannot try sbatch: " + e.getMessage(),
+                    "See that /tmp is writable, and that \"sbatch --test-only --wrap=true\" answers.");
+        }
+    }
+
+    private static Diagnosis outcome(String said, String trace, Path state) {
+        Optional<String> complaint = said.lines()
+                .filter(line -> line.matches("(?i)sbatch: .*(spank|plugin_load|cli_filter).*"))
+                .findFirst();
+        if (complaint.isPresent()) {
+            return Diagnosis.failure(
+                    Part.TRIAL,
+                    complaint.get(),
+                    "Correct the plugin that it names. If that is sadvise, build it on this node's system and install it again.");
+        }
+        String cause = trace.lines().findFirst().orElse("").replaceFirst("^sadvise: ", "");
+        if (cause.isEmpty()) {
+            return Diagnosis.ok(Part.TRIAL, "\"sbatch --test-only\" ran the plugin without a fault");
+        }
+        String text = "a job would go in unadvised: " + cause;
+        return cause.contains("deadline")
+                ? Diagnosis.warning(
+                        Part.TRIAL,
+                        text,
+                        "The host is stopped, or this node is overloaded. Try again in a minute; if it lasts, end that sadvised.")
+                : Diagnosis.failure(
+                        Part.TRIAL,
+                        text,
+                        cause.startsWith("cannot start")
+                                ? "Install sadvise again: the plugin needs the bin and lib that came with it."
+                                : "Read the host's log: \"journalctl -u sadvise\" for the service, or else " + state
+                                        + "/host-*.log.");
+    }
+
+    /** Trusts whom every user's plugin would, and remembers who runs the host. */
+    private static final class Peer implements Predicate<String> {
+        private final String account;
+        private String user = "";
+
+        Peer(String account) {
+            this.account = Accounts.nameOf(account);
+        }
+
+        @Override
+        public boolean test(String name) {
+            user = name;
+            return name.equals("root") || name.equals(account);
+        }
+    }
+}

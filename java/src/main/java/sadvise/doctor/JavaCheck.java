@@ -1,0 +1,72 @@
+package sadvise.doctor;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.tomlj.Toml;
+import sadvise.config.TextFile;
+import sadvise.doctor.Diagnosis.Part;
+import sadvise.job.InputException;
+
+/** The Java that the host is told to use, and whether this one starts from the class-data archive. */
+final class JavaCheck {
+    private static final int OLDEST = 17;
+    private static final Pattern RELEASE = Pattern.compile("(?m)^JAVA_VERSION=\"(?:1\\.)?(\\d{1,4})");
+
+    private JavaCheck() {}
+
+    static List<Diagnosis> run(Path siteFile, Path tree) {
+        String own = System.getProperty("java.home");
+        List<Diagnosis> found = new ArrayList<>();
+        found.add(configuredHome(siteFile)
+                .map(JavaCheck::home)
+                .orElseGet(() ->
+                        Diagnosis.ok(Part.JAVA, "Java " + Runtime.version().feature() + " in " + own)));
+        if (!System.getProperty("java.vm.info", "").contains("sharing")) {
+            Path lib = tree.resolve("lib/sadvise");
+            Path maker = lib.resolve("make-archive");
+            found.add(Diagnosis.warning(
+                    Part.JAVA,
+                    "the class-data archive is missing or out of date, so sadvise starts slowly",
+                    Files.exists(maker)
+                            ? "As the owner of " + lib + ", run: " + maker + " " + own + "/bin/java " + lib
+                            : "Delete " + lib + "/sadvise.jsa, and run make."));
+        }
+        return found;
+    }
+
+    /** The same test as the host's. */
+    private static Diagnosis home(Path home) {
+        Matcher release = RELEASE.matcher(textOf(home.resolve("release")));
+        int feature = release.find() && Files.exists(home.resolve("lib/server/libjvm.so"))
+                ? Integer.parseInt(release.group(1))
+                : 0;
+        return feature >= OLDEST
+                ? Diagnosis.ok(Part.JAVA, "Java " + feature + " in " + home)
+                : Diagnosis.failure(
+                        Part.JAVA,
+                        "java_home is " + home + ", which holds " + (feature == 0 ? "no Java" : "Java " + feature),
+                        "In the site config, remove java_home or set it to Java " + OLDEST + " or newer, such as "
+                                + System.getProperty("java.home"));
+    }
+
+    private static Optional<Path> configuredHome(Path siteFile) {
+        return Toml.parse(textOf(siteFile)).get("java_home") instanceof String home
+                        && home.startsWith("/")
+                        && home.indexOf(0) < 0
+                ? Optional.of(Path.of(home))
+                : Optional.empty();
+    }
+
+    private static String textOf(Path file) {
+        try {
+            return TextFile.config(file).orElse("");
+        } catch (InputException asIfAbsent) {
+            return "";
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package sadvise.doctor;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sadvise.config.Plugstack;
+import sadvise.doctor.Diagnosis.Part;
+import sadvise.job.InputException;
+
+/** Whether Slurm is told to load the plugin, and can. */
+record PluginCheck(@Nullable Plugstack line, SlurmFacts slurm, Path tree) {
+    private static final String FILTER = "cli_filter_sadvise.so";
+
+    boolean isOn() {
+        return line != null || isFilter();
+    }
+
+    List<Diagnosis> run() {
+        List<Diagnosis> found = new ArrayList<>(List.of(plugstack()));
+        Path library = line == null ? null : locate(line.library());
+        if (library != null) {
+            found.add(library(library, "Correct the path in the plugstack line, or install sadvise again."));
+        }
+        if (isFilter()) {
+            Path filter = locate(FILTER);
+            String link =
+                    "ln -sf " + Objects.requireNonNullElse(library, tree.resolve("lib/sadvise.so")) + " " + filter;
+            Diagnosis own = library(
+                    filter, "No job can be submitted until you take sadvise out of CliFilterPlugins, or run: " + link);
+            found.add(
+                    !own.needsAction() && library != null && isAnotherFile(library, filter)
+                            ? Diagnosis.warning(
+                                    Part.PLUGIN,
+                                    filter + " is not a link to " + library + ", so jobs are advised twice",
+                                    "Run: " + link)
+                            : own);
+        }
+        return found;
+    }
+
+    private Diagnosis plugstack() {
+        if (line != null) {
+            return line.required()
+                    ? Diagnosis.warning(
+                            Part.PLUGSTACK,
+                            line.file() + " makes sadvise required, so a plugin that fails to load stops every job",
+                            "Change \"required\" to \"optional\". Limits hold either way.")
+                    : Diagnosis.ok(Part.PLUGSTACK, line.file() + " loads sadvise");
+        }
+        if (isFilter()) {
+            return Diagnosis.ok(Part.PLUGSTACK, "no line, but CliFilterPlugins loads sadvise");
+        }
+        Path library = tree.resolve("lib/sadvise.so");
+        if (!Files.exists(library)) {
+            return Diagnosis.note(
+                    Part.PLUGSTACK, "this is the command line alone; \"sadvise submit\" advises in the plugin's place");
+        }
+        String file = slurm.setting("PlugStackConfig");
+        return Diagnosis.failure(
+                Part.PLUGSTACK,
+                "no plugstack line loads sadvise, so sbatch gives no advice",
+                "Add this line to " + (file.startsWith("/") ? file : "plugstack.conf, beside slurm.conf")
+                        + ": optional " + library);
+    }
+
+    private Diagnosis library(Path library, String cureIfUnreadable) {
+        try {
+            String built = PluginFile.seriesOf(library);
+            if (!slurm.series().isEmpty() && !built.equals(slurm.series())) {
+                return Diagnosis.failure(
+                        Part.PLUGIN,
+                        library + " was built for Slurm " + built + ", and this is Slurm " + slurm.series(),
+                        "Build it against this Slurm's headers (make clean, then make install or make deb), and install it again.");
+            }
+            return Diagnosis.ok(Part.PLUGIN, library + " was built for Slurm " + built);
+        } catch (InputException e) {
+            return Diagnosis.failure(Part.PLUGIN, e, cureIfUnreadable);
+        }
+    }
+
+    private boolean isFilter() {
+        return Stream.of(slurm.setting("CliFilterPlugins").split(",", -1))
+                .anyMatch(name -> name.matches("(cli_filter/)?sadvise"));
+    }
+
+    /** Slurm looks for a bare name in each folder of PluginDir. */
+    private Path locate(String name) {
+        List<Path> places = Stream.of(slurm.setting("PluginDir").split(":", -1))
+                .map(folder -> Path.of(folder).resolve(name))
+                .toList();
+        return places.stream().filter(Files::exists).findFirst().orElse(places.get(0));
+    }
+
+    private static boolean isAnotherFile(Path one, Path other) {
+        try {
+            return !Files.isSameFile(one, other);
+        } catch (IOException reportedAsUnreadable) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Man pages and shell completion, generated from the commands' own descriptions. */
+@NullMarked
+package sadvise.manual;
+
+import org.jspecify.annotations.NullMarked;
