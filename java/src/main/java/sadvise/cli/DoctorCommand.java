@@ -6,13 +6,13 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import sadvise.doctor.Diagnosis;
 import sadvise.doctor.Doctor;
 import sadvise.job.Plural;
 import sadvise.render.JsonLine;
 import sadvise.render.Safe;
 import sadvise.render.Style;
 import sadvise.rule.Severity;
-import sadvise.doctor.Diagnosis;
 
 @Command(
         name = "doctor",
@@ -51,7 +51,7 @@ final class DoctorCommand extends Subcommand {
                     .println(
                             faults == 0
                                     ? "\nNothing needs doing."
-                                    : "\n" + Plural.of((int) faults, "thing") + " to put right.");
+                                    : "\n" + Plural.of(faults, "thing") + " to put right.");
         }
         return faults == 0 ? FINE : WARNINGS;
     }
