@@ -72,7 +72,8 @@ class DoctorTest {
         try (Site site = new Site(PrivateSlurm.shared())) {
             site.start();
             Login user = site.login("games");
-            // The copied tree has no archive of its own, so the command is the build's.
+            login.run("rm " + site.folder() + "/lib/sadvise/sadvise.jsa").ok();
+            // Root runs the build's command, which has its archive.
             String root = examine(login.withPlugin(site.folder(), site.config())
                     .set("PATH", PrivateSlurm.PROJECT + "/build/bin:/usr/bin"));
             assertThat(root)

@@ -65,7 +65,9 @@ class ShimFilterTest {
         login.write("slurm.conf", site.read("slurm.conf") + "ScronParameters=enable\n");
         login.write("table", "#SCRON --mem=10M\n@daily true\n");
         // The filter runs on each entry before the controller, which has scrontab off, turns the table down.
-        assertThat(login.run("scrontab table").err()).doesNotContain(ADVICE).isNotEmpty();
+        // Slurm 22.05 says so on stderr, and 24.11 on stdout.
+        String said = login.run("scrontab table 2>&1").out();
+        assertThat(said).doesNotContain(ADVICE).isNotEmpty();
         assertThat(site.read("heard")).isEmpty();
     }
 }
