@@ -1,5 +1,5 @@
 VERSION := $(shell sed -n 's|^  <version>\(.*\)</version>|\1|p' pom.xml)
-MVN := mvn --batch-mode --no-transfer-progress -Dstyle.color=never
+MVN := mvn --batch-mode --no-transfer-progress -Djansi.noreset=true
 JAR := build/lib/sadvise/sadvise.jar
 LAUNCHER := build/bin/sadvise
 ARCHIVE := build/lib/sadvise/sadvise.jsa

@@ -113,7 +113,7 @@ public final class AdviceText {
                 && findings.stream().anyMatch(finding -> !finding.suggest().isEmpty());
         String text = record + (fixable ? "To apply it: sadvise fix " + Safe.shellWord(script) + "  " : "")
                 + "More: sadvise explain " + ruleNames(findings);
-        if (text.length() + 2 <= style.width()) {
+        if (text.length() + 2 <= Math.min(style.width(), Style.PLAIN.width())) {
             return style.dim(style.paragraph(text, 2, 2).stripTrailing()) + "\n";
         }
         // A command is broken across lines only when it is wider than the terminal.
@@ -137,7 +137,7 @@ public final class AdviceText {
                                     ? line.strip().replaceAll(" {4,}(?=--)", " ".repeat(GAP))
                                     : line.strip(),
                             indent,
-                            Math.min(INDENT, indent * 4 + 2));
+                            line.matches("  [a-z]+  .*|  request .*") ? INDENT : indent + 2);
                 })
                 .toList();
     }
