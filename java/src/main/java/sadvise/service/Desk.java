@@ -133,6 +133,11 @@ final class Desk {
         Judgement judgement =
                 informed.orElseGet(() -> judge.withoutHistory().judge(new Experience(cluster.accounting())));
         around.meter().advised.add(judgement.advice().findings().isEmpty() ? 0 : 1);
+        if (due.nanosLeft() == 0) {
+            // The shim has given up, so the job is going in as it is: nothing was shown, changed or refused.
+            new Messenger(intake, client.dossier(), around, due, false).tellLate(judgement, judgement);
+            return Reply.Verdict.SILENT;
+        }
         // The verdict waits for the records, so that what a user is told is on record is on a disk.
         boolean recorded = intake.isTestOnly()
                 || judgement.rulings().isEmpty()

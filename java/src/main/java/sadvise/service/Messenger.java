@@ -73,7 +73,8 @@ final class Messenger {
 
     /** Files advice that accounting brought after the job had gone in, in place of what it outdates. */
     void tellLate(Judgement then, Judgement now) {
-        if (!mayShow(intake, then.preferences())
+        if (!then.equals(now)
+                && !mayShow(intake, then.preferences())
                 && then.rulings().isEmpty()
                 && then.applied().isEmpty()) {
             around.store().write(new Inbox(dossier.user()).withdraw(subject(then)));

@@ -33,7 +33,7 @@ final class Meter {
         }
         latency.incrementAndGet(bucket);
         nanos.add(took.toNanos());
-        late.add(took.compareTo(patience) > 0 ? 1 : 0);
+        late.add(took.compareTo(patience) >= 0 ? 1 : 0);
         if (reply instanceof Reply.Verdict verdict) {
             submissions.increment();
             changed.add(

@@ -44,8 +44,9 @@ class ServiceFaultsTest {
         AtomicReference<String> said = new AtomicReference<>("");
         Shell.await(
                 "sbatch says " + expected,
-                () -> said.updateAndGet(old -> user.runOnTerminal("rm -f run/sadvise/*.slow; " + command)
-                                .out())
+                () -> said.updateAndGet(
+                                old -> user.runOnTerminal("rm -f run/sadvise/*.slow; SADVISE_REPEAT=always " + command)
+                                        .out())
                         .contains(expected));
         return said.get();
     }
@@ -61,11 +62,11 @@ class ServiceFaultsTest {
             Login user = site.login("games");
             // The first lives are short, to end in the first migration and the first sync.
             site.asService(
-                            "(RANDOM=7; for life in 0.{1..9} $(seq 999); do [ -e stop ] && break; sadvised --service --config site.toml & "
-                                    + "case $life in 0.*) sleep $life ;; *) sleep 2.$RANDOM ;; esac; kill -KILL $!; wait $!; done; touch stopped) &>>service.log </dev/null &")
+                            "(RANDOM=7; for life in 0.{1..9} $(seq 999); do [ -e stop -o ! -e site.toml ] && break; sadvised --service --config site.toml & "
+                                    + "case $life in 0.*) sleep $life ;; *) sleep $((3 + RANDOM % 2)).$RANDOM ;; esac; kill -KILL $!; wait $!; done; touch stopped) &>>service.log </dev/null &")
                     .ok();
             String said = user.run(
-                            "export SADVISE_OUTPUT=always; for i in $(seq 2000); do SADVISE_REASON=\"reason $i\" sbatch --hold -c 2 --mem=77M -J j$(tr 0-9 g-p <<<$i) --wrap=true 2>&1; rm -f run/sadvise/*.slow; done")
+                            "export SADVISE_OUTPUT=always; for i in {g..z}{g..p}{g..p}; do SADVISE_REASON=\"reason $i\" sbatch --hold -c 2 --mem=77M -J j$i --wrap=true 2>&1; [ -e run/sadvise/*.slow ] && rm run/sadvise/*.slow; done; true")
                     .ok();
             site.asService("touch stop; until [ -e stopped ]; do sleep 0.1; done")
                     .ok();
@@ -74,7 +75,7 @@ class ServiceFaultsTest {
                     .isEqualTo("2000");
 
             site.start();
-            List<String> acknowledged = Pattern.compile("sadvise: (j[g-p]+) may pass [^;]*; your reason is on record")
+            List<String> acknowledged = Pattern.compile("sadvise: (j[g-z]+) may pass [^;]*; your reason is on record")
                     .matcher(said)
                     .results()
                     .map(match -> match.group(1))
