@@ -1,9 +1,7 @@
 package sadvise.estimate;
 
 import java.time.Instant;
-import java.util.List;
 import sadvise.job.Change;
-import sadvise.job.MemoryRequest;
 
 /**
  * A job that died of a cut that sadvise advised or applied.
@@ -21,11 +19,12 @@ public record WrongCut(
                 + "; that cut was wrong, and you first asked for " + resource.format(first);
     }
 
-    /** The options that restore the first request. Memory is per node. */
-    public List<Change> restore() {
-        return List.of(
-                resource == Resource.MEMORY
-                        ? new Change.OfMemory(MemoryRequest.perNode(Resource.memory(first)))
-                        : new Change.OfTime(Resource.time(first)));
+    /** How to undo the cut. The kind of memory option is not on record, and sbatch refuses --mem beside --mem-per-cpu. */
+    public String remedy() {
+        return "To run it again as you first asked"
+                + (resource == Resource.MEMORY
+                        ? ", use the memory option that you had before, which came to " + resource.format(first)
+                                + " on each node."
+                        : ": " + new Change.OfTime(Resource.time(first)).option());
     }
 }

@@ -23,8 +23,7 @@ final class Apologies {
             if (cut.ended().isAfter(now.minus(RECENT))
                     && dossier.notice(subject, Deadline.after(Duration.ofSeconds(5)), again -> false)
                             .isEmpty()) {
-                String text = new AdviceText(Style.UNWRAPPED).line(cut.message())
-                        + "  To run it again as you first asked: " + AdviceText.options(cut.restore()) + "\n";
+                String text = new AdviceText(Style.UNWRAPPED).line(cut.message()) + "  " + cut.remedy() + "\n";
                 around.store().writeSoon(new Inbox(dossier.user()).add(subject, now, text));
             }
         }

@@ -48,7 +48,7 @@ final class TimeRaises {
                     Raise.Cause.KILLED,
                     cut.message(),
                     cut.first(),
-                    cut.restore().get(0),
+                    new Change.OfTime(Resource.time(cut.first())),
                     List.of(),
                     "the request from before the cut is restored");
         }

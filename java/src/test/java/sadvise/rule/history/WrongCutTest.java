@@ -51,9 +51,7 @@ class WrongCutTest {
         assertThat(experience.wrongCuts()).singleElement().satisfies(cut -> {
             assertThat(cut.ticket()).isEqualTo("applied");
             assertThat(cut.jobId()).isEqualTo("108");
-            assertThat(cut.restore())
-                    .extracting(change -> change.option().toString())
-                    .containsExactly("--mem=60G");
+            assertThat(cut.remedy()).contains("60G on each node").doesNotContain("--mem");
         });
         assertThat(Advised.only("mem-oom", advice()).message()).contains("which sadvise had set");
         IntStream.range(0, 50).forEach(i -> experience.add(runs.next()));
@@ -70,6 +68,7 @@ class WrongCutTest {
                 .next());
         runs.time("1:00:00", "2:00:00");
         assertThat(Advised.options(Advised.only("time-timeout", advice()))).isEqualTo("--time=2:00:00");
+        assertThat(experience.wrongCuts().get(0).remedy()).endsWith(": --time=2:00:00");
     }
 
     @Test
