@@ -104,7 +104,7 @@ final class ReplayCommand extends Subcommand {
         Tuning tuning = new Tuning(
                 Objects.requireNonNullElse(caution, preferences.get(Setting.CAUTION)),
                 preferences.tuning().thresholds());
-        Set<String> muted = preferences.get(Setting.MUTE);
+        Set<String> muted = Counsel.mutedForThePast(preferences.get(Setting.MUTE));
         Advisor advisor = session.advisor();
         StringBuilder table = new StringBuilder(Decision.HEADER).append('\n');
         Replay replay;

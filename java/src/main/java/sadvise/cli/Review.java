@@ -38,8 +38,9 @@ record Review(Knowledge knowledge, Selection selection, Experience experience, C
         return of(
                 knowledge,
                 selection,
-                new Counsel(
-                        session.advisor(),
+                Counsel.of(
+                        session,
+                        sources,
                         knowledge.cluster(),
                         submission -> own.then(session.config().choicesFor(submission, knowledge.cluster()))));
     }
@@ -68,7 +69,10 @@ record Review(Knowledge knowledge, Selection selection, Experience experience, C
                 uptake,
                 replay && uptake.given() == 0
                         ? Hindsight.of(
-                                knowledge.runs(), selection, knowledge.cluster().accounting(), counsel::then)
+                                knowledge.runs(),
+                                selection,
+                                counsel.clusterThen().accounting(),
+                                counsel::then)
                         : Hindsight.NONE);
     }
 

@@ -75,7 +75,7 @@ final class SiteReview {
         }
         Map<String, List<Receipt>> receipts = live && session.hasService() ? receipts(from, byUser.keySet()) : Map.of();
         Preferences defaults = new Preferences(session.site().defaults());
-        Counsel counsel = new Counsel(session.advisor(), cluster, submission -> defaults);
+        Counsel counsel = Counsel.of(session, sources, cluster, submission -> defaults);
         List<Portrait> users;
         try (Progress progress = Progress.of(terminal.err(), terminal.errIsTerminal(), "judging", runs.size())) {
             users = List.copyOf(byUser.entrySet()).parallelStream()

@@ -7,6 +7,7 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import sadvise.advice.Advice;
 import sadvise.cluster.Accounting;
@@ -45,10 +46,24 @@ public record Replay(List<UserTotals> users, long submissions, Map<String, Long>
             Accounting accounting,
             BiFunction<Submission, Experience, Advice> advisor,
             Consumer<Decision> decisions) {
+        return of(log, run -> true, accounting, advisor, decisions);
+    }
+
+    /** The same for some of a log's runs. The others still serve as history. */
+    public static Replay of(
+            Collection<Run> log,
+            Predicate<Run> counted,
+            Accounting accounting,
+            BiFunction<Submission, Experience, Advice> advisor,
+            Consumer<Decision> decisions) {
         Map<String, UserTotals> users = new TreeMap<>();
         Map<String, Long> findings = new TreeMap<>();
         AtomicLong submissions = new AtomicLong();
         Timeline.walk(log, accounting, moment -> {
+            List<Run> runs = moment.runs().stream().filter(counted).toList();
+            if (runs.isEmpty()) {
+                return;
+            }
             Advice advice = advisor.apply(moment.submission(), moment.known());
             Sizing advised = advice.findings().isEmpty() ? Sizing.NONE : advice.advised();
             submissions.incrementAndGet();
@@ -56,7 +71,7 @@ public record Replay(List<UserTotals> users, long submissions, Map<String, Long>
                     .map(Finding::rule)
                     .distinct()
                     .forEach(rule -> findings.merge(rule, 1L, Long::sum));
-            for (Run run : moment.runs()) {
+            for (Run run : runs) {
                 Decision decision = new Decision(run, advised);
                 users.merge(
                         run.user(),

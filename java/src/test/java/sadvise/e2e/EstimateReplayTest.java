@@ -100,4 +100,30 @@ class EstimateReplayTest {
                 .contains("also read as input");
         assertThat(sadvise().refusal("replay", home + "/none.txt")).contains("none.txt");
     }
+
+    @Test
+    void aSavedLogIsNotHeldToTheClusterAtHandByHistoryOrByTheSiteReport() throws IOException {
+        String log =
+                log("JobID", "User", "JobName", "State", "Submit", "End", "Elapsed", "Timelimit", "ReqMem", "MaxRSS");
+        Path nodes =
+                Files.writeString(home.resolve("nodes.txt"), "PARTITION CPUS MEMORY TIMELIMIT\nmain* 4 1000 30:00\n");
+        Files.writeString(home.resolve("site.toml"), "cluster = \"" + nodes + "\"\n");
+        assertThat(sadvise()
+                        .run("history", "--history", log, "--user", "ana", "--format", "json")
+                        .ok())
+                .contains("mem-over")
+                .doesNotContain("request-unfit");
+        JsonNode replay = InProcess.json(sadvise().run("replay", log, "--format", "json"));
+        String page =
+                sadvise().run("report", "--site", "--history", log, "-o", "-").ok();
+        for (String[] figure : new String[][] {{"memory", "gb_hours"}, {"time", "cpu_hours"}}) {
+            JsonNode totals = replay.get(figure[0]);
+            long percent = Math.round(100
+                    * totals.get("saved_" + figure[1]).asDouble()
+                    / totals.get("wasted_" + figure[1]).asDouble());
+            assertThat(page)
+                    .contains("removed " + percent + "%, and killed " + totals.get("killed") + " of the "
+                            + totals.get("cut") + " jobs that it cut");
+        }
+    }
 }
