@@ -27,6 +27,9 @@ final class Entry {
     @Nullable
     Family family;
 
+    /** The seconds that earlier attempts at the same job ran. */
+    double carried;
+
     private Reading memory = Reading.NONE;
     private Reading time = Reading.NONE;
     private @Nullable Forecast memoryForecast;
@@ -64,9 +67,12 @@ final class Entry {
                 : Math.max(started(), run.end().getEpochSecond());
     }
 
-    void read(Accounting accounting) {
+    void read(Accounting accounting, double earlierSeconds) {
+        // A timeout is read as its limit, which each attempt has afresh.
+        carried = Resource.TIME.killed(run) ? 0 : earlierSeconds;
         memory = Reading.of(run, Resource.MEMORY, accounting);
-        time = Reading.of(run, Resource.TIME, accounting);
+        Reading own = Reading.of(run, Resource.TIME, accounting);
+        time = carried == 0 ? own : new Reading(own.amount() + carried, own.telling());
     }
 
     Reading reading(Resource resource) {

@@ -38,6 +38,7 @@ public final class Experience {
     private final Map<String, Family> aliases = new HashMap<>();
     private final Map<Source, Identity> identities = new HashMap<>();
     private final Deque<Entry> latest = new ArrayDeque<>();
+    private final Attempts attempts = new Attempts();
     private final Kin kin = new Kin();
     private final Receipts receipts = new Receipts();
 
@@ -263,10 +264,25 @@ public final class Experience {
 
     private void count(Entry entry, Family family) {
         if (entry.stage == Entry.Stage.ENDED) {
-            entry.read(accounting);
+            entry.read(accounting, attempts.before(entry));
             kin.add(entry, family.identity);
         }
         family.count(entry);
+        if (entry.stage == Entry.Stage.ENDED && Proof.wasInterrupted(entry.run)) {
+            attempts.add(entry);
+            rereadAfter(entry, family);
+        }
+    }
+
+    /** Accounting may report a job's attempts in any order. */
+    private void rereadAfter(Entry interrupted, Family family) {
+        for (Entry later : List.copyOf(family.recent())) {
+            if (Attempts.leadsTo(interrupted, later)) {
+                family.discount(later);
+                later.read(accounting, attempts.before(later));
+                family.count(later);
+            }
+        }
     }
 
     private @Nullable Family place(Entry entry) {

@@ -11,11 +11,20 @@ import sadvise.job.Caution;
 final class Workings {
     private static final int RUNS_SHOWN = 10;
 
+    private record Compared(Run run, double carried) {
+        String line(Resource resource) {
+            return RunLines.of(run, resource)
+                    + (resource == Resource.TIME && carried > 0
+                            ? ", after " + resource.format(carried) + " in earlier attempts"
+                            : "");
+        }
+    }
+
     private Workings() {}
 
     /** The runs are picked now, because history moves on; only the wording waits. */
     static Supplier<List<String>> of(Outlook outlook, Caution caution, Stance stance, double amount, double risk) {
-        List<Run> runs = compared(outlook);
+        List<Compared> runs = compared(outlook);
         TrackRecord record = outlook.ledger().trackRecord();
         return () -> {
             Resource resource = outlook.resource();
@@ -23,7 +32,7 @@ final class Workings {
             List<String> steps = new ArrayList<>();
             steps.add("compared " + count(near.runs(), "run") + " with " + outlook.likeness().description
                     + ", submitted on " + count(Math.min(near.batches(), Circle.recentFor(outlook.ask())), "occasion"));
-            runs.forEach(run -> steps.add(RunLines.of(run, resource)));
+            runs.forEach(run -> steps.add(run.line(resource)));
             if (near.runs() > runs.size()) {
                 steps.add("and " + (near.runs() - runs.size()) + " more");
             }
@@ -35,7 +44,7 @@ final class Workings {
                 steps.add("the script has been edited since, so they count for less");
             }
             steps.add("the largest need is " + resource.format(near.largest()) + ", and a typical one "
-                    + resource.format(near.typical()));
+                    + resource.format((double) Math.round(near.typical())));
             if (near.running() > near.largest()) {
                 steps.add("one that is still going has run for " + resource.format(near.running()));
             }
@@ -64,7 +73,7 @@ final class Workings {
         };
     }
 
-    private static List<Run> compared(Outlook outlook) {
+    private static List<Compared> compared(Outlook outlook) {
         Ledger ledger = outlook.ledger();
         Circle circle = outlook.scaled() != null
                 ? ledger.all
@@ -73,14 +82,14 @@ final class Workings {
                     case SAME_REQUEST -> ledger.sameRequest(outlook.ask());
                     case FAMILY -> ledger.all;
                 };
-        List<Run> runs = new ArrayList<>(RUNS_SHOWN);
+        List<Compared> runs = new ArrayList<>(RUNS_SHOWN);
         for (int b = circle.batches().size() - 1; b >= 0; b--) {
             List<Entry> entries = circle.batches().get(b).entries;
             for (int i = entries.size() - 1; i >= 0; i--) {
                 if (runs.size() == RUNS_SHOWN) {
                     return runs;
                 }
-                runs.add(entries.get(i).run);
+                runs.add(new Compared(entries.get(i).run, entries.get(i).carried));
             }
         }
         return runs;

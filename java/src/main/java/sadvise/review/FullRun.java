@@ -26,7 +26,7 @@ final class FullRun {
                     + subject.state() + "; without --scale, sadvise says what to change");
         }
         String factor = " times " + plain(scale) + ", plus 30%, rounded up";
-        double peak = Resource.MEMORY.needed(run);
+        double peak = subject.peakOfAll();
         boolean sampled = run.elapsed() == null
                 ? peak > 0
                 : Proof.showsNeed(run, Resource.MEMORY, situation.cluster().accounting());

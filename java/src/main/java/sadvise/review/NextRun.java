@@ -67,7 +67,7 @@ final class NextRun {
             }
         }
         double slowdown = 1;
-        if (all.isEmpty()
+        if ((all.isEmpty() || advice.findings().stream().allMatch(NextRun::cutsALimit))
                 && verdict.kind() == Verdict.Kind.IDLE
                 && isOwnToSize()
                 && Proof.showsNeed(run, Resource.TIME, situation.cluster().accounting())) {
@@ -82,6 +82,10 @@ final class NextRun {
             all.add(time(slowdown));
         }
         return formKnown ? all : all.stream().map(this::withTasks).toList();
+    }
+
+    private static boolean cutsALimit(Finding finding) {
+        return finding.rule().equals("mem-over") || finding.rule().equals("time-over");
     }
 
     /** Beside a script's own --ntasks=16, a bare --cpus-per-task=4 would ask for 64 CPUs. */
@@ -138,7 +142,13 @@ final class NextRun {
         Demand after = situation.with(List.of(change)).demand();
         boolean tiedToUnknownNeed = isMemoryTied()
                 && !Proof.showsNeed(run, Resource.MEMORY, situation.cluster().accounting());
+        double slowdown = CpuUse.slowdown(busy, demand.cpus(), after.cpus());
+        // The advised memory and time were worked out for the CPUs that the job had.
+        boolean upsetsAdvice = !into.isEmpty()
+                && ((isMemoryTied() && isAdvised(Topic.MEMORY))
+                        || (isAdvised(Topic.TIME) && !fitsAdvisedTime(slowdown)));
         if (demand.cpus() - after.cpus() < FEWEST_FREED_CPUS
+                || upsetsAdvice
                 || tiedToUnknownNeed
                 || (demand.cpus() == demand.tasks() && (demand.nodes() > 1 || !formKnown))) {
             return 1;
@@ -147,7 +157,13 @@ final class NextRun {
                 Topic.CPUS,
                 change,
                 Efficiency.busy(busy) + " busy" + (use.isOneCore() ? "" : " on average, with room for busier phases")));
-        return CpuUse.slowdown(busy, demand.cpus(), after.cpus());
+        return slowdown;
+    }
+
+    private boolean fitsAdvisedTime(double slowdown) {
+        double took = (double)
+                Objects.requireNonNullElse(subject.timeInAll(), Duration.ZERO).toSeconds();
+        return slowdown == 1 || MARGIN * slowdown * need(Resource.TIME, took) <= Resource.TIME.of(advice.advised());
     }
 
     private boolean isMemoryTied() {
@@ -171,7 +187,7 @@ final class NextRun {
         if (!obstacle.isEmpty()) {
             return Suggestion.keep(Topic.MEMORY, obstacle);
         }
-        double need = need(Resource.MEMORY, Resource.MEMORY.needed(run));
+        double need = need(Resource.MEMORY, subject.peakOfAll());
         Change.OfMemory change = demand.memoryAtLeast(Resource.memory(MARGIN * need));
         boolean shrank = Resource.MEMORY.asked(demand) < Resource.MEMORY.asked(situation.demand());
         if (!shrank && asked > 0) {
@@ -245,9 +261,11 @@ final class NextRun {
                 : "over your last " + similar.recent().size() + " runs of it, no change is both safe and worth it";
     }
 
-    /** No plain margin goes below what another run needed. */
+    /** No plain margin goes below what another run, or a task's earlier attempts, needed. */
     private double need(Resource resource, double own) {
-        return others.stream().mapToDouble(resource::needed).reduce(own, Math::max);
+        return others.stream()
+                .mapToDouble(resource::needed)
+                .reduce(subject.isArray() ? Math.max(own, similar.largestNeed(resource)) : own, Math::max);
     }
 
     private boolean isAdvised(Topic topic) {

@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +13,8 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import sadvise.estimate.Proof;
+import sadvise.estimate.Resource;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.history.Usage;
@@ -29,7 +30,6 @@ import sadvise.slurm.accounting.JobRecord;
  * @param namesakes how many older jobs had the same id
  */
 public record Subject(String id, JobRecord lead, Run run, List<Run> interrupted, List<JobRecord> tasks, int namesakes) {
-    private static final Set<RunState> RESUMED = EnumSet.of(RunState.REQUEUED, RunState.PREEMPTED, RunState.NODE_FAIL);
     private static final List<RunState> MOST_TELLING = List.of(
             RunState.OUT_OF_MEMORY,
             RunState.TIMEOUT,
@@ -99,6 +99,11 @@ public record Subject(String id, JobRecord lead, Run run, List<Run> interrupted,
                         .reduce(run.elapsed(), Duration::plus);
     }
 
+    /** The highest peak of any attempt, in MiB per node, or 0 when unknown. */
+    double peakOfAll() {
+        return interrupted.stream().mapToDouble(Resource.MEMORY::needed).reduce(Resource.MEMORY.needed(run), Math::max);
+    }
+
     /** The same, with what a running job has used so far. */
     Subject using(Usage usage) {
         return new Subject(id, lead, with(run, run.elapsed(), usage), interrupted, tasks, namesakes);
@@ -108,7 +113,7 @@ public record Subject(String id, JobRecord lead, Run run, List<Run> interrupted,
         JobRecord last = attempts.get(attempts.size() - 1);
         int first = attempts.size() - 1;
         while (first > 0
-                && RESUMED.contains(attempts.get(first - 1).run().state())
+                && Proof.wasInterrupted(attempts.get(first - 1).run())
                 && attempts.get(first - 1).run().user().equals(last.run().user())) {
             first--;
         }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import sadvise.job.Durations;
 import sadvise.lab.Result;
 
 /** {@code sadvise job} on saved accounting. */
@@ -227,6 +229,13 @@ class JobSavedTest {
                 "sbatch -c 16 --mem=60G --wrap align");
         assertThat(cautiously(history))
                 .contains("Next run: --cpus-per-task=1 --mem=4G --time=1:30:00", "the peak of 3G plus 30%");
+        JsonNode review = review(history, "1");
+        JsonNode findings = review.get("findings");
+        assertThat(findings.findValuesAsText("rule")).containsExactly("mem-over", "time-over");
+        assertThat(review.at("/next_run/mem")).isEqualTo(findings.findValue("mem"));
+        assertThat(review.at("/next_run/time")).isEqualTo(findings.findValue("time"));
+        assertThat(review.at("/next_run/cpus-per-task").asInt()).isEqualTo(1);
+        assertThat(run(history, "job", "1", "--scale", "10").ok()).contains("Full run: --mem=40G --time=13:00:00");
     }
 
     @Test
@@ -300,6 +309,39 @@ class JobSavedTest {
         String history = job("1", 1, "REQUEUED", "03:00:00", "1-00:00:00", held, "02:59:00", "3G")
                 + job("1", 2, "COMPLETED", "00:20:00", "1-00:00:00", held, "00:19:00", "3G");
         assertThat(cautiously(history)).contains("last of 2 attempts, which took 3:20:00 in all", "--time=4:30:00");
+    }
+
+    @Test
+    void noCutGoesBelowWhatTheAttemptsTookTogether() throws IOException {
+        String held = "cpu=1,mem=40G,node=1";
+        String history = job("1", 1, "REQUEUED", "03:00:00", "2-00:00:00", held, "02:59:00", "30G")
+                + job("1", 2, "PREEMPTED", "03:00:00", "2-00:00:00", held, "02:59:00", "1G")
+                + job("1", 3, "COMPLETED", "00:20:00", "2-00:00:00", held, "00:19:00", "1G");
+        JsonNode review = review(history, "1");
+        assertThat(review.at("/findings/0/message").asText()).endsWith("took 6:20:00");
+        assertThat(Durations.parse(review.at("/next_run/time").asText()).orElseThrow())
+                .isGreaterThan(Duration.ofMinutes(380));
+        assertThat(review.get("next_run").has("mem")).isFalse();
+        assertThat(run(history, "job", "1", "--scale", "2").ok())
+                .contains("the peak of 30G times 2", "6:20:00 times 2");
+    }
+
+    @Test
+    void cpusAreNotCutBesideAdvisedMemoryForEachCpu() throws IOException {
+        String history = job(
+                "1",
+                1,
+                "COMPLETED",
+                "01:00:00",
+                "01:30:00",
+                "cpu=16,mem=48G,node=1",
+                "00:59:00",
+                "3G",
+                "",
+                "sbatch -c16 --mem-per-cpu=3G --wrap align");
+        assertThat(review(history, "1").get("next_run").fieldNames())
+                .toIterable()
+                .containsExactly("mem-per-cpu");
     }
 
     @Test

@@ -46,6 +46,7 @@ public final class Runs {
     private Memory disk;
     private String array;
     private int task;
+    private String sameId;
 
     public static Memory size(String text) {
         return Memory.parseOption(text).orElseThrow();
@@ -132,6 +133,12 @@ public final class Runs {
         return together();
     }
 
+    /** Makes the runs that follow the attempts of one job. */
+    public Runs attemptsOf(String id) {
+        sameId = id;
+        return this;
+    }
+
     public Runs add(int count) {
         for (int i = 0; i < count; i++) {
             next();
@@ -140,7 +147,7 @@ public final class Runs {
     }
 
     public Run next() {
-        String rawId = Integer.toString(100 + all.size());
+        String rawId = sameId != null ? sameId : Integer.toString(100 + all.size());
         Duration took = length(elapsed);
         Usage usage = new Usage(
                 Duration.ofMillis((long) (took.toMillis() * (busy == null ? cpus : busy))),

@@ -1,11 +1,13 @@
 package sadvise.rule.history;
 
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import sadvise.cluster.Demand;
 import sadvise.estimate.Estimate;
 import sadvise.estimate.Resource;
 import sadvise.job.Change;
+import sadvise.job.Memory;
 import sadvise.rule.Finding;
 import sadvise.rule.Rule;
 import sadvise.rule.Severity;
@@ -47,6 +49,18 @@ final class MemOver implements Rule<Past> {
                 : "; " + Phrases.lastRuns(cut.runs()) + " peaked at " + peak;
         double used = cut.largest() / asked;
         String message = Phrases.asked(past.situation(), Resource.MEMORY) + evidence;
+        Memory given = demand.perNode(change);
+        boolean onFewerCpus = plan != null && plan.memory() != null;
+        Supplier<List<String>> steps = given.equals(Resource.memory(cut.amount()))
+                ? cut.steps()
+                : () -> Stream.concat(
+                                cut.steps().get().stream(),
+                                Stream.of(
+                                        onFewerCpus
+                                                ? "shared among the fewer CPUs that are advised, that is "
+                                                        + change.option()
+                                                : "rounded up as " + change.option() + ", that comes to " + given))
+                        .toList();
         return List.of(Finding.of(
                         name(),
                         Severity.WARNING,
@@ -55,6 +69,6 @@ final class MemOver implements Rule<Past> {
                         used < STRONG ? 0.9 * (1 - used) : 0.8 * (1 - used),
                         change)
                 .basedOn(new Finding.Basis(
-                        cut.runs(), cut.record().held(), cut.record().tried(), cut.steps())));
+                        cut.runs(), cut.record().held(), cut.record().tried(), steps)));
     }
 }

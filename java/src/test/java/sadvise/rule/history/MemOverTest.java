@@ -133,4 +133,19 @@ class MemOverTest {
                         .add(1)))
                 .isEmpty();
     }
+
+    @Test
+    void theStepsEndAtTheValueForEachCpuAndATypicalNeedIsNotAboveTheLargest() {
+        Runs runs = new Runs().memory("167M", "3000M").cpus(2, 2).together().add(5);
+        Finding finding = Advised.only(
+                "mem-over",
+                Advised.on(
+                        runs,
+                        runs.request().memory(new MemoryRequest(MemoryRequest.Kind.PER_CPU, Runs.size("1500M")))));
+        assertThat(finding.basis().steps().get())
+                .contains("the largest need is 167M, and a typical one 167M")
+                .last()
+                .asString()
+                .contains(Advised.options(finding));
+    }
 }

@@ -3,8 +3,12 @@ package sadvise.rule.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import sadvise.estimate.Experience;
 import sadvise.estimate.Runs;
+import sadvise.history.RunState;
+import sadvise.job.Caution;
 import sadvise.job.TimeLimit;
 import sadvise.rule.Finding;
 
@@ -44,5 +48,35 @@ class TimeOverTest {
     void allowsForRunsThatHadMoreCpus() {
         Runs runs = new Runs().time("1:00:00", "1-0").cpus(16, 16).add(8).cpus(4, 4);
         assertThat(Advised.time(Advised.only("time-over", Advised.on(runs)))).isGreaterThan(Duration.ofHours(4));
+    }
+
+    @Test
+    void addsUpTheAttemptsOfARequeuedJobInWhateverOrderTheyAreReported() {
+        Runs runs = new Runs()
+                .attemptsOf("7")
+                .state(RunState.REQUEUED)
+                .time("3:00:00", "2-0")
+                .add(3)
+                .state(RunState.COMPLETED)
+                .time("20:00", "2-0")
+                .add(1);
+        Experience backwards = new Experience(Runs.SAMPLED);
+        for (int i = 3; i >= 0; i--) {
+            backwards.add(runs.all().get(i));
+        }
+        for (Experience known : List.of(runs.experience(), backwards)) {
+            Finding finding =
+                    Advised.only("time-over", Advised.on(known, runs.submission(), Advised.CLUSTER, Caution.NORMAL));
+            assertThat(finding.message()).endsWith("your last run took 9:20:00");
+            assertThat(Advised.time(finding)).isGreaterThan(Runs.length("9:20:00"));
+            assertThat(finding.basis().steps().get())
+                    .anyMatch(step -> step.endsWith("after 9:00:00 in earlier attempts"));
+        }
+    }
+
+    @Test
+    void doesNotAddUpJobsThatOnlyShareAnId() {
+        Runs runs = new Runs().attemptsOf("7").time("1:00:00", "2-0").add(4);
+        assertThat(Advised.only("time-over", Advised.on(runs)).message()).endsWith("took up to 1:00:00");
     }
 }
