@@ -2,10 +2,14 @@ package sadvise.rule.script;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import sadvise.script.shell.Command;
 import sadvise.script.shell.ShellScript;
@@ -21,14 +25,21 @@ final class Body {
     private static final List<String> LAUNCHER_HINTS = List.of(
             "mpirun", "mpiexec", "srun", "launch", "nodelist", "nodefile", "hostfile", "hostlist", "machinefile");
 
+    /** A grid of ranks, such as {@code 2x2} or {@code 8,4,1}. */
+    private static final Pattern GRID = Pattern.compile("\\d{1,4}([x,]\\d{1,4}){1,3}");
+
     private final String text;
     private final Programs programs;
     private final ShellScript script;
+    private final List<Command> local = new ArrayList<>();
     private final List<Invocation> invocations = new ArrayList<>();
     private final List<Invocation> work = new ArrayList<>();
     private final List<Count> threads = new ArrayList<>();
     private final List<Count> ranks = new ArrayList<>();
     private final Set<String> remote = new HashSet<>();
+    /** The thread variables that nothing has run with since they were set. */
+    private final Map<String, Count> unread = new HashMap<>();
+
     private @Nullable Set<String> names;
     private @Nullable Boolean namesLauncher;
 
@@ -37,7 +48,12 @@ final class Body {
         this.programs = programs;
         script = ShellScript.read(text);
         if (script.understood()) {
-            script.commands().forEach(this::add);
+            for (Command command : script.commands()) {
+                add(command);
+                if (!command.nested() && command.program().equals("exit")) {
+                    break;
+                }
+            }
             threads.removeIf(count -> count.invocation() != null
                     && remote.contains(count.invocation().program()));
         }
@@ -45,6 +61,11 @@ final class Body {
 
     ShellScript script() {
         return script;
+    }
+
+    /** The assignments and the commands that do work in this job, up to the script's own {@code exit}. */
+    List<Command> local() {
+        return local;
     }
 
     List<Invocation> invocations() {
@@ -69,6 +90,30 @@ final class Body {
         return programs.is(Programs.Kind.INTERPRETER, call.program())
                 || call.program().startsWith("python")
                 || call.program().endsWith(".py");
+    }
+
+    String text() {
+        return text;
+    }
+
+    /** Whether the ranks must be as many as are written: the work is split for that number, or several are compared. */
+    boolean hasFixedRanks() {
+        return ranks.stream()
+                                .map(Count::number)
+                                .filter(number -> number > 1)
+                                .distinct()
+                                .count()
+                        > 1
+                || ranks.stream()
+                        .map(Count::invocation)
+                        .anyMatch(call -> call != null
+                                && call.arguments().stream().map(Word::text).anyMatch(this::splitsWork));
+    }
+
+    private boolean splitsWork(String argument) {
+        int equals = argument.indexOf('=');
+        return programs.is(Programs.Kind.SPLITTER, equals < 0 ? argument : argument.substring(0, equals))
+                || GRID.matcher(argument.substring(equals + 1)).matches();
     }
 
     boolean contains(String part) {
@@ -120,16 +165,25 @@ final class Body {
         Invocation call = command.words().isEmpty() ? null : Invocation.of(command, programs);
         for (Command.Assignment assignment : command.assignments()) {
             if (programs.is(Programs.Kind.VARIABLE, assignment.name())) {
-                threads.add(new Count(assignment.name(), assignment.value(), command.line(), call));
+                Count count = new Count(assignment.name(), assignment.value(), command, call);
+                Count overridden = call == null ? unread.put(count.name(), count) : null;
+                if (overridden != null && !(overridden.command().nested() && command.nested())) {
+                    threads.remove(threads.lastIndexOf(overridden));
+                }
+                threads.add(count);
             }
         }
         if (call == null) {
+            local.add(command);
             return;
         }
         invocations.add(call);
         boolean light = programs.is(Programs.Kind.LIGHT, call.program());
         if (call.isLaunched() || !(light || script.functions().contains(call.program()) || isSetup(call))) {
             work.add(call);
+        }
+        if (call.isLaunched() || !light) {
+            unread.clear();
         }
         if (call.isLaunched()) {
             ranks.addAll(Count.find(
@@ -138,9 +192,16 @@ final class Body {
                     call.launcherOptions(),
                     call));
         }
+        if (call.program().equals("unset")) {
+            call.arguments().stream()
+                    .map(word -> unread.remove(word.text()))
+                    .filter(Objects::nonNull)
+                    .forEach(threads::remove);
+        }
         if (sendsWorkAway(call)) {
             remote.add(call.program());
-        } else if (!light) {
+        } else if (!light && !onlyTransfers(call)) {
+            local.add(command);
             threads.addAll(Count.find(
                     call.program(), programs.flags(Programs.Kind.THREADED, call.program()), call.arguments(), call));
             threads.addAll(
@@ -155,6 +216,14 @@ final class Body {
                         && call.arguments().stream()
                                 .flatMap(word -> tokens(word.text()).stream())
                                 .anyMatch(this::reachesOut));
+    }
+
+    /** Downloads side by side wait on the network, and need no CPU each. */
+    private boolean onlyTransfers(Invocation call) {
+        return programs.is(Programs.Kind.MULTIPLIER, call.program())
+                && call.arguments().stream()
+                        .flatMap(word -> tokens(word.text()).stream())
+                        .anyMatch(name -> programs.is(Programs.Kind.TRANSFER, name));
     }
 
     private Set<String> names() {

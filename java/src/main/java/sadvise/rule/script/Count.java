@@ -3,21 +3,26 @@ package sadvise.rule.script;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import sadvise.script.Edit;
 import sadvise.script.Words;
+import sadvise.script.shell.Command;
 import sadvise.script.shell.Word;
 
 /**
  * A place where a script says how many threads or ranks to start.
  *
  * @param name the program and flag, or the variable, fit to be shown
+ * @param command where it is written
  * @param invocation the command that it belongs to; null for a variable that is set for all that follow
  */
-record Count(String name, Word value, int line, @Nullable Invocation invocation) {
+record Count(
+        String name, Word value, Command command, @Nullable Invocation invocation) {
     private static final Pattern PLAIN_NAME = Pattern.compile("[\\w.+-]{1,32}");
+
+    int line() {
+        return command.line();
+    }
 
     /** The number, if it is known before the job runs. */
     @Nullable
@@ -39,11 +44,6 @@ record Count(String name, Word value, int line, @Nullable Invocation invocation)
         return invocation != null && invocation.isLaunched();
     }
 
-    /** Puts a variable where the number is written; empty if it is computed or in single quotes. */
-    Optional<Edit> replacedBy(String variable) {
-        return Optional.ofNullable(value.placeForVariable()).map(span -> new Edit(span, variable));
-    }
-
     /** The counts that any of these flags give, as {@code -t 8}, {@code -t8} or {@code --threads=8}. */
     static List<Count> find(String program, List<String> flags, List<Word> words, Invocation invocation) {
         List<Count> counts = new ArrayList<>(0);
@@ -62,11 +62,7 @@ record Count(String name, Word value, int line, @Nullable Invocation invocation)
                             : attached ? words.get(i).from(flag.length()) : null;
                 }
                 if (value != null) {
-                    counts.add(new Count(
-                            shown(program) + " " + flag,
-                            value,
-                            invocation.command().line(),
-                            invocation));
+                    counts.add(new Count(shown(program) + " " + flag, value, invocation.command(), invocation));
                 }
             }
         }

@@ -3,15 +3,24 @@ package sadvise.rule.script;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import sadvise.cluster.Demand;
 import sadvise.job.Request;
 import sadvise.script.Edit;
+import sadvise.script.Span;
 
 /** The variables in which Slurm tells a job its counts, to stand in for numbers written into a script. */
 public final class CountVariables {
     static final String CPUS_PER_TASK = "$SLURM_CPUS_PER_TASK";
     static final String CPUS_ON_NODE = "$SLURM_CPUS_ON_NODE";
     static final String TASKS = "$SLURM_NTASKS";
+
+    private static final Pattern ASSIGNMENT = Pattern.compile("(?<![\\w-])(\\w+)=\"?\\z");
+    private static final Pattern NAMES_A_COUNT = Pattern.compile("(?i)thr|cpu|core|proc|rank|task|jobs|^n[pt]$");
+    private static final int LONGEST_NAME = 64;
 
     private CountVariables() {}
 
@@ -32,12 +41,13 @@ public final class CountVariables {
                     && count.number() > 1
                     && count.number() != now
                     && (count.number() == old || count.number() > now)) {
-                count.replacedBy(ofTask ? CPUS_PER_TASK : CPUS_ON_NODE).ifPresent(edits::add);
+                replace(before.body(), count, ofTask ? CPUS_PER_TASK : CPUS_ON_NODE)
+                        .ifPresent(edits::add);
             }
         }
         for (Count count : before.body().ranks()) {
             if (is.tasks() != was.tasks() && count.number() == was.tasks() && count.number() > 1 && setsTasks(after)) {
-                count.replacedBy(TASKS).ifPresent(edits::add);
+                replace(before.body(), count, TASKS).ifPresent(edits::add);
             }
         }
         return edits;
@@ -53,9 +63,33 @@ public final class CountVariables {
         return request.ntasks() != null || request.ntasksPerNode() != null;
     }
 
-    static List<Edit> replace(List<Count> counts, String variable) {
+    static List<Edit> replace(Body body, List<Count> counts, String variable) {
         return counts.stream()
-                .flatMap(count -> count.replacedBy(variable).stream())
+                .flatMap(count -> replace(body, count, variable).stream())
                 .toList();
+    }
+
+    /** Puts a variable where the number is written; empty if it is computed, in single quotes, or has other uses. */
+    private static Optional<Edit> replace(Body body, Count count, String variable) {
+        return Optional.ofNullable(count.value().placeForVariable())
+                .filter(place -> !hasOtherUses(body, place))
+                .map(place -> new Edit(place, variable));
+    }
+
+    /** {@code N=16} may also be the number of samples. A name such as {@code THREADS} says that it is not. */
+    private static boolean hasOtherUses(Body body, Span place) {
+        Matcher assignment =
+                ASSIGNMENT.matcher(body.text()).region(Math.max(0, place.start() - LONGEST_NAME), place.start());
+        if (!assignment.find() || NAMES_A_COUNT.matcher(assignment.group(1)).find()) {
+            return false;
+        }
+        long uses = Pattern.compile("\\$[{(]{0,2}" + assignment.group(1) + "\\b")
+                .matcher(body.text())
+                .results()
+                .count();
+        return uses
+                > Stream.concat(body.threads().stream(), body.ranks().stream())
+                        .filter(count -> place.equals(count.value().placeForVariable()))
+                        .count();
     }
 }

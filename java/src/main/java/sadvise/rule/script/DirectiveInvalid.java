@@ -40,7 +40,10 @@ final class DirectiveInvalid implements ScriptRule {
             if (!(problem.origin() instanceof Origin.Directive at)) {
                 found.add(ofWhole(problem, context));
             } else if (at.dialect() == Origin.Dialect.SBATCH && blamed.add(at.line())) {
-                found.add(ofLine(Severity.ERROR, problem.cause(), at.line(), context));
+                boolean mayBeProse = problem.kind() == Problem.Kind.STRAY_WORD
+                        && DirectiveRepair.of(context.lines().text(at.line())).isEmpty();
+                String hint = mayBeProse ? "; quote a value that has spaces, and start a comment with #" : "";
+                found.add(ofLine(Severity.ERROR, problem.cause() + hint, at.line(), context));
             }
         }
         for (Setting setting : context.reading().directives()) {

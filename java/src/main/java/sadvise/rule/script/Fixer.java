@@ -177,11 +177,23 @@ public final class Fixer {
                 return "component " + item.component() + " has no " + option
                         + " of its own, and components inherit options: set it by hand";
             }
+            if (change.option().name().equals("ntasks") && breaksFixedRanks(change, context)) {
+                return "the script's work is split for its number of ranks: change that and " + option + " by hand";
+            }
             if (change.option().name().equals("cpus-per-task")
                     && context.setting("cpus-per-gpu").isPresent()) {
                 return option + " cannot stand beside --cpus-per-gpu: change that by hand";
             }
         }
         return "";
+    }
+
+    private static boolean breaksFixedRanks(Change change, ScriptContext context) {
+        int tasks = context.demand().tasks();
+        return context.canJudgeBody()
+                && context.body().hasFixedRanks()
+                && tasks > 1
+                && !context.request().with(change).equals(context.request())
+                && context.body().ranks().stream().anyMatch(count -> count.number() == tasks);
     }
 }

@@ -33,7 +33,7 @@ final class HeapOverMem implements ScriptRule {
         return "heap-over-mem";
     }
 
-    private record Heap(boolean isMaximum, Memory size, Word word, int start, int end, int line) {}
+    private record Heap(boolean isMaximum, Memory size, Word word, int start, int end, Command command) {}
 
     @Override
     public List<Diagnosis> diagnose(ScriptContext context) {
@@ -47,6 +47,11 @@ final class HeapOverMem implements ScriptRule {
             return List.of();
         }
         List<Heap> heaps = heaps(context.body());
+        // Of two branches that size a heap, the job is taken to run the one that fits.
+        if (heaps.stream()
+                .anyMatch(heap -> heap.command().nested() && heap.isMaximum() && memory.exceeds(heap.size()))) {
+            heaps.removeIf(heap -> heap.command().nested());
+        }
         List<Heap> over = heaps.stream()
                 .filter(heap -> heap.isMaximum() && !memory.exceeds(heap.size()))
                 .toList();
@@ -66,7 +71,7 @@ final class HeapOverMem implements ScriptRule {
                 + ", or ask for more memory";
         Finding finding = Finding.of(
                 name(), Severity.WARNING, Topic.MEMORY, message, worst.size().exceeds(memory) ? 0.7 : 0.5);
-        return List.of(new Diagnosis(finding.atLine(worst.line()), edits));
+        return List.of(new Diagnosis(finding.atLine(worst.command().line()), edits));
     }
 
     private static boolean isPerNode(@Nullable MemoryRequest memory) {
@@ -75,26 +80,24 @@ final class HeapOverMem implements ScriptRule {
 
     private static List<Heap> heaps(Body body) {
         List<Heap> heaps = new ArrayList<>();
-        for (Command command : body.script().commands()) {
-            if (!List.of("echo", "printf", "sbatch", "ssh", "sed").contains(command.program())) {
-                command.words().forEach(word -> addHeaps(heaps, word, command.line()));
-                for (Command.Assignment assignment : command.assignments()) {
-                    if (assignment.name().endsWith("OPTS") || assignment.name().endsWith("OPTIONS")) {
-                        addHeaps(heaps, assignment.value(), command.line());
-                    }
+        for (Command command : body.local()) {
+            command.words().forEach(word -> addHeaps(heaps, word, command));
+            for (Command.Assignment assignment : command.assignments()) {
+                if (assignment.name().endsWith("OPTS") || assignment.name().endsWith("OPTIONS")) {
+                    addHeaps(heaps, assignment.value(), command);
                 }
             }
         }
         return heaps;
     }
 
-    private static void addHeaps(List<Heap> heaps, Word word, int line) {
+    private static void addHeaps(List<Heap> heaps, Word word, Command command) {
         if (word.text().contains("-Xm")) {
             Matcher match = HEAP.matcher(word.text());
             while (match.find()) {
                 Memory.parseOption(match.group(2) + match.group(3))
-                        .ifPresent(size -> heaps.add(
-                                new Heap(match.group(1).equals("x"), size, word, match.start(2), match.end(), line)));
+                        .ifPresent(size -> heaps.add(new Heap(
+                                match.group(1).equals("x"), size, word, match.start(2), match.end(), command)));
             }
         }
     }

@@ -4,8 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import sadvise.cluster.Demand;
 import sadvise.job.Change;
 import sadvise.job.GpuRequest;
+import sadvise.job.MemoryRequest;
 import sadvise.job.Option;
 import sadvise.rule.Finding;
 import sadvise.rule.Severity;
@@ -36,13 +38,13 @@ final class NoLauncher implements ScriptRule {
                 || body.hidesCommands()
                 || body.mentions("SLURM_NNODES", "SLURM_JOB_NUM_NODES")
                 || onlyHoldsNodes(body)
+                || startsJuliaWorkers(context)
                 || body.work().stream().anyMatch(call -> mayBeDriver(call, body, nodes))) {
             return List.of();
         }
         List<Change> suggest = new ArrayList<>(List.of(new Change.OfCount(Change.Count.NODES, 1)));
         if (context.request().ntasks() != null) {
-            suggest.add(
-                    new Change.OfCount(Change.Count.NTASKS, (context.demand().tasks() + nodes - 1) / nodes));
+            suggest.add(new Change.OfCount(Change.Count.NTASKS, tasksOnOneNode(context)));
         }
         GpuRequest gpus = context.request().gpus();
         if (gpus != null && gpus.scope() == GpuRequest.Scope.JOB) {
@@ -59,6 +61,27 @@ final class NoLauncher implements ScriptRule {
                 .suggesting(suggest);
         return List.of(
                 new Diagnosis(finding.atLine(work.get(work.size() - 1).command().line()), List.of()));
+    }
+
+    /** One node's share, or as many of the tasks as the script's threads would use if a node can hold them. */
+    private static int tasksOnOneNode(ScriptContext context) {
+        Demand demand = context.demand();
+        int share = (demand.tasks() + demand.nodes() - 1) / demand.nodes();
+        int perTask = Objects.requireNonNullElse(context.request().cpusPerTask(), 1);
+        int threads =
+                context.body().threads().stream().mapToInt(Count::number).max().orElse(0);
+        int used = Math.min(demand.tasks(), threads / perTask);
+        MemoryRequest memory = context.request().memory();
+        boolean mayGrow = context.request().ntasksPerNode() == null
+                && (memory == null || memory.kind() != MemoryRequest.Kind.PER_CPU);
+        return used > share && mayGrow && context.fitsOneNode((long) used * perTask) ? used : share;
+    }
+
+    /** Julia's cluster managers call srun themselves, to start a worker for each task. */
+    private static boolean startsJuliaWorkers(ScriptContext context) {
+        return CountVariables.setsTasks(context.request())
+                && context.body().work().stream()
+                        .anyMatch(call -> call.program().equals("julia"));
     }
 
     /** A makefile's recipe may hold the launcher, and so may a program that is told of nodes or given very many. */

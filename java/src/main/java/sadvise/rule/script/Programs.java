@@ -27,6 +27,8 @@ public final class Programs {
         LAUNCHER,
         SPREADER,
         INTERPRETER,
+        SPLITTER,
+        TRANSFER,
         WRITER,
         LIGHT
     }

@@ -5,6 +5,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import sadvise.cluster.Demand;
 import sadvise.job.Change;
@@ -68,10 +71,10 @@ final class ThreadsOver implements ScriptRule {
         }
         boolean perRank = request.cpusPerTask() != null && demand.tasks() > 1 && launchesEveryTask(body);
         int cpus = perRank ? perTask : mostOnOneNode(context);
-        List<Count> over = body.threads().stream()
-                .filter(count -> count.number()
-                        > (count.invocation() == null || count.isLaunched() ? cpus : mostOnOneNode(context)))
-                .toList();
+        List<Count> over = over(
+                body.threads(),
+                count -> count.number()
+                        > (count.invocation() == null || count.isLaunched() ? cpus : mostOnOneNode(context)));
         if (over.isEmpty()) {
             return Optional.empty();
         }
@@ -99,12 +102,26 @@ final class ThreadsOver implements ScriptRule {
         } else if (launches && demand.tasks() > 1 && request.cpusPerTask() == null) {
             // All of a node's CPUs for each of several ranks would be no better.
             finding = finding(message + "; ask for --cpus-per-task to match", worst, cpus);
+        } else if (runsSideBySide(over, context)) {
+            finding = finding(message + "; share the CPUs among what runs side by side", worst, cpus);
         } else {
             String variable = CountVariables.forThreads(request, demand, launches);
             finding = finding(message + "; write " + variable + " for the number", worst, cpus);
-            edits = CountVariables.replace(over, variable);
+            edits = CountVariables.replace(body, over, variable);
         }
         return Optional.of(new Diagnosis(finding, edits));
+    }
+
+    /** Whether several processes would each get all of the CPUs, if the counts were made to follow the request. */
+    private static boolean runsSideBySide(List<Count> over, ScriptContext context) {
+        Body body = context.body();
+        Stream<Count> ranks = Stream.concat(
+                body.ranks().stream(),
+                body.work().stream()
+                        .flatMap(call ->
+                                Count.find(call.program(), List.of("-ntmpi"), call.arguments(), call).stream()));
+        return (body.script().background() && over.size() > 1)
+                || (context.demand().tasks() == 1 && ranks.anyMatch(count -> count.number() > 1));
     }
 
     /** Slurm may put more tasks on the first node than its even share. */
@@ -137,24 +154,39 @@ final class ThreadsOver implements ScriptRule {
                         && request.cpusPerTask() == null)) {
             return Optional.empty();
         }
-        List<Count> over = context.body().ranks().stream()
-                .filter(count -> count.number() > cpus)
-                .toList();
+        List<Count> over = over(context.body().ranks(), count -> count.number() > cpus);
         if (over.isEmpty()) {
             return Optional.empty();
         }
         Count worst = Collections.max(over, Comparator.comparingInt(Count::number));
         boolean hasVariable = CountVariables.setsTasks(request);
-        String message =
-                worst.name() + " starts " + worst.number() + " ranks on " + cpus + (cpus == 1 ? " CPU" : " CPUs")
-                        + elsewhere(over) + (hasVariable ? "; write " + CountVariables.TASKS + " for the number" : "");
+        boolean fixed = context.body().hasFixedRanks();
+        String message = worst.name() + " starts " + worst.number() + " ranks on " + cpus
+                + (cpus == 1 ? " CPU" : " CPUs") + elsewhere(over)
+                + (!hasVariable
+                        ? ""
+                        : fixed ? "; ask for as many tasks" : "; write " + CountVariables.TASKS + " for the number");
         Finding finding = finding(message, worst, cpus);
         return Optional.of(
                 hasVariable
-                        ? new Diagnosis(finding, CountVariables.replace(over, CountVariables.TASKS))
+                        ? new Diagnosis(
+                                finding,
+                                fixed ? List.of() : CountVariables.replace(context.body(), over, CountVariables.TASKS))
                         : new Diagnosis(
                                 finding.suggesting(List.of(new Change.OfCount(Change.Count.NTASKS, worst.number()))),
                                 List.of()));
+    }
+
+    /** Of two branches that give the same count, the job is taken to run the one that fits. */
+    private static List<Count> over(List<Count> counts, Predicate<Count> isOver) {
+        Set<String> fitInABranch = counts.stream()
+                .filter(count -> count.command().nested() && !isOver.test(count))
+                .map(Count::name)
+                .collect(Collectors.toSet());
+        return counts.stream()
+                .filter(isOver)
+                .filter(count -> !(count.command().nested() && fitInABranch.contains(count.name())))
+                .toList();
     }
 
     private static String elsewhere(List<Count> counts) {

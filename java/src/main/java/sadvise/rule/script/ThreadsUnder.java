@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -88,13 +89,16 @@ final class ThreadsUnder implements ScriptRule {
         String variable = CountVariables.forThreads(context.request(), context.demand(), false);
         String message = context.demand().cpus() + " CPUs asked, but " + most.name() + " is " + most.number()
                 + "; write " + variable + " for the number, or ask for fewer";
+        // The stages of a pipeline share the CPUs, and a sorter takes memory for each thread, so one stage is raised.
+        Map<Integer, Count> raised = new LinkedHashMap<>();
+        for (Count count : counts) {
+            if (count.number() == most.number()) {
+                raised.putIfAbsent(count.command().pipeline(), count);
+            }
+        }
         return Optional.of(new Diagnosis(
                 finding(message, most, used, context.demand().cpus()),
-                CountVariables.replace(
-                        counts.stream()
-                                .filter(count -> count.number() == most.number())
-                                .toList(),
-                        variable)));
+                CountVariables.replace(body, List.copyOf(raised.values()), variable)));
     }
 
     /** An interpreter may start workers whatever the count, and an unknown program may use every CPU that it finds. */
@@ -129,11 +133,16 @@ final class ThreadsUnder implements ScriptRule {
         if (!isFarBelow(most.number(), tasks)) {
             return Optional.empty();
         }
-        String message = tasks + " tasks asked, but " + most.name() + " is " + most.number() + "; write "
-                + CountVariables.TASKS + " for the number, or ask for fewer";
+        String message = tasks + " tasks asked, but " + most.name() + " is " + most.number();
+        if (body.hasFixedRanks()) {
+            return Optional.of(
+                    new Diagnosis(finding(message + "; ask for that many", most, most.number(), tasks), List.of()));
+        }
+        message += "; write " + CountVariables.TASKS + " for the number, or ask for fewer";
         return Optional.of(new Diagnosis(
                 finding(message, most, most.number(), tasks),
                 CountVariables.replace(
+                        body,
                         counts.stream()
                                 .filter(count -> count.number() == most.number())
                                 .toList(),

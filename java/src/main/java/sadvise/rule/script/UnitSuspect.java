@@ -14,6 +14,7 @@ import sadvise.rule.Finding;
 import sadvise.rule.Severity;
 import sadvise.rule.Topic;
 import sadvise.script.Origin;
+import sadvise.script.Problem;
 import sadvise.script.Setting;
 import sadvise.script.Words;
 
@@ -47,11 +48,18 @@ final class UnitSuspect implements ScriptRule {
         return found;
     }
 
-    /** What PBS and LSF lines mean is another rule's matter. */
+    /** What PBS and LSF lines mean is another rule's matter, and so is a unit after a space, as in {@code 4 GB}. */
     private static Optional<Setting> given(ScriptContext context, String name) {
         return context.setting(name)
-                .filter(setting ->
-                        !(setting.origin() instanceof Origin.Directive at) || at.dialect() == Origin.Dialect.SBATCH);
+                .filter(setting -> !(setting.origin() instanceof Origin.Directive at)
+                        || (at.dialect() == Origin.Dialect.SBATCH && !hasStrayWord(context, at.line())));
+    }
+
+    private static boolean hasStrayWord(ScriptContext context, int line) {
+        return context.problems().stream()
+                .anyMatch(problem -> problem.kind() == Problem.Kind.STRAY_WORD
+                        && problem.origin() instanceof Origin.Directive at
+                        && at.line() == line);
     }
 
     private Optional<Diagnosis> memory(ScriptContext context, Setting setting, MemoryRequest.Kind kind) {

@@ -57,7 +57,7 @@ final class Arithmetic {
     }
 
     private long operand(int depth) {
-        if (next() == '(' && depth < Parser.MAX_DEPTH) {
+        if (next() == '(' && depth < Cursor.MAX_DEPTH) {
             at++;
             long value = sum(depth + 1);
             known &= take(')');

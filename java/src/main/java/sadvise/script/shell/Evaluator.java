@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import sadvise.script.Lines;
 import sadvise.script.Span;
@@ -21,6 +22,10 @@ final class Evaluator {
     /** Commands that set the variables they name to values that cannot be followed. */
     private static final Set<String> SETTERS =
             Set.of("read", "let", "getopts", "unset", "mapfile", "readarray", "eval", "@");
+
+    /** Sourced files that make software available, and leave the script's own variables alone. */
+    private static final Pattern SETUP =
+            Pattern.compile("(?i)activate|conda|mamba|rc$|profile|module|lmod|spack|setvars|^/(etc|opt|usr)/");
 
     private final String text;
     private final Lines lines;
@@ -129,6 +134,15 @@ final class Evaluator {
                 variables.put(
                         assignment.name(), unsteady.contains(assignment.name()) ? Word.UNRESOLVED : assignment.value());
             }
+        }
+        if ((first.equals("source") || first.equals("."))
+                && words.size() > 1
+                && !SETUP.matcher(words.get(1).text()).find()) {
+            // A file of settings may replace the numbers that the script gave as defaults.
+            variables
+                    .values()
+                    .removeIf(value -> !value.text().isEmpty()
+                            && Character.isDigit(value.text().charAt(0)));
         }
         if (first.equals("shift")
                 || (first.equals("set")

@@ -9,13 +9,12 @@ import sadvise.script.Words;
 
 /** Finds the simple commands, comments and here-documents of a script in one pass. It gives up at what never closes. */
 final class Parser {
-    static final int MAX_DEPTH = 64;
-
     private static final Set<String> OPENERS = Set.of("if", "while", "until", "{");
     private static final Set<String> CLOSERS = Set.of("fi", "done", "}", "end", "endif");
     private static final Set<String> JOINERS = Set.of("then", "do", "else", "elif", "!");
 
     private final String text;
+    private final Cursor cursor;
     private final List<Statement> statements = new ArrayList<>();
     private final List<Span> comments = new ArrayList<>();
     private final List<Span> documents = new ArrayList<>();
@@ -23,13 +22,11 @@ final class Parser {
     private final Set<String> functions = new HashSet<>();
     private final List<String> delimiters = new ArrayList<>();
     private boolean background;
-    private boolean complete = true;
-    private int at;
     private int pipelines;
 
     Parser(String text) {
         this.text = text;
-        at = text.startsWith("\ufeff") ? 1 : 0;
+        cursor = new Cursor(text, (depth, closer) -> new Level(depth, closer).read());
         new Level(0, '\0').read();
     }
 
@@ -59,125 +56,7 @@ final class Parser {
     }
 
     boolean complete() {
-        return complete;
-    }
-
-    private char peek(int ahead) {
-        return at + ahead < text.length() ? text.charAt(at + ahead) : '\0';
-    }
-
-    private static boolean isOperator(char c) {
-        return c == ';' || c == '&' || c == '|' || c == '(' || c == ')' || c == '<' || c == '>';
-    }
-
-    private void giveUp() {
-        complete = false;
-        at = text.length();
-    }
-
-    private int lineEnd() {
-        int end = text.indexOf('\n', at);
-        return end < 0 ? text.length() : end;
-    }
-
-    private void skipBlanks() {
-        while (peek(0) == ' '
-                || peek(0) == '\t'
-                || peek(0) == '\r'
-                || (peek(0) == '\\' && (peek(1) == '\n' || (peek(1) == '\r' && peek(2) == '\n')))) {
-            at = peek(0) == '\\' ? lineEnd() + 1 : at + 1;
-        }
-    }
-
-    private void readDocuments() {
-        for (String delimiter : delimiters) {
-            int start = at;
-            boolean ended = false;
-            while (at < text.length() && !ended) {
-                int end = lineEnd();
-                String line = text.substring(at, end).strip();
-                // Inside backquotes the closing one may follow the delimiter at once.
-                boolean closes = line.startsWith(delimiter) && line.startsWith("`", delimiter.length());
-                ended = closes || line.equals(delimiter);
-                at = closes ? text.indexOf('`', at) : Math.min(end + 1, text.length());
-            }
-            documents.add(new Span(start, at));
-        }
-        delimiters.clear();
-    }
-
-    private Span word(int depth, char closer) {
-        int start = at;
-        while (at < text.length()) {
-            char c = text.charAt(at);
-            if (c == '(' && at > start && "=@?*+!".indexOf(text.charAt(at - 1)) >= 0) {
-                at++;
-                group(depth + 1, '(', ')');
-            } else if (Words.isSpace(c) || isOperator(c) || (c == '`' && closer == '`')) {
-                break;
-            } else {
-                piece(depth, false);
-            }
-        }
-        return new Span(start, at);
-    }
-
-    /** Steps over one character, or over all of the quotation or substitution that it opens. */
-    private void piece(int depth, boolean quoted) {
-        char c = text.charAt(at++);
-        if (depth > MAX_DEPTH) {
-            giveUp();
-        } else if (c == '\\') {
-            at = Math.min(at + (peek(0) == '\r' && peek(1) == '\n' ? 2 : 1), text.length());
-        } else if (c == '\'' && !quoted) {
-            boolean escapes = at >= 2 && text.charAt(at - 2) == '$';
-            while (at < text.length() && peek(0) != '\'') {
-                at += escapes && peek(0) == '\\' ? 2 : 1;
-            }
-            close();
-        } else if (c == '"') {
-            while (at < text.length() && peek(0) != '"') {
-                piece(depth + 1, true);
-            }
-            close();
-        } else if (c == '`') {
-            new Level(depth + 1, '`').read();
-        } else if (c == '$' && peek(0) == '{') {
-            at++;
-            while (at < text.length() && peek(0) != '}') {
-                piece(depth + 1, quoted);
-            }
-            close();
-        } else if (c == '$' && peek(0) == '(') {
-            at++;
-            if (peek(0) == '(') {
-                group(depth + 1, '(', ')');
-            } else {
-                new Level(depth + 1, ')').read();
-            }
-        }
-    }
-
-    /** Steps past the bracket that matches one already passed, as in an array or in arithmetic. */
-    private void group(int depth, char opener, char closer) {
-        int open = 1;
-        while (at < text.length() && (peek(0) != closer || --open > 0)) {
-            open += peek(0) == opener ? 1 : 0;
-            if (peek(0) == '#' && Words.isSpace(text.charAt(at - 1))) {
-                at = lineEnd();
-            } else {
-                piece(depth, false);
-            }
-        }
-        close();
-    }
-
-    private void close() {
-        if (at < text.length()) {
-            at++;
-        } else {
-            giveUp();
-        }
+        return cursor.complete();
     }
 
     /** The commands of the script itself, or of one subshell or substitution. */
@@ -200,42 +79,43 @@ final class Parser {
         }
 
         void read() {
-            if (depth > MAX_DEPTH) {
-                giveUp();
+            if (depth > Cursor.MAX_DEPTH) {
+                cursor.giveUp();
             }
-            for (skipBlanks(); at < text.length(); skipBlanks()) {
-                char c = text.charAt(at);
+            for (cursor.skipBlanks(); cursor.hasMore(); cursor.skipBlanks()) {
+                char c = cursor.peek(0);
                 if (depth > 0 && c == closer && !inPattern && !inTest) {
-                    at++;
+                    cursor.skip(1);
                     end();
                     return;
                 }
                 step(c);
             }
             end();
-            complete &= depth == 0;
+            if (depth > 0) {
+                cursor.giveUp();
+            }
         }
 
         private void step(char c) {
             if (c == '#') {
-                comments.add(new Span(at, lineEnd()));
-                at = lineEnd();
+                comments.add(cursor.restOfLine());
             } else if (Words.isSpace(c)) {
-                at++;
+                cursor.skip(1);
                 if (c == '\n') {
                     endLine();
                 }
-            } else if (!isOperator(c)) {
-                Span word = word(depth, closer);
+            } else if (!Cursor.isOperator(c)) {
+                Span word = cursor.word(depth, closer);
                 if (word.start() == word.end()) {
-                    at++;
+                    cursor.skip(1);
                 } else {
                     add(word);
                 }
             } else if (inPattern || inTest) {
-                at++;
+                cursor.skip(1);
                 inPattern &= c != ')';
-            } else if (c == '<' || c == '>' || (c == '&' && peek(1) == '>')) {
+            } else if (c == '<' || c == '>' || (c == '&' && cursor.peek(1) == '>')) {
                 redirect();
             } else if (c == '(') {
                 parenthesis();
@@ -248,12 +128,13 @@ final class Parser {
             if (!words.isEmpty() && !inTest) {
                 endPipeline(false);
             }
-            readDocuments();
+            delimiters.forEach(delimiter -> documents.add(cursor.document(delimiter)));
+            delimiters.clear();
         }
 
         private void separator(char c) {
-            boolean doubled = peek(1) == c || (c == ';' && peek(1) == '&');
-            at += doubled || (c == '|' && peek(1) == '&') ? 2 : 1;
+            boolean doubled = cursor.peek(1) == c || (c == ';' && cursor.peek(1) == '&');
+            cursor.skip(doubled || (c == '|' && cursor.peek(1) == '&') ? 2 : 1);
             if (c == '|' && !doubled) {
                 end();
                 return;
@@ -264,15 +145,16 @@ final class Parser {
         }
 
         private void parenthesis() {
-            int start = ++at;
-            if (peek(0) == '(') {
-                group(depth + 1, '(', ')');
-                arithmetic.add(new Span(start, at));
+            cursor.skip(1);
+            int start = cursor.at();
+            if (cursor.peek(0) == '(') {
+                cursor.group(depth + 1, '(', ')');
+                arithmetic.add(new Span(start, cursor.at()));
                 return;
             }
-            skipBlanks();
-            if (peek(0) == ')') {
-                at++;
+            cursor.skipBlanks();
+            if (cursor.peek(0) == ')') {
+                cursor.skip(1);
                 if (!words.isEmpty()) {
                     functions.add(words.remove(words.size() - 1).of(text));
                 }
@@ -282,24 +164,25 @@ final class Parser {
         }
 
         private void redirect() {
-            int start = at++;
-            if (peek(0) == '(') {
-                at++;
+            int start = cursor.at();
+            cursor.skip(1);
+            if (cursor.peek(0) == '(') {
+                cursor.skip(1);
                 new Level(depth + 1, ')').read();
-                words.add(new Span(start, at));
+                words.add(new Span(start, cursor.at()));
                 return;
             }
             Span last = words.isEmpty() ? null : words.get(words.size() - 1);
             if (last != null && last.end() == start && Words.number(last.of(text)) != null) {
                 words.remove(words.size() - 1);
             }
-            while (at - start < 3 && peek(0) != '\0' && "<>&|".indexOf(peek(0)) >= 0) {
-                at++;
+            while (cursor.at() - start < 3 && cursor.peek(0) != '\0' && "<>&|".indexOf(cursor.peek(0)) >= 0) {
+                cursor.skip(1);
             }
-            String operator = text.substring(start, at);
-            at += operator.equals("<<") && peek(0) == '-' ? 1 : 0;
-            skipBlanks();
-            Span target = word(depth, closer);
+            String operator = text.substring(start, cursor.at());
+            cursor.skip(operator.equals("<<") && cursor.peek(0) == '-' ? 1 : 0);
+            cursor.skipBlanks();
+            Span target = cursor.word(depth, closer);
             if (operator.equals("<<")) {
                 delimiters.add(
                         target.of(text).replace("'", "").replace("\"", "").replace("\\", ""));
@@ -352,8 +235,8 @@ final class Parser {
             } else if (CLOSERS.contains(word)) {
                 blocks = Math.max(0, blocks - 1);
             } else if (word.equals("function")) {
-                skipBlanks();
-                functions.add(word(depth, closer).of(text));
+                cursor.skipBlanks();
+                functions.add(cursor.word(depth, closer).of(text));
             } else if (!JOINERS.contains(word)) {
                 blocks += word.equals("for") || word.equals("foreach") || word.equals("select") ? 1 : 0;
                 inTest = word.equals("[[");

@@ -90,4 +90,9 @@ class DirectiveInvalidTest {
                         .check(ScriptContext.inHook(checked.situation(), checked.reading(), ScriptSettings.DEFAULT)))
                 .isEmpty();
     }
+
+    @Test
+    void saysWhatToDoAboutAWordThatItCannotPlace() {
+        assertThat(scripts.finding("#SBATCH -J my job").message()).contains("quote a value");
+    }
 }

@@ -130,4 +130,14 @@ class FixerTest {
                 .fix(Scripts.script("#SBATCH --mem=64G"));
         assertThat(fix.text()).isEqualTo(Scripts.script("#SBATCH --mem=32G"));
     }
+
+    @Test
+    void keepsTheTasksThatTheWorkIsSplitFor() {
+        String text = Scripts.script("#SBATCH -n 16¶mpirun -np 16 simpleFoam -parallel");
+        Fix fix = fix(text, new Change.OfCount(Change.Count.NTASKS, 8));
+        assertThat(fix.text()).isEqualTo(text);
+        assertThat(fix.left())
+                .singleElement()
+                .satisfies(left -> assertThat(left.reason()).contains("split for its number of ranks"));
+    }
 }

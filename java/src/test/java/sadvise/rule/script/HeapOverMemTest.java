@@ -2,6 +2,7 @@ package sadvise.rule.script;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -32,5 +33,23 @@ class HeapOverMemTest {
             })
     void staysSilent(String lines) {
         assertThat(scripts.findings("#SBATCH " + lines)).isEmpty();
+    }
+
+    @Test
+    void passesOverWhatFollowsTheExit() {
+        assertThat(scripts.findings("#SBATCH --mem=4G¶java -Xmx2g¶exit¶java -Xmx8g"))
+                .isEmpty();
+    }
+
+    @Test
+    void passesOverHeapsThatAreNotThisJobs() {
+        assertThat(scripts.findings("#SBATCH --mem=4G¶grep -v -- -Xmx60g a¶qsub -b y java -Xmx60g"))
+                .isEmpty();
+        assertThat(scripts.findings("#SBATCH --mem=4G¶snakemake --profile slurm --config java=-Xmx60g"))
+                .isEmpty();
+        assertThat(scripts.findings("#SBATCH --mem=4G¶if x; then java -Xmx60g; else java -Xmx2g; fi"))
+                .isEmpty();
+        assertThat(scripts.findings("#SBATCH --mem=4G¶if x; then java -Xmx60g; else java -Xmx8g; fi"))
+                .hasSize(1);
     }
 }

@@ -46,4 +46,17 @@ class NoLauncherTest {
                         .findings("#SBATCH -N 4¶fanout ./solve"))
                 .isEmpty();
     }
+
+    @Test
+    void keepsTheTasksThatThreadsWouldUse() {
+        assertThat(scripts.suggestion("#SBATCH -N 4 -n 32¶bwa mem -t 32")).isEqualTo("--nodes=1 --ntasks=32");
+        assertThat(scripts.suggestion("#SBATCH -N 4 -n 32 --mem-per-cpu=8G¶bwa mem -t 32"))
+                .isEqualTo("--nodes=1 --ntasks=8");
+    }
+
+    @Test
+    void juliaMayStartAWorkerForEachTask() {
+        assertThat(scripts.findings("#SBATCH -N 4 -n 64¶julia fit.jl")).isEmpty();
+        assertThat(scripts.findings("#SBATCH -N 4¶julia fit.jl")).hasSize(1);
+    }
 }

@@ -91,4 +91,60 @@ class ThreadsOverTest {
                         .findings("#SBATCH -c 4¶fit -t 16"))
                 .hasSize(1);
     }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "bwa mem -t 4¶exit 0¶bwa mem -t 32",
+                "if [ -z $SLURM_JOB_ID ]; then make -j 32; else make -j 4; fi",
+                "if x; then export OMP_NUM_THREADS=$SLURM_CPUS_PER_TASK; else export OMP_NUM_THREADS=8; fi¶./solve",
+                "export OMP_NUM_THREADS=32¶module load fit¶export OMP_NUM_THREADS=4¶./solve",
+                "export OMP_NUM_THREADS=32¶unset OMP_NUM_THREADS¶./solve",
+                "T=32¶source ./settings.sh¶hisat2 -p $T",
+                "parallel -j 16 wget -q :::: urls",
+                "xargs -P 16 -n1 curl -O < urls"
+            })
+    void passesOverCountsThatMayNeverTakeCpus(String body) {
+        assertThat(scripts.findings("#SBATCH -c 4¶" + body)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "cd data || exit 1¶bwa mem -t 32",
+                "if x; then make -j 32; else make -j 16; fi",
+                "export OMP_NUM_THREADS=32¶./solve¶export OMP_NUM_THREADS=4¶./solve",
+                "T=32¶source venv/bin/activate¶hisat2 -p $T",
+                "parallel -j 16 gzip ::: a b"
+            })
+    void stillSeesCountsThatDo(String body) {
+        assertThat(scripts.findings("#SBATCH -c 4¶" + body)).hasSize(1);
+    }
+
+    @Test
+    void leavesAVariableThatAlsoMeansSomethingElse() {
+        scripts.assertLeavesToUser("#SBATCH -c 4¶N=16¶head -n $N samples¶bwa mem -t $N");
+        scripts.assertRepairs(
+                "#SBATCH -c 4¶THREADS=16¶fit -j $THREADS¶bwa mem -t $THREADS",
+                "#SBATCH -c 4¶THREADS=$SLURM_CPUS_PER_TASK¶fit -j $THREADS¶bwa mem -t $THREADS");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"simpleFoam -parallel", "./solve --grid=4,2,2", "./solve¶mpirun -np 8 ./solve"})
+    void leavesRanksThatTheWorkIsSplitFor(String program) {
+        String lines = "#SBATCH -n 4¶mpirun -np 16 " + program;
+        scripts.assertLeavesToUser(lines);
+        assertThat(scripts.finding(lines).message()).endsWith("ask for as many tasks");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "bwa mem -t 16 a & bwa mem -t 16 b & wait",
+                "gmx mdrun -ntmpi 4 -ntomp 16",
+                "export OMP_NUM_THREADS=16¶mpirun -np 4 ./solve"
+            })
+    void doesNotGiveAllTheCpusToEachOfSeveral(String body) {
+        scripts.assertLeavesToUser("#SBATCH -c 8¶" + body);
+    }
 }

@@ -35,4 +35,16 @@ class ThreadsUnderTest {
     void staysSilentWhenTheCpusMayBeUsed(String body) {
         assertThat(scripts.findings("#SBATCH -c 16¶" + body)).isEmpty();
     }
+
+    @Test
+    void raisesOneStageOfAPipeline() {
+        scripts.assertRepairs(
+                "#SBATCH -c 32¶bwa mem -t 2 | samtools sort -@ 2",
+                "#SBATCH -c 32¶bwa mem -t $SLURM_CPUS_PER_TASK | samtools sort -@ 2");
+    }
+
+    @Test
+    void leavesRanksThatTheWorkIsSplitFor() {
+        scripts.assertLeavesToUser("#SBATCH -n 32¶mpirun -np 4 lmp -partition 2x2");
+    }
 }

@@ -46,4 +46,9 @@ class UnitSuspectTest {
         assertThat(scripts.submittedWith("--mem=8G").findings("#SBATCH --mem=8¶fit"))
                 .isEmpty();
     }
+
+    @Test
+    void aUnitAfterASpaceIsAnotherRulesMatter() {
+        assertThat(scripts.findings("#SBATCH --mem=4 GB¶./solve")).isEmpty();
+    }
 }
