@@ -15,7 +15,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import sadvise.config.TextFile;
+import sadvise.file.TextFile;
 import sadvise.foreign.ForeignScript;
 import sadvise.foreign.Scheduler;
 import sadvise.job.InputException;

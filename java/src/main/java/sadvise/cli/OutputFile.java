@@ -10,7 +10,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.UUID;
 import java.util.stream.Stream;
-import sadvise.config.TextFile;
+import sadvise.file.TextFile;
 import sadvise.job.InputException;
 
 /** Writes a file whole, or leaves it as it was. */

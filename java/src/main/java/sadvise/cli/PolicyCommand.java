@@ -21,7 +21,7 @@ import sadvise.cluster.Partition;
 import sadvise.config.NearestWord;
 import sadvise.config.Preferences;
 import sadvise.config.SiteConfig;
-import sadvise.config.TextFile;
+import sadvise.file.TextFile;
 import sadvise.history.Run;
 import sadvise.job.InputException;
 import sadvise.job.Plural;

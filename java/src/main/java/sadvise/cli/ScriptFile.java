@@ -18,7 +18,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.UUID;
-import sadvise.config.TextFile;
+import sadvise.file.TextFile;
 import sadvise.job.InputException;
 
 /** A script on disk that may be rewritten. Bytes that are not UTF-8, as in a Latin-1 comment, come back as they were. */

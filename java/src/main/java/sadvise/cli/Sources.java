@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import sadvise.cluster.Cluster;
 import sadvise.foreign.log.HistoryFiles;
+import sadvise.history.FillingIn;
 import sadvise.history.Receipt;
 import sadvise.history.Run;
 import sadvise.job.InputException;
@@ -181,11 +182,12 @@ final class Sources {
                     ? List.of("the cluster and your history: " + e.getMessage())
                     : List.of("your history: " + e.getMessage());
         }
+        List<Receipt> receipts = runs.isEmpty() || user != null ? List.of() : receipts(session);
         return new Knowledge(
                 cluster,
                 identity.isDone() || unreachable == null ? identity.join() : User.named(name),
-                runs,
-                runs.isEmpty() || user != null ? List.of() : receipts(session),
+                FillingIn.complete(runs, receipts),
+                receipts,
                 terminal.clock().instant(),
                 skipped);
     }

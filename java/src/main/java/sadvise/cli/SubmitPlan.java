@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import sadvise.advice.Draft;
 import sadvise.bridge.Call;
 import sadvise.bridge.Reply;
-import sadvise.config.TextFile;
+import sadvise.file.TextFile;
 import sadvise.job.InputException;
 import sadvise.job.Option;
 import sadvise.render.AdviceText;

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import sadvise.file.TextFile;
 import sadvise.history.Sizing;
 import sadvise.job.Durations;
 import sadvise.job.InputException;

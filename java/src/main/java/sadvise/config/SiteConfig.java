@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import sadvise.file.TextFile;
 import sadvise.job.InputException;
 import sadvise.job.User;
 import sadvise.policy.Policy;

@@ -16,11 +16,12 @@ import org.tomlj.TomlArray;
 import org.tomlj.TomlParseResult;
 import org.tomlj.TomlPosition;
 import org.tomlj.TomlTable;
+import sadvise.file.TextFile;
 
 /** One TOML table being read. It collects problems with their lines, and counts keys that nobody asked for among them. */
 final class Table {
     /** The largest config file, in characters. */
-    static final int MAX_SIZE = 256 * 1024;
+    static final int MAX_SIZE = TextFile.MAX_CONFIG_BYTES;
 
     private final String source;
     private final TomlTable toml;

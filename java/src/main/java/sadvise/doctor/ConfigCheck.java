@@ -13,9 +13,9 @@ import sadvise.config.Places;
 import sadvise.config.Plugstack;
 import sadvise.config.Problem;
 import sadvise.config.SiteConfig;
-import sadvise.config.TextFile;
 import sadvise.config.UserConfig;
 import sadvise.doctor.Diagnosis.Part;
+import sadvise.file.TextFile;
 import sadvise.job.InputException;
 import sadvise.service.ClusterFiles;
 

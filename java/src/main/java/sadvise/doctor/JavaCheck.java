@@ -8,8 +8,8 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.tomlj.Toml;
-import sadvise.config.TextFile;
 import sadvise.doctor.Diagnosis.Part;
+import sadvise.file.TextFile;
 import sadvise.job.InputException;
 
 /** The Java that the host is told to use, and whether this one starts from the class-data archive. */

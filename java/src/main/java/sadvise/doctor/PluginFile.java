@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Locale;
 import java.util.OptionalInt;
-import sadvise.config.TextFile;
+import sadvise.file.TextFile;
 import sadvise.job.InputException;
 
 /** Reads from a plugin's ELF symbols the version that Slurm compares. Only a Slurm command could load it and ask. */

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import sadvise.config.ClusterFile;
-import sadvise.config.TextFile;
+import sadvise.file.TextFile;
 import sadvise.job.InputException;
 import sadvise.slurm.SavedCluster;
 

@@ -36,7 +36,7 @@ final class Desk {
     private static final Duration REFRESH_WAIT = Duration.ofMillis(250);
 
     /** What is kept back from waiting, to judge and answer in. More is needed while the JVM is cold. */
-    private static final Duration LEAST_RESERVE = Duration.ofMillis(40);
+    private static final Duration LEAST_RESERVE = Duration.ofMillis(20);
 
     private final Surroundings around;
     private final SiteWatch sites;

@@ -19,6 +19,7 @@ import java.util.function.Supplier;
 import sadvise.cluster.Accounting;
 import sadvise.estimate.Experience;
 import sadvise.estimate.WrongCut;
+import sadvise.history.FillingIn;
 import sadvise.history.Receipt;
 import sadvise.history.Run;
 import sadvise.store.Notices;
@@ -28,6 +29,7 @@ import sadvise.store.Runs;
 /** What the host holds in memory of one user: their experience, and what they have been told. */
 final class Dossier {
     private static final int MOST_RECEIPTS = 20_000;
+    private static final int LATEST_RECEIPTS = 2_000;
     private static final int MOST_NOTICES = 2_000;
     private static final Duration STORE_WAIT = Duration.ofSeconds(5);
     private static final Duration MARK_WAIT = Duration.ofSeconds(1);
@@ -39,6 +41,7 @@ final class Dossier {
     private final CompletableFuture<Loaded> loaded;
     private final CompletableFuture<Map<String, Notices.Notice>> notices;
     private final BlockingQueue<Receipt> unfiled = new LinkedBlockingQueue<>(MOST_RECEIPTS);
+    private final Map<String, Receipt> latest = new Recent<>(LATEST_RECEIPTS);
     private final AtomicInteger size = new AtomicInteger();
     private Instant lastEnd = Instant.EPOCH;
 
@@ -110,7 +113,7 @@ final class Dossier {
         List<WrongCut> cuts;
         lock.lock();
         try {
-            filed(experience).addAll(runs);
+            filed(experience).addAll(FillingIn.complete(runs, latest.values()));
             // Windows overlap, so only runs that ended after all those before are counted as new.
             Instant counted = lastEnd;
             size.addAndGet((int) runs.stream()
@@ -167,6 +170,7 @@ final class Dossier {
     private Experience filed(Experience experience) {
         for (Receipt receipt = unfiled.poll(); receipt != null; receipt = unfiled.poll()) {
             experience.add(receipt);
+            latest.put(receipt.ticket(), receipt);
         }
         return experience;
     }
@@ -180,8 +184,12 @@ final class Dossier {
         Optional<List<Run>> stored = deadline.await(around.store().read(runs.of(user, Runs.MOST_PER_USER)));
         Accounting accounting = clusterAccounting.get();
         Experience experience = new Experience(accounting);
-        deadline.await(receipts).orElse(List.of()).forEach(experience::add);
-        stored.ifPresent(experience::addAll);
+        List<Receipt> newestFirst = deadline.await(receipts).orElse(List.of());
+        newestFirst.forEach(experience::add);
+        for (int i = Math.min(newestFirst.size(), LATEST_RECEIPTS) - 1; i >= 0; i--) {
+            latest.put(newestFirst.get(i).ticket(), newestFirst.get(i));
+        }
+        stored.ifPresent(known -> experience.addAll(FillingIn.complete(known, newestFirst)));
         size.set(stored.map(List::size).orElse(0));
         return new Loaded(experience, accounting, stored.isPresent());
     }

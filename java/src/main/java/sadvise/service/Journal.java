@@ -16,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import sadvise.config.TextFile;
+import sadvise.file.TextFile;
 import sadvise.job.InputException;
 import sadvise.policy.AuditEvent;
 import sadvise.policy.Waiver;

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import sadvise.config.SiteConfig;
-import sadvise.config.TextFile;
+import sadvise.file.TextFile;
 import sadvise.job.Digest;
 import sadvise.job.InputException;
 import sadvise.store.Texts;

@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.history.Run;
 import sadvise.slurm.accounting.Assembly;
@@ -57,6 +58,9 @@ public final class Sacct {
             "WorkDir",
             "SubmitLine");
 
+    /** A window alone misses a job that has just died, until its start arrives some seconds later. States do not. */
+    private static final String ANY_STATE = "--state=PD,R,CD,F,CA,TO,OOM,NF,PR,BF,DL,RQ,RS,RV";
+
     private final Slurm slurm;
 
     public Sacct(Slurm slurm) {
@@ -88,15 +92,21 @@ public final class Sacct {
                     "--starttime=" + TIME.format(start),
                     "--endtime=" + TIME.format(end));
             try {
-                tally = tally.plus(query(filter, TIMEOUT, job -> {
-                    Run run = job.run();
-                    if (run.end() == null || !run.end().isBefore(edge)) {
-                        spanning.add(run.key());
-                    }
-                    if (!seen.contains(run.key())) {
-                        jobs.accept(job);
-                    }
-                }));
+                tally = tally.plus(query(
+                        user == null
+                                ? filter
+                                : Stream.concat(filter.stream(), Stream.of(ANY_STATE))
+                                        .toList(),
+                        TIMEOUT,
+                        job -> {
+                            Run run = job.run();
+                            if (run.end() == null || !run.end().isBefore(edge)) {
+                                spanning.add(run.key());
+                            }
+                            if (!seen.contains(run.key())) {
+                                jobs.accept(job);
+                            }
+                        }));
                 carried = spanning;
                 start = end;
             } catch (SlurmException e) {

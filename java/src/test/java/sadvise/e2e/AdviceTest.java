@@ -91,6 +91,7 @@ class AdviceTest {
     @Test
     void aJobKilledForMemoryAndResubmittedTwoSecondsLaterIsToldToDoubleIt() {
         try (Login shell = advised()) {
+            // It dies at once, so that accounting may not have its name yet.
             shell.writeHog("hungry.sh", "--mem=200M", 300, 60);
             String id = Login.jobId(shell.runOnTerminal("sbatch hungry.sh").ok());
             Shell.await(

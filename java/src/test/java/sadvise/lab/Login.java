@@ -136,10 +136,10 @@ public final class Login implements AutoCloseable {
         return fields;
     }
 
-    /** Waits until accounting shows that a job and its steps have ended, and gives its state. */
+    /** Waits until accounting has all of a job that has ended, and gives its state. */
     public String awaitEnd(String id) {
         Shell.await("job " + id + " has ended", () -> {
-            String ends = run("sacct -n -P -o End -j " + id).ok();
+            String ends = run("sacct -n -P -o End,Eligible -j " + id).ok();
             return !ends.isEmpty() && !ends.contains("Unknown");
         });
         return run("sacct -n -P -X -o State -j " + id).ok();

@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
-import sadvise.config.TextFile;
+import sadvise.file.TextFile;
 import sadvise.foreign.LsfMemory;
 import sadvise.job.InputException;
 import sadvise.job.Plural;

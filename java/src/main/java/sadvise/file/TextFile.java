@@ -1,4 +1,4 @@
-package sadvise.config;
+package sadvise.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,11 +14,13 @@ import sadvise.job.InputException;
 
 /** Reads a small text file, with errors that name the cause. */
 public final class TextFile {
+    public static final int MAX_CONFIG_BYTES = 256 * 1024;
+
     private TextFile() {}
 
     /** The text of a config file, or empty when there is no such file. */
     public static Optional<String> config(Path file) throws InputException {
-        return Files.notExists(file) ? Optional.empty() : Optional.of(read(file, Table.MAX_SIZE));
+        return Files.notExists(file) ? Optional.empty() : Optional.of(read(file, MAX_CONFIG_BYTES));
     }
 
     public static String read(Path file, int maxBytes) throws InputException {
