@@ -27,7 +27,7 @@ public final class Advisor {
                     Stream.<List<? extends Rule<?>>>of(ClusterRules.ALL, HistoryRules.ALL, ScriptRules.ALL)
                             .flatMap(List::stream)
                             .map(Rule::name),
-                    Stream.of(FromProfile.NAME))
+                    Stream.of(FromProfile.NAME, LimitFindings.NAME))
             .toList();
 
     private final Consumer<String> faults;

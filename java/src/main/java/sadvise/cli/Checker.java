@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import sadvise.advice.Advice;
 import sadvise.advice.Advisor;
 import sadvise.advice.Draft;
+import sadvise.advice.LimitFindings;
 import sadvise.advice.Papers;
 import sadvise.config.JobSettings;
 import sadvise.config.Preferences;
@@ -21,6 +22,7 @@ import sadvise.estimate.Experience;
 import sadvise.file.TextFile;
 import sadvise.job.InputException;
 import sadvise.job.Submission;
+import sadvise.rule.Finding;
 import sadvise.rule.Situation;
 import sadvise.rule.profile.Profile;
 import sadvise.script.Sbatch;
@@ -35,6 +37,7 @@ final class Checker {
     private final Knowledge knowledge;
     private final Experience experience;
     private final Advisor advisor;
+    private final SiteLimits limits;
     private final List<Profile> profiles = new ArrayList<>();
     private final Set<String> noted = new HashSet<>();
 
@@ -46,6 +49,7 @@ final class Checker {
         this.knowledge = knowledge;
         this.experience = knowledge.experience();
         this.advisor = session.advisor();
+        this.limits = new SiteLimits(session, experience);
         for (String path : session.profilePaths()) {
             try {
                 profiles.add(ProfileFile.read(Path.of(path)));
@@ -107,16 +111,16 @@ final class Checker {
                     .then(settings.choices());
             Situation situation = Situation.of(submission, knowledge.cluster(), preferences.tuning());
             Set<String> muted = preferences.get(Setting.MUTE);
+            Papers papers = new Papers(
+                    components.isEmpty() ? reading : null, false, session.site().script(), profiles);
             Advice advice = advisor.advise(
+                    situation, experience, knowledge.hasHistory() ? muted : Advisor.withoutHistory(muted), papers);
+            List<Finding> overLimits =
+                    muted.contains(LimitFindings.NAME) ? List.of() : limits.on(situation, papers, settings.reason());
+            components.add(new Advice(
                     situation,
-                    experience,
-                    knowledge.hasHistory() ? muted : Advisor.withoutHistory(muted),
-                    new Papers(
-                            components.isEmpty() ? reading : null,
-                            false,
-                            session.site().script(),
-                            profiles));
-            components.add(advice);
+                    Stream.concat(overLimits.stream(), advice.findings().stream())
+                            .toList()));
         }
         return new Checked(reading, components);
     }

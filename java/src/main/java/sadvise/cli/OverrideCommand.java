@@ -1,6 +1,7 @@
 package sadvise.cli;
 
 import java.util.List;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -32,7 +33,12 @@ final class OverrideCommand extends Subcommand {
     }
 
     private static void print(Waiver waiver, Terminal terminal) {
-        String scope = waiver.grantedBy().isEmpty() ? "like jobs" : "all jobs, granted by " + waiver.grantedBy();
+        String scope = waiver.grantedBy().isEmpty()
+                ? "jobs like " + waiver.job()
+                        + waiver.sizes().stream()
+                                .map(size -> ", up to " + size.describe())
+                                .collect(Collectors.joining())
+                : "all jobs, granted by " + waiver.grantedBy();
         terminal.out()
                 .println(Safe.text(waiver.user() + "  " + waiver.limit() + "  until "
                         + Times.local(waiver.expires(), terminal.clock()) + "  " + scope));

@@ -117,6 +117,13 @@ final class PolicyCommand extends Subcommand {
                     doubts.add("this machine knows no group \"" + group + "\"");
                 }
             }
+            for (String user : named(policy, Audience::users)) {
+                try {
+                    NameService.user(user);
+                } catch (InputException e) {
+                    doubts.add("this machine knows no user \"" + user + "\"");
+                }
+            }
             try {
                 Path described = site.cluster();
                 Cluster cluster = described != null

@@ -195,6 +195,9 @@ final class Table {
     }
 
     private static String syntaxCause(String message) {
+        if (message.contains("\\u00a0") || message.contains("\u00a0")) {
+            return "this line has a no-break space, which TOML does not take; type a plain space in its place";
+        }
         if (message.contains("expected ', \", ''', \"\"\", a number")) {
             return "expected a value here; text needs straight double quotes, as in key = \"text\"";
         }

@@ -3,6 +3,7 @@ package sadvise.policy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import sadvise.history.Sizing;
 import sadvise.job.Change;
 import sadvise.job.Memory;
@@ -20,8 +21,13 @@ public sealed interface Bound {
      * One way in which a job is over a bound.
      *
      * @param passing the options that would pass; empty when no single change does
+     * @param asked null when the bound is a rule
      */
-    record Excess(Topic topic, String message, List<Change> passing) {}
+    record Excess(
+            Topic topic,
+            String message,
+            List<Change> passing,
+            @Nullable Size asked) {}
 
     /** A ceiling on a figure of the request. */
     record Most(Measure measure, long amount) implements Bound {
@@ -63,7 +69,7 @@ public sealed interface Bound {
         public List<Excess> check(Facts facts) {
             return facts.findings().stream()
                     .filter(finding -> finding.severity() != Severity.NOTE && rules.contains(finding.rule()))
-                    .map(finding -> new Excess(finding.topic(), finding.message(), finding.suggest()))
+                    .map(finding -> new Excess(finding.topic(), finding.message(), finding.suggest(), null))
                     .toList();
         }
     }
@@ -79,7 +85,10 @@ public sealed interface Bound {
         Change passing = measure.within(most, facts.job());
         return List.of(new Excess(
                 measure.topic(),
-                (byDefault ? "the default of " : "") + measure.describe(asked) + " is over " + what,
-                passing == null ? List.of() : List.of(passing)));
+                (byDefault ? "the default of " : "") + measure.describe(asked)
+                        + (measure == Measure.CPUS && request.exclusive() ? ", which --exclusive takes," : "")
+                        + " is over " + what,
+                passing == null ? List.of() : List.of(passing),
+                new Size(measure, asked)));
     }
 }

@@ -1,10 +1,10 @@
 package sadvise.policy;
 
 import java.time.Duration;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.Demand;
 import sadvise.cluster.NodeGroup;
-import sadvise.cluster.NodeNeed;
 import sadvise.cluster.Offer;
 import sadvise.history.Sizing;
 import sadvise.job.ArrayRequest;
@@ -58,7 +58,12 @@ public enum Measure {
                                                 .orElse(0))
                         : demand.cpus();
             case GPUS -> demand.gpus();
-            case NODES -> demand.nodes();
+            case NODES ->
+                Math.max(
+                        packed(job).nodes(),
+                        Math.min(
+                                Objects.requireNonNullElse(job.request().maxNodes(), 0),
+                                Objects.requireNonNullElse(job.request().ntasks(), Integer.MAX_VALUE)));
             case ARRAY_WIDTH -> array == null ? 0 : array.width();
         };
     }
@@ -101,7 +106,12 @@ public enum Measure {
                                 ? new Change.OfCount(Change.Count.CPUS_PER_TASK, count / demand.tasks())
                                 : request.ntasks() != null && demand.cpus() == demand.tasks()
                                         ? new Change.OfCount(Change.Count.NTASKS, count)
-                                        : null;
+                                        : request.ntasksPerNode() != null
+                                                        && demand.cpus() == demand.tasks()
+                                                        && count >= demand.nodes()
+                                                ? new Change.OfCount(
+                                                        Change.Count.NTASKS_PER_NODE, count / demand.nodes())
+                                                : null;
             case GPUS ->
                 request.gpus() != null && request.gpus().scope() == GpuRequest.Scope.JOB && count > 0
                         ? new Change.Other(new Option(
@@ -111,7 +121,7 @@ public enum Measure {
                                                 : request.gpus().type() + ":")
                                         + count))
                         : null;
-            case NODES -> new Change.OfCount(Change.Count.NODES, count);
+            case NODES -> request.nodes() == null ? null : new Change.OfCount(Change.Count.NODES, count);
             case ARRAY_WIDTH ->
                 request.array() == null
                         ? null
@@ -120,7 +130,7 @@ public enum Measure {
     }
 
     private static Change memoryWithin(Memory amount, Situation job) {
-        Change.OfMemory round = job.demand().memoryAtMost(amount);
+        Change.OfMemory round = packed(job).memoryAtMost(amount);
         // The limit's own figure is the natural one to offer; a default per CPU needs no keeping.
         boolean perNode = round.memory().kind() == MemoryRequest.Kind.PER_NODE
                 || job.request().memory() == null;
@@ -128,7 +138,7 @@ public enum Measure {
     }
 
     private static long memory(Situation job) {
-        Memory asked = NodeNeed.of(job.request(), job.cluster()).memory();
+        Memory asked = packed(job).memoryPerNode();
         // With --mem=0, or no default, the job holds all of a node: at least the smallest on offer.
         return asked != null
                 ? asked.mib()
@@ -136,6 +146,18 @@ public enum Measure {
                         .findFirst()
                         .map(tier -> tier.memory().mib())
                         .orElse(0L);
+    }
+
+    /** Tasks that Slurm is free to place, on the fewest of the largest nodes: the most that one node may have to give. */
+    private static Demand packed(Situation job) {
+        Demand demand = job.demand();
+        int largest = demand.nodesKnown()
+                ? 0
+                : offer(job).nodes().stream().mapToInt(NodeGroup::cpus).max().orElse(0);
+        int nodes = largest == 0 ? 0 : (demand.cpus() + largest - 1) / largest;
+        return nodes <= demand.nodes()
+                ? demand
+                : Demand.of(job.request().toBuilder().nodes(nodes).build(), job.cluster());
     }
 
     private static long time(Situation job) {

@@ -133,7 +133,7 @@ public record Policy(List<Limit> limits, ZoneId zone) {
                             + "; after that, " + consequence(escalation.to()) + ".";
         }
         for (Waiver waiver : standing.waivers()) {
-            if (waiver.lifts(limit, action, plea.family(), now)) {
+            if (waiver.lifts(limit, action, plea.family(), excesses, now)) {
                 return new Ruling(limit, excesses, Ruling.Result.WAIVED, waiver.reason());
             }
         }

@@ -10,6 +10,7 @@ import sadvise.job.InputException;
 import sadvise.policy.AuditEvent;
 import sadvise.policy.Limit;
 import sadvise.policy.Policy;
+import sadvise.policy.Standing;
 import sadvise.policy.Waiver;
 import sadvise.store.Ledger;
 import sadvise.store.Store;
@@ -56,6 +57,22 @@ public final class LedgerQuestions {
         }
     }
 
+    /** The caller's own warnings and overrides. */
+    public record OwnStanding() implements Question<Standing> {
+        @Override
+        public Class<Standing> answerType() {
+            return Standing.class;
+        }
+
+        @Override
+        public Standing answer(Visit visit) throws InputException {
+            Instant now = visit.clock().instant();
+            return visit.await(visit.store()
+                    .read(Ledger.standing(
+                            visit.user(), now.minus(visit.site().policy().memory()), now)));
+        }
+    }
+
     /** Lets all of a user's jobs pass a limit for a time; for the limit's usual time when that is null. */
     public record Grant(
             String user,
@@ -86,6 +103,8 @@ public final class LedgerQuestions {
                     user,
                     limit,
                     "",
+                    "",
+                    List.of(),
                     reason,
                     visit.user(),
                     now,

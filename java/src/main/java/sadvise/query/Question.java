@@ -17,6 +17,7 @@ public sealed interface Question<A>
                 SiteQuestions.ReceiptsOf,
                 LedgerQuestions.Events,
                 LedgerQuestions.Waivers,
+                LedgerQuestions.OwnStanding,
                 LedgerQuestions.Grant,
                 LedgerQuestions.Revoke {
     Class<A> answerType();

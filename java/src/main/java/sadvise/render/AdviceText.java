@@ -102,13 +102,7 @@ public final class AdviceText {
     }
 
     public String closing(List<Finding> findings, String script) {
-        String record = findings.stream()
-                .map(Finding::basis)
-                .filter(basis -> basis != null && basis.tried() > 0)
-                .findFirst()
-                .map(basis -> "Advice like this held for " + basis.held() + " of your last "
-                        + Plural.of(basis.tried(), "run") + ". ")
-                .orElse("");
+        String record = trackRecord(findings);
         boolean fixable = !script.isEmpty()
                 && findings.stream().anyMatch(finding -> !finding.suggest().isEmpty());
         String text = record + (fixable ? "To apply it: sadvise fix " + Safe.shellWord(script) + "  " : "")
@@ -147,6 +141,21 @@ public final class AdviceText {
         return Safe.text(changes.stream()
                 .map(change -> Safe.shellWord(change.option().toString()))
                 .collect(Collectors.joining(" ")));
+    }
+
+    /** The record of the first finding that has one, named by its topic unless it leads. */
+    private static String trackRecord(List<Finding> findings) {
+        for (Finding finding : findings) {
+            Finding.Basis basis = finding.basis();
+            if (basis != null && basis.tried() > 0) {
+                String subject = finding.equals(findings.get(0))
+                        ? "Advice"
+                        : "On " + finding.topic().label() + ", advice";
+                return subject + " like this held for " + basis.held() + " of your last "
+                        + Plural.of(basis.tried(), "run") + ". ";
+            }
+        }
+        return "";
     }
 
     private static String ruleNames(List<Finding> findings) {

@@ -181,6 +181,9 @@ public record LuaPolicy(String text, List<String> leftOut) {
                                 .min()
                                 .orElse(0))
                 + field(
+                        "most_cpus",
+                        offer.nodes().stream().mapToInt(NodeGroup::cpus).max().orElse(0))
+                + field(
                         "fewest_cpus",
                         offer.nodes().stream().mapToInt(NodeGroup::cpus).min().orElse(0)) + " },\n";
     }

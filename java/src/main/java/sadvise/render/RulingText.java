@@ -35,7 +35,8 @@ public final class RulingText {
         if (ruling.result() == Ruling.Result.JUSTIFIED) {
             return text.line(title + " may pass " + name
                     + (onRecord
-                            ? "; your reason is on record, and holds for like jobs for " + period(limit.overrideFor())
+                            ? "; your reason is on record, and holds for like jobs up to this size for "
+                                    + period(limit.overrideFor())
                             : " this once; your reason is not on record"));
         }
         String heading = ruling.result().stops()

@@ -3,8 +3,10 @@ package sadvise.service;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import sadvise.job.Submission;
 import sadvise.policy.AuditEvent;
+import sadvise.policy.Bound;
 import sadvise.policy.Limit;
 import sadvise.policy.Policy;
 import sadvise.policy.Ruling;
@@ -47,8 +49,19 @@ final class AuditTrail {
             events.add(new AuditEvent(
                     at, user, kind, limit.name(), bounded(submission.request().name()), detail, why));
             if (ruling.result() == Ruling.Result.JUSTIFIED) {
-                waivers.add(
-                        new Waiver(user, limit.name(), judgement.family(), why, "", at, at.plus(limit.overrideFor())));
+                waivers.add(new Waiver(
+                        user,
+                        limit.name(),
+                        judgement.family(),
+                        bounded(submission.request().name()),
+                        ruling.excesses().stream()
+                                .map(Bound.Excess::asked)
+                                .filter(Objects::nonNull)
+                                .toList(),
+                        why,
+                        "",
+                        at,
+                        at.plus(limit.overrideFor())));
             }
         }
         return new Journal.Entry(events, waivers);

@@ -3,15 +3,19 @@ package sadvise.store;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import sadvise.job.Digest;
 import sadvise.policy.AuditEvent;
+import sadvise.policy.Measure;
+import sadvise.policy.Size;
 import sadvise.policy.Standing;
 import sadvise.policy.Waiver;
 
 /** The audit log and the overrides. */
 public final class Ledger {
     private static final String WAIVER =
-            "SELECT user, limit_name, family, reason, granted_by, at, expires FROM waivers WHERE expires > ?";
+            "SELECT user, limit_name, family, job, sizes, reason, granted_by, at, expires FROM waivers WHERE expires > ?";
 
     private Ledger() {}
 
@@ -32,10 +36,14 @@ public final class Ledger {
 
     public static Store.Write add(Waiver waiver) {
         return sql -> sql.update(
-                "REPLACE INTO waivers VALUES (?, ?, ?, ?, ?, ?, ?)",
+                "REPLACE INTO waivers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 waiver.user(),
                 waiver.limit(),
                 waiver.family(),
+                waiver.job(),
+                waiver.sizes().stream()
+                        .map(size -> size.measure() + "=" + size.amount())
+                        .collect(Collectors.joining(",")),
                 waiver.reason(),
                 waiver.grantedBy(),
                 waiver.at(),
@@ -84,6 +92,23 @@ public final class Ledger {
     }
 
     private static Waiver waiver(Row row) throws SQLException {
-        return new Waiver(row.text(), row.text(), row.text(), row.text(), row.text(), row.instant(), row.instant());
+        return new Waiver(
+                row.text(),
+                row.text(),
+                row.text(),
+                row.text(),
+                sizes(row.text()),
+                row.text(),
+                row.text(),
+                row.instant(),
+                row.instant());
+    }
+
+    private static List<Size> sizes(String text) {
+        return Stream.of(text.split(",", -1))
+                .map(size -> size.split("=", -1))
+                .filter(parts -> parts.length == 2)
+                .map(parts -> new Size(Measure.valueOf(parts[0]), Long.parseLong(parts[1])))
+                .toList();
     }
 }

@@ -29,7 +29,8 @@ final class Schema {
         CREATE TABLE audit (id NAME NOT NULL PRIMARY KEY, at BIGINT NOT NULL, user NAME NOT NULL, kind NAME NOT NULL,
           limit_name NAME NOT NULL, job TEXT NOT NULL, detail TEXT NOT NULL, reason TEXT NOT NULL);
         CREATE INDEX audit_by_user ON audit (user, kind, at);
-        CREATE TABLE waivers (user NAME NOT NULL, limit_name NAME NOT NULL, family NAME NOT NULL, reason TEXT NOT NULL,
+        CREATE TABLE waivers (user NAME NOT NULL, limit_name NAME NOT NULL, family NAME NOT NULL, job TEXT NOT NULL,
+          sizes TEXT NOT NULL, reason TEXT NOT NULL,
           granted_by TEXT NOT NULL, at BIGINT NOT NULL, expires BIGINT NOT NULL,
           PRIMARY KEY (user, limit_name, family))""");
 

@@ -68,22 +68,25 @@ end
 local function measure(job, partition)
   local asked = count(job.min_nodes)
   local fewest = layout(job, asked)
-  local most = count(job.max_nodes) or asked or (not small(job.ntasks_per_node) and count(job.num_tasks)) or nil
-  local widest = layout(job, most)
-  local gpus_per_node = math.ceil(widest.gpus / widest.nodes)
+  -- Tasks that Slurm is free to place are judged on the fewest of the largest nodes.
+  local most = count(job.max_nodes) or asked
+  local free = (asked and most > asked) or (not asked and fewest.tasks > 1 and not small(job.ntasks_per_node))
+  local needed = free and partition.most_cpus and math.ceil(fewest.cpus / partition.most_cpus) or 0
+  local packed = needed > fewest.nodes and layout(job, needed) or fewest
+  local gpus_per_node = math.ceil(packed.gpus / packed.nodes)
   local per_node, per_cpu, per_gpu = job.min_mem_per_node, job.min_mem_per_cpu, gpu_count(job.mem_per_tres)
   if per_node == nil and per_cpu == nil and per_gpu == nil then
-    per_gpu = widest.gpus > 0 and partition.mem_per_gpu or nil
+    per_gpu = packed.gpus > 0 and partition.mem_per_gpu or nil
     if not per_gpu then per_node, per_cpu = partition.mem_per_node, partition.mem_per_cpu end
   end
-  local memory = per_gpu and per_gpu * math.max(1, gpus_per_node) or per_cpu and per_cpu * widest.cpus_per_node or per_node
+  local memory = per_gpu and per_gpu * math.max(1, gpus_per_node) or per_cpu and per_cpu * packed.cpus_per_node or per_node
   local time = count(job.time_limit) or (job.time_limit == slurm.NO_VAL and partition.default_time) or partition.max_time
   return {
     memory = given(memory, UNLIMITED) or partition.smallest_memory or 0,
     time = time or UNLIMITED,
     cpus = math.max(fewest.cpus, job.shared == 0 and fewest.nodes * (partition.fewest_cpus or 0) or 0),
     gpus = fewest.gpus,
-    nodes = fewest.nodes,
+    nodes = math.max(packed.nodes, math.min(most or 0, count(job.num_tasks) or UNLIMITED)),
     array_width = array_width(job.array_inx),
   }
 end

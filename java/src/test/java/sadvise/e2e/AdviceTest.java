@@ -26,7 +26,7 @@ class AdviceTest {
     @BeforeAll
     static void runJobsBeforeThePluginIsOn() {
         login = PrivateSlurm.shared().login();
-        login.writeHog("oversized.sh", "--mem=10G", 400, 12);
+        login.writeHog("oversized.sh", "--mem=10G --time=2-0", 400, 12);
         login.writeHog("snug.sh", "--mem=600M --time=5", 400, 12);
         Stream.of("oversized.sh", "snug.sh")
                 .flatMap(script ->
@@ -118,8 +118,8 @@ class AdviceTest {
     void applyChangesTheJobFromHistoryAndSaysSo() {
         try (Login shell = advised()) {
             shell.write("config/sadvise/config.toml", "mode = \"apply\"\n");
-            String said = shell.runOnTerminal(inFolder("sbatch --hold --time=2-0 oversized.sh"))
-                    .ok();
+            String said =
+                    shell.runOnTerminal(inFolder("sbatch --hold oversized.sh")).ok();
             Map<String, String> job = shell.showJob(Login.jobId(said));
             assertThat(Memory.parseOption(job.get("MinMemoryNode")).orElseThrow())
                     .isBetween(Memory.ofMib(420), Memory.ofGib(9));
@@ -128,7 +128,7 @@ class AdviceTest {
 
             Map<String, String> flexible = shell.showJob(shell.run(
                             inFolder(
-                                    "SADVISE_APPLY_TIME=flexible SADVISE_APPLY_RESOURCES=time sbatch --parsable --hold --time=2-0 oversized.sh"))
+                                    "SADVISE_APPLY_TIME=flexible SADVISE_APPLY_RESOURCES=time sbatch --parsable --hold oversized.sh"))
                     .ok());
             assertThat(flexible)
                     .containsEntry("TimeLimit", "2-00:00:00")

@@ -81,6 +81,9 @@ class SiteLimitsTest {
         assertThat(ada.run("sadvise submit --hold --mem=9G --wrap=true").status())
                 .isEqualTo(1);
         assertThat(submit(ada, "-c 8").out()).contains("the default of 15.6G a node is over");
+        ada.write("large.sh", "#!/bin/sh\n#SBATCH --mem=9G\ntrue\n");
+        assertThat(ada.run("sadvise check large.sh").out().replaceAll("\\s+", " "))
+                .contains("\"hard\" would refuse it, and --mem=8G passes");
         submit(ada, "--mem=8G").ok();
         submit(bob, "--mem=9G").ok();
 
@@ -138,6 +141,7 @@ class SiteLimitsTest {
         loadBothUsers();
         limit("why", "max_cpus = 2; action = \"justify\"");
         submit(ada, "-c 4 -J fold").ok();
+        assertThat(submit(ada, "-c 5 -J fold").status()).isEqualTo(1);
         assertThat(submit(ada, "-c 4 -J unrelated").status()).isEqualTo(1);
         assertThat(submit(bob, "-c 4 -J fold").status()).isEqualTo(1);
         assertThat(admin.run("sadvise audit --format csv").ok())
@@ -277,6 +281,9 @@ class SiteLimitsTest {
                 "-n 13 --mem=1G",
                 "-N 2",
                 "-N 3",
+                "-N 1-3",
+                "-n 8",
+                "-n 9",
                 "-N 2 --ntasks-per-node=7 --mem=1G",
                 "--exclusive --mem=1G",
                 "--array=1-10",

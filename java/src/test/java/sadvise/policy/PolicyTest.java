@@ -142,12 +142,38 @@ class PolicyTest {
                         "ada",
                         "it",
                         family,
+                        "job",
+                        List.of(new Size(Measure.CPUS, 2)),
                         "why not",
                         grantedBy,
                         Examples.NOW,
                         Examples.NOW.plus(Duration.ofDays(daysLeft)))));
         assertThat(result("max_cpus = 1; action = \"" + action + "\"", "-c 2") == WAIVED)
                 .isEqualTo(holds);
+    }
+
+    @Test
+    void aReasonDoesNotCoverALargerJob() throws InputException {
+        standing = new Standing(
+                List.of(),
+                List.of(new Waiver(
+                        "ada",
+                        "it",
+                        "family",
+                        "job",
+                        List.of(new Size(Measure.CPUS, 2)),
+                        "why not",
+                        "",
+                        Examples.NOW,
+                        Examples.NOW.plusSeconds(9))));
+        assertThat(result("max_cpus = 1; action = \"justify\"", "-c 3")).isEqualTo(NEEDS_REASON);
+    }
+
+    @Test
+    void tasksThatSlurmPlacesAreJudgedOnTheFewestNodesThatHoldThem() throws InputException {
+        assertThat(judge("max_nodes = 2", "-n 200 --mem=1G").get(0).summary()).startsWith("3 nodes");
+        assertThat(judge("max_nodes = 2", "-N 1-5 -n 5").get(0).summary()).startsWith("5 nodes");
+        assertThat(judge("max_mem = \"20G\"", "-n 32").get(0).summary()).startsWith("the default of 64G a node");
     }
 
     @Test
