@@ -116,14 +116,14 @@ class Login:
         return str(path)
 
 
-def interleave(plain, advised, command, pairs, **variables):
+def interleave(plain, advised, command, pairs, varied=False, **variables):
     """Times both logins in a seeded random order. Submissions during which sacct started are kept apart."""
     order = random.Random(1)
     base, warm, refreshing, shown = [], [], [], 0
-    for _ in range(pairs):
+    for pair in range(pairs):
         for login in order.sample([plain, advised], 2):
             calls = login.sacct_calls.stat().st_size
-            elapsed, advice = login.run(command, **variables)
+            elapsed, advice = login.run(command + [f"in{pair}.dat"] * varied, **variables)
             shown += advice
             (base if login is plain else warm if login.sacct_calls.stat().st_size == calls else refreshing).append(
                 elapsed

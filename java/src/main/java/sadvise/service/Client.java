@@ -23,9 +23,11 @@ final class Client {
 
     private final Dossier dossier;
     private final Refresher refresher;
-    private final Fresh<Associations> associations;
+    private final Supplier<CompletableFuture<Associations>> readAssociations;
     private final Map<String, Ticket> tickets = new Recent<>(OPEN_TICKETS);
     private final Set<String> late = new HashSet<>();
+    private @Nullable Fresh<Associations> associations;
+    private volatile @Nullable Precedent precedent;
 
     /**
      * A submission of which more may be heard.
@@ -42,10 +44,8 @@ final class Client {
             Allowance shared) {
         this.dossier = new Dossier(name, around, accounting);
         this.refresher = new Refresher(dossier, around, site, shared);
-        this.associations = new Fresh<>(
-                ASSOCIATIONS_LIFE,
-                () -> around.background()
-                        .start("reading a user's accounts", () -> Associations.fetch(around.slurm(), name)));
+        this.readAssociations = () ->
+                around.background().start("reading a user's accounts", () -> Associations.fetch(around.slurm(), name));
     }
 
     Dossier dossier() {
@@ -56,8 +56,18 @@ final class Client {
         return refresher;
     }
 
-    CompletableFuture<Associations> associations() {
+    synchronized CompletableFuture<Associations> associations() {
+        associations = associations != null ? associations : new Fresh<>(ASSOCIATIONS_LIFE, readAssociations);
         return associations.get();
+    }
+
+    @Nullable
+    Precedent precedent() {
+        return precedent;
+    }
+
+    void setPrecedent(Precedent latest) {
+        precedent = latest;
     }
 
     /** Records a submission; one that waits for an answer is recorded when that comes, as it may be cancelled. */

@@ -45,8 +45,14 @@ final class Clients {
 
     /** Starts on a user's history while the shim is still reading their script. */
     @SuppressWarnings("FutureReturnValueIgnored") // The look-up logs its own failure.
-    void prepare(long uid) {
-        account(uid).thenAccept(account -> of(account.name()));
+    void prepare(long uid, boolean isHostsOwn) {
+        CompletableFuture<UnixUser> account = account(uid);
+        if (!account.isDone()) {
+            (isHostsOwn
+                            ? CompletableFuture.completedFuture(System.getProperty("user.name"))
+                            : account.thenApply(UnixUser::name))
+                    .thenAccept(this::of);
+        }
     }
 
     /** The client of a name. Making one starts the first read of their history. */

@@ -9,8 +9,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import sadvise.advice.Advice;
 import sadvise.advice.Advisor;
 import sadvise.bridge.Call;
 import sadvise.bridge.Reply;
@@ -20,9 +18,6 @@ import sadvise.config.Setting;
 import sadvise.config.SiteConfig;
 import sadvise.config.UserConfig;
 import sadvise.estimate.Experience;
-import sadvise.history.Receipt;
-import sadvise.history.Sizing;
-import sadvise.job.Signature;
 import sadvise.job.Submission;
 import sadvise.job.User;
 import sadvise.policy.Policy;
@@ -78,7 +73,7 @@ final class Desk {
         if (call.read().isEmpty()
                 && call.sized().isEmpty()
                 && Preferences.of(site, config).get(Setting.MODE) != Setting.Mode.OFF) {
-            clients.prepare(uid);
+            clients.prepare(uid, !enforces);
         }
         List<String> unread = Intake.unread(call, config);
         if (!unread.isEmpty()) {
@@ -92,11 +87,12 @@ final class Desk {
                         && intake.problems().isEmpty())) {
             return Reply.Verdict.SILENT;
         }
-        if (call.sized().isEmpty() && !read.inputPaths().isEmpty()) {
+        Optional<List<Call.FileSize>> sizes = read.sizes(call.sized());
+        if (sizes.isEmpty()) {
             return new Reply.Need(List.of(), read.inputPaths());
         }
         return waits.await(clients.account(uid))
-                .map(account -> decide(account, read, call.sized(), policy, waits, due))
+                .map(account -> decide(account, read, sizes.get(), policy, waits, due))
                 .orElse(Reply.Verdict.SILENT);
     }
 
@@ -108,15 +104,29 @@ final class Desk {
             Deadline waits,
             Deadline due) {
         Intake intake = read.intake();
-        CompletableFuture<Associations> associationsRead =
-                clients.of(account.name()).associations();
         Cluster cluster = waits.await(clusters.get(intake.site())).orElse(Cluster.UNKNOWN);
         Client client = clients.of(account.name(), cluster);
-        Optional<Associations> associations = waits.await(associationsRead);
+        boolean unlimited = policy.limits().isEmpty();
+        Optional<Associations> associations = unlimited && !cluster.dependsOnAssociations()
+                ? Optional.of(Associations.NONE)
+                : waits.await(client.associations());
         User user = associations.orElse(Associations.NONE).toUser(account.name(), account.groups());
         Instant now = around.clock().instant();
         Submission submission = read.submission(user, now, sized);
         Deadline soon = due.less(LEAST_RESERVE.dividedBy(2));
+        List<String> siteProblems = enforces && !intake.site().isAdmin(user) ? List.of() : sites.problems();
+
+        Precedent last = client.precedent();
+        if (unlimited
+                && last != null
+                && last.standsFor(Precedent.Grounds.of(
+                        intake, submission, cluster, client.dossier().revision()))) {
+            String text = last.text() != null
+                    ? last.text()
+                    : new Messenger(intake, client.dossier(), around, soon, true).tell(last.judgement(), siteProblems);
+            return conclude(client, last.judgement(), last.effects(), text, submission, intake);
+        }
+
         Judge judge = new Judge(
                 advisor,
                 intake,
@@ -126,40 +136,60 @@ final class Desk {
                 () -> soon.await(around.store().read(Ledger.standing(user.name(), now.minus(policy.memory()), now)))
                         .orElse(null),
                 true);
+        return judgeAnew(client, judge, siteProblems, waits, due);
+    }
 
+    private Reply.Verdict judgeAnew(
+            Client client, Judge judge, List<String> siteProblems, Deadline waits, Deadline due) {
+        Intake intake = judge.intake();
+        Deadline soon = due.less(LEAST_RESERVE.dividedBy(2));
         Optional<CompletableFuture<Boolean>> late = catchUp(client, judge, waits);
+        long revision = client.dossier().revision();
         Optional<Judgement> informed = client.dossier()
                 .consult(waits, (client.refresher().hasRead() ? judge : judge.withUnreadHistory())::judge);
-        Judgement judgement =
-                informed.orElseGet(() -> judge.withoutHistory().judge(new Experience(cluster.accounting())));
-        around.meter().advised.add(judgement.advice().findings().isEmpty() ? 0 : 1);
+        Judgement judgement = informed.orElseGet(() ->
+                judge.withoutHistory().judge(new Experience(judge.cluster().accounting())));
         if (due.nanosLeft() == 0) {
             // The shim has given up, so the job is going in as it is: nothing was shown, changed or refused.
             new Messenger(intake, client.dossier(), around, due, false).tellLate(judgement, judgement);
             return Reply.Verdict.SILENT;
         }
+        boolean shown = Messenger.mayShow(intake, judgement.preferences());
         // The verdict waits for the records, so that what a user is told is on record is on a disk.
-        boolean recorded = intake.isTestOnly()
-                || judgement.rulings().isEmpty()
-                || journal.record(
-                        AuditTrail.of(
-                                judgement,
-                                intake.settings().reason(),
-                                Messenger.mayShow(intake, judgement.preferences())),
-                        soon);
-        Messenger messenger = new Messenger(intake, client.dossier(), around, soon, recorded && !intake.isTestOnly());
-        String text =
-                messenger.tell(judgement, enforces && !intake.site().isAdmin(user) ? List.of() : sites.problems());
-        String ticket = judgement.stops() || intake.isTestOnly() ? "" : record(client, judgement, intake);
+        boolean onRecord = !intake.isTestOnly()
+                && (judgement.rulings().isEmpty()
+                        || journal.record(
+                                AuditTrail.of(judgement, intake.settings().reason(), shown), soon));
+        Messenger messenger = new Messenger(intake, client.dossier(), around, soon, onRecord);
+        String text = messenger.tell(judgement, siteProblems);
+        Effects effects = Effects.of(judgement);
         if (!judgement.stops() && (late.isPresent() || informed.isEmpty())) {
             lookAgain(
                     client, late.orElseGet(() -> CompletableFuture.completedFuture(true)), judge, judgement, messenger);
         }
-        return new Reply.Verdict(
-                judgement.stops() ? Reply.Action.REFUSE : judgement.asks() ? Reply.Action.ASK : Reply.Action.PROCEED,
-                text,
-                judgement.options(),
-                ticket);
+        if (informed.isPresent()
+                && intake.call().resolved() != null
+                && judgement.rulings().isEmpty()) {
+            client.setPrecedent(new Precedent(
+                    Precedent.Grounds.of(intake, judge.submission(), judge.cluster(), revision),
+                    Deadline.after(Precedent.LIFE),
+                    judgement,
+                    effects,
+                    messenger.wouldRepeat(judgement, siteProblems) ? text : null));
+        }
+        return conclude(client, judgement, effects, text, judge.submission(), intake);
+    }
+
+    private Reply.Verdict conclude(
+            Client client, Judgement judgement, Effects effects, String text, Submission submission, Intake intake) {
+        around.meter().advised.add(judgement.advice().findings().isEmpty() ? 0 : 1);
+        String ticket = effects.action() == Reply.Action.REFUSE || intake.isTestOnly()
+                ? ""
+                : ticketPrefix + tickets.incrementAndGet();
+        if (!ticket.isEmpty()) {
+            client.open(new Client.Ticket(effects.receipt(ticket, submission, intake), effects.offered()));
+        }
+        return new Reply.Verdict(effects.action(), text, effects.options(), ticket);
     }
 
     /** Reads newer accounting where it could change the advice. Gives the read if it is still to finish. */
@@ -207,32 +237,5 @@ final class Desk {
                             !now.advice().findings().stream().map(Finding::rule).allMatch(told::contains))
                     .ifPresent(now -> messenger.tellLate(then, now));
         });
-    }
-
-    private String record(Client client, Judgement judgement, Intake intake) {
-        Advice advice = judgement.advice();
-        Submission submission = advice.situation().submission();
-        String ticket = ticketPrefix + tickets.incrementAndGet();
-        Sizing applied = advice.effectOf(Stream.concat(judgement.applied().stream(), judgement.caps().stream())
-                .toList());
-        Signature typed = submission.signature();
-        // sadvise submit makes its changes on the command line, so accounting will show another one.
-        boolean rewritten = intake.call().program().equals(Intake.SUBMIT)
-                && !judgement.options().isEmpty();
-        Receipt receipt = new Receipt(
-                ticket,
-                submission.user().name(),
-                submission.at(),
-                submission.request().name(),
-                rewritten ? new Signature(typed.script(), typed.shape(), "") : typed,
-                submission.bodyDigest(),
-                submission.inputs(),
-                Sizing.of(advice.situation().demand()),
-                advice.advised(),
-                applied,
-                "");
-        client.open(new Client.Ticket(
-                receipt, judgement.asks() ? advice.effectOf(Advice.changesOf(judgement.taken())) : null));
-        return ticket;
     }
 }

@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -42,6 +43,7 @@ final class Dossier {
     private final CompletableFuture<Map<String, Notices.Notice>> notices;
     private final BlockingQueue<Receipt> unfiled = new LinkedBlockingQueue<>(MOST_RECEIPTS);
     private final Map<String, Receipt> latest = new Recent<>(LATEST_RECEIPTS);
+    private final AtomicLong revision = new AtomicLong();
     private final AtomicInteger size = new AtomicInteger();
     private Instant lastEnd = Instant.EPOCH;
 
@@ -66,6 +68,11 @@ final class Dossier {
 
     String user() {
         return user;
+    }
+
+    /** Changes whenever runs are added. */
+    long revision() {
+        return revision.get();
     }
 
     /** About how many runs it holds. */
@@ -124,6 +131,7 @@ final class Dossier {
                     .filter(Objects::nonNull)
                     .reduce(counted, (a, b) -> a.isAfter(b) ? a : b);
             cuts = experience.wrongCuts();
+            revision.incrementAndGet();
         } finally {
             lock.unlock();
         }

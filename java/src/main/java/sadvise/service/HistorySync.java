@@ -24,6 +24,9 @@ public record HistorySync(Slurm slurm, Store store, String source, Clock clock, 
     /** Records reach slurmdbd late, and a job that has just ended is still filling in, so windows overlap. */
     static final Duration OVERLAP = Duration.ofMinutes(10);
 
+    /** Shorter for one user, whose submission may be waiting while a busy ten minutes is read again. */
+    private static final Duration OWN_OVERLAP = Duration.ofMinutes(3);
+
     /** A job that is active is listed anyway; this only allows for a controller whose clock is ahead. */
     private static final Duration AHEAD = Duration.ofMinutes(5);
 
@@ -54,7 +57,8 @@ public record HistorySync(Slurm slurm, Store store, String source, Clock clock, 
         Instant now = clock.instant();
         // A mark in the future means that the clock has jumped, and cannot be trusted.
         boolean usable = through != null && through.isAfter(now.minus(window)) && !through.isAfter(now.plus(OVERLAP));
-        Instant from = through != null && usable ? through.minus(OVERLAP) : now.minus(window);
+        Instant from =
+                through != null && usable ? through.minus(user.isEmpty() ? OVERLAP : OWN_OVERLAP) : now.minus(window);
         Instant start = through != null && usable ? through : from;
         boolean last = !start.plus(slice).isBefore(now);
         Instant reached = last ? now : start.plus(slice);

@@ -6,7 +6,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import sadvise.advice.Draft;
 import sadvise.bridge.Call;
 import sadvise.config.SiteConfig;
@@ -25,6 +28,8 @@ final class Intakes {
     private final UserFiles files = new UserFiles();
     private final Map<Key, Read> recent = Collections.synchronizedMap(new Recent<>(MOST));
 
+    record Sizes(List<Call.FileSize> sized, Deadline lapses) {}
+
     private record Key(long uid, Call.Submit call) {}
 
     /**
@@ -32,7 +37,19 @@ final class Intakes {
      *
      * @param timeless its submission, without the user, the time and those sizes
      */
-    record Read(Intake intake, List<String> inputPaths, Submission timeless) {
+    record Read(Intake intake, List<String> inputPaths, Submission timeless, AtomicReference<@Nullable Sizes> latest) {
+        /** The sizes of its inputs: those given, or those that the same call gave a moment ago. Empty if they must be asked for. */
+        Optional<List<Call.FileSize>> sizes(List<Call.FileSize> given) {
+            if (!given.isEmpty()) {
+                latest.set(new Sizes(given, Deadline.after(Precedent.LIFE)));
+            }
+            return inputPaths.isEmpty() || !given.isEmpty()
+                    ? Optional.of(given)
+                    : Optional.ofNullable(latest.get())
+                            .filter(known -> known.lapses.nanosLeft() > 0)
+                            .map(Sizes::sized);
+        }
+
         Submission submission(User user, Instant at, List<Call.FileSize> sized) {
             return new Submission(
                     user,
@@ -75,7 +92,8 @@ final class Intakes {
         Read read = new Read(
                 intake,
                 intake.draft().inputPaths(),
-                intake.draft().submission(User.named(""), Instant.EPOCH, intake.request(), List.of()));
+                intake.draft().submission(User.named(""), Instant.EPOCH, intake.request(), List.of()),
+                new AtomicReference<>());
         int size = Stream.concat(
                         call.arguments().stream(),
                         call.read().stream().map(Call.FileText::text).filter(Objects::nonNull))

@@ -71,6 +71,16 @@ final class Messenger {
         return "";
     }
 
+    /** Whether telling it again would give the same text, and note nothing. */
+    boolean wouldRepeat(Judgement judgement, List<String> siteProblems) {
+        boolean always = mayShow(intake, judgement.preferences())
+                && judgement.preferences().get(Setting.REPEAT) == Setting.Repeat.ALWAYS;
+        return (always || judgement.advice().findings().isEmpty())
+                && siteProblems.isEmpty()
+                && intake.problems().isEmpty()
+                && intake.profiles().problems().isEmpty();
+    }
+
     /** Files advice that accounting brought after the job had gone in, in place of what it outdates. */
     void tellLate(Judgement then, Judgement now) {
         if (!then.equals(now)

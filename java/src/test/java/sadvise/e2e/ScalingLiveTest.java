@@ -64,7 +64,7 @@ class ScalingLiveTest {
                 "interrupted.sh",
                 "#!/bin/bash\n#SBATCH --mem=100M -t 5\nuntil [ -e go ]; do sleep 0.2; done; sleep 2\n");
         login.run(
-                "set -m; sadvise scaling interrupted.sh --run 1,2 2>said & until grep -qs scancel said || ! kill -0 $!; do sleep 0.1; done; kill -INT $!; wait $!");
+                "env --default-signal=INT sadvise scaling interrupted.sh --run 1,2 2>said & until grep -qs scancel said || ! kill -0 $!; do sleep 0.1; done; kill -INT $!; wait $!");
         String later = login.run("grep -o 'sadvise scaling .*' said").ok();
         assertThat(login.run("squeue -h --name interrupted.sh").ok().lines()).hasSize(2);
 

@@ -1,0 +1,80 @@
+package sadvise.service;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import sadvise.bridge.Call;
+import sadvise.cluster.Cluster;
+import sadvise.config.SiteConfig;
+import sadvise.config.UserConfig;
+import sadvise.job.Option;
+import sadvise.job.Signature;
+import sadvise.job.Submission;
+
+/**
+ * A user's last judgement, which stands for like submissions in the next moment. In a loop, judging anew would take
+ * a fifth as long as sbatch itself and give the same answer. It is never used where limits apply, as those count.
+ *
+ * @param text what to show again as it is; null when the messenger must decide each time
+ */
+record Precedent(
+        Grounds grounds,
+        Deadline lapses,
+        Judgement judgement,
+        Effects effects,
+        @Nullable String text) {
+    static final Duration LIFE = Duration.ofSeconds(1);
+
+    /**
+     * All that a judgement rests on, but for the time and the exact arguments.
+     *
+     * @param history changes whenever runs are added
+     */
+    record Grounds(
+            long history,
+            Submission submission,
+            @Nullable List<Option> resolved,
+            String title,
+            Map<String, String> environment,
+            boolean terminal,
+            boolean canAsk,
+            int columns,
+            UserConfig config,
+            UserFiles.Profiles profiles,
+            SiteConfig site,
+            Cluster cluster) {
+
+        static Grounds of(Intake intake, Submission job, Cluster cluster, long history) {
+            Call.Submit call = intake.call();
+            Signature anyArguments =
+                    new Signature(job.signature().script(), job.signature().shape(), "");
+            return new Grounds(
+                    history,
+                    new Submission(
+                            job.user(),
+                            Instant.EPOCH,
+                            job.request(),
+                            anyArguments,
+                            job.workDir(),
+                            job.scriptText(),
+                            job.bodyDigest(),
+                            job.inputs()),
+                    call.resolved(),
+                    intake.title(),
+                    call.environment(),
+                    call.terminal(),
+                    call.canAsk(),
+                    call.columns(),
+                    intake.config(),
+                    intake.profiles(),
+                    intake.site(),
+                    cluster);
+        }
+    }
+
+    boolean standsFor(Grounds other) {
+        return lapses.nanosLeft() > 0 && grounds.equals(other);
+    }
+}
