@@ -7,6 +7,7 @@ import sadvise.history.Run;
 import sadvise.service.HistorySync;
 import sadvise.slurm.SavedHistory;
 import sadvise.store.Runs;
+import sadvise.store.SqliteFile;
 import sadvise.store.Store;
 
 /** For bench-report: puts a saved history of one user in the personal store, as a sync would have. */
@@ -16,7 +17,7 @@ final class FillStore {
         SavedHistory.read(Path.of(arguments[0]), null, runs::add);
         Runs table = new Runs(HistorySync.sourceOf(System.getenv()));
         Clock clock = Clock.systemUTC();
-        try (Store store = new Store(new Places(System.getenv()).state(), clock, System.err::println)) {
+        try (Store store = new Store(new SqliteFile(new Places(System.getenv()).state()), clock, System.err::println)) {
             store.tryWrite(table.put(runs)).get();
             store.tryWrite(table.markRead(runs.get(0).user(), clock.instant())).get();
         }

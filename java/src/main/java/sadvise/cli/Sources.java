@@ -8,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -24,10 +23,8 @@ import sadvise.job.InputException;
 import sadvise.job.Plural;
 import sadvise.job.User;
 import sadvise.query.OwnReceipts;
-import sadvise.query.Visit;
 import sadvise.render.Progress;
 import sadvise.service.ClusterFiles;
-import sadvise.service.HistorySync;
 import sadvise.service.NameService;
 import sadvise.slurm.Associations;
 import sadvise.slurm.ClusterSnapshot;
@@ -36,7 +33,6 @@ import sadvise.slurm.Slurm;
 import sadvise.slurm.SlurmException;
 import sadvise.slurm.accounting.JobRecord;
 import sadvise.slurm.accounting.Tally;
-import sadvise.store.Runs;
 
 /** The options that say where history and nodes come from: Slurm, unless files replace it. */
 final class Sources {
@@ -146,7 +142,7 @@ final class Sources {
                 : CompletableFuture.completedFuture(User.named(name));
         // The store is read while Slurm describes the cluster. A check that may have to do without Slurm opens none
         // yet.
-        Stored early = strict && historyFiles.isEmpty() ? Stored.read(session.ownRecords(), name) : null;
+        LiveHistory early = strict && historyFiles.isEmpty() ? new LiveHistory(session, name) : null;
         Cluster cluster = Cluster.UNKNOWN;
         SlurmException unreachable = null;
         try {
@@ -173,7 +169,7 @@ final class Sources {
                 // A second wait for a Slurm that is down would only make the check slow.
                 throw unreachable;
             }
-            runs = liveRuns(session, name, early != null ? early : Stored.read(session.ownRecords(), name));
+            runs = (early != null ? early : new LiveHistory(session, name)).await();
         } catch (SlurmException e) {
             if (strict) {
                 throw e;
@@ -192,37 +188,7 @@ final class Sources {
                 skipped);
     }
 
-    /** Reads of one user's stored runs, under way. */
-    private record Stored(CompletableFuture<Optional<Instant>> through, CompletableFuture<List<Run>> runs) {
-        static Stored read(Visit own, String name) {
-            Runs table = new Runs(own.source());
-            return new Stored(
-                    own.store().read(table.readThrough(name)), own.store().read(table.of(name, Runs.MOST_PER_USER)));
-        }
-    }
-
-    /** The stored runs, brought up to date. With no usable store, all are read from Slurm. */
-    private static List<Run> liveRuns(Session session, String name, Stored stored) throws SlurmException {
-        Visit own = session.ownRecords();
-        Map<Run.Key, Run> runs = new LinkedHashMap<>();
-        Instant through;
-        try {
-            through = own.await(stored.through()).orElse(null);
-            own.await(stored.runs()).forEach(run -> runs.put(run.key(), run));
-        } catch (InputException noStore) {
-            through = null;
-        }
-        try (Progress progress = reading(session)) {
-            new HistorySync(session.slurm(), own.store(), own.source(), own.clock(), session.terminal()::note)
-                    .read(name, through, session.site().historyWindow(), fresh -> {
-                        fresh.forEach(run -> runs.put(run.key(), run));
-                        progress.advance(fresh.size());
-                    });
-        }
-        return List.copyOf(runs.values());
-    }
-
-    private static Progress reading(Session session) {
+    static Progress reading(Session session) {
         return Progress.of(session.terminal().err(), session.terminal().errIsTerminal(), "reading history", 0);
     }
 

@@ -1,0 +1,75 @@
+package sadvise.cli;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sadvise.history.Run;
+import sadvise.job.InputException;
+import sadvise.query.Visit;
+import sadvise.render.Progress;
+import sadvise.service.HistorySync;
+import sadvise.slurm.SlurmException;
+import sadvise.store.Runs;
+
+/** One user's stored runs, brought up to date from Slurm in the background. With no usable store, all come from Slurm. */
+final class LiveHistory {
+    private final FutureTask<List<Run>> reading;
+
+    LiveHistory(Session session, String user) {
+        Visit own = session.ownRecords();
+        reading = new FutureTask<>(() -> read(session, own, user));
+        Thread thread = new Thread(reading, "history");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    List<Run> await() throws InputException {
+        try {
+            return reading.get();
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof SlurmException failure) {
+                throw failure;
+            }
+            throw new IllegalStateException(e);
+        } catch (InterruptedException e) {
+            throw new InputException("interrupted", e);
+        }
+    }
+
+    private static List<Run> read(Session session, Visit own, String user) throws SlurmException {
+        Runs table = new Runs(own.source());
+        CompletableFuture<Optional<Instant>> mark = own.store().read(table.readThrough(user));
+        CompletableFuture<List<Run>> stored = own.store().read(table.of(user, Runs.MOST_PER_USER));
+        try {
+            List<Run> fresh = fromSlurm(session, own, user, own.await(mark).orElse(null));
+            Map<Run.Key, Run> runs = new LinkedHashMap<>();
+            Stream.concat(own.await(stored).stream(), fresh.stream()).forEach(run -> runs.put(run.key(), run));
+            return List.copyOf(runs.values());
+        } catch (SlurmException e) {
+            throw e;
+        } catch (InputException noStore) {
+            return fromSlurm(session, own, user, null);
+        }
+    }
+
+    private static List<Run> fromSlurm(Session session, Visit own, String user, @Nullable Instant through)
+            throws SlurmException {
+        List<Run> runs = new ArrayList<>();
+        try (Progress progress = Sources.reading(session)) {
+            new HistorySync(session.slurm(), own.store(), own.source(), own.clock(), session.terminal()::note)
+                    .read(user, through, own.site().historyWindow(), fresh -> {
+                        runs.addAll(fresh);
+                        progress.advance(fresh.size());
+                    });
+        }
+        return runs;
+    }
+}
