@@ -17,7 +17,7 @@ import sadvise.render.Style;
         name = "audit",
         description = "List refusals, caps and overrides. For admins.",
         footerHeading = "%nExamples:%n",
-        footer = {"  sadvise audit --since 7d", "  sadvise audit --user alice --warnings --format csv"})
+        footer = {"  sadvise audit --since 7d", "  sadvise audit --user u1042 --warnings --format csv"})
 final class AuditCommand extends Subcommand {
     enum Format {
         TEXT,

@@ -19,8 +19,8 @@ import sadvise.service.NameService;
         footerHeading = "%nExamples:%n",
         footer = {
             "  sadvise override",
-            "  sadvise override grant alice wide-arrays --for 14d --reason \"thesis runs\"",
-            "  sadvise override revoke alice wide-arrays"
+            "  sadvise override grant u1042 wide-arrays --for 14d --reason \"thesis runs\"",
+            "  sadvise override revoke u1042 wide-arrays"
         })
 final class OverrideCommand extends Subcommand {
     @Override

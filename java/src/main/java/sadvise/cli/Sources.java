@@ -140,8 +140,7 @@ final class Sources {
         CompletableFuture<User> identity = clusterFiles.isEmpty() && historyFiles.isEmpty()
                 ? CompletableFuture.supplyAsync(() -> identify(slurm, name))
                 : CompletableFuture.completedFuture(User.named(name));
-        // The store is read while Slurm describes the cluster. A check that may have to do without Slurm opens none
-        // yet.
+        // History is read while Slurm describes the cluster, except by a check that may have to do without Slurm.
         LiveHistory early = strict && historyFiles.isEmpty() ? new LiveHistory(session, name) : null;
         Cluster cluster = Cluster.UNKNOWN;
         SlurmException unreachable = null;

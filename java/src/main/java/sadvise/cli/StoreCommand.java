@@ -19,7 +19,7 @@ import sadvise.store.Transfer;
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {StoreCommand.Move.class, StoreCommand.Forget.class},
         footerHeading = "%nExamples:%n",
-        footer = {"  sudo -u sadvise sadvise store move", "  sadvise store forget alice"})
+        footer = {"  sudo -u sadvise sadvise store move", "  sadvise store forget u1042"})
 final class StoreCommand extends Subcommand {
     @Override
     int run(Session session) throws InputException {
