@@ -31,7 +31,9 @@ final class Desk {
     private static final Duration REFRESH_WAIT = Duration.ofMillis(250);
 
     /** What is kept back from waiting, to judge and answer in. More is needed while the JVM is cold. */
-    private static final Duration LEAST_RESERVE = Duration.ofMillis(20);
+    private static final Duration LEAST_RESERVE = Duration.ofMillis(12);
+
+    private static final Duration COLD_RESERVE = Duration.ofMillis(200);
 
     private final Surroundings around;
     private final SiteWatch sites;
@@ -62,7 +64,8 @@ final class Desk {
 
     Reply answer(long uid, Call.Submit call) {
         Deadline due = Deadline.after(call.patience());
-        Deadline waits = due.less(LEAST_RESERVE.plus(call.patience().dividedBy(8)));
+        Deadline waits =
+                due.less(call.patience().compareTo(REFRESH_WAIT.multipliedBy(2)) > 0 ? COLD_RESERVE : LEAST_RESERVE);
         SiteConfig site = sites.current();
         UserConfig config = intakes.config(call);
         // sadvise submit hands over to sbatch, where the plugin applies the limits.
@@ -107,7 +110,8 @@ final class Desk {
         Cluster cluster = waits.await(clusters.get(intake.site())).orElse(Cluster.UNKNOWN);
         Client client = clients.of(account.name(), cluster);
         boolean unlimited = policy.limits().isEmpty();
-        Optional<Associations> associations = unlimited && !cluster.dependsOnAssociations()
+        // The service reads them even with no limits, so that a limit that is added finds them ready.
+        Optional<Associations> associations = !enforces && !cluster.dependsOnAssociations()
                 ? Optional.of(Associations.NONE)
                 : waits.await(client.associations());
         User user = associations.orElse(Associations.NONE).toUser(account.name(), account.groups());

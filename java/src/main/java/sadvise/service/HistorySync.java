@@ -63,8 +63,9 @@ public record HistorySync(Slurm slurm, Store store, String source, Clock clock, 
         boolean last = !start.plus(slice).isBefore(now);
         Instant reached = last ? now : start.plus(slice);
         Batches batches = new Batches(new Runs(source), store, fresh);
-        Tally tally = new Sacct(slurm)
-                .runs(user.isEmpty() ? null : user, from, last ? now.plus(AHEAD) : reached, batches::add);
+        // A submission may be waiting for what is new of its user, and advice has no use for a past run's QOS.
+        Sacct sacct = usable && !user.isEmpty() ? new Sacct(slurm).withoutQos() : new Sacct(slurm);
+        Tally tally = sacct.runs(user.isEmpty() ? null : user, from, last ? now.plus(AHEAD) : reached, batches::add);
         batches.finish(user, reached);
         tally.notes().forEach(note -> log.accept("sacct: " + note));
         return reached;

@@ -95,6 +95,16 @@ public final class Service implements Responder, Running {
         });
         if (!forSite) {
             savesStatus = true;
+            // After the first answer, and before a job can have died: its resubmission has little time to spare.
+            around.background()
+                    .once(
+                            around.background()
+                                    .after(
+                                            Duration.ofSeconds(1),
+                                            "warming up",
+                                            () -> WarmUp.run(cluster(), started, 2)),
+                            "saving the status",
+                            this::saveStatus);
             around.background().repeat(SAVE_PAUSE, SAVE_PAUSE, "saving the status", this::saveStatus);
             return;
         }
@@ -108,7 +118,7 @@ public final class Service implements Responder, Running {
         around.background().repeat(Duration.ZERO, Duration.ofSeconds(5), "playing the spool", journal::replay);
         around.background()
                 .once(
-                        around.background().start("warming up", () -> WarmUp.run(cluster(), started)),
+                        around.background().start("warming up", () -> WarmUp.run(cluster(), started, 300)),
                         "logging",
                         () -> around.log().accept("ready"));
     }

@@ -1,7 +1,11 @@
 package sadvise.service;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import sadvise.advice.Advisor;
@@ -10,6 +14,8 @@ import sadvise.cluster.Cluster;
 import sadvise.config.SiteConfig;
 import sadvise.config.UserConfig;
 import sadvise.estimate.Experience;
+import sadvise.history.FillingIn;
+import sadvise.history.Run;
 import sadvise.job.InputException;
 import sadvise.job.Option;
 import sadvise.job.Submission;
@@ -19,10 +25,15 @@ import sadvise.query.QueryJson;
 import sadvise.render.AdviceText;
 import sadvise.render.RulingText;
 import sadvise.render.Style;
+import sadvise.slurm.SavedHistory;
 
 /** Judges a made-up job, so that the first real one does not wait while classes are loaded and compiled. */
 final class WarmUp {
-    private static final int ROUNDS = 300;
+    private static final String KILLED = """
+        JobID|JobName|State|ExitCode|Submit|Start|End|ElapsedRaw|TimelimitRaw|AllocCPUS|NNodes|NTasks|ReqMem|AllocTRES|TotalCPU|MaxRSS|TRESUsageInTot|WorkDir|SubmitLine
+        1|job.sh|FAILED|0:9|1700000000|1700000000|1700000060|60|60|4|1||128G|cpu=4,mem=128G,node=1|00:50.000|||/|sbatch job.sh in.bam
+        1.batch|batch|CANCELLED by 0|0:9|1700000000|1700000000|1700000060|60||4|1|1||cpu=4,mem=128G,node=1|00:50.000|129G|mem=129G||
+        """;
     private static final String SCRIPT =
             "#!/bin/bash\n#SBATCH --mem=128G --time=30-0 -c 4\nsamtools sort -@ 16 \"$1\" >out.bam\n";
     private static final String SITE =
@@ -31,11 +42,16 @@ final class WarmUp {
     private WarmUp() {}
 
     /** Gives the length of all that it would have said. It records nothing. */
-    static long run(Cluster cluster, Instant now) throws InputException {
+    static long run(Cluster cluster, Instant now, int rounds) throws InputException {
         SiteConfig site = SiteConfig.parse("warm-up", SITE);
         Advisor advisor = new Advisor(fault -> {});
-        long said = 0;
-        for (int round = 0; round < ROUNDS; round++) {
+        List<Run> runs = new ArrayList<>();
+        SavedHistory.readJobs(
+                "warm-up", new ByteArrayInputStream(KILLED.getBytes(UTF_8)), null, job -> runs.add(job.run()));
+        Experience experience = new Experience(cluster.accounting());
+        experience.addAll(FillingIn.complete(runs, List.of()));
+        long said = experience.wrongCuts().size();
+        for (int round = 0; round < rounds; round++) {
             Call.Submit call = new Call.Submit(
                     "sbatch",
                     List.of("sbatch", "job.sh", "in.bam"),
@@ -59,7 +75,7 @@ final class WarmUp {
                             intake.draft().inputPaths().stream().map(path -> 1L).toList());
             Judgement judgement = new Judge(
                             advisor, intake, submission, cluster, site.policy(), () -> Standing.CLEAN, true)
-                    .judge(new Experience(cluster.accounting()));
+                    .judge(experience);
             said += new AdviceText(Style.PLAIN)
                             .block("", judgement.advice().findings(), "", false)
                             .length()

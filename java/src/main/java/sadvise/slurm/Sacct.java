@@ -62,9 +62,24 @@ public final class Sacct {
     private static final String ANY_STATE = "--state=PD,R,CD,F,CA,TO,OOM,NF,PR,BF,DL,RQ,RS,RV";
 
     private final Slurm slurm;
+    private final List<String> fields;
 
     public Sacct(Slurm slurm) {
+        this(slurm, FIELDS);
+    }
+
+    private Sacct(Slurm slurm, List<String> fields) {
         this.slurm = slurm;
+        this.fields = fields;
+    }
+
+    /**
+     * The same, leaving each run's QOS unknown. To name it, sacct opens one more connection to slurmdbd, which adds
+     * 85 ms to the other 195 (Slurm 22.05): more than a waiting submission has.
+     */
+    public Sacct withoutQos() {
+        return new Sacct(
+                slurm, FIELDS.stream().filter(field -> !field.equals("QOS")).toList());
     }
 
     /**
@@ -139,11 +154,11 @@ public final class Sacct {
                 "--delimiter=" + delimiter,
                 "--noconvert",
                 "--duplicates",
-                "--format=" + String.join(",", FIELDS)));
+                "--format=" + String.join(",", fields)));
         command.addAll(filter);
-        Assembly assembly = Assembly.inOrder(FIELDS, jobs);
+        Assembly assembly = Assembly.inOrder(fields, jobs);
         String leftover = slurm.withTimeout(timeout).stream(
-                command, output -> Frames.read(output, delimiter, FIELDS.size(), assembly::add));
+                command, output -> Frames.read(output, delimiter, fields.size(), assembly::add));
         if (!leftover.isEmpty()) {
             throw new SlurmException(SlurmException.Kind.FAILED, "sacct's output " + leftover);
         }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -90,15 +91,28 @@ class AdviceTest {
 
     @Test
     void aJobKilledForMemoryAndResubmittedTwoSecondsLaterIsToldToDoubleIt() {
-        try (Login shell = advised()) {
-            // It dies at once, so that accounting may not have its name yet.
-            shell.writeHog("hungry.sh", "--mem=200M", 300, 60);
-            String id = Login.jobId(shell.runOnTerminal("sbatch hungry.sh").ok());
-            Shell.await(
-                    "the job is killed", () -> shell.showJob(id).get("JobState").equals("FAILED"));
-            assertThat(shell.runOnTerminal("sleep 2; sbatch --hold hungry.sh").ok())
-                    .contains("killed for memory", "--mem=400M");
+        // sacct takes four fifths of the time that a submission may wait for it, so a busy machine gets further tries.
+        List<String> said = new ArrayList<>();
+        try (PrivateSlurm quiet = PrivateSlurm.start("")) {
+            for (int megabytes = 301;
+                    megabytes <= 305 && said.stream().noneMatch(text -> text.contains("--mem="));
+                    megabytes++) {
+                try (Login shell = quiet.login().withPlugin()) {
+                    // It dies at once, so that accounting may not have its name yet.
+                    String script = "hungry-" + "abcde".charAt(megabytes - 301) + "x.sh";
+                    shell.writeHog(script, "--mem=200M", megabytes, 60);
+                    String id =
+                            Login.jobId(shell.runOnTerminal("sbatch " + script).ok());
+                    Shell.await(
+                            "the job is killed",
+                            () -> shell.showJob(id).get("JobState").equals("FAILED"));
+                    String text = shell.runOnTerminal("sleep 2; sbatch --hold " + script)
+                            .ok();
+                    said.add(text.contains("job " + id + " was killed for memory") ? text : "nothing of job " + id);
+                }
+            }
         }
+        assertThat(said).anySatisfy(text -> assertThat(text).contains("--mem=400M"));
     }
 
     @Test

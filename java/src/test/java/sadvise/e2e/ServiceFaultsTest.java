@@ -27,6 +27,10 @@ import sadvise.lab.Site;
 /** The site's service under faults of its own, of Slurm's accounting and of its database, with real submissions. */
 class ServiceFaultsTest {
     private static final String JUSTIFY = "[[limit]]\nname = \"why\"\nmax_cpus = 1\naction = \"justify\"\n";
+
+    /** {@code -Dsubmissions=2000}, the most, takes two minutes. */
+    private static final int SUBMISSIONS = Integer.getInteger("submissions", 700);
+
     private static PrivateSlurm slurm;
 
     @BeforeAll
@@ -56,7 +60,7 @@ class ServiceFaultsTest {
     }
 
     @Test
-    void killedAtRandomDuringTwoThousandSubmissionsItLosesNoJobAndNoAcknowledgedOverride() {
+    void killedAtRandomDuringManySubmissionsItLosesNoJobAndNoAcknowledgedOverride() {
         try (Site site = new Site(slurm)) {
             site.configure(JUSTIFY);
             Login user = site.login("games");
@@ -66,13 +70,13 @@ class ServiceFaultsTest {
                                     + "case $life in 0.*) sleep $life ;; *) sleep $((3 + RANDOM % 2)).$RANDOM ;; esac; kill -KILL $!; wait $!; done; touch stopped) &>>service.log </dev/null &")
                     .ok();
             String said = user.run(
-                            "export SADVISE_OUTPUT=always; for i in {g..z}{g..p}{g..p}; do SADVISE_REASON=\"reason $i\" sbatch --hold -c 2 --mem=77M -J j$i --wrap=true 2>&1; [ -e run/sadvise/*.slow ] && rm run/sadvise/*.slow; done; true")
+                            "export SADVISE_OUTPUT=always; for i in $(printf '%s\\n' {g..z}{g..p}{g..p} | head -" + SUBMISSIONS + "); do SADVISE_REASON=\"reason $i\" sbatch --hold -c 2 --mem=77M -J j$i --wrap=true 2>&1; [ -e run/sadvise/*.slow ] && rm run/sadvise/*.slow; done; true")
                     .ok();
             site.asService("touch stop; until [ -e stopped ]; do sleep 0.1; done")
                     .ok();
             assertThat(user.run("squeue -h -u games -o '%C %m' | grep -c '^2 77M$'; scancel -u games")
                             .ok())
-                    .isEqualTo("2000");
+                    .isEqualTo(Integer.toString(SUBMISSIONS));
 
             site.start();
             List<String> acknowledged = Pattern.compile("sadvise: (j[g-z]+) may pass [^;]*; your reason is on record")
