@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import sadvise.job.Memory;
 import sadvise.job.TimeLimit;
 
 /**
@@ -57,6 +58,16 @@ public final class FillingIn {
         }
         Receipt receipt = likely.get(0);
         Duration time = either(receipt, Sizing::time);
+        Memory perNode = either(receipt, Sizing::memoryPerNode);
+        Memory memory =
+                held.memory() != null || perNode == null ? held.memory() : perNode.times(Math.max(1, held.nodes()));
+        Memory peak = run.usage().peak();
+        // With its request unknown, a kill by polling could not be told from any other failure.
+        boolean killed = held.memory() == null
+                && run.state() == RunState.FAILED
+                && memory != null
+                && peak != null
+                && peak.exceeds(memory);
         return Optional.of(new Run(
                 run.cluster(),
                 run.id(),
@@ -66,7 +77,7 @@ public final class FillingIn {
                 run.partition(),
                 run.qos(),
                 receipt.name(),
-                run.state(),
+                killed ? RunState.OUT_OF_MEMORY : run.state(),
                 submit,
                 run.start(),
                 run.end(),
@@ -75,7 +86,7 @@ public final class FillingIn {
                         held.cpus(),
                         held.nodes(),
                         held.gpus(),
-                        held.memory(),
+                        memory,
                         time == null ? null : new TimeLimit.Limited(time)),
                 run.usage(),
                 receipt.signature()));

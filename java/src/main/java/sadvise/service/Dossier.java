@@ -23,6 +23,7 @@ import sadvise.estimate.WrongCut;
 import sadvise.history.FillingIn;
 import sadvise.history.Receipt;
 import sadvise.history.Run;
+import sadvise.history.RunState;
 import sadvise.store.Notices;
 import sadvise.store.Receipts;
 import sadvise.store.Runs;
@@ -116,11 +117,23 @@ final class Dossier {
 
     /** Waits for the stored history, and adds runs to it. */
     void add(List<Run> runs) {
+        add(runs, run -> true);
+    }
+
+    /** Adds only the runs that died at a limit. */
+    void addKills(List<Run> runs) {
+        add(runs, run -> run.state() == RunState.OUT_OF_MEMORY || run.state() == RunState.TIMEOUT);
+    }
+
+    private void add(List<Run> runs, Predicate<Run> wanted) {
         Experience experience = loaded.join().experience;
         List<WrongCut> cuts;
         lock.lock();
         try {
-            filed(experience).addAll(FillingIn.complete(runs, latest.values()));
+            filed(experience)
+                    .addAll(FillingIn.complete(runs, latest.values()).stream()
+                            .filter(wanted)
+                            .toList());
             // Windows overlap, so only runs that ended after all those before are counted as new.
             Instant counted = lastEnd;
             size.addAndGet((int) runs.stream()

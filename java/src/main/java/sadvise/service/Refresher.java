@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 import sadvise.config.SiteConfig;
 import sadvise.history.Run;
 import sadvise.job.InputException;
+import sadvise.slurm.Sacct;
+import sadvise.slurm.SlurmException;
 
 /**
  * Reads one user's newest accounting. slurmdbd serves the whole site, so a user gets three reads at once and then one
@@ -30,6 +32,9 @@ final class Refresher {
     private static final Duration PATIENCE = Duration.ofSeconds(1);
 
     private static final Duration FIRST_PATIENCE = Duration.ofSeconds(3);
+
+    /** A job cannot have died and been noticed in less, so reads closer together than this are a loop's. */
+    private static final Duration LOOP_PACE = Duration.ofSeconds(2);
 
     private final Dossier dossier;
     private final Surroundings around;
@@ -72,6 +77,7 @@ final class Refresher {
 
     /** Starts or queues a read, or joins the one that is. Empty when the site's allowance is spent. */
     synchronized Optional<Refresh> request(boolean watched) {
+        boolean rested = System.nanoTime() - starts.nanos() > LOOP_PACE.toNanos();
         if (latest.isDone()) {
             if (!shared.tryTake(watched ? 0 : KEPT_FOR_PEOPLE)) {
                 return Optional.empty();
@@ -82,8 +88,33 @@ final class Refresher {
             starts = Deadline.after(failed ? INTERVAL : wait);
             stale = Deadline.after(STALE);
             latest = around.background().after(wait, "reading accounting", this::read);
+            Instant known = through;
+            if (watched && rested && wait.isZero() && known != null && own.tryTake(0)) {
+                CompletableFuture<Boolean> whole = latest;
+                around.background()
+                        .once(
+                                CompletableFuture.completedFuture(true),
+                                "glancing at accounting",
+                                () -> glance(known, whole));
+            }
         }
         return Optional.of(new Refresh(latest, hasJustStarted(PATIENCE)));
+    }
+
+    /** A whole read barely fits a submission's wait. This one takes half as long, and stands in for its kills until it is done. */
+    private void glance(Instant since, CompletableFuture<Boolean> whole) {
+        List<Run> runs = new ArrayList<>();
+        try {
+            around.meter().sacctCalls.increment();
+            new Sacct(around.slurm())
+                    .withoutTres()
+                    .runs(dossier.user(), since, around.clock().instant().plus(STALE), runs::add);
+        } catch (SlurmException reportedByTheWholeRead) {
+            return;
+        }
+        if (!whole.isDone()) {
+            dossier.addKills(runs);
+        }
     }
 
     private boolean hasJustStarted(Duration patience) {

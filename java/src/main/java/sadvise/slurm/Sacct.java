@@ -82,6 +82,15 @@ public final class Sacct {
                 slurm, FIELDS.stream().filter(field -> !field.equals("QOS")).toList());
     }
 
+    /** The same, without GPUs, disk use or exact peaks either. That saves another connection, and is enough to see a kill. */
+    public Sacct withoutTres() {
+        return new Sacct(
+                slurm,
+                withoutQos().fields.stream()
+                        .filter(field -> !field.contains("TRES"))
+                        .toList());
+    }
+
     /**
      * Passes on each run that was eligible, running or ended in a window.
      *

@@ -13,6 +13,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import sadvise.job.Durations;
 import sadvise.job.Memory;
 import sadvise.lab.Login;
@@ -89,15 +91,22 @@ class AdviceTest {
         }
     }
 
-    @Test
-    void aJobKilledForMemoryAndResubmittedTwoSecondsLaterIsToldToDoubleIt() {
-        // sacct takes four fifths of the time that a submission may wait for it, so a busy machine gets further tries.
+    @ParameterizedTest
+    @ValueSource(strings = {"", "case $* in *QOS*) ;; *TRES*) sleep 1 ;; esac"})
+    void aJobKilledForMemoryAndResubmittedTwoSecondsLaterIsToldToDoubleIt(String slownessOfWholeReads) {
+        // sacct takes half of the time that a submission may wait for it, so a busy machine gets further tries.
         List<String> said = new ArrayList<>();
         try (PrivateSlurm quiet = PrivateSlurm.start("")) {
             for (int megabytes = 301;
                     megabytes <= 305 && said.stream().noneMatch(text -> text.contains("--mem="));
                     megabytes++) {
                 try (Login shell = quiet.login().withPlugin()) {
+                    shell.write("slow/sacct", "#!/bin/sh\n" + slownessOfWholeReads + "\nexec /usr/bin/sacct \"$@\"\n")
+                            .toFile()
+                            .setExecutable(true);
+                    shell.set(
+                            "PATH",
+                            shell.home() + "/slow:" + shell.environment().get("PATH"));
                     // It dies at once, so that accounting may not have its name yet.
                     String script = "hungry-" + "abcde".charAt(megabytes - 301) + "x.sh";
                     shell.writeHog(script, "--mem=200M", megabytes, 60);

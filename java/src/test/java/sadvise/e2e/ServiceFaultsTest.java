@@ -70,7 +70,9 @@ class ServiceFaultsTest {
                                     + "case $life in 0.*) sleep $life ;; *) sleep $((3 + RANDOM % 2)).$RANDOM ;; esac; kill -KILL $!; wait $!; done; touch stopped) &>>service.log </dev/null &")
                     .ok();
             String said = user.run(
-                            "export SADVISE_OUTPUT=always; for i in $(printf '%s\\n' {g..z}{g..p}{g..p} | head -" + SUBMISSIONS + "); do SADVISE_REASON=\"reason $i\" sbatch --hold -c 2 --mem=77M -J j$i --wrap=true 2>&1; [ -e run/sadvise/*.slow ] && rm run/sadvise/*.slow; done; true")
+                            "export SADVISE_OUTPUT=always; for i in $(printf '%s\\n' {g..z}{g..p}{g..p} | head -"
+                                    + SUBMISSIONS
+                                    + "); do SADVISE_REASON=\"reason $i\" sbatch --hold -c 2 --mem=77M -J j$i --wrap=true 2>&1; [ -e run/sadvise/*.slow ] && rm run/sadvise/*.slow; done; true")
                     .ok();
             site.asService("touch stop; until [ -e stopped ]; do sleep 0.1; done")
                     .ok();
