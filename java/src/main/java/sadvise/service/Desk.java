@@ -33,6 +33,9 @@ final class Desk {
     /** What is kept back from waiting, to judge and answer in. More is needed while the JVM is cold. */
     private static final Duration LEAST_RESERVE = Duration.ofMillis(12);
 
+    /** Kept back from that wait, so that a read that runs over still leaves time to advise from what is known. */
+    private static final Duration AFTER_REFRESH = Duration.ofMillis(35);
+
     private static final Duration COLD_RESERVE = Duration.ofMillis(200);
 
     private final Surroundings around;
@@ -216,7 +219,7 @@ final class Desk {
                     ? refresher.request(watched && awaited)
                     : Optional.empty();
             waitsForIt = watched && awaited;
-            deadline = waits.within(REFRESH_WAIT);
+            deadline = waits.less(AFTER_REFRESH).within(REFRESH_WAIT);
         }
         boolean arrived = refresh.isPresent()
                 && waitsForIt

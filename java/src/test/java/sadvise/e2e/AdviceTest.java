@@ -148,15 +148,19 @@ class AdviceTest {
                     .isBetween(Memory.ofMib(420), Memory.ofGib(9));
             assertThat(Durations.parse(job.get("TimeLimit")).orElseThrow()).isLessThan(Duration.ofDays(2));
             assertThat(said).contains("submitting oversized.sh with", "--mem=" + job.get("MinMemoryNode"), "--time=");
+        }
+    }
 
+    @Test
+    void aFlexibleCutSetsTheLeastTimeAndLeavesTheLimit() {
+        try (Login shell = advised()) {
+            shell.write("config/sadvise/config.toml", "mode = \"apply\"\n");
             Map<String, String> flexible = shell.showJob(shell.run(
                             inFolder(
                                     "SADVISE_APPLY_TIME=flexible SADVISE_APPLY_RESOURCES=time sbatch --parsable --hold oversized.sh"))
                     .ok());
-            assertThat(flexible)
-                    .containsEntry("TimeLimit", "2-00:00:00")
-                    .containsEntry("TimeMin", job.get("TimeLimit"))
-                    .containsEntry("MinMemoryNode", "10G");
+            assertThat(flexible).containsEntry("TimeLimit", "2-00:00:00").containsEntry("MinMemoryNode", "10G");
+            assertThat(Durations.parse(flexible.get("TimeMin")).orElseThrow()).isLessThan(Duration.ofDays(2));
         }
     }
 

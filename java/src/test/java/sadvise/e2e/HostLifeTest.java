@@ -59,10 +59,10 @@ class HostLifeTest {
     void fiftyFirstSubmissionsStartOneHost() {
         Result result = login.run("for i in $(seq 50); do " + SBATCH + " & done; wait");
         assertThat(result.ok().lines()).hasSize(50).doesNotHaveDuplicates();
-        assertThat(result.err().lines())
+        // Fifty writers share the stream, so a newline can land after another's text.
+        assertThat(result.err().replace("\n", ""))
                 .as("trace: %s", site.read("trace"))
-                .hasSize(50)
-                .containsOnly(ADVICE);
+                .isEqualTo(ADVICE.repeat(50));
         assertThat(login.hosts()).hasSize(1);
         assertThat(site.heard("opened")).hasSize(1);
     }
