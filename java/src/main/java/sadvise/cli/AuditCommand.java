@@ -49,7 +49,7 @@ final class AuditCommand extends Subcommand {
     int run(Session session) throws InputException {
         session.requireService("the audit log");
         Terminal terminal = session.terminal();
-        Instant from = since.isEmpty() ? Instant.EPOCH : Times.since("--since", since, terminal.clock());
+        Instant from = since.isEmpty() ? Instant.EPOCH : Times.since(since, terminal.clock());
         int seen = 0;
         List<AuditEvent> page;
         do {

@@ -106,9 +106,7 @@ final class Checker {
         List<Advice> components = new ArrayList<>();
         for (Sbatch.Component component : reading.components()) {
             Submission submission = draft.submission(knowledge.user(), knowledge.now(), component.request(), sizes);
-            Preferences preferences = Preferences.of(session.site(), session.config())
-                    .then(session.config().choicesFor(submission, knowledge.cluster()))
-                    .then(settings.choices());
+            Preferences preferences = session.preferences(submission, knowledge.cluster(), settings);
             Situation situation = Situation.of(submission, knowledge.cluster(), preferences.tuning());
             Set<String> muted = preferences.get(Setting.MUTE);
             Papers papers = new Papers(

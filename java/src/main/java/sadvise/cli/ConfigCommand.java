@@ -15,6 +15,7 @@ import sadvise.config.SiteConfig;
 import sadvise.config.UserConfig;
 import sadvise.job.InputException;
 import sadvise.job.Plural;
+import sadvise.job.Submission;
 import sadvise.job.User;
 import sadvise.render.Safe;
 
@@ -43,9 +44,9 @@ final class ConfigCommand extends Subcommand {
         String text = script == null ? null : Checker.read(terminal, script);
         JobSettings settings = JobSettings.read(Objects.requireNonNullElse(script, ""), text, terminal.environment());
         settings.problems().forEach(problem -> terminal.note(problem + " (ignored)"));
-        Preferences preferences = Preferences.of(session.site(), config)
-                .then(script == null ? List.of() : matching(session, script, text))
-                .then(settings.choices());
+        Preferences preferences = script == null
+                ? session.preferences()
+                : session.preferences(submission(terminal, script, text), clusterIfAny(session), settings);
         List<Choice> choices = Setting.ALL.stream().map(preferences::choiceFor).toList();
         int keys = choices.stream()
                 .mapToInt(choice -> choice.setting().key().length())
@@ -81,20 +82,17 @@ final class ConfigCommand extends Subcommand {
         return config.problems().isEmpty() && settings.problems().isEmpty() ? FINE : WARNINGS;
     }
 
-    private static List<Choice> matching(Session session, String script, @Nullable String text) {
-        Invocation job = Invocation.of(session.terminal(), List.of(script), text);
-        Cluster cluster;
+    private static Submission submission(Terminal terminal, String script, @Nullable String text) {
+        return Invocation.of(terminal, List.of(script), text)
+                .submission(User.named(terminal.userName()), terminal.clock().instant());
+    }
+
+    private static Cluster clusterIfAny(Session session) {
         try {
-            cluster = new Sources().cluster(session);
+            return new Sources().cluster(session);
         } catch (InputException onlyThePartitionIsThenUnknown) {
-            cluster = Cluster.UNKNOWN;
+            return Cluster.UNKNOWN;
         }
-        return session.config()
-                .choicesFor(
-                        job.submission(
-                                User.named(session.terminal().userName()),
-                                session.terminal().clock().instant()),
-                        cluster);
     }
 
     private static String shown(Choice choice) {

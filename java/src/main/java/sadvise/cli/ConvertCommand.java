@@ -65,8 +65,7 @@ final class ConvertCommand extends Subcommand {
     int run(Session session) throws InputException {
         Terminal terminal = session.terminal();
         String text = Checker.read(terminal, script);
-        ForeignScript foreign =
-                lsf.read(session, LsfOptions.preferencesFor(session, script, text), schedulerOf(text), text);
+        ForeignScript foreign = lsf.read(session, session.preferences(script, text), schedulerOf(text), text);
         requireDecoded(text, terminal);
         if (output == null || output.toString().equals("-")) {
             terminal.out().print(foreign.converted().text());

@@ -1,10 +1,6 @@
 package sadvise.cli;
 
-import java.time.DateTimeException;
-import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -14,12 +10,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import sadvise.config.Glob;
 import sadvise.history.RunState;
 import sadvise.job.InputException;
 import sadvise.render.Safe;
@@ -27,7 +22,7 @@ import sadvise.summary.Selection;
 
 /** The options that pick which runs are counted. */
 final class Filters {
-    private static final Pattern AGO = Pattern.compile("(\\d{1,5})([hdw])");
+
     private static final Map<String, RunState> SHORT_STATES = Map.of(
             "OOM",
             RunState.OUT_OF_MEMORY,
@@ -64,7 +59,8 @@ final class Filters {
     @Option(
             names = "--name",
             paramLabel = "PATTERN",
-            description = "Only jobs or scripts with this name. * stands for any text. May be repeated.")
+            description =
+                    "Only jobs or scripts with this name. * stands for any text, ? for one character. May be repeated.")
     List<String> names = new ArrayList<>();
 
     @Option(
@@ -83,8 +79,8 @@ final class Filters {
     }
 
     Selection selection(Instant now, ZoneId zone) throws InputException {
-        Instant from = since == null ? null : moment("--since", since, now, zone, 0);
-        Instant to = until == null ? null : moment("--until", until, now, zone, 1);
+        Instant from = since == null ? null : Times.since(since, now, zone);
+        Instant to = until == null ? null : Times.until(until, now, zone);
         if (from != null && to != null && !from.isBefore(to)) {
             throw new InputException("--since " + since + " is after --until " + until);
         }
@@ -97,50 +93,25 @@ final class Filters {
 
     /** The filters as they would be typed; empty when there are none. */
     String typed() {
-        return Stream.of(
-                        Stream.ofNullable(since).map(date -> "--since " + date),
-                        Stream.ofNullable(until).map(date -> "--until " + date),
-                        names.stream().map(name -> "--name " + Safe.shellWord(name)),
-                        Stream.of(states)
-                                .filter(list -> !list.isEmpty())
-                                .map(list -> "--state " + String.join(",", list)),
-                        Stream.of(partitions)
-                                .filter(list -> !list.isEmpty())
-                                .map(list -> "--partition " + String.join(",", list)))
-                .flatMap(part -> part)
-                .collect(Collectors.joining(" "));
+        List<String> words = new ArrayList<>();
+        if (since != null) {
+            words.add("--since " + Safe.shellWord(since));
+        }
+        if (until != null) {
+            words.add("--until " + Safe.shellWord(until));
+        }
+        names.forEach(name -> words.add("--name " + Safe.shellWord(name)));
+        if (!states.isEmpty()) {
+            words.add("--state " + String.join(",", states));
+        }
+        if (!partitions.isEmpty()) {
+            words.add("--partition " + String.join(",", partitions));
+        }
+        return String.join(" ", words);
     }
 
     private static Predicate<String> matcher(String pattern) {
-        return Pattern.compile(
-                        Stream.of(pattern.split("\\*+", -1)).map(Pattern::quote).collect(Collectors.joining(".*")),
-                        Pattern.DOTALL)
-                .asMatchPredicate();
-    }
-
-    private static Instant moment(String option, String text, Instant now, ZoneId zone, int daysLater)
-            throws InputException {
-        Matcher ago = AGO.matcher(text);
-        if (ago.matches()) {
-            return now.minus(Duration.ofHours(Long.parseLong(ago.group(1))
-                    * switch (ago.group(2)) {
-                        case "h" -> 1;
-                        case "d" -> 24;
-                        default -> 7 * 24;
-                    }));
-        }
-        try {
-            return (text.contains("T")
-                            ? LocalDateTime.parse(text).atZone(zone)
-                            : LocalDate.parse(text).plusDays(daysLater).atStartOfDay(zone))
-                    .toInstant();
-        } catch (DateTimeException e) {
-            throw new InputException(
-                    option
-                            + " must be a date such as 2025-03-01, a time such as 2025-03-01T14:00, or an age such as 30d, not \""
-                            + text + "\"",
-                    e);
-        }
+        return new Glob(pattern)::matches;
     }
 
     private static RunState state(String text) throws InputException {

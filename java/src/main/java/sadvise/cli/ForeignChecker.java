@@ -44,7 +44,7 @@ final class ForeignChecker {
     }
 
     Verdict check(String script, String text, Scheduler scheduler, List<String> sbatchWords) {
-        Preferences preferences = LsfOptions.preferencesFor(session, script, text);
+        Preferences preferences = session.preferences(script, text);
         ForeignScript foreign = lsf.read(session, preferences, scheduler, text);
         List<String> assumed = foreign.remarks().stream()
                 .filter(remark -> remark.kind() == Remark.Kind.ASSUMED)

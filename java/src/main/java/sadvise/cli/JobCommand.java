@@ -104,13 +104,11 @@ final class JobCommand extends Subcommand {
                     script,
                     script == null ? "" : ScriptBody.digest(script),
                     found.inputsOf(run));
-            Preferences preferences = Preferences.of(session.site(), session.config())
-                    .then(session.config().choicesFor(submission, knowledge.cluster()))
-                    .then(JobSettings.read(
-                                    run.signature().script(),
-                                    script,
-                                    session.terminal().environment())
-                            .choices());
+            Preferences preferences = session.preferences(
+                    submission,
+                    knowledge.cluster(),
+                    JobSettings.read(
+                            run.signature().script(), script, session.terminal().environment()));
             Review review = reviewer.review(
                     subject,
                     live(subject, session),

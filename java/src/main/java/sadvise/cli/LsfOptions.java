@@ -2,7 +2,6 @@ package sadvise.cli;
 
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import sadvise.config.JobSettings;
 import sadvise.config.Preferences;
 import sadvise.config.Setting;
 import sadvise.foreign.ForeignScript;
@@ -28,13 +27,6 @@ final class LsfOptions {
         return new LsfMemory(
                 unit != null ? unit : preferences.get(Setting.LSF_MEM_UNIT),
                 perSlot != null ? perSlot : preferences.get(Setting.LSF_MEM_PER_SLOT));
-    }
-
-    /** The settings for one script, whose own {@code # sadvise:} comments count too. */
-    static Preferences preferencesFor(Session session, String script, String text) {
-        return Preferences.of(session.site(), session.config())
-                .then(JobSettings.read(script, text, session.terminal().environment())
-                        .choices());
     }
 
     ForeignScript read(Session session, Preferences preferences, Scheduler scheduler, String text) {

@@ -19,7 +19,6 @@ import picocli.CommandLine.Parameters;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.Partition;
 import sadvise.config.NearestWord;
-import sadvise.config.Preferences;
 import sadvise.config.SiteConfig;
 import sadvise.file.TextFile;
 import sadvise.history.Run;
@@ -175,7 +174,7 @@ final class PolicyCommand extends Subcommand {
                 new Sacct(session.slurm())
                         .runs(
                                 sources.user,
-                                Times.since("--since", since, terminal.clock()),
+                                Times.since(since, terminal.clock()),
                                 terminal.clock().instant().plusSeconds(60),
                                 log::add)
                         .notes()
@@ -183,8 +182,8 @@ final class PolicyCommand extends Subcommand {
             }
             log.removeIf(run -> sources.user != null && !run.user().equals(sources.user));
             boolean byGroup = !named(site.policy(), Audience::groups).isEmpty();
-            PolicyPreview preview = new PolicyPreview(
-                    site.policy(), cluster, new Preferences(site.defaults()).tuning(), session.advisor());
+            PolicyPreview preview =
+                    new PolicyPreview(site.policy(), cluster, site.preferences().tuning(), session.advisor());
             preview.run(log, name -> byGroup ? withGroups(name) : User.named(name));
             print(preview, site.policy(), log, terminal);
             return FINE;

@@ -152,7 +152,7 @@ final class ReplayCommand extends Subcommand {
                 Instant now = terminal.clock().instant();
                 Instant from = since == null
                         ? now.minus(session.site().historyWindow())
-                        : Times.since("--since", since, terminal.clock());
+                        : Times.since(since, terminal.clock());
                 Tally tally = new Sacct(session.slurm()).runs(user, from, now.plusSeconds(1), keep);
                 tally.faults().forEach(fault -> faults.add("sacct: " + fault));
             }

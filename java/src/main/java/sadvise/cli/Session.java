@@ -14,14 +14,15 @@ import sadvise.advice.Advisor;
 import sadvise.bridge.Call;
 import sadvise.bridge.HostClient;
 import sadvise.bridge.Reply;
+import sadvise.cluster.Cluster;
 import sadvise.config.JobSettings;
 import sadvise.config.Places;
 import sadvise.config.Plugstack;
 import sadvise.config.Preferences;
 import sadvise.config.SiteConfig;
 import sadvise.config.UserConfig;
-import sadvise.file.TextFile;
 import sadvise.job.InputException;
+import sadvise.job.Submission;
 import sadvise.query.QueryJson;
 import sadvise.query.Question;
 import sadvise.query.Visit;
@@ -96,15 +97,7 @@ final class Session implements AutoCloseable {
     /** The user's config. Its problems are reported, and the rest of it holds. */
     UserConfig config() {
         if (config == null) {
-            Path file = configFile();
-            try {
-                config = TextFile.config(file)
-                        .map(text -> UserConfig.parse(file.toString(), text))
-                        .orElse(UserConfig.ABSENT);
-            } catch (InputException e) {
-                config = UserConfig.unreadable(
-                        file.toString(), String.valueOf(e.getMessage()).replace(file + ": ", ""));
-            }
+            config = UserConfig.load(configFile());
             config.problems().forEach(problem -> terminal.note(problem + " (ignored)"));
         }
         return config;
@@ -116,8 +109,17 @@ final class Session implements AutoCloseable {
 
     /** The settings in force where no job is in hand. */
     Preferences preferences() {
+        return preferences("", null);
+    }
+
+    /** The settings for a script whose request is not yet known, and so without the {@code [[job]]} tables. */
+    Preferences preferences(String script, @Nullable String text) {
         return Preferences.of(site(), config())
-                .then(JobSettings.read("", null, terminal.environment()).choices());
+                .then(JobSettings.read(script, text, terminal.environment()).choices());
+    }
+
+    Preferences preferences(Submission job, Cluster cluster, JobSettings own) {
+        return Preferences.forJob(site(), config(), job, cluster, own);
     }
 
     /** The user's own store. Under a site's service it only caches their accounting for the command line. */

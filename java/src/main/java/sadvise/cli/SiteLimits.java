@@ -3,10 +3,8 @@ package sadvise.cli;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import sadvise.advice.LimitFacts;
 import sadvise.advice.LimitFindings;
 import sadvise.advice.Papers;
-import sadvise.config.Preferences;
 import sadvise.estimate.Experience;
 import sadvise.job.Digest;
 import sadvise.job.InputException;
@@ -33,14 +31,8 @@ final class SiteLimits {
         if (policy.limits().isEmpty() || !session.hasService()) {
             return List.of();
         }
-        Situation bySite = job.tuned(new Preferences(session.site().defaults()).tuning());
-        Facts facts = LimitFacts.of(
-                policy,
-                bySite,
-                experience,
-                () -> session.advisor()
-                        .advise(bySite, experience, Set.of(), papers)
-                        .findings());
+        Facts facts = session.site()
+                .limitFacts(job, experience, bySite -> session.advisor().advise(bySite, experience, Set.of(), papers));
         return LimitFindings.of(policy.judge(
                 facts,
                 new Policy.Plea(Digest.of(experience.familyOf(job.submission())), reason, true, this::standing)));

@@ -74,7 +74,7 @@ final class SiteReview {
                     "Slurm shows only your own jobs; with PrivateData=jobs, only its operators and admins see everyone's");
         }
         Map<String, List<Receipt>> receipts = live && session.hasService() ? receipts(from, byUser.keySet()) : Map.of();
-        Preferences defaults = new Preferences(session.site().defaults());
+        Preferences defaults = session.site().preferences();
         Counsel counsel = Counsel.of(session, sources, cluster, submission -> defaults);
         List<Portrait> users;
         try (Progress progress = Progress.of(terminal.err(), terminal.errIsTerminal(), "judging", runs.size())) {

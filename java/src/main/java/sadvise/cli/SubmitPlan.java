@@ -154,7 +154,7 @@ final class SubmitPlan {
         try {
             return new Call.FileText(path, TextFile.config(Path.of(path)).orElse(null), "");
         } catch (InputException e) {
-            return new Call.FileText(path, null, String.valueOf(e.getMessage()).replace(path + ": ", ""));
+            return new Call.FileText(path, null, TextFile.cause(Path.of(path), e));
         }
     }
 

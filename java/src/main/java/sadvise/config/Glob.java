@@ -5,7 +5,7 @@ public record Glob(String pattern) {
     static final Glob ANY = new Glob("*");
 
     /** Takes time in proportion to the two lengths multiplied, which a regular expression would not promise. */
-    boolean matches(String text) {
+    public boolean matches(String text) {
         int at = 0;
         int star = -1;
         int resume = 0;

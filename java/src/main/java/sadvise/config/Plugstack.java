@@ -12,7 +12,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.file.TextFile;
-import sadvise.job.InputException;
 
 /**
  * sadvise's line in Slurm's plugstack.conf, which is how the command line learns where the site config is.
@@ -33,25 +32,36 @@ public record Plugstack(
     private static final int LARGEST_FILE = 16 << 20;
 
     public static Optional<Plugstack> find(Map<String, String> environment) {
+        return slurmConf(environment).flatMap(conf -> {
+            Matcher setting = SETTING.matcher(textOf(conf));
+            return search(
+                    conf.toAbsolutePath().resolveSibling(setting.find() ? setting.group(1) : "plugstack.conf"), 0);
+        });
+    }
+
+    /** The text of the slurm.conf that Slurm's commands read here; empty when there is none. */
+    public static String slurmConfText(Map<String, String> environment) {
+        return slurmConf(environment).map(Plugstack::textOf).orElse("");
+    }
+
+    /**
+     * The site config, which need not exist: the line's {@code config=}, then {@code $SADVISE_SITE_CONFIG}, then the
+     * usual path. The shim has the same order, but also ignores the variable where the usual file names a service or
+     * forbids personal hosts. Commands do not, so that a build or a test on a login node stays away from the live service.
+     */
+    public static Path siteConfig(Map<String, String> environment) {
+        String named = environment.getOrDefault("SADVISE_SITE_CONFIG", "");
+        return find(environment)
+                .map(Plugstack::config)
+                .orElseGet(() -> named.isEmpty() ? SiteConfig.USUAL_PATH : Path.of(named));
+    }
+
+    private static Optional<Path> slurmConf(Map<String, String> environment) {
         String named = environment.getOrDefault("SLURM_CONF", "");
         return (named.isEmpty() ? USUAL_CONFS.stream() : Stream.of(named))
                 .map(Path::of)
                 .filter(Files::isRegularFile)
-                .findFirst()
-                .flatMap(conf -> {
-                    Matcher setting = SETTING.matcher(textOf(conf));
-                    return search(
-                            conf.toAbsolutePath().resolveSibling(setting.find() ? setting.group(1) : "plugstack.conf"),
-                            0);
-                });
-    }
-
-    /** The site config that the plugin reads, which need not exist. */
-    public static Path siteConfig(Map<String, String> environment) {
-        String named = environment.getOrDefault("SADVISE_SITE_CONFIG", "");
-        return named.isEmpty()
-                ? find(environment).map(Plugstack::config).orElse(SiteConfig.USUAL_PATH)
-                : Path.of(named);
+                .findFirst();
     }
 
     private static Optional<Plugstack> search(Path file, int depth) {
@@ -95,10 +105,6 @@ public record Plugstack(
     }
 
     private static String textOf(Path file) {
-        try {
-            return Files.isRegularFile(file) ? TextFile.read(file, LARGEST_FILE) : "";
-        } catch (InputException unreadable) {
-            return "";
-        }
+        return TextFile.orEmpty(file, LARGEST_FILE);
     }
 }

@@ -2,12 +2,13 @@ package sadvise.config;
 
 import java.util.List;
 import java.util.stream.Stream;
+import sadvise.cluster.Cluster;
+import sadvise.job.Submission;
 import sadvise.rule.Thresholds;
 import sadvise.rule.Tuning;
 
 /** The settings in force. Later choices win, except that muted rules add up. */
 public record Preferences(List<Choice> choices) {
-    private static final Thresholds USUAL = Thresholds.DEFAULT;
 
     public Preferences {
         choices = List.copyOf(choices);
@@ -15,7 +16,13 @@ public record Preferences(List<Choice> choices) {
 
     /** The site's defaults, and over them the user's own file. */
     public static Preferences of(SiteConfig site, UserConfig user) {
-        return new Preferences(site.defaults()).then(user.choices());
+        return site.preferences().then(user.choices());
+    }
+
+    /** All that holds for one job: over those, the {@code [[job]]} tables that match it, and then its own settings. */
+    public static Preferences forJob(
+            SiteConfig site, UserConfig user, Submission job, Cluster cluster, JobSettings own) {
+        return of(site, user).then(user.choicesFor(job, cluster)).then(own.choices());
     }
 
     public Preferences then(List<Choice> later) {
@@ -34,8 +41,8 @@ public record Preferences(List<Choice> choices) {
         Choice found = null;
         for (Choice choice : choices) {
             if (choice.setting().key().equals(setting.key())) {
-                boolean addsUp = found != null && setting.equals(Setting.MUTE);
-                found = found != null && addsUp
+
+                found = found != null && setting.equals(Setting.MUTE)
                         ? new Choice(
                                 setting, found.value() + "," + choice.value(), found.place() + ", " + choice.place())
                         : choice;
@@ -50,7 +57,7 @@ public record Preferences(List<Choice> choices) {
         return new Tuning(
                 get(Setting.CAUTION),
                 usual
-                        ? USUAL
+                        ? Thresholds.DEFAULT
                         : new Thresholds(
                                 get(Setting.MEM_OVER),
                                 get(Setting.MEM_NEAR_LIMIT),

@@ -7,11 +7,17 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import sadvise.advice.Advice;
+import sadvise.advice.LimitFacts;
+import sadvise.estimate.Experience;
 import sadvise.file.TextFile;
 import sadvise.job.InputException;
 import sadvise.job.User;
+import sadvise.policy.Facts;
 import sadvise.policy.Policy;
+import sadvise.rule.Situation;
 import sadvise.rule.script.ScriptSettings;
 
 /**
@@ -29,6 +35,7 @@ public record SiteConfig(
         String serviceAccount,
         Set<String> admins,
         Set<String> adminGroups,
+        @Nullable Path javaHome,
         @Nullable Path cluster,
         Duration historyWindow,
         StoreConfig store,
@@ -44,6 +51,7 @@ public record SiteConfig(
             "",
             Set.of(),
             Set.of(),
+            null,
             null,
             USUAL_WINDOW,
             StoreConfig.USUAL,
@@ -73,7 +81,7 @@ public record SiteConfig(
         return text.isEmpty() ? ABSENT : parse(file.toString(), text.get());
     }
 
-    /** Only where the service and its store are, read even from a file that has other mistakes. */
+    /** Only where the service, its Java and its store are, read even from a file that has other mistakes. */
     public static SiteConfig whereabouts(Path file) {
         try {
             SiteConfig found = Table.parse(
@@ -86,6 +94,7 @@ public record SiteConfig(
                     found.serviceAccount,
                     Set.of(),
                     Set.of(),
+                    found.javaHome,
                     null,
                     USUAL_WINDOW,
                     found.store,
@@ -98,7 +107,7 @@ public record SiteConfig(
     }
 
     private static SiteConfig read(Table table) {
-        table.get("java_home", Values::absolutePath);
+
         return new SiteConfig(
                 table.get("enrollment", Values.choice(Enrollment.class), Enrollment.EVERYONE),
                 table.get("personal_host", Values::flag, true),
@@ -106,6 +115,7 @@ public record SiteConfig(
                 table.text("service_account"),
                 Set.copyOf(table.words("admins")),
                 Set.copyOf(table.words("admin_groups")),
+                table.get("java_home", Values::absolutePath),
                 table.get("cluster", Values::absolutePath),
                 table.get("history", Values::days, USUAL_WINDOW),
                 table.table("store", StoreConfig::read),
@@ -116,5 +126,21 @@ public record SiteConfig(
 
     public boolean isAdmin(User user) {
         return admins.contains(user.name()) || !Collections.disjoint(adminGroups, user.groups());
+    }
+
+    /** The settings of a user who has chosen none. */
+    public Preferences preferences() {
+        return new Preferences(defaults);
+    }
+
+    /**
+     * What the limits judge of a job. It is seen under the site's defaults, so that no setting of the user's loosens a limit.
+     *
+     * @param advisor advises with no rule muted
+     */
+    public Facts limitFacts(Situation job, Experience experience, Function<Situation, Advice> advisor) {
+        Situation bySite = job.tuned(preferences().tuning());
+        return LimitFacts.of(
+                policy, bySite, experience, () -> advisor.apply(bySite).findings());
     }
 }

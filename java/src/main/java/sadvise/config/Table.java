@@ -37,21 +37,26 @@ final class Table {
     }
 
     static Table parse(String source, String text, List<Problem> problems) {
-        TomlParseResult result;
-        try {
-            if (text.length() > MAX_SIZE) {
-                problems.add(new Problem(source, 0, "is larger than the limit of " + MAX_SIZE / 1024 + " KiB"));
-            }
-            result = Toml.parse(text.length() > MAX_SIZE ? "" : text.startsWith("\uFEFF") ? text.substring(1) : text);
-        } catch (StackOverflowError | RuntimeException e) {
-            problems.add(new Problem(source, 0, "is nested too deeply, or is not TOML"));
-            result = Toml.parse("");
-        }
+        TomlParseResult result = toml(source, text, problems);
         result.errors().stream()
                 .limit(1)
                 .forEach(error -> problems.add(
                         new Problem(source, error.position().line(), syntaxCause(String.valueOf(error.getMessage())))));
         return new Table(source, result, 0, problems);
+    }
+
+    /** An empty table stands in for text that the parser cannot take. */
+    private static TomlParseResult toml(String source, String text, List<Problem> problems) {
+        if (text.length() > MAX_SIZE) {
+            problems.add(new Problem(source, 0, "is larger than the limit of " + MAX_SIZE / 1024 + " KiB"));
+            return Toml.parse("");
+        }
+        try {
+            return Toml.parse(text.startsWith("\uFEFF") ? text.substring(1) : text);
+        } catch (StackOverflowError | RuntimeException e) {
+            problems.add(new Problem(source, 0, "is nested too deeply, or is not TOML"));
+            return Toml.parse("");
+        }
     }
 
     <T> @Nullable T get(String key, Function<String, T> reader) {

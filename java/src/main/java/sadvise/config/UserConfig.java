@@ -1,5 +1,6 @@
 package sadvise.config;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -7,6 +8,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.Partition;
+import sadvise.file.TextFile;
+import sadvise.job.InputException;
 import sadvise.job.Submission;
 
 /**
@@ -44,6 +47,17 @@ public record UserConfig(
                         table.tables("job", UserConfig::job),
                         table.words("profiles"),
                         Collections.unmodifiableList(problems)));
+    }
+
+    /** Reads a file, which may be absent. One that cannot be read has that as its problem. */
+    public static UserConfig load(Path file) {
+        try {
+            return TextFile.config(file)
+                    .map(text -> parse(file.toString(), text))
+                    .orElse(ABSENT);
+        } catch (InputException e) {
+            return unreadable(file.toString(), TextFile.cause(file, e));
+        }
     }
 
     public static UserConfig unreadable(String source, String cause) {

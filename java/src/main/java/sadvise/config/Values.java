@@ -35,7 +35,7 @@ public final class Values {
         };
     }
 
-    static String label(Enum<?> constant) {
+    private static String label(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
@@ -101,7 +101,7 @@ public final class Values {
         return length(text);
     }
 
-    public static LocalDate date(String text) {
+    static LocalDate date(String text) {
         try {
             return LocalDate.parse(text);
         } catch (DateTimeParseException e) {

@@ -15,7 +15,6 @@ import sadvise.config.Problem;
 import sadvise.config.SiteConfig;
 import sadvise.config.UserConfig;
 import sadvise.doctor.Diagnosis.Part;
-import sadvise.file.TextFile;
 import sadvise.job.InputException;
 import sadvise.service.ClusterFiles;
 
@@ -25,12 +24,8 @@ final class ConfigCheck {
 
     static List<Diagnosis> run(Path siteFile, Map<String, String> environment) {
         List<Diagnosis> found = new ArrayList<>();
-        Path named = Plugstack.find(environment).map(Plugstack::config).orElse(null);
-        if (named != null && !named.equals(siteFile)) {
-            found.add(Diagnosis.warning(
-                    Part.CONFIG,
-                    "the plugin reads " + named + ", but SADVISE_SITE_CONFIG names " + siteFile,
-                    "Unset SADVISE_SITE_CONFIG."));
+        if (Plugstack.find(environment).map(Plugstack::config).isEmpty()) {
+            passedOver(siteFile, SiteConfig.USUAL_PATH).ifPresent(found::add);
         }
         boolean optIn = false;
         try {
@@ -44,6 +39,18 @@ final class ConfigCheck {
         }
         found.add(user(new Places(environment).userConfig(), optIn));
         return found;
+    }
+
+    /** The plugin keeps to a usual file that names a service or forbids personal hosts, whatever the variable says. */
+    static Optional<Diagnosis> passedOver(Path named, Path usual) {
+        SiteConfig site = SiteConfig.whereabouts(usual);
+        if (named.equals(usual) || (site.serviceSocket() == null && site.personalHost())) {
+            return Optional.empty();
+        }
+        return Optional.of(Diagnosis.warning(
+                Part.CONFIG,
+                "the plugin reads " + usual + ", but SADVISE_SITE_CONFIG names " + named,
+                "Unset SADVISE_SITE_CONFIG."));
     }
 
     private static Diagnosis site(Path file, SiteConfig site) {
@@ -83,27 +90,20 @@ final class ConfigCheck {
     }
 
     private static Diagnosis user(Path file, boolean optIn) {
-        String cure = "Correct your config. Until then, what is wrong in it is ignored.";
-        try {
-            Optional<String> text = TextFile.config(file);
-            if (text.isEmpty()) {
-                return optIn
-                        ? Diagnosis.note(
-                                Part.CONFIG,
-                                "this site advises only users who have a config; \"sadvise init\" writes yours")
-                        : Diagnosis.ok(Part.CONFIG, "you have no config of your own, and need none");
-            }
-            List<Problem> problems =
-                    UserConfig.parse(file.toString(), text.get()).problems();
-            return problems.isEmpty()
-                    ? Diagnosis.ok(Part.CONFIG, file + " is valid")
-                    : Diagnosis.warning(
+        UserConfig config = UserConfig.load(file);
+        if (!config.exists()) {
+            return optIn
+                    ? Diagnosis.note(
                             Part.CONFIG,
-                            problems.stream().map(Problem::toString).collect(Collectors.joining("\n")),
-                            cure);
-        } catch (InputException e) {
-            return Diagnosis.warning(Part.CONFIG, String.valueOf(e.getMessage()), cure);
+                            "this site advises only users who have a config; \"sadvise init\" writes yours")
+                    : Diagnosis.ok(Part.CONFIG, "you have no config of your own, and need none");
         }
+        return config.problems().isEmpty()
+                ? Diagnosis.ok(Part.CONFIG, file + " is valid")
+                : Diagnosis.warning(
+                        Part.CONFIG,
+                        config.problems().stream().map(Problem::toString).collect(Collectors.joining("\n")),
+                        "Correct your config. Until then, what is wrong in it is ignored.");
     }
 
     private static boolean isPrivate(Path file) {

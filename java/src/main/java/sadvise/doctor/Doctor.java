@@ -41,14 +41,14 @@ public final class Doctor {
         SlurmFacts facts = SlurmFacts.gather(slurm, environment, found::add);
         PluginCheck plugin = new PluginCheck(Plugstack.find(environment).orElse(null), facts, tree);
         found.addAll(plugin.run());
-        found.addAll(JavaCheck.run(siteFile, tree));
+        found.addAll(JavaCheck.run(site.javaHome(), tree));
         found.addAll(ConfigCheck.run(siteFile, environment));
         Diagnosis socket = HostCheck.socket(site, siteFile);
         found.add(socket);
         if (site.serviceSocket() == null) {
-            found.addAll(StoreCheck.run(records, new Places(environment).state(), "you"));
+            found.addAll(StoreCheck.ofUser(records, new Places(environment).state()));
         } else if (socket.grade() == Grade.OK) {
-            found.addAll(StoreCheck.run(records, site.store().directory(), "the service's account"));
+            found.addAll(StoreCheck.ofService(records, site.store()));
         }
         // After a failure it would only repeat the cause, less clearly.
         if (plugin.isOn() && found.stream().noneMatch(each -> each.grade() == Grade.FAILURE)) {

@@ -4,13 +4,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.tomlj.Toml;
+import org.jspecify.annotations.Nullable;
 import sadvise.doctor.Diagnosis.Part;
 import sadvise.file.TextFile;
-import sadvise.job.InputException;
 
 /** The Java that the host is told to use, and whether this one starts from the class-data archive. */
 final class JavaCheck {
@@ -19,13 +17,13 @@ final class JavaCheck {
 
     private JavaCheck() {}
 
-    static List<Diagnosis> run(Path siteFile, Path tree) {
+    static List<Diagnosis> run(@Nullable Path configured, Path tree) {
         String own = System.getProperty("java.home");
         List<Diagnosis> found = new ArrayList<>();
-        found.add(configuredHome(siteFile)
-                .map(JavaCheck::home)
-                .orElseGet(() ->
-                        Diagnosis.ok(Part.JAVA, "Java " + Runtime.version().feature() + " in " + own)));
+        found.add(
+                configured != null
+                        ? home(configured)
+                        : Diagnosis.ok(Part.JAVA, "Java " + Runtime.version().feature() + " in " + own));
         if (!System.getProperty("java.vm.info", "").contains("sharing")) {
             Path lib = tree.resolve("lib/sadvise");
             Path maker = lib.resolve("make-archive");
@@ -41,7 +39,7 @@ final class JavaCheck {
 
     /** The same test as the host's. */
     private static Diagnosis home(Path home) {
-        Matcher release = RELEASE.matcher(textOf(home.resolve("release")));
+        Matcher release = RELEASE.matcher(TextFile.orEmpty(home.resolve("release"), TextFile.MAX_CONFIG_BYTES));
         int feature = release.find() && Files.exists(home.resolve("lib/server/libjvm.so"))
                 ? Integer.parseInt(release.group(1))
                 : 0;
@@ -52,21 +50,5 @@ final class JavaCheck {
                         "java_home is " + home + ", which holds " + (feature == 0 ? "no Java" : "Java " + feature),
                         "In the site config, remove java_home or set it to Java " + OLDEST + " or newer, such as "
                                 + System.getProperty("java.home"));
-    }
-
-    private static Optional<Path> configuredHome(Path siteFile) {
-        return Toml.parse(textOf(siteFile)).get("java_home") instanceof String home
-                        && home.startsWith("/")
-                        && home.indexOf(0) < 0
-                ? Optional.of(Path.of(home))
-                : Optional.empty();
-    }
-
-    private static String textOf(Path file) {
-        try {
-            return TextFile.config(file).orElse("");
-        } catch (InputException asIfAbsent) {
-            return "";
-        }
     }
 }

@@ -1,6 +1,5 @@
 package sadvise.doctor;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -9,9 +8,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.Accounting;
+import sadvise.config.Plugstack;
 import sadvise.doctor.Diagnosis.Part;
-import sadvise.file.TextFile;
-import sadvise.job.InputException;
 import sadvise.slurm.ClusterSnapshot;
 import sadvise.slurm.Slurm;
 import sadvise.slurm.SlurmException;
@@ -28,7 +26,7 @@ record SlurmFacts(String series, String settings, @Nullable Accounting accountin
 
     static SlurmFacts gather(Slurm slurm, Map<String, String> environment, Consumer<Diagnosis> report) {
         String series = "";
-        String settings = textOf(Path.of(environment.getOrDefault("SLURM_CONF", "/etc/slurm/slurm.conf")));
+        String settings = Plugstack.slurmConfText(environment);
         try {
             // Not sbatch, which loads the plugin even for this.
             Matcher version = VERSION.matcher(slurm.run(List.of("scontrol", "--version")));
@@ -64,13 +62,5 @@ record SlurmFacts(String series, String settings, @Nullable Accounting accountin
                 .matcher(text)
                 .results()
                 .map(match -> match.group(1));
-    }
-
-    private static String textOf(Path file) {
-        try {
-            return TextFile.config(file).orElse("");
-        } catch (InputException theControllerIsAskedToo) {
-            return "";
-        }
     }
 }

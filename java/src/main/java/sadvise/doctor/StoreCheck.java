@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import sadvise.config.StoreConfig;
 import sadvise.doctor.Diagnosis.Part;
 import sadvise.job.InputException;
 import sadvise.query.InboxQuestions;
@@ -16,23 +17,35 @@ final class StoreCheck {
 
     private StoreCheck() {}
 
-    static List<Diagnosis> run(Doctor.Records records, Path folder, String owner) {
+    static List<Diagnosis> ofUser(Doctor.Records records, Path folder) {
+        return run(records, folder, folderCure(folder, "you"));
+    }
+
+    static List<Diagnosis> ofService(Doctor.Records records, StoreConfig store) {
+        return run(
+                records,
+                store.directory(),
+                store.isShared()
+                        ? "See that MariaDB runs and has the database, that the site config's [store] names it and its user rightly, and that the service's account can read the password_file."
+                        : folderCure(store.directory(), "the service's account"));
+    }
+
+    private static String folderCure(Path folder, String owner) {
+        return "Make " + folder + " a folder that " + owner + " can write to, on a disk with room.";
+    }
+
+    private static List<Diagnosis> run(Doctor.Records records, Path folder, String cure) {
         List<Diagnosis> found = new ArrayList<>();
         try {
             // A write that matches no entry.
             records.ask(new InboxQuestions.MarkRead(Instant.EPOCH, Instant.EPOCH));
             found.add(Diagnosis.ok(Part.STORE, "the store can be read and written"));
         } catch (InputException e) {
-            String cause = String.valueOf(e.getMessage());
+            boolean tooNew = String.valueOf(e.getMessage()).contains("newer sadvise");
             found.add(Diagnosis.failure(
                     Part.STORE,
                     e,
-                    cause.contains("newer sadvise")
-                            ? "Install that newer sadvise again, or move the store away to start afresh."
-                            : cause.matches("(?is).*(mariadb|socket fail|connection|access denied for).*")
-                                    ? "See that MariaDB runs, and that the site config's [store] names it and its password rightly."
-                                    : "Make " + folder + " a folder that " + owner
-                                            + " can write to, on a disk with room."));
+                    tooNew ? "Install that newer sadvise again, or move the store away to start afresh." : cure));
         }
         File onDisk = folder.toFile();
         if (onDisk.getTotalSpace() > 0 && onDisk.getUsableSpace() < LEAST_ROOM_BYTES) {

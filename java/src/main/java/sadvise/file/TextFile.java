@@ -23,6 +23,15 @@ public final class TextFile {
         return Files.notExists(file) ? Optional.empty() : Optional.of(read(file, MAX_CONFIG_BYTES));
     }
 
+    /** The text of a regular file, or none where it cannot be had, for a file that is only consulted. */
+    public static String orEmpty(Path file, int maxBytes) {
+        try {
+            return Files.isRegularFile(file) ? read(file, maxBytes) : "";
+        } catch (InputException unreadable) {
+            return "";
+        }
+    }
+
     public static String read(Path file, int maxBytes) throws InputException {
         if (Files.isDirectory(file)) {
             throw new InputException(file + ": is a folder, not a file");
@@ -40,7 +49,7 @@ public final class TextFile {
             throw new InputException(name + ": is larger than the limit of "
                     + (maxBytes >= 1 << 20 ? (maxBytes >> 20) + " MiB" : (maxBytes >> 10) + " KiB"));
         }
-        if (bytes.length > 1 && (bytes[0] & bytes[1] & 0xFE) == 0xFE) {
+        if (isUtf16(bytes)) {
             throw new InputException(name + ": is saved as UTF-16; save it as UTF-8");
         }
         String text = new String(bytes, UTF_8);
@@ -61,5 +70,15 @@ public final class TextFile {
         return failure instanceof FileSystemException known && known.getReason() != null
                 ? known.getReason()
                 : String.valueOf(failure.getMessage());
+    }
+
+    /** Why {@link #read} or {@link #config} refused a file, without the path. */
+    public static String cause(Path file, InputException refusal) {
+        return String.valueOf(refusal.getMessage()).replace(file + ": ", "");
+    }
+
+    /** Whether it starts with the bytes FE FF or FF FE, the mark of UTF-16 in either order. */
+    private static boolean isUtf16(byte[] bytes) {
+        return bytes.length > 1 && (bytes[0] & bytes[1] & 0xFE) == 0xFE;
     }
 }

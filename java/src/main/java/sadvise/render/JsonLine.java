@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.util.List;
 
 /** One JSON object on one line. */
 public final class JsonLine {
@@ -27,5 +28,11 @@ public final class JsonLine {
             throw new UncheckedIOException(e);
         }
         return text.toString();
+    }
+
+    /** Writes a field that is an array of texts. */
+    public static void strings(JsonGenerator json, String field, List<String> values) throws IOException {
+        json.writeFieldName(field);
+        json.writeArray(values.toArray(String[]::new), 0, values.size());
     }
 }

@@ -3,17 +3,14 @@ package sadvise.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import sadvise.advice.Advisor;
+import sadvise.lab.InProcess;
 import sadvise.lab.Result;
 
 class EverydayCommandsTest {
@@ -21,25 +18,7 @@ class EverydayCommandsTest {
     Path home;
 
     private Result sadvise(String... arguments) {
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
-        Map<String, String> environment = Map.of(
-                "HOME", home.toString(), "SLURM_CONF", "/nonexistent", "SADVISE_SITE_CONFIG", home + "/site.toml");
-        int status = Main.run(
-                new Terminal(
-                        InputStream.nullInputStream(),
-                        new PrintWriter(out),
-                        new PrintWriter(err),
-                        false,
-                        false,
-                        false,
-                        0,
-                        environment,
-                        home,
-                        "ada",
-                        Clock.systemUTC()),
-                arguments);
-        return new Result(status, out.toString(), err.toString());
+        return InProcess.offline(home).run(arguments);
     }
 
     @Test

@@ -7,18 +7,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import sadvise.lab.InProcess;
 import sadvise.lab.Result;
 
 class FixCommandTest {
@@ -31,29 +29,14 @@ class FixCommandTest {
 
     private final Map<String, String> environment = new HashMap<>();
 
-    /** Runs fix where there is no Slurm. With an answer, standard input is a terminal. */
-    private Result fix(InputStream answer, String... arguments) {
-        environment.putAll(Map.of("HOME", home.toString(), "PATH", home.toString()));
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
-        Terminal terminal = new Terminal(
-                answer == null ? InputStream.nullInputStream() : answer,
-                new PrintWriter(out),
-                new PrintWriter(err),
-                answer != null,
-                false,
-                false,
-                200,
-                environment,
-                home,
-                "ada",
-                Clock.systemUTC());
-        return new Result(
-                Main.run(
-                        terminal,
-                        Stream.concat(Stream.of("fix"), Stream.of(arguments)).toArray(String[]::new)),
-                out.toString(),
-                err.toString());
+    private Result fix(String... arguments) {
+        return InProcess.offline(home)
+                .with(environment)
+                .run(Stream.concat(Stream.of("fix"), Stream.of(arguments)).toArray(String[]::new));
+    }
+
+    private Result fixAnswering(InputStream answer) {
+        return InProcess.offline(home).runTyping(answer, "fix", "job.sh");
     }
 
     private Path script(String text) throws IOException {
@@ -67,18 +50,18 @@ class FixCommandTest {
     @Test
     void showsADiffAndWritesOnlyOnConfirmation() throws IOException {
         Path script = script(BROKEN);
-        Result shown = fix(null, "job.sh");
+        Result shown = fix("job.sh");
         assertThat(shown.status()).isEqualTo(1);
         assertThat(shown.out())
                 .contains(
                         "--- job.sh\n+++ job.sh\n@@",
                         "\n-#SBATCH --mem=1.5G\n+#SBATCH --mem=1536M\n",
                         "--write makes these changes");
-        assertThat(fix(typing("n"), "job.sh").status()).isEqualTo(1);
+        assertThat(fixAnswering(typing("n")).status()).isEqualTo(1);
         assertThat(script).hasContent(BROKEN);
-        fix(typing("y"), "job.sh").ok();
+        fixAnswering(typing("y")).ok();
         assertThat(script).hasContent(FIXED);
-        assertThat(fix(null, "job.sh").ok()).endsWith("nothing to fix");
+        assertThat(fix("job.sh").ok()).endsWith("nothing to fix");
     }
 
     @Test
@@ -88,7 +71,7 @@ class FixCommandTest {
                 Files.createDirectory(home.resolve("real")).resolve("a.sh"), (BROKEN + tail).getBytes(ISO_8859_1));
         Files.setPosixFilePermissions(target, PosixFilePermissions.fromString("rwxrw--w-"));
         Path link = Files.createSymbolicLink(home.resolve("job.sh"), Path.of("real/a.sh"));
-        fix(null, "--write", "job.sh").ok();
+        fix("--write", "job.sh").ok();
         assertThat(link).isSymbolicLink();
         assertThat(target).hasBinaryContent((FIXED + tail).getBytes(ISO_8859_1));
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(target)))
@@ -99,16 +82,15 @@ class FixCommandTest {
     @Test
     void showsControlCharactersAsText() throws IOException {
         script(BROKEN + "echo \u001b[2J\n");
-        assertThat(fix(null, "job.sh").out()).contains("\\x1b[2J").doesNotContain("\u001b");
+        assertThat(fix("job.sh").out()).contains("\\x1b[2J").doesNotContain("\u001b");
     }
 
     @Test
     void onlyNarrowsItToARule() throws IOException {
         Path script = script(BROKEN);
-        fix(null, "--write", "--only", "directive-invalid", "job.sh").ok();
+        fix("--write", "--only", "directive-invalid", "job.sh").ok();
         assertThat(script).hasContent(BROKEN.replace("1.5G", "1536M"));
-        assertThat(fix(null, "--only", "thread-over", "job.sh").err())
-                .contains("no rule \"thread-over\"", "threads-over");
+        assertThat(fix("--only", "thread-over", "job.sh").err()).contains("no rule \"thread-over\"", "threads-over");
     }
 
     @Test
@@ -116,11 +98,11 @@ class FixCommandTest {
         Path script = script("#!/bin/bash\n#SBATCH --mem=128G\nfit\n");
         String cluster = Path.of("config/cluster.toml").toAbsolutePath().toString();
         environment.put("SBATCH_MEM_PER_NODE", "128G");
-        assertThat(fix(null, "--write", "--cluster", cluster, "job.sh").ok())
+        assertThat(fix("--write", "--cluster", cluster, "job.sh").ok())
                 .contains("--mem=120G", "--mem comes from SBATCH_MEM_PER_NODE");
         assertThat(script).content().contains("--mem=128G");
         environment.clear();
-        fix(null, "--write", "--cluster", cluster, "job.sh").ok();
+        fix("--write", "--cluster", cluster, "job.sh").ok();
         assertThat(script).hasContent("#!/bin/bash\n#SBATCH --mem=120G\nfit\n");
     }
 
@@ -138,16 +120,16 @@ class FixCommandTest {
                 return super.read(buffer, offset, length);
             }
         };
-        assertThat(fix(slowYes, "job.sh").err()).contains("has changed since it was read");
+        assertThat(fixAnswering(slowYes).err()).contains("has changed since it was read");
         assertThat(script).hasContent(BROKEN + "date\n");
     }
 
     @Test
     void pointsAnotherSchedulersScriptToConvert() throws IOException {
         Path script = script("#!/bin/bash\n#PBS -l walltime=1:00:00\ncd $PBS_O_WORKDIR\n");
-        assertThat(fix(null, "--write", "job.sh").ok()).contains("written for PBS", "sadvise convert");
+        assertThat(fix("--write", "job.sh").ok()).contains("written for PBS", "sadvise convert");
         assertThat(script).content().contains("$PBS_O_WORKDIR");
-        fix(null, "--write", "--scheduler", "slurm", "job.sh").ok();
+        fix("--write", "--scheduler", "slurm", "job.sh").ok();
         assertThat(script).content().contains("$SLURM_SUBMIT_DIR");
     }
 
@@ -156,7 +138,7 @@ class FixCommandTest {
         Path script = script(BROKEN);
         Files.write(home.resolve("binary"), new byte[] {1, 0, 2});
         Files.write(home.resolve("huge"), "#\n".repeat(1 << 20).getBytes(UTF_8));
-        Result result = fix(null, "--write", "absent", "binary", "huge", ".", "job.sh");
+        Result result = fix("--write", "absent", "binary", "huge", ".", "job.sh");
         assertThat(result.status()).isEqualTo(2);
         assertThat(result.err())
                 .contains("absent: no such file", "binary: is a binary file", "huge: is larger than", ".: is a folder");

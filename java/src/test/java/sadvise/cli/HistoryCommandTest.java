@@ -93,6 +93,7 @@ class HistoryCommandTest {
                 "--since 2025-03-03|align.sh 10, tidy 1",
                 "--until 2025-03-02|align.sh 2, assemble 1, tidy 2",
                 "--name a*e|assemble 1",
+                "--name t?dy|tidy 3",
                 "--name tidy --name align.sh|align.sh 12, tidy 3",
                 "--state oom,timeout|assemble 1",
                 "--partition short|tidy 3"

@@ -5,13 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -20,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import sadvise.foreign.log.Logs;
+import sadvise.lab.InProcess;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;
@@ -39,23 +36,7 @@ class MigrationTest {
     }
 
     private Result sadvise(Object... words) {
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
-        int status = Main.run(
-                new Terminal(
-                        InputStream.nullInputStream(),
-                        new PrintWriter(out),
-                        new PrintWriter(err),
-                        false,
-                        false,
-                        false,
-                        200,
-                        login.environment(),
-                        login.home(),
-                        "u",
-                        Clock.systemUTC()),
-                Stream.of(words).map(Object::toString).toArray(String[]::new));
-        return new Result(status, out.toString(), err.toString());
+        return InProcess.as(login).run(Stream.of(words).map(Object::toString).toArray(String[]::new));
     }
 
     /** Checks with an empty history, so that other tests' jobs play no part. */

@@ -25,6 +25,7 @@ import sadvise.job.Request;
 import sadvise.job.Submission;
 import sadvise.job.User;
 import sadvise.lab.Browser;
+import sadvise.lab.InProcess;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;
@@ -191,14 +192,16 @@ class ReportCommandTest {
             String id = login.run("sbatch --parsable -J reported --mem=50M --time=7 --wrap 'sleep 1'")
                     .ok();
             login.awaitEnd(id);
-            assertThat(SavedPast.run(login.environment(), 100, "history", "--name", "reported", "--format", "json")
+            assertThat(InProcess.as(login)
+                            .run("history", "--name", "reported", "--format", "json")
                             .ok())
                     .contains(
                             "\"runs\":1,",
                             "\"mem_requested_mb\":50,",
                             "\"time_requested_s\":420,",
                             "\"last_job_id\":\"" + id + "\"");
-            SavedPast.run(login.environment(), 100, "report", "--site", "--name", "reported", "-o", page.toString())
+            InProcess.as(login)
+                    .run("report", "--site", "--name", "reported", "-o", page.toString())
                     .ok();
             browser.open(page, 1400);
             assertThat(browser.texts("#kinds .grid td")).startsWith("reported", System.getProperty("user.name"), "1");

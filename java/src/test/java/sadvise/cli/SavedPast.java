@@ -1,17 +1,12 @@
 package sadvise.cli;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
-import java.util.Map;
 import java.util.stream.Stream;
+import sadvise.lab.InProcess;
 import sadvise.lab.Result;
 
 /** A saved history that a test builds up, and the command line that reads it. */
@@ -68,18 +63,9 @@ final class SavedPast {
     }
 
     Result sadvise(int columns, String history, String... words) {
-        return run(
-                Map.of(
-                        "HOME",
-                        home.toString(),
-                        "PATH",
-                        "/nonexistent",
-                        "SLURM_CONF",
-                        "/nonexistent",
-                        "SADVISE_SITE_CONFIG",
-                        home + "/site.toml"),
-                columns,
-                Stream.concat(
+        return InProcess.offline(home)
+                .withColumns(columns)
+                .run(Stream.concat(
                                 Stream.of(words),
                                 Stream.of(
                                         "--history",
@@ -87,25 +73,5 @@ final class SavedPast {
                                         "--cluster",
                                         "config/cluster.toml"))
                         .toArray(String[]::new));
-    }
-
-    static Result run(Map<String, String> environment, int columns, String... words) {
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
-        int status = Main.run(
-                new Terminal(
-                        InputStream.nullInputStream(),
-                        new PrintWriter(out),
-                        new PrintWriter(err),
-                        false,
-                        false,
-                        false,
-                        columns,
-                        environment,
-                        Path.of(environment.get("HOME")),
-                        System.getProperty("user.name"),
-                        Clock.system(ZoneOffset.UTC)),
-                words);
-        return new Result(status, out.toString(), err.toString());
     }
 }

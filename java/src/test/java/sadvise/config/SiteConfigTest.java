@@ -57,5 +57,11 @@ class SiteConfigTest {
                 "optional /opt/lib/sadvise.so config=/opt/site.toml\n");
         assertThat(Plugstack.siteConfig(Map.of("SLURM_CONF", etc + "/slurm.conf")))
                 .isEqualTo(Path.of("/opt/site.toml"));
+
+        Map<String, String> withVariable =
+                Map.of("SLURM_CONF", etc + "/slurm.conf", "SADVISE_SITE_CONFIG", "/own.toml");
+        assertThat(Plugstack.siteConfig(withVariable)).isEqualTo(Path.of("/opt/site.toml"));
+        Files.writeString(etc.resolve("plugstack.conf"), "optional /opt/lib/sadvise.so\n");
+        assertThat(Plugstack.siteConfig(withVariable)).isEqualTo(Path.of("/own.toml"));
     }
 }

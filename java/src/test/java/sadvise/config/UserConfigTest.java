@@ -82,9 +82,8 @@ class UserConfigTest {
                 "job.sh",
                 "#!/bin/sh\n# sadvise: caution=high mute=cpu-idle, mem-over mode=off reason=\"two words\"\n",
                 Map.of("SADVISE_MODE", "ask"));
-        Preferences preferences = preferences(config)
-                .then(config.choicesFor(job.submission(), job.cluster()))
-                .then(settings.choices());
+        Preferences preferences =
+                Preferences.forJob(SiteConfig.ABSENT, config, job.submission(), job.cluster(), settings);
         assertThat(preferences.get(Setting.MUTE))
                 .containsExactlyInAnyOrder("mem-tier", "time-over", "cpu-idle", "mem-over");
         assertThat(preferences.get(Setting.REPEAT)).isEqualTo(Setting.Repeat.ALWAYS);

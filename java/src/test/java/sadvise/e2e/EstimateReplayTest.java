@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import sadvise.lab.InProcess;
 
 /** The replay command, on logs that the tests write. */
 class EstimateReplayTest {

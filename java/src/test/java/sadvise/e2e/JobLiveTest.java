@@ -13,6 +13,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import sadvise.job.Memory;
+import sadvise.lab.InProcess;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import sadvise.job.Durations;
+import sadvise.lab.InProcess;
 import sadvise.lab.Result;
 
 /** {@code sadvise job} on saved accounting. */

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import sadvise.lab.InProcess;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;

@@ -5,12 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -22,12 +18,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
-import sadvise.cli.Main;
-import sadvise.cli.Terminal;
 import sadvise.job.Memory;
 import sadvise.job.TimeLimit;
+import sadvise.lab.InProcess;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
+import sadvise.lab.Result;
 import sadvise.lab.Shell;
 import sadvise.script.Words;
 
@@ -100,21 +96,7 @@ class ScriptAgreementTest {
 
     /** Slurm is kept out of reach, so that only the script, the environment and the arguments decide. */
     private static List<JsonNode> check(Path home, int index, GeneratedRequest request) throws IOException {
-        Map<String, String> environment = new HashMap<>(request.environment());
-        environment.putAll(Map.of("HOME", home.toString(), "PATH", home.toString()));
-        StringWriter out = new StringWriter();
-        Terminal terminal = new Terminal(
-                InputStream.nullInputStream(),
-                new PrintWriter(out),
-                new PrintWriter(new StringWriter()),
-                false,
-                false,
-                false,
-                0,
-                environment,
-                home,
-                "ada",
-                Clock.systemUTC());
+
         Stream<String> command = Stream.of(
                 "check",
                 "--scheduler",
@@ -123,13 +105,11 @@ class ScriptAgreementTest {
                 "json",
                 home.resolve(index + ".sh").toString(),
                 "--");
-        assertThat(Main.run(
-                        terminal,
-                        Stream.concat(command, request.arguments().stream()).toArray(String[]::new)))
-                .isLessThan(2);
-        return JSON.readerFor(JsonNode.class)
-                .<JsonNode>readValues(out.toString())
-                .readAll();
+        Result result = InProcess.offline(home)
+                .with(request.environment())
+                .run(Stream.concat(command, request.arguments().stream()).toArray(String[]::new));
+        assertThat(result.status()).isLessThan(2);
+        return JSON.readerFor(JsonNode.class).<JsonNode>readValues(result.out()).readAll();
     }
 
     /** Where nothing was asked, the job must show the cluster's default. */

@@ -1,4 +1,4 @@
-package sadvise.e2e;
+package sadvise.lab;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,15 +10,15 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.HashMap;
 import java.util.Map;
 import sadvise.cli.Main;
 import sadvise.cli.Terminal;
-import sadvise.lab.Result;
 
 /** The sadvise command, run in the tests' own JVM and off a terminal. */
-record InProcess(Map<String, String> environment, Path workDir, String user, int columns) {
+public record InProcess(Map<String, String> environment, Path workDir, String user, int columns) {
     /** On a machine with no Slurm and no config. */
-    static InProcess offline(Path home) {
+    public static InProcess offline(Path home) {
         return new InProcess(
                 Map.of(
                         "HOME",
@@ -32,15 +32,39 @@ record InProcess(Map<String, String> environment, Path workDir, String user, int
                 200);
     }
 
-    Result run(String... arguments) {
+    /** With a login's Slurm and files, as the user who runs the tests. */
+    public static InProcess as(Login login) {
+        return new InProcess(login.environment(), login.home(), System.getProperty("user.name"), 200);
+    }
+
+    public InProcess with(Map<String, String> variables) {
+        Map<String, String> all = new HashMap<>(environment);
+        all.putAll(variables);
+        return new InProcess(all, workDir, user, columns);
+    }
+
+    public InProcess withColumns(int width) {
+        return new InProcess(environment, workDir, user, width);
+    }
+
+    public Result run(String... arguments) {
+        return run(InputStream.nullInputStream(), false, arguments);
+    }
+
+    /** Runs with a terminal for standard input, at which this is typed. */
+    public Result runTyping(InputStream typed, String... arguments) {
+        return run(typed, true, arguments);
+    }
+
+    private Result run(InputStream in, boolean inIsTerminal, String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int status = Main.run(
                 new Terminal(
-                        InputStream.nullInputStream(),
+                        in,
                         new PrintWriter(out),
                         new PrintWriter(err),
-                        false,
+                        inIsTerminal,
                         false,
                         false,
                         columns,
@@ -53,14 +77,14 @@ record InProcess(Map<String, String> environment, Path workDir, String user, int
     }
 
     /** The message of a command that must exit 2 with no output. */
-    String refusal(String... arguments) {
+    public String refusal(String... arguments) {
         Result result = run(arguments);
         assertThat(result.status()).as(result.toString()).isEqualTo(2);
         assertThat(result.out()).isEmpty();
         return result.err();
     }
 
-    static JsonNode json(Result result) {
+    public static JsonNode json(Result result) {
         try {
             return new ObjectMapper().readTree(result.ok());
         } catch (JsonProcessingException e) {
