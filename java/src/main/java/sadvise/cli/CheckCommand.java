@@ -10,9 +10,12 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import sadvise.advice.Advice;
 import sadvise.advice.Faults;
+import sadvise.file.ScriptFile;
 import sadvise.foreign.Scheduler;
 import sadvise.job.InputException;
 import sadvise.render.AdviceJson;
+import sadvise.render.Verdict;
+import sadvise.render.VerdictText;
 
 @Command(
         name = "check",
@@ -67,7 +70,17 @@ final class CheckCommand extends Subcommand {
     Sources sources = new Sources();
 
     /** What is known, and the checkers that use it. */
-    private record Checkers(Knowledge knowledge, Checker slurm, ForeignChecker foreign) {}
+    private record Checkers(Knowledge knowledge, Checker slurm, ForeignChecker foreign) {
+        List<Verdict> check(String script, String text, Scheduler reader, SbatchWords words) {
+            if (reader != Scheduler.SLURM) {
+                return List.of(foreign.check(script, text, reader, words));
+            }
+            List<Advice> components = slurm.check(script, text, words).components();
+            return IntStream.range(0, components.size())
+                    .mapToObj(i -> Verdict.ofSlurm(script, i, components.get(i)))
+                    .toList();
+        }
+    }
 
     @Override
     int run(Session session) throws InputException {
@@ -82,7 +95,7 @@ final class CheckCommand extends Subcommand {
             String text;
             Scheduler reader;
             try {
-                text = Checker.read(terminal, script);
+                text = ScriptFile.textOf(script, terminal.in());
                 reader = scheduler != null ? scheduler : Scheduler.of(script, text);
             } catch (InputException e) {
                 status = failed(terminal, script, String.valueOf(e.getMessage()));
@@ -94,24 +107,8 @@ final class CheckCommand extends Subcommand {
             // Slurm is asked only once there is a script to judge.
             checkers = checkers == null ? load(session) : checkers;
             try {
-                List<Verdict> verdicts = reader == Scheduler.SLURM
-                        ? ofSlurm(
-                                script,
-                                checkers.slurm
-                                        .check(script, text, words.forSbatch())
-                                        .components())
-                        : List.of(checkers.foreign.check(script, text, reader, words.forSbatch()));
-                for (Verdict verdict : verdicts) {
-                    terminal.out()
-                            .print(
-                                    switch (format) {
-                                        case JSON -> VerdictFormats.json(verdict, checkers.knowledge.skipped(), why);
-                                        case LINES -> VerdictFormats.lines(verdict);
-                                        case TEXT ->
-                                            VerdictFormats.text(verdict, verdicts.size() > 1, terminal.style(), why);
-                                    });
-                    status = Math.max(status, verdict.warns() ? WARNINGS : FINE);
-                }
+                status = Math.max(
+                        status, print(checkers.check(script, text, reader, words), checkers.knowledge, terminal));
             } catch (RuntimeException e) {
                 status = failed(
                         terminal,
@@ -125,15 +122,22 @@ final class CheckCommand extends Subcommand {
     private Checkers load(Session session) throws InputException {
         sources.lsf = lsf;
         Knowledge knowledge = sources.loadWhatThereIs(session);
-        knowledge.skipped().forEach(what -> session.terminal().note("skipped " + what));
+
         Checker checker = new Checker(session, knowledge);
         return new Checkers(knowledge, checker, new ForeignChecker(session, knowledge, checker, lsf));
     }
 
-    private static List<Verdict> ofSlurm(String script, List<Advice> components) {
-        return IntStream.range(0, components.size())
-                .mapToObj(i -> Verdict.ofSlurm(script, i, components.get(i)))
-                .toList();
+    /** Prints one script's verdicts, and gives their exit code. */
+    private int print(List<Verdict> verdicts, Knowledge knowledge, Terminal terminal) {
+        for (Verdict verdict : verdicts) {
+            String shown = switch (format) {
+                case JSON -> AdviceJson.line(verdict, knowledge.skipped(), why) + "\n";
+                case LINES -> VerdictText.forEditors(verdict);
+                case TEXT -> VerdictText.forPeople(verdict, verdicts.size() > 1, terminal.style(), why);
+            };
+            terminal.out().print(shown);
+        }
+        return verdicts.stream().anyMatch(Verdict::warns) ? WARNINGS : FINE;
     }
 
     private int failed(Terminal terminal, String script, String cause) {

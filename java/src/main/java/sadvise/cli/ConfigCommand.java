@@ -13,6 +13,7 @@ import sadvise.config.Preferences;
 import sadvise.config.Setting;
 import sadvise.config.SiteConfig;
 import sadvise.config.UserConfig;
+import sadvise.file.ScriptFile;
 import sadvise.job.InputException;
 import sadvise.job.Plural;
 import sadvise.job.Submission;
@@ -41,7 +42,7 @@ final class ConfigCommand extends Subcommand {
     int run(Session session) throws InputException {
         Terminal terminal = session.terminal();
         UserConfig config = session.config();
-        String text = script == null ? null : Checker.read(terminal, script);
+        String text = script == null ? null : ScriptFile.textOf(script, terminal.in());
         JobSettings settings = JobSettings.read(Objects.requireNonNullElse(script, ""), text, terminal.environment());
         settings.problems().forEach(problem -> terminal.note(problem + " (ignored)"));
         Preferences preferences = script == null

@@ -1,21 +1,16 @@
 package sadvise.cli;
 
-import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
-import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import sadvise.file.TextFile;
+import sadvise.file.OutputFile;
+import sadvise.file.ScriptFile;
 import sadvise.foreign.ForeignScript;
 import sadvise.foreign.Scheduler;
 import sadvise.job.InputException;
@@ -64,10 +59,10 @@ final class ConvertCommand extends Subcommand {
     @Override
     int run(Session session) throws InputException {
         Terminal terminal = session.terminal();
-        String text = Checker.read(terminal, script);
+        String text = ScriptFile.textOf(script, terminal.in());
         ForeignScript foreign = lsf.read(session, session.preferences(script, text), schedulerOf(text), text);
         requireDecoded(text, terminal);
-        if (output == null || output.toString().equals("-")) {
+        if (output == null || OutputFile.isStandardOutput(output)) {
             terminal.out().print(foreign.converted().text());
             if (terminal.out().checkError()) {
                 throw new InputException("cannot write to standard output");
@@ -128,39 +123,12 @@ final class ConvertCommand extends Subcommand {
         }
     }
 
-    /** Writes the file whole or not at all, with the script's permissions if it is new. */
     private void write(Path file, String text) throws InputException {
-        if (Files.isDirectory(file)) {
-            throw new InputException(file + ": is a folder; name a file in it");
-        }
-        try {
-            boolean replaces = force && Files.exists(file);
-            if (replaces && !Files.isRegularFile(file)) {
-                Files.writeString(file, text);
-                return;
-            }
-            Path target = replaces ? file.toRealPath() : file;
-            Path model = replaces ? target : Path.of(script);
-            Path draft = target.resolveSibling(".sadvise-" + UUID.randomUUID());
-            try {
-                Files.writeString(draft, text, StandardOpenOption.CREATE_NEW);
-                if (Files.isRegularFile(model)) {
-                    Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(model));
-                }
-                if (replaces) {
-                    Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-                } else {
-                    Files.move(draft, target);
-                }
-            } finally {
-                Files.deleteIfExists(draft);
-            }
-        } catch (FileAlreadyExistsException e) {
-            throw new InputException(file + ": exists; give --force to replace it", e);
-        } catch (NoSuchFileException e) {
-            throw new InputException("cannot write " + file + ": its folder does not exist", e);
-        } catch (IOException e) {
-            throw new InputException("cannot write " + file + ": " + TextFile.cause(e), e);
+        OutputFile.check(file, List.of());
+        if (force && Files.exists(file)) {
+            OutputFile.write(file, text);
+        } else if (!OutputFile.create(file, text, Path.of(script))) {
+            throw new InputException(file + ": exists; give --force to replace it");
         }
     }
 }

@@ -9,25 +9,20 @@ import sadvise.cluster.Cluster;
 import sadvise.config.Preferences;
 import sadvise.config.Setting;
 import sadvise.estimate.Experience;
-import sadvise.job.InputException;
 import sadvise.job.Submission;
 import sadvise.rule.Situation;
 
 /**
  * Advice on requests rebuilt from accounting, under the settings in force for each.
  *
- * @param borrowed whether the history is a file and the cluster only the one at hand, on which its jobs may never have run
+ * @param borrowed as {@link Sources#borrowsCluster}
  */
 record Counsel(Advisor advisor, Cluster cluster, boolean borrowed, Function<Submission, Preferences> preferences) {
     private static final String UNFIT = "request-unfit";
 
-    static Counsel of(Session session, Sources sources, Cluster cluster, Function<Submission, Preferences> preferences)
-            throws InputException {
-        return new Counsel(
-                session.advisor(),
-                cluster,
-                !sources.historyFiles.isEmpty() && sources.clusterFiles.isEmpty(),
-                preferences);
+    static Counsel of(
+            Session session, Sources sources, Cluster cluster, Function<Submission, Preferences> preferences) {
+        return new Counsel(session.advisor(), cluster, sources.borrowsCluster(), preferences);
     }
 
     /** The rules to mute in a replay. A job that ran fitted the cluster of its day, whatever today's allows. */

@@ -75,7 +75,7 @@ final class Filters {
 
     /** The zone that dates are typed and shown in. A saved file's times are taken as they are written. */
     static ZoneId zone(Sources sources, Terminal terminal) {
-        return sources.historyFiles.isEmpty() ? terminal.clock().getZone() : ZoneOffset.UTC;
+        return sources.isLive() ? terminal.clock().getZone() : ZoneOffset.UTC;
     }
 
     Selection selection(Instant now, ZoneId zone) throws InputException {

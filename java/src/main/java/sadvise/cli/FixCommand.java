@@ -8,12 +8,13 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import sadvise.advice.Advice;
-import sadvise.advice.Advisor;
-import sadvise.config.NearestWord;
+import sadvise.file.ScriptFile;
 import sadvise.foreign.Scheduler;
 import sadvise.job.InputException;
+import sadvise.manual.RulePage;
 import sadvise.render.AdviceText;
 import sadvise.render.Safe;
+import sadvise.render.ScriptDiff;
 import sadvise.rule.script.Fix;
 import sadvise.rule.script.Fixer;
 import sadvise.rule.script.Review;
@@ -64,54 +65,44 @@ final class FixCommand extends Subcommand {
             throw new InputException("name a script's file to fix, as in: sadvise fix job.sh");
         }
         for (String rule : only) {
-            if (!Advisor.ruleNames().contains(rule)) {
-                throw new InputException(
-                        "there is no rule \"" + rule + "\"" + NearestWord.hint(rule, Advisor.ruleNames()));
-            }
+            RulePage.requireRule(rule);
         }
+        Terminal terminal = session.terminal();
         int status = FINE;
         for (String script : words.own()) {
             ScriptFile file;
             Scheduler owner;
             try {
-                file = ScriptFile.read(session.terminal().workDir(), script);
+                file = ScriptFile.read(terminal.workDir(), script);
                 owner = scheduler != null ? scheduler : Scheduler.of(script, file.text());
             } catch (InputException e) {
-                session.terminal().note(String.valueOf(e.getMessage()));
+                terminal.note(String.valueOf(e.getMessage()));
                 status = BAD_INPUT;
                 continue;
             }
             if (owner != Scheduler.SLURM) {
-                session.terminal()
-                        .out()
+                terminal.out()
                         .print(
-                                new AdviceText(session.terminal().style())
+                                new AdviceText(terminal.style())
                                         .line(
                                                 script + ": unchanged, as it is written for " + owner.title()
                                                         + "; sadvise check suggests values in its own syntax, and sadvise convert rewrites it for Slurm"));
                 continue;
             }
-            status = Math.max(
-                    status,
-                    settle(
-                            session.terminal(),
-                            script,
-                            file,
-                            fixer(session, script, words.forSbatch()).fix(file.text())));
+            Fix fix = fixer(session, script, words).fix(file.text());
+            status = Math.max(status, settle(terminal, script, file, fix));
         }
         return status;
     }
 
-    private Fixer fixer(Session session, String script, List<String> sbatchWords) throws InputException {
+    private Fixer fixer(Session session, String script, SbatchWords words) throws InputException {
         if (checker == null) {
-            Knowledge knowledge = sources.loadWhatThereIs(session);
-            knowledge.skipped().forEach(what -> session.terminal().note("skipped " + what));
-            checker = new Checker(session, knowledge);
+            checker = new Checker(session, sources.loadWhatThereIs(session));
         }
         Checker advisor = checker;
         return new Fixer(
                 text -> {
-                    Checker.Checked checked = advisor.check(script, text, sbatchWords);
+                    Checker.Checked checked = advisor.check(script, text, words);
                     return new Review(
                             ScriptContext.of(
                                     checked.components().get(0).situation(),

@@ -19,6 +19,7 @@ import sadvise.history.Run;
 import sadvise.job.Change;
 import sadvise.job.Option;
 import sadvise.job.Request;
+import sadvise.render.Verdict;
 import sadvise.rule.Finding;
 import sadvise.rule.Severity;
 import sadvise.script.SubmitCommand;
@@ -43,7 +44,7 @@ final class ForeignChecker {
         this.namesRun = knowledge.runs().stream().map(Run::name).collect(Collectors.toSet());
     }
 
-    Verdict check(String script, String text, Scheduler scheduler, List<String> sbatchWords) {
+    Verdict check(String script, String text, Scheduler scheduler, SbatchWords typed) {
         Preferences preferences = session.preferences(script, text);
         ForeignScript foreign = lsf.read(session, preferences, scheduler, text);
         List<String> assumed = foreign.remarks().stream()
@@ -59,7 +60,7 @@ final class ForeignChecker {
         boolean lostQueue = !partitions.isEmpty()
                 && !asked.partitions().isEmpty()
                 && asked.partitions().stream().noneMatch(partitions::contains)
-                && SubmitCommand.parse("sbatch", sbatchWords).options().stream()
+                && SubmitCommand.parse("sbatch", typed.forSbatch()).options().stream()
                         .map(Option::name)
                         .noneMatch("partition"::equals);
         if (lostQueue) {
@@ -72,8 +73,10 @@ final class ForeignChecker {
                 && namesRun.contains(HistoryFiles.nameOfUnnamed(text))) {
             words.add("--job-name=" + HistoryFiles.nameOfUnnamed(text));
         }
-        words.addAll(sbatchWords);
-        Advice advice = checker.check(script, converted, words).components().get(0);
+        words.addAll(typed.forSbatch());
+        Advice advice = checker.check(script, converted, new SbatchWords(typed.own(), words))
+                .components()
+                .get(0);
 
         Set<String> muted = preferences.get(Setting.MUTE);
         // With a value unread, advice would be on a request that nobody made. A finding with no line is on the sbatch

@@ -1,17 +1,14 @@
 package sadvise.cli;
 
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.Cluster;
 import sadvise.history.Receipt;
@@ -35,7 +32,7 @@ import sadvise.slurm.accounting.Tally;
  */
 record FoundJob(List<JobRecord> records, List<JobRecord> queued, Knowledge knowledge, Set<Tally.Missing> missing) {
     static FoundJob find(String id, Sources sources, Session session) throws InputException {
-        return sources.historyFiles.isEmpty() ? inSlurm(id, sources, session) : inFiles(id, sources, session);
+        return sources.isLive() ? inSlurm(id, sources, session) : inFiles(id, sources, session);
     }
 
     /** The options that the controller shows for one of the records. */
@@ -82,7 +79,7 @@ record FoundJob(List<JobRecord> records, List<JobRecord> queued, Knowledge knowl
             missing.addAll(tally.missing());
             tally.faults().forEach(fault -> session.terminal().note(file + ": " + fault));
         }
-        String files = sources.historyFiles.stream().map(Path::toString).collect(Collectors.joining(", "));
+        String files = sources.historyNames();
         if (runs.isEmpty()) {
             throw new InputException("the history in " + files + " is empty: it has no job");
         }
@@ -93,35 +90,20 @@ record FoundJob(List<JobRecord> records, List<JobRecord> queued, Knowledge knowl
         String owner = sources.user != null
                 ? sources.user
                 : records.get(records.size() - 1).run().user();
-        if (sources.user != null
-                && records.removeIf(
-                        job -> !job.run().user().isEmpty() && !job.run().user().equals(owner))
-                && records.isEmpty()) {
+        if (sources.user != null) {
+            records.removeIf(
+                    job -> !job.run().user().isEmpty() && !job.run().user().equals(owner));
+        }
+        if (records.isEmpty()) {
             throw new InputException("job " + id + " in " + files + " is not a job of " + owner);
         }
-        List<Run> own = runs.values().stream()
-                .filter(run -> run.user().isEmpty() || run.user().equals(owner))
-                .toList();
-        Instant last = own.stream()
-                .flatMap(run -> Stream.of(run.submit(), run.start(), run.end()))
-                .filter(Objects::nonNull)
-                .max(Comparator.naturalOrder())
-                .map(time -> time.plusSeconds(1))
-                .orElseGet(session.terminal().clock()::instant);
+        Cluster cluster = sources.clusterIfAny(session, session.terminal()::note);
         return new FoundJob(
                 records,
                 List.of(),
-                new Knowledge(clusterIfAny(sources, session), User.named(owner), own, List.of(), last, List.of()),
+                Knowledge.ofSaved(
+                        cluster, owner, runs.values(), session.terminal().clock(), List.of()),
                 missing);
-    }
-
-    private static Cluster clusterIfAny(Sources sources, Session session) throws InputException {
-        try {
-            return sources.cluster(session);
-        } catch (SlurmException e) {
-            session.terminal().note("skipped the cluster's nodes and limits: " + e.getMessage());
-            return Cluster.UNKNOWN;
-        }
     }
 
     private static FoundJob inSlurm(String id, Sources sources, Session session) throws InputException {
@@ -147,20 +129,12 @@ record FoundJob(List<JobRecord> records, List<JobRecord> queued, Knowledge knowl
                 throw e;
             }
             // Asking a controller that is down for its nodes would only double the wait.
-            String skipped = "the cluster and your other jobs: " + e.getMessage();
-            session.terminal().note("skipped " + skipped);
-            User owner = User.named(records.get(0).run().user());
-            return new FoundJob(
-                    records,
-                    List.of(),
-                    new Knowledge(
-                            Cluster.UNKNOWN,
-                            owner,
-                            List.of(),
-                            List.of(),
-                            session.terminal().clock().instant(),
-                            List.of(skipped)),
-                    Set.of());
+            Knowledge knowledge = Knowledge.none(
+                    User.named(records.get(0).run().user()),
+                    session.terminal().clock(),
+                    "the cluster and your other jobs: " + e.getMessage());
+            knowledge.skips().forEach(session.terminal()::note);
+            return new FoundJob(records, List.of(), knowledge, Set.of());
         }
         if (records.isEmpty()) {
             throw noAccounting != null
@@ -175,9 +149,7 @@ record FoundJob(List<JobRecord> records, List<JobRecord> queued, Knowledge knowl
             throw new InputException("job " + id + " is not a job of " + sources.user);
         }
         sources.user = owner.equals(session.terminal().userName()) ? null : owner;
-        Knowledge knowledge = sources.loadWhatThereIs(session);
-        knowledge.skipped().forEach(what -> session.terminal().note("skipped " + what));
-        return new FoundJob(records, queued, knowledge, Set.of());
+        return new FoundJob(records, queued, sources.loadWhatThereIs(session), Set.of());
     }
 
     /** Accounting lags the controller by seconds, and does not follow why a job waits. */

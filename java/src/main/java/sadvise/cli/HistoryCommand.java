@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import sadvise.file.OutputFile;
 import sadvise.job.InputException;
 import sadvise.render.Style;
 import sadvise.report.Export;
@@ -75,38 +76,38 @@ final class HistoryCommand extends Subcommand {
         if (form != null && format != null) {
             throw new InputException("--export and --format each choose the output; give one of them");
         }
-        if (output != null) {
-            OutputFile.check(output, sources);
+        Path file = output == null || OutputFile.isStandardOutput(output) ? null : output;
+        if (file != null) {
+            OutputFile.check(file, sources.files());
         }
-        Review review = Review.of(session, sources, filters);
+        UserReview review = UserReview.of(session, sources, filters);
         List<Kind> kinds = review.kinds();
         if (kinds.isEmpty()) {
             String cause = review.whyEmpty(session, sources, filters);
-            if (form != null || output != null) {
+            if (form != null || file != null) {
                 throw new InputException(cause + "; nothing was written");
             }
             terminal.note(cause);
         }
-        boolean shown = output == null && terminal.outIsTerminal();
         String text = form != null
                 ? exported(form, kinds, terminal)
                 : switch (Objects.requireNonNullElse(format, Format.TEXT)) {
                     case TEXT ->
-                        kinds.isEmpty()
-                                ? ""
-                                : HistoryText.of(
-                                        kinds,
-                                        shown && !all ? SHOWN_ON_A_TERMINAL : kinds.size(),
-                                        output == null ? terminal.style() : Style.PLAIN);
+                        file == null ? table(kinds, terminal) : HistoryText.of(kinds, kinds.size(), Style.PLAIN);
                     case CSV -> HistoryData.csv(kinds);
                     case JSON -> HistoryData.json(kinds);
                 };
-        if (output == null) {
+        if (file == null) {
             terminal.out().print(text);
         } else {
-            OutputFile.write(output, text);
+            OutputFile.write(file, text);
         }
         return FINE;
+    }
+
+    private String table(List<Kind> kinds, Terminal terminal) {
+        int shown = terminal.outIsTerminal() && !all ? SHOWN_ON_A_TERMINAL : kinds.size();
+        return kinds.isEmpty() ? "" : HistoryText.of(kinds, shown, terminal.style());
     }
 
     private static String exported(Export form, List<Kind> kinds, Terminal terminal) throws InputException {

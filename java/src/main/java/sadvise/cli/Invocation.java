@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.advice.Draft;
+import sadvise.file.ScriptFile;
 import sadvise.job.InputException;
 import sadvise.job.Submission;
 import sadvise.job.User;
@@ -38,12 +39,10 @@ record Invocation(Draft draft, Sbatch reading) {
                 .scriptPath(terminal.workDir().toString())
                 .filter(file -> new File(file).isFile());
         try {
-            return of(
-                    terminal,
-                    words,
-                    fromStdin
-                            ? Checker.read(terminal, "-")
-                            : path.isPresent() ? Checker.read(terminal, path.get()) : null);
+            if (fromStdin) {
+                return of(terminal, words, ScriptFile.textOf("-", terminal.in()));
+            }
+            return of(terminal, words, path.isPresent() ? ScriptFile.textOf(path.get()) : null);
         } catch (InputException unreadable) {
             return of(terminal, words, null);
         }
@@ -57,10 +56,16 @@ record Invocation(Draft draft, Sbatch reading) {
 
     /** The submission of its first component. */
     Submission submission(User user, Instant at) {
-        return draft.submission(
-                user,
-                at,
-                reading.components().get(0).request(),
-                draft.inputPaths().stream().map(Checker::sizeOf).toList());
+        return draft.submission(user, at, reading.components().get(0).request(), inputSizes());
+    }
+
+    List<Long> inputSizes() {
+        return draft.inputPaths().stream().map(Invocation::sizeOf).toList();
+    }
+
+    /** In bytes; negative for what is not a file. */
+    static long sizeOf(String path) {
+        File file = new File(path);
+        return file.isFile() ? file.length() : -1;
     }
 }

@@ -1,8 +1,6 @@
 package sadvise.cli;
 
 import java.io.File;
-import java.nio.file.InvalidPathException;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -17,7 +15,7 @@ import sadvise.config.JobSettings;
 import sadvise.config.Preferences;
 import sadvise.config.Setting;
 import sadvise.estimate.Experience;
-import sadvise.file.TextFile;
+import sadvise.file.ScriptFile;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.job.InputException;
@@ -129,10 +127,9 @@ final class JobCommand extends Subcommand {
     }
 
     private Set<String> muted(Preferences preferences, Knowledge knowledge) {
-        Set<String> muted = new HashSet<>(preferences.get(Setting.MUTE));
-        // Saved history may be from another cluster, or from partitions that are long gone.
-        if (!sources.historyFiles.isEmpty() && sources.clusterFiles.isEmpty() && scale == null) {
-            muted.add("request-unfit");
+        Set<String> muted = preferences.get(Setting.MUTE);
+        if (sources.borrowsCluster() && scale == null) {
+            muted = Counsel.mutedForThePast(muted);
         }
         return knowledge.hasHistory() ? muted : Advisor.withoutHistory(muted);
     }
@@ -157,15 +154,15 @@ final class JobCommand extends Subcommand {
             return null;
         }
         try {
-            return TextFile.read(file.toPath(), Checker.MAX_SCRIPT_BYTES);
-        } catch (InputException | InvalidPathException unreadable) {
+            return ScriptFile.textOf(file.getPath());
+        } catch (InputException unreadable) {
             return null;
         }
     }
 
     private @Nullable LiveUse live(Subject subject, Session session) {
         Run run = subject.run();
-        if (run.state() != RunState.RUNNING || !sources.historyFiles.isEmpty()) {
+        if (run.state() != RunState.RUNNING || !sources.isLive()) {
             return null;
         }
         String cause = run.user().equals(session.terminal().userName())

@@ -1,7 +1,12 @@
 package sadvise.cli;
 
+import java.time.Clock;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import sadvise.cluster.Cluster;
 import sadvise.estimate.Experience;
 import sadvise.history.Receipt;
@@ -16,6 +21,34 @@ import sadvise.job.User;
  */
 record Knowledge(
         Cluster cluster, User user, List<Run> runs, List<Receipt> receipts, Instant now, List<String> skipped) {
+    /** One user's part of a saved history. Runs that name no user count as theirs. */
+    static Knowledge ofSaved(Cluster cluster, String user, Collection<Run> saved, Clock clock, List<String> skipped) {
+        List<Run> own = saved.stream()
+                .filter(run -> run.user().isEmpty() || run.user().equals(user))
+                .toList();
+        return new Knowledge(cluster, User.named(user), own, List.of(), justAfter(own, clock), skipped);
+    }
+
+    /** Where Slurm is out of reach. */
+    static Knowledge none(User user, Clock clock, String skipped) {
+        return new Knowledge(Cluster.UNKNOWN, user, List.of(), List.of(), clock.instant(), List.of(skipped));
+    }
+
+    /** The moment after the runs' last event; the present if they have no times. */
+    static Instant justAfter(List<Run> runs, Clock clock) {
+        return runs.stream()
+                .flatMap(run -> Stream.of(run.submit(), run.start(), run.end()))
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .map(time -> time.plusSeconds(1))
+                .orElseGet(clock::instant);
+    }
+
+    /** A note for each thing that was skipped. */
+    List<String> skips() {
+        return skipped.stream().map(what -> "skipped " + what).toList();
+    }
+
     /** Whether the runs are all that there are, so that finding none means that none ran. */
     boolean hasHistory() {
         return !runs.isEmpty() || skipped.isEmpty();

@@ -63,7 +63,7 @@ final class LiveHistory {
     private static List<Run> fromSlurm(Session session, Visit own, String user, @Nullable Instant through)
             throws SlurmException {
         List<Run> runs = new ArrayList<>();
-        try (Progress progress = Sources.reading(session)) {
+        try (Progress progress = session.terminal().progress("reading history", 0)) {
             new HistorySync(session.slurm(), own.store(), own.source(), own.clock(), session.terminal()::note)
                     .read(user, through, own.site().historyWindow(), fresh -> {
                         runs.addAll(fresh);

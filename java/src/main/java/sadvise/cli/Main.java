@@ -130,8 +130,8 @@ public final class Main {
                 && !unmatched.getUnmatched().isEmpty()) {
             String word = unmatched.getUnmatched().get(0);
             if (unmatched.isUnknownOption()) {
-                boolean forSbatch = command.getCommandSpec().userObject() instanceof CheckCommand
-                        || command.getCommandName().equals("fix");
+                Object own = command.getCommandSpec().userObject();
+                boolean forSbatch = own instanceof CheckCommand || own instanceof FixCommand;
                 cause += forSbatch
                         ? "; options for sbatch go after --"
                         : NearestWord.hint(

@@ -1,11 +1,11 @@
 package sadvise.cli;
 
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -31,6 +31,7 @@ import sadvise.policy.Policy;
 import sadvise.render.LuaPolicy;
 import sadvise.render.Safe;
 import sadvise.replay.PolicyPreview;
+import sadvise.replay.PreviewText;
 import sadvise.service.ClusterFiles;
 import sadvise.service.NameService;
 import sadvise.slurm.Associations;
@@ -87,22 +88,19 @@ final class PolicyCommand extends Subcommand {
                     .println(Safe.text(path + " is valid, with "
                             + Plural.of(site.policy().limits().size(), "limit") + "."));
             for (Limit limit : site.policy().limits()) {
-                Limit.Escalation then = limit.escalation();
-                terminal.out()
-                        .print(terminal.style()
-                                .paragraph(
-                                        limit.name() + ": " + limit.action().label()
-                                                + (then == null
-                                                        ? ""
-                                                        : ", then " + then.to().label() + " after " + then.after())
-                                                + (limit.from() == null ? "" : ", from " + limit.from())
-                                                + (limit.until() == null ? "" : ", until " + limit.until()),
-                                        2,
-                                        4));
+                terminal.out().print(terminal.style().paragraph(summary(limit), 2, 4));
             }
             List<String> doubts = doubts(site, session);
             doubts.forEach(terminal::note);
             return doubts.isEmpty() ? FINE : WARNINGS;
+        }
+
+        private static String summary(Limit limit) {
+            Limit.Escalation then = limit.escalation();
+            return limit.name() + ": " + limit.action().label()
+                    + (then == null ? "" : ", then " + then.to().label() + " after " + then.after())
+                    + (limit.from() == null ? "" : ", from " + limit.from())
+                    + (limit.until() == null ? "" : ", until " + limit.until());
         }
 
         private static List<String> doubts(SiteConfig site, Session session) throws InputException {
@@ -154,7 +152,8 @@ final class PolicyCommand extends Subcommand {
                 names = "--since",
                 paramLabel = "WHEN",
                 description = "How far back to ask Slurm: a date, or an age such as 30d (the default).")
-        String since = "30d";
+        @Nullable
+        String since;
 
         @Mixin
         Sources sources = new Sources();
@@ -163,18 +162,14 @@ final class PolicyCommand extends Subcommand {
         int run(Session session) throws InputException {
             SiteConfig site = load(file != null ? file : session.siteFile());
             Terminal terminal = session.terminal();
-            Cluster cluster = Cluster.UNKNOWN;
-            try {
-                cluster = sources.cluster(session);
-            } catch (SlurmException e) {
-                terminal.note("skipped the cluster's nodes and defaults: " + e.getMessage());
-            }
+            sources.refuseSinceOnFiles(since);
+            Cluster cluster = sources.clusterIfAny(session, terminal::note);
             List<Run> log = new ArrayList<>(sources.savedRuns(session));
-            if (sources.historyFiles.isEmpty()) {
+            if (sources.isLive()) {
                 new Sacct(session.slurm())
                         .runs(
                                 sources.user,
-                                Times.since(since, terminal.clock()),
+                                Times.since(Objects.requireNonNullElse(since, "30d"), terminal.clock()),
                                 terminal.clock().instant().plusSeconds(60),
                                 log::add)
                         .notes()
@@ -185,7 +180,12 @@ final class PolicyCommand extends Subcommand {
             PolicyPreview preview =
                     new PolicyPreview(site.policy(), cluster, site.preferences().tuning(), session.advisor());
             preview.run(log, name -> byGroup ? withGroups(name) : User.named(name));
-            print(preview, site.policy(), log, terminal);
+            terminal.out()
+                    .print(PreviewText.of(
+                            preview,
+                            site.policy(),
+                            log.stream().map(Run::user).distinct().count(),
+                            terminal.style()));
             return FINE;
         }
 
@@ -195,39 +195,6 @@ final class PolicyCommand extends Subcommand {
             } catch (InputException goneOrFromElsewhere) {
                 return User.named(name);
             }
-        }
-
-        private static void print(PolicyPreview preview, Policy policy, List<Run> log, Terminal terminal) {
-            PrintWriter out = terminal.out();
-            out.println("Judged " + Plural.of(preview.submissions(), "submission") + " of "
-                    + Plural.of(log.stream().map(Run::user).distinct().count(), "user") + ".");
-            int width = Math.max(
-                    4,
-                    preview.rows().stream()
-                            .mapToInt(row -> Safe.text(row.user()).length())
-                            .max()
-                            .orElse(0));
-            String layout = "  %-" + width + "s  %7s  %7s  %14s  %7s%n";
-            for (Limit limit : policy.limits()) {
-                List<PolicyPreview.Row> rows = preview.rows().stream()
-                        .filter(row -> row.limit().equals(limit.name()))
-                        .toList();
-                out.println("\n" + terminal.style().bold(limit.name()) + ": "
-                        + Plural.of(
-                                rows.stream().mapToInt(PolicyPreview.Row::total).sum(), "submission") + " of "
-                        + Plural.of(rows.size(), "user"));
-                if (!rows.isEmpty()) {
-                    out.printf(layout, "user", "warned", "capped", "needs a reason", "refused");
-                }
-                rows.forEach(row -> out.printf(
-                        layout, Safe.text(row.user()), row.warned(), row.capped(), row.needReason(), row.refused()));
-            }
-            out.print("\n"
-                    + terminal.style()
-                            .paragraph(
-                                    "This sets the limits' dates aside, and assumes that every warning was shown and that nobody gave a reason or changed a request. Script rules cannot be replayed.",
-                                    0,
-                                    0));
         }
     }
 

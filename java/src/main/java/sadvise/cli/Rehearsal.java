@@ -1,11 +1,7 @@
 package sadvise.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -64,15 +60,8 @@ public final class Rehearsal {
                 Files.writeString(folder.resolve("history.txt"), history()).toString();
         Files.writeString(folder.resolve("site.toml"), "[[limit]]\nname = \"memory\"\nmax_mem = \"64G\"\n");
         submit(folder, environment, script);
-        PrintWriter nowhere = new PrintWriter(OutputStream.nullOutputStream(), false, UTF_8);
-        Terminal terminal = new Terminal(
+        Terminal terminal = Terminal.silent(
                 InputStream.nullInputStream(),
-                nowhere,
-                nowhere,
-                false,
-                false,
-                false,
-                0,
                 environment,
                 folder,
                 System.getProperty("user.name"),

@@ -18,6 +18,7 @@ import sadvise.advice.Advisor;
 import sadvise.cluster.Cluster;
 import sadvise.config.Preferences;
 import sadvise.config.Setting;
+import sadvise.file.OutputFile;
 import sadvise.history.Run;
 import sadvise.job.Caution;
 import sadvise.job.InputException;
@@ -86,18 +87,15 @@ final class ReplayCommand extends Subcommand {
     int run(Session session) throws InputException {
         Terminal terminal = session.terminal();
         sources.historyFiles.addAll(files);
-        boolean live = sources.historyFiles.isEmpty();
         if (allUsers && sources.user != null) {
             throw new InputException("--all-users and --user each choose whom to replay; give one of them");
         }
-        if (since != null && !live) {
-            throw new InputException("--since says how far back to ask Slurm; a file is replayed whole");
-        }
+        sources.refuseSinceOnFiles(since);
         if (decisions != null) {
-            OutputFile.check(decisions, sources);
+            OutputFile.check(decisions, sources.files());
         }
         // A saved log may be of another cluster than the one at hand.
-        Cluster cluster = live || !sources.clusterFiles.isEmpty() ? sources.cluster(session) : Cluster.UNKNOWN;
+        Cluster cluster = sources.borrowsCluster() ? Cluster.UNKNOWN : sources.cluster(session);
         List<String> faults = new ArrayList<>();
         List<Run> log = read(session, faults);
         Preferences preferences = session.preferences();
@@ -108,7 +106,7 @@ final class ReplayCommand extends Subcommand {
         Advisor advisor = session.advisor();
         StringBuilder table = new StringBuilder(Decision.HEADER).append('\n');
         Replay replay;
-        try (Progress progress = Progress.of(terminal.err(), terminal.errIsTerminal(), "replaying", log.size())) {
+        try (Progress progress = terminal.progress("replaying", log.size())) {
             replay = Replay.of(
                     log,
                     cluster.accounting(),
@@ -133,10 +131,10 @@ final class ReplayCommand extends Subcommand {
 
     private List<Run> read(Session session, List<String> faults) throws InputException {
         Terminal terminal = session.terminal();
-        boolean live = sources.historyFiles.isEmpty();
+        boolean live = sources.isLive();
         String user = sources.user != null || allUsers || !live ? sources.user : terminal.userName();
         Map<Run.Key, Run> runs = new LinkedHashMap<>();
-        try (Progress progress = Progress.of(terminal.err(), terminal.errIsTerminal(), "reading history", 0)) {
+        try (Progress progress = terminal.progress("reading history", 0)) {
             Consumer<Run> keep = run -> {
                 if (live || user == null || run.user().isEmpty() || run.user().equals(user)) {
                     runs.put(run.key(), run);

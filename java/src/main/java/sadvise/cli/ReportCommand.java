@@ -5,6 +5,7 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import sadvise.file.OutputFile;
 import sadvise.job.InputException;
 import sadvise.render.Progress;
 import sadvise.render.Safe;
@@ -42,9 +43,9 @@ final class ReportCommand extends Subcommand {
         if (site && sources.user != null) {
             throw new InputException("--site is about all users, and --user about one; give one of them");
         }
-        boolean toFile = !output.toString().equals("-");
+        boolean toFile = !OutputFile.isStandardOutput(output);
         if (toFile) {
-            OutputFile.check(output, sources);
+            OutputFile.check(output, sources.files());
         }
         String html = (site ? SiteReview.report(session, sources, filters) : own(session)).html();
         if (toFile) {
@@ -58,11 +59,11 @@ final class ReportCommand extends Subcommand {
 
     private Report own(Session session) throws InputException {
         Terminal terminal = session.terminal();
-        Review review = Review.of(session, sources, filters);
+        UserReview review = UserReview.of(session, sources, filters);
         if (review.kinds().isEmpty()) {
             throw new InputException(review.whyEmpty(session, sources, filters));
         }
-        Progress progress = Progress.of(terminal.err(), terminal.errIsTerminal(), "replaying advice", 0);
+        Progress progress = terminal.progress("replaying advice", 0);
         try (progress) {
             Knowledge knowledge = review.knowledge();
             return new Report(
@@ -70,7 +71,7 @@ final class ReportCommand extends Subcommand {
                     false,
                     knowledge.cluster(),
                     filters.typed(),
-                    knowledge.skipped().stream().map(what -> "skipped " + what).toList(),
+                    knowledge.skips(),
                     terminal.clock().instant(),
                     Filters.zone(sources, terminal));
         }

@@ -11,6 +11,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import sadvise.cluster.Cluster;
+import sadvise.file.ScriptFile;
 import sadvise.history.Run;
 import sadvise.job.InputException;
 import sadvise.job.Request;
@@ -23,9 +24,9 @@ import sadvise.scaling.ScalingJson;
 import sadvise.scaling.ScalingReport;
 import sadvise.scaling.ScalingText;
 import sadvise.scaling.Trial;
+import sadvise.scaling.TrialRun;
 import sadvise.script.Sbatch;
 import sadvise.script.Signatures;
-import sadvise.script.SubmitCommand;
 import sadvise.slurm.Sacct;
 import sadvise.slurm.accounting.JobRecord;
 import sadvise.slurm.text.Values;
@@ -85,7 +86,7 @@ final class ScalingCommand extends Subcommand {
         if (words.own().size() != 1) {
             throw new InputException("name one script, as in: sadvise scaling solve.sh; its arguments go after --");
         }
-        if (counts != null && (jobs != null || sources.user != null || !sources.historyFiles.isEmpty())) {
+        if (counts != null && (jobs != null || sources.user != null || !sources.isLive())) {
             throw new InputException(
                     "--run submits new jobs of your own, so it cannot go with --history, --jobs or --user");
         }
@@ -93,17 +94,9 @@ final class ScalingCommand extends Subcommand {
             throw new InputException("--dry-run goes with --run");
         }
         String script = words.own().get(0);
-        SubmitCommand typed = SubmitCommand.parse("sbatch", words.forSbatch());
-        int split = words.forSbatch().size()
-                - (typed.command().isEmpty() ? 0 : typed.arguments().size() + 1);
-        List<String> options = words.forSbatch().subList(0, split);
-        List<String> command = Stream.concat(
-                        Stream.of(script.startsWith("-") ? "./" + script : script),
-                        words.forSbatch().stream().skip(split))
-                .toList();
-        ScalingReport report = counts == null
-                ? report(session, script, options, command)
-                : test(session, script, parseCounts(counts), options, command);
+
+        ScalingReport report =
+                counts == null ? report(session, script, words) : test(session, script, parseCounts(counts), words);
         if (report != null) {
             session.terminal()
                     .out()
@@ -116,18 +109,13 @@ final class ScalingCommand extends Subcommand {
         return report != null && counts != null && report.lines().isEmpty() ? BAD_INPUT : FINE;
     }
 
-    private @Nullable ScalingReport test(
-            Session session, String script, List<Integer> cpus, List<String> options, List<String> command)
+    private @Nullable ScalingReport test(Session session, String script, List<Integer> cpus, SbatchWords words)
             throws InputException {
         Terminal terminal = session.terminal();
         if (!new File(script).isFile() && new File(script).exists()) {
             throw new InputException(script + ": not a regular file, and each trial must read it again");
         }
-        Sbatch reading = Sbatch.read(
-                Checker.read(terminal, script.equals("-") ? "./-" : script),
-                script,
-                joined(options, command),
-                terminal.environment());
+        Sbatch reading = read(terminal, script, words);
         if (!reading.problems().isEmpty()) {
             throw new InputException("sbatch would refuse " + script + ": "
                     + reading.problems().get(0).cause());
@@ -153,8 +141,9 @@ final class ScalingCommand extends Subcommand {
             terminal.note("nothing was submitted");
             return null;
         }
-        TrialRun run = new TrialRun(terminal);
-        List<String> ids = run.submit(trials, options, command);
+        TrialRun run = new TrialRun(terminal.environment(), terminal.clock(), terminal::note);
+        List<String> command = words.command(script);
+        List<String> ids = run.submit(trials, words.options(), command);
         terminal.note("submitted " + String.join(", ", ids) + "; they go on if you press Ctrl-C"
                 + "\n  to see the report later: sadvise scaling " + Safe.shellWord(command.get(0)) + " --jobs "
                 + String.join(",", ids) + "\n  to stop the test:        scancel " + String.join(" ", ids));
@@ -163,21 +152,17 @@ final class ScalingCommand extends Subcommand {
         return ScalingReport.of(script, runs, only.request(), cluster);
     }
 
-    private ScalingReport report(Session session, String script, List<String> options, List<String> command)
-            throws InputException {
+    private ScalingReport report(Session session, String script, SbatchWords words) throws InputException {
         Terminal terminal = session.terminal();
         List<String> ids = new ArrayList<>();
         for (String id : jobs == null ? List.<String>of() : Values.split(jobs, ",")) {
             ids.add(JobCommand.jobId(id));
         }
         Request request = new File(script).isFile()
-                ? Sbatch.read(Checker.read(terminal, script), script, joined(options, command), terminal.environment())
-                        .components()
-                        .get(0)
-                        .request()
+                ? read(terminal, script, words).components().get(0).request()
                 : null;
         Knowledge knowledge = sources.load(session);
-        knowledge.skipped().forEach(what -> terminal.note("skipped " + what));
+        knowledge.skips().forEach(terminal::note);
         List<Run> runs;
         if (ids.isEmpty()) {
             if (knowledge.runs().isEmpty()) {
@@ -185,19 +170,20 @@ final class ScalingCommand extends Subcommand {
                         "the history of " + knowledge.user().name() + " is empty; to make one, add --run 1,2,4,8");
             }
             Signature signature = Signatures.of(
-                    joined(List.of("sbatch"), joined(options, command)),
+                    Stream.concat(Stream.of("sbatch"), words.submitting(script).stream())
+                            .toList(),
                     terminal.workDir().toString());
             runs = Candidates.runsOf(
                     knowledge.experience(),
                     signature,
                     request == null ? script : request.name(),
-                    command.size() > 1,
+                    words.command(script).size() > 1,
                     terminal::note);
             if (runs.isEmpty()) {
                 throw new InputException("the history has no run of " + script + "; to test it, add --run 1,2,4,8");
             }
         } else {
-            runs = sources.historyFiles.isEmpty()
+            runs = sources.isLive()
                     ? new Sacct(session.slurm())
                             .byId(ids).stream().map(JobRecord::run).toList()
                     : knowledge.runs().stream()
@@ -228,7 +214,8 @@ final class ScalingCommand extends Subcommand {
         return counts;
     }
 
-    private static List<String> joined(List<String> first, List<String> second) {
-        return Stream.concat(first.stream(), second.stream()).toList();
+    private static Sbatch read(Terminal terminal, String script, SbatchWords words) throws InputException {
+        return Invocation.of(terminal, words.submitting(script), ScriptFile.textOf(script))
+                .reading();
     }
 }

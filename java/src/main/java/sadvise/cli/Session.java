@@ -1,10 +1,6 @@
 package sadvise.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -46,19 +42,7 @@ final class Session implements AutoCloseable {
 
     /** A session that reports nothing, for a submission whose streams are sbatch's. */
     Session quiet() {
-        PrintWriter nowhere = new PrintWriter(OutputStream.nullOutputStream(), false, UTF_8);
-        return new Session(new Terminal(
-                terminal.in(),
-                nowhere,
-                nowhere,
-                false,
-                false,
-                false,
-                0,
-                terminal.environment(),
-                terminal.workDir(),
-                terminal.userName(),
-                terminal.clock()));
+        return new Session(terminal.silenced());
     }
 
     Terminal terminal() {

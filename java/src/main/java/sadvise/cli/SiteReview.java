@@ -4,7 +4,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,21 +50,21 @@ final class SiteReview {
         Instant now = terminal.clock().instant();
         ZoneId zone = Filters.zone(sources, terminal);
         Selection selection = filters.selection(now, zone);
-        boolean live = sources.historyFiles.isEmpty();
+        boolean live = sources.isLive();
         Instant until = Objects.requireNonNullElse(selection.until(), now);
         Instant from = Objects.requireNonNullElse(
                 selection.since(), until.minus(session.site().historyWindow()));
-        Cluster cluster = cluster();
+        Cluster cluster = sources.clusterIfAny(session, notes::add);
         List<Run> runs = live ? liveRuns(from, until.isAfter(now) ? now : until) : sources.savedRuns(session);
         if (runs.isEmpty()) {
             throw new InputException(
                     live
                             ? "the history is empty: Slurm's accounting shows you no jobs since "
                                     + LocalDate.ofInstant(from, zone)
-                            : Review.noSavedJobs(sources));
+                            : UserReview.noSavedJobs(sources));
         }
         if (runs.stream().noneMatch(selection::takes)) {
-            throw new InputException(Review.noMatch(runs.size(), filters));
+            throw new InputException(UserReview.noMatch(runs.size(), filters));
         }
         Map<String, List<Run>> byUser =
                 runs.stream().collect(Collectors.groupingBy(Run::user, TreeMap::new, Collectors.toList()));
@@ -77,7 +76,7 @@ final class SiteReview {
         Preferences defaults = session.site().preferences();
         Counsel counsel = Counsel.of(session, sources, cluster, submission -> defaults);
         List<Portrait> users;
-        try (Progress progress = Progress.of(terminal.err(), terminal.errIsTerminal(), "judging", runs.size())) {
+        try (Progress progress = terminal.progress("judging", runs.size())) {
             users = List.copyOf(byUser.entrySet()).parallelStream()
                     .map(own -> {
                         Knowledge knowledge = new Knowledge(
@@ -85,10 +84,10 @@ final class SiteReview {
                                 User.named(own.getKey()),
                                 own.getValue(),
                                 receipts.getOrDefault(own.getKey(), List.of()),
-                                live ? now : lastEvent(own.getValue(), now),
+                                live ? now : Knowledge.justAfter(own.getValue(), terminal.clock()),
                                 List.of());
                         Portrait portrait =
-                                Review.of(knowledge, selection, counsel).portrait(receipts.isEmpty());
+                                UserReview.of(knowledge, selection, counsel).portrait(receipts.isEmpty());
                         progress.advance(own.getValue().size());
                         return portrait;
                     })
@@ -98,18 +97,9 @@ final class SiteReview {
         return new Report(users, true, cluster, filters.typed(), notes, now, zone);
     }
 
-    private Cluster cluster() throws InputException {
-        try {
-            return sources.cluster(session);
-        } catch (SlurmException e) {
-            notes.add("skipped the cluster's nodes and limits: " + e.getMessage());
-            return Cluster.UNKNOWN;
-        }
-    }
-
     private List<Run> liveRuns(Instant from, Instant to) throws SlurmException {
         Map<Run.Key, Run> runs = new LinkedHashMap<>();
-        try (Progress progress = Progress.of(terminal.err(), terminal.errIsTerminal(), "reading accounting", 0)) {
+        try (Progress progress = terminal.progress("reading accounting", 0)) {
             new Sacct(session.slurm())
                     .runs(null, from, to.plusSeconds(1), run -> {
                         runs.put(run.key(), run);
@@ -140,7 +130,7 @@ final class SiteReview {
     private List<Receipt> receiptsOf(String user, Instant since) throws InputException {
         // A submission made meanwhile shifts the pages, so that one receipt can come twice.
         Map<String, Receipt> byTicket = new LinkedHashMap<>();
-        for (int skip = 0; skip < SiteQuestions.MOST_PER_USER; skip += OwnReceipts.MOST_FROM_SERVICE) {
+        for (int skip = 0; skip < OwnReceipts.MOST; skip += OwnReceipts.MOST_FROM_SERVICE) {
             List<Receipt> page =
                     session.ask(new SiteQuestions.ReceiptsOf(user, skip)).receipts();
             page.stream()
@@ -152,14 +142,5 @@ final class SiteReview {
             }
         }
         return List.copyOf(byTicket.values());
-    }
-
-    private static Instant lastEvent(List<Run> runs, Instant now) {
-        return runs.stream()
-                .map(run -> run.end() != null ? run.end() : Selection.dateOf(run))
-                .filter(Objects::nonNull)
-                .max(Comparator.naturalOrder())
-                .map(time -> time.plusSeconds(1))
-                .orElse(now);
     }
 }

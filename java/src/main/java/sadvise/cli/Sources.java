@@ -1,9 +1,8 @@
 package sadvise.cli;
 
 import java.nio.file.Path;
-import java.time.Instant;
+import java.time.Clock;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,8 +35,9 @@ import sadvise.slurm.accounting.Tally;
 
 /** The options that say where history and nodes come from: Slurm, unless files replace it. */
 final class Sources {
-    private static final int MOST_RECEIPTS = 20_000;
+
     private static final int USERS_LISTED = 8;
+    private static final String THE_CLUSTER = "the cluster's nodes and limits: ";
 
     @Option(
             names = "--history",
@@ -78,14 +78,52 @@ final class Sources {
     /** A command that has the LSF options puts its own here. */
     LsfOptions lsf = new LsfOptions();
 
+    /** Whether the history comes from Slurm, and not from files. */
+    boolean isLive() {
+        return historyFiles.isEmpty();
+    }
+
+    /** Whether the history is a file and the cluster only the one at hand, on which its jobs may never have run. */
+    boolean borrowsCluster() {
+        return !isLive() && clusterFiles.isEmpty();
+    }
+
+    List<Path> files() {
+        return Stream.concat(historyFiles.stream(), clusterFiles.stream()).toList();
+    }
+
+    /** The history files, for a message. */
+    String historyNames() {
+        return historyFiles.stream().map(Path::toString).collect(Collectors.joining(", "));
+    }
+
     /** The cluster and one user's history. Slurm failing to give the history is an error. */
     Knowledge load(Session session) throws InputException {
         return load(session, true);
     }
 
-    /** As {@link #load}, but what Slurm cannot give is listed as skipped. A bad file is still an error. */
+    /** As {@link #load}, but what Slurm cannot give is skipped, with a note. A bad file is still an error. */
     Knowledge loadWhatThereIs(Session session) throws InputException {
-        return load(session, false);
+        Knowledge knowledge = load(session, false);
+        knowledge.skips().forEach(session.terminal()::note);
+        return knowledge;
+    }
+
+    /** For the commands whose {@code --since} only bounds what Slurm is asked. */
+    void refuseSinceOnFiles(@Nullable String since) throws InputException {
+        if (since != null && !isLive()) {
+            throw new InputException("--since says how far back to ask Slurm; a file is replayed whole");
+        }
+    }
+
+    /** The cluster, or an unknown one and a note where Slurm cannot give it. */
+    Cluster clusterIfAny(Session session, Consumer<String> notes) throws InputException {
+        try {
+            return cluster(session);
+        } catch (SlurmException e) {
+            notes.accept("skipped " + THE_CLUSTER + e.getMessage());
+            return Cluster.UNKNOWN;
+        }
     }
 
     /** The cluster. Throws {@link SlurmException} only when it was Slurm that could not give it. */
@@ -101,16 +139,10 @@ final class Sources {
         return saved.cluster();
     }
 
-    /** The columns that {@code --columns} gives a history file. */
-    @Nullable
-    List<String> historyColumns() {
-        return split(columns);
-    }
-
     /** Every user's runs in the history files. What was amiss in them is noted on standard error. */
     List<Run> savedRuns(Session session) throws InputException {
         Map<Run.Key, Run> runs = new LinkedHashMap<>();
-        try (Progress progress = reading(session)) {
+        try (Progress progress = session.terminal().progress("reading history", 0)) {
             for (Path file : historyFiles) {
                 readJobs(session, file, job -> {
                             runs.put(job.run().key(), job.run());
@@ -125,75 +157,69 @@ final class Sources {
 
     /** Passes on the jobs in one of the history files, of whichever scheduler. */
     Tally readJobs(Session session, Path file, Consumer<JobRecord> jobs) throws InputException {
-        return new HistoryFiles(historyColumns(), () -> lsf.over(session.preferences()), session.terminal()::note)
+        return new HistoryFiles(split(columns), () -> lsf.over(session.preferences()), session.terminal()::note)
                 .read(file, jobs);
     }
 
     private Knowledge load(Session session, boolean strict) throws InputException {
-        Terminal terminal = session.terminal();
-        List<String> skipped = new ArrayList<>();
+        return isLive() ? loadLive(session, strict) : loadSaved(session);
+    }
+
+    private Knowledge loadSaved(Session session) throws InputException {
         List<Run> saved = savedRuns(session);
-        String name = historyFiles.isEmpty()
-                ? Objects.requireNonNullElse(user, terminal.userName())
-                : pickUser(saved, terminal);
+        String name = pickUser(saved, session.terminal());
+        Clock clock = session.terminal().clock();
+        try {
+            return Knowledge.ofSaved(cluster(session), name, saved, clock, List.of());
+        } catch (SlurmException e) {
+            return Knowledge.ofSaved(Cluster.UNKNOWN, name, saved, clock, List.of(THE_CLUSTER + e.getMessage()));
+        }
+    }
+
+    private Knowledge loadLive(Session session, boolean strict) throws InputException {
+        Terminal terminal = session.terminal();
+        String name = Objects.requireNonNullElse(user, terminal.userName());
         Slurm slurm = session.slurm();
-        CompletableFuture<User> identity = clusterFiles.isEmpty() && historyFiles.isEmpty()
+        CompletableFuture<User> identity = clusterFiles.isEmpty()
                 ? CompletableFuture.supplyAsync(() -> identify(slurm, name))
                 : CompletableFuture.completedFuture(User.named(name));
         // History is read while Slurm describes the cluster, except by a check that may have to do without Slurm.
-        LiveHistory early = strict && historyFiles.isEmpty() ? new LiveHistory(session, name) : null;
+        LiveHistory early = strict ? new LiveHistory(session, name) : null;
+        List<String> skipped = new ArrayList<>();
         Cluster cluster = Cluster.UNKNOWN;
-        SlurmException unreachable = null;
         try {
             cluster = cluster(session);
         } catch (SlurmException e) {
-            skipped.add("the cluster's nodes and limits: " + e.getMessage());
-            unreachable = e;
-        }
-        if (!historyFiles.isEmpty()) {
-            List<Run> own = saved.stream()
-                    .filter(run -> run.user().isEmpty() || run.user().equals(name))
-                    .toList();
-            Instant last = own.stream()
-                    .flatMap(run -> Stream.of(run.submit(), run.start(), run.end()))
-                    .filter(Objects::nonNull)
-                    .max(Comparator.naturalOrder())
-                    .map(time -> time.plusSeconds(1))
-                    .orElseGet(terminal.clock()::instant);
-            return new Knowledge(cluster, identity.join(), own, List.of(), last, skipped);
+            // A second wait for a Slurm that is down would only make the command slow.
+            identity.complete(User.named(name));
+            if (!strict) {
+                return Knowledge.none(
+                        identity.join(), terminal.clock(), "the cluster and your history: " + e.getMessage());
+            }
+            skipped.add(THE_CLUSTER + e.getMessage());
         }
         List<Run> runs = List.of();
         try {
-            if (unreachable != null && !strict) {
-                // A second wait for a Slurm that is down would only make the check slow.
-                throw unreachable;
-            }
             runs = (early != null ? early : new LiveHistory(session, name)).await();
         } catch (SlurmException e) {
             if (strict) {
                 throw e;
             }
-            skipped = e.equals(unreachable)
-                    ? List.of("the cluster and your history: " + e.getMessage())
-                    : List.of("your history: " + e.getMessage());
+            skipped.add("your history: " + e.getMessage());
         }
         List<Receipt> receipts = runs.isEmpty() || user != null ? List.of() : receipts(session);
         return new Knowledge(
                 cluster,
-                identity.isDone() || unreachable == null ? identity.join() : User.named(name),
+                identity.join(),
                 FillingIn.complete(runs, receipts),
                 receipts,
                 terminal.clock().instant(),
                 skipped);
     }
 
-    static Progress reading(Session session) {
-        return Progress.of(session.terminal().err(), session.terminal().errIsTerminal(), "reading history", 0);
-    }
-
     private static List<Receipt> receipts(Session session) {
         try {
-            return session.ask(new OwnReceipts(session.hasService() ? OwnReceipts.MOST_FROM_SERVICE : MOST_RECEIPTS))
+            return session.ask(new OwnReceipts(session.hasService() ? OwnReceipts.MOST_FROM_SERVICE : OwnReceipts.MOST))
                     .receipts();
         } catch (InputException e) {
             session.terminal().note("going by accounting alone: " + e.getMessage());

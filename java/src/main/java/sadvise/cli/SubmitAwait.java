@@ -2,7 +2,6 @@ package sadvise.cli;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,19 +10,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import sadvise.advice.Advice;
-import sadvise.cluster.Demand;
-import sadvise.cluster.Offer;
+import sadvise.advice.Retry;
 import sadvise.history.Run;
 import sadvise.history.RunState;
-import sadvise.job.ArrayRequest;
 import sadvise.job.Change;
 import sadvise.job.InputException;
-import sadvise.job.Memory;
-import sadvise.job.Option;
-import sadvise.job.Rounding;
 import sadvise.render.AdviceText;
-import sadvise.rule.Finding;
 import sadvise.rule.Situation;
 import sadvise.slurm.Sacct;
 import sadvise.slurm.SlurmException;
@@ -86,25 +78,16 @@ final class SubmitAwait {
     private List<Run> waitFor(String id) throws InputException {
         Instant seen = terminal.clock().instant();
         boolean endedBefore = false;
-        for (Duration pause = FIRST_PAUSE;
-                ;
-                pause = pause.compareTo(LONGEST_PAUSE) < 0 ? pause.plus(pause.dividedBy(5)) : pause) {
+        for (Duration pause = FIRST_PAUSE; ; pause = longer(pause)) {
             String obstacle = "accounting does not know it";
             try {
                 // The steps' figures, which show a memory kill, can arrive a moment after the job's end.
                 Thread.sleep((endedBefore ? FIRST_PAUSE : pause).toMillis());
-                Map<String, Run> last = new LinkedHashMap<>();
-                new Sacct(session.slurm())
-                        .byId(List.of(id)).stream()
-                                .map(JobRecord::run)
-                                .sorted(Comparator.comparing(
-                                        run -> Objects.requireNonNullElse(run.submit(), Instant.EPOCH)))
-                                .forEach(run -> last.put(run.id(), run));
+                List<Run> last = lastAttempts(id);
                 boolean ended = !last.isEmpty()
-                        && last.values().stream()
-                                .allMatch(run -> run.state().hasEnded() && run.state() != RunState.REQUEUED);
+                        && last.stream().allMatch(run -> run.state().hasEnded() && run.state() != RunState.REQUEUED);
                 if (ended && endedBefore) {
-                    return List.copyOf(last.values());
+                    return last;
                 }
                 endedBefore = ended;
                 seen = last.isEmpty() ? seen : terminal.clock().instant();
@@ -120,64 +103,26 @@ final class SubmitAwait {
         }
     }
 
+    private static Duration longer(Duration pause) {
+        return pause.compareTo(LONGEST_PAUSE) < 0 ? pause.plus(pause.dividedBy(5)) : pause;
+    }
+
+    private List<Run> lastAttempts(String id) throws SlurmException {
+        List<JobRecord> attempts = new Sacct(session.slurm()).byId(List.of(id));
+        Map<String, Run> last = new LinkedHashMap<>();
+        attempts.stream()
+                .map(JobRecord::run)
+                .sorted(Comparator.comparing(run -> Objects.requireNonNullElse(run.submit(), Instant.EPOCH)))
+                .forEach(run -> last.put(run.id(), run));
+        return List.copyOf(last.values());
+    }
+
     private List<Change> raise(Invocation job, List<Run> killed) throws InputException {
         Knowledge knowledge = new Sources().loadWhatThereIs(session);
         Situation situation = Situation.of(
                 job.submission(knowledge.user(), knowledge.now()),
                 knowledge.cluster(),
                 session.preferences().tuning());
-        Offer offer = Offer.of(situation.request(), knowledge.user(), knowledge.cluster());
-        List<Finding> findings = session.advisor()
-                .advise(situation, knowledge.experience(), Set.of())
-                .findings();
-        List<Change> changes = new ArrayList<>();
-        for (RunState fate : killed.stream().map(Run::state).distinct().toList()) {
-            // The rules stay silent on a job that they cannot place in a family, but here it is known which job died.
-            List<Change> advised = Advice.changesOf(findings.stream()
-                    .filter(finding -> finding.rule().equals(fate == RunState.TIMEOUT ? "time-timeout" : "mem-oom"))
-                    .toList());
-            Optional<Change> change = advised.stream()
-                    .filter(each ->
-                            fate == RunState.TIMEOUT ? each instanceof Change.OfTime : each instanceof Change.OfMemory)
-                    .findFirst()
-                    .or(() -> fate == RunState.TIMEOUT
-                            ? doubledTime(situation.demand(), offer)
-                            : doubledMemory(situation.demand(), offer));
-            if (change.isEmpty()) {
-                return List.of();
-            }
-            changes.add(change.get());
-        }
-        ArrayRequest array = situation.request().array();
-        if (array != null) {
-            String tasks = killed.stream()
-                    .map(run -> run.id().substring(run.id().indexOf('_') + 1))
-                    .collect(Collectors.joining(","));
-            changes.add(new Change.Other(
-                    new Option("array", tasks + (array.throttle() == null ? "" : "%" + array.throttle()))));
-        }
-        return changes;
-    }
-
-    private static Optional<Change> doubledMemory(Demand demand, Offer offer) {
-        Memory asked = demand.memoryPerNode();
-        Memory most = offer.largestMemory();
-        if (asked == null) {
-            return Optional.empty();
-        }
-        Change.OfMemory doubled = demand.memoryAtLeast(asked.times(2));
-        Change.OfMemory fitted =
-                most != null && demand.perNode(doubled).exceeds(most) ? demand.memoryAtMost(most) : doubled;
-        return demand.perNode(fitted).exceeds(asked) ? Optional.of(fitted) : Optional.empty();
-    }
-
-    private static Optional<Change> doubledTime(Demand demand, Offer offer) {
-        Duration asked = demand.time();
-        Duration most = offer.maxTime();
-        if (asked == null || (most != null && most.compareTo(asked) <= 0)) {
-            return Optional.empty();
-        }
-        Duration doubled = Rounding.up(asked.multipliedBy(2));
-        return Optional.of(new Change.OfTime(most != null && most.compareTo(doubled) < 0 ? most : doubled));
+        return Retry.changes(session.advisor().advise(situation, knowledge.experience(), Set.of()), killed);
     }
 }

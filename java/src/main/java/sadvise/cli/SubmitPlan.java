@@ -6,9 +6,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +33,11 @@ final class SubmitPlan {
 
     /** Where {@code --retry} is among the words, how many of them it takes, and its count. */
     private record Retry(int at, int words, int count) {}
+
+    /** The site's service, or one in this process. */
+    private interface Answerer {
+        Reply answer(Call call);
+    }
 
     SubmitPlan(Session session) {
         this.session = session;
@@ -71,10 +74,10 @@ final class SubmitPlan {
                     .forEach(problem -> terminal.note(
                             (problem.line() == null ? "" : "line " + problem.line() + ": ") + problem.cause()));
         }
-        int insertAt = command.command().isEmpty()
-                ? words.size()
-                : words.size() - command.arguments().size() - 1;
-        insertAt -= insertAt > 0 && words.get(insertAt - 1).equals("--") ? 1 : 0;
+        int insertAt = SbatchWords.scriptIndex(words);
+        if (insertAt > 0 && words.get(insertAt - 1).equals("--")) {
+            insertAt--;
+        }
         return options.isEmpty()
                 ? "cancel"
                 : "proceed " + insertAt + " " + retry.at + " " + retry.words + " " + retry.count
@@ -99,7 +102,7 @@ final class SubmitPlan {
         }
     }
 
-    private Optional<List<Option>> converse(Invocation job, Function<Call, Reply> host) {
+    private Optional<List<Option>> converse(Invocation job, Answerer host) {
         List<Sbatch.Component> components = job.reading().components();
         Reply.Verdict verdict = Reply.Verdict.SILENT;
         for (int i = 0; i < components.size(); i++) {
@@ -110,7 +113,7 @@ final class SubmitPlan {
                     : components.get(i).settings().values().stream()
                             .map(Setting::option)
                             .toList();
-            verdict = host.apply(call(job, resolved, i)) instanceof Reply.Verdict last ? last : Reply.Verdict.SILENT;
+            verdict = host.answer(call(job, resolved, i)) instanceof Reply.Verdict last ? last : Reply.Verdict.SILENT;
             terminal.err().print(verdict.text());
             terminal.err().flush();
         }
@@ -118,7 +121,7 @@ final class SubmitPlan {
             return Optional.of(verdict.set());
         }
         Call.Choice choice = Prompt.ask();
-        Objects.requireNonNull(host.apply(new Call.Outcome(verdict.ticket(), choice, "")));
+        host.answer(new Call.Outcome(verdict.ticket(), choice, ""));
         return choice == Call.Choice.CANCEL
                 ? Optional.empty()
                 : Optional.of(choice == Call.Choice.APPLY ? verdict.set() : List.of());
@@ -145,7 +148,7 @@ final class SubmitPlan {
                 read(session.configFile().toString()),
                 read,
                 draft.inputPaths().stream()
-                        .map(path -> new Call.FileSize(path, Checker.sizeOf(path)))
+                        .map(path -> new Call.FileSize(path, Invocation.sizeOf(path)))
                         .toList(),
                 PATIENCE);
     }

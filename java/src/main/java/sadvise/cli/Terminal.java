@@ -6,6 +6,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import sadvise.job.InputException;
+import sadvise.render.Progress;
 import sadvise.render.Safe;
 import sadvise.render.Style;
 
@@ -64,19 +66,35 @@ public record Terminal(
         return Map.copyOf(environment);
     }
 
+    /** The same place with streams that go nowhere. */
+    Terminal silenced() {
+        return silent(in, environment, workDir, userName, clock);
+    }
+
+    static Terminal silent(
+            InputStream in, Map<String, String> environment, Path workDir, String userName, Clock clock) {
+        PrintWriter nowhere = new PrintWriter(OutputStream.nullOutputStream(), false, UTF_8);
+        return new Terminal(in, nowhere, nowhere, false, false, false, 0, environment, workDir, userName, clock);
+    }
+
+    /** Shows long work on standard error. The total of jobs is 0 when unknown. */
+    Progress progress(String task, long total) {
+        return Progress.of(err, errIsTerminal, task, total);
+    }
+
     /** How to lay out standard output. */
-    public Style style() {
+    Style style() {
         return Style.of(outIsTerminal, columns, environment);
     }
 
     /** Says something on standard error, a line at a time, under sadvise's name. */
-    public void note(String text) {
+    void note(String text) {
         out.flush();
         text.lines().forEach(line -> err.println("sadvise: " + Safe.text(line)));
     }
 
     /** Asks a question that takes yes or no. With nobody to ask, the answer is no. */
-    public boolean confirm(String question) throws InputException {
+    boolean confirm(String question) throws InputException {
         if (!inIsTerminal) {
             return false;
         }

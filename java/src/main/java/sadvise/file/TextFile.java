@@ -43,7 +43,7 @@ public final class TextFile {
         }
     }
 
-    public static String read(InputStream in, String name, int maxBytes) throws IOException, InputException {
+    static String read(InputStream in, String name, int maxBytes) throws IOException, InputException {
         byte[] bytes = in.readNBytes(maxBytes + 1);
         if (bytes.length > maxBytes) {
             throw new InputException(name + ": is larger than the limit of "

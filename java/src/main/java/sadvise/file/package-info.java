@@ -1,4 +1,4 @@
-/** Reading users' files, with errors that name the cause. */
+/** Reading and writing users' files, with errors that name the cause. */
 @NullMarked
 package sadvise.file;
 

@@ -30,7 +30,7 @@ public final class HostQuestions {
             if (host != null) {
                 return new Figures(host.status());
             }
-            Optional<Texts.Kept> saved = visit.await(visit.store().read(new Texts(visit.source()).get(SAVED_STATUS)));
+            Optional<Texts.Kept> saved = visit.read(new Texts(visit.source()).get(SAVED_STATUS));
             try {
                 return new Figures(
                         saved.isEmpty() ? null : QueryJson.fromLine(saved.get().body(), Status.class));
@@ -57,10 +57,10 @@ public final class HostQuestions {
             if (user.isEmpty()) {
                 throw new InputException("name the user whose records are to be deleted");
             }
-            return visit.await(visit.store().read(sql -> {
+            return visit.read(sql -> {
                 Retention.forget(user).run(sql);
                 return true;
-            }));
+            });
         }
     }
 }

@@ -21,7 +21,7 @@ public final class InboxQuestions {
 
         @Override
         public Entries answer(Visit visit) throws InputException {
-            return new Entries(visit.await(visit.store().read(new Inbox(visit.user()).list(readToo))));
+            return new Entries(visit.read(new Inbox(visit.user()).list(readToo)));
         }
     }
 
@@ -34,7 +34,8 @@ public final class InboxQuestions {
 
         @Override
         public Boolean answer(Visit visit) throws InputException {
-            return visit.await(visit.store().tryWrite(new Inbox(visit.user()).markRead(from, through)));
+            visit.write(new Inbox(visit.user()).markRead(from, through));
+            return true;
         }
     }
 }

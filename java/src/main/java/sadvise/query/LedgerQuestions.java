@@ -38,7 +38,7 @@ public final class LedgerQuestions {
         @Override
         public Page answer(Visit visit) throws InputException {
             visit.requireAdmin("read the audit log");
-            return new Page(visit.await(visit.store().read(Ledger.events(user, since, warningsToo, skip, PAGE))));
+            return new Page(visit.read(Ledger.events(user, since, warningsToo, skip, PAGE)));
         }
     }
 
@@ -51,9 +51,8 @@ public final class LedgerQuestions {
 
         @Override
         public Live answer(Visit visit) throws InputException {
-            return new Live(visit.await(visit.store()
-                    .read(Ledger.waivers(
-                            visit.admin() ? "" : visit.user(), visit.clock().instant()))));
+            return new Live(visit.read(Ledger.waivers(
+                    visit.admin() ? "" : visit.user(), visit.clock().instant())));
         }
     }
 
@@ -67,9 +66,8 @@ public final class LedgerQuestions {
         @Override
         public Standing answer(Visit visit) throws InputException {
             Instant now = visit.clock().instant();
-            return visit.await(visit.store()
-                    .read(Ledger.standing(
-                            visit.user(), now.minus(visit.site().policy().memory()), now)));
+            return visit.read(Ledger.standing(
+                    visit.user(), now.minus(visit.site().policy().memory()), now));
         }
     }
 
@@ -157,9 +155,9 @@ public final class LedgerQuestions {
     }
 
     private static void record(Visit visit, Store.Write change, AuditEvent event) throws InputException {
-        visit.await(visit.store().tryWrite(sql -> {
+        visit.write(sql -> {
             change.run(sql);
             Ledger.add(event).run(sql);
-        }));
+        });
     }
 }

@@ -7,6 +7,9 @@ import sadvise.store.Receipts;
 
 /** The caller's newest submissions, so that the command line knows what the hook knows. */
 public record OwnReceipts(int most) implements Question<OwnReceipts.Found> {
+    /** The most of one user's receipts that are ever given. */
+    public static final int MOST = 20_000;
+
     /** What fits one reply of the service. */
     public static final int MOST_FROM_SERVICE = 1_000;
 
@@ -20,8 +23,6 @@ public record OwnReceipts(int most) implements Question<OwnReceipts.Found> {
 
     @Override
     public Found answer(Visit visit) throws InputException {
-        return new Found(visit.await(visit.store()
-                .read(new Receipts(visit.source())
-                        .of(visit.user(), Math.max(0, Math.min(most, 20 * MOST_FROM_SERVICE))))));
+        return new Found(visit.read(new Receipts(visit.source()).of(visit.user(), Math.max(0, Math.min(most, MOST)))));
     }
 }

@@ -9,8 +9,6 @@ import sadvise.store.Receipts;
 
 /** Questions about everyone's submissions, for the site's report. */
 public final class SiteQuestions {
-    /** The most of one user's receipts that are given, newest first. */
-    public static final int MOST_PER_USER = 20_000;
 
     private static final String WHAT = "read the record of other users' submissions";
 
@@ -29,7 +27,7 @@ public final class SiteQuestions {
         @Override
         public Names answer(Visit visit) throws InputException {
             visit.requireAdmin(WHAT);
-            return new Names(visit.await(visit.store().read(new Advised(visit.source()).usersSince(since))));
+            return new Names(visit.read(new Advised(visit.source()).usersSince(since)));
         }
     }
 
@@ -43,10 +41,9 @@ public final class SiteQuestions {
         @Override
         public OwnReceipts.Found answer(Visit visit) throws InputException {
             visit.requireAdmin(WHAT);
-            int from = Math.max(0, Math.min(skip, MOST_PER_USER));
-            List<Receipt> newest = visit.await(visit.store()
-                    .read(new Receipts(visit.source())
-                            .of(user, Math.min(from + OwnReceipts.MOST_FROM_SERVICE, MOST_PER_USER))));
+            int from = Math.max(0, Math.min(skip, OwnReceipts.MOST));
+            List<Receipt> newest = visit.read(new Receipts(visit.source())
+                    .of(user, Math.min(from + OwnReceipts.MOST_FROM_SERVICE, OwnReceipts.MOST)));
             return new OwnReceipts.Found(List.copyOf(newest.subList(Math.min(from, newest.size()), newest.size())));
         }
     }

@@ -33,6 +33,15 @@ public record Visit(
         }
     }
 
+    <T> T read(Store.Read<T> read) throws InputException {
+        return await(store.read(read));
+    }
+
+    /** Returns once it is written. */
+    void write(Store.Write write) throws InputException {
+        await(store.tryWrite(write));
+    }
+
     /** The result of a read or a write, or an error that names what is wrong with the store. */
     public <T> T await(CompletableFuture<T> work) throws InputException {
         try {

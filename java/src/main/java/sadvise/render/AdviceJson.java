@@ -23,16 +23,23 @@ public final class AdviceJson {
      *
      * @param skipped what could not be checked, and why
      */
-    public static String line(
-            String script, int component, Request request, List<Finding> findings, List<String> skipped, boolean why) {
+    public static String line(Verdict verdict, List<String> skipped, boolean why) {
         return JsonLine.of(json -> {
-            json.writeStringField("script", script);
-            json.writeNumberField("component", component);
+            json.writeStringField("script", verdict.script());
+            json.writeNumberField("component", verdict.component());
             json.writeFieldName("request");
-            request(json, request);
-            json.writeFieldName("findings");
-            findings(json, findings, why);
-            strings(json, "skipped", skipped);
+            request(json, verdict.request());
+            json.writeArrayFieldStart("findings");
+            for (int i = 0; i < verdict.findings().size(); i++) {
+                json.writeStartObject();
+                fields(json, verdict.findings().get(i), why);
+                JsonLine.strings(json, "directives", verdict.directives().get(i));
+                json.writeEndObject();
+            }
+            json.writeEndArray();
+            JsonLine.strings(json, "skipped", skipped);
+            json.writeStringField("scheduler", verdict.scheduler().label());
+            JsonLine.strings(json, "assumed", verdict.assumed());
         });
     }
 
@@ -48,25 +55,31 @@ public final class AdviceJson {
     public static void findings(JsonGenerator json, List<Finding> findings, boolean why) throws IOException {
         json.writeStartArray();
         for (Finding finding : findings) {
-            Finding.Basis basis = finding.basis();
             json.writeStartObject();
-            json.writeStringField("rule", finding.rule());
-            json.writeStringField("severity", finding.severity().label());
-            json.writeStringField("topic", finding.topic().label());
-            json.writeStringField("message", finding.message());
-            json.writeObjectFieldStart("suggest");
-            for (Change change : finding.suggest()) {
-                json.writeStringField(change.option().name(), change.option().value());
-            }
-            json.writeEndObject();
-            json.writeObjectField("line", finding.line());
-            json.writeObjectField("runs", basis == null ? null : basis.runs());
-            if (why) {
-                strings(json, "why", basis == null ? List.of() : basis.steps().get());
-            }
+            fields(json, finding, why);
+
             json.writeEndObject();
         }
         json.writeEndArray();
+    }
+
+    private static void fields(JsonGenerator json, Finding finding, boolean why) throws IOException {
+        Finding.Basis basis = finding.basis();
+        json.writeStringField("rule", finding.rule());
+        json.writeStringField("severity", finding.severity().label());
+        json.writeStringField("topic", finding.topic().label());
+        json.writeStringField("message", finding.message());
+        json.writeObjectFieldStart("suggest");
+        for (Change change : finding.suggest()) {
+            json.writeStringField(change.option().name(), change.option().value());
+        }
+        json.writeEndObject();
+        json.writeObjectField("line", finding.line());
+        json.writeObjectField("runs", basis == null ? null : basis.runs());
+        if (why) {
+            JsonLine.strings(
+                    json, "why", basis == null ? List.of() : basis.steps().get());
+        }
     }
 
     private static void request(JsonGenerator json, Request request) throws IOException {
@@ -110,13 +123,5 @@ public final class AdviceJson {
 
     private static @Nullable String orNull(String text) {
         return text.isEmpty() ? null : text;
-    }
-
-    private static void strings(JsonGenerator json, String field, List<String> values) throws IOException {
-        json.writeArrayFieldStart(field);
-        for (String value : values) {
-            json.writeString(value);
-        }
-        json.writeEndArray();
     }
 }

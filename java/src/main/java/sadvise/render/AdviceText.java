@@ -15,7 +15,7 @@ public final class AdviceText {
     /** More than this at a submission would not be read. */
     public static final int MOST_AT_SUBMISSION = 3;
 
-    private static final int INDENT = 10;
+    static final int INDENT = 10;
     private static final int GAP = 3;
 
     private final Style style;
@@ -105,16 +105,14 @@ public final class AdviceText {
         String record = trackRecord(findings);
         boolean fixable = !script.isEmpty()
                 && findings.stream().anyMatch(finding -> !finding.suggest().isEmpty());
-        String text = record + (fixable ? "To apply it: sadvise fix " + Safe.shellWord(script) + "  " : "")
-                + "More: sadvise explain " + ruleNames(findings);
+        String fix = fixable ? "To apply it: sadvise fix " + Safe.shellWord(script) : "";
+        String more = "More: sadvise explain " + ruleNames(findings);
+        String text = record + (fixable ? fix + "  " : "") + more;
         if (text.length() + 2 <= Math.min(style.width(), Style.PLAIN.width())) {
             return style.dim(style.paragraph(text, 2, 2).stripTrailing()) + "\n";
         }
         // A command is broken across lines only when it is wider than the terminal.
-        String parts = Stream.of(
-                        record.strip(),
-                        fixable ? "To apply it: sadvise fix " + Safe.shellWord(script) : "",
-                        "More: sadvise explain " + ruleNames(findings))
+        String parts = Stream.of(record.strip(), fix, more)
                 .filter(part -> !part.isEmpty())
                 .map(part -> style.paragraph(part, 2, 4))
                 .collect(Collectors.joining());

@@ -21,6 +21,7 @@ import sadvise.cluster.MemoryPolicy;
 import sadvise.cluster.NodeGroup;
 import sadvise.cluster.Offer;
 import sadvise.cluster.Partition;
+import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
 import sadvise.job.Request;
 import sadvise.job.User;
@@ -161,31 +162,29 @@ public record LuaPolicy(String text, List<String> leftOut) {
         Offer offer = Offer.of(plain, User.named(""), cluster);
         Duration defaultTime = Demand.of(plain, cluster).time();
         Duration maxTime = offer.maxTime();
-        return "  [" + string(partition.name()) + "] = {"
-                + (byDefault == null
-                        ? ""
-                        : field(
-                                byDefault.kind().option().equals("mem") ? "mem_per_node" : "mem_per_cpu",
-                                byDefault.amount().mib()))
-                + field(
-                        "mem_per_gpu",
-                        memory.defaultPerGpu() == null
-                                ? 0
-                                : memory.defaultPerGpu().mib())
-                + field("default_time", defaultTime == null ? 0 : defaultTime.toMinutes())
-                + field("max_time", maxTime == null ? 0 : maxTime.toMinutes())
-                + field(
-                        "smallest_memory",
-                        offer.nodes().stream()
-                                .mapToLong(group -> group.memory().mib())
-                                .min()
-                                .orElse(0))
-                + field(
+        Memory perGpu = memory.defaultPerGpu();
+        StringBuilder text = new StringBuilder("  [" + string(partition.name()) + "] = {");
+        if (byDefault != null) {
+            text.append(field(
+                    byDefault.kind() == MemoryRequest.Kind.PER_NODE ? "mem_per_node" : "mem_per_cpu",
+                    byDefault.amount().mib()));
+        }
+        long smallestMemory = offer.nodes().stream()
+                .mapToLong(group -> group.memory().mib())
+                .min()
+                .orElse(0);
+        return text.append(field("mem_per_gpu", perGpu == null ? 0 : perGpu.mib()))
+                .append(field("default_time", defaultTime == null ? 0 : defaultTime.toMinutes()))
+                .append(field("max_time", maxTime == null ? 0 : maxTime.toMinutes()))
+                .append(field("smallest_memory", smallestMemory))
+                .append(field(
                         "most_cpus",
-                        offer.nodes().stream().mapToInt(NodeGroup::cpus).max().orElse(0))
-                + field(
+                        offer.nodes().stream().mapToInt(NodeGroup::cpus).max().orElse(0)))
+                .append(field(
                         "fewest_cpus",
-                        offer.nodes().stream().mapToInt(NodeGroup::cpus).min().orElse(0)) + " },\n";
+                        offer.nodes().stream().mapToInt(NodeGroup::cpus).min().orElse(0)))
+                .append(" },\n")
+                .toString();
     }
 
     private static String field(String name, long value) {
@@ -193,7 +192,7 @@ public record LuaPolicy(String text, List<String> leftOut) {
     }
 
     /** A Lua string in which every byte that could end it or act is a decimal escape. */
-    static String string(String text) {
+    private static String string(String text) {
         StringBuilder lua = new StringBuilder("\"");
         for (byte b : text.getBytes(UTF_8)) {
             lua.append(

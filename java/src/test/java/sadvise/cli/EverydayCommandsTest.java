@@ -106,5 +106,8 @@ class EverydayCommandsTest {
                 .contains("18 submissions of 2 users", "ratio: 6 submissions of 1 user")
                 .containsPattern("ada +2 +0 +0 +4")
                 .doesNotContain("bob");
+        assertThat(InProcess.offline(home)
+                        .refusal("policy", "preview", site.toString(), "--history", home + "/log", "--since", "7d"))
+                .contains("a file is replayed whole");
     }
 }

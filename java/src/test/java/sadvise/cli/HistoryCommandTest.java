@@ -137,6 +137,11 @@ class HistoryCommandTest {
     }
 
     @Test
+    void aDashIsStandardOutput() {
+        assertThat(past.sadvise("history", "--export", "sh", "-o", "-").ok()).contains("JOB_ASSEMBLE_MEM");
+    }
+
+    @Test
     void neverWritesOverItsInput() {
         Path history = home.resolve("history.txt");
         assertThat(past.sadvise("history", "-o", history.toString()).err()).contains("is also read as input");

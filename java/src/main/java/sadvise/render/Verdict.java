@@ -1,4 +1,4 @@
-package sadvise.cli;
+package sadvise.render;
 
 import java.util.List;
 import sadvise.advice.Advice;
@@ -12,9 +12,9 @@ import sadvise.rule.Severity;
  *
  * @param component counts from 0
  * @param assumed what the script does not say, and the request depends on
- * @param directives for each finding on a PBS or LSF script, the lines that make its suggestions
+ * @param directives for each finding, the lines that make its suggestions
  */
-record Verdict(
+public record Verdict(
         String script,
         int component,
         Scheduler scheduler,
@@ -22,7 +22,7 @@ record Verdict(
         List<Finding> findings,
         List<String> assumed,
         List<List<String>> directives) {
-    static Verdict ofSlurm(String script, int component, Advice advice) {
+    public static Verdict ofSlurm(String script, int component, Advice advice) {
         return new Verdict(
                 script,
                 component,
@@ -37,7 +37,7 @@ record Verdict(
                         .toList());
     }
 
-    boolean warns() {
+    public boolean warns() {
         return findings.stream().anyMatch(finding -> finding.severity() != Severity.NOTE);
     }
 }

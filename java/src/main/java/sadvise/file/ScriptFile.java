@@ -1,4 +1,4 @@
-package sadvise.cli;
+package sadvise.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -17,12 +17,13 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
-import java.util.UUID;
-import sadvise.file.TextFile;
 import sadvise.job.InputException;
 
 /** A script on disk that may be rewritten. Bytes that are not UTF-8, as in a Latin-1 comment, come back as they were. */
-final class ScriptFile {
+public final class ScriptFile {
+    /** The largest script, which is also the most that the hook reads. */
+    private static final int MAX_BYTES = 1 << 20;
+
     /** Such a byte is held as a lone low surrogate, which no valid text decodes to. */
     private static final int ESCAPED = 0xDC00;
 
@@ -36,8 +37,26 @@ final class ScriptFile {
         this.bytes = bytes;
     }
 
+    /** The text of a script that is only read, with any byte order mark and CRLF left in. */
+    public static String textOf(String name) throws InputException {
+        try {
+            return TextFile.read(Path.of(name), MAX_BYTES);
+        } catch (InvalidPathException e) {
+            throw unnameable(name, e);
+        }
+    }
+
+    /** The same, where a dash names standard input. */
+    public static String textOf(String name, InputStream standardInput) throws InputException {
+        try {
+            return name.equals("-") ? TextFile.read(standardInput, "standard input", MAX_BYTES) : textOf(name);
+        } catch (IOException e) {
+            throw new InputException(name + ": " + TextFile.cause(e), e);
+        }
+    }
+
     /** Reads a script, or the one that a symbolic link leads to. */
-    static ScriptFile read(Path workDir, String name) throws InputException {
+    public static ScriptFile read(Path workDir, String name) throws InputException {
         try {
             Path file = workDir.resolve(name).toRealPath();
             if (!Files.isRegularFile(file)) {
@@ -46,16 +65,16 @@ final class ScriptFile {
             }
             byte[] bytes = contents(file);
             // Refuses what check refuses, in the same words.
-            TextFile.read(new ByteArrayInputStream(bytes), name, Checker.MAX_SCRIPT_BYTES);
+            TextFile.read(new ByteArrayInputStream(bytes), name, MAX_BYTES);
             return new ScriptFile(name, file, bytes);
         } catch (IOException e) {
             throw new InputException(name + ": " + TextFile.cause(e), e);
         } catch (InvalidPathException e) {
-            throw new InputException(name + ": cannot be opened under this locale; set LANG to a UTF-8 one", e);
+            throw unnameable(name, e);
         }
     }
 
-    String text() {
+    public String text() {
         CharsetDecoder decoder = UTF_8.newDecoder();
         ByteBuffer in = ByteBuffer.wrap(bytes);
         CharBuffer out = CharBuffer.allocate(bytes.length);
@@ -70,8 +89,8 @@ final class ScriptFile {
      *
      * @return how many other hard links keep the old text
      */
-    int replace(String text) throws InputException {
-        Path draft = file.resolveSibling(".sadvise-" + UUID.randomUUID());
+    public int replace(String text) throws InputException {
+        Path draft = OutputFile.draftOf(file);
         try {
             if (!Files.isWritable(file)) {
                 throw new AccessDeniedException(name);
@@ -111,7 +130,7 @@ final class ScriptFile {
 
     private static byte[] contents(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
-            return in.readNBytes(Checker.MAX_SCRIPT_BYTES + 1);
+            return in.readNBytes(MAX_BYTES + 1);
         }
     }
 
@@ -125,5 +144,9 @@ final class ScriptFile {
             }
         });
         return out.toByteArray();
+    }
+
+    private static InputException unnameable(String name, InvalidPathException cause) {
+        return new InputException(name + ": cannot be opened under this locale; set LANG to a UTF-8 one", cause);
     }
 }

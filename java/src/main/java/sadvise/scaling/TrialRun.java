@@ -1,5 +1,6 @@
-package sadvise.cli;
+package sadvise.scaling;
 
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -9,9 +10,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.job.Change;
@@ -19,7 +22,6 @@ import sadvise.job.Durations;
 import sadvise.job.InputException;
 import sadvise.job.Option;
 import sadvise.job.Plural;
-import sadvise.scaling.Trial;
 import sadvise.slurm.Controller;
 import sadvise.slurm.Sacct;
 import sadvise.slurm.Slurm;
@@ -30,7 +32,7 @@ import sadvise.slurm.accounting.JobRecord;
  * Submits a scaling test and follows it. Every trial is queued at the start, each to run after the one before, so they
  * do not slow each other and the test goes on when this command is interrupted.
  */
-final class TrialRun {
+public final class TrialRun {
     private static final Pattern JOB_ID = Pattern.compile("(?m)^(\\d+)(?:;\\S+)?$");
     private static final Duration SUBMIT_TIMEOUT = Duration.ofMinutes(2);
     private static final Duration FIRST_POLL = Duration.ofSeconds(1);
@@ -39,12 +41,14 @@ final class TrialRun {
     /** How long a trial may be missing from accounting before the controller is asked whether it still exists. */
     private static final Duration ACCOUNTING_LAG = Duration.ofMinutes(2);
 
-    private final Terminal terminal;
+    private final Clock clock;
+    private final Consumer<String> notes;
     private final Slurm slurm;
 
-    TrialRun(Terminal terminal) {
-        this.terminal = terminal;
-        Map<String, String> environment = new HashMap<>(terminal.environment());
+    public TrialRun(Map<String, String> callers, Clock clock, Consumer<String> notes) {
+        this.clock = clock;
+        this.notes = notes;
+        Map<String, String> environment = new HashMap<>(callers);
         // Advice that was applied to a trial would change the very figure that is being varied.
         environment.put("SADVISE_MODE", "off");
         environment.remove("SBATCH_WAIT");
@@ -57,7 +61,7 @@ final class TrialRun {
      * @param options for sbatch, as the user gave them
      * @param command the script and its arguments
      */
-    List<String> submit(List<Trial> trials, List<String> options, List<String> command) throws InputException {
+    public List<String> submit(List<Trial> trials, List<String> options, List<String> command) throws InputException {
         for (Trial trial : trials) {
             sbatch(trial, options, "--test-only", command);
         }
@@ -109,12 +113,12 @@ final class TrialRun {
     }
 
     /** Waits for the trials to end, saying how each gets on, and gives their runs. */
-    List<Run> follow(List<String> ids, List<Trial> trials) throws InputException {
-        Instant began = terminal.clock().instant();
+    public List<Run> follow(List<String> ids, List<Trial> trials) throws InputException {
+        Instant began = clock.instant();
         Set<String> said = new HashSet<>();
         int failures = 0;
         while (true) {
-            Duration waited = Duration.between(began, terminal.clock().instant());
+            Duration waited = Duration.between(began, clock.instant());
             try {
                 List<JobRecord> jobs = new Sacct(slurm).byId(ids);
                 failures = 0;
@@ -148,22 +152,11 @@ final class TrialRun {
                     && job.run().state().hasEnded()
                     && job.run().state() != RunState.REQUEUED
                     && (job.steps().stream().allMatch(step -> step.state().hasEnded()) || isLongOver(job.run()));
-            String state = lost
-                    ? "is not in accounting"
-                    : job == null || (job.run().start() == null && !ended)
-                            ? "is waiting"
-                            : !ended
-                                    ? "is running"
-                                    : job.run().state()
-                                            + (job.run().elapsed() == null
-                                                    ? ""
-                                                    : " after "
-                                                            + Durations.format(
-                                                                    job.run().elapsed()));
+            String state = lost ? "is not in accounting" : stateOf(job, ended);
             String line = "trial " + (i + 1) + " of " + ids.size() + ", job " + id + " on "
                     + Plural.of(trials.get(i).cpus(), "CPU") + ", " + state;
             if (said.add(line)) {
-                terminal.note(line);
+                notes.accept(line);
             }
             if (!ended && !lost) {
                 return false;
@@ -172,9 +165,16 @@ final class TrialRun {
         return true;
     }
 
+    private static String stateOf(@Nullable JobRecord job, boolean ended) {
+        if (job == null || !ended) {
+            return job == null || job.run().start() == null ? "is waiting" : "is running";
+        }
+        Duration elapsed = job.run().elapsed();
+        return job.run().state() + (elapsed == null ? "" : " after " + Durations.format(elapsed));
+    }
+
     private boolean isLongOver(Run run) {
-        return run.end() != null
-                && run.end().plus(ACCOUNTING_LAG).isBefore(terminal.clock().instant());
+        return run.end() != null && run.end().plus(ACCOUNTING_LAG).isBefore(clock.instant());
     }
 
     private static void pause(Duration length) throws InputException {

@@ -1,4 +1,4 @@
-package sadvise.cli;
+package sadvise.render;
 
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
@@ -7,17 +7,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
-import sadvise.render.Safe;
-import sadvise.render.Style;
 import sadvise.rule.Severity;
 
 /** The changes to a script as a unified diff. A change of line ends is left out, as it would show every line twice. */
-final class ScriptDiff {
+public final class ScriptDiff {
     private static final int CONTEXT_LINES = 2;
 
     private ScriptDiff() {}
 
-    static String of(String name, String before, String after, Style style) {
+    public static String of(String name, String before, String after, Style style) {
         List<String> old = lines(before);
         StringBuilder diff = new StringBuilder();
         for (String line : removalsFirst(UnifiedDiffUtils.generateUnifiedDiff(

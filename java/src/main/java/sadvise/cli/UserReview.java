@@ -1,10 +1,8 @@
 package sadvise.cli;
 
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.Collectors;
 import sadvise.config.Preferences;
 import sadvise.estimate.Experience;
 import sadvise.job.InputException;
@@ -17,19 +15,17 @@ import sadvise.summary.Selection;
 import sadvise.summary.Uptake;
 
 /** One user's history, picked by the filters and judged as {@code check} would judge it. */
-record Review(Knowledge knowledge, Selection selection, Experience experience, Counsel counsel, List<Kind> kinds) {
-    static Review of(Session session, Sources sources, Filters filters) throws InputException {
+record UserReview(Knowledge knowledge, Selection selection, Experience experience, Counsel counsel, List<Kind> kinds) {
+    static UserReview of(Session session, Sources sources, Filters filters) throws InputException {
         Terminal terminal = session.terminal();
         Selection selection = filters.selection(terminal.clock().instant(), Filters.zone(sources, terminal));
         Knowledge knowledge = sources.load(session);
         if (!knowledge.runs().isEmpty()) {
-            knowledge.skipped().forEach(what -> terminal.note("skipped " + what));
+            knowledge.skips().forEach(terminal::note);
         }
         Instant since = selection.since();
         Duration window = session.site().historyWindow();
-        if (sources.historyFiles.isEmpty()
-                && since != null
-                && since.isBefore(knowledge.now().minus(window))) {
+        if (sources.isLive() && since != null && since.isBefore(knowledge.now().minus(window))) {
             terminal.note("Slurm is asked for the last " + window.toDays()
                     + " days; for older jobs, save sacct's output and give it with --history");
         }
@@ -45,9 +41,9 @@ record Review(Knowledge knowledge, Selection selection, Experience experience, C
                         submission -> own.then(session.config().choicesFor(submission, knowledge.cluster()))));
     }
 
-    static Review of(Knowledge knowledge, Selection selection, Counsel counsel) {
+    static UserReview of(Knowledge knowledge, Selection selection, Counsel counsel) {
         Experience experience = knowledge.experience();
-        return new Review(
+        return new UserReview(
                 knowledge,
                 selection,
                 experience,
@@ -81,7 +77,7 @@ record Review(Knowledge knowledge, Selection selection, Experience experience, C
         if (!knowledge.runs().isEmpty()) {
             return noMatch(knowledge.runs().size(), filters);
         }
-        return sources.historyFiles.isEmpty()
+        return sources.isLive()
                 ? "the history is empty: Slurm's accounting shows no jobs of "
                         + knowledge.user().name() + " in the last "
                         + session.site().historyWindow().toDays() + " days"
@@ -93,7 +89,6 @@ record Review(Knowledge knowledge, Selection selection, Experience experience, C
     }
 
     static String noSavedJobs(Sources sources) {
-        return "the history is empty: there are no jobs in "
-                + sources.historyFiles.stream().map(Path::toString).collect(Collectors.joining(", "));
+        return "the history is empty: there are no jobs in " + sources.historyNames();
     }
 }
