@@ -14,7 +14,8 @@ import sadvise.store.Store;
 final class FillStore {
     public static void main(String[] arguments) throws Exception {
         List<Run> runs = new ArrayList<>();
-        SavedHistory.read(Path.of(arguments[0]), null, runs::add);
+        SavedHistory.readJobs(
+                arguments[0], Files.newInputStream(Path.of(arguments[0])), null, job -> runs.add(job.run()));
         Runs table = new Runs(HistorySync.sourceOf(System.getenv()));
         Clock clock = Clock.systemUTC();
         try (Store store = new Store(new SqliteFile(new Places(System.getenv()).state()), clock, System.err::println)) {

@@ -73,12 +73,12 @@ public final class Controller {
         RunState state = Objects.requireNonNullElse(States.parse(job.text("JobState")), RunState.OTHER);
         boolean started = state != RunState.PENDING && !job.text("NodeList").isEmpty();
         TresList tres = new TresList(job.text("AllocTRES", "TRES", "ReqTRES"));
-        Memory memory = Values.mebibytes(tres.get("mem"));
+
         Allocation allocation = new Allocation(
                 least(job.text("NumCPUs")),
                 least(job.text("NumNodes")),
                 Objects.requireNonNullElse(tres.gpus(), 0),
-                memory == null || memory.isZero() ? null : memory,
+                Values.positiveMebibytes(tres.get("mem")),
                 TimeLimit.parseOption(job.text("TimeLimit")).orElse(null));
         Run run = new Run(
                 "",
@@ -144,6 +144,6 @@ public final class Controller {
     }
 
     private static int least(String range) {
-        return Objects.requireNonNullElse(Values.count(Values.split(range, "-").get(0)), 0);
+        return Objects.requireNonNullElse(Values.least(range), 0);
     }
 }

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.Cluster;
+import sadvise.file.TextFile;
 import sadvise.job.InputException;
 import sadvise.slurm.discovery.Description;
 import sadvise.slurm.text.Lines;
@@ -66,7 +67,7 @@ public record SavedCluster(Cluster cluster, List<String> notes) {
             }
             return text.toString();
         } catch (IOException e) {
-            throw Unreadable.file(file.toString(), e);
+            throw new InputException("cannot read " + file + ": " + TextFile.cause(e), e);
         }
     }
 }

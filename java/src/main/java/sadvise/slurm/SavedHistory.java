@@ -2,12 +2,10 @@ package sadvise.slurm;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import sadvise.history.Run;
+import sadvise.file.TextFile;
 import sadvise.job.InputException;
 import sadvise.slurm.accounting.Assembly;
 import sadvise.slurm.accounting.Field;
@@ -25,25 +23,11 @@ public final class SavedHistory {
     private SavedHistory() {}
 
     /**
-     * Passes on the file's runs, in the order of their first rows.
+     * Passes on the jobs, in the order of their first rows.
      *
+     * @param name what errors call the file
      * @param columns the names of the columns, if the file has no header
      */
-    public static Tally read(Path file, @Nullable List<String> columns, Consumer<Run> runs) throws InputException {
-        return readJobs(file, columns, job -> runs.accept(job.run()));
-    }
-
-    /** As {@link #read}, with the steps. */
-    public static Tally readJobs(Path file, @Nullable List<String> columns, Consumer<JobRecord> jobs)
-            throws InputException {
-        try (InputStream bytes = Files.newInputStream(file)) {
-            return readJobs(file.toString(), bytes, columns, jobs);
-        } catch (IOException e) {
-            throw Unreadable.file(file.toString(), e);
-        }
-    }
-
-    /** As {@link #read}, from a stream that errors call by the given name. */
     public static Tally readJobs(
             String name, InputStream bytes, @Nullable List<String> columns, Consumer<JobRecord> jobs)
             throws InputException {
@@ -67,7 +51,7 @@ public final class SavedHistory {
             }
             return tally;
         } catch (IOException e) {
-            throw Unreadable.file(name, e);
+            throw new InputException("cannot read " + name + ": " + TextFile.cause(e), e);
         }
     }
 

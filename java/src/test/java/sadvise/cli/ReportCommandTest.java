@@ -1,7 +1,9 @@
 package sadvise.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -146,7 +148,8 @@ class ReportCommandTest {
     @Test
     void showsRecordedAdviceInPlaceOfAReplay() throws InputException {
         List<Run> runs = new ArrayList<>();
-        SavedHistory.read(past.write("history.txt", past.text()), null, runs::add);
+        SavedHistory.readJobs(
+                "history.txt", new ByteArrayInputStream(past.text().getBytes(UTF_8)), null, job -> runs.add(job.run()));
         WrongCut kill =
                 new WrongCut("t", "7001", Instant.parse("2025-03-02T00:00:00Z"), Resource.MEMORY, true, 2048, 8192);
         Kind kind = new Kind(

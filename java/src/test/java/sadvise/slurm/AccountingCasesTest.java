@@ -323,6 +323,16 @@ class AccountingCasesTest {
         assertThat(run.usage().peak()).isEqualTo(Memory.ofGib(8));
     }
 
+    @Test
+    void oneCommandLineInAnotherFolderIsAnotherScript() throws InputException {
+        Saved saved = Saved.read(
+                "JobID|WorkDir|SubmitLine\n1_1|/a|sbatch --mem=2G go.sh\n1_2|/a|sbatch --mem=2G go.sh\n2|/b|sbatch --mem=2G go.sh\n3|/b|sbatch go.sh --mem=2G\n");
+        assertThat(saved.runs())
+                .extracting(run -> run.signature().script())
+                .containsExactly("/a/go.sh", "/a/go.sh", "/b/go.sh", "/b/go.sh");
+        assertThat(saved.jobs()).extracting(job -> job.options().size()).containsExactly(1, 1, 1, 0);
+    }
+
     private static String row(String id, int from, int to, String nodes, int count, String memory) {
         return String.format(
                 Locale.ROOT,

@@ -254,5 +254,8 @@ class SavedClusterTest {
         assertThatThrownBy(() -> cluster("NODELIST PARTITION CPUS MEMORY GRES\n---\na\n"))
                 .hasMessageContaining("is not output of");
         assertThatThrownBy(() -> cluster("")).hasMessageContaining("is empty");
+        assertThatThrownBy(() -> SavedCluster.read(List.of(folder.resolve("none")), null))
+                .hasMessageContaining("none: no such file");
+        assertThatThrownBy(() -> SavedCluster.read(List.of(folder), null)).hasMessageContaining("a directory");
     }
 }

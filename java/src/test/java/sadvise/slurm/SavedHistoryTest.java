@@ -8,7 +8,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -18,7 +17,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -164,7 +162,7 @@ class SavedHistoryTest {
     }
 
     @Test
-    void refusesWhatItCannotReadAndNamesTheCause(@TempDir Path folder) {
+    void refusesWhatItCannotReadAndNamesTheCause() {
         assertThatThrownBy(() -> Saved.read(ROWS))
                 .hasMessageContaining("jobs.txt has no header")
                 .hasMessageContaining("--columns");
@@ -176,8 +174,5 @@ class SavedHistoryTest {
         assertThatThrownBy(() -> Saved.read("\u007fELF\0\0")).hasMessageContaining("binary");
         assertThatThrownBy(() -> Saved.read("PK\3\4")).hasMessageContaining("save it as CSV");
         assertThatThrownBy(() -> Saved.read("x".repeat(5 << 20))).hasMessageContaining("line 1 is longer than 4 MiB");
-        assertThatThrownBy(() -> SavedHistory.read(folder.resolve("none"), null, run -> {}))
-                .hasMessageContaining("none: no such file");
-        assertThatThrownBy(() -> SavedHistory.read(folder, null, run -> {})).hasMessageContaining("it is a directory");
     }
 }

@@ -14,11 +14,13 @@ import sadvise.slurm.text.Row;
 
 /** Puts rows of jobs and steps together, and counts those that cannot be read. */
 public final class Assembly {
+    private record Key(String cluster, String id) {}
+
     private final Cells.Positions positions;
     private final boolean ordered;
     private final Consumer<JobRecord> jobs;
     private final JobRows jobRows = new JobRows();
-    private final Map<String, Attempts> open = new LinkedHashMap<>();
+    private final Map<Key, Attempts> open = new LinkedHashMap<>();
     private String lastJob = "";
     private long rows;
     private long runs;
@@ -105,14 +107,10 @@ public final class Assembly {
         }
         List<Field> jobOnly =
                 Stream.of(Field.USER, Field.PARTITION).filter(cells::has).toList();
-        return jobOnly.isEmpty()
-                ? measured
-                        && (id.equals(lastJob) || isCutFrom(id, lastJob))
-                        && cells.isEmpty(Field.LIMIT)
-                        && cells.isEmpty(Field.LIMIT_MINUTES)
-                : jobOnly.stream().allMatch(cells::isEmpty)
-                        && cells.isEmpty(Field.LIMIT)
-                        && cells.isEmpty(Field.LIMIT_MINUTES);
+        boolean looksLikeStep = jobOnly.isEmpty()
+                ? measured && (id.equals(lastJob) || isCutFrom(id, lastJob))
+                : jobOnly.stream().allMatch(cells::isEmpty);
+        return looksLikeStep && cells.isEmpty(Field.LIMIT) && cells.isEmpty(Field.LIMIT_MINUTES);
     }
 
     private static boolean isCutFrom(String id, String whole) {
@@ -120,12 +118,7 @@ public final class Assembly {
     }
 
     private Attempts attempts(String id, int line, Cells cells) {
-        return open.computeIfAbsent(
-                cells.isEmpty(Field.CLUSTER) ? id : clusterKey(id, cells), key -> new Attempts(line));
-    }
-
-    private static String clusterKey(String id, Cells cells) {
-        return id + " " + cells.text(Field.CLUSTER);
+        return open.computeIfAbsent(new Key(cells.text(Field.CLUSTER), id), key -> new Attempts(line));
     }
 
     private void flush() {

@@ -62,8 +62,11 @@ final class Attempts {
         if (jobs.isEmpty()) {
             return List.of();
         }
-        if (jobs.size() == 1 && steps.isEmpty()) {
-            return List.of(Folding.fold(jobs.get(0), List.of()));
+        // Most ids have one row and a batch step, and then there is nothing to sort out.
+        if (jobs.size() == 1 && steps.size() <= 1) {
+            return List.of(Folding.fold(
+                    jobs.get(0),
+                    steps.isEmpty() ? List.of() : List.of(steps.get(0).step())));
         }
         List<Map<StepKey, Step>> owned = Stream.<Map<StepKey, Step>>generate(LinkedHashMap::new)
                 .limit(jobs.size())

@@ -34,7 +34,11 @@ final class Cells {
         }
 
         boolean has(Field field) {
-            return indexes[slot(field)] >= 0;
+            return indexOf(field) >= 0;
+        }
+
+        private int indexOf(Field field) {
+            return indexes[slot(field)];
         }
 
         int width() {
@@ -61,7 +65,8 @@ final class Cells {
 
     /** The cell as it was written; empty if there is no such column. */
     String raw(Field field) {
-        return has(field) ? cells.get(positions.indexes[Positions.slot(field)]) : "";
+        int index = positions.indexOf(field);
+        return index < 0 ? "" : cells.get(index);
     }
 
     String text(Field field) {
@@ -81,6 +86,12 @@ final class Cells {
     @Nullable
     Integer count(Field field) throws OddRow {
         return read(field, Values::count, "a number");
+    }
+
+    /** A count, or the lower end of a range. */
+    @Nullable
+    Integer least(Field field) throws OddRow {
+        return text(field).indexOf('-') > 0 ? Values.least(text(field)) : count(field);
     }
 
     @Nullable
@@ -104,21 +115,20 @@ final class Cells {
 
     @Nullable
     Instant instant(Field field) throws OddRow {
-        return read(
-                field,
-                Moments::parse,
-                text(field).contains("/")
-                        ? "a date that can be read: day and month are ambiguous, so save dates as 2025-01-31T14:00:00"
-                        : "a date and time");
+        try {
+            return read(field, Moments::parse, "a date and time");
+        } catch (OddRow odd) {
+            throw text(field).contains("/")
+                    ? odd(
+                            field,
+                            "a date that can be read: day and month are ambiguous, so save dates as 2025-01-31T14:00:00")
+                    : odd;
+        }
     }
 
     OddRow odd(Field field, String expected) {
-        return new OddRow(Values.excerpt(
-                        positions
-                                .names
-                                .get(positions.indexes[Positions.slot(field)])
-                                .strip(),
-                        30) + " '" + Values.excerpt(text(field), 40) + "' is not " + expected);
+        String column = positions.names.get(positions.indexOf(field)).strip();
+        return new OddRow(Values.excerpt(column, 30) + " '" + Values.excerpt(text(field), 40) + "' is not " + expected);
     }
 
     private <T> @Nullable T read(Field field, Function<String, @Nullable T> reader, String expected) throws OddRow {

@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.NodeGroup;
 import sadvise.history.Allocation;
@@ -13,11 +12,7 @@ import sadvise.history.RunState;
 import sadvise.history.Usage;
 import sadvise.job.Memory;
 import sadvise.job.Option;
-import sadvise.job.Signature;
 import sadvise.job.TimeLimit;
-import sadvise.script.Signatures;
-import sadvise.script.SubmitCommand;
-import sadvise.script.Words;
 import sadvise.slurm.text.Gres;
 import sadvise.slurm.text.HostList;
 import sadvise.slurm.text.TresList;
@@ -25,27 +20,12 @@ import sadvise.slurm.text.Values;
 
 /** Reads a job's own row. Its usage is what the row states, before any steps are folded in. */
 final class JobRows {
-    /** The rest of a command line may hold secrets. */
-    private static final Set<String> RESOURCE_OPTIONS = Set.of(
-            "mem",
-            "mem-per-cpu",
-            "mem-per-gpu",
-            "nodes",
-            "ntasks",
-            "ntasks-per-node",
-            "cpus-per-task",
-            "cpus-per-gpu",
-            "mincpus",
-            "gres",
-            "gpus",
-            "gpus-per-node",
-            "gpus-per-task",
-            "exclusive",
-            "constraint",
-            "array");
 
     private final Map<String, String> words = new HashMap<>();
     private final Map<Allocation, Allocation> allocations = new HashMap<>();
+    private String lastLine = "";
+    private String lastWorkDir = "";
+    private SubmitLine lastSubmitLine = SubmitLine.UNKNOWN;
 
     JobRecord read(String id, Cells cells) throws OddRow {
         Timing timing = Timing.of(cells);
@@ -57,24 +37,8 @@ final class JobRows {
                 || (timing.start() == null
                         && !cells.isEmpty(Field.START)
                         && (timing.elapsed() == null || timing.elapsed().isZero()));
-        Duration cpuTime = StepRows.cpuTime(cells);
-        Memory peak = cells.size(Field.MAX_RSS);
         Allocation allocation = allocations.computeIfAbsent(allocation(cells), same -> same);
-        // Only a file that was worked over has a peak on the job's row, and it may be that of one task.
-        Integer tasks = cells.count(Field.TASKS);
-        Memory total = peak == null || peak.isZero()
-                ? null
-                : peak.times(Math.max(tasks == null ? 1 : Math.max(1, tasks), allocation.nodes()));
-        Usage usage = cpuTime == null && total == null
-                ? Usage.UNKNOWN
-                : new Usage(
-                        cpuTime,
-                        total,
-                        total == null ? null : total.dividedBy(allocation.nodes()),
-                        null,
-                        null,
-                        null,
-                        null);
+        SubmitLine submitLine = submitLine(cells);
         Run run = new Run(
                 word(cells, Field.CLUSTER),
                 id,
@@ -90,25 +54,32 @@ final class JobRows {
                 timing.end(),
                 neverRan ? null : timing.elapsed(),
                 allocation,
-                usage,
-                signature(cells));
+                usage(cells, allocation),
+                submitLine.signature());
         return new JobRecord(
                 run,
                 word(cells, Field.STATE),
                 Exit.parse(cells.text(Field.EXIT)),
                 word(cells, Field.REASON),
                 neverRan ? "" : word(cells, Field.NODE_LIST),
-                options(cells, allocation),
+                submitLine.options() != null ? submitLine.options() : impliedOptions(cells, allocation),
                 List.of());
     }
 
-    private static List<Option> options(Cells cells, Allocation allocation) {
-        List<String> words = Words.split(cells.text(Field.SUBMIT_LINE));
-        if (words.size() > 1) {
-            return SubmitCommand.parse(words.get(0), words.subList(1, words.size())).options().stream()
-                    .filter(option -> RESOURCE_OPTIONS.contains(option.name()))
-                    .toList();
+    private static Usage usage(Cells cells, Allocation allocation) throws OddRow {
+        Duration cpuTime = StepRows.cpuTime(cells);
+        // Only a file that was worked over has a peak on the job's row, and it may be that of one task.
+        Memory peak = positive(cells.size(Field.MAX_RSS));
+        int tasks = Math.max(firstKnown(cells.count(Field.TASKS), 1), allocation.nodes());
+        if (peak == null) {
+            return cpuTime == null ? Usage.UNKNOWN : new Usage(cpuTime, null, null, null, null, null, null);
         }
+        Memory total = peak.times(tasks);
+        return new Usage(cpuTime, total, total.dividedBy(allocation.nodes()), null, null, null, null);
+    }
+
+    /** Up to Slurm 20.11, ReqMem shows that memory was asked for each CPU. */
+    private static List<Option> impliedOptions(Cells cells, Allocation allocation) {
         Memory memory = allocation.memory();
         return memory != null && cells.text(Field.REQUESTED_MEMORY).endsWith("c")
                 ? List.of(new Option(
@@ -116,14 +87,22 @@ final class JobRows {
                 : List.of();
     }
 
-    private Signature signature(Cells cells) {
+    /** The tasks of an array come in a row, and all have one command line. */
+    private SubmitLine submitLine(Cells cells) {
         if (cells.isEmpty(Field.SUBMIT_LINE)) {
-            return Signature.UNKNOWN;
+            return SubmitLine.UNKNOWN;
         }
-        Signature signature = Signatures.ofSubmitLine(cells.raw(Field.SUBMIT_LINE), cells.text(Field.WORK_DIR));
-        return new Signature(shared(signature.script()), shared(signature.shape()), shared(signature.lineDigest()));
+        String line = cells.raw(Field.SUBMIT_LINE);
+        String workDir = cells.text(Field.WORK_DIR);
+        if (!line.equals(lastLine) || !workDir.equals(lastWorkDir)) {
+            lastLine = line;
+            lastWorkDir = workDir;
+            lastSubmitLine = SubmitLine.of(line, workDir, this::shared);
+        }
+        return lastSubmitLine;
     }
 
+    /** A cell's text, of which one copy is kept however many rows have it. */
     String word(Cells cells, Field field) {
         return shared(cells.text(field));
     }
@@ -147,30 +126,25 @@ final class JobRows {
                     .mapToInt(NodeGroup.Gpus::count)
                     .sum();
         }
-        Memory memory = positive(Values.mebibytes(held.get("mem")));
+        Memory memory = Values.positiveMebibytes(held.get("mem"));
         if (memory == null) {
             memory = requestedMemory(cells, cpus, nodes);
         }
         if (memory == null) {
-            memory = positive(Values.mebibytes(asked.get("mem")));
+            memory = Values.positiveMebibytes(asked.get("mem"));
         }
         return new Allocation(cpus, nodes, gpus, memory, timeLimit(cells));
     }
 
     static int nodes(Cells cells) throws OddRow {
-        // A job that waits may have asked for a range, such as 2-4.
+
         int nodes = firstKnown(
-                least(cells, Field.NODES),
-                least(cells, Field.ALLOCATED_NODES),
+                cells.least(Field.NODES),
+                cells.least(Field.ALLOCATED_NODES),
                 Values.count(cells.tres(Field.TRES).get("node")));
         return nodes > 0
                 ? nodes
-                : firstKnown(HostList.expand(cells.text(Field.NODE_LIST)).size(), least(cells, Field.REQUESTED_NODES));
-    }
-
-    private static @Nullable Integer least(Cells cells, Field field) throws OddRow {
-        int dash = cells.text(field).indexOf('-');
-        return dash > 0 ? Values.count(cells.text(field).substring(0, dash)) : cells.count(field);
+                : firstKnown(HostList.expand(cells.text(Field.NODE_LIST)).size(), cells.least(Field.REQUESTED_NODES));
     }
 
     /** Up to Slurm 20.11 ReqMem is for each node or CPU, and ends in n or c. Since then it is the whole job's. */

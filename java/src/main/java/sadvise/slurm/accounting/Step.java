@@ -2,6 +2,7 @@ package sadvise.slurm.accounting;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import sadvise.history.RunState;
 import sadvise.job.Memory;
@@ -36,6 +37,9 @@ public record Step(
     /** The id of a step whose number a spreadsheet or a narrow column has lost. */
     static final String UNNUMBERED = "?";
 
+    /** The ids of the steps that last as long as the job. */
+    static final List<String> JOB_LONG = List.of("batch", "extern", "interactive");
+
     /** Slurm's own holder of the allocation, which does no work unless an ssh session is adopted into it. */
     public boolean isExtern() {
         return id.equals("extern");
@@ -46,8 +50,8 @@ public record Step(
         return isLaunched(id);
     }
 
-    public static boolean isLaunched(String id) {
-        return !id.equals("batch") && !id.equals("extern") && !id.equals("interactive");
+    static boolean isLaunched(String id) {
+        return !JOB_LONG.contains(id);
     }
 
     /** The peak on its fullest node, with the tasks taken as evenly spread. */

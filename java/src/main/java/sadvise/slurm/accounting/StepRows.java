@@ -10,6 +10,8 @@ import sadvise.slurm.text.Values;
 
 /** Reads a step's row. */
 final class StepRows {
+    private static final List<Field> USAGE = List.of(Field.USAGE_TOTAL, Field.USAGE_MEAN, Field.USAGE_MAX);
+
     private StepRows() {}
 
     static Step read(String id, String name, String nodeList, Cells cells) throws OddRow {
@@ -47,7 +49,7 @@ final class StepRows {
                 cpus,
                 nodes,
                 nodeList,
-                JobRows.positive(Values.mebibytes(held.get("mem"))),
+                Values.positiveMebibytes(held.get("mem")),
                 withSampled(cpuTime, Values.duration(total.get("cpu"))),
                 largest,
                 peak,
@@ -104,8 +106,11 @@ final class StepRows {
     }
 
     private static @Nullable Memory gpuFigure(Cells cells, String key, int tasks) {
-        for (Field field : List.of(Field.USAGE_TOTAL, Field.USAGE_MEAN, Field.USAGE_MAX)) {
+        for (Field field : USAGE) {
             String text = cells.tres(field).get(key);
+            if (text.isEmpty()) {
+                continue;
+            }
             // Before Slurm 23.11.7, --units turned the percentage into a size such as 0.00G.
             Memory figure =
                     key.endsWith("util") && !text.chars().allMatch(Character::isDigit) ? null : Values.size(text);

@@ -15,11 +15,14 @@ import sadvise.slurm.text.Values;
 /** Reads the nodes, partitions and configuration that scontrol shows, on one line each or on several. */
 final class Scontrol {
     private static final Pattern CONFIG_LINE = Pattern.compile("([A-Za-z][\\w\\[\\]]*+) ++=(?: (.*))?");
+    /** Any file may have lines like scontrol's, but not with these names. */
+    private static final Pattern TELLING_SETTING = Pattern.compile("ClusterName|(?:SelectType|JobAcct|.*MemPer).*");
+
     private static final Pattern FREE_TEXT = Pattern.compile("\\s(?:Reason|Comment|Extra)=");
 
     private final Description into;
     private final String source;
-    private int found;
+    private boolean foundAny;
     private int incomplete;
 
     Scontrol(Description into, String source) {
@@ -39,16 +42,12 @@ final class Scontrol {
                 entry.append(text);
             } else if (config.matches()) {
                 finish(entry);
+                String name = config.group(1);
                 into.config()
                         .put(
-                                config.group(1),
+                                name,
                                 Objects.requireNonNullElse(config.group(2), "").strip());
-                found += config.group(1).equals("ClusterName")
-                                || config.group(1).startsWith("SelectType")
-                                || config.group(1).contains("MemPer")
-                                || config.group(1).startsWith("JobAcct")
-                        ? 1
-                        : 0;
+                foundAny |= TELLING_SETTING.matcher(name).matches();
             } else if (!entry.isEmpty() && text.contains("=") && !text.contains("|")) {
                 entry.append(' ').append(text);
             } else {
@@ -69,7 +68,7 @@ final class Scontrol {
     }
 
     boolean foundAny() {
-        return found > 0;
+        return foundAny;
     }
 
     private void finish(StringBuilder entry) {
@@ -79,7 +78,7 @@ final class Scontrol {
         Matcher free = FREE_TEXT.matcher(entry);
         Settings settings = Settings.ofPairs(free.find() ? entry.substring(0, free.start()) : entry.toString());
         boolean whole = entry.charAt(0) == 'N' ? node(settings) : partition(settings);
-        found += whole ? 1 : 0;
+        foundAny |= whole;
         incomplete += whole ? 0 : 1;
         entry.setLength(0);
     }

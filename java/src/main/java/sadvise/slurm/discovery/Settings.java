@@ -79,7 +79,6 @@ public final class Settings {
     }
 
     private @Nullable Memory size(String name) {
-        Memory size = Values.mebibytes(text(name));
-        return size == null || size.isZero() ? null : size;
+        return Values.positiveMebibytes(text(name));
     }
 }

@@ -58,10 +58,6 @@ final class Aligned implements Shape {
         return line.contains("--") && line.chars().allMatch(c -> c == '-' || c == ' ');
     }
 
-    static List<String> words(String line) {
-        return WORD.matcher(line).results().map(MatchResult::group).toList();
-    }
-
     @Override
     public List<String> split(String line) {
         if (exact) {
@@ -79,7 +75,7 @@ final class Aligned implements Shape {
         }
         List<MatchResult> words = WORD.matcher(line).results().toList();
         if (words.size() == width || spans.isEmpty() || words.size() > 4 * width) {
-            return words(line);
+            return words.stream().map(MatchResult::group).toList();
         }
         List<String> cells = new ArrayList<>(Collections.nCopies(width, ""));
         for (MatchResult word : words) {

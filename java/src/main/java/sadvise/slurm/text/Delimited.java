@@ -117,8 +117,7 @@ final class Delimited implements Shape {
     }
 
     /** The pieces as cells of the first so many columns, or null. */
-    @Nullable
-    List<String> align(List<String> pieces, int width) {
+    private @Nullable List<String> align(List<String> pieces, int width) {
         if (pieces.size() < width || pieces.size() > width + MAX_EXTRA_PIECES) {
             return null;
         }
@@ -126,6 +125,7 @@ final class Delimited implements Shape {
         return place(pieces, cells, 0, 0, new BitSet()) ? Arrays.asList(cells) : null;
     }
 
+    /** Gives each column from this one on its pieces. A pair of column and piece that failed once is not tried again. */
     private boolean place(List<String> pieces, String[] cells, int column, int piece, BitSet tried) {
         if (column == cells.length) {
             return piece == pieces.size();

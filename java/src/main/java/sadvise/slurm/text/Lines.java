@@ -33,8 +33,7 @@ public final class Lines {
 
     private final Reader reader;
     private final boolean isBytes;
-    private final boolean endsAtReturn;
-    private final int maxLineChars;
+
     private final char[] buffer = new char[BUFFER];
     private final Deque<String> ahead = new ArrayDeque<>();
     private int position;
@@ -44,20 +43,13 @@ public final class Lines {
     private boolean unterminated;
     private boolean cutShort;
 
-    private Lines(Reader reader, boolean isBytes, boolean endsAtReturn, int maxLineChars) {
+    private Lines(Reader reader, boolean isBytes) {
         this.reader = reader;
         this.isBytes = isBytes;
-        this.endsAtReturn = endsAtReturn;
-        this.maxLineChars = maxLineChars;
     }
 
     public static Lines of(String text) {
-        return new Lines(new StringReader(text), false, true, MAX_LINE_CHARS);
-    }
-
-    /** A command's output, in which only a line feed ends a line. */
-    public static Lines exact(InputStream output, int maxLineChars) {
-        return new Lines(new InputStreamReader(output, UTF_8), false, false, maxLineChars);
+        return new Lines(new StringReader(text), false);
     }
 
     /** A file as people save it: gzipped or not, in UTF-8, UTF-16 or Windows-1252, with any line ends. */
@@ -73,7 +65,7 @@ public final class Lines {
             }
         }
         if (head.startsWith("\u00ff\u00fe") || head.startsWith("\u00fe\u00ff")) {
-            return new Lines(new InputStreamReader(bytes, StandardCharsets.UTF_16), false, true, MAX_LINE_CHARS);
+            return new Lines(new InputStreamReader(bytes, StandardCharsets.UTF_16), false);
         }
         if (head.startsWith("PK\u0003\u0004")) {
             throw new IOException("it is a workbook or zip archive; save it as CSV, or unpack it");
@@ -81,7 +73,7 @@ public final class Lines {
         if (head.indexOf(0) >= 0) {
             throw new IOException("it is a binary file, and neither text nor gzipped text");
         }
-        return new Lines(new InputStreamReader(bytes, StandardCharsets.ISO_8859_1), true, true, MAX_LINE_CHARS);
+        return new Lines(new InputStreamReader(bytes, StandardCharsets.ISO_8859_1), true);
     }
 
     public @Nullable String next() throws IOException {
@@ -141,14 +133,14 @@ public final class Lines {
             }
             afterReturn = false;
             int from = position;
-            while (position < limit && buffer[position] != '\n' && !(endsAtReturn && buffer[position] == '\r')) {
+            while (position < limit && buffer[position] != '\n' && buffer[position] != '\r') {
                 bits |= buffer[position++];
             }
             String piece = new String(buffer, from, position - from);
             start = start.isEmpty() ? piece : start + piece;
-            if (start.length() > maxLineChars) {
+            if (start.length() > MAX_LINE_CHARS) {
                 throw new IOException(
-                        "line " + (number + ahead.size() + 1) + " is longer than " + (maxLineChars >> 20) + " MiB");
+                        "line " + (number + ahead.size() + 1) + " is longer than " + (MAX_LINE_CHARS >> 20) + " MiB");
             }
             if (position < limit) {
                 afterReturn = buffer[position++] == '\r';
@@ -183,9 +175,7 @@ public final class Lines {
             }
         }
         // Files joined with cat have a byte-order mark in each part, and text off a screen has colours and hard spaces.
-        return endsAtReturn
-                ? DECORATION.matcher(text).replaceAll("").replace('\u00a0', ' ').replace('\u202f', ' ')
-                : text;
+        return DECORATION.matcher(text).replaceAll("").replace('\u00a0', ' ').replace('\u202f', ' ');
     }
 
     private static String head(InputStream bytes) throws IOException {

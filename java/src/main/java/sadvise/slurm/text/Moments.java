@@ -33,8 +33,13 @@ public final class Moments {
     /** Null for anything else, and for a date such as 03/04/2025, whose order is in doubt. */
     public static @Nullable Instant parse(String text) {
         int length = text.length();
-        if (length >= 9 && length <= 10 && Values.digits(text, 0, length) >= 0) {
-            return Instant.ofEpochSecond(Values.digits(text, 0, length));
+        // Every form starts with a digit, unlike the Unknown and None of a job that waits or runs.
+        if (length == 0 || !Character.isDigit(text.charAt(0))) {
+            return null;
+        }
+        long epochSecond = length == 9 || length == 10 ? Values.digits(text, 0, length) : -1;
+        if (epochSecond >= 0) {
+            return Instant.ofEpochSecond(epochSecond);
         }
         try {
             if (length == 19 && text.charAt(4) == '-' && text.charAt(10) == 'T' && part(text, 0, 4) > 0) {

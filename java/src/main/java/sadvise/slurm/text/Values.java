@@ -61,10 +61,26 @@ public final class Values {
         if (lead < 0 || middle < 0 || tail < 0 || lead > 1e9 || middle > 1e9 || tail > 1e9) {
             return null;
         }
-        double seconds = first != last
-                ? (lead * 60 + middle) * 60 + tail
-                : dash < 0 ? lead * 60 + tail : (lead * 60 + tail) * 60;
+        double seconds;
+        if (first != last) {
+            seconds = (lead * 60 + middle) * 60 + tail;
+        } else {
+            // Two parts are minutes and seconds, or after days, hours and minutes.
+            seconds = (lead * 60 + tail) * (dash < 0 ? 1 : 60);
+        }
         return Duration.ofMillis(days * 86_400_000 + Math.round(seconds * 1000));
+    }
+
+    /** A count, or the lower end of a range such as {@code 2-4}, which a job that waits may have asked for. */
+    public static @Nullable Integer least(String text) {
+        int dash = text.indexOf('-');
+        return count(dash > 0 ? text.substring(0, dash) : text);
+    }
+
+    /** As {@link #mebibytes}, for a setting in which zero means that none is set or known. */
+    public static @Nullable Memory positiveMebibytes(String text) {
+        Memory size = mebibytes(text);
+        return size == null || size.isZero() ? null : size;
     }
 
     /** The start of some text, made safe to quote in a message. */
@@ -78,7 +94,10 @@ public final class Values {
     }
 
     private static double scaled(String text, long bareUnit) {
-        int power = text.isEmpty() ? 0 : 1 + "KMGTP".indexOf(Character.toUpperCase(text.charAt(text.length() - 1)));
+        if (text.isEmpty()) {
+            return -1;
+        }
+        int power = 1 + "KMGTP".indexOf(Character.toUpperCase(text.charAt(text.length() - 1)));
         return power == 0 ? bare(text) * bareUnit : decimal(text, 0, text.length() - 1) * (1L << (10 * power));
     }
 
@@ -110,7 +129,8 @@ public final class Values {
         return doubtful ? -1 : fraction == 0 ? (double) whole : whole + fraction / Math.pow(10, to - point - 1);
     }
 
-    static long digits(String text, int from, int to) {
+    /** The number that part of a text is, or -1 if that is not all digits. */
+    public static long digits(String text, int from, int to) {
         if (to <= from || to - from > 18) {
             return -1;
         }
