@@ -37,7 +37,25 @@ public sealed interface Call {
             List<FileText> read,
             List<FileSize> sized,
             Duration patience)
-            implements Call {}
+            implements Call {
+        /** The same submission in another round. */
+        public Submit inRound(List<FileText> read, List<FileSize> sized, Duration patience) {
+            return new Submit(
+                    program,
+                    arguments,
+                    resolved,
+                    component,
+                    workDir,
+                    environment,
+                    terminal,
+                    canAsk,
+                    columns,
+                    userConfig,
+                    read,
+                    sized,
+                    patience);
+        }
+    }
 
     /** What became of a submission: the user's answer, or its job id. Either may be absent. */
     record Outcome(String ticket, @Nullable Choice choice, String jobId) implements Call {}

@@ -19,17 +19,7 @@ record LikelyScript(Call.FileText file) {
         Duration left = call.patience().minusNanos(System.nanoTime() - start);
         Reply second = responder.answer(
                 uid,
-                new Call.Submit(
-                        call.program(),
-                        call.arguments(),
-                        call.resolved(),
-                        call.component(),
-                        call.workDir(),
-                        call.environment(),
-                        call.terminal(),
-                        call.canAsk(),
-                        call.columns(),
-                        call.userConfig(),
+                call.inRound(
                         List.of(new Call.FileText(path, file.text(), "")),
                         call.sized(),
                         left.isNegative() ? Duration.ZERO : left));

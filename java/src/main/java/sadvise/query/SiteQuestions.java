@@ -4,7 +4,6 @@ import java.time.Instant;
 import java.util.List;
 import sadvise.history.Receipt;
 import sadvise.job.InputException;
-import sadvise.store.Advised;
 import sadvise.store.Receipts;
 
 /** Questions about everyone's submissions, for the site's report. */
@@ -27,7 +26,7 @@ public final class SiteQuestions {
         @Override
         public Names answer(Visit visit) throws InputException {
             visit.requireAdmin(WHAT);
-            return new Names(visit.read(new Advised(visit.source()).usersSince(since)));
+            return new Names(visit.read(new Receipts(visit.source()).usersAdvisedSince(since)));
         }
     }
 

@@ -22,6 +22,16 @@ final class Background implements AutoCloseable {
         return thread;
     };
 
+    /** Work that has no result. */
+    interface Chore {
+        void run() throws Exception;
+
+        private boolean toResult() throws Exception {
+            run();
+            return true;
+        }
+    }
+
     private final ExecutorService workers = Executors.newCachedThreadPool(DAEMONS);
     private final ScheduledExecutorService timer = new ScheduledThreadPoolExecutor(1, DAEMONS);
     private final Consumer<String> log;
@@ -60,18 +70,23 @@ final class Background implements AutoCloseable {
         return result;
     }
 
-    /** Runs work once some other work has succeeded. */
-    @SuppressWarnings("FutureReturnValueIgnored") // Both failures are logged where they happen.
-    void once(CompletableFuture<?> done, String what, Runnable work) {
-        done.thenRun(() -> start(what, Executors.callable(work)));
+    @SuppressWarnings("FutureReturnValueIgnored") // A failure is logged, and nobody waits for the result.
+    void run(Duration delay, String what, Chore chore) {
+        after(delay, what, chore::toResult);
     }
 
-    /** Runs work after a delay, and again each time a pause has passed since it ended. */
+    /** Runs a chore once some other work has ended, well or not. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Both failures are logged where they happen.
+    void once(CompletableFuture<?> ended, String what, Chore chore) {
+        ended.whenComplete((result, failure) -> run(Duration.ZERO, what, chore));
+    }
+
+    /** Runs a chore after a delay, and again each time a pause has passed since it ended. */
     @SuppressWarnings("FutureReturnValueIgnored") // A failure is logged, and the next round follows all the same.
-    void repeat(Duration first, Duration pause, String what, Callable<?> work) {
-        after(first, what, work).whenComplete((result, failure) -> {
+    void repeat(Duration first, Duration pause, String what, Chore chore) {
+        after(first, what, chore::toResult).whenComplete((result, failure) -> {
             if (!timer.isShutdown()) {
-                repeat(pause, pause, what, work);
+                repeat(pause, pause, what, chore);
             }
         });
     }

@@ -22,6 +22,11 @@ record Deadline(long nanos) {
         return wait.toNanos() < nanosLeft() ? after(wait) : this;
     }
 
+    /** The deadline that leaves the rest of what is left of this one to later work. */
+    Deadline share(double fraction) {
+        return after(Duration.ofNanos((long) (nanosLeft() * fraction)));
+    }
+
     Deadline less(Duration margin) {
         return new Deadline(nanos - margin.toNanos());
     }

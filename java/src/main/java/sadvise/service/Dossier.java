@@ -2,7 +2,6 @@ package sadvise.service;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,15 +23,13 @@ import sadvise.history.FillingIn;
 import sadvise.history.Receipt;
 import sadvise.history.Run;
 import sadvise.history.RunState;
-import sadvise.store.Notices;
 import sadvise.store.Receipts;
 import sadvise.store.Runs;
 
-/** What the host holds in memory of one user: their experience, and what they have been told. */
+/** What the host holds in memory of one user's runs and submissions. */
 final class Dossier {
     private static final int MOST_RECEIPTS = 20_000;
     private static final int LATEST_RECEIPTS = 2_000;
-    private static final int MOST_NOTICES = 2_000;
     private static final Duration STORE_WAIT = Duration.ofSeconds(5);
     private static final Duration MARK_WAIT = Duration.ofSeconds(1);
 
@@ -41,7 +38,7 @@ final class Dossier {
     private final ReentrantLock lock = new ReentrantLock();
     private final CompletableFuture<Optional<Instant>> through;
     private final CompletableFuture<Loaded> loaded;
-    private final CompletableFuture<Map<String, Notices.Notice>> notices;
+    private final Told told;
     private final BlockingQueue<Receipt> unfiled = new LinkedBlockingQueue<>(MOST_RECEIPTS);
     private final Map<String, Receipt> latest = new Recent<>(LATEST_RECEIPTS);
     private final AtomicLong revision = new AtomicLong();
@@ -55,20 +52,16 @@ final class Dossier {
         this.user = user;
         this.around = around;
         this.through = around.store().read(new Runs(around.source()).readThrough(user));
-        this.notices = around.store()
-                .read(new Notices(user).newest(MOST_NOTICES))
-                .handle((stored, failure) -> {
-                    Map<String, Notices.Notice> known = new Recent<>(MOST_NOTICES);
-                    for (int i = stored == null ? -1 : stored.size() - 1; i >= 0; i--) {
-                        known.put(stored.get(i).subject(), stored.get(i));
-                    }
-                    return known;
-                });
+        this.told = new Told(user, around);
         this.loaded = around.background().start("loading a history", () -> load(accounting));
     }
 
     String user() {
         return user;
+    }
+
+    Told told() {
+        return told;
     }
 
     /** Changes whenever runs are added. */
@@ -148,7 +141,7 @@ final class Dossier {
         } finally {
             lock.unlock();
         }
-        Apologies.post(cuts, this, around);
+        Apologies.post(cuts, told, around.clock().instant());
     }
 
     /** Records a submission, without waiting. */
@@ -164,30 +157,6 @@ final class Dossier {
         }
     }
 
-    /**
-     * Notes that a subject has come up, and gives what was known of it before.
-     *
-     * @param counts whether, given that earlier notice, it is shown this time
-     */
-    Optional<Notices.Notice> notice(String subject, Deadline deadline, Predicate<Notices.Notice> counts) {
-        Map<String, Notices.Notice> known = deadline.await(notices).orElseGet(HashMap::new);
-        synchronized (this) {
-            Notices.Notice before = known.get(subject);
-            Notices.Notice now = new Notices.Notice(
-                    subject,
-                    around.clock().instant(),
-                    before == null ? 1 : before.times() + (counts.test(before) ? 1 : 0));
-            known.put(subject, now);
-            // A loop's notice is stored once a minute, which is all that a restarted host needs.
-            if (before == null
-                    || before.times() != now.times()
-                    || before.at().getEpochSecond() / 60 != now.at().getEpochSecond() / 60) {
-                around.store().write(new Notices(user).put(now));
-            }
-            return Optional.ofNullable(before);
-        }
-    }
-
     private Experience filed(Experience experience) {
         for (Receipt receipt = unfiled.poll(); receipt != null; receipt = unfiled.poll()) {
             experience.add(receipt);
@@ -199,7 +168,6 @@ final class Dossier {
     private Loaded load(Supplier<Accounting> clusterAccounting) {
         Deadline deadline = Deadline.after(STORE_WAIT);
         Runs runs = new Runs(around.source());
-
         CompletableFuture<List<Receipt>> receipts =
                 around.store().read(new Receipts(around.source()).of(user, MOST_RECEIPTS));
         Optional<List<Run>> stored = deadline.await(around.store().read(runs.of(user, Runs.MOST_PER_USER)));

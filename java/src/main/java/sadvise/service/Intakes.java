@@ -68,22 +68,7 @@ final class Intakes {
     }
 
     Read of(long uid, Call.Submit call, SiteConfig site, UserConfig config) {
-        Key key = new Key(
-                uid,
-                new Call.Submit(
-                        call.program(),
-                        call.arguments(),
-                        call.resolved(),
-                        call.component(),
-                        call.workDir(),
-                        call.environment(),
-                        call.terminal(),
-                        call.canAsk(),
-                        call.columns(),
-                        call.userConfig(),
-                        call.read(),
-                        List.of(),
-                        Duration.ZERO));
+        Key key = new Key(uid, call.inRound(call.read(), List.of(), Duration.ZERO));
         Read known = recent.get(key);
         if (known != null && known.intake.site().equals(site)) {
             return known;

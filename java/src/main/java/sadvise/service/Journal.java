@@ -12,13 +12,17 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import sadvise.file.TextFile;
 import sadvise.job.InputException;
 import sadvise.policy.AuditEvent;
+import sadvise.policy.Policy;
+import sadvise.policy.Standing;
 import sadvise.policy.Waiver;
 import sadvise.query.QueryJson;
 import sadvise.store.Ledger;
@@ -53,15 +57,24 @@ final class Journal {
         this.around = around;
     }
 
+    /** A user's warnings and overrides, or null if the store does not give them in time to write an entry afterwards. */
+    @Nullable
+    Standing standing(String user, Policy policy, Instant now, Deadline deadline) {
+        return around.store().isStuck()
+                ? null
+                : deadline.share(0.7)
+                        .await(around.store().read(Ledger.standing(user, now.minus(policy.memory()), now)))
+                        .orElse(null);
+    }
+
     /** Whether the entry was on a disk by the deadline. If not, it is still kept in memory and written later. */
     boolean record(Entry entry, Deadline deadline) {
         if (entry.events.isEmpty()) {
             return true;
         }
+        boolean stuck = around.store().isStuck();
         CompletableFuture<Boolean> stored = around.store().writeNow(entry);
-        if (deadline.within(Duration.ofNanos(deadline.nanosLeft() / 2))
-                .await(stored)
-                .isPresent()) {
+        if (!stuck && deadline.share(0.5).await(stored).isPresent()) {
             return true;
         }
         return deadline.await(around.background().start("spooling an audit entry", () -> append(entry)))
@@ -69,8 +82,8 @@ final class Journal {
                 || deadline.await(stored).isPresent();
     }
 
-    /** Plays the spool into the store, and says how many entries that was. */
-    int replay() throws InputException, IOException {
+    /** Plays the spool into the store. It is kept until the store has it. */
+    void replay() throws InputException, IOException {
         Path taken = spool.resolveSibling("spool.replaying");
         synchronized (this) {
             if (Files.notExists(taken) && Files.exists(spool)) {
@@ -78,7 +91,7 @@ final class Journal {
             }
         }
         if (Files.notExists(taken)) {
-            return 0;
+            return;
         }
         List<Entry> entries = new ArrayList<>();
         for (String line : new String(Files.readAllBytes(taken), UTF_8)
@@ -96,11 +109,9 @@ final class Journal {
                 entry.run(sql);
             }
         });
-        if (Deadline.after(Duration.ofMinutes(2)).await(written).isEmpty()) {
-            return 0;
+        if (Deadline.after(Duration.ofMinutes(2)).await(written).isPresent()) {
+            Files.delete(taken);
         }
-        Files.delete(taken);
-        return entries.size();
     }
 
     private synchronized boolean append(Entry entry) throws InputException {

@@ -19,7 +19,6 @@ import sadvise.render.RulingText;
 import sadvise.render.Style;
 import sadvise.rule.Finding;
 import sadvise.rule.Severity;
-import sadvise.store.Inbox;
 import sadvise.store.Notices;
 
 /** Says what there is to say of one submission: on stderr where that is safe, and otherwise in the inbox. */
@@ -31,17 +30,16 @@ final class Messenger {
     private static final int TIMES_IN_FULL = 3;
 
     private final Intake intake;
-    private final Dossier dossier;
-    private final Surroundings around;
+    private final Told told;
     private final Deadline deadline;
     private final boolean onRecord;
 
-    Messenger(Intake intake, Dossier dossier, Surroundings around, Deadline deadline, boolean onRecord) {
-        this.onRecord = onRecord;
+    /** A reason that the user gave is said to be on record only if {@code onRecord}. */
+    Messenger(Intake intake, Told told, Deadline deadline, boolean onRecord) {
         this.intake = intake;
-        this.dossier = dossier;
-        this.around = around;
+        this.told = told;
         this.deadline = deadline;
+        this.onRecord = onRecord;
     }
 
     /** Workflow tools merge the two streams and take a stray word for the job id, so a pipe gets nothing. */
@@ -64,8 +62,8 @@ final class Messenger {
                     + (judgement.stops() ? "" : unlessRepeated(judgement, style) + changes(judgement, style))
                     + rulings(judgement, style);
         }
-        post(Digest.of(problems), problems);
-        post(
+        told.post(Digest.of(problems), problems);
+        told.post(
                 subject(judgement),
                 advice(judgement, style, fullPath()) + changes(judgement, style) + rulings(judgement, style));
         return "";
@@ -87,17 +85,9 @@ final class Messenger {
                 && !mayShow(intake, then.preferences())
                 && then.rulings().isEmpty()
                 && then.applied().isEmpty()) {
-            around.store().write(new Inbox(dossier.user()).withdraw(subject(then)));
+            told.withdraw(subject(then));
         }
-        post(subject(now), advice(now, Style.UNWRAPPED, fullPath()));
-    }
-
-    private void post(String subject, String text) {
-        if (!text.isEmpty()) {
-            around.store()
-                    .writeSoon(new Inbox(dossier.user())
-                            .add(subject, around.clock().instant(), text));
-        }
+        told.post(subject(now), advice(now, Style.UNWRAPPED, fullPath()));
     }
 
     private String unlessRepeated(Judgement judgement, Style style) {
@@ -107,10 +97,10 @@ final class Messenger {
                 || judgement.preferences().get(Setting.REPEAT) == Setting.Repeat.ALWAYS) {
             return advice(judgement, style, intake.scriptAsTyped());
         }
-        Instant now = around.clock().instant();
+        Instant now = told.now();
         Predicate<Notices.Notice> newLoop =
                 notice -> Duration.between(notice.at(), now).abs().compareTo(LOOP_GAP) > 0;
-        Optional<Notices.Notice> before = dossier.notice(subject(judgement), deadline, newLoop);
+        Optional<Notices.Notice> before = told.notice(subject(judgement), deadline, newLoop);
         if (before.isPresent() && !newLoop.test(before.get())) {
             return "";
         }
@@ -179,13 +169,8 @@ final class Messenger {
         return Stream.of(siteProblems.stream(), own, intake.profiles().problems().stream())
                 .flatMap(each -> each)
                 .limit(AdviceText.MOST_AT_SUBMISSION)
-                .filter(problem -> dossier.notice(
-                                Digest.of(shown
-                                        + problem
-                                        + intake.call().userConfig().text()),
-                                deadline,
-                                again -> false)
-                        .isEmpty())
+                .filter(problem -> told.isNew(
+                        Digest.of(shown + problem + intake.call().userConfig().text()), deadline))
                 .map(new AdviceText(style)::line)
                 .collect(Collectors.joining());
     }

@@ -17,23 +17,20 @@ import sadvise.job.Submission;
  * A user's last judgement, which stands for like submissions in the next moment. In a loop, judging anew would take
  * a fifth as long as sbatch itself and give the same answer. It is never used where limits apply, as those count.
  *
+ * @param revision of the user's history, which changes whenever runs are added
  * @param text what to show again as it is; null when the messenger must decide each time
  */
 record Precedent(
         Grounds grounds,
+        long revision,
         Deadline lapses,
         Judgement judgement,
         Effects effects,
         @Nullable String text) {
     static final Duration LIFE = Duration.ofSeconds(1);
 
-    /**
-     * All that a judgement rests on, but for the time and the exact arguments.
-     *
-     * @param history changes whenever runs are added
-     */
+    /** All that a judgement rests on, but for the history, the time and the exact arguments. */
     record Grounds(
-            long history,
             Submission submission,
             @Nullable List<Option> resolved,
             String title,
@@ -46,12 +43,11 @@ record Precedent(
             SiteConfig site,
             Cluster cluster) {
 
-        static Grounds of(Intake intake, Submission job, Cluster cluster, long history) {
+        static Grounds of(Intake intake, Submission job, Cluster cluster) {
             Call.Submit call = intake.call();
             Signature anyArguments =
                     new Signature(job.signature().script(), job.signature().shape(), "");
             return new Grounds(
-                    history,
                     new Submission(
                             job.user(),
                             Instant.EPOCH,
@@ -74,7 +70,7 @@ record Precedent(
         }
     }
 
-    boolean standsFor(Grounds other) {
-        return lapses.nanosLeft() > 0 && grounds.equals(other);
+    boolean standsFor(Grounds other, long revisionNow) {
+        return lapses.nanosLeft() > 0 && revision == revisionNow && grounds.equals(other);
     }
 }

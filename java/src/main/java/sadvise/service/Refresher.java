@@ -43,12 +43,17 @@ final class Refresher {
     private final Allowance shared;
     private final CompletableFuture<Boolean> first;
     private CompletableFuture<Boolean> latest;
-    private Deadline starts = Deadline.after(Duration.ZERO);
+    private Deadline starts;
     private Deadline stale = Deadline.after(STALE);
     private volatile @Nullable Instant through;
 
     /** A read that is under way or queued. It is worth waiting for only when it has started. */
-    record Refresh(CompletableFuture<Boolean> done, boolean started) {}
+    record Refresh(CompletableFuture<Boolean> done, boolean started) {
+        /** Waits for the read, and gives it if it is still to finish. */
+        Optional<CompletableFuture<Boolean>> unlessDoneBy(Deadline deadline) {
+            return started && deadline.await(done).isPresent() ? Optional.empty() : Optional.of(done);
+        }
+    }
 
     Refresher(Dossier dossier, Surroundings around, Supplier<SiteConfig> site, Allowance shared) {
         this.dossier = dossier;
@@ -89,13 +94,9 @@ final class Refresher {
             stale = Deadline.after(STALE);
             latest = around.background().after(wait, "reading accounting", this::read);
             Instant known = through;
-            if (watched && rested && wait.isZero() && known != null && own.tryTake(0)) {
+            if (watched && rested && wait.isZero() && known != null && own.tryTake(0) && shared.tryTake(0)) {
                 CompletableFuture<Boolean> whole = latest;
-                around.background()
-                        .once(
-                                CompletableFuture.completedFuture(true),
-                                "glancing at accounting",
-                                () -> glance(known, whole));
+                around.background().run(Duration.ZERO, "glancing at accounting", () -> glance(known, whole));
             }
         }
         return Optional.of(new Refresh(latest, hasJustStarted(PATIENCE)));

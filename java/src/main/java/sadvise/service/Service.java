@@ -13,38 +13,30 @@ import sadvise.bridge.Call;
 import sadvise.bridge.HostOptions;
 import sadvise.bridge.Reply;
 import sadvise.bridge.Responder;
-import sadvise.cluster.Cluster;
 import sadvise.config.Places;
 import sadvise.config.SiteConfig;
 import sadvise.config.StoreConfig;
-import sadvise.query.HostQuestions;
 import sadvise.query.QueryJson;
 import sadvise.query.Running;
 import sadvise.query.Status;
 import sadvise.query.Visit;
 import sadvise.slurm.Associations;
 import sadvise.slurm.Slurm;
-import sadvise.store.Retention;
-import sadvise.store.Runs;
 import sadvise.store.SqliteFile;
 import sadvise.store.Store;
-import sadvise.store.Texts;
 
 /** The host's Java side: a site's service for all users, or one user's own, which enforces nothing. */
 public final class Service implements Responder, Running {
-    private static final Duration SAVE_PAUSE = Duration.ofSeconds(3);
     private static final Duration QUERY_WAIT = Duration.ofSeconds(20);
 
     private final boolean forSite;
     private final Surroundings around;
     private final SiteWatch sites;
-    private final ClusterSource clusters;
     private final Clients clients;
     private final Desk desk;
     private final Journal journal;
     private final Instant started;
-    private boolean savesStatus;
-    private volatile long savedAnswers;
+    private final Upkeep upkeep;
 
     public Service(HostOptions options, Map<String, String> environment, Clock clock, Consumer<String> log) {
         this(options, environment, clock, log, false);
@@ -73,54 +65,20 @@ public final class Service implements Responder, Running {
                 new Meter(),
                 brief);
         sites = new SiteWatch(options.siteConfig(), around);
-        clusters = new ClusterSource(around);
+        ClusterSource clusters = new ClusterSource(around);
         clients = new Clients(around, sites::current, clusters);
         journal = new Journal(directory, around);
         desk = new Desk(around, sites, clusters, clients, journal, forSite);
+        upkeep = new Upkeep(around, sites, clusters);
     }
 
-    /** Starts what a long-lived host does unasked: reading the cluster and the site's accounting, and expiring records. */
+    /** Starts what a long-lived host does unasked. */
     void startUpkeep() {
-        around.background()
-                .repeat(
-                        Duration.ZERO,
-                        Duration.ofMinutes(forSite ? 5 : 60),
-                        "refreshing the cluster",
-                        () -> clusters.get(sites.current()).isDone());
-        around.background().repeat(Duration.ofMinutes(1), Duration.ofDays(1), "expiring records", () -> {
-            around.store()
-                    .write(Retention.expire(
-                            around.clock().instant(), sites.current().store().retention()));
-            return true;
-        });
-        if (!forSite) {
-            savesStatus = true;
-            // After the first answer, and before a job can have died: its resubmission has little time to spare.
-            around.background()
-                    .once(
-                            around.background()
-                                    .after(
-                                            Duration.ofSeconds(1),
-                                            "warming up",
-                                            () -> WarmUp.run(cluster(), started, 2)),
-                            "saving the status",
-                            this::saveStatus);
-            around.background().repeat(SAVE_PAUSE, SAVE_PAUSE, "saving the status", this::saveStatus);
-            return;
+        if (forSite) {
+            upkeep.startForSite(clients, journal);
+        } else {
+            upkeep.startForOneUser(this);
         }
-        SiteSync sync = new SiteSync(around, clients);
-        around.background()
-                .repeat(
-                        Duration.ZERO,
-                        SiteSync.ROUND,
-                        "reading the site's accounting",
-                        () -> cluster().accounting().stored() && sync.round(sites.current()));
-        around.background().repeat(Duration.ZERO, Duration.ofSeconds(5), "playing the spool", journal::replay);
-        around.background()
-                .once(
-                        around.background().start("warming up", () -> WarmUp.run(cluster(), started, 300)),
-                        "logging",
-                        () -> around.log().accept("ready"));
     }
 
     @Override
@@ -152,9 +110,7 @@ public final class Service implements Responder, Running {
     @Override
     public void close() {
         around.background().close();
-        if (savesStatus) {
-            saveStatus();
-        }
+        upkeep.saveStatus();
         around.store().close();
     }
 
@@ -174,8 +130,7 @@ public final class Service implements Responder, Running {
         sites.current();
         // A site's accounting may have been read by another login node.
         Instant synced = forSite
-                ? Deadline.after(Duration.ofSeconds(1))
-                        .await(store.read(new Runs(around.source()).readThrough("")))
+                ? SiteSync.mark(around, Duration.ofSeconds(1))
                         .flatMap(time -> time)
                         .orElse(null)
                 : meter.synced.get();
@@ -204,22 +159,5 @@ public final class Service implements Responder, Running {
     @Override
     public void forget(String user) {
         clients.forget(user);
-    }
-
-    /** The command line does not talk to a personal host, so that leaves its figures in the store. */
-    private boolean saveStatus() {
-        long answers =
-                around.meter().submissions.sum() + around.meter().sacctCalls.sum();
-        if (answers != savedAnswers && around.store().problem().isEmpty()) {
-            savedAnswers = answers;
-            around.store()
-                    .write(new Texts(around.source())
-                            .put(HostQuestions.SAVED_STATUS, around.clock().instant(), QueryJson.toLine(status())));
-        }
-        return true;
-    }
-
-    private Cluster cluster() {
-        return Deadline.after(QUERY_WAIT).await(clusters.get(sites.current())).orElse(Cluster.UNKNOWN);
     }
 }

@@ -34,7 +34,12 @@ final class SiteSync {
         this.followed = around.clock().instant();
     }
 
-    boolean round(SiteConfig site) throws InputException {
+    /** How far the site's accounting has been read, if ever. Empty when the store does not say in time. */
+    static Optional<Optional<Instant>> mark(Surroundings around, Duration wait) {
+        return Deadline.after(wait).await(around.store().read(new Runs(around.source()).readThrough("")));
+    }
+
+    void round(SiteConfig site) throws InputException {
         Instant now = around.clock().instant();
         Optional<Boolean> turn = Deadline.after(WAIT).await(around.store().read(turns.take(now, PAUSE)));
         clients.setSiteIsRead(turn.isPresent());
@@ -44,12 +49,10 @@ final class SiteSync {
         if (turn.orElse(false)) {
             read(site.historyWindow(), now);
         }
-        return turn.orElse(false);
     }
 
     private void read(Duration window, Instant now) throws InputException {
-        Optional<Optional<Instant>> stored =
-                Deadline.after(WAIT).await(around.store().read(new Runs(around.source()).readThrough("")));
+        Optional<Optional<Instant>> stored = mark(around, WAIT);
         if (stored.isEmpty()) {
             return;
         }
@@ -62,11 +65,7 @@ final class SiteSync {
         } while (through.isBefore(now)
                 && around.store().problem().isEmpty()
                 && !around.clock().instant().isBefore(now));
-        if (stored.get().isEmpty()
-                && Deadline.after(WAIT)
-                        .await(around.store().read(new Runs(around.source()).readThrough("")))
-                        .flatMap(time -> time)
-                        .isPresent()) {
+        if (stored.get().isEmpty() && mark(around, WAIT).flatMap(time -> time).isPresent()) {
             around.log().accept("the site's accounting has been read for the first time");
         }
     }

@@ -63,6 +63,16 @@ public record Receipts(String source) {
                 since);
     }
 
+    /** The users with a receipt since a time on which advice changed a figure. */
+    public Store.Read<List<String>> usersAdvisedSince(Instant since) {
+        return sql -> sql.list(
+                "SELECT DISTINCT user FROM receipts WHERE source = ? AND at >= ? AND "
+                        + "(advised_memory IS NOT NULL OR advised_time IS NOT NULL OR advised_cpus IS NOT NULL) ORDER BY user",
+                Row::text,
+                source,
+                since);
+    }
+
     private static Receipt receipt(Row row) throws SQLException {
         return new Receipt(
                 row.text(),

@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -37,6 +38,8 @@ public final class Store implements AutoCloseable {
     private static final Duration RETRY_DELAY = Duration.ofSeconds(2);
     private static final Duration CLOSE_WAIT = Duration.ofSeconds(10);
 
+    private static final Duration STUCK_AFTER = Duration.ofSeconds(1);
+
     private final Database database;
     private final Clock clock;
     private final Consumer<String> log;
@@ -50,6 +53,7 @@ public final class Store implements AutoCloseable {
     private final AtomicBoolean earlyFlushIsDue = new AtomicBoolean();
     private @Nullable Sql open;
     private volatile String problem = "";
+    private volatile OptionalLong busySince = OptionalLong.empty();
 
     public Store(Database database, Clock clock, Consumer<String> log) {
         this.database = database;
@@ -74,11 +78,11 @@ public final class Store implements AutoCloseable {
 
     /** Queues a write like {@link #write}, and completes once it is on disk. */
     public CompletableFuture<Boolean> writeNow(Write write) {
-        write(write);
-        return onThread(sql -> {
-            flush(sql);
-            return true;
-        });
+        if (!pending.offer(write)) {
+            return CompletableFuture.failedFuture(new RejectedExecutionException("too many writes are waiting"));
+        }
+        flushAfter(BATCH_DELAY, flushIsDue);
+        return onThread(this::flush);
     }
 
     /** Makes one attempt at a write, for what can be fetched again if it fails. */
@@ -109,6 +113,12 @@ public final class Store implements AutoCloseable {
         return problem;
     }
 
+    /** Whether the database has been over one piece of work for so long that a submission need not wait for the next. */
+    public boolean isStuck() {
+        OptionalLong since = busySince;
+        return since.isPresent() && System.nanoTime() - since.getAsLong() > STUCK_AFTER.toNanos();
+    }
+
     public int unwritten() {
         return pending.size();
     }
@@ -124,12 +134,7 @@ public final class Store implements AutoCloseable {
         }
         thread.execute(() -> {
             if (!pending.isEmpty()) {
-                attempt(
-                        sql -> {
-                            flush(sql);
-                            return true;
-                        },
-                        new CompletableFuture<>());
+                attempt(this::flush, new CompletableFuture<>());
             }
             disconnect();
         });
@@ -156,7 +161,9 @@ public final class Store implements AutoCloseable {
         return result;
     }
 
+    /** Does the work, and once more if the first failure is one that a new connection mends. */
     private <T> void attempt(Read<T> work, CompletableFuture<T> result) {
+        busySince = OptionalLong.of(System.nanoTime());
         for (boolean first = true; !result.isDone(); first = false) {
             boolean reused = open != null;
             try {
@@ -164,26 +171,33 @@ public final class Store implements AutoCloseable {
                 result.complete(work.run(open));
             } catch (SQLException | IOException | RuntimeException | LinkageError e) {
                 disconnect();
-                String cause = e instanceof IOException ? e.toString() : String.valueOf(e.getMessage());
-                if (!cause.equals(problem)) {
-                    log.accept("the store failed: " + cause);
-                }
-                problem = cause;
-                // A server closes a connection that has been idle, and a restarted one has lost it.
-                boolean lost = reused
-                        && e instanceof SQLException sql
-                        && String.valueOf(sql.getSQLState()).startsWith("08");
-                if (!(first && (lost || (e instanceof SQLException sql && SqliteFile.isCorrupt(sql) && setAside())))) {
+                report(e instanceof IOException ? e.toString() : String.valueOf(e.getMessage()));
+                if (!(first && e instanceof SQLException failure && recoversFrom(failure, reused))) {
                     result.completeExceptionally(e);
                 }
             }
         }
+        busySince = OptionalLong.empty();
     }
 
-    private void flush(Sql sql) throws SQLException {
+    private void report(String cause) {
+        if (!cause.equals(problem)) {
+            log.accept("the store failed: " + cause);
+        }
+        problem = cause;
+    }
+
+    private boolean recoversFrom(SQLException failure, boolean connectionWasOld) {
+        // A server closes a connection that has been idle, and a restarted one has lost it.
+        boolean lost = connectionWasOld && String.valueOf(failure.getSQLState()).startsWith("08");
+        return lost || (SqliteFile.isCorrupt(failure) && setAside());
+    }
+
+    /** Commits the writes that are waiting, and says whether there were any. */
+    private boolean flush(Sql sql) throws SQLException {
         List<Write> batch = List.copyOf(pending);
         if (batch.isEmpty()) {
-            return;
+            return false;
         }
         sql.inTransaction(same -> {
             for (Write write : batch) {
@@ -192,6 +206,7 @@ public final class Store implements AutoCloseable {
         });
         batch.forEach(written -> pending.remove());
         problem = "";
+        return true;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // attempt() reports every failure itself.
@@ -202,12 +217,7 @@ public final class Store implements AutoCloseable {
         thread.schedule(
                 () -> {
                     due.set(false);
-                    attempt(
-                            sql -> {
-                                flush(sql);
-                                return true;
-                            },
-                            new CompletableFuture<>());
+                    attempt(this::flush, new CompletableFuture<>());
                     if (!pending.isEmpty()) {
                         flushAfter(problem.isEmpty() ? BATCH_DELAY : RETRY_DELAY, flushIsDue);
                     }

@@ -3,7 +3,7 @@ package sadvise.store;
 import java.time.Instant;
 import java.util.Optional;
 
-/** Texts kept by name: what Slurm last said of the cluster, and the last good site config. */
+/** Texts kept by name: what Slurm last said of the cluster, the last good site config, and the like. */
 public record Texts(String source) {
     /** A text, and when it was kept. */
     public record Kept(Instant at, String body) {}

@@ -101,12 +101,7 @@ class AdviceTest {
                     megabytes <= 305 && said.stream().noneMatch(text -> text.contains("--mem="));
                     megabytes++) {
                 try (Login shell = quiet.login().withPlugin()) {
-                    shell.write("slow/sacct", "#!/bin/sh\n" + slownessOfWholeReads + "\nexec /usr/bin/sacct \"$@\"\n")
-                            .toFile()
-                            .setExecutable(true);
-                    shell.set(
-                            "PATH",
-                            shell.home() + "/slow:" + shell.environment().get("PATH"));
+                    shell.intercept("sacct", slownessOfWholeReads + "\nexec /usr/bin/sacct \"$@\"");
                     // It dies at once, so that accounting may not have its name yet.
                     String script = "hungry-" + "abcde".charAt(megabytes - 301) + "x.sh";
                     shell.writeHog(script, "--mem=200M", megabytes, 60);
@@ -191,10 +186,7 @@ class AdviceTest {
     @Test
     void aLoopOfSubmissionsAsksSacctThreeTimesAndThenOnceInTenSeconds() {
         try (Login shell = advised()) {
-            shell.write("counting/sacct", "#!/bin/sh\necho >>" + shell.home() + "/calls\nexec /usr/bin/sacct \"$@\"\n")
-                    .toFile()
-                    .setExecutable(true);
-            shell.set("PATH", shell.home() + "/counting:" + shell.environment().get("PATH"))
+            shell.intercept("sacct", "echo >>" + shell.home() + "/calls\nexec /usr/bin/sacct \"$@\"")
                     .write("looped.sh", "#!/bin/sh\ntrue\n");
             String[] figures = shell.runOnTerminal(
                             "for i in $(seq 100); do sbatch -Q --test-only looped.sh 2>/dev/null; sbatch -Q --hold looped.sh; done; echo $(wc -l <calls) $SECONDS; scancel -n looped.sh")

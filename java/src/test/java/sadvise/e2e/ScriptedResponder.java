@@ -50,9 +50,6 @@ public final class ScriptedResponder implements ResponderProvider, Responder {
         if (!told(submit, "SHOUT").isEmpty()) {
             System.err.println("x".repeat(Integer.parseInt(told(submit, "SHOUT"))));
         }
-        if (!told(submit, "DELETE").isEmpty()) {
-            Path.of(told(submit, "DELETE")).toFile().delete();
-        }
         List<String> read = words(submit, "READ");
         List<String> size = words(submit, "SIZE");
         boolean served = !submit.read().isEmpty() || !submit.sized().isEmpty();

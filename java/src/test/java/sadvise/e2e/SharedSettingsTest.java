@@ -2,14 +2,12 @@ package sadvise.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;
-import sadvise.lab.Shell;
 import sadvise.lab.Site;
 
 /** Profiles and the site's report, with a real sbatch and the site's service. */
@@ -43,7 +41,7 @@ class SharedSettingsTest {
 
         assertThat(shell.run("COLUMNS=200 sadvise check fold.sh").out())
                 .contains("1 run in the profile lab.toml took up to 0:40:00", "--time=1:00:00");
-        String said = advised(shell, "sbatch fold.sh");
+        String said = shell.submitUntil("sbatch fold.sh", "sadvise:");
         assertThat(said).contains("1 run in the profile lab.toml took up to 0:40:00", "--time=1:00:00");
         assertThat(shell.showJob(Login.jobId(said))).containsEntry("TimeLimit", "00:10:00");
     }
@@ -53,7 +51,7 @@ class SharedSettingsTest {
         Login admin = site.login("root");
         admin.write("config/sadvise/config.toml", "repeat = \"always\"\n");
         admin.write("tiered.sh", "#!/bin/bash\ntrue\n");
-        advised(admin, "sbatch --hold --mem=128G tiered.sh");
+        admin.submitUntil("sbatch --hold --mem=128G tiered.sh", "sadvise:");
         admin.awaitEnd(
                 Login.jobId(admin.runOnTerminal("sbatch --mem=100M tiered.sh").ok()));
 
@@ -64,15 +62,5 @@ class SharedSettingsTest {
         Result others = site.login("games").run(report);
         assertThat(others.ok()).doesNotContain("Advice was given");
         assertThat(others.err()).contains("only the site's admins");
-    }
-
-    /** On a busy machine, a submission can pass its deadline and go in without advice. */
-    private static String advised(Login shell, String command) {
-        AtomicReference<String> said = new AtomicReference<>("");
-        Shell.await(
-                "a submission gets advice",
-                () -> said.updateAndGet(before -> shell.runOnTerminal(command).ok())
-                        .contains("sadvise:"));
-        return said.get();
     }
 }

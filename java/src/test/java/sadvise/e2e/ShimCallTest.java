@@ -72,6 +72,9 @@ class ShimCallTest {
         login.run("strace -o calls -e trace=sendto sbatch -H -o out job.sh input")
                 .ok();
         assertThat(site.heard("text=#!/bin/sh")).hasSize(1);
+        assertThat(site.read("calls").lines())
+                .filteredOn(line -> line.contains("\"SV\\1\\1"))
+                .hasSize(1);
     }
 
     @Test

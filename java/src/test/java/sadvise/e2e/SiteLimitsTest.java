@@ -43,12 +43,7 @@ class SiteLimitsTest {
         site.configure("");
         // Until a user's history is loaded, limits that depend on it only warn.
         for (Login user : List.of(ada, bob)) {
-            Shell.await(
-                    "advice comes",
-                    () -> user.runOnTerminal(
-                                    "rm -f run/sadvise/*.slow; SADVISE_REPEAT=always sbatch --test-only --mem=900G --wrap=probe")
-                            .out()
-                            .contains("rare-tier"));
+            user.submitUntil("sbatch --test-only --mem=900G --wrap=probe", "rare-tier");
         }
     }
 

@@ -88,8 +88,33 @@ public final class Login implements AutoCloseable {
     }
 
     public Result run(String command) {
-        String become = "setpriv --reuid=" + unixUser + " --regid=$(id -g " + unixUser + ") --init-groups bash -c ";
-        return Shell.run(home, environment, unixUser.isEmpty() ? command : become + Shell.quote(command));
+        return unixUser.isEmpty() ? Shell.run(home, environment, command) : runUnder("", command);
+    }
+
+    /** Runs a command as this shell's Unix user, through another command that root runs, such as {@code unshare}. */
+    public Result runUnder(String wrapper, String command) {
+        return Shell.run(
+                home,
+                environment,
+                wrapper + " setpriv --reuid=" + unixUser + " --regid=$(id -g " + unixUser + ") --init-groups bash -c "
+                        + Shell.quote(command));
+    }
+
+    /**
+     * Submits on a terminal until the screen has a text, and gives that screen. A host gives its full answer only once
+     * it has loaded the user's history, and on a busy machine it can miss a deadline.
+     */
+    public String submitUntil(String command, String expected) {
+        return Shell.awaitText(
+                expected,
+                () -> runOnTerminal("rm -f run/sadvise/*.slow; SADVISE_REPEAT=always " + command)
+                        .out());
+    }
+
+    /** Puts a shell script ahead of a command on the PATH, to inject a fault. */
+    public Login intercept(String command, String script) {
+        write("intercepted/" + command, "#!/bin/sh\n" + script + "\n").toFile().setExecutable(true, false);
+        return set("PATH", home + "/intercepted:" + environment.get("PATH"));
     }
 
     /** Runs a command on a pseudo-terminal. Both streams come back as {@code out}, as a person sees them. */

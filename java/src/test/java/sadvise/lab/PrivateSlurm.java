@@ -55,18 +55,55 @@ public final class PrivateSlurm implements AutoCloseable {
     /** Makes an empty database in this cluster's MariaDB, and gives its URL. The user is root, with no password. */
     public String newDatabase() {
         String name = "test_" + System.nanoTime();
-        String port = Shell.run(
-                        directory,
-                        Map.of("PATH", System.getenv("PATH")),
-                        "mariadb --no-defaults -u root -S db.sock -N -e 'create database " + name + "; select @@port'")
-                .ok();
-        return "jdbc:mariadb://127.0.0.1:" + port + "/" + name;
+        return "jdbc:mariadb://127.0.0.1:"
+                + shell(mariadb("create database " + name + "; select @@port")).ok() + "/" + name;
     }
 
-    /** The process of a daemon: {@code slurmdbd}, {@code mariadb} and so on. */
-    public String pidOf(String daemon) {
-        return Shell.run(directory, Map.of("PATH", System.getenv("PATH")), "cat " + daemon + ".pid")
+    /** The command line that runs statements in this cluster's MariaDB. */
+    public String mariadb(String statements) {
+        return "mariadb --no-defaults -u root -S " + directory + "/db.sock -N -e " + Shell.quote(statements);
+    }
+
+    /** Runs a command in this cluster's folder. */
+    public Result shell(String command) {
+        return Shell.run(
+                directory,
+                Map.of("PATH", System.getenv("PATH") + ":/usr/sbin", "SLURM_CONF", conf().toString()),
+                command);
+    }
+
+    /** Runs a check while a daemon, {@code slurmdbd} or {@code mariadb}, takes connections and never answers. */
+    public void whileHung(String daemon, Runnable check) {
+        shell("kill -STOP $(<" + daemon + ".pid)").ok();
+        try {
+            check.run();
+        } finally {
+            shell("kill -CONT $(<" + daemon + ".pid)").ok();
+        }
+    }
+
+    /** Runs a check while such a daemon is dead, and then starts it again. */
+    public void whileDown(String daemon, Runnable check) {
+        String pid = shell("cat " + daemon + ".pid").ok();
+        shell("cp /proc/" + pid + "/cmdline " + daemon + ".command && kill -KILL " + pid)
                 .ok();
+        Shell.await(
+                daemon + " has ended",
+                () -> shell("grep -qs '^State:.[^Z]' /proc/" + pid + "/task/*/status")
+                                .status()
+                        != 0);
+        try {
+            check.run();
+        } finally {
+            shell("mapfile -d '' words <" + daemon
+                            + ".command; setsid \"${words[@]}\" &>>log/restarts.log </dev/null &")
+                    .ok();
+            Shell.await(
+                    daemon + " is back",
+                    () -> shell(mariadb("select 1") + " && sacctmgr -n list cluster")
+                                    .status()
+                            == 0);
+        }
     }
 
     /** A new shell on this cluster's login node, with empty home folders and no plugin. */

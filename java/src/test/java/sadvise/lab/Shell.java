@@ -11,7 +11,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** Runs a bash command line with exactly the given environment. */
 public final class Shell {
@@ -57,9 +59,23 @@ public final class Shell {
 
     /** Waits for a condition, and fails the test if it has not come within two minutes. */
     public static void await(String what, BooleanSupplier condition) {
+        await(() -> what, condition);
+    }
+
+    /** Waits until a source gives a text that holds the one expected, and gives that. */
+    public static String awaitText(String expected, Supplier<String> source) {
+        AtomicReference<String> last = new AtomicReference<>("");
+        await(() -> "\"" + expected + "\" is in: " + last, () -> {
+            last.set(source.get());
+            return last.get().contains(expected);
+        });
+        return last.get();
+    }
+
+    private static void await(Supplier<String> what, BooleanSupplier condition) {
         Instant deadline = Instant.now().plus(Duration.ofMinutes(2));
         while (!condition.getAsBoolean()) {
-            assertThat(Instant.now()).as("waiting until %s", what).isBefore(deadline);
+            assertThat(Instant.now()).as("waiting until %s", what.get()).isBefore(deadline);
             try {
                 Thread.sleep(150);
             } catch (InterruptedException e) {

@@ -11,6 +11,9 @@ public final class Site implements AutoCloseable {
     /** Accounts that every Debian has, so that the tests add none. */
     public static final String SERVICE_ACCOUNT = "daemon";
 
+    /** A limit that asks for a reason for any job of more than one CPU. */
+    public static final String JUSTIFY = "[[limit]]\nname = \"why\"\nmax_cpus = 1\naction = \"justify\"\n";
+
     private final PrivateSlurm slurm;
     private final Login host;
     private final Path tree;
@@ -48,17 +51,42 @@ public final class Site implements AutoCloseable {
                         + "\"\nstore.directory = \"" + tree + "/store\"\n" + toml);
     }
 
+    /** Keeps the store in a MariaDB database, with more of the site config. */
+    public void configureShared(String url, String toml) {
+        configure("store.url = \"" + url + "\"\nstore.user = \"root\"\n" + toml);
+    }
+
     /** Starts the service, and waits until it answers. */
     public void start() {
+        start("", "");
+    }
+
+    /** The same, through a wrapper that root runs, and with variables as {@code NAME=VALUE} words. */
+    public void start(String wrapper, String variables) {
         long readyBefore = timesReady();
-        service = ProcessHandle.of(Long.parseLong(
-                        host.run("sadvised --service --config site.toml >>service.log 2>&1 </dev/null & echo $!")
-                                .ok()))
-                .orElseThrow();
+        launch(wrapper, variables);
         Shell.await("the service answers", () -> {
             assertThat(service.isAlive()).as(this::log).isTrue();
             return timesReady() > readyBefore;
         });
+    }
+
+    /** Starts the service without waiting for it. */
+    public void launch(String wrapper, String variables) {
+        String pid = host.runUnder(
+                        wrapper,
+                        variables + " sadvised --service --config site.toml >>service.log 2>&1 </dev/null & echo $!")
+                .ok();
+        service = ProcessHandle.of(Long.parseLong(pid)).orElseThrow();
+    }
+
+    public long pid() {
+        return service.pid();
+    }
+
+    /** Puts a shell script in the place of a command that the service runs, from its next start. */
+    public void intercept(String command, String script) {
+        host.intercept(command, script);
     }
 
     private long timesReady() {

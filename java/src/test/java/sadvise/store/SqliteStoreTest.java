@@ -8,8 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import sadvise.lab.Shell;
 
 class SqliteStoreTest extends StoreContract {
     @TempDir
@@ -35,6 +37,22 @@ class SqliteStoreTest extends StoreContract {
         }
         assertThat(folder.resolve("store.db.corrupt-" + NOW.toEpochMilli())).hasContent(garbage);
         assertThat(log).anyMatch(line -> line.contains("set aside"));
+    }
+
+    @Test
+    void aWriteThatFindsNoRoomInTheQueueIsNeverSaidToBeOnDisk() {
+        CompletableFuture<Boolean> released = new CompletableFuture<>();
+        try (Store store = open()) {
+            CompletableFuture<Boolean> holding = store.tryWrite(sql -> released.join());
+            Shell.await("the store is stuck", store::isStuck);
+            for (int before = -1; store.unwritten() > before; store.write(sql -> {})) {
+                before = store.unwritten();
+            }
+            CompletableFuture<Boolean> written = store.writeNow(new Receipts("").put(RECEIPT));
+            released.complete(true);
+            assertThat(holding.join()).isTrue();
+            assertThatThrownBy(written::join).hasMessageContaining("too many writes are waiting");
+        }
     }
 
     @Test

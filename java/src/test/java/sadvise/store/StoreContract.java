@@ -193,6 +193,18 @@ abstract class StoreContract {
     }
 
     @Test
+    void usersWhoWereAdvisedSinceATimeAreListed() {
+        try (Store store = open()) {
+            store.write(new Receipts("").put(RECEIPT));
+            assertThat(store.read(new Receipts("").usersAdvisedSince(NOW)).join())
+                    .containsExactly("ada");
+            assertThat(store.read(new Receipts("").usersAdvisedSince(NOW.plusSeconds(1)))
+                            .join())
+                    .isEmpty();
+        }
+    }
+
+    @Test
     void oldRowsExpire() {
         try (Store store = open()) {
             store.write(new Runs("").put(List.of(RUN)));
