@@ -32,7 +32,7 @@ def await_that(what, condition):
     deadline = time.monotonic() + 60
     while not condition():
         if time.monotonic() > deadline:
-            sys.exit(f"bench-hook: gave up waiting until {what}")
+            sys.exit(f"benchmark: gave up waiting until {what}")
         time.sleep(0.02)
 
 
@@ -82,7 +82,7 @@ class Login:
         with contextlib.suppress(BlockingIOError):
             shown = os.read(self.screen, 65536)
         if status != 0:
-            sys.exit(f"bench-hook: {command[0]} failed: {shown.decode()}")
+            sys.exit(f"benchmark: {command[0]} failed: {shown.decode()}")
         return elapsed, b"--mem=" in shown
 
     def host(self):

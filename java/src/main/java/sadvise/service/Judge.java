@@ -7,7 +7,6 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import sadvise.advice.Advice;
 import sadvise.advice.Advisor;
-import sadvise.advice.LimitFacts;
 import sadvise.cluster.Cluster;
 import sadvise.config.Preferences;
 import sadvise.config.Setting;
@@ -53,9 +52,7 @@ record Judge(
     }
 
     Preferences preferences() {
-        return Preferences.of(intake.site(), intake.config())
-                .then(intake.config().choicesFor(submission, cluster))
-                .then(intake.settings().choices());
+        return Preferences.forJob(intake.site(), intake.config(), submission, cluster, intake.settings());
     }
 
     /** The mode that holds for this job, which is the user's unless that cannot safely be honoured. */
@@ -124,12 +121,7 @@ record Judge(
     }
 
     private Facts facts(Situation job, Experience experience) {
-        Situation bySite = job.tuned(new Preferences(intake.site().defaults()).tuning());
-        return LimitFacts.of(
-                policy,
-                bySite,
-                experience,
-                () -> advise(bySite, experience, Set.of()).findings());
+        return intake.site().limitFacts(job, experience, bySite -> advise(bySite, experience, Set.of()));
     }
 
     private Advice advise(Situation job, Experience experience, Set<String> muted) {

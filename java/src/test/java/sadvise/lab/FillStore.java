@@ -1,3 +1,5 @@
+package sadvise.lab;
+
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -10,7 +12,7 @@ import sadvise.store.Runs;
 import sadvise.store.SqliteFile;
 import sadvise.store.Store;
 
-/** For bench-report: puts a saved history of one user in the personal store, as a sync would have. */
+/** For scripts/bench-report: puts a saved history of one user in the personal store, as a sync would have. */
 final class FillStore {
     public static void main(String[] arguments) throws Exception {
         List<Run> runs = new ArrayList<>();
@@ -18,9 +20,13 @@ final class FillStore {
                 arguments[0], Files.newInputStream(Path.of(arguments[0])), null, job -> runs.add(job.run()));
         Runs table = new Runs(HistorySync.sourceOf(System.getenv()));
         Clock clock = Clock.systemUTC();
-        try (Store store = new Store(new SqliteFile(new Places(System.getenv()).state()), clock, System.err::println)) {
+        try (Store store = new Store(new SqliteFile(new Places(System.getenv()).state()), clock, FillStore::complain)) {
             store.tryWrite(table.put(runs)).get();
             store.tryWrite(table.markRead(runs.get(0).user(), clock.instant())).get();
         }
+    }
+
+    private static void complain(String line) {
+        System.err.println(line);
     }
 }
