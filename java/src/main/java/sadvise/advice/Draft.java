@@ -13,6 +13,7 @@ import sadvise.script.PosixPaths;
 import sadvise.script.ScriptBody;
 import sadvise.script.Signatures;
 import sadvise.script.SubmitCommand;
+import sadvise.script.Words;
 
 /**
  * A submission as typed, before its inputs are sized. The hook and {@code check} both build theirs from it, so that
@@ -71,7 +72,7 @@ public record Draft(
 
     /** Whether a workflow engine wrote it, going by the engines' own names for jobs, scripts and folders. */
     public boolean isFromWorkflowEngine(Request request) {
-        String script = command.command().substring(command.command().lastIndexOf('/') + 1);
+        String script = Words.baseName(command.command());
         String text = command.wrap().orElse(scriptText == null ? "" : scriptText);
         return request.name().startsWith("nf-")
                 || request.name().startsWith("cromwell_")

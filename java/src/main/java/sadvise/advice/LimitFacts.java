@@ -21,7 +21,7 @@ import sadvise.rule.Situation;
 
 /** Gathers what a site's limits judge. */
 public final class LimitFacts {
-    /** A ratio is held against a user only with this many completed runs behind it. */
+    /** A ratio is held against a user only with this many completed runs behind it. A heterogeneous job is one. */
     private static final int RUNS_FOR_A_RATIO = 3;
 
     /** Shorter runs are mostly start-up, and say nothing of how many CPUs the work keeps busy. */
@@ -44,6 +44,8 @@ public final class LimitFacts {
         boolean firm = similar.isNamed()
                 && runs.stream()
                                 .filter(run -> run.state() == RunState.COMPLETED)
+                                .map(Run::wholeId)
+                                .distinct()
                                 .count()
                         >= RUNS_FOR_A_RATIO;
         // A peak that the estimator does not trust, or a kill since, shows only that the need is no less.

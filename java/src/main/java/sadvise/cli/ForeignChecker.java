@@ -115,6 +115,7 @@ final class ForeignChecker {
                 finding.suggest(),
                 finding.cost(),
                 finding.line() == null ? null : foreign.converted().originOf(finding.line()),
-                finding.basis());
+                finding.basis(),
+                false);
     }
 }

@@ -4,6 +4,8 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.Change;
@@ -32,6 +34,7 @@ public record Demand(
         @Nullable MemoryRequest memory,
         @Nullable Duration time,
         boolean wholeNodes) {
+    private static final Pattern THROTTLED = Pattern.compile(".*%(\\d{1,9})");
 
     /** Resolves a request in the first partition that it names, or the default one. */
     public static Demand of(Request request, Cluster cluster) {
@@ -53,6 +56,10 @@ public record Demand(
                 memory,
                 time(request, partition, cluster),
                 whole);
+    }
+
+    public int tasksPerNode() {
+        return (tasks + nodes - 1) / nodes;
     }
 
     public int gpusPerNode() {
@@ -96,13 +103,14 @@ public record Demand(
         if (change instanceof Change.OfMemory of) {
             return perNode(of).mib();
         }
-        String value = change.option().value();
-        if (change.option().name().equals("array") && value.matches(".*%\\d{1,9}")) {
-            return Long.parseLong(value.substring(value.indexOf('%') + 1));
+        if (change instanceof Change.OfTime of) {
+            return of.limit().toMinutes();
         }
-        return change instanceof Change.OfTime of
-                ? of.limit().toMinutes()
-                : change instanceof Change.OfCount of ? of.count() : 0;
+        if (change instanceof Change.OfCount of) {
+            return of.count();
+        }
+        Matcher throttle = THROTTLED.matcher(change.option().value());
+        return change.option().name().equals("array") && throttle.matches() ? Long.parseLong(throttle.group(1)) : 0;
     }
 
     private Change.OfMemory change(Memory amount) {

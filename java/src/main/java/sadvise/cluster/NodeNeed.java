@@ -33,7 +33,7 @@ public record NodeNeed(
         return group.cpus() == 0 || group.cpus() >= cpus;
     }
 
-    public boolean hasProcessors(NodeGroup group) {
+    boolean hasProcessors(NodeGroup group) {
         return hasCpus(group) && group.gpuCount(gpuType) >= gpus;
     }
 

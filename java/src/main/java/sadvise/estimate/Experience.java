@@ -9,15 +9,12 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.Accounting;
 import sadvise.cluster.Demand;
 import sadvise.history.Receipt;
 import sadvise.history.Run;
-import sadvise.job.Digest;
 import sadvise.job.Memory;
-import sadvise.job.Signature;
 import sadvise.job.Submission;
 
 /** What is known of one user's jobs. Not safe for use by several threads. */
@@ -25,21 +22,13 @@ public final class Experience {
     /** How many of the latest runs may still be matched to a receipt that comes after them. */
     private static final int LATE_RECEIPT_RUNS = 64;
 
-    /** A script that is checked or fixed without its arguments is judged by the runs that had some. */
-    private static final String NO_ARGUMENTS = Digest.of("");
-
-    private record Source(String name, String script, String shape) {}
-
     private final Accounting accounting;
-    private final Habits memoryHabits = new Habits();
-    private final Habits timeHabits = new Habits();
+
     private final Map<Run.Key, Entry> entries = new HashMap<>();
-    private final Map<String, Family> families = new LinkedHashMap<>();
-    private final Map<String, Family> aliases = new HashMap<>();
-    private final Map<Source, Identity> identities = new HashMap<>();
+    private final Families families = new Families();
     private final Deque<Entry> latest = new ArrayDeque<>();
     private final Attempts attempts = new Attempts();
-    private final Kin kin = new Kin();
+
     private final Receipts receipts = new Receipts();
 
     public Experience(Accounting accounting) {
@@ -75,7 +64,7 @@ public final class Experience {
         List<Entry> created = new ArrayList<>();
         ordered.forEach(run -> created.add(create(run)));
         for (Chronicle.Event event : Chronicle.of(
-                created, entry -> identity(entry.run, entry.receipt).key())) {
+                created, entry -> families.identity(entry.run, entry.receipt).key())) {
             if (!event.foreseen()) {
                 arriveEnded(event.entry());
             } else if (event.stage() == Entry.Stage.WAITING) {
@@ -89,14 +78,11 @@ public final class Experience {
     /** Adds a receipt, or replaces the one with its ticket. */
     public void add(Receipt receipt) {
         boolean awaited = receipts.add(receipt);
-        Family family = familyFor(identity(receipt.name(), receipt.signature()));
+        Family family = families.place(receipt);
         if (family != null) {
             family.cuts.add(receipt);
             if (awaited) {
                 family.expect(receipt);
-            }
-            if (!receipt.bodyDigest().isEmpty()) {
-                aliases.put(bodyAlias(receipt.bodyDigest(), receipt.signature()), family);
             }
         }
         for (Entry entry : latest) {
@@ -113,46 +99,39 @@ public final class Experience {
 
     /** The runs that a submission is compared with. */
     public Similar similarTo(Submission submission, Demand demand) {
-        Identity identity = identity(submission.request().name(), submission.signature());
+        Identity identity = families.identity(submission);
         Ask ask = Ask.of(submission, demand, identity);
-        Family family = find(submission);
-        Collection<Entry> relatives =
-                family == null || family.recent().isEmpty() ? kin.of(identity, submission.signature(), ask) : List.of();
-        if (!relatives.isEmpty()) {
-            family = new Family(identity, memoryHabits, timeHabits);
-            relatives.forEach(family::count);
-        }
-        return new Similar(family, identity.formsFamily(), ask);
+        return new Similar(families.toCompare(submission, ask), identity.formsFamily(), ask);
     }
 
     /** A stable key, the same for all submissions and runs of one job. Jobs that form no family are keyed by name. */
     public String familyOf(Submission submission) {
-        return keyOf(identity(submission.request().name(), submission.signature()));
+        return families.identity(submission).publicKey();
     }
 
     public String familyOf(Run run) {
         Entry entry = entries.get(run.key());
-        return keyOf(identity(run, entry == null ? null : entry.receipt));
+        return families.identity(run, entry == null ? null : entry.receipt).publicKey();
     }
 
     /** What to call a submission's family. */
     public String familyName(Submission submission) {
-        return identity(submission.request().name(), submission.signature()).label();
+        return families.identity(submission).label();
     }
 
     public String familyName(Run run) {
-        return identity(run, null).label();
+        return families.identity(run, null).label();
     }
 
     /** The families that have runs. Interactive sessions and unknown wrapped commands are in none. */
     public List<Family> families() {
-        return families.values().stream().filter(family -> !family.isEmpty()).toList();
+        return families.all().stream().filter(family -> !family.isEmpty()).toList();
     }
 
     /** Whether a like submission or run has no recorded end, so that fresher accounting could change the advice. */
     public boolean awaitsEnd(Submission submission) {
-        Family own = families.get(familyOf(submission));
-        Family compared = find(submission);
+        Family own = families.of(submission);
+        Family compared = families.closestTo(submission);
         return (own != null && own.awaitsEnd(submission.at()))
                 || (compared != null && compared.awaitsEnd(submission.at()));
     }
@@ -164,37 +143,16 @@ public final class Experience {
 
     /** Every job that died of a cut, oldest first. */
     public List<WrongCut> wrongCuts() {
-        return families.values().stream()
+        return families.all().stream()
                 .flatMap(family -> family.cuts.wrong().stream())
                 .sorted(Comparator.comparing(WrongCut::ended))
                 .toList();
     }
 
-    /** A submission's own family, or else the one that the same job has under less exact knowledge. */
-    private @Nullable Family find(Submission submission) {
-        Signature signature = submission.signature();
-        String name = submission.request().name();
-        Family own = families.get(identity(name, signature).key());
-        if (own != null && !own.recent().isEmpty()) {
-            return own;
-        }
-        String byName = identity(name, Signature.UNKNOWN).key();
-        return Stream.of(
-                        aliases.get(bodyAlias(submission.bodyDigest(), signature)),
-                        signature.shape().isEmpty() || signature.shape().equals(NO_ARGUMENTS)
-                                ? aliases.get(
-                                        signature.script().isEmpty() ? byName : Identity.scriptKey(signature.script()))
-                                : null,
-                        families.get(byName))
-                .filter(family -> family != null && !family.recent().isEmpty())
-                .findFirst()
-                .orElse(own);
-    }
-
     private Entry create(Run run) {
         Receipt receipt = claim(run);
-        Entry entry =
-                new Entry(entries.size(), run, Ask.of(run, Entry.submitted(run), identity(run, receipt), receipt));
+        Entry entry = new Entry(
+                entries.size(), run, Ask.of(run, Entry.submitted(run), families.identity(run, receipt), receipt));
         entry.receipt = receipt;
         entries.put(run.key(), entry);
         latest.addLast(entry);
@@ -206,9 +164,7 @@ public final class Experience {
 
     private @Nullable Receipt claim(Run run) {
         Receipt receipt = receipts.claim(run);
-        Family family = receipt == null
-                ? null
-                : families.get(identity(receipt.name(), receipt.signature()).key());
+        Family family = receipt == null ? null : families.of(receipt);
         if (receipt != null && family != null) {
             family.arrived(receipt);
         }
@@ -216,7 +172,7 @@ public final class Experience {
     }
 
     private void submit(Entry entry) {
-        Family family = place(entry);
+        Family family = families.place(entry);
         if (family == null) {
             return;
         }
@@ -229,7 +185,7 @@ public final class Experience {
     }
 
     private void arriveEnded(Entry entry) {
-        Family family = place(entry);
+        Family family = families.place(entry);
         entry.stage = Entry.Stage.ENDED;
         for (Resource resource : Resource.ALL) {
             entry.foresee(resource, entry.ask.amount(resource) > 0 ? Forecast.NONE : null);
@@ -254,9 +210,9 @@ public final class Experience {
         }
         entry.run = run;
         entry.receipt = receipt != null ? receipt : claim(run);
-        entry.ask = Ask.of(run, Entry.submitted(run), identity(run, entry.receipt), entry.receipt);
+        entry.ask = Ask.of(run, Entry.submitted(run), families.identity(run, entry.receipt), entry.receipt);
         entry.stage = Entry.stageOf(run);
-        Family family = place(entry);
+        Family family = families.place(entry);
         if (family != null) {
             count(entry, family);
         }
@@ -265,7 +221,7 @@ public final class Experience {
     private void count(Entry entry, Family family) {
         if (entry.stage == Entry.Stage.ENDED) {
             entry.read(accounting, attempts.before(entry));
-            kin.add(entry, family.identity);
+            families.noteEnded(entry, family);
         }
         family.count(entry);
         if (entry.stage == Entry.Stage.ENDED && Proof.wasInterrupted(entry.run)) {
@@ -283,50 +239,5 @@ public final class Experience {
                 family.count(later);
             }
         }
-    }
-
-    private @Nullable Family place(Entry entry) {
-        Family family = familyFor(identity(entry.run, entry.receipt));
-        if (family == entry.family) {
-            return family;
-        }
-        if (entry.family != null) {
-            entry.family.leave(entry);
-        }
-        if (family != null) {
-            family.join(entry);
-            Signature signature = entry.run.signature();
-            if (!signature.equals(Signature.UNKNOWN)) {
-                aliases.put(identity(entry.run.name(), Signature.UNKNOWN).key(), family);
-            }
-            if (!signature.script().isEmpty()) {
-                aliases.put(Identity.scriptKey(signature.script()), family);
-            }
-            aliases.remove("");
-        }
-        return family;
-    }
-
-    private @Nullable Family familyFor(Identity identity) {
-        return identity.formsFamily()
-                ? families.computeIfAbsent(identity.key(), key -> new Family(identity, memoryHabits, timeHabits))
-                : null;
-    }
-
-    private Identity identity(Run run, @Nullable Receipt receipt) {
-        return identity(run.name(), receipt == null ? run.signature() : receipt.signature());
-    }
-
-    private Identity identity(String name, Signature signature) {
-        return identities.computeIfAbsent(
-                new Source(name, signature.script(), signature.shape()), source -> Identity.of(name, signature));
-    }
-
-    private static String keyOf(Identity identity) {
-        return identity.formsFamily() ? identity.key() : "alone:" + identity.stem();
-    }
-
-    private static String bodyAlias(String bodyDigest, Signature signature) {
-        return "body:" + bodyDigest + ":" + signature.shape();
     }
 }

@@ -3,6 +3,7 @@ package sadvise.estimate;
 import java.util.List;
 import java.util.Set;
 import sadvise.job.Signature;
+import sadvise.script.Words;
 
 /**
  * What makes runs one family.
@@ -13,9 +14,6 @@ import sadvise.job.Signature;
  * @param endWords what its name may share with {@link Kin}; none for a job that is known by more than its name
  */
 record Identity(String key, String label, String stem, List<String> endWords) {
-    private Identity(String key, String label, String stem) {
-        this(key, label, stem, List.of());
-    }
 
     /** The one family of a log that has no job names. */
     static final String NAMELESS = "nameless";
@@ -52,6 +50,10 @@ record Identity(String key, String label, String stem, List<String> endWords) {
             "mpirun",
             "env");
 
+    private Identity(String key, String label, String stem) {
+        this(key, label, stem, List.of());
+    }
+
     static Identity of(String name, Signature signature) {
         String step = JobNames.workflowStep(name);
         if (step != null) {
@@ -61,8 +63,8 @@ record Identity(String key, String label, String stem, List<String> endWords) {
         String stem = JobNames.stem(name);
         String script = signature.script();
         if (!script.isEmpty()) {
-            String file = script.substring(script.lastIndexOf('/') + 1);
-            return new Identity(scriptKey(script) + signature.shape(), file, stem);
+
+            return new Identity(scriptKey(script) + signature.shape(), Words.baseName(script), stem);
         }
         if (SESSIONS.contains(stem) || name.startsWith("sys/dashboard")) {
             return new Identity("", name, stem);
@@ -87,5 +89,10 @@ record Identity(String key, String label, String stem, List<String> endWords) {
 
     boolean formsFamily() {
         return !key.isEmpty();
+    }
+
+    /** The key, or for a job that forms no family, one made of its name. */
+    String publicKey() {
+        return formsFamily() ? key : "alone:" + stem;
     }
 }

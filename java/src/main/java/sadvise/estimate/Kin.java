@@ -6,6 +6,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import sadvise.job.Signature;
 
@@ -17,6 +18,8 @@ final class Kin {
     private static final int FEWEST_NAMES = 3;
     private static final int KEPT = 30;
     private static final int SHORTEST_WORD = 3;
+    private static final Pattern EXTENSION = Pattern.compile("\\.\\p{Alpha}{1,6}$");
+    private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}#]+");
 
     private record Trait(String word, String shape, int cpus, double memory, double time) {}
 
@@ -25,7 +28,7 @@ final class Kin {
     /** The words that a name's relatives would share: its first and its last, marked as such. */
     static List<String> endWords(String stem) {
         List<String> words = Stream.of(
-                        stem.replaceFirst("\\.\\p{Alpha}{1,6}$", "").split("[^\\p{L}#]+", -1))
+                        BETWEEN_WORDS.split(EXTENSION.matcher(stem).replaceFirst(""), -1))
                 .filter(word -> !word.isEmpty())
                 .toList();
         if (words.size() < 2) {

@@ -12,6 +12,9 @@ import sadvise.history.RunState;
  * @param telling whether that is a measure of its need, and not only a lower bound
  */
 record Reading(double amount, boolean telling) {
+    /** Below this many MiB or seconds, differences between runs are noise. */
+    private static final double NOISE = 10;
+
     static final Reading NONE = new Reading(0, false);
 
     /** A run that fails sooner than this has not reached its work. */
@@ -41,7 +44,7 @@ record Reading(double amount, boolean telling) {
                     && wasSampled(elapsed, amount, accounting)
                     && (didItsWork(run, elapsed) || run.state() == RunState.TIMEOUT);
         }
-        return telling || amount > 0 ? new Reading(Math.max(amount, resource.noise()), telling) : NONE;
+        return telling || amount > 0 ? new Reading(Math.max(amount, NOISE), telling) : NONE;
     }
 
     private static boolean didItsWork(Run run, Duration elapsed) {

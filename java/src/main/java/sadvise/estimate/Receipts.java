@@ -16,7 +16,7 @@ import sadvise.history.Run;
 /** Matches receipts to runs. SPANK never sees a job's id, so most are matched by name, command line and time. */
 final class Receipts {
     /** How long sbatch may take from the hook to the controller, with a prompt and a retry in between. */
-    static final long LATEST_SECONDS = 120;
+    private static final long LATEST_SECONDS = 120;
 
     /** How far a login node's clock may be ahead of the controller's. */
     private static final long SKEW_SECONDS = 5;
@@ -61,7 +61,7 @@ final class Receipts {
         return receipt;
     }
 
-    static boolean isInTime(Receipt receipt, long submitted) {
+    private static boolean isInTime(Receipt receipt, long submitted) {
         long wait = submitted - receipt.at().getEpochSecond();
         // A requeued job is submitted anew under its id, up to days later. Ids take far longer to wrap around.
         return wait >= -LATEST_SECONDS && wait <= Duration.ofDays(30).toSeconds();

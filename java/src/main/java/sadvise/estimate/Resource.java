@@ -53,7 +53,7 @@ public enum Resource {
     }
 
     /** The next amount that advice can be given in. */
-    public double roundUp(double amount) {
+    double roundUp(double amount) {
         return this == MEMORY
                 ? Rounding.up(memory(amount)).mib()
                 : Rounding.up(time(amount)).toSeconds();
@@ -65,11 +65,6 @@ public enum Resource {
 
     public static Duration time(double seconds) {
         return Duration.ofSeconds((long) Math.ceil(seconds));
-    }
-
-    /** Below this, differences between runs are noise. */
-    double noise() {
-        return 10;
     }
 
     private double amount(@Nullable Memory memory, @Nullable Duration time) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import sadvise.script.Words;
 
 /**
  * The few tasks of an array that needed far more than the rest.
@@ -68,9 +69,7 @@ public record Stragglers(
     }
 
     private static int indexIn(String array, String id) {
-        String index = id.startsWith(array + "_") ? id.substring(array.length() + 1) : "";
-        return !index.isEmpty() && index.length() < 10 && index.chars().allMatch(Character::isDigit)
-                ? Integer.parseInt(index)
-                : -1;
+        Integer index = id.startsWith(array + "_") ? Words.number(id.substring(array.length() + 1)) : null;
+        return index == null ? -1 : index;
     }
 }

@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.function.Supplier;
 import sadvise.history.Run;
 import sadvise.job.Caution;
+import sadvise.job.Plural;
 
 /** Words the steps of an estimate. */
 final class Workings {
@@ -30,8 +31,9 @@ final class Workings {
             Resource resource = outlook.resource();
             Evidence near = outlook.near();
             List<String> steps = new ArrayList<>();
-            steps.add("compared " + count(near.runs(), "run") + " with " + outlook.likeness().description
-                    + ", submitted on " + count(Math.min(near.batches(), Circle.recentFor(outlook.ask())), "occasion"));
+            steps.add("compared " + Plural.of(near.runs(), "run") + " with " + outlook.likeness().description
+                    + ", submitted on "
+                    + Plural.of(Math.min(near.batches(), Circle.recentFor(outlook.ask())), "occasion"));
             runs.forEach(run -> steps.add(run.line(resource)));
             if (near.runs() > runs.size()) {
                 steps.add("and " + (near.runs() - runs.size()) + " more");
@@ -55,7 +57,7 @@ final class Workings {
                     record.tried() == 0
                             ? "this job has no track record yet"
                             : "advice like this held for " + record.held() + " of the last "
-                                    + count(record.tried(), "run"));
+                                    + Plural.of(record.tried(), "run"));
             steps.add(String.format(
                     Locale.ROOT,
                     "a cut keeps at least %.2f times the largest need, and %.0f%% of the %s that was asked",
@@ -93,9 +95,5 @@ final class Workings {
             }
         }
         return runs;
-    }
-
-    private static String count(int number, String noun) {
-        return number + " " + noun + (number == 1 ? "" : "s");
     }
 }

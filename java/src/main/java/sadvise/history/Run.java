@@ -44,6 +44,12 @@ public record Run(
         return mark < 0 ? null : id.substring(0, mark);
     }
 
+    /** The id that all components of a heterogeneous job share; for any other run, its own. */
+    public String wholeId() {
+        int mark = id.indexOf('+');
+        return mark < 0 ? id : id.substring(0, mark);
+    }
+
     /** The mean number of busy CPUs, or null when unknown. */
     public @Nullable Double busyCpus() {
         Duration cpuTime = usage.cpuTime();

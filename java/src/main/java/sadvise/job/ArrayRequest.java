@@ -15,4 +15,9 @@ public record ArrayRequest(
     public int width() {
         return throttle == null || throttle <= 0 ? tasks : Math.min(tasks, throttle);
     }
+
+    /** The option that lets only so many run at once. */
+    public Change throttledTo(long most) {
+        return new Change.Other(new Option("array", indices + "%" + most));
+    }
 }

@@ -65,6 +65,11 @@ public record Request(
                 .exclusive(exclusive);
     }
 
+    /** The CPUs of each task, which is one unless more are asked for. */
+    public int taskCpus() {
+        return cpusPerTask == null ? 1 : cpusPerTask;
+    }
+
     /** The request after following a suggestion. */
     public Request with(Change change) {
         Builder next = toBuilder();

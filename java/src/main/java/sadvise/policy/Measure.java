@@ -5,7 +5,6 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.Demand;
 import sadvise.cluster.NodeGroup;
-import sadvise.cluster.Offer;
 import sadvise.history.Sizing;
 import sadvise.job.ArrayRequest;
 import sadvise.job.Change;
@@ -13,7 +12,6 @@ import sadvise.job.Durations;
 import sadvise.job.GpuRequest;
 import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
-import sadvise.job.Option;
 import sadvise.job.Plural;
 import sadvise.job.Request;
 import sadvise.rule.Situation;
@@ -52,7 +50,7 @@ public enum Measure {
                         ? Math.max(
                                 demand.cpus(),
                                 (long) demand.nodes()
-                                        * offer(job).nodes().stream()
+                                        * job.offer().nodes().stream()
                                                 .mapToInt(NodeGroup::cpus)
                                                 .min()
                                                 .orElse(0))
@@ -93,40 +91,40 @@ public enum Measure {
     /** The one option that brings the job within an amount, where there is one. */
     @Nullable
     Change within(long amount, Situation job) {
-        Demand demand = job.demand();
         Request request = job.request();
         int count = (int) Math.min(amount, Integer.MAX_VALUE);
         return switch (this) {
             case MEMORY -> memoryWithin(Memory.ofMib(amount), job);
             case TIME -> new Change.OfTime(Duration.ofMinutes(amount));
-            case CPUS ->
-                request.exclusive() || request.cpusPerGpu() != null
-                        ? null
-                        : count >= demand.tasks()
-                                ? new Change.OfCount(Change.Count.CPUS_PER_TASK, count / demand.tasks())
-                                : request.ntasks() != null && demand.cpus() == demand.tasks()
-                                        ? new Change.OfCount(Change.Count.NTASKS, count)
-                                        : request.ntasksPerNode() != null
-                                                        && demand.cpus() == demand.tasks()
-                                                        && count >= demand.nodes()
-                                                ? new Change.OfCount(
-                                                        Change.Count.NTASKS_PER_NODE, count / demand.nodes())
-                                                : null;
+            case CPUS -> cpusWithin(count, request, job.demand());
             case GPUS ->
                 request.gpus() != null && request.gpus().scope() == GpuRequest.Scope.JOB && count > 0
-                        ? new Change.Other(new Option(
-                                "gpus",
-                                (request.gpus().type().isEmpty()
-                                                ? ""
-                                                : request.gpus().type() + ":")
-                                        + count))
+                        ? request.gpus().changeTo(count)
                         : null;
             case NODES -> request.nodes() == null ? null : new Change.OfCount(Change.Count.NODES, count);
-            case ARRAY_WIDTH ->
-                request.array() == null
-                        ? null
-                        : new Change.Other(new Option("array", request.array().indices() + "%" + count));
+            case ARRAY_WIDTH -> request.array() == null ? null : request.array().throttledTo(count);
         };
+    }
+
+    private static @Nullable Change cpusWithin(int most, Request request, Demand demand) {
+        // In the hook, a mincpus that equals the CPUs of a task is sbatch's own, and follows them down.
+        boolean ownMinimum = !Objects.equals(request.minCpus(), request.cpusPerTask());
+        long least = ownMinimum ? (long) demand.nodes() * Objects.requireNonNullElse(request.minCpus(), 0) : 0;
+        if (request.exclusive() || request.cpusPerGpu() != null || least > most) {
+            return null;
+        }
+        if (most >= demand.tasks()) {
+            return new Change.OfCount(Change.Count.CPUS_PER_TASK, most / demand.tasks());
+        }
+        if (demand.cpus() != demand.tasks()) {
+            return null;
+        }
+        if (request.ntasks() != null) {
+            return new Change.OfCount(Change.Count.NTASKS, most);
+        }
+        return request.ntasksPerNode() != null && most >= demand.nodes()
+                ? new Change.OfCount(Change.Count.NTASKS_PER_NODE, most / demand.nodes())
+                : null;
     }
 
     private static Change memoryWithin(Memory amount, Situation job) {
@@ -142,7 +140,7 @@ public enum Measure {
         // With --mem=0, or no default, the job holds all of a node: at least the smallest on offer.
         return asked != null
                 ? asked.mib()
-                : offer(job).tiers().stream()
+                : job.offer().tiers().stream()
                         .findFirst()
                         .map(tier -> tier.memory().mib())
                         .orElse(0L);
@@ -153,7 +151,7 @@ public enum Measure {
         Demand demand = job.demand();
         int largest = demand.nodesKnown()
                 ? 0
-                : offer(job).nodes().stream().mapToInt(NodeGroup::cpus).max().orElse(0);
+                : job.offer().nodes().stream().mapToInt(NodeGroup::cpus).max().orElse(0);
         int nodes = largest == 0 ? 0 : (demand.cpus() + largest - 1) / largest;
         return nodes <= demand.nodes()
                 ? demand
@@ -162,13 +160,9 @@ public enum Measure {
 
     private static long time(Situation job) {
         Duration time =
-                job.demand().time() != null ? job.demand().time() : offer(job).maxTime();
+                job.demand().time() != null ? job.demand().time() : job.offer().maxTime();
         boolean known = job.request().time() != null
                 || !job.cluster().partitionsFor(job.request()).isEmpty();
         return time != null ? time.toMinutes() : known ? UNLIMITED : 0;
-    }
-
-    private static Offer offer(Situation job) {
-        return Offer.of(job.request(), job.submission().user(), job.cluster());
     }
 }

@@ -102,7 +102,7 @@ public record Policy(List<Limit> limits, ZoneId zone) {
 
     /** The changes that rulings make to a job: of two caps on one option, the tighter. */
     public static List<Change> caps(List<Ruling> rulings, Situation job) {
-        Map<Object, Change> tightest = new LinkedHashMap<>();
+        Map<Class<? extends Change>, Change> tightest = new LinkedHashMap<>();
         for (Ruling ruling : rulings) {
             for (Change change : ruling.result() == Ruling.Result.CAPPED ? ruling.passing() : List.<Change>of()) {
                 tightest.merge(
@@ -172,9 +172,7 @@ public record Policy(List<Limit> limits, ZoneId zone) {
                     || !excess.passing().stream().allMatch(Change::isSettable)) {
                 return Optional.of("This cannot be lowered for you.");
             }
-            for (Change change : excess.passing()) {
-                capped = capped.with(change);
-            }
+            capped = capped.with(excess.passing());
         }
         Sizing before = Sizing.of(facts.job().demand());
         Sizing after = Sizing.of(Demand.of(capped, facts.job().cluster()));

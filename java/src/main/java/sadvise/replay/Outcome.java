@@ -43,21 +43,21 @@ public record Outcome(double asked, double needed, double given, boolean died, d
                 weight / SECONDS_PER_HOUR);
     }
 
-    public boolean isKilled() {
+    boolean isKilled() {
         return given < needed;
     }
 
     /** Whether it was advised down by a tenth or more, or fatally. */
-    public boolean isCut() {
+    boolean isCut() {
         return given <= CLEAR_CUT * asked || isKilled();
     }
 
-    public boolean isRaised() {
+    boolean isRaised() {
         return given > asked;
     }
 
     /** Whether it died at its own limit, and had been advised up by a fifth or more. */
-    public boolean isWarned() {
+    boolean isWarned() {
         return died && given >= CLEAR_RAISE * asked;
     }
 

@@ -42,11 +42,13 @@ public final class PolicyPreview {
         }
     }
 
+    private record Key(String limit, String user) {}
+
     private final Policy policy;
     private final Cluster cluster;
     private final Tuning tuning;
     private final Advisor advisor;
-    private final Map<List<String>, Row> rows = new LinkedHashMap<>();
+    private final Map<Key, Row> rows = new LinkedHashMap<>();
     private final Deque<Standing.Warning> warnings = new ArrayDeque<>();
     private User user = User.named("");
     private int submissions;
@@ -106,7 +108,7 @@ public final class PolicyPreview {
             Ruling.Result result = ruling.result();
             String limit = ruling.limit().name();
             rows.merge(
-                    List.of(limit, user.name()),
+                    new Key(limit, user.name()),
                     new Row(
                             limit,
                             user.name(),

@@ -92,7 +92,8 @@ public record Replay(List<UserTotals> users, long submissions, Map<String, Long>
     }
 
     /** The mean share of their own waste that users save, so that no one of them decides it; null if none has enough jobs. */
-    public @Nullable Double savedPerUser(Resource resource) {
+    @Nullable
+    Double savedPerUser(Resource resource) {
         var mean = users.stream()
                 .map(user -> user.of(resource))
                 .filter(totals -> totals.jobs() >= JOBS_TO_COUNT && totals.wasteBefore() > 0)
@@ -101,12 +102,12 @@ public record Replay(List<UserTotals> users, long submissions, Map<String, Long>
         return mean.isPresent() ? mean.getAsDouble() : null;
     }
 
-    public long usersCut(Resource resource) {
+    long usersCut(Resource resource) {
         return users.stream().filter(user -> user.of(resource).cut() > 0).count();
     }
 
     /** Those who would have lost a job. */
-    public long usersHurt(Resource resource) {
+    long usersHurt(Resource resource) {
         return users.stream().filter(user -> user.of(resource).killed() > 0).count();
     }
 }

@@ -33,8 +33,8 @@ public final class ReplayJson {
                 json.writeEndObject();
             }
             json.writeEndArray();
-            strings(json, "lacks", replay.lacks());
-            strings(json, "faults", faults);
+            JsonLine.strings(json, "lacks", replay.lacks());
+            JsonLine.strings(json, "faults", faults);
         });
     }
 
@@ -58,10 +58,5 @@ public final class ReplayJson {
         json.writeNumberField("died", totals.died());
         json.writeNumberField("warned", totals.warned());
         json.writeEndObject();
-    }
-
-    private static void strings(JsonGenerator json, String name, List<String> values) throws IOException {
-        json.writeFieldName(name);
-        json.writeArray(values.toArray(String[]::new), 0, values.size());
     }
 }

@@ -39,13 +39,8 @@ public record Totals(
     }
 
     /** Of the jobs that were cut. */
-    public double killedShare() {
+    double killedShare() {
         return cut == 0 ? 0 : killed / (double) cut;
-    }
-
-    /** Of the jobs that died at their own limit. */
-    public double warnedShare() {
-        return died == 0 ? 0 : warned / (double) died;
     }
 
     private static long one(boolean counted) {

@@ -14,6 +14,7 @@ import sadvise.job.Change;
  * @param cost from 0 to 1, for ranking: 1 is a job that will die or never start, otherwise about the share wasted
  * @param line the script's line that it is about, from 1
  * @param basis the history that it rests on
+ * @param hasEdit whether {@code fix} has an edit to the text of the script for it
  */
 public record Finding(
         String rule,
@@ -23,7 +24,8 @@ public record Finding(
         List<Change> suggest,
         double cost,
         @Nullable Integer line,
-        @Nullable Basis basis) {
+        @Nullable Basis basis,
+        boolean hasEdit) {
 
     /**
      * The runs behind a finding.
@@ -40,18 +42,26 @@ public record Finding(
 
     public static Finding of(
             String rule, Severity severity, Topic topic, String message, double cost, Change... suggest) {
-        return new Finding(rule, severity, topic, message, List.of(suggest), cost, null, null);
+        return new Finding(rule, severity, topic, message, List.of(suggest), cost, null, null, false);
     }
 
     public Finding atLine(int number) {
-        return new Finding(rule, severity, topic, message, suggest, cost, number, basis);
+        return new Finding(rule, severity, topic, message, suggest, cost, number, basis, hasEdit);
     }
 
     public Finding basedOn(Basis runs) {
-        return new Finding(rule, severity, topic, message, suggest, cost, line, runs);
+        return new Finding(rule, severity, topic, message, suggest, cost, line, runs, hasEdit);
     }
 
     public Finding suggesting(List<Change> changes) {
-        return new Finding(rule, severity, topic, message, changes, cost, line, basis);
+        return new Finding(rule, severity, topic, message, changes, cost, line, basis, hasEdit);
+    }
+
+    public Finding withoutLine() {
+        return new Finding(rule, severity, topic, message, suggest, cost, null, basis, hasEdit);
+    }
+
+    public Finding withEdit() {
+        return new Finding(rule, severity, topic, message, suggest, cost, line, basis, true);
     }
 }

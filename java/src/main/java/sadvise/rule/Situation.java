@@ -3,6 +3,7 @@ package sadvise.rule;
 import java.util.List;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.Demand;
+import sadvise.cluster.Offer;
 import sadvise.job.Change;
 import sadvise.job.Request;
 import sadvise.job.Submission;
@@ -20,6 +21,11 @@ public record Situation(Submission submission, Cluster cluster, Demand demand, T
 
     public Situation tuned(Tuning other) {
         return new Situation(submission, cluster, demand, other);
+    }
+
+    /** Worked out at each call. */
+    public Offer offer() {
+        return Offer.of(request(), submission.user(), cluster);
     }
 
     public Request request() {

@@ -1,7 +1,6 @@
 package sadvise.script;
 
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import sadvise.job.Option;
 
@@ -59,10 +58,8 @@ public final class DirectiveEditor {
     }
 
     private static boolean startsComponent(String line) {
-        List<String> words = Words.split(line.toLowerCase(Locale.ROOT));
-        return line.startsWith("#SBATCH")
-                && words.size() > 1
-                && (words.get(1).equals("hetjob") || words.get(1).equals("packjob"));
+        List<String> words = Words.split(line);
+        return line.startsWith("#SBATCH") && words.size() > 1 && Directives.startsComponent(words.get(1));
     }
 
     private static boolean isCommand(String line) {

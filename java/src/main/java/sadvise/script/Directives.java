@@ -118,7 +118,7 @@ final class Directives {
         }
     }
 
-    private static boolean startsComponent(String word) {
+    static boolean startsComponent(String word) {
         return word.equalsIgnoreCase("hetjob") || word.equalsIgnoreCase("packjob");
     }
 }

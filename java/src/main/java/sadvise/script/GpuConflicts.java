@@ -47,9 +47,11 @@ final class GpuConflicts {
         int most = range == null ? Integer.MAX_VALUE : tasks > 0 && tasks < range.least() ? tasks : range.most();
         boolean fixed = range != null && range.least() == range.most();
         long allTasks = tasks > 0 ? tasks : fixed || range == null ? (long) least * tasksPerNode : 0;
+        // To Slurm 24.11 a fraction is a type of its own, which it does not weigh against the GPUs of a node.
+        boolean comparable = total > 0 && !OptionValues.isFraction(value.apply("gpus"));
         if (total > 0 && total < least) {
             faults.put("gpus", "asks for fewer GPUs than nodes");
-        } else if (total > 0
+        } else if (comparable
                 && perNode > 0
                 && (total % perNode != 0 || total / perNode < least || total / perNode > most)) {
             faults.put("gpus", "is not the GPUs of each node times the nodes");

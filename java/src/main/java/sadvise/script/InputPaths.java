@@ -55,13 +55,7 @@ public final class InputPaths {
         String program = command.program();
         command.inputs().forEach(word -> input(word.text()));
         if (program.equals("cd")) {
-            boolean stays =
-                    command.words().size() == 2 && command.words().get(1).raw().contains("SLURM_SUBMIT_DIR");
-            directory = stays
-                    ? ""
-                    : arguments.size() == 1 && !command.nested()
-                            ? located(arguments.get(0))
-                            : String.valueOf(Word.UNKNOWN);
+            directory = directoryAfter(command);
         } else if (COPIERS.contains(program) && !arguments.isEmpty()) {
             addWords(arguments.subList(0, arguments.size() - 1));
             output(arguments.get(arguments.size() - 1));
@@ -69,6 +63,14 @@ public final class InputPaths {
             addWords(arguments);
         }
         command.outputs().forEach(word -> output(word.text()));
+    }
+
+    private String directoryAfter(Command cd) {
+        Word target = cd.words().size() == 2 ? cd.words().get(1) : null;
+        if (target != null && target.raw().contains("SLURM_SUBMIT_DIR")) {
+            return "";
+        }
+        return target == null || cd.nested() ? String.valueOf(Word.UNKNOWN) : located(target.text());
     }
 
     private void addWords(List<String> words) {

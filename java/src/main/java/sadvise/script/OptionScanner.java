@@ -54,6 +54,12 @@ final class OptionScanner {
         return SCRIPT_NAME.matcher(word).matches();
     }
 
+    /** The name in {@code --name} or {@code --name=value}; empty for any other word. */
+    static String longName(String word) {
+        int equals = word.indexOf('=');
+        return word.startsWith("--") ? word.substring(2, equals < 0 ? word.length() : equals) : "";
+    }
+
     List<Setting> settings() {
         return settings;
     }
@@ -107,7 +113,7 @@ final class OptionScanner {
 
     private void longOption(Token token) {
         int equals = token.text().indexOf('=');
-        String name = token.text().substring(2, equals < 0 ? token.text().length() : equals);
+        String name = longName(token.text());
         List<OptionTable.Entry> matches = table.matching(name);
         if (matches.size() != 1) {
             unknown(token, name, matches);
@@ -205,7 +211,7 @@ final class OptionScanner {
             return true;
         }
         if (after.startsWith("--")) {
-            return table.has(after.substring(2).replaceFirst("(?s)=.*", ""));
+            return table.has(longName(after));
         }
         return table.has("wrap") && looksLikeScript(after);
     }

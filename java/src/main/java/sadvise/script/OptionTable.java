@@ -85,16 +85,12 @@ final class OptionTable {
 
     /** What a long name may mean: one entry, several if it is ambiguous, or none. */
     List<Entry> matching(String name) {
-        Entry exact = byName.get(name);
+        // In 22.05 "--extra" is short for --extra-node-info, but whoever writes it means the later option.
+        Entry exact = byName.containsKey(name) ? byName.get(name) : later.get(name);
         if (exact != null) {
             return List.of(exact);
         }
         Collection<Entry> longer = startingWith(byName, name);
-        // In 22.05 "--extra" is short for --extra-node-info, but whoever writes it means the later option.
-        exact = later.get(name);
-        if (exact != null) {
-            return List.of(exact);
-        }
         if (!longer.isEmpty()) {
             return List.copyOf(longer);
         }

@@ -16,6 +16,7 @@ final class OptionValues {
     private static final Pattern INTEGER = Pattern.compile("\\s*\\+?0*(\\d{1,9})");
     private static final Pattern NODE_COUNT = Pattern.compile("\\s*\\+?(\\d{1,9})([kKmM]?)");
     private static final Pattern GPUS = Pattern.compile("(?:([^:=]+)[:=])?(\\d{1,9})");
+    private static final Pattern FRACTION = Pattern.compile("\\d+\\.\\d+");
     private static final Pattern SAFE_TO_QUOTE = Pattern.compile("[=-]?\\d[\\d.:,%-]{0,15} ?[A-Za-z]{0,5}");
     private static final Pattern SIGNAL = Pattern.compile(
             "(?i)(?:[RB]{1,2}:)?(?:\\d+|(?:SIG)?(?:HUP|INT|QUIT|ABRT|KILL|ALRM|TERM|CHLD|USR[12]|URG|CONT|STOP|TSTP|TTIN|TTOU|XCPU|PIPE))(?:@\\d*)?");
@@ -83,8 +84,26 @@ final class OptionValues {
         return new GpuRequest(scope, parts.size() == 1 ? type : "", (int) Math.min(total, 1 << 30));
     }
 
+    /** Slurm 24.11 takes even {@code 1.5} for the name of a type. */
     private static boolean isGpuType(String text) {
-        return text.indexOf(':') < 0 && text.indexOf('$') < 0 && text.chars().anyMatch(Character::isLetter);
+        return text.indexOf(':') < 0
+                && text.indexOf('$') < 0
+                && (text.chars().anyMatch(Character::isLetter) || isFraction(text));
+    }
+
+    static boolean isFraction(String text) {
+        return FRACTION.matcher(text).matches();
+    }
+
+    /** Whether it counts GPUs as in {@code -G 1.5} or {@code --gres=gpu=2}, which 22.05 refuses and 24.11 accepts. */
+    static boolean isOddGpuCount(Option option) {
+        if (option.name().equals("gres")) {
+            return option.value().startsWith("gpu=")
+                    || option.value().contains(",gpu=")
+                    || entriesOf("gpu", option.value()).stream().anyMatch(OptionValues::isFraction);
+        }
+        return option.name().startsWith("gpus")
+                && Words.split(option.value(), ',').stream().anyMatch(OptionValues::isFraction);
     }
 
     /** What follows the name in each entry of a resource list such as {@code gres/gpu:a100:2,cpu=4} that names it. */
@@ -160,7 +179,9 @@ final class OptionValues {
 
     private static boolean isGres(String list) {
         return gpus(GpuRequest.Scope.NODE, entriesOf("gpu", list)) != null
-                && Words.split(list, ',').stream().noneMatch(part -> part.startsWith("gpu=") || part.endsWith(":"));
+                && Words.split(list, ',').stream()
+                        .noneMatch(part -> part.endsWith(":")
+                                || (part.startsWith("gpu=") && Words.number(part.substring("gpu=".length())) == null));
     }
 
     /** A negative time slips through sbatch's check. */

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Applies the settings of one component from the weakest source to the strongest, and checks what results. */
 final class Resolution {
@@ -30,9 +31,11 @@ final class Resolution {
 
     private final Map<String, Setting> inForce = new LinkedHashMap<>();
     private final Collection<Problem> problems;
+    private final Collection<Problem> doubts;
 
-    Resolution(Collection<Setting> previousComponent, Collection<Problem> problems) {
+    Resolution(Collection<Setting> previousComponent, Collection<Problem> problems, Collection<Problem> doubts) {
         this.problems = problems;
+        this.doubts = doubts;
         previousComponent.stream()
                 .filter(setting -> INHERITED.contains(setting.name()))
                 .forEach(setting -> inForce.put(setting.name(), setting));
@@ -43,7 +46,9 @@ final class Resolution {
             return;
         }
         if (setting.name().equals("oversubscribe")) {
-            inForce.remove("exclusive");
+            replaceSharing("exclusive", setting);
+        } else if (setting.name().equals("exclusive")) {
+            replaceSharing("oversubscribe", setting);
         }
         inForce.put(setting.name(), setting);
     }
@@ -55,8 +60,47 @@ final class Resolution {
         forbid("ntasks-per-gpu", "gpus-per-task");
         forbid("ntasks-per-gpu", "gpus-per-socket");
         forbid("cpus-per-task", "cpus-per-gpu");
-        GpuConflicts.find(inForce).forEach(this::blame);
+        checkGpus();
         return inForce;
+    }
+
+    private void checkGpus() {
+        GpuConflicts.find(inForce).forEach(this::blame);
+        for (Setting setting : inForce.values()) {
+            if (OptionValues.isOddGpuCount(setting.option())) {
+
+                String form = setting.name().equals("gres") ? "gpu:count" : "the count";
+                doubt(
+                        Problem.Kind.BAD_VALUE,
+                        setting,
+                        "Slurm 22.05 refuses this --" + setting.name() + where(setting)
+                                + ", though 24.11 lets it in; write " + form + " with a whole number");
+            }
+        }
+
+        Setting perTask = inForce.get("gpus-per-task");
+        if (perTask != null
+                && inForce.containsKey("ntasks-per-node")
+                && Stream.of("ntasks", "nodes", "gpus", "gpus-per-node", "gres").noneMatch(inForce::containsKey)) {
+            doubt(
+                    Problem.Kind.CONFLICT,
+                    perTask,
+                    "Slurm 24.11 refuses --gpus-per-task" + where(perTask)
+                            + " with only --ntasks-per-node; give --ntasks too");
+        }
+    }
+
+    private void doubt(Problem.Kind kind, Setting setting, String cause) {
+        doubts.add(new Problem(kind, cause, setting.name(), setting.origin()));
+    }
+
+    private void replaceSharing(String opposite, Setting later) {
+        if (inForce.remove(opposite) != null) {
+            doubt(
+                    Problem.Kind.CONFLICT,
+                    later,
+                    "Slurm 24.11 refuses --exclusive with --oversubscribe, and 22.05 heeds only the later one; give one of them");
+        }
     }
 
     /** The controller checks these, so it sees only the last value. */

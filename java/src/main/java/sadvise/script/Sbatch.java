@@ -14,15 +14,18 @@ import sadvise.job.Request;
  *
  * @param components one for an ordinary job, and one for each part of a heterogeneous job
  * @param problems why sbatch would refuse it; the components then hold what could be read
+ * @param doubts what only some releases refuse; the components hold it as the others read it
  * @param directives every option of the {@code #SBATCH} lines in order, including those that are invalid or overridden
  */
-public record Sbatch(List<Component> components, List<Problem> problems, List<Setting> directives) {
+public record Sbatch(
+        List<Component> components, List<Problem> problems, List<Problem> doubts, List<Setting> directives) {
     /** Slurm's own limit. */
     private static final int MAX_COMPONENTS = 128;
 
     public Sbatch {
         components = List.copyOf(components);
         problems = List.copyOf(problems);
+        doubts = List.copyOf(doubts);
         directives = List.copyOf(directives);
     }
 
@@ -74,9 +77,10 @@ public record Sbatch(List<Component> components, List<Problem> problems, List<Se
                     null));
         }
         List<Component> components = new ArrayList<>();
+        Set<Problem> doubts = new LinkedHashSet<>();
         for (int i = 0; i < Math.min(count, MAX_COMPONENTS); i++) {
             Resolution resolution = new Resolution(
-                    i == 0 ? List.of() : components.get(i - 1).settings().values(), problems);
+                    i == 0 ? List.of() : components.get(i - 1).settings().values(), problems, doubts);
             if (i < inScript.size()) {
                 inScript.get(i).forEach(resolution::apply);
             }
@@ -96,6 +100,7 @@ public record Sbatch(List<Component> components, List<Problem> problems, List<Se
         return new Sbatch(
                 components,
                 List.copyOf(problems),
+                List.copyOf(doubts),
                 inScript.stream().flatMap(List::stream).toList());
     }
 

@@ -41,7 +41,7 @@ public final class Signatures {
     private Signatures() {}
 
     /**
-     * For the hook.
+     * For a command line as it was typed.
      *
      * @param argv the command line, with the program first
      * @param workDir where it was typed; a {@code --chdir} on it is applied here, as accounting's WorkDir has it applied
@@ -104,7 +104,7 @@ public final class Signatures {
 
     private static int wrapIndex(List<String> arguments) {
         for (int i = 0; i < arguments.size(); i++) {
-            String name = longName(arguments.get(i));
+            String name = OptionScanner.longName(arguments.get(i));
             if (name.length() >= 2 && "wrap".startsWith(name)) {
                 return i;
             }
@@ -121,18 +121,17 @@ public final class Signatures {
         int next = 1;
         while (next < fromWrap.size()) {
             String word = fromWrap.get(next++);
-            if (!AFTER_WRAP.contains(longName(word))) {
+            if (!AFTER_WRAP.contains(OptionScanner.longName(word))) {
                 command.add(word);
             } else if (word.indexOf('=') < 0
-                    && OptionTable.SBATCH.matching(longName(word)).get(0).arity() == OptionTable.Arity.REQUIRED) {
+                    && OptionTable.SBATCH
+                                    .matching(OptionScanner.longName(word))
+                                    .get(0)
+                                    .arity()
+                            == OptionTable.Arity.REQUIRED) {
                 next++;
             }
         }
         return command;
-    }
-
-    private static String longName(String word) {
-        int equals = word.indexOf('=');
-        return word.startsWith("--") ? word.substring(2, equals < 0 ? word.length() : equals) : "";
     }
 }

@@ -53,7 +53,7 @@ public record SubmitCommand(String program, List<List<Option>> components, Strin
                 .reduce((a, b) -> b);
     }
 
-    public Optional<String> chdir() {
+    Optional<String> chdir() {
         return value("chdir");
     }
 

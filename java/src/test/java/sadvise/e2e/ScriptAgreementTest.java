@@ -37,7 +37,7 @@ class ScriptAgreementTest {
             """;
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final Pattern FIELD = Pattern.compile("(?:^|\\s)([A-Za-z][\\w:/]*)=(\\S*)");
-    private static final Pattern GPUS = Pattern.compile("gres[:/]gpu(?::(a100))?(?:[:=](\\d+))?");
+    private static final Pattern GPUS = Pattern.compile("gres[:/]gpu(?::(a100|1\\.5))?(?:[:=](\\d+))?");
 
     private final SoftAssertions softly = new SoftAssertions();
 
@@ -48,6 +48,7 @@ class ScriptAgreementTest {
             List<GeneratedRequest> requests =
                     IntStream.range(0, REQUESTS).mapToObj(GeneratedRequest::of).toList();
             submitHeld(login, requests);
+            String series = login.run("sbatch --version").ok().replaceFirst("(?s)\\D*(\\d+\\.\\d+).*", "$1");
             Map<String, List<Map<String, String>>> jobs = login.run("scontrol -o show job")
                     .ok()
                     .lines()
@@ -60,9 +61,7 @@ class ScriptAgreementTest {
                 String about = "seed " + i + ": " + requests.get(i) + "\n"
                         + Files.readString(login.home().resolve(i + ".err"));
                 List<JsonNode> checked = check(login.home(), i, requests.get(i));
-                boolean valid = checked.stream()
-                        .flatMap(line -> line.findValuesAsText("severity").stream())
-                        .noneMatch("error"::equals);
+                boolean valid = isValidOn(series, checked);
                 softly.assertThat(valid)
                         .as("validity of %s%s", about, checked.get(0).get("findings"))
                         .isEqualTo(!id.isEmpty());
@@ -79,6 +78,14 @@ class ScriptAgreementTest {
             softly.assertAll();
             assertThat(accepted).as("valid requests of %d", REQUESTS).isBetween(REQUESTS / 2, REQUESTS * 9 / 10);
         }
+    }
+
+    /** What only some releases refuse is a warning that names one that does. */
+    private static boolean isValidOn(String series, List<JsonNode> checked) {
+        return checked.stream()
+                .flatMap(line -> line.findParents("severity").stream())
+                .noneMatch(finding -> finding.get("severity").asText().equals("error")
+                        || finding.get("message").asText().startsWith("Slurm " + series + " refuses"));
     }
 
     private static void submitHeld(Login login, List<GeneratedRequest> requests) {
@@ -138,14 +145,7 @@ class ScriptAgreementTest {
                         asked.get("time_unlimited").asBoolean()
                                 ? TimeLimit.unlimited()
                                 : TimeLimit.ofMinutes(asked.get("time_min").asLong(60)));
-        boolean perNode = asked.hasNonNull("mem_mb");
-        softly.assertThat(Memory.parseOption(job.getOrDefault(perNode ? "MinMemoryNode" : "MinMemoryCPU", ""))
-                        .map(Memory::mib))
-                .as("memory of %s", about)
-                .contains(
-                        perNode
-                                ? asked.get("mem_mb").asLong()
-                                : asked.get("mem_per_cpu_mb").asLong(2000));
+        compareMemory(asked, job, about);
         if (asked.hasNonNull("nodes")) {
             // sbatch lowers the node count to the task count.
             int least = Math.min(asked.get("nodes").asInt(), asked.get("ntasks").asInt(Integer.MAX_VALUE));
@@ -160,9 +160,30 @@ class ScriptAgreementTest {
         compareGpus(asked, job, about);
     }
 
+    private void compareMemory(JsonNode asked, Map<String, String> job, String about) {
+        if (asked.hasNonNull("mem_per_gpu_mb")) {
+            softly.assertThat(job.get("MemPerTres"))
+                    .as("memory of %s", about)
+                    .endsWith("gpu:" + asked.get("mem_per_gpu_mb").asLong());
+            return;
+        }
+        boolean perNode = asked.hasNonNull("mem_mb");
+        softly.assertThat(Memory.parseOption(job.getOrDefault(perNode ? "MinMemoryNode" : "MinMemoryCPU", ""))
+                        .map(Memory::mib))
+                .as("memory of %s", about)
+                .contains(
+                        perNode
+                                ? asked.get("mem_mb").asLong()
+                                : asked.get("mem_per_cpu_mb").asLong(2000));
+    }
+
     private void compareGpus(JsonNode asked, Map<String, String> job, String about) {
         if (!asked.hasNonNull("gpus")) {
-            softly.assertThat(job).as(about).doesNotContainKeys("TresPerJob", "TresPerNode", "TresPerTask");
+            // Slurm 24.11 shows --cpus-per-task under TresPerTask too.
+            softly.assertThat(Stream.of("TresPerJob", "TresPerNode", "TresPerTask")
+                            .map(key -> job.getOrDefault(key, "")))
+                    .as(about)
+                    .noneMatch(tres -> tres.contains("gpu"));
             return;
         }
         String scope = asked.get("gpus_per").asText();

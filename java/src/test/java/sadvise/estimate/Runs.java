@@ -44,7 +44,7 @@ public final class Runs {
     private Double busy;
     private Integer gpuUtilisation;
     private Memory disk;
-    private String array;
+    private String prefix;
     private int task;
     private String sameId;
 
@@ -128,8 +128,15 @@ public final class Runs {
 
     /** Makes the runs that follow the tasks of one array, from index 1. */
     public Runs array(String id) {
-        array = id;
+        prefix = id + "_";
         task = 0;
+        return together();
+    }
+
+    /** Makes the runs that follow the components of one heterogeneous job. */
+    public Runs componentsOf(String id) {
+        prefix = id + "+";
+        task = -1;
         return together();
     }
 
@@ -159,7 +166,7 @@ public final class Runs {
                 null);
         Run run = new Run(
                 "",
-                array == null ? rawId : array + "_" + ++task,
+                prefix == null ? rawId : prefix + ++task,
                 rawId,
                 "user",
                 "",

@@ -185,4 +185,13 @@ class PolicyTest {
     private static Standing.Warning warning(int daysAgo) {
         return new Standing.Warning("it", Examples.NOW.minus(Duration.ofDays(daysAgo)));
     }
+
+    @Test
+    void aCapThatMincpusWouldUndoAsksForAReason() throws InputException {
+        assertThat(result("max_cpus = 4; action = \"cap\"", "--mincpus=16")).isEqualTo(NEEDS_REASON);
+        assertThat(result("max_cpus = 4; action = \"cap\"", "--mincpus=4 -c 16"))
+                .isEqualTo(CAPPED);
+        assertThat(result("max_cpus = 4; action = \"cap\"", "--mincpus=16 -c 16"))
+                .isEqualTo(CAPPED);
+    }
 }

@@ -7,9 +7,7 @@ import sadvise.cluster.NodeGroup;
 import sadvise.cluster.NodeNeed;
 import sadvise.cluster.Offer;
 import sadvise.job.ArrayRequest;
-import sadvise.job.Change;
 import sadvise.job.Memory;
-import sadvise.job.Option;
 import sadvise.job.Request;
 import sadvise.rule.Finding;
 import sadvise.rule.Rule;
@@ -46,8 +44,9 @@ final class ArrayThrottle implements Rule<Fit> {
         }
         String message = array.tasks() + " tasks could hold " + taken + " of the " + total + (gpus ? " GPUs" : " CPUs")
                 + " at once";
-        Change throttle = new Change.Other(new Option("array", array.indices() + "%" + allowed / each));
-        return List.of(Finding.of(name(), Severity.WARNING, Topic.ARRAY, message, 0.3, throttle));
+
+        return List.of(
+                Finding.of(name(), Severity.WARNING, Topic.ARRAY, message, 0.3, array.throttledTo(allowed / each)));
     }
 
     /** How many tasks the nodes could hold at once. */

@@ -167,7 +167,7 @@ record Obstacle(Topic topic, String message, @Nullable Change limit) {
 
     private static @Nullable Change cpusWithin(int most, Fit fit) {
         Request request = fit.situation().request();
-        int perTask = request.cpusPerTask() == null ? 1 : request.cpusPerTask();
+        int perTask = request.taskCpus();
         int tasks = fit.need().cpus() / Math.max(1, perTask);
         if (perTask > 1 && tasks > 0 && most >= tasks) {
             return new Change.OfCount(Change.Count.CPUS_PER_TASK, most / tasks);
@@ -175,10 +175,11 @@ record Obstacle(Topic topic, String message, @Nullable Change limit) {
         if (perTask != 1 || most < 1) {
             return null;
         }
-        return request.ntasks() != null
-                ? new Change.OfCount(
-                        Change.Count.NTASKS, most * fit.need().spread().nodes())
-                : request.ntasksPerNode() != null ? new Change.OfCount(Change.Count.NTASKS_PER_NODE, most) : null;
+        if (request.ntasks() != null) {
+            return new Change.OfCount(
+                    Change.Count.NTASKS, most * fit.need().spread().nodes());
+        }
+        return request.ntasksPerNode() != null ? new Change.OfCount(Change.Count.NTASKS_PER_NODE, most) : null;
     }
 
     private static Optional<Obstacle> of(Topic topic, String message, @Nullable Change limit) {

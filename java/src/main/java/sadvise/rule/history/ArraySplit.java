@@ -16,6 +16,9 @@ import sadvise.rule.Topic;
 
 /** Suggests two submissions for an array in which a few tasks need far more than the rest. */
 final class ArraySplit {
+    /** Two submissions are worth the trouble when most tasks get no more than this share of the one. */
+    private static final double LARGEST_SHARE = 0.6;
+
     private static final double REST_MARGIN = 2;
     private static final double FEW_MARGIN = 1.5;
     private static final double FREED_MIB = 1024;
@@ -36,7 +39,7 @@ final class ArraySplit {
             return List.of();
         }
         double rest = REST_MARGIN * few.restNeed();
-        if (rest > 0.6 * whole || whole - rest < (resource == Resource.MEMORY ? FREED_MIB : FREED_SECONDS)) {
+        if (rest > LARGEST_SHARE * whole || whole - rest < (resource == Resource.MEMORY ? FREED_MIB : FREED_SECONDS)) {
             return List.of();
         }
         String others = ranges(few.rest());

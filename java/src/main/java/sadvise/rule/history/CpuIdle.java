@@ -3,6 +3,7 @@ package sadvise.rule.history;
 import java.util.List;
 import java.util.Locale;
 import sadvise.estimate.CpuUse;
+import sadvise.job.Plural;
 import sadvise.rule.Finding;
 import sadvise.rule.Rule;
 import sadvise.rule.Severity;
@@ -37,7 +38,7 @@ final class CpuIdle implements Rule<Past> {
                 Locale.ROOT,
                 "the busiest kept %s busy; on %s, a run may take up to %.0f%% longer",
                 Phrases.cpus(use.busiest()),
-                Phrases.count(plan.cpus(), "CPU"),
+                Plural.of(plan.cpus(), "CPU"),
                 100 * (plan.slowdown() - 1));
         return List.of(Finding.of(
                         name(),

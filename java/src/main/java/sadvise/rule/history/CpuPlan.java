@@ -6,7 +6,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.Demand;
 import sadvise.cluster.MemoryPolicy;
-import sadvise.cluster.Offer;
 import sadvise.estimate.CpuUse;
 import sadvise.estimate.Resource;
 import sadvise.estimate.Scaling;
@@ -63,18 +62,19 @@ record CpuPlan(
         wanted = Math.max(wanted, Math.max(CPUS_PER_GPU * demand.gpus(), cpusForMemory(situation, memory)));
         wanted = use == null ? wanted : withinALoweredLimit(wanted, use, demand, recent);
         List<Change> changes = new ArrayList<>(counts(situation, wanted, knee != null));
-        Demand after = Demand.of(apply(situation.request(), changes), situation.cluster());
+        Demand after = situation.with(changes).demand();
         if (demand.cpus() - after.cpus() < FEWEST_FREED) {
             return null;
         }
-        double longest =
-                knee != null && after.cpus() >= knee.cpus() ? knee.longest().toSeconds() : 0;
-        double slowdown = longest > 0
-                ? Math.max(1, longest / shortestFrom(recent, knee))
-                : use == null ? 1 : CpuUse.slowdown(use.busiest(), demand.cpus(), after.cpus());
-        longest = longest == 0 && use != null
-                ? Math.min((double) use.longest().toSeconds(), Resource.TIME.asked(demand)) * slowdown
-                : longest;
+        double slowdown = 1;
+        double longest = 0;
+        if (knee != null && after.cpus() >= knee.cpus() && knee.longest().toSeconds() > 0) {
+            longest = (double) knee.longest().toSeconds();
+            slowdown = Math.max(1, longest / shortestFrom(recent, knee));
+        } else if (use != null) {
+            slowdown = CpuUse.slowdown(use.busiest(), demand.cpus(), after.cpus());
+            longest = Math.min((double) use.longest().toSeconds(), Resource.TIME.asked(demand)) * slowdown;
+        }
         Change.OfMemory perCpu = null;
         if (tied) {
             perCpu = after.memoryAtLeast(Resource.memory(memory));
@@ -96,14 +96,6 @@ record CpuPlan(
                 && !NodesIdle.applies(use, situation.demand());
     }
 
-    static Request apply(Request request, List<Change> changes) {
-        Request changed = request;
-        for (Change change : changes) {
-            changed = changed.with(change);
-        }
-        return changed;
-    }
-
     private static Scaling.@Nullable Point knee(List<Run> recent, Demand demand) {
         Scaling scaling = Scaling.of(recent);
         List<Scaling.Point> points = scaling.points();
@@ -122,9 +114,9 @@ record CpuPlan(
                 .orElse(null);
     }
 
-    private static double shortestFrom(List<Run> recent, Scaling.@Nullable Point knee) {
+    private static double shortestFrom(List<Run> recent, Scaling.Point knee) {
         return Scaling.of(recent).points().stream()
-                .filter(point -> knee == null || point.cpus() >= knee.cpus())
+                .filter(point -> point.cpus() >= knee.cpus())
                 .mapToDouble(point -> point.longest().toSeconds())
                 .min()
                 .orElse(1);
@@ -189,8 +181,7 @@ record CpuPlan(
             return true;
         }
         Duration limit = Rounding.up(Resource.time(longest * TIME_MARGIN));
-        Duration most = Offer.of(situation.request(), situation.submission().user(), situation.cluster())
-                .maxTime();
+        Duration most = situation.offer().maxTime();
         changes.add(new Change.OfTime(limit));
         return most == null || limit.compareTo(most) <= 0;
     }

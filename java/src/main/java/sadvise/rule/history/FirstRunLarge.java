@@ -44,13 +44,7 @@ final class FirstRunLarge implements Rule<Past> {
         // A default limit is the site's choice, and says nothing of how long the user expects to run.
         double hours = request.time() == null ? 1 : Resource.TIME.asked(demand) / SECONDS_PER_HOUR;
         hours *= request.array() == null ? 1 : request.array().tasks();
-        String size = demand.gpus() * hours >= LARGE_GPU_HOURS
-                ? Math.round(demand.gpus() * hours) + " GPU-hours"
-                : demand.cpus() * hours >= LARGE_CPU_HOURS
-                        ? Math.round(demand.cpus() * hours) + " CPU-hours"
-                        : memory != null && memory.gib() * hours >= LARGE_GIB_HOURS
-                                ? Math.round(memory.gib() * hours) + " GB-hours of memory"
-                                : "";
+        String size = largeSize(demand, hours);
         return size.isEmpty()
                 ? List.of()
                 : List.of(Finding.of(
@@ -60,5 +54,19 @@ final class FirstRunLarge implements Rule<Past> {
                         "up to " + size
                                 + ", and nothing like it has run before; a short test on a tenth of the data would show what it needs",
                         0.2));
+    }
+
+    /** The first measure by which the job is large; empty if it is by none. */
+    private static String largeSize(Demand demand, double hours) {
+        if (demand.gpus() * hours >= LARGE_GPU_HOURS) {
+            return Math.round(demand.gpus() * hours) + " GPU-hours";
+        }
+        if (demand.cpus() * hours >= LARGE_CPU_HOURS) {
+            return Math.round(demand.cpus() * hours) + " CPU-hours";
+        }
+        Memory memory = demand.totalMemory();
+        return memory != null && memory.gib() * hours >= LARGE_GIB_HOURS
+                ? Math.round(memory.gib() * hours) + " GB-hours of memory"
+                : "";
     }
 }

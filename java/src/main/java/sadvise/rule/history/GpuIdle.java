@@ -9,6 +9,7 @@ import sadvise.history.RunState;
 import sadvise.job.Change;
 import sadvise.job.GpuRequest;
 import sadvise.job.Option;
+import sadvise.job.Plural;
 import sadvise.rule.Finding;
 import sadvise.rule.Rule;
 import sadvise.rule.Severity;
@@ -52,7 +53,7 @@ final class GpuIdle implements Rule<Past> {
         int busiest = runs.stream().mapToInt(GpuIdle::utilisation).max().orElse(0);
         String held = gpus + " asked; " + Phrases.lastRuns(runs.size());
         Function<Run, String> fact = run -> "GPU use peaked at " + utilisation(run) + "%, summed over "
-                + Phrases.count(run.allocation().gpus(), "GPU");
+                + Plural.of(run.allocation().gpus(), "GPU");
         if (busiest == 0
                 && runs.stream()
                         .allMatch(run -> run.usage().gpuMemory() == null
@@ -78,22 +79,11 @@ final class GpuIdle implements Rule<Past> {
                         Topic.GPUS,
                         held + " never did more than one GPU's work",
                         0.9 * (1 - 1.0 / gpus),
-                        one(asked))
+                        asked.changeTo(1))
                 .basedOn(Phrases.basis(runs, fact, "the sum never passed one GPU's 100%")));
     }
 
     private static int utilisation(Run run) {
         return Objects.requireNonNullElse(run.usage().gpuUtilisation(), 0);
-    }
-
-    private static Change one(GpuRequest asked) {
-        String value = asked.type().isEmpty() ? "1" : asked.type() + ":1";
-        return new Change.Other(
-                switch (asked.scope()) {
-                    case JOB -> new Option("gpus", value);
-                    case NODE -> new Option("gres", "gpu:" + value);
-                    case SOCKET -> new Option("gpus-per-socket", value);
-                    case TASK -> new Option("gpus-per-task", value);
-                });
     }
 }

@@ -66,7 +66,7 @@ final class MemOver implements Rule<Past> {
                         Severity.WARNING,
                         Topic.MEMORY,
                         message,
-                        used < STRONG ? 0.9 * (1 - used) : 0.8 * (1 - used),
+                        (used < STRONG ? 0.9 : 0.8) * (1 - used),
                         change)
                 .basedOn(new Finding.Basis(
                         cut.runs(), cut.record().held(), cut.record().tried(), steps)));

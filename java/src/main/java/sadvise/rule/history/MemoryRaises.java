@@ -141,7 +141,7 @@ final class MemoryRaises {
     private static Raise raise(
             Situation situation, Raise.Cause cause, String message, double wanted, List<Run> runs, String reasoning) {
         Demand demand = situation.demand();
-        Offer offer = Offer.of(situation.request(), situation.submission().user(), situation.cluster());
+        Offer offer = situation.offer();
         Change.OfMemory change = demand.memoryAtLeast(Resource.memory(wanted));
         Memory round = demand.perNode(change);
         Memory largest = offer.largestMemory();

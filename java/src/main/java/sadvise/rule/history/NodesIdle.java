@@ -54,8 +54,7 @@ final class NodesIdle implements Rule<Past> {
         }
         List<Change> changes = new ArrayList<>(List.of(new Change.OfCount(Change.Count.NODES, 1)));
         if (past.situation().request().ntasks() != null) {
-            changes.add(
-                    new Change.OfCount(Change.Count.NTASKS, (demand.tasks() + demand.nodes() - 1) / demand.nodes()));
+            changes.add(new Change.OfCount(Change.Count.NTASKS, demand.tasksPerNode()));
         }
         return List.of(Finding.of(
                         name(),

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import sadvise.estimate.Resource;
 import sadvise.estimate.RunLines;
 import sadvise.history.Run;
+import sadvise.job.Plural;
 import sadvise.job.Request;
 import sadvise.rule.Finding;
 import sadvise.rule.Situation;
@@ -17,10 +18,6 @@ final class Phrases {
 
     static String lastRuns(int count) {
         return count == 1 ? "your last run" : "your last " + count + " runs";
-    }
-
-    static String count(int number, String noun) {
-        return number + " " + noun + (number == 1 ? "" : "s");
     }
 
     /** Such as "10G asked", or "2G by default". */
@@ -50,6 +47,6 @@ final class Phrases {
         Double busy = run.busyCpus();
         return busy == null
                 ? "CPU use unknown"
-                : cpus(busy) + " of " + count(run.allocation().cpus(), "CPU") + " busy";
+                : cpus(busy) + " of " + Plural.of(run.allocation().cpus(), "CPU") + " busy";
     }
 }

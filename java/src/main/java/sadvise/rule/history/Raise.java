@@ -39,14 +39,13 @@ record Raise(
         Supplier<List<String>> steps =
                 () -> Stream.concat(runs.stream().map(run -> RunLines.of(run, resource)), Stream.of(reasoning))
                         .toList();
-        return new Finding(
-                rule,
-                Severity.WARNING,
-                resource == Resource.MEMORY ? Topic.MEMORY : Topic.TIME,
-                message,
-                change == null ? List.of() : List.of(change),
-                cause == Cause.KILLED ? 1 : CLOSE_COST,
-                null,
-                new Finding.Basis(runs.size(), 0, 0, steps));
+        return Finding.of(
+                        rule,
+                        Severity.WARNING,
+                        resource == Resource.MEMORY ? Topic.MEMORY : Topic.TIME,
+                        message,
+                        cause == Cause.KILLED ? 1 : CLOSE_COST)
+                .suggesting(change == null ? List.of() : List.of(change))
+                .basedOn(new Finding.Basis(runs.size(), 0, 0, steps));
     }
 }

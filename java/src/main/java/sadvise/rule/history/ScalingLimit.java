@@ -5,6 +5,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import sadvise.estimate.Scaling;
 import sadvise.job.Durations;
+import sadvise.job.Plural;
 import sadvise.rule.Finding;
 import sadvise.rule.Rule;
 import sadvise.rule.Severity;
@@ -31,12 +32,11 @@ final class ScalingLimit implements Rule<Past> {
                 .findFirst()
                 .orElseThrow();
         String message = asked + " asked; it took " + Durations.format(knee.median()) + " on "
-                + Phrases.count(knee.cpus(), "CPU") + ", and " + Durations.format(more.median()) + " on " + more.cpus();
+                + Plural.of(knee.cpus(), "CPU") + ", and " + Durations.format(more.median()) + " on " + more.cpus();
         Supplier<List<String>> steps = () -> Stream.concat(
                         points.stream()
-                                .map(point ->
-                                        Phrases.count(point.cpus(), "CPU") + ": " + Durations.format(point.median())
-                                                + ", the median of " + Phrases.count(point.runs(), "run")),
+                                .map(point -> Plural.of(point.cpus(), "CPU") + ": " + Durations.format(point.median())
+                                        + ", the median of " + Plural.of(point.runs(), "run")),
                         Stream.of("past " + knee.cpus() + ", no doubling of CPUs made it a fifth faster"))
                 .toList();
         return List.of(Finding.of(

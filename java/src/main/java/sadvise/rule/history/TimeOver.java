@@ -17,6 +17,9 @@ import sadvise.rule.Topic;
 
 /** Similar runs ended far inside the time limit. */
 final class TimeOver implements Rule<Past> {
+    /** With room for fewer CPUs added, a cut to more than this share of the limit is none. */
+    private static final double LARGEST_SHARE = 0.9;
+
     /** A default limit on a job shorter than this is nobody's mistake. */
     private static final double BRIEF_SECONDS = 60;
 
@@ -56,7 +59,7 @@ final class TimeOver implements Rule<Past> {
         Duration limit = Rounding.up(Resource.time(cut.amount() * slowdown));
         Duration least = request.timeMin() == null ? null : request.timeMin().length();
         double asked = Resource.TIME.asked(past.demand());
-        if (limit.toSeconds() > 0.9 * asked || (least != null && limit.compareTo(least) < 0)) {
+        if (limit.toSeconds() > LARGEST_SHARE * asked || (least != null && limit.compareTo(least) < 0)) {
             return List.of();
         }
         String longest = Resource.TIME.format(cut.largest());

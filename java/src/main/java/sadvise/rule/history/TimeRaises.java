@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import sadvise.cluster.Offer;
 import sadvise.estimate.Kill;
 import sadvise.estimate.Resource;
 import sadvise.estimate.Similar;
@@ -134,8 +133,7 @@ final class TimeRaises {
 
     private static @Nullable Raise raise(
             Situation situation, Raise.Cause cause, String message, double wanted, List<Run> runs, String reasoning) {
-        Duration most = Offer.of(situation.request(), situation.submission().user(), situation.cluster())
-                .maxTime();
+        Duration most = situation.offer().maxTime();
         Duration limit = Rounding.up(Resource.time(wanted));
         if (most == null || limit.compareTo(most) <= 0) {
             return new Raise(cause, message, limit.toSeconds(), new Change.OfTime(limit), runs, reasoning);

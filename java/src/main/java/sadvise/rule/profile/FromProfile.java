@@ -9,7 +9,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import sadvise.cluster.Demand;
-import sadvise.cluster.Offer;
 import sadvise.estimate.Experience;
 import sadvise.estimate.Resource;
 import sadvise.job.Change;
@@ -77,7 +76,7 @@ public final class FromProfile {
         String message = asked + (situation.request().memory() == null ? " by default; " : " asked; ") + runs
                 + " peaked at " + peak;
         if (peak.exceeds(asked)) {
-            Memory largest = offer().largestMemory();
+            Memory largest = situation.offer().largestMemory();
             change = demand.memoryAtLeast(peak.times(HEADROOM));
             change = largest != null && demand.perNode(change).exceeds(largest) ? demand.memoryAtMost(largest) : change;
             return Optional.of(
@@ -102,7 +101,7 @@ public final class FromProfile {
                 + runs + " took up to " + Durations.format(longest);
         Duration limit = Rounding.up(Resource.time(longest.toSeconds() * HEADROOM * fewer));
         if (longest.compareTo(asked) > 0) {
-            Duration most = offer().maxTime();
+            Duration most = situation.offer().maxTime();
             limit = most != null && limit.compareTo(most) > 0 ? most : limit;
             return Optional.of(raise(Topic.TIME, message, limit.compareTo(longest) > 0, new Change.OfTime(limit)));
         }
@@ -140,10 +139,6 @@ public final class FromProfile {
                         enough / (double) demand.cpus(),
                         situation.tuning().thresholds().cpuIdle(),
                         new Change.OfCount(Change.Count.CPUS_PER_TASK, enough));
-    }
-
-    private Offer offer() {
-        return Offer.of(situation.request(), situation.submission().user(), situation.cluster());
     }
 
     private static Finding raise(Topic topic, String message, boolean helps, Change change) {

@@ -14,6 +14,7 @@ import sadvise.job.Digest;
 import sadvise.job.Memory;
 import sadvise.job.Signature;
 import sadvise.job.Submission;
+import sadvise.script.Words;
 
 /**
  * What some kinds of job needed when someone else ran them. It holds figures and digests, and no text of theirs.
@@ -46,7 +47,7 @@ public record Profile(String source, List<Job> jobs) {
     /** Digests of what two people's submissions of one job have in common: its name, its script's, and its command's form. */
     public static List<String> keysOf(Submission submission) {
         Signature signature = submission.signature();
-        String file = signature.script().substring(signature.script().lastIndexOf('/') + 1);
+        String file = Words.baseName(signature.script());
         Submission byName = Submission.of(submission.user(), submission.at(), submission.request());
         Experience none = new Experience(Accounting.UNKNOWN);
         List<String> keys = new ArrayList<>();

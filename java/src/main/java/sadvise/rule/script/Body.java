@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import sadvise.script.shell.Command;
@@ -19,8 +20,6 @@ import sadvise.script.shell.Word;
 final class Body {
     private static final Set<String> SHELLS =
             Set.of("bash", "sh", "zsh", "ksh", "csh", "tcsh", "eval", "ctest", "pytest");
-    /** Commands that only name things, such as an MPI module, and start nothing. */
-    private static final Set<String> INERT = Set.of("echo", "printf", "module", "ml", "spack", "which");
 
     private static final List<String> LAUNCHER_HINTS = List.of(
             "mpirun", "mpiexec", "srun", "launch", "nodelist", "nodefile", "hostfile", "hostlist", "machinefile");
@@ -92,6 +91,16 @@ final class Body {
                 || call.program().endsWith(".py");
     }
 
+    /** Whether it runs a program that may start a worker for each task, with no launcher in view. */
+    boolean maySpawnWorkers() {
+        return work.stream().anyMatch(call -> programs.is(Programs.Kind.SPAWNER, call.program()));
+    }
+
+    /** Whether some of its work is done in other jobs or on other machines. */
+    boolean hasRemoteWork() {
+        return !remote.isEmpty();
+    }
+
     String text() {
         return text;
     }
@@ -114,10 +123,6 @@ final class Body {
         int equals = argument.indexOf('=');
         return programs.is(Programs.Kind.SPLITTER, equals < 0 ? argument : argument.substring(0, equals))
                 || GRID.matcher(argument.substring(equals + 1)).matches();
-    }
-
-    boolean contains(String part) {
-        return text.contains(part);
     }
 
     /** Whether a word or variable of this name appears outside comments and messages. */
@@ -212,58 +217,41 @@ final class Body {
     /** Counts given to a workflow tool that submits jobs, or to a command run elsewhere, are not this job's. */
     private boolean sendsWorkAway(Invocation call) {
         return programs.is(Programs.Kind.SPREADER, call.program())
-                || (programs.is(Programs.Kind.MULTIPLIER, call.program())
-                        && call.arguments().stream()
-                                .flatMap(word -> tokens(word.text()).stream())
-                                .anyMatch(this::reachesOut));
+                || dispatches(call)
+                || multiplies(call, this::reachesOut);
+    }
+
+    private boolean dispatches(Invocation call) {
+        List<Word> words = call.arguments();
+        for (int i = 0; i < words.size(); i++) {
+            String word = words.get(i).text();
+            int equals = word.indexOf('=');
+            if (programs.is(Programs.Kind.DISPATCHER, equals < 0 ? word : word.substring(0, equals))) {
+                String value =
+                        equals < 0 && i + 1 < words.size() ? words.get(i + 1).text() : word.substring(equals + 1);
+                return !value.equals("local");
+            }
+        }
+        return false;
     }
 
     /** Downloads side by side wait on the network, and need no CPU each. */
     private boolean onlyTransfers(Invocation call) {
+        return multiplies(call, name -> programs.is(Programs.Kind.TRANSFER, name));
+    }
+
+    /** Whether it runs several things at once, and its arguments hold such a name. */
+    private boolean multiplies(Invocation call, Predicate<String> name) {
         return programs.is(Programs.Kind.MULTIPLIER, call.program())
                 && call.arguments().stream()
-                        .flatMap(word -> tokens(word.text()).stream())
-                        .anyMatch(name -> programs.is(Programs.Kind.TRANSFER, name));
+                        .flatMap(word -> Names.split(word.text()).stream())
+                        .anyMatch(name);
     }
 
     private Set<String> names() {
         if (names == null) {
-            Set<String> written = new HashSet<>();
-            List<Command> commands = script.commands();
-            for (int i = 0; i < commands.size(); i++) {
-                Command command = commands.get(i);
-                for (Command.Assignment assignment : command.assignments()) {
-                    written.add(assignment.name());
-                    written.add(assignment.value().raw());
-                }
-                boolean piped = i + 1 < commands.size() && commands.get(i + 1).pipeline() == command.pipeline();
-                if (piped || !command.outputs().isEmpty() || !INERT.contains(command.program())) {
-                    for (Word word : command.words()) {
-                        written.add(word.raw());
-                    }
-                }
-            }
-            script.documents().forEach(span -> written.add(span.of(text)));
-            names = new HashSet<>();
-            for (String raw : written) {
-                names.addAll(tokens(raw));
-            }
+            names = Names.in(script, text);
         }
         return names;
-    }
-
-    private static List<String> tokens(String raw) {
-        List<String> tokens = new ArrayList<>(2);
-        int start = 0;
-        for (int i = 0; i <= raw.length(); i++) {
-            if (i == raw.length()
-                    || !(Character.isLetterOrDigit(raw.charAt(i)) || "_.+-".indexOf(raw.charAt(i)) >= 0)) {
-                if (i > start) {
-                    tokens.add(raw.substring(start, i));
-                }
-                start = i + 1;
-            }
-        }
-        return tokens;
     }
 }

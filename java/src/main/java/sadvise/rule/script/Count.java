@@ -48,25 +48,32 @@ record Count(
     static List<Count> find(String program, List<String> flags, List<Word> words, Invocation invocation) {
         List<Count> counts = new ArrayList<>(0);
         for (int i = 0; i < words.size() && !flags.isEmpty(); i++) {
-            String word = words.get(i).text();
-            for (String flag :
-                    word.startsWith("-") || word.startsWith("+") || word.indexOf('=') > 0 ? flags : List.<String>of()) {
-                Word value = null;
-                if (word.equals(flag) && i + 1 < words.size()) {
-                    value = words.get(i + 1);
-                } else if (word.length() > flag.length() && word.startsWith(flag)) {
-                    char next = word.charAt(flag.length());
-                    boolean attached = flag.length() == 2 && (Character.isDigit(next) || next == Word.UNKNOWN);
-                    value = next == '='
-                            ? words.get(i).from(flag.length() + 1)
-                            : attached ? words.get(i).from(flag.length()) : null;
-                }
+            for (String flag : flags) {
+                Word value = valueOf(flag, words, i);
                 if (value != null) {
                     counts.add(new Count(shown(program) + " " + flag, value, invocation.command(), invocation));
                 }
             }
         }
         return counts;
+    }
+
+    private static @Nullable Word valueOf(String flag, List<Word> words, int at) {
+        Word word = words.get(at);
+        String text = word.text();
+        if (!text.startsWith(flag) || !(text.startsWith("-") || text.startsWith("+") || text.indexOf('=') > 0)) {
+            return null;
+        }
+        if (text.length() == flag.length()) {
+            return at + 1 < words.size() ? words.get(at + 1) : null;
+        }
+        char next = text.charAt(flag.length());
+        if (next == '=') {
+            return word.from(flag.length() + 1);
+        }
+        return flag.length() == 2 && (Character.isDigit(next) || next == Word.UNKNOWN)
+                ? word.from(flag.length())
+                : null;
     }
 
     private static String shown(String program) {

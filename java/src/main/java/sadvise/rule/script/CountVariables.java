@@ -2,7 +2,6 @@ package sadvise.rule.script;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,7 +12,7 @@ import sadvise.script.Edit;
 import sadvise.script.Span;
 
 /** The variables in which Slurm tells a job its counts, to stand in for numbers written into a script. */
-public final class CountVariables {
+final class CountVariables {
     static final String CPUS_PER_TASK = "$SLURM_CPUS_PER_TASK";
     static final String CPUS_ON_NODE = "$SLURM_CPUS_ON_NODE";
     static final String TASKS = "$SLURM_NTASKS";
@@ -25,18 +24,18 @@ public final class CountVariables {
     private CountVariables() {}
 
     /** The edits that make the written thread and rank counts follow a changed request. */
-    public static List<Edit> follow(ScriptContext before, Request after) {
+    static List<Edit> follow(ScriptContext before, Request after) {
         if (!before.canJudgeBody()) {
             return List.of();
         }
         Demand was = before.demand();
         Demand is = Demand.of(after, before.situation().cluster());
-        int perTask = Objects.requireNonNullElse(before.request().cpusPerTask(), 1);
+        int perTask = before.request().taskCpus();
         List<Edit> edits = new ArrayList<>();
         for (Count count : before.body().threads()) {
             boolean ofTask = after.cpusPerTask() != null && (is.tasks() == 1 || count.number() <= perTask);
             int old = ofTask && is.tasks() > 1 ? perTask : was.cpusPerNode();
-            int now = ofTask ? Objects.requireNonNullElse(after.cpusPerTask(), 1) : is.cpusPerNode();
+            int now = ofTask ? after.taskCpus() : is.cpusPerNode();
             if (now != old
                     && count.number() > 1
                     && count.number() != now

@@ -9,8 +9,8 @@ import sadvise.script.Edit;
  *
  * @param edits empty when the options are enough, or when only the user can say what was meant
  */
-public record Diagnosis(Finding finding, List<Edit> edits) {
-    public Diagnosis {
+record Diagnosis(Finding finding, List<Edit> edits) {
+    Diagnosis {
         edits = List.copyOf(edits);
     }
 }

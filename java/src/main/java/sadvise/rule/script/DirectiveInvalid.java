@@ -46,6 +46,10 @@ final class DirectiveInvalid implements ScriptRule {
                 found.add(ofLine(Severity.ERROR, problem.cause() + hint, at.line(), context));
             }
         }
+        context.doubts().stream()
+                .limit(MAX_FINDINGS - found.size())
+                .map(this::ofDoubt)
+                .forEach(found::add);
         for (Setting setting : context.reading().directives()) {
             if (found.size() < MAX_FINDINGS
                     && setting.origin() instanceof Origin.Directive at
@@ -94,6 +98,13 @@ final class DirectiveInvalid implements ScriptRule {
                 finding.atLine(line),
                 repaired.map(text -> new Edit(context.lines().span(line), text)).stream()
                         .toList());
+    }
+
+    /** The release is not known here, so what only some refuse is no error. */
+    private Diagnosis ofDoubt(Problem doubt) {
+        Finding finding = Finding.of(name(), Severity.WARNING, Topic.SCRIPT, doubt.cause(), 0.8);
+        Integer line = doubt.line();
+        return new Diagnosis(line == null ? finding : finding.atLine(line), List.of());
     }
 
     private Diagnosis ofWhole(Problem problem, ScriptContext context) {

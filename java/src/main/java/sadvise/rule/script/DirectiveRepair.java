@@ -55,6 +55,10 @@ final class DirectiveRepair {
         }
     }
 
+    private static final Slip VARIABLE = new Slip(
+            "\\$\\{(\\w+)}|\\$(\\w+)",
+            match -> PATTERNS.getOrDefault(match.group(match.group(1) == null ? 2 : 1), match.group()));
+
     private static final List<Slip> SLIPS = List.of(
             new Slip("[\u00a0\u202f]", match -> " "),
             new Slip("^:(?=\\s)", match -> ""),
@@ -76,11 +80,7 @@ final class DirectiveRepair {
             new Slip(
                     TIME + "(\\d{1,3}):(\\d\\d:\\d\\d:\\d\\d)(?=\\s|$)",
                     match -> match.group(1) + match.group(2) + "-" + match.group(3)),
-            new Slip("(?<=\\s)(?:--output|--error|-o|-e)[= ]\\s*\\S+", match -> filePattern(match.group())));
-
-    private static final Slip VARIABLE = new Slip(
-            "\\$\\{(\\w+)}|\\$(\\w+)",
-            match -> PATTERNS.getOrDefault(match.group(match.group(1) == null ? 2 : 1), match.group()));
+            new Slip("(?<=\\s)(?:--output|--error|-o|-e)[= ]\\s*\\S+", match -> VARIABLE.apply(match.group())));
 
     private DirectiveRepair() {}
 
@@ -192,9 +192,5 @@ final class DirectiveRepair {
         char unit = Character.toLowerCase(match.group(3).charAt(0));
         return Durations.format(
                 Duration.ofMinutes(Long.parseLong(match.group(2)) * (unit == 'd' ? 24 * 60 : unit == 'h' ? 60 : 1)));
-    }
-
-    private static String filePattern(String option) {
-        return VARIABLE.apply(option);
     }
 }

@@ -180,6 +180,10 @@ public final class Fixer {
             if (change.option().name().equals("ntasks") && breaksFixedRanks(change, context)) {
                 return "the script's work is split for its number of ranks: change that and " + option + " by hand";
             }
+            if (change.option().name().equals("gres")
+                    && context.setting("gpus-per-node").isPresent()) {
+                return option + " does not replace --gpus-per-node: change that by hand";
+            }
             if (change.option().name().equals("cpus-per-task")
                     && context.setting("cpus-per-gpu").isPresent()) {
                 return option + " cannot stand beside --cpus-per-gpu: change that by hand";

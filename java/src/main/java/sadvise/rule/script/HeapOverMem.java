@@ -43,7 +43,7 @@ final class HeapOverMem implements ScriptRule {
         if (memory == null
                 || (demand.wholeNodes() && !isPerNode(context.request().memory()))
                 || !context.canJudgeBody()
-                || !context.body().contains("-Xmx")) {
+                || !context.body().text().contains("-Xmx")) {
             return List.of();
         }
         List<Heap> heaps = heaps(context.body());

@@ -15,6 +15,8 @@ import sadvise.script.shell.Word;
 
 /** Heavy output to a file system that the site marks as slow. */
 final class IoOnHome implements ScriptRule {
+    private static final int LONGEST_PATH = 4096;
+
     private static final Pattern BULKY =
             Pattern.compile(".*\\.(?:sam|bam|cram|fastq|fq|h5|hdf5|nc|trr|xtc|dcd|zarr)(?:\\.gz)?");
     private static final Set<String> OUTPUT_FLAGS = Set.of(
@@ -44,13 +46,7 @@ final class IoOnHome implements ScriptRule {
         String directory = PosixPaths.resolve(workDir, start);
         for (Invocation call : context.body().invocations()) {
             if (call.program().equals("cd") || call.program().equals("pushd")) {
-                Word target =
-                        call.arguments().isEmpty() ? null : call.arguments().get(0);
-                directory = target == null
-                        ? "~"
-                        : target.raw().contains("SLURM_SUBMIT_DIR")
-                                ? workDir
-                                : call.command().nested() ? "" : located(directory, target.text());
+                directory = directoryAfter(call, directory, workDir);
                 continue;
             }
             for (String output : heavyOutputs(call, settings.programs())) {
@@ -69,6 +65,17 @@ final class IoOnHome implements ScriptRule {
             }
         }
         return List.of();
+    }
+
+    private static String directoryAfter(Invocation cd, String directory, String workDir) {
+        if (cd.arguments().isEmpty()) {
+            return "~";
+        }
+        Word target = cd.arguments().get(0);
+        if (target.raw().contains("SLURM_SUBMIT_DIR")) {
+            return workDir;
+        }
+        return cd.command().nested() ? "" : located(directory, target.text());
     }
 
     private static List<String> heavyOutputs(Invocation call, Programs programs) {
@@ -97,7 +104,10 @@ final class IoOnHome implements ScriptRule {
         if (path.startsWith("/") || path.startsWith("~")) {
             return PosixPaths.resolve("", path);
         }
-        return directory.isEmpty() || directory.length() > 4096 || path.isEmpty() || path.charAt(0) == Word.UNKNOWN
+        return directory.isEmpty()
+                        || directory.length() > LONGEST_PATH
+                        || path.isEmpty()
+                        || path.charAt(0) == Word.UNKNOWN
                 ? ""
                 : PosixPaths.resolve(directory, path);
     }

@@ -3,19 +3,20 @@ package sadvise.rule.script;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import sadvise.cluster.Demand;
 import sadvise.job.Change;
 import sadvise.job.GpuRequest;
 import sadvise.job.MemoryRequest;
-import sadvise.job.Option;
 import sadvise.rule.Finding;
 import sadvise.rule.Severity;
 import sadvise.rule.Topic;
 import sadvise.script.Words;
+import sadvise.script.shell.Word;
 
 /** Several nodes, and nothing that starts work on any but the first. */
 final class NoLauncher implements ScriptRule {
+    private static final int LONG_SLEEP_SECONDS = 600;
+
     /** Whoever gives a Python or R program more nodes than this likely has a framework that uses them. */
     private static final int MOST_BY_MISTAKE = 8;
 
@@ -38,7 +39,7 @@ final class NoLauncher implements ScriptRule {
                 || body.hidesCommands()
                 || body.mentions("SLURM_NNODES", "SLURM_JOB_NUM_NODES")
                 || onlyHoldsNodes(body)
-                || startsJuliaWorkers(context)
+                || (CountVariables.setsTasks(context.request()) && body.maySpawnWorkers())
                 || body.work().stream().anyMatch(call -> mayBeDriver(call, body, nodes))) {
             return List.of();
         }
@@ -48,10 +49,7 @@ final class NoLauncher implements ScriptRule {
         }
         GpuRequest gpus = context.request().gpus();
         if (gpus != null && gpus.scope() == GpuRequest.Scope.JOB) {
-            suggest.add(new Change.Other(new Option(
-                    "gpus",
-                    (gpus.type().isEmpty() ? "" : gpus.type() + ":")
-                            + context.demand().gpusPerNode())));
+            suggest.add(gpus.changeTo(context.demand().gpusPerNode()));
         }
         List<Invocation> work = body.work().isEmpty() ? body.invocations() : body.work();
         String message = nodes + " nodes asked, but nothing starts work on the other "
@@ -66,8 +64,8 @@ final class NoLauncher implements ScriptRule {
     /** One node's share, or as many of the tasks as the script's threads would use if a node can hold them. */
     private static int tasksOnOneNode(ScriptContext context) {
         Demand demand = context.demand();
-        int share = (demand.tasks() + demand.nodes() - 1) / demand.nodes();
-        int perTask = Objects.requireNonNullElse(context.request().cpusPerTask(), 1);
+        int share = demand.tasksPerNode();
+        int perTask = context.request().taskCpus();
         int threads =
                 context.body().threads().stream().mapToInt(Count::number).max().orElse(0);
         int used = Math.min(demand.tasks(), threads / perTask);
@@ -75,13 +73,6 @@ final class NoLauncher implements ScriptRule {
         boolean mayGrow = context.request().ntasksPerNode() == null
                 && (memory == null || memory.kind() != MemoryRequest.Kind.PER_CPU);
         return used > share && mayGrow && context.fitsOneNode((long) used * perTask) ? used : share;
-    }
-
-    /** Julia's cluster managers call srun themselves, to start a worker for each task. */
-    private static boolean startsJuliaWorkers(ScriptContext context) {
-        return CountVariables.setsTasks(context.request())
-                && context.body().work().stream()
-                        .anyMatch(call -> call.program().equals("julia"));
     }
 
     /** A makefile's recipe may hold the launcher, and so may a program that is told of nodes or given very many. */
@@ -104,9 +95,11 @@ final class NoLauncher implements ScriptRule {
                 && body.invocations().stream()
                         .anyMatch(call -> call.program().equals("sleep")
                                 && (call.command().nested()
-                                        || call.arguments().stream()
-                                                .anyMatch(word -> Objects.requireNonNullElse(
-                                                                Words.number(word.text()), Integer.MAX_VALUE)
-                                                        >= 600)));
+                                        || call.arguments().stream().anyMatch(NoLauncher::mayBeLong)));
+    }
+
+    private static boolean mayBeLong(Word length) {
+        Integer seconds = Words.number(length.text());
+        return seconds == null || seconds >= LONG_SLEEP_SECONDS;
     }
 }

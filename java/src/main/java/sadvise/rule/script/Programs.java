@@ -27,6 +27,8 @@ public final class Programs {
         LAUNCHER,
         SPREADER,
         INTERPRETER,
+        SPAWNER,
+        DISPATCHER,
         SPLITTER,
         TRANSFER,
         WRITER,

@@ -20,6 +20,8 @@ import sadvise.script.Setting;
  * read once, when a rule first asks for it, so a context belongs to one thread.
  */
 public final class ScriptContext {
+    private static final int CPUS_OF_A_LARGE_NODE = 128;
+
     private final Situation situation;
     private final Sbatch reading;
     private final ScriptSettings settings;
@@ -79,6 +81,10 @@ public final class ScriptContext {
         return parsedBySbatch ? List.of() : reading.problems();
     }
 
+    List<Problem> doubts() {
+        return parsedBySbatch ? List.of() : reading.doubts();
+    }
+
     /** Whether the commands come from {@code --wrap}, and so have no lines to name or edit. */
     boolean isWrapped() {
         return wrapped != null;
@@ -117,7 +123,7 @@ public final class ScriptContext {
     boolean fitsOneNode(long cpus) {
         List<NodeGroup> nodes = Offer.candidates(request(), situation.cluster());
         return nodes.isEmpty()
-                ? cpus <= 128
+                ? cpus <= CPUS_OF_A_LARGE_NODE
                 : nodes.stream().anyMatch(group -> group.cpus() == 0 || group.cpus() >= cpus);
     }
 }

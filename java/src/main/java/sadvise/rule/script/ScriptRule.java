@@ -1,5 +1,6 @@
 package sadvise.rule.script;
 
+import java.util.ArrayList;
 import java.util.List;
 import sadvise.rule.Finding;
 import sadvise.rule.Rule;
@@ -10,19 +11,15 @@ interface ScriptRule extends Rule<ScriptContext> {
 
     @Override
     default List<Finding> check(ScriptContext context) {
-        return diagnose(context).stream()
-                .map(Diagnosis::finding)
-                .map(found -> context.isWrapped()
-                        ? new Finding(
-                                found.rule(),
-                                found.severity(),
-                                found.topic(),
-                                found.message(),
-                                found.suggest(),
-                                found.cost(),
-                                null,
-                                null)
-                        : found)
-                .toList();
+        List<Finding> findings = new ArrayList<>();
+        for (Diagnosis diagnosis : diagnose(context)) {
+            Finding finding = diagnosis.finding();
+            if (context.isWrapped()) {
+                findings.add(finding.withoutLine());
+            } else {
+                findings.add(diagnosis.edits().isEmpty() ? finding : finding.withEdit());
+            }
+        }
+        return findings;
     }
 }

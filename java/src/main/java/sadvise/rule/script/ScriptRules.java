@@ -22,7 +22,7 @@ public final class ScriptRules {
     private ScriptRules() {}
 
     /** The findings of all of them, each with its repair. */
-    public static List<Diagnosis> diagnose(ScriptContext context) {
+    static List<Diagnosis> diagnose(ScriptContext context) {
         return RULES.stream().flatMap(rule -> rule.diagnose(context).stream()).toList();
     }
 }

@@ -2,7 +2,6 @@ package sadvise.rule.script;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import sadvise.cluster.Demand;
 import sadvise.job.Change;
@@ -31,12 +30,12 @@ final class ThreadsMaySpan implements ScriptRule {
             return List.of();
         }
         Body body = context.body();
-        int perTask = Objects.requireNonNullElse(request.cpusPerTask(), 1);
+        int perTask = request.taskCpus();
         Optional<Count> threaded = body.threads().stream()
                 .filter(count -> count.number() > perTask
                         || (count.literal() == null && !count.value().raw().contains("CPUS_PER_TASK")))
                 .findFirst();
-        if (threaded.isEmpty() || body.namesLauncher() || body.hidesCommands()) {
+        if (threaded.isEmpty() || body.namesLauncher() || body.hidesCommands() || body.maySpawnWorkers()) {
             return List.of();
         }
         List<Change> suggest = new ArrayList<>();

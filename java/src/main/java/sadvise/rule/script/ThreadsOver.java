@@ -3,7 +3,6 @@ package sadvise.rule.script;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -12,6 +11,7 @@ import java.util.stream.Stream;
 import sadvise.cluster.Demand;
 import sadvise.job.Change;
 import sadvise.job.MemoryRequest;
+import sadvise.job.Plural;
 import sadvise.job.Request;
 import sadvise.rule.Finding;
 import sadvise.rule.Severity;
@@ -60,7 +60,7 @@ final class ThreadsOver implements ScriptRule {
         Request request = context.request();
         Demand demand = context.demand();
         Body body = context.body();
-        int perTask = Objects.requireNonNullElse(request.cpusPerTask(), 1);
+        int perTask = request.taskCpus();
         if (body.threads().stream().noneMatch(count -> count.number() > perTask)) {
             return Optional.empty();
         }
@@ -88,7 +88,7 @@ final class ThreadsOver implements ScriptRule {
             return Optional.empty();
         }
         String message = worst.name() + " starts " + worst.number() + " threads on " + (perRank ? "each task's " : "")
-                + cpus + (cpus == 1 ? " CPU" : " CPUs") + elsewhere(over);
+                + Plural.of(cpus, "CPU") + elsewhere(over);
         Finding finding;
         List<Edit> edits = List.of();
         boolean memoryFollowsCpus = request.memory() != null && request.memory().kind() == MemoryRequest.Kind.PER_CPU;
@@ -161,8 +161,8 @@ final class ThreadsOver implements ScriptRule {
         Count worst = Collections.max(over, Comparator.comparingInt(Count::number));
         boolean hasVariable = CountVariables.setsTasks(request);
         boolean fixed = context.body().hasFixedRanks();
-        String message = worst.name() + " starts " + worst.number() + " ranks on " + cpus
-                + (cpus == 1 ? " CPU" : " CPUs") + elsewhere(over)
+        String message = worst.name() + " starts " + worst.number() + " ranks on " + Plural.of(cpus, "CPU")
+                + elsewhere(over)
                 + (!hasVariable
                         ? ""
                         : fixed ? "; ask for as many tasks" : "; write " + CountVariables.TASKS + " for the number");

@@ -39,6 +39,8 @@ final class ThreadsUnder implements ScriptRule {
                                 && isFarBelow(count.number(), context.demand().cpus()))
                 || body.script().background()
                 || body.hidesCommands()
+                || body.hasRemoteWork()
+                || (context.demand().tasks() > 1 && body.maySpawnWorkers())
                 || body.work().stream()
                         .anyMatch(call -> context.settings().programs().is(Programs.Kind.MULTIPLIER, call.program()))) {
             return List.of();

@@ -55,7 +55,7 @@ class SettlingTest {
             Request request = runs.request().build();
             for (Finding finding :
                     Advised.on(runs.experience(cluster.accounting()), runs.submission(), cluster, caution)) {
-                request = CpuPlan.apply(request, finding.suggest());
+                request = request.with(finding.suggest());
             }
             requests.mib().add(request.memory().amount().mib());
             requests.minutes().add(request.time().length().toMinutes());
@@ -108,7 +108,7 @@ class SettlingTest {
         Request request = runs.request().build();
         List<Finding> findings = Advised.on(runs);
         for (Finding finding : findings) {
-            request = CpuPlan.apply(request, finding.suggest());
+            request = request.with(finding.suggest());
         }
         assertThat(findings).hasSize(2);
         assertThat(Advised.on(runs, request.toBuilder())).isEmpty();

@@ -8,6 +8,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import sadvise.cluster.Cluster;
+import sadvise.rule.Finding;
 import sadvise.rule.Severity;
 
 class DirectiveInvalidTest {
@@ -94,5 +95,27 @@ class DirectiveInvalidTest {
     @Test
     void saysWhatToDoAboutAWordThatItCannotPlace() {
         assertThat(scripts.finding("#SBATCH -J my job").message()).contains("quote a value");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "--exclusive -s, 24.11",
+        "-s --exclusive=user, 24.11",
+        "--gpus-per-task=1 --ntasks-per-node=6, 24.11",
+        "-G1.5, 22.05",
+        "-G1.5 --gpus-per-node=a100:2, 22.05",
+        "--gres gpu:1.5, 22.05",
+        "--gres gpu=2, 22.05"
+    })
+    void onlyWarnsOfWhatSomeReleasesAccept(String options, String refuser) {
+        Finding finding = scripts.finding("#SBATCH " + options);
+        assertThat(finding.severity()).isEqualTo(Severity.WARNING);
+        assertThat(finding.message()).startsWith("Slurm " + refuser + " refuses");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-G a100:1.5", "--gres gpu=1.5", "--gres gpu=a100:2"})
+    void whatEveryReleaseRefusesIsAnError(String options) {
+        assertThat(scripts.finding("#SBATCH " + options).severity()).isEqualTo(Severity.ERROR);
     }
 }

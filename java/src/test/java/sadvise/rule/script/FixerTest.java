@@ -12,6 +12,7 @@ import sadvise.cluster.Cluster;
 import sadvise.job.Change;
 import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
+import sadvise.job.Option;
 import sadvise.rule.Finding;
 import sadvise.rule.Severity;
 import sadvise.rule.Topic;
@@ -139,5 +140,22 @@ class FixerTest {
         assertThat(fix.left())
                 .singleElement()
                 .satisfies(left -> assertThat(left.reason()).contains("split for its number of ranks"));
+    }
+
+    @Test
+    void doesNotWriteGresBesideGpusPerNode() {
+        String text = Scripts.script("#SBATCH --gpus-per-node=4¶fit");
+        Finding idle = Finding.of(
+                "gpu-idle", Severity.WARNING, Topic.GPUS, "unused", 0.9, new Change.Other(new Option("gres", "none")));
+        Fix fix = new Fixer(
+                        version -> new Review(
+                                Scripts.context(version, List.of(), Cluster.UNKNOWN, ScriptSettings.DEFAULT),
+                                List.of(List.of(idle))),
+                        rule -> true)
+                .fix(text);
+        assertThat(fix.text()).isEqualTo(text);
+        assertThat(fix.left())
+                .singleElement()
+                .satisfies(left -> assertThat(left.reason()).contains("--gpus-per-node"));
     }
 }

@@ -54,9 +54,10 @@ class NoLauncherTest {
                 .isEqualTo("--nodes=1 --ntasks=8");
     }
 
-    @Test
-    void juliaMayStartAWorkerForEachTask() {
-        assertThat(scripts.findings("#SBATCH -N 4 -n 64¶julia fit.jl")).isEmpty();
-        assertThat(scripts.findings("#SBATCH -N 4¶julia fit.jl")).hasSize(1);
+    @ParameterizedTest
+    @ValueSource(strings = {"julia fit.jl", "Rscript fit.R", "R CMD BATCH fit.R"})
+    void juliaAndRMayStartAWorkerForEachTask(String body) {
+        assertThat(scripts.findings("#SBATCH -N 4 -n 64¶" + body)).isEmpty();
+        assertThat(scripts.findings("#SBATCH -N 4¶" + body)).hasSize(1);
     }
 }

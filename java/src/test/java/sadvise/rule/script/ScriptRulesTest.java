@@ -43,6 +43,10 @@ class ScriptRulesTest {
             threads times ranks of one task ~ #SBATCH -c 32¶export OMP_NUM_THREADS=4¶mpirun -np 8 ./solve
             threads times parallel ~ #SBATCH -c 32¶parallel -j 8 bwa mem -t 4 ref.fa ::: *.fq
             CPUs with no visible threading ~ #SBATCH -c 16¶python fit.py
+            R that starts its MPI workers ~ #SBATCH -n 16¶Rscript fit.R --threads $SLURM_NTASKS
+            R that adds to its ranks ~ #SBATCH -n 16¶mpirun -np 2 Rscript fit.R
+            stages sent to other jobs ~ #SBATCH -c 2¶cellranger count --jobmode=slurm --localcores=32
+            few threads beside other jobs ~ #SBATCH -c 16¶export OMP_NUM_THREADS=2¶cellranger count --jobmode slurm --localcores=2
             an unclosed quote ~ #SBATCH -N 4¶bwa mem -t 64 "ref.fa
             a heterogeneous job ~ #SBATCH -N 2 -c 1¶#SBATCH hetjob¶#SBATCH -c 8¶bwa mem -t 8
             """)
@@ -63,6 +67,7 @@ class ScriptRulesTest {
                 .satisfies(found -> {
                     assertThat(found.rule()).isEqualTo("threads-over");
                     assertThat(found.line()).isNull();
+                    assertThat(found.hasEdit()).isFalse();
                 });
     }
 
@@ -80,5 +85,15 @@ class ScriptRulesTest {
                 .allSatisfy(rule -> assertThat(Path.of("docs/rules/" + rule.name() + ".md"))
                         .content()
                         .startsWith("# " + rule.name() + "\n\n"));
+    }
+
+    @Test
+    void aFindingSaysWhetherFixHasAnEditForIt() {
+        assertThat(findings("#SBATCH -c 2¶bwa mem -t 8"))
+                .extracting(Finding::hasEdit)
+                .containsExactly(true);
+        assertThat(findings("#SBATCH --mem=$M¶fit"))
+                .extracting(Finding::hasEdit)
+                .containsExactly(false);
     }
 }

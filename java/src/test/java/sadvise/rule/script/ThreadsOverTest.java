@@ -115,7 +115,9 @@ class ThreadsOverTest {
                 "if x; then make -j 32; else make -j 16; fi",
                 "export OMP_NUM_THREADS=32¶./solve¶export OMP_NUM_THREADS=4¶./solve",
                 "T=32¶source venv/bin/activate¶hisat2 -p $T",
-                "parallel -j 16 gzip ::: a b"
+                "parallel -j 16 gzip ::: a b",
+                "cellranger count --jobmode=local --localcores=32",
+                "cellranger count --jobmode local --localcores=32"
             })
     void stillSeesCountsThatDo(String body) {
         assertThat(scripts.findings("#SBATCH -c 4¶" + body)).hasSize(1);
