@@ -7,11 +7,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import sadvise.cluster.Cluster;
-import sadvise.cluster.Demand;
 import sadvise.job.Memory;
-import sadvise.job.MemoryRequest;
-import sadvise.job.Request;
 import sadvise.script.Words;
 
 /** Counts, sizes and times as PBS and LSF write them. Each reader gives null for text that is not one. */
@@ -83,21 +79,6 @@ public final class Amounts {
 
     static int divideUp(int count, int by) {
         return (count + by - 1) / by;
-    }
-
-    /** What a request's memory comes to for the whole job. */
-    public static @Nullable Memory totalMemory(Request request) {
-        MemoryRequest memory = request.memory();
-        Demand demand = Demand.of(request, Cluster.UNKNOWN);
-        return memory == null
-                ? null
-                : memory.amount()
-                        .times(
-                                switch (memory.kind()) {
-                                    case PER_NODE -> demand.nodes();
-                                    case PER_CPU -> demand.cpus();
-                                    case PER_GPU -> demand.gpus();
-                                });
     }
 
     private static long number(Matcher match, int group) {

@@ -57,8 +57,11 @@ public record Chunks(
                 // A host's name has a digit or a dot; a word such as NODES is a template's gap.
                 boolean host =
                         part.name().matches("[a-zA-Z][\\w.-]*") && part.name().matches(".*[\\d.].*");
-                count = host ? 1 : number;
-                hosts.addAll(host ? List.of(part.name()) : List.of());
+                if (host) {
+                    hosts.add(part.name());
+                } else {
+                    count = number;
+                }
                 continue;
             }
             switch (bare ? "" : part.name()) {

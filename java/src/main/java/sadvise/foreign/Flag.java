@@ -19,6 +19,11 @@ record Flag(String name, String value, String written, int line) {
                 line);
     }
 
+    /** The same to the user, with the part of its value that counts. */
+    Flag withValue(String other) {
+        return new Flag(name, other, written, line);
+    }
+
     List<Flag> parts(char separator) {
         return Words.split(value, separator).stream()
                 .filter(text -> !text.isBlank())

@@ -55,8 +55,8 @@ public final class ForeignFindings {
         Request read = reading.components().get(0).request();
         Demand wanted = Demand.of(meant, Cluster.UNKNOWN);
         Demand given = Demand.of(read, Cluster.UNKNOWN);
-        Memory memory = Amounts.totalMemory(meant);
-        Memory memoryRead = Amounts.totalMemory(read);
+        Memory memory = wanted.totalMemory();
+        Memory memoryRead = given.totalMemory();
         if (meant.time() instanceof TimeLimit.Limited time && !time.equals(read.time())) {
             return Optional.of(
                     read.time() instanceof TimeLimit.Limited other

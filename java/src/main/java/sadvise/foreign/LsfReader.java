@@ -41,10 +41,8 @@ final class LsfReader {
                     .forEach(this::take);
         }
         Flag group = held.get("G");
-        if (group != null && into.has("account")) {
-            into.noEquivalent(group, "a Slurm job has one account, which -P sets");
-        } else if (group != null) {
-            into.setName(group, "account", group.value());
+        if (group != null) {
+            into.setAccountIfFree(group, "a Slurm job has one account, which -P sets");
         }
         stream("output", ".out");
         stream("error", ".err");
@@ -84,11 +82,7 @@ final class LsfReader {
             case "x" -> into.set(line, "exclusive", "");
             case "H" -> into.set(line, "hold", "");
             case "K" -> into.set(line, "wait", "");
-            case "r", "rn" -> {
-                into.unset("requeue");
-                into.unset("no-requeue");
-                into.set(line, flag.name().equals("r") ? "requeue" : "no-requeue", "");
-            }
+            case "r", "rn" -> into.setRequeue(line, flag.name().equals("r"));
             case "b" -> moment(flag, "begin");
             case "t" -> moment(flag, "deadline");
             case "w" -> depend(flag);
@@ -149,8 +143,7 @@ final class LsfReader {
                     }
                     + Objects.requireNonNullElse(condition.group(2), condition.group(3)));
         }
-        into.set(flag.line(), "dependency", String.join(any ? "?" : ",", conditions));
-        into.remark(Remark.Kind.DIFFERS, flag.line(), "the job ids in --dependency must be Slurm's");
+        into.setDependency(flag.line(), String.join(any ? "?" : ",", conditions));
     }
 
     /** {@code -o} and {@code -e} append, while {@code -oo} and {@code -eo} overwrite. All of an array has one %J. */

@@ -87,7 +87,7 @@ final class LsfResources {
     private void select(Flag flag) {
         Matcher floor = MEMORY_FLOOR.matcher(flag.value());
         if (floor.matches()) {
-            given.put("floor", new Flag("floor", floor.group(1), flag.written(), flag.line()));
+            given.put("floor", flag.withValue(floor.group(1)));
         } else {
             into.noEquivalent(flag, "it picks hosts by the old site's names; look for a like --constraint");
         }
@@ -96,7 +96,7 @@ final class LsfResources {
     private void affinity(Flag flag) {
         Matcher cores = CORES.matcher(flag.value());
         if (cores.lookingAt()) {
-            given.put("cores", new Flag("cores", cores.group(1), flag.written(), flag.line()));
+            given.put("cores", flag.withValue(cores.group(1)));
         }
         if (!cores.matches()) {
             into.noEquivalent(flag, "tasks are bound by srun's --cpu-bind and --distribution");
@@ -119,13 +119,7 @@ final class LsfResources {
     }
 
     private void gpuCount(Flag flag) {
-        Integer count = into.count(
-                new Flag(
-                        flag.name(),
-                        flag.value().replaceFirst("(?:\\.0+)?(?:/task|/host)?$", ""),
-                        flag.written(),
-                        flag.line()),
-                0);
+        Integer count = into.count(flag.withValue(flag.value().replaceFirst("(?:\\.0+)?(?:/task|/host)?$", "")), 0);
         into.unset("gres");
         into.unset("gpus-per-task");
         if (count != null && count > 0) {
@@ -142,12 +136,12 @@ final class LsfResources {
                     Remark.Kind.ASSUMED,
                     asked.line(),
                     asked.written() + " gets its least number of slots; Slurm has no range of tasks");
-            given.put("n", new Flag("n", asked.value().replaceFirst(",.*", ""), asked.written(), asked.line()));
+            given.put("n", asked.withValue(asked.value().replaceFirst(",.*", "")));
         }
-        int slots = count("n", "ntasks");
-        int cores = count("cores", "cpus-per-task");
-        int tile = count("ptile", "ntasks-per-node");
-        int nodes = count("nnodes", "nodes");
+        int slots = into.setCount(given.get("n"), "ntasks");
+        int cores = into.setCount(given.get("cores"), "cpus-per-task");
+        int tile = into.setCount(given.get("ptile"), "ntasks-per-node");
+        int nodes = into.setCount(given.get("nnodes"), "nodes");
         Flag span = given.getOrDefault("hosts", given.get("ptile"));
         if (nodes > 0) {
             into.set(Objects.requireNonNull(given.get("nnodes")).line(), "exclusive", "");
@@ -162,16 +156,6 @@ final class LsfResources {
             into.set(0, "ntasks", 1);
         }
         return memory(Math.max(1, slots), Math.max(1, cores), nodes);
-    }
-
-    private int count(String name, String option) {
-        Flag flag = given.get(name);
-        Integer count = flag == null ? null : into.count(flag, 1);
-        if (flag == null || count == null) {
-            return 0;
-        }
-        into.set(flag.line(), option, count);
-        return count;
     }
 
     /** LSF reserves by {@code rusage} and kills by {@code -M}. Slurm does both by one figure. */
@@ -206,16 +190,12 @@ final class LsfResources {
                 }
             }
             if (perSlot || (suffix.equals("/job") && nodes == 0)) {
+                Memory ofSlot = Amounts.share(amount, perSlot ? 1 : slots);
                 into.set(
-                        main.line(),
-                        "mem-per-cpu",
-                        Amounts.share(Amounts.share(amount, perSlot ? 1 : slots), cores)
-                                .option());
+                        main.line(), "mem-per-cpu", Amounts.share(ofSlot, cores).option());
             } else {
-                into.set(
-                        main.line(),
-                        "mem",
-                        Amounts.share(amount, suffix.equals("/job") ? nodes : 1).option());
+                Memory ofNode = Amounts.share(amount, suffix.equals("/job") ? nodes : 1);
+                into.set(main.line(), "mem", ofNode.option());
             }
             if (suffix.isEmpty()) {
                 into.remark(
@@ -226,13 +206,7 @@ final class LsfResources {
                                 : "LSF's memory is per host; if it was per slot, use --lsf-mem-per-slot");
             }
         }
-        Flag floor = given.get("floor");
-        Memory least =
-                floor == null ? null : Amounts.size(floor.value(), site.unit().bytes());
-        if (floor != null
-                && (amount == null || least == null || least.exceeds(perSlot ? amount.times(slotsPerHost) : amount))) {
-            into.noEquivalent(floor, "Slurm picks nodes by the memory that --mem asks for");
-        }
+        checkFloor(amount != null && perSlot ? amount.times(slotsPerHost) : amount);
         return new LsfSyntax(
                 site,
                 perSlot,
@@ -244,6 +218,18 @@ final class LsfResources {
                 given.containsKey("cores"),
                 given.containsKey("nnodes"),
                 given.containsKey("hosts"));
+    }
+
+    /** {@code select[mem>N]} needs no remark if the job asks for that much of each host anyway. */
+    private void checkFloor(@Nullable Memory perHost) {
+        Flag floor = given.get("floor");
+        if (floor == null) {
+            return;
+        }
+        Memory least = Amounts.size(floor.value(), site.unit().bytes());
+        if (perHost == null || least == null || least.exceeds(perHost)) {
+            into.noEquivalent(floor, "Slurm picks nodes by the memory that --mem asks for");
+        }
     }
 
     private @Nullable Memory size(@Nullable Flag flag) {

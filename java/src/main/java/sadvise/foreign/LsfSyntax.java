@@ -45,7 +45,7 @@ record LsfSyntax(
                     time.limit().toMinutesPart()));
         }
         if (change instanceof Change.OfMemory) {
-            return memory(after, demand);
+            return memory(demand);
         }
         if (change instanceof Change.OfCount) {
             return slots(after, demand);
@@ -87,8 +87,8 @@ record LsfSyntax(
         return options;
     }
 
-    private List<String> memory(Request after, Demand demand) {
-        Memory total = Objects.requireNonNullElse(Amounts.totalMemory(after), Memory.ZERO);
+    private List<String> memory(Demand demand) {
+        Memory total = Objects.requireNonNullElse(demand.totalMemory(), Memory.ZERO);
         Memory perHost = Amounts.share(total, demand.nodes());
         Memory amount = perSlot
                 ? Amounts.share(total, bindsCores ? demand.tasks() : demand.cpus())

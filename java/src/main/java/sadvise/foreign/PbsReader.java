@@ -53,10 +53,8 @@ final class PbsReader {
                     Stream.concat(Stream.of("ALL"), variables.stream()).collect(Collectors.joining(",")));
         }
         Flag project = held.get("P");
-        if (project != null && into.has("account")) {
-            into.noEquivalent(project, "a Slurm job has one account, which -A sets; see --wckey");
-        } else if (project != null) {
-            into.setName(project, "account", project.value());
+        if (project != null) {
+            into.setAccountIfFree(project, "a Slurm job has one account, which -A sets; see --wckey");
         }
         Syntax syntax = resources.finish(array == null ? "J" : array.name());
         streams();
@@ -87,11 +85,7 @@ final class PbsReader {
             case "d", "w" -> into.setPath(flag, "chdir", value.replaceFirst("^\\$\\{?PBS_O_WORKDIR\\b}?", "."));
             case "h" -> into.set(flag.line(), "hold", "");
             case "n" -> into.set(flag.line(), "exclusive", "");
-            case "r" -> {
-                into.unset("requeue");
-                into.unset("no-requeue");
-                into.set(flag.line(), value.startsWith("y") ? "requeue" : "no-requeue", "");
-            }
+            case "r" -> into.setRequeue(flag.line(), value.startsWith("y"));
             case "V", "v" -> export(flag);
             case "S" -> into.useShell(value.replaceFirst("[@,].*", ""));
             case "a" -> begin(flag);
@@ -121,10 +115,18 @@ final class PbsReader {
             return;
         }
         List<String> types = new ArrayList<>();
-        types.addAll(events.contains("b") ? List.of("BEGIN") : List.of());
-        types.addAll(events.contains("e") ? List.of("END") : List.of());
-        types.addAll(events.contains("a") || events.contains("f") ? List.of("FAIL") : List.of());
-        types.addAll(events.contains("j") && !types.isEmpty() ? List.of("ARRAY_TASKS") : List.of());
+        if (events.contains("b")) {
+            types.add("BEGIN");
+        }
+        if (events.contains("e")) {
+            types.add("END");
+        }
+        if (events.contains("a") || events.contains("f")) {
+            types.add("FAIL");
+        }
+        if (events.contains("j") && !types.isEmpty()) {
+            types.add("ARRAY_TASKS");
+        }
         into.set(flag.line(), "mail-type", types.isEmpty() ? "NONE" : String.join(",", types));
     }
 
@@ -201,8 +203,7 @@ final class PbsReader {
             into.unreadable(flag, "a condition such as afterok:123");
             return;
         }
-        into.set(flag.line(), "dependency", String.join(",", conditions));
-        into.remark(Remark.Kind.DIFFERS, flag.line(), "the job ids in --dependency must be Slurm's");
+        into.setDependency(flag.line(), String.join(",", conditions));
     }
 
     /** PBS keeps the two streams apart unless told to join them; Slurm joins them unless given two files. */

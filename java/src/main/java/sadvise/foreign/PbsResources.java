@@ -208,16 +208,8 @@ final class PbsResources {
             into.set(flag.line(), "ntasks", count);
         }
         if (form == PbsSyntax.Form.MPPWIDTH) {
-            copyCount("mppnppn", "ntasks-per-node");
-            copyCount("mppdepth", "cpus-per-task");
-        }
-    }
-
-    private void copyCount(String resource, String option) {
-        Flag flag = take(resource);
-        Integer count = flag == null ? null : into.count(flag, 1);
-        if (flag != null && count != null) {
-            into.set(flag.line(), option, count);
+            into.setCount(take("mppnppn"), "ntasks-per-node");
+            into.setCount(take("mppdepth"), "cpus-per-task");
         }
     }
 
@@ -256,14 +248,15 @@ final class PbsResources {
 
     /** No job runs in a MiB, and to Slurm zero means all of a node. */
     private boolean isPlausible(Flag flag, Memory amount) {
-        if (!amount.exceeds(Memory.ofMib(1))) {
+        boolean plausible = amount.exceeds(Memory.ofMib(1));
+        if (!plausible) {
             into.remark(
                     Remark.Kind.SUSPECT_UNIT,
                     flag.line(),
                     flag.written() + " asks for only " + Plural.of(amount.bytes(), "byte")
                             + ", so it is left out; to PBS a number with no unit is bytes");
         }
-        return amount.exceeds(Memory.ofMib(1));
+        return plausible;
     }
 
     private @Nullable Flag take(String... names) {

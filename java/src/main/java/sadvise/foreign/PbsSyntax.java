@@ -47,7 +47,7 @@ record PbsSyntax(Form form, @Nullable Chunks chunks, String memory, String gpus,
                     limit.toSecondsPart()));
         }
         if (change instanceof Change.OfMemory) {
-            return List.of(memory.isEmpty() ? shape(after, demand, gpusPerNode) : memory(after, demand));
+            return List.of(memory.isEmpty() ? shape(after, demand, gpusPerNode) : memory(demand));
         }
         if (change instanceof Change.OfCount count) {
             // A total follows the number of nodes, and the number of CPUs if it was shared among those.
@@ -56,7 +56,7 @@ record PbsSyntax(Form form, @Nullable Chunks chunks, String memory, String gpus,
                     && after.memory() != null
                     && (count.what() == Change.Count.NODES || after.memory().kind() == MemoryRequest.Kind.PER_CPU);
             return movesTotal
-                    ? List.of(shape(after, demand, gpusPerNode), memory(after, demand))
+                    ? List.of(shape(after, demand, gpusPerNode), memory(demand))
                     : List.of(shape(after, demand, gpusPerNode));
         }
         if (Syntax.isOfGpus(change)) {
@@ -102,7 +102,7 @@ record PbsSyntax(Form form, @Nullable Chunks chunks, String memory, String gpus,
         int count = after.nodes() == null ? demand.tasks() : demand.nodes();
         int cpus = Amounts.divideUp(demand.cpus(), count);
         int ranks = Amounts.divideUp(demand.tasks(), count);
-        Memory total = memory.isEmpty() ? Amounts.totalMemory(after) : null;
+        Memory total = memory.isEmpty() ? demand.totalMemory() : null;
         return "-l select=" + count + ":ncpus=" + Math.max(cpus, Objects.requireNonNullElse(after.minCpus(), 0))
                 + (chunks != null && chunks.ranks() > 0 ? ":mpiprocs=" + ranks : "")
                 + (chunks != null && chunks.threads() > 0
@@ -113,8 +113,8 @@ record PbsSyntax(Form form, @Nullable Chunks chunks, String memory, String gpus,
                 + others;
     }
 
-    private String memory(Request after, Demand demand) {
-        Memory total = Objects.requireNonNullElse(Amounts.totalMemory(after), Memory.ZERO);
+    private String memory(Demand demand) {
+        Memory total = Objects.requireNonNullElse(demand.totalMemory(), Memory.ZERO);
         return "-l " + memory + "=" + size(memory.startsWith("p") ? Amounts.share(total, demand.cpus()) : total);
     }
 

@@ -63,6 +63,25 @@ final class Translation {
         }
     }
 
+    /** Takes a project or a group for the account, unless another option has named one. */
+    void setAccountIfFree(Flag flag, String hintIfTaken) {
+        if (has("account")) {
+            noEquivalent(flag, hintIfTaken);
+        } else {
+            setName(flag, "account", flag.value());
+        }
+    }
+
+    void setRequeue(int line, boolean allowed) {
+        unset(allowed ? "no-requeue" : "requeue");
+        set(line, allowed ? "requeue" : "no-requeue", "");
+    }
+
+    void setDependency(int line, String conditions) {
+        set(line, "dependency", conditions);
+        remark(Remark.Kind.DIFFERS, line, "the job ids in --dependency must be Slurm's");
+    }
+
     void setTime(Flag flag, String option, @Nullable Duration length, String form) {
         if (length == null || length.isZero()) {
             unreadable(flag, "a time of the form " + form);
@@ -87,7 +106,7 @@ final class Translation {
         String rest = expands ? path.substring(inHome.end()) : path;
         if (path.isEmpty()) {
             unreadable(flag, "a path");
-        } else if (VARIABLE.matcher(rest).find() || path.startsWith("~") != (expands && path.startsWith("~"))) {
+        } else if (VARIABLE.matcher(rest).find() || (path.startsWith("~") && !expands)) {
             noEquivalent(flag, "sbatch expands no variable in a directive; give --" + option + " on its command line");
         } else {
             if (expands) {
@@ -108,6 +127,16 @@ final class Translation {
             unreadable(flag, least == 0 ? "a whole number" : "a whole number above zero");
             return null;
         }
+        return count;
+    }
+
+    /** Sets an option to a count above zero, and returns it. Zero if there is no such flag, or it cannot be read. */
+    int setCount(@Nullable Flag flag, String option) {
+        Integer count = flag == null ? null : count(flag, 1);
+        if (flag == null || count == null) {
+            return 0;
+        }
+        set(flag.line(), option, count);
         return count;
     }
 

@@ -149,16 +149,14 @@ final class Variables {
                         "$" + name + ": Slurm does not set it, and this is not a shell script");
                 return;
             }
-            boolean nodeFile = name.equals(Made.JOB_NODEFILE.name());
-            lines.addAll(
-                    nodeFile
-                            ? List.of("# Slurm writes no file of hosts. This one has a line for each task.")
-                            : List.of());
-            lines.add(csh ? "setenv " + name + " " + value : "export " + name + "=" + value);
-            lines.addAll(
-                    nodeFile
-                            ? List.of("srun printenv SLURMD_NODENAME </dev/null | sort -V >>\"$JOB_NODEFILE\"")
-                            : List.of());
+            String setting = csh ? "setenv " + name + " " + value : "export " + name + "=" + value;
+            if (name.equals(Made.JOB_NODEFILE.name())) {
+                lines.add("# Slurm writes no file of hosts. This one has a line for each task.");
+                lines.add(setting);
+                lines.add("srun printenv SLURMD_NODENAME </dev/null | sort -V >>\"$JOB_NODEFILE\"");
+            } else {
+                lines.add(setting);
+            }
         });
         return lines;
     }

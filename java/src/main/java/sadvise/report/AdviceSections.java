@@ -5,20 +5,22 @@ import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import sadvise.estimate.WrongCut;
 import sadvise.replay.Totals;
 import sadvise.summary.Hindsight;
 import sadvise.summary.Portrait;
 import sadvise.summary.Uptake;
+import sadvise.summary.Use;
 
 /** The parts of the page on how advice fared: from the record if there is one, and otherwise from a replay. */
 final class AdviceSections {
-    private static final int MOST_ROWS = 500;
 
     private record Death(String user, WrongCut cut) {}
 
-    private record Replayed(String title, String unit, Totals totals) {}
+    private record Replayed(Use.Measure measure, Totals totals) {}
 
     private AdviceSections() {}
 
@@ -46,7 +48,7 @@ final class AdviceSections {
         List<Portrait> advised = users.stream()
                 .filter(user -> user.uptake().given() > 0)
                 .sorted(Comparator.comparingLong(user -> -user.uptake().given()))
-                .limit(MOST_ROWS)
+                .limit(Grid.MOST_ROWS)
                 .toList();
         return new Section(
                 "advice",
@@ -60,23 +62,17 @@ final class AdviceSections {
                                 advised,
                                 List.of(
                                         Grid.Column.text("User", Portrait::user),
-                                                Grid.Column.count(
-                                                        "Advised",
-                                                        user -> user.uptake().given()),
-                                        Grid.Column.count(
-                                                        "Applied",
-                                                        user -> user.uptake().applied()),
-                                                Grid.Column.count(
-                                                        "Followed",
-                                                        user -> user.uptake().followed()),
-                                        Grid.Column.count(
-                                                        "Not followed",
-                                                        user -> user.uptake().ignored()),
-                                                Grid.Column.count(
-                                                        "Kills after advice",
-                                                        user -> user.uptake()
-                                                                .kills()
-                                                                .size())))));
+                                        ofUptake("Advised", Uptake::given),
+                                        ofUptake("Applied", Uptake::applied),
+                                        ofUptake("Followed", Uptake::followed),
+                                        ofUptake("Not followed", Uptake::ignored),
+                                        ofUptake(
+                                                "Kills after advice",
+                                                uptake -> uptake.kills().size())))));
+    }
+
+    private static Grid.Column<Portrait> ofUptake(String title, ToLongFunction<Uptake> count) {
+        return Grid.Column.count(title, user -> count.applyAsLong(user.uptake()));
     }
 
     private static Section kills(List<Portrait> users, ZoneId zone) {
@@ -96,43 +92,44 @@ final class AdviceSections {
                 List.of(),
                 List.of(Grid.of(
                         "The latest",
-                        deaths.stream().limit(MOST_ROWS).toList(),
+                        deaths.stream().limit(Grid.MOST_ROWS).toList(),
                         List.of(
-                                Grid.Column.words(
+                                Grid.Column.word(
                                         "Ended",
-                                        "word",
                                         death -> LocalDate.ofInstant(death.cut().ended(), zone)
                                                 .toString()),
-                                Grid.Column.words("User", "word", Death::user),
-                                Grid.Column.words(
-                                        "Job", "word", death -> death.cut().jobId()),
-                                Grid.Column.words(
-                                        "Died of",
-                                        "word",
-                                        death -> death.cut().resource().name().toLowerCase(Locale.ROOT)),
-                                Grid.Column.words(
-                                        "First asked",
-                                        "word",
-                                        death -> death.cut()
-                                                .resource()
-                                                .format(death.cut().first())),
-                                Grid.Column.words(
-                                        "Cut to",
-                                        "word",
-                                        death -> death.cut()
-                                                .resource()
-                                                .format(death.cut().cutTo())),
-                                Grid.Column.words(
-                                        "The cut was",
-                                        "word",
-                                        death -> death.cut().applied() ? "applied" : "advised")))));
+                                Grid.Column.word("User", Death::user),
+                                ofCut("Job", WrongCut::jobId),
+                                ofCut("Died of", cut -> cut.resource().name().toLowerCase(Locale.ROOT)),
+                                ofCut("First asked", cut -> cut.resource().format(cut.first())),
+                                ofCut("Cut to", cut -> cut.resource().format(cut.cutTo())),
+                                ofCut("The cut was", cut -> cut.applied() ? "applied" : "advised")))));
+    }
+
+    private static Grid.Column<Death> ofCut(String title, Function<WrongCut, String> text) {
+        return Grid.Column.word(title, death -> text.apply(death.cut()));
+    }
+
+    private static Chart unused(Use.Measure measure, Totals totals) {
+        return new Chart(
+                measure.title() + " left unused",
+                Chart.Form.GROUPED,
+                "Advice would have " + (totals.saved() < 0 ? "added " : "removed ")
+                        + Numbers.percent(Math.abs(totals.savedShare())) + ", and killed "
+                        + Numbers.count(totals.killed()) + " of the " + Numbers.count(totals.cut(), "job")
+                        + " that it cut.",
+                "request",
+                measure.unit(),
+                List.of("As asked", "As advised"),
+                List.of(new Chart.Series(
+                        "Unused", UseSections.colour(measure), List.of(totals.wasteBefore(), totals.wasteAfter()))));
     }
 
     private static Section replayed(Hindsight hindsight) {
         String title = "How advice would have fared";
         List<Replayed> rows = Stream.of(
-                        new Replayed("Memory", "GiB-hours", hindsight.memory()),
-                        new Replayed("Time limit", "CPU-hours", hindsight.time()))
+                        new Replayed(Use.Measure.MEMORY, hindsight.memory()),
+                        new Replayed(Use.Measure.TIME, hindsight.time()))
                 .filter(row -> row.totals().jobs() > 0)
                 .toList();
         if (rows.isEmpty()) {
@@ -145,29 +142,13 @@ final class AdviceSections {
                 "advice",
                 title,
                 "This is a replay, as no advice is on record. Each job was judged on what was known at its submission, and every suggestion is taken to have been followed. A job killed by a cut counts as all waste.",
-                rows.stream()
-                        .map(row -> new Chart(
-                                row.title() + " left unused",
-                                Chart.Form.GROUPED,
-                                "Advice would have " + (row.totals().saved() < 0 ? "added " : "removed ")
-                                        + Numbers.percent(Math.abs(row.totals().savedShare())) + ", and killed "
-                                        + Numbers.count(row.totals().killed()) + " of the "
-                                        + Numbers.count(row.totals().cut(), "job") + " that it cut.",
-                                "request",
-                                row.unit(),
-                                List.of("As asked", "As advised"),
-                                List.of(new Chart.Series(
-                                        "Unused",
-                                        row.title().equals("Memory") ? "memory" : "time",
-                                        List.of(
-                                                row.totals().wasteBefore(),
-                                                row.totals().wasteAfter())))))
-                        .toList(),
+                rows.stream().map(row -> unused(row.measure(), row.totals())).toList(),
                 List.of(Grid.of(
                         "Replayed advice",
                         rows,
                         List.of(
-                                Grid.Column.text("Resource", Replayed::title),
+                                Grid.Column.text(
+                                        "Resource", row -> row.measure().title()),
                                 Grid.Column.count("Jobs", row -> row.totals().jobs()),
                                 Grid.Column.count(
                                         "Advised down", row -> row.totals().cut()),

@@ -1,16 +1,12 @@
 package sadvise.report;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import sadvise.render.JsonLine;
 import sadvise.render.Safe;
 
 /**
@@ -57,17 +53,11 @@ record Chart(
     }
 
     String json() {
-        StringWriter text = new StringWriter();
-        try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
-            json.writeStartObject();
+        return JsonLine.of(json -> {
             json.writeStringField("form", look());
             json.writeStringField("across", across);
             json.writeStringField("unit", unit);
-            json.writeArrayFieldStart("labels");
-            for (String label : labels) {
-                json.writeString(Safe.text(label));
-            }
-            json.writeEndArray();
+            JsonLine.strings(json, "labels", labels.stream().map(Safe::text).toList());
             json.writeArrayFieldStart("series");
             for (Series each : series) {
                 json.writeStartObject();
@@ -81,10 +71,6 @@ record Chart(
                 json.writeEndObject();
             }
             json.writeEndArray();
-            json.writeEndObject();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return text.toString();
+        });
     }
 }

@@ -109,19 +109,17 @@ public enum Export {
         for (Step step : steps(kinds)) {
             // Nextflow turns the colons of a process's full name into underscores when it names the job.
             text.append("    withName: '" + step.name().replace("_", "[_:]") + "' {\n");
-            text.append(step.cpus() == 0 ? "" : "        cpus = " + step.cpus() + "\n");
-            text.append(
-                    step.mib() == 0
-                            ? ""
-                            : "        memory = { "
-                                    + (step.mib() % 1024 == 0 ? step.mib() / 1024 + ".GB" : step.mib() + ".MB")
-                                    + " * task.attempt }\n");
-            text.append(
-                    step.minutes() == 0
-                            ? ""
-                            : "        time = { "
-                                    + (step.minutes() % 60 == 0 ? step.minutes() / 60 + ".h" : step.minutes() + ".min")
-                                    + " * task.attempt }\n");
+            if (step.cpus() > 0) {
+                text.append("        cpus = " + step.cpus() + "\n");
+            }
+            if (step.mib() > 0) {
+                String memory = step.mib() % 1024 == 0 ? step.mib() / 1024 + ".GB" : step.mib() + ".MB";
+                text.append("        memory = { " + memory + " * task.attempt }\n");
+            }
+            if (step.minutes() > 0) {
+                String time = step.minutes() % 60 == 0 ? step.minutes() / 60 + ".h" : step.minutes() + ".min";
+                text.append("        time = { " + time + " * task.attempt }\n");
+            }
             text.append("    }\n");
         }
         return text.append("}\n").toString();

@@ -5,10 +5,14 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
+import sadvise.job.Option;
 import sadvise.render.Safe;
 
 /** A table whose rows can be sorted. */
 record Grid(String caption, List<Heading> headings, List<Line> lines) {
+    /** Keeps the page of a large site small. */
+    static final int MOST_ROWS = 500;
+
     /** A column's heading. The look is a class of the style sheet. */
     record Heading(String text, String look) {}
 
@@ -33,7 +37,16 @@ record Grid(String caption, List<Heading> headings, List<Line> lines) {
             return words(title, "text", text);
         }
 
-        static <T> Column<T> words(String title, String look, Function<T, String> text) {
+        /** Text that is never broken across lines. */
+        static <T> Column<T> word(String title, Function<T, String> text) {
+            return words(title, "word", text);
+        }
+
+        static <T> Column<T> options(String title, Function<T, List<Option>> options) {
+            return words(title, "options", row -> Numbers.options(options.apply(row)));
+        }
+
+        private static <T> Column<T> words(String title, String look, Function<T, String> text) {
             return new Column<>(new Heading(title, look), row -> new Cell(Safe.text(text.apply(row)), look, "", null));
         }
 

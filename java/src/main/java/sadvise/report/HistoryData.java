@@ -1,10 +1,7 @@
 package sadvise.report;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -16,6 +13,7 @@ import org.apache.commons.csv.CSVFormat;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.Option;
 import sadvise.render.AdviceJson;
+import sadvise.render.JsonLine;
 import sadvise.render.Safe;
 import sadvise.summary.Kind;
 import sadvise.summary.Kinds;
@@ -59,29 +57,24 @@ public final class HistoryData {
     /** A line for each kind. */
     public static String json(List<Kind> kinds) {
         List<Column> columns = columns(Kinds.total(kinds));
-        StringWriter text = new StringWriter();
-        try (JsonGenerator json = new JsonFactory().setRootValueSeparator(null).createGenerator(text)) {
-            // Escapes keep a name's control characters from a terminal.
-            json.setHighestNonEscapedChar(0x7E);
-            for (Kind kind : kinds) {
-                json.writeStartObject();
-                json.writeStringField("name", kind.name());
-                for (Column column : columns) {
-                    json.writeFieldName(column.name());
-                    json.writeRawValue(Objects.requireNonNullElse(column.of(kind), "null"));
-                }
-                json.writeStringField("last_job_id", kind.last().id());
-                options(json, "suggest", kind.suggested());
-                options(json, "settings", kind.settings());
-                json.writeFieldName("findings");
-                AdviceJson.findings(json, kind.findings(), false);
-                json.writeEndObject();
-                json.writeRaw('\n');
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        return kinds.stream()
+                .map(kind -> JsonLine.of(json -> write(json, kind, columns)) + "\n")
+                .collect(Collectors.joining());
+    }
+
+    private static void write(JsonGenerator json, Kind kind, List<Column> columns) throws IOException {
+        // Escapes keep a name's control characters from a terminal.
+        json.setHighestNonEscapedChar(0x7E);
+        json.writeStringField("name", kind.name());
+        for (Column column : columns) {
+            json.writeFieldName(column.name());
+            json.writeRawValue(Objects.requireNonNullElse(column.of(kind), "null"));
         }
-        return text.toString();
+        json.writeStringField("last_job_id", kind.last().id());
+        options(json, "suggest", kind.suggested());
+        options(json, "settings", kind.settings());
+        json.writeFieldName("findings");
+        AdviceJson.findings(json, kind.findings(), false);
     }
 
     private static void options(JsonGenerator json, String name, List<Option> options) throws IOException {

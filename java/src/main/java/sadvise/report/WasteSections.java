@@ -16,8 +16,6 @@ import sadvise.summary.Use;
 
 /** The parts of the page that rank waste: by kind of job, and for a site by user, account and partition. */
 final class WasteSections {
-    /** Keeps the page of a large site small. */
-    private static final int MOST_ROWS = 500;
 
     private static final int MOST_BARS = 10;
 
@@ -29,7 +27,7 @@ final class WasteSections {
     static Section byKind(List<Kind> kinds, Use whole, boolean site, Function<Kind, String> naming) {
         List<Grid.Column<Kind>> columns = new ArrayList<>(List.of(Grid.Column.text("Job", Kind::name)));
         if (site) {
-            columns.add(Grid.Column.words("User", "word", Kind::user));
+            columns.add(Grid.Column.word("User", Kind::user));
         }
         columns.add(Grid.Column.count("Runs", kind -> kind.use().runs()));
         columns.add(Grid.Column.share("Share of waste", kind -> kind.use().shareOf(whole)));
@@ -44,7 +42,7 @@ final class WasteSections {
             columns.add(Grid.Column.number("Most busy", kind -> kind.cpus().most(), Numbers::amount));
         }
         columns.add(Grid.Column.count("Kills", kind -> kind.use().kills()));
-        columns.add(Grid.Column.words("Suggested", "options", kind -> Numbers.options(kind.suggested())));
+        columns.add(Grid.Column.options("Suggested", Kind::suggested));
         return new Section(
                 "kinds",
                 "Waste by kind of job",
@@ -58,7 +56,7 @@ final class WasteSections {
                         whole),
                 List.of(Grid.of(
                         caption(kinds.size(), "kinds of job"),
-                        kinds.stream().limit(MOST_ROWS).toList(),
+                        kinds.stream().limit(Grid.MOST_ROWS).toList(),
                         columns)));
     }
 
@@ -99,13 +97,13 @@ final class WasteSections {
                 groups.size() > 1 ? bars(field, groups.stream().limit(MOST_BARS).toList(), whole) : List.of(),
                 List.of(Grid.of(
                         caption(groups.size(), field + "s"),
-                        groups.stream().limit(MOST_ROWS).toList(),
+                        groups.stream().limit(Grid.MOST_ROWS).toList(),
                         columns)));
     }
 
     private static String caption(int count, String plural) {
-        return count > MOST_ROWS
-                ? "The " + MOST_ROWS + " most wasteful of " + Numbers.count(count) + " " + plural
+        return count > Grid.MOST_ROWS
+                ? "The " + Grid.MOST_ROWS + " most wasteful of " + Numbers.count(count) + " " + plural
                 : "All " + plural + " (" + count + ")";
     }
 

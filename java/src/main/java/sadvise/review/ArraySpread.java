@@ -17,9 +17,10 @@ import sadvise.job.Durations;
 import sadvise.job.Option;
 import sadvise.script.ResolvedOptions;
 import sadvise.slurm.accounting.JobRecord;
+import sadvise.summary.Range;
 
 /**
- * How an array's tasks differ.
+ * How an array's tasks differ. Each range is over the tasks that have ended.
  *
  * @param states the number of tasks in each
  * @param outliers the killed first, then the furthest from the median
@@ -33,9 +34,6 @@ public record ArraySpread(
     private static final double OUTLYING = 2;
     private static final double NOISE_SECONDS = 10;
     private static final double NOISE_MIB = 100;
-
-    /** One figure over the tasks that have ended. */
-    public record Range(double least, double median, double most) {}
 
     /** A task that died, or needed over twice the median. */
     public record Outlier(String id, String why) {}
@@ -125,14 +123,10 @@ public record ArraySpread(
     }
 
     private static @Nullable Range range(List<Run> runs, Function<Run, @Nullable Double> figure) {
-        List<Double> values =
-                runs.stream().map(figure).filter(Objects::nonNull).sorted().toList();
-        int count = values.size();
-        return count == 0
-                ? null
-                : new Range(
-                        values.get(0),
-                        (values.get((count - 1) / 2) + values.get(count / 2)) / 2,
-                        values.get(count - 1));
+        return Range.of(runs.stream()
+                .map(figure)
+                .filter(Objects::nonNull)
+                .mapToDouble(Double::doubleValue)
+                .toArray());
     }
 }

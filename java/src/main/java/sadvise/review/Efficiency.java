@@ -30,6 +30,9 @@ public record Efficiency(
         @Nullable Memory peak) {
     private static final String NEVER_RAN = "it has not run";
 
+    /** Page cache fills whatever memory a job has, so a peak this near the limit may be only that. */
+    private static final double FULL = 0.95;
+
     static Efficiency of(Subject subject, Accounting accounting, Set<Missing> missing) {
         Run run = subject.run();
         if (run.state() == RunState.PENDING || (run.elapsed() == null && !missing.contains(Missing.ELAPSED))) {
@@ -132,7 +135,7 @@ public record Efficiency(
         if (run.state() == RunState.OUT_OF_MEMORY) {
             return new Figure(share, text + "; it needed more");
         }
-        if (share > 0.95 && accounting.pageCache() != Accounting.PageCache.NOT_COUNTED) {
+        if (share > FULL && accounting.pageCache() != Accounting.PageCache.NOT_COUNTED) {
             return new Figure(share, text + "; this may include page cache, which is no need");
         }
         boolean brief = run.state() == RunState.COMPLETED

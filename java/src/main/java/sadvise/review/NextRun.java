@@ -73,8 +73,7 @@ final class NextRun {
                 && Proof.showsNeed(run, Resource.TIME, situation.cluster().accounting())) {
             slowdown = cutCpus(all, formKnown);
         }
-        Situation next = situation.with(
-                all.stream().flatMap(each -> each.changes().stream()).toList());
+        Situation next = situation.with(Suggestion.changesOf(all));
         if (said.stream().noneMatch(Change.OfMemory.class::isInstance)) {
             all.add(memory(next));
         }
@@ -105,7 +104,7 @@ final class NextRun {
         return others.size() < ENOUGH_OTHER_RUNS && subject.hasEnded();
     }
 
-    /** Returns how much longer the job may then take. */
+    /** Adds a suggestion of fewer nodes or CPUs, if one is safe. Returns how many times as long the job may then take. */
     private double cutCpus(List<Suggestion> into, boolean formKnown) {
         Demand demand = situation.demand();
         Request request = situation.request();
@@ -116,16 +115,7 @@ final class NextRun {
                 .max(Double::compare)
                 .orElse(Double.NaN);
         if (demand.nodes() > 1 && Objects.equals(run.usage().workingNodes(), 1)) {
-            List<Change> changes = new ArrayList<>(List.of(new Change.OfCount(Change.Count.NODES, 1)));
-            if (request.ntasks() != null) {
-                changes.add(new Change.OfCount(
-                        Change.Count.NTASKS, (demand.tasks() + demand.nodes() - 1) / demand.nodes()));
-            }
-            into.add(
-                    new Suggestion(
-                            Topic.NODES,
-                            changes,
-                            "it worked on one node; to use the others, start the work with srun. Slurm does not see work started by ssh"));
+            into.add(oneNode());
             return 1;
         }
         if (demand.wholeNodes()
@@ -158,6 +148,19 @@ final class NextRun {
                 change,
                 Efficiency.busy(busy) + " busy" + (use.isOneCore() ? "" : " on average, with room for busier phases")));
         return slowdown;
+    }
+
+    private Suggestion oneNode() {
+        Demand demand = situation.demand();
+        List<Change> changes = new ArrayList<>(List.of(new Change.OfCount(Change.Count.NODES, 1)));
+        if (situation.request().ntasks() != null) {
+            changes.add(
+                    new Change.OfCount(Change.Count.NTASKS, (demand.tasks() + demand.nodes() - 1) / demand.nodes()));
+        }
+        return new Suggestion(
+                Topic.NODES,
+                changes,
+                "it worked on one node; to use the others, start the work with srun. Slurm does not see work started by ssh");
     }
 
     private boolean fitsAdvisedTime(double slowdown) {

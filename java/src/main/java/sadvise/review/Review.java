@@ -26,8 +26,6 @@ public record Review(
         List<String> notes) {
     /** Every option for the next run. */
     public List<Change> changes() {
-        return next.stream()
-                .flatMap(suggestion -> suggestion.changes().stream())
-                .toList();
+        return Suggestion.changesOf(next);
     }
 }

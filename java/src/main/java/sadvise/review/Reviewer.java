@@ -11,6 +11,7 @@ import sadvise.advice.Advisor;
 import sadvise.cluster.Accounting;
 import sadvise.estimate.Experience;
 import sadvise.history.Allocation;
+import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.job.Change;
 import sadvise.job.Durations;
@@ -52,58 +53,25 @@ public record Reviewer(
         Verdict verdict = waiting != null && subject.run().state() == RunState.PENDING
                 ? new Verdict(Verdict.Kind.PENDING, waiting.explanation())
                 : Verdict.of(subject.run(), efficiency, situation.tuning().thresholds(), accounting);
-        List<String> notes = history(subject);
-        Advice advice;
+        List<Finding> findings;
         List<Suggestion> next = List.of();
+        List<String> notes = history(subject);
         if (scale != null) {
             next = FullRun.of(subject, situation, scale);
-            // The history is of tests, so only the cluster can judge the full run.
-
-            advice = advisor.advise(
-                    situation.with(next.stream()
-                            .flatMap(each -> each.changes().stream())
-                            .toList()),
-                    new Experience(accounting),
-                    Advisor.withoutHistory(muted));
-            advice = new Advice(
-                    advice.situation(),
-                    advice.findings().stream()
-                            .map(finding -> finding.topic() == Topic.MEMORY || finding.topic() == Topic.TIME
-                                    ? withoutCuts(finding)
-                                    : finding)
-                            .toList());
+            findings = onFullRun(situation.with(Suggestion.changesOf(next)), muted);
             notes.add(FullRun.assumption(scale));
         } else {
-            List<Finding> findings =
-                    advisor.advise(situation, experience, muted).findings();
-            advice = new Advice(
-                    situation,
-                    findings.stream()
-                            .filter(finding ->
-                                    isOnRecord(finding.topic(), subject.run().allocation()))
-                            .toList());
+            findings = advisor.advise(situation, experience, muted).findings().stream()
+                    .filter(finding -> isOnRecord(finding.topic(), subject.run().allocation()))
+                    .toList();
+            Advice advice = new Advice(situation, findings);
             if (subject.hasEnded()
                     || (subject.run().state().hasEnded() && !advice.changes().isEmpty())) {
                 next = new NextRun(subject, advice, experience.similarTo(situation.submission(), situation.demand()))
                         .suggestions(verdict, again.formKnown());
             }
         }
-        Memory seen = subject.run().usage().peakPerNode();
-        Memory offered = situation
-                .with(next.stream().flatMap(each -> each.changes().stream()).toList())
-                .demand()
-                .memoryPerNode();
-        if (subject.run().state() == RunState.OUT_OF_MEMORY
-                && seen != null
-                && offered != null
-                && seen.exceeds(offered)) {
-            notes.add(
-                    "It had reached " + seen + " when it was killed, so expect it to need more than " + offered + ".");
-        }
-        if (!again.memoryKindKnown()
-                && next.stream().flatMap(each -> each.changes().stream()).anyMatch(Change.OfMemory.class::isInstance)) {
-            notes.add("If the script has --mem-per-cpu, replace that line: sbatch refuses it beside --mem.");
-        }
+        notes.addAll(memoryCaveats(subject.run(), again, situation, Suggestion.changesOf(next)));
         return new Review(
                 subject,
                 efficiency,
@@ -112,10 +80,36 @@ public record Reviewer(
                 subject.isArray() ? ArraySpread.of(subject.tasks()) : null,
                 live,
                 waiting,
-                advice.findings(),
+                findings,
                 next,
                 scale,
                 notes);
+    }
+
+    /** The history is of tests, so only the cluster can judge the full run. */
+    private List<Finding> onFullRun(Situation full, Set<String> muted) {
+        return advisor
+                .advise(full, new Experience(full.cluster().accounting()), Advisor.withoutHistory(muted))
+                .findings()
+                .stream()
+                .map(finding -> finding.topic() == Topic.MEMORY || finding.topic() == Topic.TIME
+                        ? withoutCuts(finding)
+                        : finding)
+                .toList();
+    }
+
+    private static List<String> memoryCaveats(Run run, Resubmission again, Situation situation, List<Change> changes) {
+        List<String> notes = new ArrayList<>();
+        Memory seen = run.usage().peakPerNode();
+        Memory offered = situation.with(changes).demand().memoryPerNode();
+        if (run.state() == RunState.OUT_OF_MEMORY && seen != null && offered != null && seen.exceeds(offered)) {
+            notes.add(
+                    "It had reached " + seen + " when it was killed, so expect it to need more than " + offered + ".");
+        }
+        if (!again.memoryKindKnown() && changes.stream().anyMatch(Change.OfMemory.class::isInstance)) {
+            notes.add("If the script has --mem-per-cpu, replace that line: sbatch refuses it beside --mem.");
+        }
+        return notes;
     }
 
     /** What is not on record would be judged as the cluster's default, which the job may well not have had. */

@@ -11,6 +11,10 @@ import sadvise.rule.Topic;
  * @param basis where the figure comes from, or why there is none
  */
 public record Suggestion(Topic topic, List<Change> changes, String basis) {
+    static List<Change> changesOf(List<Suggestion> all) {
+        return all.stream().flatMap(each -> each.changes().stream()).toList();
+    }
+
     static Suggestion keep(Topic topic, String why) {
         return new Suggestion(topic, List.of(), why);
     }

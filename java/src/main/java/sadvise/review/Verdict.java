@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.Accounting;
+import sadvise.estimate.DiskUse;
 import sadvise.history.Allocation;
 import sadvise.history.Run;
 import sadvise.history.RunState;
@@ -18,9 +19,7 @@ public record Verdict(Kind kind, String reason) {
     private static final double BUSY_GPU = 0.5;
     private static final double ONE_CORE = 1.1;
     private static final double NEXT_TO_NOTHING = 0.05;
-    private static final double LITTLE_CPU = 0.3;
-    private static final double HEAVY_MIB_PER_SECOND = 20;
-    private static final Memory LEAST_TRAFFIC = Memory.ofGib(1);
+
     private static final long SHORTEST_SECONDS = 5;
     private static final long SHORTEST_GPU_SECONDS = 120;
 
@@ -77,8 +76,14 @@ public record Verdict(Kind kind, String reason) {
                 && accounting.pageCache() == Accounting.PageCache.NOT_COUNTED) {
             return new Verdict(Kind.MEMORY_BOUND, "it came close to its memory limit");
         }
+        if (held.gpus() == 0 && DiskUse.leavesCpusIdle(busy, busy, held.cpus()) && DiskUse.isHeavy(run)) {
+            return new Verdict(
+                    Kind.IO_BOUND,
+                    "it read and wrote " + run.usage().disk()
+                            + " with little use of its CPUs, so more cores will not help");
+        }
         if (cpu < thresholds.cpuIdle()) {
-            return ofIdleCpus(run, busy, elapsed);
+            return ofIdleCpus(held, busy);
         }
         if (run.state() == RunState.TIMEOUT) {
             return new Verdict(Kind.CPU_BOUND, "its CPUs were at work until its time ran out");
@@ -113,22 +118,10 @@ public record Verdict(Kind kind, String reason) {
                 : null;
     }
 
-    private static Verdict ofIdleCpus(Run run, double busy, Duration elapsed) {
-        Allocation held = run.allocation();
+    private static Verdict ofIdleCpus(Allocation held, double busy) {
         if (held.gpus() > 0) {
             return new Verdict(
                     Kind.UNKNOWN, "its CPUs were mostly idle, and accounting does not show what its GPUs did");
-        }
-        Memory disk = run.usage().disk();
-        // One fully busy core among many is a serial program, whatever it reads.
-        if (disk != null
-                && busy < LITTLE_CPU * held.cpus()
-                && Math.abs(busy - 1) >= 0.1
-                && disk.exceeds(LEAST_TRAFFIC)
-                && disk.mib() > HEAVY_MIB_PER_SECOND * elapsed.toSeconds()) {
-            return new Verdict(
-                    Kind.IO_BOUND,
-                    "it read and wrote " + disk + " with little use of its CPUs, so more cores will not help");
         }
         if (busy < NEXT_TO_NOTHING) {
             return new Verdict(Kind.IDLE, "it used next to no CPU time, so it was waiting for something");

@@ -1,9 +1,27 @@
 package sadvise.review;
 
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Slurm's reasons for a wait, in plain words. */
 final class WaitReasons {
+    private record Limit(Pattern inReason, String what) {
+        Limit(String inReason, String what) {
+            this(Pattern.compile(inReason), what);
+        }
+    }
+
+    /** What a limit is on, by part of a reason such as {@code QOSMaxCpuPerUserLimit}. The first that is found counts. */
+    private static final List<Limit> LIMITS = List.of(
+            new Limit("Minutes|GrpWall", "total run time"),
+            new Limit("Wall|Time", "time"),
+            new Limit("Mem", "memory"),
+            new Limit("Cpu", "CPUs"),
+            new Limit("GRES", "GPUs or other devices"),
+            new Limit("Billing", "billing units"),
+            new Limit("Jobs|(?<!Per)JobLimit", "running jobs"),
+            new Limit("Node", "nodes"));
+
     private WaitReasons() {}
 
     static String explain(String reason, String id) {
@@ -56,23 +74,11 @@ final class WaitReasons {
         if (owner.isEmpty()) {
             return "Slurm gives the reason " + reason;
         }
-        String what = reason.contains("Minutes") || reason.contains("GrpWall")
-                ? "total run time"
-                : reason.contains("Wall") || reason.contains("Time")
-                        ? "time"
-                        : reason.contains("Mem")
-                                ? "memory"
-                                : reason.contains("Cpu")
-                                        ? "CPUs"
-                                        : reason.contains("GRES")
-                                                ? "GPUs or other devices"
-                                                : reason.contains("Billing")
-                                                        ? "billing units"
-                                                        : reason.contains("Jobs")
-                                                                        || (reason.contains("JobLimit")
-                                                                                && !reason.contains("PerJob"))
-                                                                ? "running jobs"
-                                                                : reason.contains("Node") ? "nodes" : "resources";
+        String what = LIMITS.stream()
+                .filter(limit -> limit.inReason().matcher(reason).find())
+                .map(Limit::what)
+                .findFirst()
+                .orElse("resources");
         if (reason.startsWith("QOSMin")) {
             return "it asks for less than its QOS's minimum of " + what + ", so it will never start";
         }

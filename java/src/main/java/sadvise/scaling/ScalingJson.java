@@ -1,48 +1,40 @@
 package sadvise.scaling;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import sadvise.job.Change;
+import sadvise.render.JsonLine;
 
 /** A scaling report as one line of JSON. */
 public final class ScalingJson {
     private ScalingJson() {}
 
     public static String of(ScalingReport report) {
-        StringWriter text = new StringWriter();
-        try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
+        return JsonLine.of(json -> write(json, report)) + "\n";
+    }
+
+    private static void write(JsonGenerator json, ScalingReport report) throws IOException {
+        json.writeStringField("script", report.name());
+        json.writeArrayFieldStart("points");
+        for (ScalingReport.Line line : report.lines()) {
             json.writeStartObject();
-            json.writeStringField("script", report.name());
-            json.writeArrayFieldStart("points");
-            for (ScalingReport.Line line : report.lines()) {
-                json.writeStartObject();
-                json.writeNumberField("cpus", line.point().cpus());
-                json.writeNumberField("runs", line.point().runs());
-                json.writeNumberField("elapsed_s", line.point().median().toSeconds());
-                json.writeNumberField("speedup", rounded(line.speedup()));
-                json.writeNumberField("efficiency", rounded(line.efficiency()));
-                json.writeNumberField("cpu_hours", rounded(line.cpuHours()));
-                json.writeObjectField("busy_cpus", line.busyCpus() == null ? null : rounded(line.busyCpus()));
-                json.writeEndObject();
-            }
-            json.writeEndArray();
-            json.writeObjectField("knee", report.knee());
-            json.writeObjectFieldStart("suggest");
-            for (Change change : report.suggest()) {
-                json.writeStringField(change.option().name(), change.option().value());
-            }
+            json.writeNumberField("cpus", line.point().cpus());
+            json.writeNumberField("runs", line.point().runs());
+            json.writeNumberField("elapsed_s", line.point().median().toSeconds());
+            json.writeNumberField("speedup", rounded(line.speedup()));
+            json.writeNumberField("efficiency", rounded(line.efficiency()));
+            json.writeNumberField("cpu_hours", rounded(line.cpuHours()));
+            json.writeObjectField("busy_cpus", line.busyCpus() == null ? null : rounded(line.busyCpus()));
             json.writeEndObject();
-            json.writeFieldName("notes");
-            json.writeArray(
-                    report.notes().toArray(String[]::new), 0, report.notes().size());
-            json.writeEndObject();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
-        return text + "\n";
+        json.writeEndArray();
+        json.writeObjectField("knee", report.knee());
+        json.writeObjectFieldStart("suggest");
+        for (Change change : report.suggest()) {
+            json.writeStringField(change.option().name(), change.option().value());
+        }
+        json.writeEndObject();
+        JsonLine.strings(json, "notes", report.notes());
     }
 
     private static double rounded(double value) {

@@ -36,19 +36,14 @@ public record Trial(
         List<Trial> trials = new ArrayList<>();
         for (int cpus : counts) {
             List<Change> changes = new ArrayList<>(counts(request, usual, cpus));
-            Demand demand = Demand.of(request.with(changes), cluster);
             MemoryRequest memory = usual.memory();
             // Memory that is asked for each CPU would shrink with them, and the work would not.
-            if (memory != null
-                    && memory.kind() == MemoryRequest.Kind.PER_CPU
-                    && cpus < usual.cpus()
-                    && request.memory() != null) {
-                changes.add(new Change.OfMemory(MemoryRequest.perCpu(Memory.ofMib(
-                        memory.amount().times(usual.cpus() / (double) cpus).mib()))));
-            } else if (memory != null && memory.kind() == MemoryRequest.Kind.PER_CPU && cpus < usual.cpus()) {
-                changes.add(new Change.OfMemory(MemoryRequest.perNode(Memory.ofMib(memory.amount()
-                        .times(usual.cpus() / (double) demand.nodes())
-                        .mib()))));
+            if (memory != null && memory.kind() == MemoryRequest.Kind.PER_CPU && cpus < usual.cpus()) {
+                int nodes = Demand.of(request.with(changes), cluster).nodes();
+                changes.add(new Change.OfMemory(
+                        request.memory() != null
+                                ? MemoryRequest.perCpu(share(memory.amount(), usual.cpus(), cpus))
+                                : MemoryRequest.perNode(share(memory.amount(), usual.cpus(), nodes))));
             }
             Duration limit = usual.time();
             if (limit != null && cpus < usual.cpus()) {
@@ -62,8 +57,13 @@ public record Trial(
         return trials;
     }
 
+    /** One of equal parts of the memory that some CPUs had, in whole MiB. */
+    private static Memory share(Memory perCpu, int cpus, int parts) {
+        return Memory.ofMib(perCpu.times(cpus / (double) parts).mib());
+    }
+
     /** What some trials cost if each runs to its limit, in CPU hours; null when one has no limit. */
-    public static @Nullable Double mostCpuHours(List<Trial> trials) {
+    static @Nullable Double mostCpuHours(List<Trial> trials) {
         return trials.stream().anyMatch(trial -> trial.limit == null)
                 ? null
                 : trials.stream()

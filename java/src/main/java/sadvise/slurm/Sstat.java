@@ -51,35 +51,41 @@ public final class Sstat {
                         "--format=" + String.join(",", FIELDS)));
         return text.lines()
                 .map(line -> Values.split(line, "|"))
-                .filter(cells -> cells.size() == FIELDS.size() && !cells.get(3).isEmpty())
+                .filter(cells -> cells.size() == FIELDS.size()
+                        && !cell(cells, "TRESUsageInTot").isEmpty())
                 .map(Sstat::sample)
                 .toList();
     }
 
     private static Sample sample(List<String> cells) {
-        TresList total = new TresList(cells.get(3));
-        Memory disk =
-                new Memory((long) (bytes(total.get("fs/disk")) + bytes(new TresList(cells.get(8)).get("fs/disk"))));
+        String id = cell(cells, "JobID");
+        double disk =
+                bytes(amount(cells, "TRESUsageInTot", "fs/disk")) + bytes(amount(cells, "TRESUsageOutTot", "fs/disk"));
         return new Sample(
-                cells.get(0).substring(cells.get(0).indexOf('.') + 1),
-                Objects.requireNonNullElse(Values.count(cells.get(1)), 1),
-                HostList.expand(cells.get(2)),
+                id.substring(id.indexOf('.') + 1),
+                Objects.requireNonNullElse(Values.count(cell(cells, "NTasks")), 1),
+                HostList.expand(cell(cells, "Nodelist")),
                 spread(cells, "cpu", Sstat::seconds),
                 spread(cells, "mem", Sstat::bytes),
-                disk,
-                Values.count(total.get("gres/gpuutil")));
+                new Memory((long) disk),
+                Values.count(amount(cells, "TRESUsageInTot", "gres/gpuutil")));
     }
 
-    private static Spread spread(List<String> cells, String key, ToDoubleFunction<String> reader) {
-        List<String> values = cells.subList(3, 8).stream()
-                .map(list -> new TresList(list).get(key))
-                .toList();
+    private static Spread spread(List<String> cells, String tres, ToDoubleFunction<String> reader) {
         return new Spread(
-                reader.applyAsDouble(values.get(0)),
-                reader.applyAsDouble(values.get(1)),
-                values.get(2),
-                reader.applyAsDouble(values.get(3)),
-                values.get(4));
+                reader.applyAsDouble(amount(cells, "TRESUsageInTot", tres)),
+                reader.applyAsDouble(amount(cells, "TRESUsageInMax", tres)),
+                amount(cells, "TRESUsageInMaxNode", tres),
+                reader.applyAsDouble(amount(cells, "TRESUsageInMin", tres)),
+                amount(cells, "TRESUsageInMinNode", tres));
+    }
+
+    private static String amount(List<String> cells, String field, String tres) {
+        return new TresList(cell(cells, field)).get(tres);
+    }
+
+    private static String cell(List<String> cells, String field) {
+        return cells.get(FIELDS.indexOf(field));
     }
 
     private static double seconds(String text) {

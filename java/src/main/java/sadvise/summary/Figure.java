@@ -27,10 +27,8 @@ public record Figure(
                 amounts[count++] = amount;
             }
         }
-        Arrays.sort(amounts, 0, count);
+        Range range = Range.of(Arrays.copyOf(amounts, count));
         return new Figure(
-                asked > 0 ? asked : null,
-                count == 0 ? null : (amounts[(count - 1) / 2] + amounts[count / 2]) / 2,
-                count == 0 ? null : amounts[count - 1]);
+                asked > 0 ? asked : null, range == null ? null : range.median(), range == null ? null : range.most());
     }
 }

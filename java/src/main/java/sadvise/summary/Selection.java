@@ -10,6 +10,7 @@ import sadvise.history.Receipt;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.job.Signature;
+import sadvise.script.Words;
 
 /**
  * Which runs to count. What is null or empty lets every run through.
@@ -53,7 +54,7 @@ public record Selection(
         if (names.isEmpty()) {
             return true;
         }
-        String script = signature.script().substring(signature.script().lastIndexOf('/') + 1);
+        String script = Words.baseName(signature.script());
         return names.stream().anyMatch(test -> test.test(name) || (!script.isEmpty() && test.test(script)));
     }
 }

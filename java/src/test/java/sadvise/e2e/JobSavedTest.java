@@ -148,6 +148,28 @@ class JobSavedTest {
     }
 
     @Test
+    void theVerdictAgreesWithTheIoBoundRuleWhateverCountsAsIdle() throws IOException {
+        String history = IntStream.rangeClosed(1, 6)
+                .mapToObj(day -> job(
+                        "" + day,
+                        day,
+                        "COMPLETED",
+                        "01:00:00",
+                        "01:30:00",
+                        "cpu=2,mem=2G,node=1",
+                        "00:30:00",
+                        "1G",
+                        "fs/disk=900G",
+                        ""))
+                .collect(Collectors.joining());
+        JsonNode review = InProcess.json(InProcess.offline(home)
+                .with(Map.of("SADVISE_THRESHOLDS_CPU_IDLE", "0.1"))
+                .run(arguments(history, "job", "6", "--format", "json")));
+        assertThat(review.get("findings").findValuesAsText("rule")).contains("io-bound");
+        assertThat(review.get("verdict").asText()).isEqualTo("I/O-bound");
+    }
+
+    @Test
     void gpuUseIsAShareOfAllItsGpus() throws IOException {
         String held = "cpu=8,gres/gpu:a40=2,gres/gpu=2,mem=8G,node=1";
         JsonNode measured = review(

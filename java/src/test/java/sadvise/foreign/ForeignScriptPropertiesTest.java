@@ -103,7 +103,7 @@ class ForeignScriptPropertiesTest {
             Request request = new ForeignScript(text, Scheduler.of("job", text), LsfMemory.USUAL, "").request();
             Demand demand = Demand.of(request, Cluster.UNKNOWN);
             assertThat(List.of(demand.nodes(), demand.cpus())).as(text).containsExactly(nodes, nodes * cpus);
-            assertThat(Amounts.totalMemory(request)).as(text).isEqualTo(Memory.ofMib((long) nodes * cpus * mibPerCpu));
+            assertThat(demand.totalMemory()).as(text).isEqualTo(Memory.ofMib((long) nodes * cpus * mibPerCpu));
             assertThat(request.time()).as(text).isEqualTo(TimeLimit.ofMinutes(minutes));
         }
     }

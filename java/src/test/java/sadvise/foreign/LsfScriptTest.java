@@ -12,6 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import sadvise.job.Change;
 import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
+import sadvise.job.Option;
 
 class LsfScriptTest {
     private static final LsfMemory PER_SLOT = new LsfMemory(LsfMemory.Unit.MB, true);
@@ -89,7 +90,7 @@ class LsfScriptTest {
         List<Change> changes = List.of(
                 new Change.OfMemory(MemoryRequest.perCpu(Memory.ofGib(2))),
                 new Change.OfTime(Duration.ofMinutes(185)),
-                new Change.Other(new sadvise.job.Option("array", "1-900%50")));
+                new Change.Other(new Option("array", "1-900%50")));
         assertThat(read("-J a[1-900] -n 4 -R rusage[mem=9000] -M 9000", PER_SLOT)
                         .directivesFor(changes, changes))
                 .containsExactly(

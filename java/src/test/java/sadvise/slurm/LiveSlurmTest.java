@@ -3,6 +3,8 @@ package sadvise.slurm;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -217,8 +219,7 @@ class LiveSlurmTest {
 
     @Test
     void givesUpOnDaemonsThatDoNotAnswer() throws Exception {
-        try (java.net.ServerSocket silent =
-                new java.net.ServerSocket(0, 50, java.net.InetAddress.getLoopbackAddress())) {
+        try (ServerSocket silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
             Path conf = login.write(
                     "silent.conf",
                     Files.readString(PrivateSlurm.shared().conf())

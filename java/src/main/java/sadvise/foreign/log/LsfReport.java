@@ -50,6 +50,7 @@ final class LsfReport {
     private static final Pattern SECONDS = Pattern.compile("(\\d{1,12}(?:\\.\\d{1,9})?) sec\\.?");
     private static final DateTimeFormatter DATE = DateTimeFormatter.ofPattern("MMM d HH:mm:ss uuuu", Locale.US);
     private static final int MOST_SCRIPT_CHARS = 1 << 16;
+    private static final int MOST_SLOTS = 1 << 24;
 
     private final Map<String, Instant> moments = new HashMap<>();
     private final Map<String, String> figures = new HashMap<>();
@@ -120,7 +121,7 @@ final class LsfReport {
         Matcher exited = EXITED.matcher(line);
         if (namesHost) {
             hosts.add(host.group(2));
-            slots = Math.min(1 << 24, slots + (host.group(1) == null ? 1 : Integer.parseInt(host.group(1))));
+            slots = Math.min(MOST_SLOTS, slots + (host.group(1) == null ? 1 : Integer.parseInt(host.group(1))));
             queue = inQueue.find() ? inQueue.group(1) : queue;
         } else if (subject.matches()) {
             id = subject.group(1) + (subject.group(2) == null ? "" : "_" + subject.group(2));
@@ -135,7 +136,7 @@ final class LsfReport {
         } else if (line.startsWith("TERM_") && line.contains(":")) {
             termination = line.substring(0, line.indexOf(':'));
         } else if (line.startsWith("Successfully completed")) {
-            exit = new Exit(0, 0);
+            exit = Exit.NONE;
         } else if (exited.matches()) {
             exit = exited.group(1) != null
                     ? new Exit(Integer.parseInt(exited.group(1)), 0)
@@ -174,13 +175,13 @@ final class LsfReport {
         }
         Memory requested = size("total requested memory");
         int cpus = slots > 0
-                ? slots * Math.min(127, Objects.requireNonNullElse(asked.cpusPerTask(), 1))
+                ? slots * Math.min(Integer.MAX_VALUE / MOST_SLOTS, Objects.requireNonNullElse(asked.cpusPerTask(), 1))
                 : asked.ntasks() == null ? 0 : demand.cpus();
         Allocation held = new Allocation(
                 cpus,
                 hosts.isEmpty() ? demand.nodes() : hosts.size(),
                 demand.gpus(),
-                requested == null || requested.isZero() ? Amounts.totalMemory(asked) : requested,
+                requested == null || requested.isZero() ? demand.totalMemory() : requested,
                 asked.time());
         String number = id.isEmpty() ? fallbackId : id;
         RunState state = state();
@@ -202,7 +203,7 @@ final class LsfReport {
                 Footprint.of(cpuTime, peak, elapsed, held),
                 Signature.UNKNOWN);
         return new JobRecord(
-                run, state.name(), Objects.requireNonNullElse(exit, new Exit(0, 0)), "", "", List.of(), List.of());
+                run, state.name(), Objects.requireNonNullElse(exit, Exit.NONE), "", "", List.of(), List.of());
     }
 
     /** LSF names a job that has no -J by its commands, which may hold a password. */
@@ -220,8 +221,7 @@ final class LsfReport {
 
     private RunState state() {
         return switch (termination.replaceFirst("^TERM_(?:FORCE_)?", "")) {
-            case "" ->
-                exit == null ? RunState.UNKNOWN : exit.equals(new Exit(0, 0)) ? RunState.COMPLETED : RunState.FAILED;
+            case "" -> exit == null ? RunState.UNKNOWN : exit.equals(Exit.NONE) ? RunState.COMPLETED : RunState.FAILED;
             case "MEMLIMIT", "SWAP" -> RunState.OUT_OF_MEMORY;
             case "RUNLIMIT" -> RunState.TIMEOUT;
             case "OWNER", "ADMIN", "BUCKET_KILL" -> RunState.CANCELLED;

@@ -30,6 +30,13 @@ final class PbsRecord {
     /** PBS adds 256 to the number of the signal that ended a job, and a shell 128. */
     private static final int SIGNALLED = 128;
 
+    private static final int SIGTERM = 15;
+    private static final int PRO_OVER_VMEM = -26;
+    private static final int PRO_OVER_MEM = -27;
+    private static final int PRO_OVER_WALLTIME = -29;
+    private static final int TORQUE_OVER_MEM = -10;
+    private static final int TORQUE_OVER_WALLTIME = -11;
+
     private final Matcher id;
     private final Map<String, String> attributes = new HashMap<>();
 
@@ -154,10 +161,10 @@ final class PbsRecord {
         if (status == 0) {
             return RunState.COMPLETED;
         }
-        if (isPro() ? status == -27 || status == -26 : status == -10) {
+        if (isPro() ? status == PRO_OVER_MEM || status == PRO_OVER_VMEM : status == TORQUE_OVER_MEM) {
             return RunState.OUT_OF_MEMORY;
         }
-        if (status == (isPro() ? -29 : -11)) {
+        if (status == (isPro() ? PRO_OVER_WALLTIME : TORQUE_OVER_WALLTIME)) {
             return RunState.TIMEOUT;
         }
         boolean killed = status > SIGNALLED;
@@ -172,7 +179,7 @@ final class PbsRecord {
         }
         return status < 0
                 ? RunState.OTHER
-                : status > 2 * SIGNALLED && status % SIGNALLED == 15 ? RunState.CANCELLED : RunState.FAILED;
+                : status > 2 * SIGNALLED && status % SIGNALLED == SIGTERM ? RunState.CANCELLED : RunState.FAILED;
     }
 
     private boolean isPro() {

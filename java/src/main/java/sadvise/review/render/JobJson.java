@@ -1,14 +1,10 @@
 package sadvise.review.render;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import sadvise.history.Allocation;
 import sadvise.history.Run;
@@ -16,6 +12,7 @@ import sadvise.history.RunState;
 import sadvise.job.Change;
 import sadvise.job.Memory;
 import sadvise.render.AdviceJson;
+import sadvise.render.JsonLine;
 import sadvise.review.ArraySpread;
 import sadvise.review.Efficiency;
 import sadvise.review.Ending;
@@ -25,6 +22,7 @@ import sadvise.review.Review;
 import sadvise.review.Subject;
 import sadvise.review.Suggestion;
 import sadvise.review.Waiting;
+import sadvise.summary.Range;
 
 /** A review as one line of JSON. What is unknown is null. */
 public final class JobJson {
@@ -35,17 +33,10 @@ public final class JobJson {
     }
 
     public static String of(Review review) {
-        StringWriter text = new StringWriter();
-        try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
-            new JobJson(json).write(review);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return text + "\n";
+        return JsonLine.of(json -> new JobJson(json).write(review)) + "\n";
     }
 
     private void write(Review review) throws IOException {
-        json.writeStartObject();
         identity(review.subject());
         figures(review.subject().run(), review.efficiency());
         json.writeStringField("verdict", review.verdict().kind().label());
@@ -63,15 +54,17 @@ public final class JobJson {
         AdviceJson.findings(json, review.findings(), false);
         json.writeObjectField("scale", review.scale());
         options("next_run", review.changes());
+        bases(review.next());
+        JsonLine.strings(json, "notes", review.notes());
+    }
+
+    private void bases(List<Suggestion> next) throws IOException {
+        Map<String, String> byTopic = new LinkedHashMap<>();
+        next.forEach(each -> byTopic.merge(each.topic().label(), each.basis(), (first, more) -> first + "; " + more));
         json.writeObjectFieldStart("next_run_basis");
-        for (Map.Entry<String, String> basis : review.next().stream()
-                .collect(Collectors.toMap(
-                        each -> each.topic().label(), Suggestion::basis, (a, b) -> a + "; " + b, LinkedHashMap::new))
-                .entrySet()) {
+        for (Map.Entry<String, String> basis : byTopic.entrySet()) {
             text(basis.getKey(), basis.getValue());
         }
-        json.writeEndObject();
-        strings("notes", review.notes());
         json.writeEndObject();
     }
 
@@ -83,11 +76,11 @@ public final class JobJson {
         text("partition", run.partition());
         text(
                 "state",
-                subject.state() == RunState.UNKNOWN
-                        ? ""
-                        : subject.state() == RunState.OTHER
-                                ? subject.lead().recordedState()
-                                : subject.state().name());
+                switch (subject.state()) {
+                    case UNKNOWN -> "";
+                    case OTHER -> subject.lead().recordedState();
+                    default -> subject.state().name();
+                });
         text("slurm_state", subject.isArray() ? "" : subject.lead().recordedState());
         json.writeNumberField("attempts", subject.interrupted().size() + 1);
     }
@@ -150,7 +143,7 @@ public final class JobJson {
         json.writeEndObject();
     }
 
-    private void range(String field, ArraySpread.@Nullable Range range) throws IOException {
+    private void range(String field, @Nullable Range range) throws IOException {
         if (opens(field, range) && range != null) {
             json.writeNumberField("min", rounded(range.least()));
             json.writeNumberField("median", rounded(range.median()));
@@ -170,7 +163,7 @@ public final class JobJson {
             text("node", node.node());
             json.writeNumberField("busy_cpus", rounded(node.busyCpus()));
             size("mem_used_mb", node.memory());
-            strings("steps", node.steps());
+            JsonLine.strings(json, "steps", node.steps());
             json.writeEndObject();
         }
         json.writeEndArray();
@@ -211,11 +204,6 @@ public final class JobJson {
             json.writeStringField(change.option().name(), change.option().value());
         }
         json.writeEndObject();
-    }
-
-    private void strings(String field, List<String> values) throws IOException {
-        json.writeFieldName(field);
-        json.writeArray(values.toArray(String[]::new), 0, values.size());
     }
 
     private void text(String field, String value) throws IOException {

@@ -26,6 +26,7 @@ import sadvise.review.Suggestion;
 import sadvise.review.Verdict;
 import sadvise.review.Waiting;
 import sadvise.slurm.text.Values;
+import sadvise.summary.Range;
 
 /** A review for a terminal. */
 public final class JobText {
@@ -191,7 +192,7 @@ public final class JobText {
         }
     }
 
-    private void range(String label, ArraySpread.@Nullable Range range, DoubleFunction<String> format) {
+    private void range(String label, @Nullable Range range, DoubleFunction<String> format) {
         if (range != null) {
             row(
                     label,

@@ -5,7 +5,7 @@ import sadvise.slurm.text.Values;
 
 /** How a process ended. Both parts are 0 for success, and when accounting does not say. */
 public record Exit(int status, int signal) {
-    static final Exit NONE = new Exit(0, 0);
+    public static final Exit NONE = new Exit(0, 0);
     private static final int OUT_OF_MEMORY = 125;
 
     public static Exit parse(String text) {

@@ -4,13 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * How the reading of some accounting went.
  *
  * @param rows all rows, of jobs and of steps, the skipped ones included
  * @param firstProblem the line and fault of the first skipped row, or empty
- * @param missing what the table has no column for
+ * @param missing what the table, or any of several, has no column for
  * @param truncated whether compressed data ended early
  */
 public record Tally(long rows, long runs, long skipped, String firstProblem, Set<Missing> missing, boolean truncated) {
@@ -52,7 +53,7 @@ public record Tally(long rows, long runs, long skipped, String firstProblem, Set
                 runs + other.runs,
                 skipped + other.skipped,
                 firstProblem.isEmpty() ? other.firstProblem : firstProblem,
-                missing,
+                Stream.concat(missing.stream(), other.missing.stream()).collect(Collectors.toSet()),
                 truncated || other.truncated);
     }
 

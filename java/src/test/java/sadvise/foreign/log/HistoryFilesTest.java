@@ -134,6 +134,7 @@ class HistoryFilesTest {
 
         assertThat(ids).containsExactly("101", "5", "9");
         assertThat(tally.firstProblem()).isEqualTo(folder.resolve("2025/20250102") + ", line 2: it has no Exit_status");
+        assertThat(tally.missing()).contains(Tally.Missing.MEMORY_USED).doesNotContain(Tally.Missing.STATE);
         assertThat(notes).singleElement().asString().contains("passed over 1 file", "notes.txt");
         assertThat(files.read(folder.resolve("*.out"), job -> {}).runs()).isEqualTo(1);
         assertThatThrownBy(() -> files.read(folder.resolve("*.log"), job -> {}))
