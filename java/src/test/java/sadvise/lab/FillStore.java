@@ -1,5 +1,6 @@
 package sadvise.lab;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
