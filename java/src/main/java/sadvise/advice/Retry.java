@@ -49,7 +49,7 @@ public final class Retry {
     /** The rules stay silent on a job that they cannot place in a family, but here it is known which job died. */
     private static Optional<Change> raise(Advice advice, RunState fate) {
         Situation job = advice.situation();
-        Offer offer = Offer.of(job.request(), job.submission().user(), job.cluster());
+        Offer offer = job.offer();
         return fate == RunState.TIMEOUT
                 ? advised(advice, "time-timeout", Change.OfTime.class).or(() -> doubledTime(job.demand(), offer))
                 : advised(advice, "mem-oom", Change.OfMemory.class).or(() -> doubledMemory(job.demand(), offer));

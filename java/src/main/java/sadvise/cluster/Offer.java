@@ -25,8 +25,12 @@ public record Offer(List<NodeGroup> nodes, List<Limits> limits) {
     public record Tier(Memory memory, int count) {}
 
     public static Offer of(Request request, User user, Cluster cluster) {
+        return of(request, NodeNeed.of(request, cluster), user, cluster);
+    }
+
+    /** The same, where the request's need is at hand. */
+    public static Offer of(Request request, NodeNeed need, User user, Cluster cluster) {
         List<Partition> partitions = cluster.partitionsFor(request);
-        NodeNeed need = NodeNeed.of(request, cluster);
         List<NodeGroup> nodes = candidates(request, cluster).stream()
                 .filter(need::hasProcessors)
                 .toList();

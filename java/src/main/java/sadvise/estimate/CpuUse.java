@@ -17,12 +17,14 @@ import sadvise.job.Caution;
  * @param longest the longest of them
  */
 public record CpuUse(List<Run> runs, double busiest, double typical, Duration longest) {
-    private static final double ONE_CORE = 1.1;
+    /** No more busy CPUs than this is one core at work. */
+    public static final double ONE_CORE = 1.1;
+
     private static final int FEWEST_RUNS = 3;
     private static final int MOST_RUNS = 20;
 
     /** Shorter runs are mostly start-up. */
-    private static final long SHORTEST_SECONDS = 5;
+    public static final long SHORTEST_SECONDS = 5;
 
     /** From the runs that had at least this many CPUs; null when they are too few. */
     public static @Nullable CpuUse of(List<Run> newestFirst, int cpus, Caution caution) {

@@ -57,4 +57,84 @@ public record Run(
                 ? null
                 : cpuTime.toMillis() / (double) elapsed.toMillis();
     }
+
+    public Run withRawId(String other) {
+        return new Run(
+                cluster,
+                id,
+                other,
+                user,
+                account,
+                partition,
+                qos,
+                name,
+                state,
+                submit,
+                start,
+                end,
+                elapsed,
+                allocation,
+                usage,
+                signature);
+    }
+
+    public Run withState(RunState other) {
+        return new Run(
+                cluster,
+                id,
+                rawId,
+                user,
+                account,
+                partition,
+                qos,
+                name,
+                other,
+                submit,
+                start,
+                end,
+                elapsed,
+                allocation,
+                usage,
+                signature);
+    }
+
+    public Run withElapsed(@Nullable Duration other) {
+        return new Run(
+                cluster,
+                id,
+                rawId,
+                user,
+                account,
+                partition,
+                qos,
+                name,
+                state,
+                submit,
+                start,
+                end,
+                other,
+                allocation,
+                usage,
+                signature);
+    }
+
+    public Run withUsage(Usage other) {
+        return new Run(
+                cluster,
+                id,
+                rawId,
+                user,
+                account,
+                partition,
+                qos,
+                name,
+                state,
+                submit,
+                start,
+                end,
+                elapsed,
+                allocation,
+                other,
+                signature);
+    }
 }

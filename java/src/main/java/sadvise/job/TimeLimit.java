@@ -20,6 +20,11 @@ public sealed interface TimeLimit {
         return new Limited(Duration.ofMinutes(minutes));
     }
 
+    /** The limit in whole minutes that covers a length. */
+    static TimeLimit covering(Duration length) {
+        return ofMinutes((length.toSeconds() + 59) / 60);
+    }
+
     /** The length, or null for no limit. */
     default @Nullable Duration length() {
         return this instanceof Limited limited ? limited.duration() : null;
@@ -30,7 +35,6 @@ public sealed interface TimeLimit {
         if (text.equals("-1") || text.equalsIgnoreCase("INFINITE") || text.equalsIgnoreCase("UNLIMITED")) {
             return Optional.of(unlimited());
         }
-        return Durations.parse(text)
-                .map(length -> length.isZero() ? unlimited() : ofMinutes((length.toSeconds() + 59) / 60));
+        return Durations.parse(text).map(length -> length.isZero() ? unlimited() : covering(length));
     }
 }

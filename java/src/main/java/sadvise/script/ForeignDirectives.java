@@ -47,6 +47,9 @@ final class ForeignDirectives {
 
     private boolean scan(String text, Origin.Dialect dialect, OptionTable table, Consumer<Setting> translate) {
         Directives directives = Directives.read(text, dialect);
+        if (!directives.found()) {
+            return false;
+        }
         // Of LSF's options of several letters, sbatch knows only -cwd.
         List<Token> tokens = directives.components().get(0).stream()
                 .map(token -> token.text().equals("-cwd") ? new Token("-c", token.raw(), token.origin()) : token)
@@ -56,7 +59,7 @@ final class ForeignDirectives {
         problems.addAll(directives.problems());
         problems.addAll(scanner.problems());
         scanner.settings().forEach(translate);
-        return directives.found();
+        return true;
     }
 
     private void lsf(Setting given) {

@@ -19,8 +19,9 @@ final class GpuConflicts {
     static Map<String, String> find(Map<String, Setting> inForce) {
         UnaryOperator<String> value =
                 name -> inForce.containsKey(name) ? inForce.get(name).value() : "";
-        List<String> given =
-                OPTIONS.stream().filter(name -> count(value, name) > 0).toList();
+        List<String> given = OPTIONS.stream()
+                .filter(name -> inForce.containsKey(name) && count(value, name) > 0)
+                .toList();
         if (given.isEmpty()) {
             return inForce.containsKey("tres-per-task") ? Map.of() : Map.of("mem-per-gpu", "needs a request for GPUs");
         }
@@ -74,6 +75,9 @@ final class GpuConflicts {
     }
 
     static int count(UnaryOperator<String> value, String option) {
+        if (value.apply(option).isEmpty()) {
+            return 0;
+        }
         return (int) Math.min(
                 1 << 28, entries(value, option).mapToLong(GpuRequest::count).sum());
     }

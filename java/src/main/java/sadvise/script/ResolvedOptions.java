@@ -53,7 +53,7 @@ public final class ResolvedOptions {
                 .minCpus(OptionValues.count(value.apply("mincpus")))
                 .gpus(gpus(value))
                 .cpusPerGpu(OptionValues.count(value.apply("cpus-per-gpu")))
-                .array(ArrayIndices.parse(value.apply("array")))
+                .array(values.containsKey("array") ? ArrayIndices.parse(value.apply("array")) : null)
                 .exclusive(List.of("", "exclusive", "allocation")
                         .contains(values.getOrDefault("exclusive", "unset").toLowerCase(Locale.ROOT)))
                 .build();

@@ -24,11 +24,9 @@ public record Fit(
         @Nullable Memory floor) {
     public static Fit of(Situation situation, @Nullable Memory floor) {
         Request request = situation.request();
+        NodeNeed need = NodeNeed.of(request, situation.cluster());
         return new Fit(
-                situation,
-                Offer.of(request, situation.submission().user(), situation.cluster()),
-                NodeNeed.of(request, situation.cluster()),
-                floor);
+                situation, Offer.of(request, need, situation.submission().user(), situation.cluster()), need, floor);
     }
 
     /** The largest round request that a node of this size takes, unless history shows that to be too little. */

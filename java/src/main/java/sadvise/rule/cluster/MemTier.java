@@ -33,9 +33,12 @@ final class MemTier implements Rule<Fit> {
             return List.of();
         }
         for (Offer.Tier tier : offer.tiers()) {
+            if (!asked.exceeds(tier.memory()) || asked.ratioTo(tier.memory()) > JUST_OVER) {
+                continue;
+            }
             Optional<Change.OfMemory> change = fit.memoryWithin(tier.memory());
             int gained = offer.countWith(tier.memory()) - have;
-            if (gained >= have * WORTHWHILE_GAIN && asked.ratioTo(tier.memory()) <= JUST_OVER && change.isPresent()) {
+            if (gained >= have * WORTHWHILE_GAIN && change.isPresent()) {
                 String message = fit.askedMemory() + " rules out " + (offer.count() - have) + " of " + offer.count()
                         + " nodes, and only just misses the " + Plural.of(gained, "node") + " with " + tier.memory()
                         + " usable";

@@ -29,19 +29,7 @@ final class RequestUnfit implements Rule<Fit> {
         if (!request.reservation().isEmpty()) {
             return List.of();
         }
-        List<Partition> partitions = cluster.partitionsFor(request);
-        List<Obstacle> obstacles;
-        if (!partitions.isEmpty()) {
-            List<List<Obstacle>> each = partitions.stream()
-                    .map(partition -> obstaclesIn(partition, fit))
-                    .toList();
-            obstacles = each.stream().anyMatch(List::isEmpty) ? List.of() : each.get(0);
-        } else if (!request.partitions().isEmpty() && !cluster.partitions().isEmpty()) {
-            obstacles = List.of(new Obstacle(
-                    Topic.REQUEST, "there is no partition " + String.join(" or ", request.partitions()), null));
-        } else {
-            obstacles = Obstacle.find(fit);
-        }
+        List<Obstacle> obstacles = obstacles(fit);
         if (obstacles.isEmpty()) {
             return List.of();
         }
@@ -51,6 +39,23 @@ final class RequestUnfit implements Rule<Fit> {
                         && obstaclesIn(p, fit).isEmpty())
                 .min(Comparator.comparing(p -> !p.isDefault()));
         return obstacles.stream().map(obstacle -> finding(obstacle, other)).toList();
+    }
+
+    /** None if any of the partitions that it names can run it. */
+    private static List<Obstacle> obstacles(Fit fit) {
+        List<String> named = fit.situation().request().partitions();
+        Cluster cluster = fit.situation().cluster();
+        List<Partition> partitions = cluster.partitionsFor(fit.situation().request());
+        if (partitions.isEmpty() && !named.isEmpty() && !cluster.partitions().isEmpty()) {
+            return List.of(new Obstacle(Topic.REQUEST, "there is no partition " + String.join(" or ", named), null));
+        }
+        if (partitions.isEmpty() || (partitions.size() == 1 && named.size() <= 1)) {
+            return Obstacle.find(fit);
+        }
+        List<List<Obstacle>> each = partitions.stream()
+                .map(partition -> obstaclesIn(partition, fit))
+                .toList();
+        return each.stream().anyMatch(List::isEmpty) ? List.of() : each.get(0);
     }
 
     private Finding finding(Obstacle obstacle, Optional<Partition> other) {

@@ -1,7 +1,6 @@
 package sadvise.rule.history;
 
 import java.util.List;
-import java.util.Locale;
 import sadvise.estimate.CpuUse;
 import sadvise.job.Plural;
 import sadvise.rule.Finding;
@@ -34,12 +33,9 @@ final class CpuIdle implements Rule<Past> {
                 ? runs + " look like one busy core"
                 : runs + " kept about " + Phrases.cpus(use.typical()) + " busy";
         double used = use.busiest() / asked;
-        String conclusion = String.format(
-                Locale.ROOT,
-                "the busiest kept %s busy; on %s, a run may take up to %.0f%% longer",
-                Phrases.cpus(use.busiest()),
-                Plural.of(plan.cpus(), "CPU"),
-                100 * (plan.slowdown() - 1));
+        String conclusion =
+                "the busiest kept " + Phrases.cpus(use.busiest()) + " busy; on " + Plural.of(plan.cpus(), "CPU")
+                        + ", a run may take up to " + Math.round(100 * (plan.slowdown() - 1)) + "% longer";
         return List.of(Finding.of(
                         name(),
                         Severity.WARNING,

@@ -97,6 +97,9 @@ record CpuPlan(
     }
 
     private static Scaling.@Nullable Point knee(List<Run> recent, Demand demand) {
+        if (ranOnOneCount(recent)) {
+            return null;
+        }
         Scaling scaling = Scaling.of(recent);
         List<Scaling.Point> points = scaling.points();
         if (points.size() < FEWEST_COUNTS
@@ -112,6 +115,16 @@ record CpuPlan(
                 .filter(knee ->
                         points.stream().noneMatch(point -> point.cpus() > knee.cpus() && knee.speedupOver(point) > 2))
                 .orElse(null);
+    }
+
+    /** Most jobs have, and so have no curve to work out. */
+    private static boolean ranOnOneCount(List<Run> runs) {
+        for (Run run : runs) {
+            if (run.allocation().cpus() != runs.get(0).allocation().cpus()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static double shortestFrom(List<Run> recent, Scaling.Point knee) {

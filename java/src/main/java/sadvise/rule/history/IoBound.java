@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Objects;
 import sadvise.cluster.Demand;
 import sadvise.estimate.CpuUse;
+import sadvise.estimate.DiskUse;
 import sadvise.estimate.Resource;
 import sadvise.history.Run;
 import sadvise.job.Memory;
@@ -14,9 +15,6 @@ import sadvise.rule.Topic;
 
 /** Similar runs used little CPU and moved much data, so more cores will not help. */
 final class IoBound implements Rule<Past> {
-    private static final double LITTLE_CPU = 0.3;
-    private static final double HEAVY_MIB_PER_SECOND = 20;
-    private static final Memory LEAST_TRAFFIC = Memory.ofGib(1);
 
     @Override
     public String name() {
@@ -27,12 +25,11 @@ final class IoBound implements Rule<Past> {
     public List<Finding> check(Past past) {
         CpuUse use = past.cpuUse();
         Demand demand = past.demand();
-        // One fully busy core among many is a serial program, whatever it reads.
+
         if (use == null
                 || demand.gpus() > 0
-                || use.busiest() >= LITTLE_CPU * demand.cpus()
-                || Math.abs(use.typical() - 1) < 0.1
-                || !use.runs().stream().allMatch(IoBound::isHeavy)) {
+                || !DiskUse.leavesCpusIdle(use.busiest(), use.typical(), demand.cpus())
+                || !use.runs().stream().allMatch(DiskUse::isHeavy)) {
             return List.of();
         }
         Memory traffic = use.runs().stream()
@@ -48,11 +45,6 @@ final class IoBound implements Rule<Past> {
                         run -> traffic(run) + " read and written in " + Resource.TIME.format(Resource.TIME.needed(run))
                                 + ", " + Phrases.busy(run),
                         "each moved over 20M a second with under 30% of its CPUs busy")));
-    }
-
-    private static boolean isHeavy(Run run) {
-        return traffic(run).exceeds(LEAST_TRAFFIC)
-                && traffic(run).mib() > HEAVY_MIB_PER_SECOND * Resource.TIME.needed(run);
     }
 
     private static Memory traffic(Run run) {

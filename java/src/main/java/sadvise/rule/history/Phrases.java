@@ -1,7 +1,8 @@
 package sadvise.rule.history;
 
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import sadvise.estimate.Resource;
@@ -30,7 +31,9 @@ final class Phrases {
 
     /** A mean count of CPUs, with a decimal only where it matters. */
     static String cpus(double busy) {
-        return String.format(Locale.ROOT, busy < 2 ? "%.1f" : "%.0f", busy);
+        return BigDecimal.valueOf(busy)
+                .setScale(busy < 2 ? 1 : 0, RoundingMode.HALF_UP)
+                .toPlainString();
     }
 
     /** The runs, a line each, and then the conclusion. */

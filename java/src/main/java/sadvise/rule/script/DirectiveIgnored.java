@@ -50,6 +50,9 @@ final class DirectiveIgnored implements ScriptRule {
         List<Lost> lost = Stream.concat(inHeader(context, editor.firstCommand()), late(context, editor.firstCommand()))
                 .filter(line -> wouldMatter(line, context))
                 .toList();
+        if (lost.isEmpty()) {
+            return List.of();
+        }
         List<Diagnosis> found = new ArrayList<>();
         for (Cause cause : Cause.values()) {
             List<Lost> lines =
@@ -68,7 +71,7 @@ final class DirectiveIgnored implements ScriptRule {
         // A directive that has lost its "#" is itself the first command.
         for (int line = 1; line <= Math.min(firstCommand, context.lines().count()) && lost.size() < MAX_LINES; line++) {
             String text = context.lines().text(line);
-            Matcher match = text.startsWith(PREFIX) ? null : LOOKALIKE.matcher(text);
+            Matcher match = text.startsWith(PREFIX) || text.indexOf('-') < 0 ? null : LOOKALIKE.matcher(text);
             if (match != null && match.matches()) {
                 Lost candidate = lost(
                         match.group(1).equals(PREFIX) ? Cause.INDENTED : Cause.MISSPELT, line, PREFIX + match.group(2));

@@ -51,13 +51,14 @@ final class DirectiveInvalid implements ScriptRule {
                 .map(this::ofDoubt)
                 .forEach(found::add);
         for (Setting setting : context.reading().directives()) {
-            if (found.size() < MAX_FINDINGS
+            String cause = found.size() < MAX_FINDINGS && !context.text().isEmpty()
+                    ? Misreading.of(setting, context.text())
+                    : null;
+            if (cause != null
                     && setting.origin() instanceof Origin.Directive at
-                    && isInForce(setting, context)) {
-                String cause = Misreading.of(setting, context.text());
-                if (cause != null && blamed.add(at.line())) {
-                    found.add(ofLine(Severity.WARNING, cause, at.line(), context));
-                }
+                    && isInForce(setting, context)
+                    && blamed.add(at.line())) {
+                found.add(ofLine(Severity.WARNING, cause, at.line(), context));
             }
         }
         return found;
@@ -80,10 +81,8 @@ final class DirectiveInvalid implements ScriptRule {
     }
 
     private static boolean isInForce(Setting setting, ScriptContext context) {
-        return !context.text().isEmpty()
-                && context.reading().components().stream()
-                        .anyMatch(
-                                component -> setting.equals(component.settings().get(setting.name())));
+        return context.reading().components().stream()
+                .anyMatch(component -> setting.equals(component.settings().get(setting.name())));
     }
 
     private Diagnosis ofLine(Severity severity, String cause, int line, ScriptContext context) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import sadvise.cluster.Access;
 import sadvise.cluster.Accounting;
 import sadvise.cluster.Cluster;
@@ -20,6 +19,7 @@ import sadvise.job.Change;
 import sadvise.job.Memory;
 import sadvise.job.Request;
 import sadvise.job.Submission;
+import sadvise.lab.Examples;
 import sadvise.rule.Finding;
 import sadvise.rule.Situation;
 import sadvise.rule.Thresholds;
@@ -78,9 +78,7 @@ final class Advised {
     }
 
     static String options(Finding finding) {
-        return finding.suggest().stream()
-                .map(change -> change.option().toString())
-                .collect(Collectors.joining(" "));
+        return Examples.suggested(List.of(finding));
     }
 
     static Memory memory(Finding finding) {

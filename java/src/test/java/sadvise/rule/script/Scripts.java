@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import sadvise.cluster.Accounting;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.Partition;
@@ -13,6 +12,7 @@ import sadvise.cluster.Scheduling;
 import sadvise.job.Signature;
 import sadvise.job.Submission;
 import sadvise.job.User;
+import sadvise.lab.Examples;
 import sadvise.rule.Finding;
 import sadvise.rule.Situation;
 import sadvise.rule.Tuning;
@@ -75,9 +75,7 @@ final class Scripts {
     }
 
     String suggestion(String lines) {
-        return finding(lines).suggest().stream()
-                .map(change -> change.option().toString())
-                .collect(Collectors.joining(" "));
+        return Examples.suggested(List.of(finding(lines)));
     }
 
     /** The whole text after the edits of every finding. */
