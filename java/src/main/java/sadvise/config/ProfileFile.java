@@ -14,6 +14,7 @@ import sadvise.job.InputException;
 import sadvise.job.Memory;
 import sadvise.rule.profile.Profile;
 import sadvise.script.PosixPaths;
+import sadvise.script.Words;
 
 /** A profile as a file: TOML with a version, and a {@code [[job]]} table for each kind of job. */
 public final class ProfileFile {
@@ -53,7 +54,7 @@ public final class ProfileFile {
         if (!problems.isEmpty()) {
             throw Problem.failure(problems.subList(0, Math.min(PROBLEMS_LISTED, problems.size())));
         }
-        return new Profile(path.substring(path.lastIndexOf('/') + 1), jobs);
+        return new Profile(Words.baseName(path), jobs);
     }
 
     public static String write(List<Profile.Job> jobs) {

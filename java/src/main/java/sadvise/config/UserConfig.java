@@ -11,6 +11,7 @@ import sadvise.cluster.Partition;
 import sadvise.file.TextFile;
 import sadvise.job.InputException;
 import sadvise.job.Submission;
+import sadvise.script.Words;
 
 /**
  * A user's config file. What is valid in a broken file still holds, but such a file never changes a job: the broken
@@ -33,7 +34,7 @@ public record UserConfig(
                     submission.request().partitions().stream(),
                     cluster.partitionsFor(submission.request()).stream().map(Partition::name));
             return name.matches(submission.request().name())
-                    && (script.matches(path) || script.matches(path.substring(path.lastIndexOf('/') + 1)))
+                    && (script.matches(path) || script.matches(Words.baseName(path)))
                     && (partition.matches("") || partitions.anyMatch(partition::matches));
         }
     }

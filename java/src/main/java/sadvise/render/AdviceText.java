@@ -104,7 +104,9 @@ public final class AdviceText {
     public String closing(List<Finding> findings, String script) {
         String record = trackRecord(findings);
         boolean fixable = !script.isEmpty()
-                && findings.stream().anyMatch(finding -> !finding.suggest().isEmpty());
+                && findings.stream()
+                        .anyMatch(finding ->
+                                finding.hasEdit() || !finding.suggest().isEmpty());
         String fix = fixable ? "To apply it: sadvise fix " + Safe.shellWord(script) : "";
         String more = "More: sadvise explain " + ruleNames(findings);
         String text = record + (fixable ? fix + "  " : "") + more;

@@ -48,6 +48,17 @@ class EverydayCommandsTest {
     }
 
     @Test
+    void checkOffersFixOnlyWhereItWouldChangeSomething() throws IOException {
+        Path crlf = Files.writeString(home.resolve("crlf.sh"), "#!/bin/sh\r\n#SBATCH -t 5\r\ntrue\r\n");
+        Path variable = Files.writeString(home.resolve("variable.sh"), "#!/bin/sh\n#SBATCH --mem=$MEM\ntrue\n");
+
+        assertThat(sadvise("check", crlf.toString()).out()).contains("sadvise fix " + crlf);
+        assertThat(sadvise("check", variable.toString()).out())
+                .contains("directive-invalid")
+                .doesNotContain("sadvise fix");
+    }
+
+    @Test
     void checkNamesWhatIsWrongWithAFile() throws IOException {
         Map<Path, String> causes = Map.of(
                 home.resolve("none"),
