@@ -106,7 +106,7 @@ public record Subject(String id, JobRecord lead, Run run, List<Run> interrupted,
 
     /** The same, with what a running job has used so far. */
     Subject using(Usage usage) {
-        return new Subject(id, lead, with(run, run.elapsed(), usage), interrupted, tasks, namesakes);
+        return new Subject(id, lead, run.withUsage(usage), interrupted, tasks, namesakes);
     }
 
     private static Subject ofAttempts(List<JobRecord> attempts) {
@@ -163,7 +163,7 @@ public record Subject(String id, JobRecord lead, Run run, List<Run> interrupted,
                 most(used, Usage::disk),
                 most(used, Usage::gpuUtilisation),
                 most(used, Usage::gpuMemory));
-        return new Subject(id, lead, with(lead.run(), longest, usage), List.of(), tasks, 0);
+        return new Subject(id, lead, lead.run().withElapsed(longest).withUsage(usage), List.of(), tasks, 0);
     }
 
     private static <T, V extends Comparable<V>> @Nullable V most(List<T> all, Function<T, @Nullable V> figure) {
@@ -172,25 +172,5 @@ public record Subject(String id, JobRecord lead, Run run, List<Run> interrupted,
                 .filter(Objects::nonNull)
                 .max(Comparator.naturalOrder())
                 .orElse(null);
-    }
-
-    private static Run with(Run run, @Nullable Duration elapsed, Usage usage) {
-        return new Run(
-                run.cluster(),
-                run.id(),
-                run.rawId(),
-                run.user(),
-                run.account(),
-                run.partition(),
-                run.qos(),
-                run.name(),
-                run.state(),
-                run.submit(),
-                run.start(),
-                run.end(),
-                elapsed,
-                run.allocation(),
-                usage,
-                run.signature());
     }
 }

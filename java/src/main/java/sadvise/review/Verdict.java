@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.Accounting;
+import sadvise.estimate.CpuUse;
 import sadvise.estimate.DiskUse;
 import sadvise.history.Allocation;
 import sadvise.history.Run;
@@ -17,10 +18,9 @@ public record Verdict(Kind kind, String reason) {
     private static final double WELL_USED_CPU = 0.7;
     private static final double WELL_USED_MEMORY = 0.6;
     private static final double BUSY_GPU = 0.5;
-    private static final double ONE_CORE = 1.1;
+
     private static final double NEXT_TO_NOTHING = 0.05;
 
-    private static final long SHORTEST_SECONDS = 5;
     private static final long SHORTEST_GPU_SECONDS = 120;
 
     /** The verdicts, by the words that users read. */
@@ -60,14 +60,14 @@ public record Verdict(Kind kind, String reason) {
             return new Verdict(
                     Kind.UNKNOWN, "its use of CPUs is unknown, as " + used.cpu().text());
         }
-        if (elapsed.toSeconds() < SHORTEST_SECONDS) {
+        if (elapsed.toSeconds() < CpuUse.SHORTEST_SECONDS) {
             return new Verdict(
                     Kind.UNKNOWN, Plural.of(elapsed.toSeconds(), "second") + " of running are too few to judge");
         }
         Allocation held = run.allocation();
         if (held.nodes() > 1
                 && Objects.equals(run.usage().workingNodes(), 1)
-                && busy <= ONE_CORE * held.cpus() / held.nodes()) {
+                && busy <= CpuUse.ONE_CORE * held.cpus() / held.nodes()) {
             return new Verdict(Kind.IDLE, "only one node of " + held.nodes() + " did any work that Slurm sees");
         }
         Double memory = used.memory().share();
@@ -126,7 +126,7 @@ public record Verdict(Kind kind, String reason) {
         if (busy < NEXT_TO_NOTHING) {
             return new Verdict(Kind.IDLE, "it used next to no CPU time, so it was waiting for something");
         }
-        if (busy <= ONE_CORE && held.cpus() > 1) {
+        if (busy <= CpuUse.ONE_CORE && held.cpus() > 1) {
             return new Verdict(Kind.IDLE, "no more than one core of " + held.cpus() + " was busy");
         }
         return new Verdict(

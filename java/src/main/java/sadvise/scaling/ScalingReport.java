@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.Demand;
+import sadvise.estimate.CpuUse;
 import sadvise.estimate.Scaling;
 import sadvise.history.Run;
 import sadvise.history.RunState;
@@ -33,7 +34,6 @@ public record ScalingReport(
     /** Runs on one count that differ by more than this were probably different work. */
     private static final double STEADY = 1.5;
 
-    private static final double ONE_CORE = 1.1;
     private static final long SHORTEST_SECONDS = 20;
 
     /** The completed runs on one count of CPUs, by their median time. */
@@ -129,7 +129,7 @@ public record ScalingReport(
                     "Runs on the same CPUs differ by more than half, so they may not have done the same work. Pick the ones to compare with --jobs.");
         }
         if (lines.size() > 1
-                && lines.stream().allMatch(line -> line.busyCpus() != null && line.busyCpus() <= ONE_CORE)
+                && lines.stream().allMatch(line -> line.busyCpus() != null && line.busyCpus() <= CpuUse.ONE_CORE)
                 && lines.stream().allMatch(line -> line.speedup() < 1.2)) {
             notes.add(
                     "No run kept more than one core busy. Check that the script hands $SLURM_CPUS_PER_TASK or $SLURM_NTASKS to the program.");

@@ -150,7 +150,7 @@ final class PbsRecord {
                 nodes,
                 firstKnown(count("Resource_List.ngpus"), chunks == null ? 0 : chunks.count() * chunks.gpus()),
                 memory == null || memory.isZero() ? null : memory,
-                limit == null || limit.isZero() ? null : TimeLimit.ofMinutes((limit.toSeconds() + 59) / 60));
+                limit == null || limit.isZero() ? null : TimeLimit.covering(limit));
     }
 
     /** The two give other meanings to the same negative statuses. Older releases only send a signal at a limit. */

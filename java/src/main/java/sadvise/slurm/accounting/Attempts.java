@@ -95,25 +95,7 @@ final class Attempts {
                 .noneMatch(later -> later.run().key().equals(run.key()))) {
             return job;
         }
-        return job.with(
-                new Run(
-                        run.cluster(),
-                        run.id(),
-                        run.rawId() + "#" + (index + 1),
-                        run.user(),
-                        run.account(),
-                        run.partition(),
-                        run.qos(),
-                        run.name(),
-                        run.state(),
-                        run.submit(),
-                        run.start(),
-                        run.end(),
-                        run.elapsed(),
-                        run.allocation(),
-                        run.usage(),
-                        run.signature()),
-                job.steps());
+        return job.with(run.withRawId(run.rawId() + "#" + (index + 1)), job.steps());
     }
 
     /** The attempt that started last before the step did; without times, the one whose row it follows. */

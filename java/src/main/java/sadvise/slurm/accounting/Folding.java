@@ -33,24 +33,7 @@ final class Folding {
         boolean killed =
                 job.exit().isMemoryKill() || steps.stream().anyMatch(step -> step.state() == RunState.OUT_OF_MEMORY);
         RunState state = killed && run.state().hasEnded() ? RunState.OUT_OF_MEMORY : run.state();
-        Run folded = new Run(
-                run.cluster(),
-                run.id(),
-                run.rawId(),
-                run.user(),
-                run.account(),
-                run.partition(),
-                run.qos(),
-                run.name(),
-                state,
-                run.submit(),
-                run.start(),
-                run.end(),
-                run.elapsed(),
-                run.allocation(),
-                usage(run, steps, overlap),
-                run.signature());
-        return job.with(folded, steps);
+        return job.with(run.withState(state).withUsage(usage(run, steps, overlap)), steps);
     }
 
     /** Without cgroups, Slurm cancels a step that a sample shows over its limit, and records no cause. */

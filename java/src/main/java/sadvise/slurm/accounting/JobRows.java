@@ -176,7 +176,7 @@ final class JobRows {
         }
         Integer minutes = Values.count(text);
         Duration limit = minutes != null ? Duration.ofMinutes(minutes) : cells.duration(field);
-        return limit == null || limit.isZero() ? null : TimeLimit.ofMinutes((limit.toSeconds() + 59) / 60);
+        return limit == null || limit.isZero() ? null : TimeLimit.covering(limit);
     }
 
     static @Nullable Memory positive(@Nullable Memory amount) {
