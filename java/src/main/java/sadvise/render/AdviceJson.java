@@ -69,11 +69,8 @@ public final class AdviceJson {
         json.writeStringField("severity", finding.severity().label());
         json.writeStringField("topic", finding.topic().label());
         json.writeStringField("message", finding.message());
-        json.writeObjectFieldStart("suggest");
-        for (Change change : finding.suggest()) {
-            json.writeStringField(change.option().name(), change.option().value());
-        }
-        json.writeEndObject();
+        JsonLine.options(
+                json, "suggest", finding.suggest().stream().map(Change::option).toList());
         json.writeObjectField("line", finding.line());
         json.writeObjectField("runs", basis == null ? null : basis.runs());
         if (why) {

@@ -111,7 +111,7 @@ public final class AdviceText {
         String more = "More: sadvise explain " + ruleNames(findings);
         String text = record + (fixable ? fix + "  " : "") + more;
         if (text.length() + 2 <= Math.min(style.width(), Style.PLAIN.width())) {
-            return style.dim(style.paragraph(text, 2, 2).stripTrailing()) + "\n";
+            return style.aside(text);
         }
         // A command is broken across lines only when it is wider than the terminal.
         String parts = Stream.of(record.strip(), fix, more)

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
+import sadvise.job.Option;
 
 /** One JSON object on one line. */
 public final class JsonLine {
@@ -21,6 +22,8 @@ public final class JsonLine {
     public static String of(Fields fields) {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = JSON.createGenerator(text)) {
+            // A job's name can hold control and direction characters beyond ASCII, and JSON is read on terminals too.
+            json.setHighestNonEscapedChar('~');
             json.writeStartObject();
             fields.write(json);
             json.writeEndObject();
@@ -34,5 +37,19 @@ public final class JsonLine {
     public static void strings(JsonGenerator json, String field, List<String> values) throws IOException {
         json.writeFieldName(field);
         json.writeArray(values.toArray(String[]::new), 0, values.size());
+    }
+
+    /** Writes a field that maps sbatch's long option names to their values. */
+    public static void options(JsonGenerator json, String field, List<Option> options) throws IOException {
+        json.writeObjectFieldStart(field);
+        for (Option option : options) {
+            json.writeStringField(option.name(), option.value());
+        }
+        json.writeEndObject();
+    }
+
+    /** To four places. */
+    public static double rounded(double value) {
+        return Math.round(value * 1e4) / 1e4;
     }
 }

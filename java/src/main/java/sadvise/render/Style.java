@@ -79,6 +79,16 @@ public record Style(int width, boolean colour) {
         return " ".repeat(first) + String.join("\n" + " ".repeat(rest), wrap(Safe.text(text), first, rest)) + "\n";
     }
 
+    /** A bold paragraph at the margin. */
+    public String heading(String text) {
+        return bold(paragraph(text, 0, 2).stripTrailing()) + "\n";
+    }
+
+    /** A dim, indented paragraph. */
+    public String aside(String text) {
+        return dim(paragraph(text, 2, 2).stripTrailing()) + "\n";
+    }
+
     private String paint(String code, String text) {
         return colour && !text.isEmpty() ? "\033[" + code + "m" + text + "\033[0m" : text;
     }
