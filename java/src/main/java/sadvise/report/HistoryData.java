@@ -11,7 +11,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.jspecify.annotations.Nullable;
-import sadvise.job.Option;
 import sadvise.render.AdviceJson;
 import sadvise.render.JsonLine;
 import sadvise.render.Safe;
@@ -63,26 +62,17 @@ public final class HistoryData {
     }
 
     private static void write(JsonGenerator json, Kind kind, List<Column> columns) throws IOException {
-        // Escapes keep a name's control characters from a terminal.
-        json.setHighestNonEscapedChar(0x7E);
+
         json.writeStringField("name", kind.name());
         for (Column column : columns) {
             json.writeFieldName(column.name());
             json.writeRawValue(Objects.requireNonNullElse(column.of(kind), "null"));
         }
         json.writeStringField("last_job_id", kind.last().id());
-        options(json, "suggest", kind.suggested());
-        options(json, "settings", kind.settings());
+        JsonLine.options(json, "suggest", kind.suggested());
+        JsonLine.options(json, "settings", kind.settings());
         json.writeFieldName("findings");
         AdviceJson.findings(json, kind.findings(), false);
-    }
-
-    private static void options(JsonGenerator json, String name, List<Option> options) throws IOException {
-        json.writeObjectFieldStart(name);
-        for (Option option : options) {
-            json.writeStringField(option.name(), option.value());
-        }
-        json.writeEndObject();
     }
 
     private static String row(String name, Stream<String> figures, String id, String suggested) {

@@ -1,5 +1,7 @@
 package sadvise.scaling;
 
+import static sadvise.render.JsonLine.rounded;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import sadvise.job.Change;
@@ -29,15 +31,8 @@ public final class ScalingJson {
         }
         json.writeEndArray();
         json.writeObjectField("knee", report.knee());
-        json.writeObjectFieldStart("suggest");
-        for (Change change : report.suggest()) {
-            json.writeStringField(change.option().name(), change.option().value());
-        }
-        json.writeEndObject();
+        JsonLine.options(
+                json, "suggest", report.suggest().stream().map(Change::option).toList());
         JsonLine.strings(json, "notes", report.notes());
-    }
-
-    private static double rounded(double value) {
-        return Math.round(value * 10_000) / 10_000.0;
     }
 }

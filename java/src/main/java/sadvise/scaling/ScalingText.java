@@ -45,9 +45,7 @@ public final class ScalingText {
     }
 
     public static String report(ScalingReport report, Style style) {
-        StringBuilder text = new StringBuilder(style.bold(
-                        style.paragraph("Scaling of " + report.name(), 0, 2).stripTrailing()))
-                .append('\n');
+        StringBuilder text = new StringBuilder(style.heading("Scaling of " + report.name()));
         if (!report.lines().isEmpty()) {
             text.append(table(report, style));
         }
@@ -58,10 +56,7 @@ public final class ScalingText {
         if (!report.suggest().isEmpty()) {
             text.append(style.paragraph("Ask for: " + AdviceText.options(report.suggest()), 2, 4));
         }
-        report.notes()
-                .forEach(note -> text.append(
-                                style.dim(style.paragraph(note, 2, 2).stripTrailing()))
-                        .append('\n'));
+        report.notes().forEach(note -> text.append(style.aside(note)));
         return text.toString();
     }
 

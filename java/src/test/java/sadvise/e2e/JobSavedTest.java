@@ -455,6 +455,12 @@ class JobSavedTest {
     }
 
     @Test
+    void jsonCarriesNoControlCharacterOfANameToATerminal() throws IOException {
+        String history = "JobID|JobName|State\n1|a\u009b2Jb|COMPLETED\n";
+        assertThat(run(history, "job", "1", "--format", "json").ok()).contains("\"name\":\"a\\u009B2Jb\"");
+    }
+
+    @Test
     void badInputGetsItsOwnMessage() throws IOException {
         InProcess sadvise = InProcess.offline(home);
         String history = job("1", 1, "COMPLETED", "01:00:00", "02:00:00", "cpu=1,mem=1G", "00:59:00", "900M");

@@ -1,5 +1,7 @@
 package sadvise.review.render;
 
+import static sadvise.render.JsonLine.rounded;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -199,11 +201,7 @@ public final class JobJson {
     }
 
     private void options(String field, List<Change> changes) throws IOException {
-        json.writeObjectFieldStart(field);
-        for (Change change : changes) {
-            json.writeStringField(change.option().name(), change.option().value());
-        }
-        json.writeEndObject();
+        JsonLine.options(json, field, changes.stream().map(Change::option).toList());
     }
 
     private void text(String field, String value) throws IOException {
@@ -212,9 +210,5 @@ public final class JobJson {
 
     private void size(String field, @Nullable Memory size) throws IOException {
         json.writeObjectField(field, size == null ? null : size.mib());
-    }
-
-    private static double rounded(double value) {
-        return Math.round(value * 10_000) / 10_000.0;
     }
 }

@@ -67,18 +67,11 @@ public final class JobText {
         String where = subject.isArray() || subject.lead().nodeList().isEmpty()
                 ? ""
                 : " on " + Values.excerpt(subject.lead().nodeList(), 40);
-        text.append(style.bold(style.paragraph(
-                                (subject.isArray() ? "Array " : "Job ") + subject.id()
-                                        + (run.name().isEmpty()
-                                                ? ""
-                                                : " (" + Values.excerpt(Safe.text(run.name()), 100) + ")")
-                                        + (run.user().isEmpty() ? "" : " of " + run.user()) + ": "
-                                        + (subject.state() == RunState.UNKNOWN ? "ended" : subject.state()) + where
-                                        + (run.partition().isEmpty() ? "" : " in " + run.partition()),
-                                0,
-                                2)
-                        .stripTrailing()))
-                .append('\n');
+        text.append(style.heading((subject.isArray() ? "Array " : "Job ") + subject.id()
+                + (run.name().isEmpty() ? "" : " (" + Values.excerpt(Safe.text(run.name()), 100) + ")")
+                + (run.user().isEmpty() ? "" : " of " + run.user()) + ": "
+                + (subject.state() == RunState.UNKNOWN ? "ended" : subject.state()) + where
+                + (run.partition().isEmpty() ? "" : " in " + run.partition())));
     }
 
     private void figures(Review review) {
@@ -250,9 +243,7 @@ public final class JobText {
     }
 
     private void section(String title) {
-        text.append('\n')
-                .append(style.bold(style.paragraph(title, 0, 2).stripTrailing()))
-                .append('\n');
+        text.append('\n').append(style.heading(title));
     }
 
     private void row(String label, String detail) {
@@ -261,7 +252,7 @@ public final class JobText {
     }
 
     private void note(String sentence) {
-        text.append(style.dim(style.paragraph(sentence, 2, 2).stripTrailing())).append('\n');
+        text.append(style.aside(sentence));
     }
 
     private static String padded(String label, int indent) {
