@@ -41,6 +41,9 @@ final class Times {
     }
 
     static Duration length(String option, String text) throws InputException {
+        if (!AGE.matcher(text).matches()) {
+            throw new InputException(option + " needs a length with a unit, such as 14d or 12h, not \"" + text + "\"");
+        }
         try {
             return Values.length(text);
         } catch (IllegalArgumentException e) {

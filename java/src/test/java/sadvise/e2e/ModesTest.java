@@ -131,6 +131,14 @@ class ModesTest {
     }
 
     @Test
+    void withNoJavaRetryStillSubmitsOnceAndWaits() {
+        Result result =
+                bare.run("SADVISE_JAVA=/bin/false sadvise submit --parsable --retry 2 -o /dev/null --wrap='exit 3'");
+        assertThat(result.out()).matches("\\d+\n");
+        assertThat(result.status()).isEqualTo(3);
+    }
+
+    @Test
     void retryTakesAJobThatIsKilledForMemoryThroughToSuccess() {
         bare.writeHog("growing.sh", "--mem=200M", 300, 3);
         Result result = bare.run("sadvise submit --parsable --retry 2 growing.sh");

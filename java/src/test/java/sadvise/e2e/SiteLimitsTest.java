@@ -85,6 +85,9 @@ class SiteLimitsTest {
         assertThat(ada.run("sadvise override grant " + ADA + " hard --reason 'my own leave'")
                         .err())
                 .contains("only the site's admins");
+        assertThat(admin.run("sadvise override grant " + ADA + " hard --for 14 --reason 'thesis runs'")
+                        .err())
+                .contains("--for needs a length with a unit");
         admin.run("sadvise override grant " + ADA + " hard --reason 'thesis runs'")
                 .ok();
         submit(ada, "--mem=9G").ok();
