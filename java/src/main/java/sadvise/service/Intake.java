@@ -100,6 +100,12 @@ record Intake(
         return call.resolved() != null || script == null || hasCommands();
     }
 
+    boolean isHeterogeneous() {
+        return call.component() > 0
+                || draft.command().components().size() > 1
+                || (script != null && script.components().size() > 1);
+    }
+
     boolean isTestOnly() {
         List<Option> options =
                 call.resolved() != null ? call.resolved() : draft.command().options();

@@ -61,7 +61,11 @@ record Judge(
         if (mode == Setting.Mode.OFF || !Intake.mayAdvise(intake.call(), intake.site(), intake.config())) {
             return Setting.Mode.OFF;
         }
-        if (mode == Setting.Mode.WARN || !canChange() || !intake.problems().isEmpty()) {
+        // Later components inherit memory and time, so a cut that suits one could kill the next.
+        if (mode == Setting.Mode.WARN
+                || !canChange()
+                || intake.isHeterogeneous()
+                || !intake.problems().isEmpty()) {
             return Setting.Mode.WARN;
         }
         boolean workflow = intake.draft().isFromWorkflowEngine(submission.request());

@@ -82,6 +82,14 @@ class ModesTest {
     }
 
     @Test
+    void aHeterogeneousJobIsNotChangedBecauseItsLaterComponentsWouldInheritTheChange() {
+        // No tier is suggested for a named node, so the second component is not changed on its own account.
+        plugin.write("het.sh", "#!/bin/bash\n#SBATCH --hold --mem=128G\n#SBATCH hetjob\n#SBATCH -w b1\ntrue\n");
+        String id = plugin.run("SADVISE_MODE=apply sbatch --parsable het.sh").ok();
+        assertThat(plugin.showJob(id + "+1")).containsEntry("MinMemoryNode", "128G");
+    }
+
+    @Test
     void aWorkflowEnginesJobIsChangedOnlyWhenThatIsAllowed() {
         String submit = "sbatch -J 'nf-ALIGN_(s1)' tier.sh";
         assertThat(memoryOf(plugin.runOnTerminal("SADVISE_MODE=ask " + submit).ok()))
