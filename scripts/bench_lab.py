@@ -15,6 +15,31 @@ PROJECT = Path(__file__).resolve().parent.parent
 # 128G just misses the private cluster's middle tier, so every advised submission has a finding.
 SCRIPT = "#!/bin/sh\n#SBATCH --mem=128G --time=10\ntrue\n"
 SBATCH = ["sbatch", "--parsable", "--hold", "job.sh"]
+# Jobs of ten minutes, spread evenly over the 80 days before `now`, each with a batch step.
+SACCT = r"""#!/bin/bash
+for word; do
+  case $word in
+    --delimiter=*) delimiter=${word#*=} ;;
+    --starttime=*) from=$(date -ud "${word#*=}" +%s) ;;
+    --endtime=*) to=$(date -ud "${word#*=}" +%s) ;;
+    --user=*) only=${word#*=} ;;
+  esac
+done
+exec awk -v d="$delimiter" -v from="$from" -v to="$to" -v only="$only" -v jobs=JOBS -v users=USERS -v now=NOW 'BEGIN {
+  job = "%d|%d|lab|%s|lab|compute|normal|COMPLETED|0:0|None|%d|%d|%d|600|10|1|1|1||131072M|cpu=1,mem=131072M,node=1|"
+  job = job "cpu=1,mem=131072M,node=1|09:00.000||||n1|%s|HOME|sbatch %s in%d.dat|\n"
+  step = "%d.batch|%d.batch|lab||lab|||COMPLETED|0:0||%d|%d|%d|600||1|1|1|1|||cpu=1,mem=131072M,node=1|09:00.000|%dM|"
+  step = step "cpu=00:09:00,mem=%dM||n1|batch|||\n"
+  gsub(/\|/, d, job); gsub(/\|/, d, step)
+  first = now - 80 * 86400; gap = (80 * 86400 - 3600) / jobs
+  for (i = from - 600 > first ? int((from - 600 - first) / gap) : 0; i < jobs && (t = int(first + i * gap)) < to; i++) {
+    user = only == "" ? "u" (i * 7919 % users) : only; name = i % 5 ? "task_" substr("abcdefg", i % 7 + 1, 1) ".sh" : "job.sh"
+    peak = 3000 + i * 31 % 900
+    printf job, i + 1, i + 1, user, t, t, t + 600, name, name, i
+    printf step, i + 1, i + 1, t, t, t + 600, peak, peak
+  }
+}'
+"""
 missed = []
 
 
@@ -49,9 +74,7 @@ class Login:
         plugstack = self.write("plugstack.conf", line + "\n")
         conf = (lab / "slurm/slurm.conf").read_text().replace(str(lab / "slurm/plugstack.conf"), str(plugstack))
         self.sacct_calls = self.write("sacct-calls", "")
-        self.write("bin/sacct", f'#!/bin/sh\necho >>{self.sacct_calls}\nexec {shutil.which("sacct")} "$@"\n').chmod(
-            0o755
-        )
+        self.use_real_sacct()
         self.environment = {
             "PATH": f"{self.home}/bin:{os.environ['PATH']}",
             "HOME": str(self.home),
@@ -61,6 +84,7 @@ class Login:
             "XDG_RUNTIME_DIR": f"{self.home}/run",
         }
         self.screen, self.tty = os.openpty()
+        self.screen_text = ""
         os.set_blocking(self.screen, False)
 
     def write(self, name, text):
@@ -68,6 +92,31 @@ class Login:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
         return path
+
+    def use_real_sacct(self):
+        self.write("bin/sacct", f'#!/bin/sh\necho >>{self.sacct_calls}\nexec {shutil.which("sacct")} "$@"\n').chmod(
+            0o755
+        )
+
+    def invent_history(self, jobs, users):
+        text = SACCT.replace("JOBS", str(jobs)).replace("USERS", str(users)).replace("NOW", str(int(time.time())))
+        self.write(
+            "bin/sacct",
+            text.replace("HOME", str(self.home)).replace("for word;", f"echo >>{self.sacct_calls}\nfor word;"),
+        )
+
+    def read_invented_history(self, jobs):
+        """Has this login's host read so many jobs of its own user, a fifth of them runs of job.sh."""
+        self.invent_history(jobs, 1)
+        await_that("the history is read", lambda: self.run_unpaused(SBATCH) and "judged on your" in self.screen_text)
+
+    def run_unpaused(self, command):
+        for mark in self.home.glob("run/sadvise/*.slow"):
+            mark.unlink()
+        return self.run(command)
+
+    def sadvise(self, *words):
+        subprocess.run([PROJECT / "build/bin/sadvise", *words], env=self.environment, capture_output=True, check=True)
 
     def run(self, command, **variables):
         """Gives the milliseconds from spawn to exit, and whether advice was shown."""
@@ -81,8 +130,9 @@ class Login:
         shown = b""
         with contextlib.suppress(BlockingIOError):
             shown = os.read(self.screen, 65536)
+        self.screen_text = shown.decode()
         if status != 0:
-            sys.exit(f"benchmark: {command[0]} failed: {shown.decode()}")
+            sys.exit(f"benchmark: {command[0]} failed: {self.screen_text}")
         return elapsed, b"--mem=" in shown
 
     def host(self):
@@ -117,11 +167,16 @@ class Login:
 
 
 def interleave(plain, advised, command, pairs, varied=False, **variables):
-    """Times both logins in a seeded random order. Submissions during which sacct started are kept apart."""
+    """Times both logins in a seeded random order. Submissions during which sacct started are kept apart.
+
+    A varied command names another input file, of another size, each time.
+    """
     order = random.Random(1)
     base, warm, refreshing, shown = [], [], [], 0
     for pair in range(pairs):
         for login in order.sample([plain, advised], 2):
+            if varied:
+                login.write(f"in{pair}.dat", "x" * pair)
             calls = login.sacct_calls.stat().st_size
             elapsed, advice = login.run(command + [f"in{pair}.dat"] * varied, **variables)
             shown += advice

@@ -84,6 +84,8 @@ static bool create_vm(void *library, const char *folder, bool service) {
     if (!service) {
         /* A personal host seldom lives long enough to repay the optimising compiler's time and memory. */
         add_option(&list, "-XX:TieredStopAtLevel=1", "", "");
+        /* More compiler threads take cores from its start, which a submission is waiting for. */
+        add_option(&list, "-XX:CICompilerCount=1", "", "");
         /* Most of its code runs once a submission, and would otherwise stay interpreted for hundreds of them. */
         add_option(&list, "-XX:Tier3InvocationThreshold=40", "", "");
     }

@@ -1,7 +1,6 @@
 package sadvise.cli;
 
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,14 +61,10 @@ final class LiveHistory {
 
     private static List<Run> fromSlurm(Session session, Visit own, String user, @Nullable Instant through)
             throws SlurmException {
-        List<Run> runs = new ArrayList<>();
         try (Progress progress = session.terminal().progress("reading history", 0)) {
-            new HistorySync(session.slurm(), own.store(), own.source(), own.clock(), session.terminal()::note)
-                    .read(user, through, own.site().historyWindow(), fresh -> {
-                        runs.addAll(fresh);
-                        progress.advance(fresh.size());
-                    });
+            return new HistorySync(session.slurm(), own.store(), own.source(), own.clock(), session.terminal()::note)
+                    .read(user, through, own.site().historyWindow(), () -> progress.advance(1))
+                    .runs();
         }
-        return runs;
     }
 }

@@ -49,7 +49,7 @@ public final class Rehearsal {
                 folder + "/site.toml");
         String script = Files.writeString(folder.resolve("job.sh"), SCRIPT).toString();
         command(folder, "scontrol", "echo '" + CLUSTER + "'");
-        command(folder, "sacctmgr", "");
+        command(folder, "sacctmgr", "echo 'Name|MaxWall|MaxTRES'; echo 'normal|1-00:00:00|cpu=64'");
         // The reader passes a delimiter of its own.
         command(
                 folder,
@@ -59,6 +59,8 @@ public final class Rehearsal {
         String history =
                 Files.writeString(folder.resolve("history.txt"), history()).toString();
         Files.writeString(folder.resolve("site.toml"), "[[limit]]\nname = \"memory\"\nmax_mem = \"64G\"\n");
+        // The second host finds what the first has stored.
+        submit(folder, environment, script);
         submit(folder, environment, script);
         Terminal terminal = Terminal.silent(
                 InputStream.nullInputStream(),
@@ -94,7 +96,7 @@ public final class Rehearsal {
 
     private static void submit(Path folder, Map<String, String> environment, String script) throws IOException {
         long uid = ((Number) Files.getAttribute(folder, "unix:uid")).longValue();
-        try (Service service = new Service(
+        try (Service service = Service.start(
                 new HostOptions(false, folder.resolve("site.toml")), environment, Clock.systemUTC(), line -> {})) {
             for (boolean terminal : List.of(true, false)) {
                 BridgeRehearsal.answer(

@@ -41,9 +41,10 @@ final class Client {
             Surroundings around,
             Supplier<SiteConfig> site,
             Supplier<Accounting> accounting,
-            Allowance shared) {
+            Allowance shared,
+            HeadStart headStart) {
         this.dossier = new Dossier(name, around, accounting);
-        this.refresher = new Refresher(dossier, around, site, shared);
+        this.refresher = new Refresher(dossier, around, site, shared, headStart);
         this.readAssociations = () ->
                 around.background().start("reading a user's accounts", () -> Associations.fetch(around.slurm(), name));
     }

@@ -21,13 +21,15 @@ final class Clients {
     private final Surroundings around;
     private final Supplier<SiteConfig> site;
     private final ClusterSource clusters;
+    private final HeadStart headStart;
     private final Allowance sacct = new Allowance(20, Duration.ofSeconds(1), System::nanoTime);
     private final Map<Long, Fresh<UnixUser>> accounts = new Recent<>(10 * MOST_USERS);
     private final Map<String, Client> clients = new Recent<>(MOST_USERS);
 
     private volatile boolean siteIsRead;
 
-    Clients(Surroundings around, Supplier<SiteConfig> site, ClusterSource clusters) {
+    Clients(Surroundings around, Supplier<SiteConfig> site, ClusterSource clusters, HeadStart headStart) {
+        this.headStart = headStart;
         this.around = around;
         this.site = site;
         this.clusters = clusters;
@@ -65,7 +67,7 @@ final class Clients {
             for (var idle = clients.values().iterator(); held > MOST_RUNS && idle.hasNext(); idle.remove()) {
                 held -= idle.next().dossier().size();
             }
-            client = new Client(name, around, site, this::accounting, sacct);
+            client = new Client(name, around, site, this::accounting, sacct, headStart);
             clients.put(name, client);
         }
         return client;

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.Cluster;
 import sadvise.config.SiteConfig;
@@ -19,6 +20,8 @@ final class ClusterSource {
     /** A stored copy this young is used at once by a host that has just started, while Slurm is asked again. */
     private static final Duration STORED_LIFE = Duration.ofDays(1);
 
+    private static final Duration FIRST_ANSWER = Duration.ofMillis(700);
+    private static final Duration STORE_WAIT = Duration.ofMillis(500);
     private static final String NAME = "cluster";
     private static final String SEPARATOR = "\f";
 
@@ -40,15 +43,17 @@ final class ClusterSource {
         readUnder = site;
         if (current == null || changed) {
             stopgap = file == null ? stored(STORED_LIFE) : null;
+            CompletableFuture<Duration> pause = pauseFor(around.brief() ? null : stopgap);
             current = new Fresh<>(
                     LIFE,
-                    () -> around.background()
-                            .start(
+                    () -> pause.thenCompose(wait -> around.background()
+                            .after(
+                                    wait,
                                     "reading the cluster",
                                     () -> file == null
                                             ? discover()
                                             : ClusterFiles.read(List.of(file), null)
-                                                    .cluster()));
+                                                    .cluster())));
         }
         CompletableFuture<Cluster> asked = current.get();
         if (stopgap == null || (asked.isDone() && !asked.isCompletedExceptionally())) {
@@ -60,9 +65,16 @@ final class ClusterSource {
                 .applyToEither(kept.exceptionallyCompose(none -> asked), cluster -> cluster);
     }
 
+    /** With a copy to go on, Slurm is asked only once the first answer is out, as its four commands would slow that. */
+    private static CompletableFuture<Duration> pauseFor(@Nullable CompletableFuture<Cluster> copy) {
+        return copy == null
+                ? CompletableFuture.completedFuture(Duration.ZERO)
+                : copy.handle((kept, none) -> kept == null ? Duration.ZERO : FIRST_ANSWER)
+                        .completeOnTimeout(Duration.ZERO, STORE_WAIT.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
     private Cluster discover() throws InputException {
-        Optional<Cluster> recent =
-                around.brief() ? Deadline.after(Duration.ofSeconds(1)).await(stored(LIFE)) : Optional.empty();
+        Optional<Cluster> recent = around.brief() ? Deadline.after(STORE_WAIT).await(stored(LIFE)) : Optional.empty();
         if (recent.isPresent()) {
             return recent.get();
         }
@@ -82,7 +94,8 @@ final class ClusterSource {
                 .thenApply(kept -> kept.filter(text ->
                                 text.at().isAfter(around.clock().instant().minus(life)))
                         .map(text -> text.body().split(SEPARATOR, -1))
-                        .map(parts -> new ClusterSnapshot(parts[0], parts[1], parts[2], parts[3]).toCluster())
-                        .orElseThrow());
+                        .map(parts -> new ClusterSnapshot(parts[0], parts[1], parts[2], parts[3]))
+                        .orElseThrow())
+                .thenCompose(snapshot -> around.background().start("reading the stored cluster", snapshot::toCluster));
     }
 }

@@ -38,37 +38,75 @@ public record HistorySync(Slurm slurm, Store store, String source, Clock clock, 
         return environment.getOrDefault("SLURM_CONF", "");
     }
 
+    /** One user's runs, and the time through which they were read. */
+    public record Fetched(List<Run> runs, Instant reached) {}
+
+    /** What sacct is asked for, and the time through which accounting has been read once it has answered. */
+    private record Span(Instant from, Instant to, Instant reached, boolean continues) {}
+
     /**
-     * Reads accounting since a time, and gives the time that it has now been read through. The stored mark moves only
-     * when every run has been stored, so a failure loses nothing.
+     * Reads one user's accounting and stores it. The stored mark moves only when every run has been stored, so a
+     * failure loses nothing.
      *
-     * @param user empty for all users
-     * @param through null for a first read
-     * @param fresh gets each batch of runs
+     * @param through how far it has been read; null for a first read
+     * @param progress is run for each run that arrives
      */
-    public Instant read(String user, @Nullable Instant through, Duration window, Consumer<List<Run>> fresh)
+    public Fetched read(String user, @Nullable Instant through, Duration window, Runnable progress)
             throws SlurmException {
-        return read(user, through, window, window.plus(AHEAD), fresh);
+        return keep(user, fetch(user, through, window, progress));
     }
 
-    /** The same, going no further than a slice of time from where it starts. */
-    Instant read(String user, @Nullable Instant through, Duration window, Duration slice, Consumer<List<Run>> fresh)
+    /** The first half of {@link #read}. */
+    Fetched fetch(String user, @Nullable Instant through, Duration window, Runnable progress) throws SlurmException {
+        Span span = span(through, window, window.plus(AHEAD), OWN_OVERLAP);
+        // A submission may be waiting for what is new, and advice has no use for a past run's QOS.
+        Sacct sacct = span.continues ? new Sacct(slurm).withoutQos() : new Sacct(slurm);
+        List<Run> runs = new ArrayList<>();
+        report(sacct.runs(user, span.from, span.to, run -> {
+            runs.add(run);
+            progress.run();
+        }));
+        return new Fetched(runs, span.reached);
+    }
+
+    /** The second half of {@link #read}. */
+    Fetched keep(String user, Fetched fetched) {
+        Batches batches = new Batches(new Runs(source), store, runs -> {});
+        fetched.runs.forEach(batches::add);
+        batches.finish(user, fetched.reached);
+        return fetched;
+    }
+
+    /**
+     * Reads and stores the next slice of everyone's accounting, and gives the time that it has now been read through.
+     *
+     * @param fresh gets each batch of runs
+     */
+    Instant readSite(@Nullable Instant through, Duration window, Duration slice, Consumer<List<Run>> fresh)
             throws SlurmException {
-        Instant now = clock.instant();
-        // A mark in the future means that the clock has jumped, and cannot be trusted.
-        boolean usable = through != null && through.isAfter(now.minus(window)) && !through.isAfter(now.plus(OVERLAP));
-        Instant from =
-                through != null && usable ? through.minus(user.isEmpty() ? OVERLAP : OWN_OVERLAP) : now.minus(window);
-        Instant start = through != null && usable ? through : from;
-        boolean last = !start.plus(slice).isBefore(now);
-        Instant reached = last ? now : start.plus(slice);
+        Span span = span(through, window, slice, OVERLAP);
         Batches batches = new Batches(new Runs(source), store, fresh);
-        // A submission may be waiting for what is new of its user, and advice has no use for a past run's QOS.
-        Sacct sacct = usable && !user.isEmpty() ? new Sacct(slurm).withoutQos() : new Sacct(slurm);
-        Tally tally = sacct.runs(user.isEmpty() ? null : user, from, last ? now.plus(AHEAD) : reached, batches::add);
-        batches.finish(user, reached);
+        report(new Sacct(slurm).runs(null, span.from, span.to, batches::add));
+        batches.finish("", span.reached);
+        return span.reached;
+    }
+
+    private Span span(@Nullable Instant through, Duration window, Duration slice, Duration overlap) {
+        Instant now = clock.instant();
+        Instant oldest = now.minus(window);
+        // A mark in the future means that the clock has jumped, and cannot be trusted.
+        Instant start =
+                through != null && through.isAfter(oldest) && !through.isAfter(now.plus(OVERLAP)) ? through : oldest;
+        boolean continues = start.isAfter(oldest);
+        Instant from = continues ? start.minus(overlap) : start;
+        Instant end = start.plus(slice);
+        return end.isBefore(now)
+                ? new Span(from, end, end, continues)
+                : new Span(from, now.plus(AHEAD), now, continues);
+    }
+
+    private void report(Tally tally) {
         tally.notes().forEach(note -> log.accept("sacct: " + note));
-        return reached;
     }
 
     private static final class Batches {

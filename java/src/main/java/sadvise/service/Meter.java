@@ -42,6 +42,11 @@ final class Meter {
         }
     }
 
+    /** Counts one run of a command of Slurm's. */
+    void ran(String command) {
+        sacctCalls.add(command.equals("sacct") ? 1 : 0);
+    }
+
     List<Long> latency() {
         return IntStream.range(0, latency.length()).mapToObj(latency::get).toList();
     }

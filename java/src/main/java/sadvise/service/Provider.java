@@ -14,9 +14,7 @@ public final class Provider implements ResponderProvider {
     @Override
     public Responder open(HostOptions options) {
         Clock clock = Clock.systemUTC();
-        Service service = new Service(
+        return Service.start(
                 options, System.getenv(), clock, line -> System.err.println(clock.instant() + " " + Safe.text(line)));
-        service.startUpkeep();
-        return service;
     }
 }

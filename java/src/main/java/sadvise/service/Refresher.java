@@ -41,6 +41,7 @@ final class Refresher {
     private final Supplier<SiteConfig> site;
     private final Allowance own = new Allowance(BURST, INTERVAL, System::nanoTime);
     private final Allowance shared;
+    private final HeadStart headStart;
     private final CompletableFuture<Boolean> first;
     private CompletableFuture<Boolean> latest;
     private Deadline starts;
@@ -55,7 +56,8 @@ final class Refresher {
         }
     }
 
-    Refresher(Dossier dossier, Surroundings around, Supplier<SiteConfig> site, Allowance shared) {
+    Refresher(Dossier dossier, Surroundings around, Supplier<SiteConfig> site, Allowance shared, HeadStart headStart) {
+        this.headStart = headStart;
         this.dossier = dossier;
         this.around = around;
         this.site = site;
@@ -106,7 +108,7 @@ final class Refresher {
     private void glance(Instant since, CompletableFuture<Boolean> whole) {
         List<Run> runs = new ArrayList<>();
         try {
-            around.meter().sacctCalls.increment();
+
             new Sacct(around.slurm())
                     .withoutTres()
                     .runs(dossier.user(), since, around.clock().instant().plus(STALE), runs::add);
@@ -129,14 +131,18 @@ final class Refresher {
             through = known;
             return false;
         }
-        List<Run> runs = new ArrayList<>();
-        Instant reached = around.sync().read(dossier.user(), known, site.get().historyWindow(), runs::addAll);
+        Duration window = site.get().historyWindow();
+        Optional<HistorySync.Fetched> early = through == null ? headStart.following(known) : Optional.empty();
+        HistorySync.Fetched fetched = early.isPresent()
+                ? around.sync().keep(dossier.user(), early.get())
+                : around.sync().read(dossier.user(), known, window, () -> {});
         if (through == null && known != null && !dossier.hasStoredRuns()) {
-            reached = around.sync().read(dossier.user(), null, site.get().historyWindow(), runs::addAll);
+            fetched = around.sync().read(dossier.user(), null, window, () -> {});
         }
-        dossier.add(runs);
-        through = reached;
-        around.meter().synced.set(reached);
+        dossier.add(fetched.runs());
+        through = fetched.reached();
+        around.meter().synced.set(fetched.reached());
+        headStart.leave(fetched.reached());
         return true;
     }
 }

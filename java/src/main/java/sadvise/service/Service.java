@@ -38,8 +38,16 @@ public final class Service implements Responder, Running {
     private final Instant started;
     private final Upkeep upkeep;
 
-    public Service(HostOptions options, Map<String, String> environment, Clock clock, Consumer<String> log) {
-        this(options, environment, clock, log, false);
+    /** A long-lived service, which has begun what it does unasked. */
+    public static Service start(
+            HostOptions options, Map<String, String> environment, Clock clock, Consumer<String> log) {
+        Service service = new Service(options, environment, clock, log, false);
+        if (service.forSite) {
+            service.upkeep.startForSite(service.clients, service.journal);
+        } else {
+            service.upkeep.startForOneUser(service);
+        }
+        return service;
     }
 
     /** A user's own service inside the command line, for where there is no plugin. */
@@ -54,31 +62,26 @@ public final class Service implements Responder, Running {
         StoreConfig config =
                 forSite ? SiteConfig.whereabouts(options.siteConfig()).store() : null;
         Path directory = config != null ? config.directory() : new Places(environment).state();
+        Meter meter = new Meter();
         // The login nodes of a site are one cluster, wherever each keeps its slurm.conf.
         around = new Surroundings(
-                new Slurm(environment),
+                new Slurm(environment).observed(meter::ran),
                 new Store(config != null ? config.database() : new SqliteFile(directory), clock, log),
                 forSite ? "" : HistorySync.sourceOf(environment),
                 new Background(log),
                 clock,
                 log,
-                new Meter(),
+                meter,
                 brief);
+        HeadStart headStart =
+                forSite || brief ? HeadStart.NONE : HeadStart.begin(directory, System.getProperty("user.name"), around);
+        around.store().openSoon();
         sites = new SiteWatch(options.siteConfig(), around);
         ClusterSource clusters = new ClusterSource(around);
-        clients = new Clients(around, sites::current, clusters);
+        clients = new Clients(around, sites::current, clusters, headStart);
         journal = new Journal(directory, around);
         desk = new Desk(around, sites, clusters, clients, journal, forSite);
         upkeep = new Upkeep(around, sites, clusters);
-    }
-
-    /** Starts what a long-lived host does unasked. */
-    void startUpkeep() {
-        if (forSite) {
-            upkeep.startForSite(clients, journal);
-        } else {
-            upkeep.startForOneUser(this);
-        }
     }
 
     @Override

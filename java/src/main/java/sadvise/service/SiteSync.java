@@ -58,7 +58,7 @@ final class SiteSync {
         }
         Instant through = stored.get().orElse(null);
         do {
-            through = around.sync().read("", through, window, SLICE, runs -> {
+            through = around.sync().readSite(through, window, SLICE, runs -> {
                 clients.add(runs);
                 around.store().write(turns.keep(around.clock().instant()));
             });

@@ -20,9 +20,7 @@ record Surroundings(
         Consumer<String> log,
         Meter meter,
         boolean brief) {
-    /** For one read of accounting, which it counts. */
     HistorySync sync() {
-        meter.sacctCalls.increment();
         return new HistorySync(slurm, store, source, clock, log);
     }
 }

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import sadvise.slurm.SlurmException.Kind;
 
@@ -54,19 +55,26 @@ public final class Slurm {
 
     private final Map<String, String> environment;
     private final Duration timeout;
+    private final Consumer<String> observer;
 
     public Slurm(Map<String, String> environment) {
-        this(environment, CONTROLLER_TIMEOUT);
+        this(environment, CONTROLLER_TIMEOUT, name -> {});
     }
 
-    private Slurm(Map<String, String> environment, Duration timeout) {
+    private Slurm(Map<String, String> environment, Duration timeout, Consumer<String> observer) {
         this.environment = Map.copyOf(environment);
         this.timeout = timeout;
+        this.observer = observer;
     }
 
     /** The same Slurm, for a caller that can wait longer, or less long, for each command. */
     public Slurm withTimeout(Duration other) {
-        return new Slurm(environment, other);
+        return new Slurm(environment, other, observer);
+    }
+
+    /** The same Slurm, telling an observer the name of each command as it starts. */
+    public Slurm observed(Consumer<String> other) {
+        return new Slurm(environment, timeout, other);
     }
 
     /** The output of a query. Its times are in seconds since the epoch. */
@@ -89,6 +97,7 @@ public final class Slurm {
     private <T> T execute(List<String> command, Map<String, String> variables, Reading<T> reading)
             throws SlurmException {
         String name = command.get(0);
+        observer.accept(name);
         Process process = start(command, variables);
         CompletableFuture<Boolean> late =
                 new CompletableFuture<Boolean>().completeOnTimeout(true, timeout.toMillis(), TimeUnit.MILLISECONDS);

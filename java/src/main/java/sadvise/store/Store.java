@@ -62,6 +62,12 @@ public final class Store implements AutoCloseable {
         thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
     }
 
+    /** Begins to open the database, which is otherwise left until it is first needed. */
+    @SuppressWarnings("FutureReturnValueIgnored") // attempt() reports every failure itself.
+    public void openSoon() {
+        onThread(sql -> true);
+    }
+
     /** Queues a write. When too many are waiting it is dropped: an unwritable store must not exhaust memory. */
     public void write(Write write) {
         if (pending.offer(write)) {

@@ -52,7 +52,7 @@ class HistorySyncTest {
         environment.putAll(changed);
         try (Store store = open()) {
             new HistorySync(new Slurm(environment), store, "", Clock.systemUTC(), line -> {})
-                    .read(USER, through, WINDOW, runs -> {});
+                    .read(USER, through, WINDOW, () -> {});
             return store.read(new Runs("").of(USER, 9_999)).join().stream()
                     .map(Run::id)
                     .toList();

@@ -35,7 +35,7 @@ class NaggingTest {
                 home.resolve("site.toml"),
                 "cluster = \"" + Path.of("config/cluster.toml").toAbsolutePath() + "\"");
         InstantSource source = () -> now;
-        service = new Service(
+        service = Service.start(
                 new HostOptions(false, site),
                 Map.of("HOME", home.toString(), "SLURM_CONF", "/nonexistent"),
                 source.withZone(ZoneOffset.UTC),
