@@ -75,6 +75,29 @@ class AdviceTest {
     }
 
     @Test
+    void aHostThatStartsAgainAsksSacctOnceAndReadsAllAgainIfItsStoreIsGone() {
+        try (Login shell = advised().set("SADVISE_IDLE_SECONDS", 1).set("SADVISE_REPEAT", "always")) {
+            shell.intercept("sacct", "echo >>" + shell.home() + "/calls\nexec /usr/bin/sacct \"$@\"");
+            String submit = inFolder("sbatch --test-only oversized.sh");
+            assertThat(sacctCallsOfOneHost(shell, submit, "--mem=")).isEqualTo(1);
+            assertThat(sacctCallsOfOneHost(shell, submit, "--mem=")).isEqualTo(1);
+            shell.run("rm state/sadvise/store.db*").ok();
+            assertThat(sacctCallsOfOneHost(shell, submit, "--mem=")).isEqualTo(2);
+
+            shell.set("SADVISE_MODE", "off");
+            assertThat(sacctCallsOfOneHost(shell, submit, "to start at")).isEqualTo(1);
+            assertThat(sacctCallsOfOneHost(shell, submit, "to start at")).isZero();
+        }
+    }
+
+    private static long sacctCallsOfOneHost(Login shell, String command, String expected) {
+        shell.write("calls", "");
+        assertThat(shell.runOnTerminal(command).ok()).contains(expected);
+        Shell.await("the host has ended", () -> shell.hosts().isEmpty());
+        return Long.parseLong(shell.run("wc -l <calls").ok());
+    }
+
+    @Test
     void aLostTierIsNamedWithAValueThatFitsItAndAWellSizedJobGetsNothing() {
         try (Login shell = advised()) {
             assertThat(shell.runOnTerminal("sbatch --hold --mem=128G --wrap=true")
