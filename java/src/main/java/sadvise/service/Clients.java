@@ -45,7 +45,7 @@ final class Clients {
                 .get();
     }
 
-    /** Starts on a user's history while the shim is still reading their script. */
+    /** Starts on a user's history while their groups are looked up, and the shim sizes their inputs. */
     @SuppressWarnings("FutureReturnValueIgnored") // The look-up logs its own failure.
     void prepare(long uid, boolean isHostsOwn) {
         CompletableFuture<UnixUser> account = account(uid);

@@ -10,8 +10,6 @@ import sadvise.advice.Advisor;
 import sadvise.bridge.Call;
 import sadvise.bridge.Reply;
 import sadvise.cluster.Cluster;
-import sadvise.config.Preferences;
-import sadvise.config.Setting;
 import sadvise.config.SiteConfig;
 import sadvise.config.UserConfig;
 import sadvise.estimate.Experience;
@@ -58,11 +56,6 @@ final class Desk {
         if (call.arguments().isEmpty() || (policy.limits().isEmpty() && !Intake.mayAdvise(call, site, config))) {
             return Reply.Verdict.SILENT;
         }
-        if (call.read().isEmpty()
-                && call.sized().isEmpty()
-                && Preferences.of(site, config).get(Setting.MODE) != Setting.Mode.OFF) {
-            clients.prepare(uid, !enforces);
-        }
         List<String> unread = Intake.unread(call, config);
         if (!unread.isEmpty()) {
             return new Reply.Need(unread, List.of());
@@ -75,6 +68,7 @@ final class Desk {
                         && intake.problems().isEmpty())) {
             return Reply.Verdict.SILENT;
         }
+        clients.prepare(uid, !enforces);
         Optional<List<Call.FileSize>> sizes = read.sizes(call.sized());
         if (sizes.isEmpty()) {
             return new Reply.Need(List.of(), read.inputPaths());
