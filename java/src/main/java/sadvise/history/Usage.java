@@ -22,4 +22,7 @@ public record Usage(
         @Nullable Integer gpuUtilisation,
         @Nullable Memory gpuMemory) {
     public static final Usage UNKNOWN = new Usage(null, null, null, null, null, null, null);
+
+    /** A shorter run may have used a GPU between two samples. */
+    public static final long SHORTEST_GPU_SECONDS = 120;
 }

@@ -151,15 +151,9 @@ final class NextRun {
     }
 
     private Suggestion oneNode() {
-        Demand demand = situation.demand();
-        List<Change> changes = new ArrayList<>(List.of(new Change.OfCount(Change.Count.NODES, 1)));
-        if (situation.request().ntasks() != null) {
-            changes.add(
-                    new Change.OfCount(Change.Count.NTASKS, (demand.tasks() + demand.nodes() - 1) / demand.nodes()));
-        }
         return new Suggestion(
                 Topic.NODES,
-                changes,
+                situation.toOneNode(),
                 "it worked on one node; to use the others, start the work with srun. Slurm does not see work started by ssh");
     }
 

@@ -9,6 +9,7 @@ import sadvise.estimate.DiskUse;
 import sadvise.history.Allocation;
 import sadvise.history.Run;
 import sadvise.history.RunState;
+import sadvise.history.Usage;
 import sadvise.job.Memory;
 import sadvise.job.Plural;
 import sadvise.rule.Thresholds;
@@ -20,8 +21,6 @@ public record Verdict(Kind kind, String reason) {
     private static final double BUSY_GPU = 0.5;
 
     private static final double NEXT_TO_NOTHING = 0.05;
-
-    private static final long SHORTEST_GPU_SECONDS = 120;
 
     /** The verdicts, by the words that users read. */
     public enum Kind {
@@ -107,7 +106,9 @@ public record Verdict(Kind kind, String reason) {
             return null;
         }
         Memory memory = run.usage().gpuMemory();
-        if (gpu.share() == 0 && (memory == null || memory.isZero()) && elapsed.toSeconds() >= SHORTEST_GPU_SECONDS) {
+        if (gpu.share() == 0
+                && (memory == null || memory.isZero())
+                && elapsed.toSeconds() >= Usage.SHORTEST_GPU_SECONDS) {
             return new Verdict(Kind.IDLE, "no sample shows work on a GPU");
         }
         if (gpu.isAbove(BUSY_GPU)) {

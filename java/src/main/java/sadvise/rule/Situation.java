@@ -14,6 +14,14 @@ public record Situation(Submission submission, Cluster cluster, Demand demand, T
         return new Situation(submission, cluster, Demand.of(submission.request(), cluster), tuning);
     }
 
+    /** The changes that leave the job with what it has on its first node. */
+    public List<Change> toOneNode() {
+        Change oneNode = new Change.OfCount(Change.Count.NODES, 1);
+        return request().ntasks() == null
+                ? List.of(oneNode)
+                : List.of(oneNode, new Change.OfCount(Change.Count.NTASKS, demand.tasksPerNode()));
+    }
+
     /** The same submission after following suggestions. */
     public Situation with(List<Change> changes) {
         return changes.isEmpty() ? this : of(submission.withRequest(request().with(changes)), cluster, tuning);

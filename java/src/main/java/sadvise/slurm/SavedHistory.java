@@ -35,7 +35,7 @@ public final class SavedHistory {
             Lines lines = Lines.saved(bytes);
             Table table = Table.find(lines, Field.VOCABULARY, columns).orElse(null);
             if (table == null) {
-                throw new InputException(name + whyNoTable(lines, columns));
+                throw whyNoTable(name, lines, columns);
             }
             Assembly assembly = Assembly.inAnyOrder(table.names(), jobs);
             int count = 0;
@@ -55,15 +55,27 @@ public final class SavedHistory {
         }
     }
 
-    private static String whyNoTable(Lines lines, @Nullable List<String> columns) throws IOException {
+    private static InputException whyNoTable(String name, Lines lines, @Nullable List<String> columns)
+            throws IOException {
         if (lines.peek(Table.HEAD_LINES).stream().allMatch(String::isBlank)) {
-            return " is empty";
+            return new InputException(name + " is empty");
         }
         if (columns == null) {
-            return " has no header line with JobID in it; if it is sacct output without a header, name its columns with --columns, such as --columns JobID,State,Elapsed";
+            return new NoHeaderException(
+                    name
+                            + " has no header line with JobID in it; if it is sacct output without a header, name its columns with --columns, such as --columns JobID,State,Elapsed");
         }
         return Field.VOCABULARY.isHeader(columns)
-                ? " does not have the " + columns.size() + " columns that --columns names, in that order"
-                : " has no header, so --columns must name JobID or JobIDRaw and at least one more field";
+                ? new InputException(
+                        name + " does not have the " + columns.size() + " columns that --columns names, in that order")
+                : new NoHeaderException(
+                        name + " has no header, so --columns must name JobID or JobIDRaw and at least one more field");
+    }
+
+    /** A file that may be no sacct output at all. */
+    public static final class NoHeaderException extends InputException {
+        private NoHeaderException(String message) {
+            super(message);
+        }
     }
 }

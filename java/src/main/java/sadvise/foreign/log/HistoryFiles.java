@@ -82,11 +82,10 @@ public final class HistoryFiles {
                         one.skipped() == 0 ? "" : file + ", " + one.firstProblem(),
                         one.missing(),
                         one.truncated()));
+            } catch (SavedHistory.NoHeaderException e) {
+                passedOver.add(file + " holds no history");
             } catch (InputException e) {
-                passedOver.add(
-                        String.valueOf(e.getMessage()).startsWith(file + " has no header")
-                                ? file + " holds no history"
-                                : String.valueOf(e.getMessage()));
+                passedOver.add(String.valueOf(e.getMessage()));
             }
         }
         if (all.rows() == 0) {

@@ -6,6 +6,7 @@ import java.util.function.Function;
 import sadvise.estimate.Resource;
 import sadvise.history.Run;
 import sadvise.history.RunState;
+import sadvise.history.Usage;
 import sadvise.job.Change;
 import sadvise.job.GpuRequest;
 import sadvise.job.Option;
@@ -19,9 +20,6 @@ import sadvise.rule.Topic;
 final class GpuIdle implements Rule<Past> {
     private static final int FEWEST_RUNS = 2;
     private static final int MOST_RUNS = 10;
-
-    /** Shorter runs may have used a GPU between two samples. */
-    private static final long SHORTEST_SECONDS = 120;
 
     private static final int ONE_GPU_PERCENT = 100;
 
@@ -44,7 +42,7 @@ final class GpuIdle implements Rule<Past> {
                 .filter(run -> run.state() == RunState.COMPLETED
                         && run.allocation().gpus() >= gpus
                         && run.usage().gpuUtilisation() != null
-                        && Resource.TIME.needed(run) >= SHORTEST_SECONDS)
+                        && Resource.TIME.needed(run) >= Usage.SHORTEST_GPU_SECONDS)
                 .limit(MOST_RUNS)
                 .toList();
         if (runs.size() < FEWEST_RUNS) {

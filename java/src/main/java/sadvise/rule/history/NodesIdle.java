@@ -1,12 +1,10 @@
 package sadvise.rule.history;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import sadvise.cluster.Demand;
 import sadvise.estimate.CpuUse;
-import sadvise.job.Change;
 import sadvise.rule.Finding;
 import sadvise.rule.Rule;
 import sadvise.rule.Severity;
@@ -52,17 +50,13 @@ final class NodesIdle implements Rule<Past> {
                 && script.lines().anyMatch(line -> UNSEEN_LAUNCHER.matcher(line).lookingAt())) {
             return List.of();
         }
-        List<Change> changes = new ArrayList<>(List.of(new Change.OfCount(Change.Count.NODES, 1)));
-        if (past.situation().request().ntasks() != null) {
-            changes.add(new Change.OfCount(Change.Count.NTASKS, demand.tasksPerNode()));
-        }
         return List.of(Finding.of(
                         name(),
                         Severity.WARNING,
                         Topic.NODES,
                         held + " worked on one; ask for one, or start the work with srun",
                         0.95 * (1 - 1.0 / demand.nodes()))
-                .suggesting(changes)
+                .suggesting(past.situation().toOneNode())
                 .basedOn(Phrases.basis(
                         use.runs(),
                         run -> "worked on 1 of " + run.allocation().nodes() + " nodes, " + Phrases.busy(run),
