@@ -31,6 +31,7 @@ enum {
     COMPONENTS_MAX = 128,
 
     /* The host. */
+    LOCK_WAIT_MS = 2000,
     FRAME_WAIT_MS = 2500,
     CALLS_PER_CONNECTION = 1000,
     CONNECTIONS_MAX = 768,

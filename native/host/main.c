@@ -1,4 +1,5 @@
 /* sadvised: reads its arguments and the site config, and takes its socket. */
+#include "framing/channel.h"
 #include "framing/limits.h"
 #include "framing/rendezvous.h"
 #include "host/life.h"
@@ -9,6 +10,7 @@
 #include <fcntl.h>
 #include <getopt.h>
 #include <malloc.h>
+#include <poll.h>
 #include <slurm/slurm_version.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -63,6 +65,18 @@ static void create_socket_folder(const char *socket_path) {
     }
 }
 
+/* A service that was killed while starting a command leaves its lock with that child for a moment. */
+static bool await_lock(const char *socket_path) {
+    int64_t deadline_ms = now_ms() + LOCK_WAIT_MS;
+    while (rendezvous_lock(socket_path) < 0) {
+        if (errno != EWOULDBLOCK || now_ms() >= deadline_ms) {
+            return false;
+        }
+        poll(NULL, 0, CONNECT_RETRY_MS);
+    }
+    return true;
+}
+
 /* Gives the listener, or -1. The lock stays open for life. */
 static int listen_as_service(const char *config, const char *socket_path) {
     if (!socket_path[0]) {
@@ -72,7 +86,7 @@ static int listen_as_service(const char *config, const char *socket_path) {
         return -1;
     }
     create_socket_folder(socket_path);
-    int listener = rendezvous_lock(socket_path) >= 0 ? rendezvous_listen(socket_path, 0666) : -1;
+    int listener = await_lock(socket_path) ? rendezvous_listen(socket_path, 0666) : -1;
     if (listener < 0) {
         log_line("cannot listen at %s: %s", socket_path,
                  errno == EWOULDBLOCK ? "another sadvised is serving there" : strerror(errno));

@@ -68,6 +68,14 @@ class HostServiceTest {
     }
 
     @Test
+    void waitsForALockThatAKilledServiceLeftWithItsChild() {
+        login.run("flock " + socket + ".lock sh -c 'touch held; sleep 0.7' &>/dev/null & until [ -e held ]; do :; done")
+                .ok();
+        site.startService();
+        assertThat(queryAs(OTHER_UID, socket.toString())).endsWith(OTHER_UID + " asked");
+    }
+
+    @Test
     void withTheServiceDownTheJobGoesInAndNoPersonalHostStarts() {
         site.assertUnadvised("no host answers at " + socket);
         assertThat(login.hosts()).isEmpty();

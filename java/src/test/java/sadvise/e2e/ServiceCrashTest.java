@@ -55,7 +55,7 @@ class ServiceCrashTest {
                   sleep $life
                 else
                   until=$(($(grep -c 'is on record' said) + 1 + RANDOM % 400))
-                  while goes_on && (($(grep -c 'is on record' said) < until)); do sleep 0.1; done
+                  while goes_on && kill -0 $! && (($(grep -c 'is on record' said) < until)); do sleep 0.1; done
                 fi
                 kill -KILL $!
                 wait $!
@@ -85,7 +85,7 @@ class ServiceCrashTest {
                 .results()
                 .map(match -> match.group(1))
                 .toList();
-        assertThat(acknowledged).isNotEmpty();
+        assertThat(acknowledged).as(site::log).hasSizeGreaterThan(SUBMISSIONS / 4);
         Shell.await(
                 "the spool is played", () -> site.asService("ls store/spool*").status() != 0);
         assertThat(site.asService("sadvise audit --format csv | cut -d, -f5")
