@@ -43,6 +43,10 @@ exec awk -v d="$delimiter" -v from="$from" -v to="$to" -v only="$only" -v jobs=J
 missed = []
 
 
+def heading():
+    print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}\n\n| | Measured | Target |\n|---|---|---|")
+
+
 def row(what, figure, target="", met=True):
     print(f"| {what} | {figure} | {target}{'' if met else ' (missed)'} |", flush=True)
     if not met:
@@ -208,11 +212,9 @@ def private_lab():
     private_slurm = PROJECT / "scripts/private-slurm"
     try:
         subprocess.run([private_slurm, "up", lab / "slurm"], check=True)
-        print(
-            f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}\n\n| | Measured | Target |\n|---|---|---|"
-        )
         yield lab
     finally:
+        os.chdir(PROJECT)
         stop_hosts(lab)
         subprocess.run([private_slurm, "down", lab / "slurm"], check=False)
         shutil.rmtree(lab)
