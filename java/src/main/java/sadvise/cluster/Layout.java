@@ -36,7 +36,7 @@ record Layout(int nodes, boolean nodesKnown, int tasks, int cpus, int cpusPerNod
                 gpus.count(),
                 switch (gpus.scope()) {
                     case JOB -> 1;
-                    case NODE, SOCKET -> nodes;
+                    case NODE, GRES, SOCKET -> nodes;
                     case TASK -> tasks;
                 });
     }

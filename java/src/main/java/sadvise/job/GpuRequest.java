@@ -1,13 +1,32 @@
 package sadvise.job;
 
-/** GPUs as asked for. {@code --gres=gpu} counts per node. The type is empty when any will do. */
-public record GpuRequest(Scope scope, String type, int count) {
-    /** What the count is per. */
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * GPUs as asked for.
+ *
+ * @param type empty when any will do
+ * @param otherGres what else the same {@code --gres} asks for, which a new one must repeat
+ */
+public record GpuRequest(Scope scope, String type, int count, List<String> otherGres) {
+    /** What the count is per. {@code GRES} is per node too, but neither option replaces the other. */
     public enum Scope {
         JOB,
         NODE,
+        GRES,
         SOCKET,
         TASK
+    }
+
+    public GpuRequest {
+        otherGres = List.copyOf(otherGres);
+    }
+
+    public GpuRequest(Scope scope, String type, int count) {
+        this(scope, type, count, List.of());
     }
 
     /** The option that asks for another count of the same GPUs. */
@@ -16,9 +35,22 @@ public record GpuRequest(Scope scope, String type, int count) {
         return new Change.Other(
                 switch (scope) {
                     case JOB -> new Option("gpus", value);
-                    case NODE -> new Option("gres", "gpu:" + value);
+                    case NODE -> new Option("gpus-per-node", value);
+                    case GRES ->
+                        new Option(
+                                "gres",
+                                Stream.concat(Stream.of("gpu:" + value), otherGres.stream())
+                                        .collect(Collectors.joining(",")));
                     case SOCKET -> new Option("gpus-per-socket", value);
                     case TASK -> new Option("gpus-per-task", value);
                 });
+    }
+
+    /** The option that asks for no GPU. Only {@code --gres} has one; the others must be deleted. */
+    public Optional<Change> changeToNone() {
+        return scope == Scope.GRES
+                ? Optional.of(new Change.Other(
+                        new Option("gres", otherGres.isEmpty() ? "none" : String.join(",", otherGres))))
+                : Optional.empty();
     }
 }

@@ -60,7 +60,7 @@ public record Resubmission(Request request, boolean formKnown, boolean memoryKin
         }
         if (held.gpus() > 0 && request.build().gpus() == null) {
             request.gpus(new GpuRequest(
-                    GpuRequest.Scope.NODE, "", Math.max(1, held.gpus() / Math.max(1, held.nodes()))));
+                    GpuRequest.Scope.GRES, "", Math.max(1, held.gpus() / Math.max(1, held.nodes()))));
         }
         MemoryRequest asked = typed.memory() != null ? typed.memory() : shown.memory();
         boolean byDefault = typed.memory() == null

@@ -86,10 +86,24 @@ public final class ResolvedOptions {
         return null;
     }
 
+    private static @Nullable GpuRequest gresGpus(String list) {
+        GpuRequest gpus = OptionValues.gpus(GpuRequest.Scope.GRES, OptionValues.entriesOf("gpu", list));
+        if (gpus == null) {
+            return null;
+        }
+        List<String> others = Words.split(list, ',').stream()
+                .filter(entry -> OptionValues.entriesOf("gpu", entry).isEmpty())
+                .map(entry -> entry.startsWith("gres:") || entry.startsWith("gres/")
+                        ? entry.substring("gres:".length())
+                        : entry)
+                .toList();
+        return new GpuRequest(gpus.scope(), gpus.type(), gpus.count(), others);
+    }
+
     private static @Nullable GpuRequest gpus(UnaryOperator<String> value) {
         return Stream.of(
                         OptionValues.gpus(GpuRequest.Scope.JOB, Words.split(value.apply("gpus"), ',')),
-                        OptionValues.gpus(GpuRequest.Scope.NODE, OptionValues.entriesOf("gpu", value.apply("gres"))),
+                        gresGpus(value.apply("gres")),
                         OptionValues.gpus(GpuRequest.Scope.NODE, Words.split(value.apply("gpus-per-node"), ',')),
                         OptionValues.gpus(GpuRequest.Scope.TASK, Words.split(value.apply("gpus-per-task"), ',')),
                         OptionValues.gpus(

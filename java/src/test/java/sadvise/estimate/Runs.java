@@ -211,7 +211,7 @@ public final class Runs {
                 .name(name)
                 .memory(MemoryRequest.perNode(size(memory)))
                 .time(new TimeLimit.Limited(length(limit)))
-                .gpus(gpus == 0 ? null : new GpuRequest(GpuRequest.Scope.NODE, "", gpus));
+                .gpus(gpus == 0 ? null : new GpuRequest(GpuRequest.Scope.GRES, "", gpus));
         return nodes == 1 ? request.cpusPerTask(cpus) : request.nodes(nodes).ntasks(cpus);
     }
 

@@ -25,8 +25,9 @@ class ResolvedOptionsTest {
         assertThat(of("time", "1-02:00:00").time()).isEqualTo(TimeLimit.ofMinutes(1560));
         assertThat(of("time", "UNLIMITED").time()).isEqualTo(TimeLimit.unlimited());
         assertThat(of("nodes", "2-4").maxNodes()).isEqualTo(4);
-        assertThat(of("gres", "gres:gpu:a100:2").gpus()).isEqualTo(new GpuRequest(GpuRequest.Scope.NODE, "a100", 2));
-        assertThat(of("gres", "gres/tmp:5G,gres/gpu").gpus()).isEqualTo(new GpuRequest(GpuRequest.Scope.NODE, "", 1));
+        assertThat(of("gres", "gres:gpu:a100:2").gpus()).isEqualTo(new GpuRequest(GpuRequest.Scope.GRES, "a100", 2));
+        assertThat(of("gres", "gres/tmp:5G,gres/gpu").gpus())
+                .isEqualTo(new GpuRequest(GpuRequest.Scope.GRES, "", 1, List.of("tmp:5G")));
         assertThat(of("tres-per-task", "cpu=4,gres/gpu=1").cpusPerTask()).isEqualTo(4);
         assertThat(of("array", "1-9:2,3%4").array()).isEqualTo(new ArrayRequest("1-9:2,3", 5, 4));
         assertThat(of("exclusive", "exclusive").exclusive()).isTrue();

@@ -7,9 +7,7 @@ import sadvise.estimate.Resource;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.history.Usage;
-import sadvise.job.Change;
 import sadvise.job.GpuRequest;
-import sadvise.job.Option;
 import sadvise.job.Plural;
 import sadvise.rule.Finding;
 import sadvise.rule.Rule;
@@ -63,10 +61,7 @@ final class GpuIdle implements Rule<Past> {
                             held + " never used a GPU; check that the program finds it, or ask for none",
                             0.95)
                     .basedOn(Phrases.basis(runs, fact, "no sample shows GPU work or GPU memory"));
-            return List.of(
-                    asked.scope() == GpuRequest.Scope.NODE
-                            ? finding.suggesting(List.of(new Change.Other(new Option("gres", "none"))))
-                            : finding);
+            return List.of(finding.suggesting(asked.changeToNone().stream().toList()));
         }
         if (gpus == 1 || past.demand().tasks() > 1 || busiest < ONE_GPU_AT_WORK_PERCENT || busiest > ONE_GPU_PERCENT) {
             return List.of();

@@ -2,8 +2,14 @@ package sadvise.rule.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import sadvise.estimate.Runs;
+import sadvise.job.GpuRequest;
+import sadvise.job.Option;
+import sadvise.script.ResolvedOptions;
 
 class GpuIdleTest {
     @Test
@@ -18,6 +24,24 @@ class GpuIdleTest {
         assertThat(Advised.options(Advised.only(
                         "gpu-idle", Advised.on(new Runs().gpus(98, 4).add(3)))))
                 .isEqualTo("--gres=gpu:1");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "gpus-per-node | a100:4 | 98 | --gpus-per-node=a100:1",
+                "gpus-per-node | 4 | 0 | ''",
+                "gres | gres:tmp:5G,gres:gpu:4 | 98 | --gres=gpu:1,tmp:5G",
+                "gres | tmp:5G,gpu:4 | 0 | --gres=tmp:5G"
+            })
+    void keepsTheKindOfOptionAndWhatElseItAsksFor(String option, String value, int busy, String suggested) {
+        Runs runs = new Runs().gpus(busy, 4).add(3);
+        GpuRequest asked =
+                ResolvedOptions.toRequest(List.of(new Option(option, value))).gpus();
+        assertThat(Advised.options(
+                        Advised.only("gpu-idle", Advised.on(runs, runs.request().gpus(asked)))))
+                .isEqualTo(suggested);
     }
 
     @Test
