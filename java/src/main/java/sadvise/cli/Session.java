@@ -67,8 +67,11 @@ final class Session implements AutoCloseable {
             try {
                 site = SiteConfig.load(siteFile());
             } catch (InputException e) {
-                terminal.note(e.getMessage() + " (the site config is ignored)");
                 site = SiteConfig.whereabouts(siteFile());
+                terminal.note(e.getMessage()
+                        + (site.serviceSocket() == null
+                                ? " (the site config is ignored)"
+                                : " (this command ignores the site config; the service keeps the last good one)"));
             }
         }
         return site;

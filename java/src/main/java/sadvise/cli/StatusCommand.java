@@ -16,7 +16,7 @@ import sadvise.render.StatusText;
             "  sadvise status",
             "  sadvise status --format prometheus > sadvise.prom",
             "",
-            "Exits 1 if the store or the site config is failing, and 2 if the service is down."
+            "Exits 1 if the store, the sync or the site config is failing, and 2 if the service is down."
         })
 final class StatusCommand extends Subcommand {
     enum Format {
@@ -30,13 +30,20 @@ final class StatusCommand extends Subcommand {
     @Override
     int run(Session session) throws InputException {
         Terminal terminal = session.terminal();
-        Status status = session.ask(new HostQuestions.HowItIs()).status();
+        Status status = null;
+        try {
+            status = session.ask(new HostQuestions.HowItIs()).status();
+        } finally {
+            if (status == null && format == Format.PROMETHEUS) {
+                terminal.out().print(StatusText.upForPrometheus(false));
+            }
+        }
         if (status == null) {
-            terminal.out()
-                    .print(
-                            format == Format.TEXT
-                                    ? "No host has run for you yet; your first submission starts one.\n"
-                                    : "");
+            if (format == Format.TEXT) {
+                terminal.out()
+                        .println(
+                                "No figures yet. Your first submission starts a host, which saves them a few seconds later.");
+            }
             return FINE;
         }
         Instant now = terminal.clock().instant();
@@ -45,6 +52,8 @@ final class StatusCommand extends Subcommand {
                         format == Format.TEXT
                                 ? StatusText.forPeople(status, now)
                                 : StatusText.forPrometheus(status, now));
-        return status.storeProblem().isEmpty() && status.configProblems().isEmpty() ? FINE : WARNINGS;
+        return status.storeProblem().isEmpty() && status.configProblems().isEmpty() && !status.jobsHidden()
+                ? FINE
+                : WARNINGS;
     }
 }

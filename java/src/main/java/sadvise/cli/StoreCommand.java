@@ -1,6 +1,7 @@
 package sadvise.cli;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -9,6 +10,7 @@ import sadvise.config.StoreConfig;
 import sadvise.job.InputException;
 import sadvise.job.Plural;
 import sadvise.query.HostQuestions;
+import sadvise.query.Status;
 import sadvise.render.Safe;
 import sadvise.store.SqliteFile;
 import sadvise.store.Transfer;
@@ -29,7 +31,7 @@ final class StoreCommand extends Subcommand {
     @Command(
             name = "move",
             description =
-                    "Copy this node's SQLite store into the MariaDB that the site config names. Stop the service first. The SQLite file is kept.")
+                    "Copy this node's SQLite store into the MariaDB that the site config names. Stop the service first. The SQLite file is kept under a new name.")
     static final class Move extends Subcommand {
         @Override
         int run(Session session) throws InputException {
@@ -40,18 +42,35 @@ final class StoreCommand extends Subcommand {
             }
             if (!from.exists()) {
                 throw new InputException("there is no store that you can read in " + config.directory()
-                        + "; run this as the service's account");
+                        + "; if it has not been moved already, run this as the service's account");
+            }
+            if (isInUse(from, session)) {
+                throw new InputException("the service is still writing to " + from.describe() + "; stop it first");
             }
             try {
                 long rows = Transfer.copy(from, config.database());
+                // Copied a second time, it would bring back overrides that have since been revoked.
+                Path kept = from.setAside("moved", session.terminal().clock().instant());
                 session.terminal()
                         .out()
-                        .println(Safe.text("Copied " + Plural.of(rows, "row") + " from " + from.describe() + " to "
-                                + config.database().describe() + ". Start the service again."));
+                        .println(Safe.text("Copied " + Plural.of(rows, "row") + " to "
+                                + config.database().describe() + ". Start the service again, and once it works, delete "
+                                + kept + "."));
                 return FINE;
             } catch (SQLException | IOException e) {
                 throw new InputException(
                         "the move failed, and can be run again: " + (e instanceof IOException ? e : e.getMessage()), e);
+            }
+        }
+
+        private static boolean isInUse(SqliteFile file, Session session) {
+            try {
+                Status status = session.hasService()
+                        ? session.ask(new HostQuestions.HowItIs()).status()
+                        : null;
+                return status != null && status.store().equals(file.describe());
+            } catch (InputException stopped) {
+                return false;
             }
         }
     }
@@ -59,16 +78,21 @@ final class StoreCommand extends Subcommand {
     @Command(
             name = "forget",
             description =
-                    "Delete a user's stored runs, submissions, inbox, overrides and audit entries. Under a site's service, for admins. Slurm's own accounting is not touched.")
+                    "Delete a user's stored runs, submissions, inbox, overrides and audit entries. Under a site's service, for admins. Slurm's own accounting is not touched. Exits 1 if there was nothing to delete.")
     static final class Forget extends Subcommand {
         @Parameters(paramLabel = "USER", description = "Whose records.")
         String user = "";
 
         @Override
         int run(Session session) throws InputException {
-            session.ask(new HostQuestions.Forget(user));
-            session.terminal().out().println(Safe.text("Deleted the records of " + user + "."));
-            return FINE;
+            long deleted = session.ask(new HostQuestions.Forget(user));
+            session.terminal()
+                    .out()
+                    .println(Safe.text(
+                            deleted == 0
+                                    ? "There are no records of " + user + "."
+                                    : "Deleted " + Plural.of(deleted, "record") + " of " + user + "."));
+            return deleted == 0 ? WARNINGS : FINE;
         }
     }
 }

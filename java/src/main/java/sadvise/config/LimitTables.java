@@ -35,7 +35,8 @@ final class LimitTables {
             table.report("name", "another limit is named \"" + name + "\"");
         }
         List<Bound> bounds = bounds(table);
-        if (bounds.isEmpty()) {
+        // A max_ key that is misspelt or has a bad value is reported for that.
+        if (bounds.isEmpty() && !table.hasKeyStarting("max_")) {
             table.report("name", "limit \"" + name + "\" bounds nothing; give it a max_ key or rules");
         }
         Action action = table.get("action", Values.choice(Action.class), Action.WARN);

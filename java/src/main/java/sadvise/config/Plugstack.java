@@ -32,11 +32,12 @@ public record Plugstack(
     private static final int LARGEST_FILE = 16 << 20;
 
     public static Optional<Plugstack> find(Map<String, String> environment) {
-        return slurmConf(environment).flatMap(conf -> {
-            Matcher setting = SETTING.matcher(textOf(conf));
-            return search(
-                    conf.toAbsolutePath().resolveSibling(setting.find() ? setting.group(1) : "plugstack.conf"), 0);
-        });
+        return topFile(environment).flatMap(file -> search(file, 0));
+    }
+
+    /** The line in a {@code plugstack.conf.d} beside plugstack.conf, which Slurm reads only if that is included. */
+    public static Optional<Plugstack> findDropIn(Map<String, String> environment) {
+        return topFile(environment).flatMap(file -> include(file.resolveSibling("plugstack.conf.d/*.conf"), 0));
     }
 
     /** The text of the slurm.conf that Slurm's commands read here; empty when there is none. */
@@ -54,6 +55,13 @@ public record Plugstack(
         return find(environment)
                 .map(Plugstack::config)
                 .orElseGet(() -> named.isEmpty() ? SiteConfig.USUAL_PATH : Path.of(named));
+    }
+
+    private static Optional<Path> topFile(Map<String, String> environment) {
+        return slurmConf(environment).map(conf -> {
+            Matcher setting = SETTING.matcher(textOf(conf));
+            return conf.toAbsolutePath().resolveSibling(setting.find() ? setting.group(1) : "plugstack.conf");
+        });
     }
 
     private static Optional<Path> slurmConf(Map<String, String> environment) {

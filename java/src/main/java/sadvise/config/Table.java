@@ -29,7 +29,11 @@ final class Table {
     private final List<Problem> problems;
     private final Set<String> known = new LinkedHashSet<>();
 
-    private Table(String source, TomlTable toml, int line, List<Problem> problems) {
+    /** The keys that the file's top level has asked for so far. */
+    private final Set<String> knownAbove;
+
+    private Table(String source, TomlTable toml, int line, List<Problem> problems, Set<String> knownAbove) {
+        this.knownAbove = knownAbove;
         this.source = source;
         this.toml = toml;
         this.line = line;
@@ -42,7 +46,7 @@ final class Table {
                 .limit(1)
                 .forEach(error -> problems.add(
                         new Problem(source, error.position().line(), syntaxCause(String.valueOf(error.getMessage())))));
-        return new Table(source, result, 0, problems);
+        return new Table(source, result, 0, problems, Set.of());
     }
 
     /** An empty table stands in for text that the parser cannot take. */
@@ -119,7 +123,8 @@ final class Table {
         if (value != null && !(value instanceof TomlTable)) {
             report(key, key + " must be a table, headed [" + key + "]");
         }
-        return new Table(source, value instanceof TomlTable table ? table : Toml.parse(""), lineOf(key), problems)
+        return new Table(
+                        source, value instanceof TomlTable table ? table : Toml.parse(""), lineOf(key), problems, known)
                 .read(reader);
     }
 
@@ -139,7 +144,8 @@ final class Table {
                                 source,
                                 array.getTable(i),
                                 array.inputPositionOf(i).line(),
-                                problems)
+                                problems,
+                                known)
                         .read(reader))
                 .toList();
     }
@@ -160,6 +166,10 @@ final class Table {
         return result;
     }
 
+    boolean hasKeyStarting(String start) {
+        return toml.keySet().stream().anyMatch(key -> key.startsWith(start));
+    }
+
     void report(String key, String cause) {
         problems.add(new Problem(source, lineOf(key), cause));
     }
@@ -170,6 +180,9 @@ final class Table {
     }
 
     private String hint(String key, List<String> path) {
+        if (knownAbove.contains(key)) {
+            return "; it belongs at the top of the file, above the first table";
+        }
         return Stream.of(key, path.get(path.size() - 1), path.get(0))
                 .map(word -> NearestWord.hint(word, known))
                 .filter(hint -> !hint.isEmpty())

@@ -6,6 +6,7 @@ import java.util.List;
 import sadvise.cluster.Accounting;
 import sadvise.config.SiteConfig;
 import sadvise.doctor.Diagnosis.Part;
+import sadvise.slurm.Privacy;
 import sadvise.slurm.Slurm;
 import sadvise.slurm.SlurmException;
 
@@ -72,41 +73,24 @@ final class AccountingCheck {
                 });
     }
 
-    /** It is slurmdbd.conf's PrivateData that hides jobs from sacct, and sacctmgr prints that after slurm.conf's. */
     private static Diagnosis privacy(Slurm slurm, String account) throws SlurmException {
-        String config = slurm.run(List.of("sacctmgr", "show", "config"));
-        String database = config.substring(Math.max(0, config.indexOf("SlurmDBD configuration")));
-        String hidden = SlurmFacts.values(database, "PrivateData").findFirst().orElse("");
-        if (!hidden.contains("jobs")) {
-            return Diagnosis.ok(Part.PRIVACY, "accounting hides no jobs from the service");
-        }
-        String level = slurm.run(List.of(
-                        "sacctmgr",
-                        "--noheader",
-                        "--parsable2",
-                        "show",
-                        "user",
-                        "name=" + account,
-                        "format=AdminLevel"))
-                .strip();
-        if (account.equals("root")
-                || level.matches("Operator|Administrator")
-                || SlurmFacts.values(database, "SlurmUser").anyMatch(user -> user.startsWith(account + "("))) {
-            return Diagnosis.ok(Part.PRIVACY, "jobs are private, and " + account + " may see them all");
-        }
-        if (level.isEmpty()
-                && hidden.contains("users")
-                && !List.of("root", account).contains(System.getProperty("user.name"))) {
-            return Diagnosis.note(
-                    Part.PRIVACY,
-                    "jobs and users are private; run this as root to learn whether " + account + " may see them");
-        }
-        return Diagnosis.failure(
-                Part.PRIVACY,
-                "PrivateData hides other users' jobs from " + account + ", so there is no advice from history",
-                level.isEmpty()
-                        ? "Run: sacctmgr add account sadvise && sacctmgr add user " + account
-                                + " account=sadvise adminlevel=operator"
-                        : "Run: sacctmgr modify user " + account + " set adminlevel=operator");
+        String hidden = "PrivateData hides other users' jobs from " + account + ", so there is no advice from history";
+        return switch (Privacy.of(slurm, account)) {
+            case OPEN -> Diagnosis.ok(Part.PRIVACY, "accounting hides no jobs from the service");
+            case PRIVILEGED -> Diagnosis.ok(Part.PRIVACY, "jobs are private, and " + account + " may see them all");
+            case UNKNOWN ->
+                Diagnosis.note(
+                        Part.PRIVACY,
+                        "jobs and users are private; run this as root to learn whether " + account + " may see them");
+            case HIDDEN ->
+                Diagnosis.failure(
+                        Part.PRIVACY, hidden, "Run: sacctmgr modify user " + account + " set adminlevel=operator");
+            case HIDDEN_FROM_STRANGER ->
+                Diagnosis.failure(
+                        Part.PRIVACY,
+                        hidden,
+                        "Run: sacctmgr add account sadvise && sacctmgr add user " + account
+                                + " account=sadvise adminlevel=operator");
+        };
     }
 }

@@ -1,9 +1,7 @@
 package sadvise.doctor;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +33,11 @@ final class ConfigCheck {
             Optional.ofNullable(site.cluster()).map(ConfigCheck::cluster).ifPresent(found::add);
         } catch (InputException e) {
             found.add(Diagnosis.failure(
-                    Part.CONFIG, e, "Correct the site config; \"sadvise policy check FILE\" tries a copy first."));
+                    Part.CONFIG,
+                    e,
+                    Files.isReadable(siteFile)
+                            ? "Correct the site config; \"sadvise policy check FILE\" tries a copy first."
+                            : "Have an admin run: chmod a+r " + siteFile));
         }
         found.add(user(new Places(environment).userConfig(), optIn));
         return found;
@@ -62,7 +64,7 @@ final class ConfigCheck {
                             "the site config " + file + " does not exist, so the defaults hold",
                             "Create it, or correct its path.");
         }
-        if (isPrivate(file)) {
+        if (!Rights.anyoneMayRead(file).orElse(true)) {
             return Diagnosis.warning(
                     Part.CONFIG,
                     "not everyone can read " + file + ", and those who cannot get no advice",
@@ -104,13 +106,5 @@ final class ConfigCheck {
                         Part.CONFIG,
                         config.problems().stream().map(Problem::toString).collect(Collectors.joining("\n")),
                         "Correct your config. Until then, what is wrong in it is ignored.");
-    }
-
-    private static boolean isPrivate(Path file) {
-        try {
-            return !Files.getPosixFilePermissions(file).contains(PosixFilePermission.OTHERS_READ);
-        } catch (IOException justRead) {
-            return false;
-        }
     }
 }

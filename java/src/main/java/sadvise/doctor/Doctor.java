@@ -18,7 +18,7 @@ import sadvise.slurm.Slurm;
 public final class Doctor {
     /** The records that the caller's commands use: the service's, or else the caller's own. */
     public interface Records {
-        void ask(Question<?> question) throws InputException;
+        <A> A ask(Question<A> question) throws InputException;
     }
 
     private final Map<String, String> environment;
@@ -39,7 +39,11 @@ public final class Doctor {
         List<Diagnosis> found = new ArrayList<>();
 
         SlurmFacts facts = SlurmFacts.gather(slurm, environment, found::add);
-        PluginCheck plugin = new PluginCheck(Plugstack.find(environment).orElse(null), facts, tree);
+        PluginCheck plugin = new PluginCheck(
+                Plugstack.find(environment).orElse(null),
+                Plugstack.findDropIn(environment).orElse(null),
+                facts,
+                tree);
         found.addAll(plugin.run());
         found.addAll(JavaCheck.run(site.javaHome(), tree));
         found.addAll(ConfigCheck.run(siteFile, environment));

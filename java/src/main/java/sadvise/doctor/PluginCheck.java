@@ -13,7 +13,7 @@ import sadvise.doctor.Diagnosis.Part;
 import sadvise.job.InputException;
 
 /** Whether Slurm is told to load the plugin, and can. */
-record PluginCheck(@Nullable Plugstack line, SlurmFacts slurm, Path tree) {
+record PluginCheck(@Nullable Plugstack line, @Nullable Plugstack dropIn, SlurmFacts slurm, Path tree) {
     private static final String FILTER = "cli_filter_sadvise.so";
 
     boolean isOn() {
@@ -65,7 +65,9 @@ record PluginCheck(@Nullable Plugstack line, SlurmFacts slurm, Path tree) {
                 Part.PLUGSTACK,
                 "no plugstack line loads sadvise, so sbatch gives no advice",
                 "Add this line to " + (file.startsWith("/") ? file : "plugstack.conf, beside slurm.conf")
-                        + ": optional " + library);
+                        + (dropIn == null
+                                ? ": optional " + library
+                                : ": include " + dropIn.file().resolveSibling("*.conf")));
     }
 
     private Diagnosis library(Path library, String cureIfUnreadable) {

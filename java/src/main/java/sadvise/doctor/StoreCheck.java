@@ -6,10 +6,15 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import sadvise.config.StoreConfig;
 import sadvise.doctor.Diagnosis.Part;
 import sadvise.job.InputException;
+import sadvise.query.HostQuestions;
 import sadvise.query.InboxQuestions;
+import sadvise.query.Status;
+import sadvise.store.MariaDb;
 
 /** Whether the records can be read and written. */
 final class StoreCheck {
@@ -18,34 +23,78 @@ final class StoreCheck {
     private StoreCheck() {}
 
     static List<Diagnosis> ofUser(Doctor.Records records, Path folder) {
-        return run(records, folder, folderCure(folder, "you"));
+        return run(records, folder, failure -> folderCure(folder, "you"));
     }
 
     static List<Diagnosis> ofService(Doctor.Records records, StoreConfig store) {
-        return run(
+        MariaDb shared = store.shared();
+        List<Diagnosis> found = run(
                 records,
                 store.directory(),
-                store.isShared()
-                        ? "See that MariaDB runs and has the database, that the site config's [store] names it and its user rightly, and that the service's account can read the password_file."
-                        : folderCure(store.directory(), "the service's account"));
+                failure -> shared == null
+                        ? folderCure(store.directory(), "the service's account")
+                        : databaseCure(shared, failure));
+        Path password = shared == null ? null : shared.passwordFile();
+        if (password != null && Rights.anyoneMayRead(password).orElse(false)) {
+            found.add(Diagnosis.warning(
+                    Part.STORE,
+                    "everyone can read " + password,
+                    "Give it to the service's account with chown, and run: chmod 600 " + password));
+        }
+        storeInUse(records)
+                .filter(used ->
+                        shared != null ? !used.equals(shared.describe()) : !used.startsWith(store.directory() + "/"))
+                .ifPresent(used -> found.add(Diagnosis.warning(
+                        Part.STORE,
+                        "the service still uses " + used + ", and the site config names "
+                                + store.database().describe(),
+                        shared != null && !used.startsWith("jdbc:")
+                                ? "Stop the service, run \"sadvise store move\" as its account, and start it again."
+                                : "Run \"systemctl restart sadvise\".")));
+        return found;
+    }
+
+    private static Optional<String> storeInUse(Doctor.Records records) {
+        try {
+            return Optional.ofNullable(records.ask(new HostQuestions.HowItIs()).status())
+                    .map(Status::store);
+        } catch (InputException reportedByTheWrite) {
+            return Optional.empty();
+        }
+    }
+
+    /** The failure has crossed the service's socket, so only its text is left to go by. */
+    private static String databaseCure(MariaDb database, String failure) {
+        if (failure.contains("password_file")) {
+            return "Put the password in that file, give it to the service's account with chown, and run: chmod 600 "
+                    + database.passwordFile();
+        }
+        if (failure.contains("Unknown database")) {
+            return "Run CREATE DATABASE for it in MariaDB, or correct store.url.";
+        }
+        return failure.contains("Access denied")
+                ? "Correct store.user or what is in the password_file, or GRANT that user ALL on the database, from this node."
+                : "See that MariaDB runs and answers at " + database.describe() + ".";
     }
 
     private static String folderCure(Path folder, String owner) {
         return "Make " + folder + " a folder that " + owner + " can write to, on a disk with room.";
     }
 
-    private static List<Diagnosis> run(Doctor.Records records, Path folder, String cure) {
+    private static List<Diagnosis> run(Doctor.Records records, Path folder, UnaryOperator<String> cureFor) {
         List<Diagnosis> found = new ArrayList<>();
         try {
             // A write that matches no entry.
             records.ask(new InboxQuestions.MarkRead(Instant.EPOCH, Instant.EPOCH));
             found.add(Diagnosis.ok(Part.STORE, "the store can be read and written"));
         } catch (InputException e) {
-            boolean tooNew = String.valueOf(e.getMessage()).contains("newer sadvise");
+            String failure = String.valueOf(e.getMessage());
             found.add(Diagnosis.failure(
                     Part.STORE,
                     e,
-                    tooNew ? "Install that newer sadvise again, or move the store away to start afresh." : cure));
+                    failure.contains("newer sadvise")
+                            ? "Install that newer sadvise again, or move the store away to start afresh."
+                            : cureFor.apply(failure)));
         }
         File onDisk = folder.toFile();
         if (onDisk.getTotalSpace() > 0 && onDisk.getUsableSpace() < LEAST_ROOM_BYTES) {

@@ -94,7 +94,10 @@ public record Policy(List<Limit> limits, ZoneId zone) {
                     : List.of();
             if (!excesses.isEmpty()) {
                 standing = rulings.isEmpty() ? plea.standing().get() : standing;
-                rulings.add(rule(limit, excesses, facts, plea, standing));
+                rulings.add(
+                        standing == null
+                                ? ruleBlind(limit, excesses, plea)
+                                : rule(limit, excesses, facts, plea, standing));
             }
         }
         return rulings;
@@ -114,10 +117,23 @@ public record Policy(List<Limit> limits, ZoneId zone) {
         return List.copyOf(tightest.values());
     }
 
-    private static Ruling rule(
-            Limit limit, List<Bound.Excess> excesses, Facts facts, Plea plea, @Nullable Standing record) {
+    /** The user may hold an override, and a fault of ours must not stop or shrink their job. */
+    private static Ruling ruleBlind(Limit limit, List<Bound.Excess> excesses, Plea plea) {
+        if (limit.action() == Action.WARN) {
+            return new Ruling(limit, excesses, Ruling.Result.WARNED, "");
+        }
+        return limit.action() != Action.REFUSE && plea.reason().length() >= SHORTEST_REASON
+                ? new Ruling(limit, excesses, Ruling.Result.JUSTIFIED, "")
+                : new Ruling(
+                        limit,
+                        excesses,
+                        Ruling.Result.WARNED,
+                        "Overrides cannot be read just now; otherwise, without one, " + consequence(limit.action())
+                                + ".");
+    }
+
+    private static Ruling rule(Limit limit, List<Bound.Excess> excesses, Facts facts, Plea plea, Standing standing) {
         Instant now = facts.job().submission().at();
-        Standing standing = record == null ? Standing.CLEAN : record;
         Action action = limit.action();
         String note = "";
         Limit.Escalation escalation = limit.escalation();
@@ -143,10 +159,6 @@ public record Policy(List<Limit> limits, ZoneId zone) {
         }
         if (plea.reason().length() >= SHORTEST_REASON) {
             return new Ruling(limit, excesses, Ruling.Result.JUSTIFIED, "");
-        }
-        if (record == null) {
-            // The user may hold an override, and a fault of ours must not stop or shrink their job.
-            return new Ruling(limit, excesses, Ruling.Result.WARNED, "");
         }
         if (action == Action.CAP) {
             Optional<String> obstacle = whyNotCap(excesses, facts, plea);

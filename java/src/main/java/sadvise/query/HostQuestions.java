@@ -41,14 +41,14 @@ public final class HostQuestions {
     }
 
     /** Deletes all that is stored of a user. Under a service only an admin may, since that includes the audit log. */
-    public record Forget(String user) implements Question<Boolean> {
+    public record Forget(String user) implements Question<Long> {
         @Override
-        public Class<Boolean> answerType() {
-            return Boolean.class;
+        public Class<Long> answerType() {
+            return Long.class;
         }
 
         @Override
-        public Boolean answer(Visit visit) throws InputException {
+        public Long answer(Visit visit) throws InputException {
             Running host = visit.host();
             if (host != null) {
                 visit.requireAdmin("delete a user's records");
@@ -57,10 +57,7 @@ public final class HostQuestions {
             if (user.isEmpty()) {
                 throw new InputException("name the user whose records are to be deleted");
             }
-            return visit.read(sql -> {
-                Retention.forget(user).run(sql);
-                return true;
-            });
+            return visit.read(Retention.forget(user));
         }
     }
 }

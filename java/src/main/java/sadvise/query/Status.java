@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param at when these figures were taken
  * @param synced the time up to which accounting has been read; null if it never was
+ * @param jobsHidden whether Slurm's PrivateData keeps the service from reading accounting
  * @param late answers that were ready only after their caller's deadline
  * @param latency for each of {@link #BOUNDS_MS} and then for the rest, the answers that took up to that long
  * @param storeProblem empty when the store works
@@ -20,6 +21,7 @@ public record Status(
         Instant started,
         Instant at,
         @Nullable Instant synced,
+        boolean jobsHidden,
         String store,
         String storeProblem,
         int unwritten,

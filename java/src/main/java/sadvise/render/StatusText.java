@@ -23,8 +23,9 @@ public final class StatusText {
         line(
                 text,
                 "accounting",
-                (synced == null ? "not read yet" : "read " + ago(synced, now)) + "; "
-                        + Plural.of(status.sacctCalls(), "sacct call"));
+                (synced == null ? "not read yet" : "read up to " + ago(synced, now)) + "; "
+                        + Plural.of(status.sacctCalls(), "sacct call")
+                        + (status.jobsHidden() ? "; STOPPED, because PrivateData hides other users' jobs" : ""));
         line(
                 text,
                 "store",
@@ -51,7 +52,7 @@ public final class StatusText {
 
     public static String forPrometheus(Status status, Instant now) {
         Instant synced = status.synced();
-        StringBuilder text = new StringBuilder();
+        StringBuilder text = new StringBuilder(upForPrometheus(true));
         metric(
                 text,
                 "start_time_seconds",
@@ -66,6 +67,12 @@ public final class StatusText {
                     "How long ago accounting was last read.",
                     Math.max(0, Duration.between(synced, now).toSeconds()));
         }
+        metric(
+                text,
+                "jobs_hidden",
+                "gauge",
+                "Whether PrivateData hides jobs from the service.",
+                status.jobsHidden() ? 1 : 0);
         metric(
                 text,
                 "store_up",
@@ -98,6 +105,12 @@ public final class StatusText {
         }
         return text + "sadvise_answer_seconds_sum " + plain(status.latencySum().toNanos() / 1e9)
                 + "\nsadvise_answer_seconds_count " + seen + "\n";
+    }
+
+    public static String upForPrometheus(boolean up) {
+        StringBuilder text = new StringBuilder();
+        metric(text, "up", "gauge", "Whether the host gave its figures.", up ? 1 : 0);
+        return text.toString();
     }
 
     private static void line(StringBuilder text, String label, String value) {

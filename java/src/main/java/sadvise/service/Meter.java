@@ -3,6 +3,7 @@ package sadvise.service;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
@@ -21,6 +22,7 @@ final class Meter {
     final LongAdder faults = new LongAdder();
     final LongAdder sacctCalls = new LongAdder();
     final AtomicReference<@Nullable Instant> synced = new AtomicReference<>();
+    final AtomicBoolean jobsHidden = new AtomicBoolean();
 
     private final AtomicLongArray latency = new AtomicLongArray(Status.BOUNDS_MS.size() + 1);
     private final LongAdder nanos = new LongAdder();

@@ -4,10 +4,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import sadvise.config.SiteConfig;
 import sadvise.history.Receipt;
 import sadvise.history.Run;
 import sadvise.job.InputException;
+import sadvise.slurm.Privacy;
+import sadvise.slurm.SlurmException;
 import sadvise.store.Receipts;
 import sadvise.store.Runs;
 import sadvise.store.Turns;
@@ -23,10 +26,14 @@ final class SiteSync {
     /** One query for months of a large site would pass slurmdbd's limit on a reply, and hold it up for minutes. */
     private static final Duration SLICE = Duration.ofDays(3);
 
+    /** Within the overlap, so that what was missed before a change was noticed is read afterwards. */
+    private static final Duration PRIVACY_LIFE = HistorySync.OVERLAP.dividedBy(2);
+
     private final Surroundings around;
     private final Clients clients;
     private final Turns turns = new Turns("site sync");
     private Instant followed;
+    private Deadline privacyLapses = Deadline.after(Duration.ZERO);
 
     SiteSync(Surroundings around, Clients clients) {
         this.around = around;
@@ -40,6 +47,10 @@ final class SiteSync {
     }
 
     void round(SiteConfig site) throws InputException {
+        if (jobsAreHidden()) {
+            clients.setSiteIsRead(false);
+            return;
+        }
         Instant now = around.clock().instant();
         Optional<Boolean> turn = Deadline.after(WAIT).await(around.store().read(turns.take(now, PAUSE)));
         clients.setSiteIsRead(turn.isPresent());
@@ -49,6 +60,29 @@ final class SiteSync {
         if (turn.orElse(false)) {
             read(site.historyWindow(), now);
         }
+    }
+
+    /** A read of hidden jobs would succeed with none, and move the mark past them for good. */
+    private boolean jobsAreHidden() {
+        AtomicBoolean hidden = around.meter().jobsHidden;
+        if (hidden.get() || privacyLapses.nanosLeft() == 0) {
+            privacyLapses = Deadline.after(PRIVACY_LIFE);
+            String account = System.getProperty("user.name");
+            try {
+                boolean now = Privacy.of(around.slurm(), account).hidesJobs();
+                if (hidden.getAndSet(now) != now) {
+                    around.log()
+                            .accept(
+                                    now
+                                            ? "PrivateData hides other users' jobs from " + account
+                                                    + "; accounting is not read until that is mended"
+                                            : "other users' jobs are no longer hidden");
+                }
+            } catch (SlurmException e) {
+                around.log().accept("cannot tell whether jobs are hidden: " + e.getMessage());
+            }
+        }
+        return hidden.get();
     }
 
     private void read(Duration window, Instant now) throws InputException {

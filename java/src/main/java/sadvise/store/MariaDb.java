@@ -8,6 +8,7 @@ import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.Configuration;
 import org.mariadb.jdbc.Driver;
+import sadvise.file.TextFile;
 
 /**
  * A MariaDB database, which several login nodes can share.
@@ -16,12 +17,10 @@ import org.mariadb.jdbc.Driver;
  */
 public record MariaDb(String url, String user, @Nullable Path passwordFile) implements Database {
     @Override
-    public Sql open() throws SQLException, IOException {
+    public Sql open() throws SQLException {
         Properties settings = new Properties();
         settings.setProperty("user", user);
-        settings.setProperty(
-                "password",
-                passwordFile == null ? "" : Files.readString(passwordFile).strip());
+        settings.setProperty("password", password());
         settings.setProperty("connectTimeout", "2000");
         settings.setProperty("socketTimeout", "60000");
         // Without strict mode, an overlong name is cut short and does not hold up the writes behind it.
@@ -46,5 +45,13 @@ public record MariaDb(String url, String user, @Nullable Path passwordFile) impl
     @Override
     public String describe() {
         return url.replaceFirst("\\?.*", "");
+    }
+
+    private String password() throws SQLException {
+        try {
+            return passwordFile == null ? "" : Files.readString(passwordFile).strip();
+        } catch (IOException e) {
+            throw new SQLException("cannot read the password_file " + passwordFile + ": " + TextFile.cause(e), e);
+        }
     }
 }

@@ -2,6 +2,7 @@ package sadvise.store;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.atomic.LongAdder;
 
 /** Removes what is too old to keep. */
 public final class Retention {
@@ -9,15 +10,19 @@ public final class Retention {
 
     private Retention() {}
 
-    /** Deletes all that is stored of a user. */
-    public static Store.Write forget(String user) {
-        return sql -> sql.inTransaction(same -> {
-            for (String table : Schema.TABLES) {
-                if (!table.equals("texts")) {
-                    sql.update("DELETE FROM " + table + " WHERE user = ?", user);
+    /** Deletes all that is stored of a user, and gives the number of rows. */
+    public static Store.Read<Long> forget(String user) {
+        return sql -> {
+            LongAdder rows = new LongAdder();
+            sql.inTransaction(same -> {
+                for (String table : Schema.TABLES) {
+                    if (!table.equals("texts")) {
+                        rows.add(sql.update("DELETE FROM " + table + " WHERE user = ?", user));
+                    }
                 }
-            }
-        });
+            });
+            return rows.sum();
+        };
     }
 
     public static Store.Write expire(Instant now, Duration records) {

@@ -72,10 +72,10 @@ public final class SqliteFile implements Database {
         return code == SQLiteErrorCode.SQLITE_CORRUPT.code || code == SQLiteErrorCode.SQLITE_NOTADB.code;
     }
 
-    /** Renames a corrupt store, so that what it holds can still be recovered, and gives its new name. */
-    Path setAside(Instant now) throws IOException {
+    /** Renames the store for a reason, so that what it holds can still be recovered, and gives its new name. */
+    public Path setAside(String reason, Instant now) throws IOException {
         Path file = file(isShared());
-        Path aside = Path.of(file + ".corrupt-" + now.toEpochMilli());
+        Path aside = Path.of(file + "." + reason + "-" + now.toEpochMilli());
         for (String suffix : List.of("-wal", "-shm", "-journal", "")) {
             if (Files.exists(Path.of(file + suffix))) {
                 Files.move(Path.of(file + suffix), Path.of(aside + suffix));

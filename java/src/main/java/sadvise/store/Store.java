@@ -95,7 +95,7 @@ public final class Store implements AutoCloseable {
     public CompletableFuture<Boolean> tryWrite(Write write) {
         return onThread(sql -> {
             sql.inTransaction(write);
-            problem = "";
+            noteSuccess();
             return true;
         });
     }
@@ -121,8 +121,13 @@ public final class Store implements AutoCloseable {
 
     /** Whether the database has been over one piece of work for so long that a submission need not wait for the next. */
     public boolean isStuck() {
+        return busyFor().compareTo(STUCK_AFTER) > 0;
+    }
+
+    /** How long the database has been over its present piece of work. */
+    public Duration busyFor() {
         OptionalLong since = busySince;
-        return since.isPresent() && System.nanoTime() - since.getAsLong() > STUCK_AFTER.toNanos();
+        return since.isPresent() ? Duration.ofNanos(System.nanoTime() - since.getAsLong()) : Duration.ZERO;
     }
 
     public int unwritten() {
@@ -193,6 +198,13 @@ public final class Store implements AutoCloseable {
         problem = cause;
     }
 
+    private void noteSuccess() {
+        if (!problem.isEmpty()) {
+            log.accept("the store works again");
+        }
+        problem = "";
+    }
+
     private boolean recoversFrom(SQLException failure, boolean connectionWasOld) {
         // A server closes a connection that has been idle, and a restarted one has lost it.
         boolean lost = connectionWasOld && String.valueOf(failure.getSQLState()).startsWith("08");
@@ -211,7 +223,7 @@ public final class Store implements AutoCloseable {
             }
         });
         batch.forEach(written -> pending.remove());
-        problem = "";
+        noteSuccess();
         return true;
     }
 
@@ -237,7 +249,7 @@ public final class Store implements AutoCloseable {
             return false;
         }
         try {
-            log.accept("the store is corrupt; it was set aside as " + file.setAside(clock.instant()));
+            log.accept("the store is corrupt; it was set aside as " + file.setAside("corrupt", clock.instant()));
             return true;
         } catch (IOException e) {
             log.accept("the corrupt store could not be set aside: " + e);

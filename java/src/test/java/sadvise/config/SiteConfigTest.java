@@ -33,10 +33,17 @@ class SiteConfigTest {
         escalate = { after = 3 }           | site:4: escalate needs
         until = "31/01/2027"               | site:4: until must be a date
         exempt.user = ["ada"]              | site:4: unknown key "exempt.user"; did you mean "exempt.users"?
+        service_socket = "/run/s"          | site:4: unknown key "service_socket"; it belongs at the top
         """)
     void aMistakeInALimitIsNamedWithItsLine(String line, String problem) {
         assertThatThrownBy(() -> SiteConfig.parse("site", "[[limit]]\nname = \"a\"\nmax_cpus = 4\n" + line))
                 .hasMessageStartingWith(problem);
+    }
+
+    @Test
+    void aMistakenBoundIsReportedOnce() {
+        assertThatThrownBy(() -> SiteConfig.parse("site", "[[limit]]\nname = \"a\"\nmax_mem = 256\n"))
+                .hasMessageNotContaining("bounds nothing");
     }
 
     @Test

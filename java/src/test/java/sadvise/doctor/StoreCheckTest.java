@@ -2,14 +2,22 @@ package sadvise.doctor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import sadvise.config.SiteConfig;
 import sadvise.config.StoreConfig;
+import sadvise.job.InputException;
 import sadvise.lab.PrivateSlurm;
+import sadvise.query.Question;
 import sadvise.query.Visit;
 import sadvise.store.MariaDb;
 import sadvise.store.Store;
@@ -22,11 +30,19 @@ class StoreCheckTest {
     Path folder;
 
     private Diagnosis examine(MariaDb database) {
+        return examineAll(database).get(0);
+    }
+
+    private List<Diagnosis> examineAll(MariaDb database) {
         try (Store store = new Store(database, Clock.systemUTC(), line -> {})) {
             Visit visit = new Visit("ada", false, store, "", SiteConfig.ABSENT, Clock.systemUTC(), null);
-            return StoreCheck.ofService(
-                            question -> question.answer(visit), new StoreConfig(folder, database, Duration.ofDays(1)))
-                    .get(0);
+            Doctor.Records records = new Doctor.Records() {
+                @Override
+                public <A> A ask(Question<A> question) throws InputException {
+                    return question.answer(visit);
+                }
+            };
+            return StoreCheck.ofService(records, new StoreConfig(folder, database, Duration.ofDays(1)));
         }
     }
 
@@ -40,14 +56,35 @@ class StoreCheckTest {
         Diagnosis found = examine(new MariaDb(url.replaceFirst("(//[^/]*/)\\w+", "$1never_made"), "root", null));
 
         assertThat(found.text()).contains("never_made");
-        assertThat(found.cure()).contains("MariaDB runs and has the database").doesNotContain(folder.toString());
+        assertThat(found.cure()).contains("CREATE DATABASE").doesNotContain(folder.toString());
     }
 
     @Test
     void aMissingPasswordFileIsNamed() {
         Diagnosis found = examine(new MariaDb(url, "root", folder.resolve("password")));
 
-        assertThat(found.text()).contains(folder + "/password");
-        assertThat(found.cure()).contains("password_file");
+        assertThat(found.text()).contains(folder + "/password: no such file");
+        assertThat(found.cure()).contains("Put the password in that file");
+    }
+
+    @Test
+    void aServerThatIsDownIsNotBlamedOnThePassword() throws IOException {
+        int closed;
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            closed = free.getLocalPort();
+        }
+        assertThat(examine(new MariaDb("jdbc:mariadb://127.0.0.1:" + closed + "/sadvise", "root", null))
+                        .cure())
+                .startsWith("See that MariaDB runs");
+    }
+
+    @Test
+    void aPasswordThatAnyoneCanReadIsWarnedOf() throws IOException {
+        Path password = Files.createFile(folder.resolve("password"));
+        Files.setPosixFilePermissions(password, PosixFilePermissions.fromString("rw-r--r--"));
+        assertThat(examineAll(new MariaDb(url, "root", password)))
+                .anyMatch(found -> found.text().startsWith("everyone can read"));
+        Files.setPosixFilePermissions(password, PosixFilePermissions.fromString("rw-------"));
+        assertThat(examineAll(new MariaDb(url, "root", password))).noneMatch(Diagnosis::needsAction);
     }
 }

@@ -112,6 +112,9 @@ class DoctorTest {
                 .contains("failure java: java_home is /nowhere, which holds no Java")
                 .containsPattern("failure socket: .*forbids personal hosts")
                 .containsPattern("failure store: .* => Make .*/state/sadvise a folder");
+
+        login.write("plugstack.conf.d/sadvise.conf", "optional " + PLUGIN + "\n");
+        assertThat(examine(login)).contains("plugstack.conf: include " + login.home() + "/plugstack.conf.d/*.conf");
     }
 
     @Test

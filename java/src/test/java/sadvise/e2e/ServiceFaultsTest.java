@@ -93,6 +93,36 @@ class ServiceFaultsTest {
         });
         awaitOverride("while it was down");
         Shell.awaitText("piped-meanwhile", () -> user.run("sadvise inbox --all").out());
+        assertThat(site.log()).contains("the store works again");
+    }
+
+    @Test
+    void jobsThatWereHiddenFromItAreReadOnceTheyAreNot() {
+        user.awaitEnd(user.run("sbatch --parsable -o /dev/null -J while-hidden --wrap=true")
+                .ok());
+        String url = slurm.newDatabase();
+        String select = "use " + url.substring(url.lastIndexOf('/') + 1) + "; select ";
+        site.configureShared(url, "");
+        configureAccounting("$ a PrivateData=jobs");
+        try {
+            site.start();
+            Shell.awaitText("PrivateData hides", site::log);
+            Result status = site.asService("sadvise status");
+            assertThat(status.status()).isEqualTo(1);
+            assertThat(status.out()).contains("not read yet", "STOPPED");
+            site.kill();
+        } finally {
+            configureAccounting("/^PrivateData/d");
+        }
+        site.start();
+        Shell.awaitText(
+                "while-hidden",
+                () -> slurm.shell(slurm.mariadb(select + "name from runs")).out());
+    }
+
+    private static void configureAccounting(String edit) {
+        slurm.shell("sed -i '" + edit + "' " + slurm.directory() + "/slurmdbd.conf && sacctmgr -i reconfigure")
+                .ok();
     }
 
     @Test

@@ -50,6 +50,8 @@ class SharedStoreTest {
             assertThat(there.run("sadvise inbox").ok()).contains("piped");
 
             assertThat(there.run("sadvise store forget games").err()).contains("only the site's admins");
+            assertThat(other.asService("sadvise store forget gmaes; echo $?").ok())
+                    .isEqualTo("There are no records of gmaes.\n1");
             other.asService("sadvise store forget games").ok();
             assertThat(here.run("sadvise inbox --all").ok()).isEqualTo("The inbox is empty.");
         }
@@ -62,12 +64,20 @@ class SharedStoreTest {
             site.start();
             site.asService("sadvise override grant games why --reason 'before the move'")
                     .ok();
-            site.kill();
             site.configureShared(slurm.newDatabase(), Site.JUSTIFY);
+            assertThat(site.asService("sadvise doctor").out()).contains("the service still uses", "sadvise store move");
+            assertThat(site.asService("sadvise store move").err()).contains("stop it first");
+            site.kill();
+            assertThat(site.asService("sadvise status --format prometheus").out())
+                    .contains("\nsadvise_up 0");
             assertThat(site.asService("sadvise store move").ok()).startsWith("Copied");
             site.start();
             assertThat(site.asService("sadvise status; sadvise override").ok())
                     .contains("jdbc:mariadb:", "before the move");
+
+            site.asService("sadvise override revoke games why").ok();
+            assertThat(site.asService("sadvise store move").err()).contains("moved already");
+            assertThat(site.asService("sadvise override").ok()).doesNotContain("before the move");
         }
     }
 }

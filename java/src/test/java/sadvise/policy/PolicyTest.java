@@ -176,10 +176,23 @@ class PolicyTest {
         assertThat(judge("max_mem = \"20G\"", "-n 32").get(0).summary()).startsWith("the default of 64G a node");
     }
 
-    @Test
-    void whenOverridesCannotBeReadNoReasonIsDemanded() throws InputException {
+    @ParameterizedTest
+    @CsvSource({"cap", "justify", "refuse"})
+    void whenOverridesCannotBeReadALimitOnlyWarns(String action) throws InputException {
         standing = null;
-        assertThat(result("max_cpus = 1; action = \"justify\"", "-c 2")).isEqualTo(WARNED);
+        Ruling ruling =
+                judge("max_cpus = 1; action = \"" + action + "\"", "-c 2").get(0);
+        assertThat(ruling.result()).isEqualTo(WARNED);
+        assertThat(ruling.note()).startsWith("Overrides cannot be read");
+    }
+
+    @Test
+    void warningsThatCannotBeReadAreNotCounted() throws InputException {
+        standing = null;
+        assertThat(judge("max_cpus = 1; escalate = { after = 3, to = \"refuse\" }", "-c 2")
+                        .get(0)
+                        .note())
+                .isEmpty();
     }
 
     private static Standing.Warning warning(int daysAgo) {

@@ -130,11 +130,7 @@ abstract class StoreContract {
         try (Store store = open()) {
             store.write(new Runs("").put(List.of(RUN)));
             Stream.of("ada", "bob").forEach(user -> store.write(new Inbox(user).add("subject", NOW, "advice")));
-            store.read(sql -> {
-                        Retention.forget("ada").run(sql);
-                        return true;
-                    })
-                    .join();
+            assertThat(store.read(Retention.forget("ada")).join()).isEqualTo(2);
             assertThat(store.read(new Runs("").of("ada", 10)).join()).isEmpty();
             assertThat(store.read(new Inbox("ada").list(true)).join()).isEmpty();
             assertThat(store.read(new Inbox("bob").list(true)).join()).hasSize(1);
