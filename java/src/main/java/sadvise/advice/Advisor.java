@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -73,11 +74,12 @@ public final class Advisor {
         } catch (RuntimeException e) {
             report("rule " + FromProfile.NAME, e);
         }
-        run(HistoryRules.ALL, () -> Past.of(situation, experience), muted, findings);
+        run("history", HistoryRules::suiting, () -> Past.of(situation, experience), muted, findings);
         if (!situation.cluster().nodes().isEmpty()
                 || !situation.cluster().partitions().isEmpty()) {
             run(
-                    ClusterRules.ALL,
+                    "cluster",
+                    fit -> ClusterRules.ALL,
                     () -> Fit.of(situation, experience.memoryFloor(situation.submission(), situation.demand())),
                     muted,
                     findings);
@@ -87,19 +89,24 @@ public final class Advisor {
 
     private List<Finding> onScript(ScriptContext context) {
         List<Finding> findings = new ArrayList<>();
-        run(ScriptRules.ALL, () -> context, Set.of(), findings);
+        run("script", any -> ScriptRules.ALL, () -> context, Set.of(), findings);
         return findings;
     }
 
-    private <C> void run(List<Rule<C>> rules, Supplier<C> look, Set<String> muted, List<Finding> findings) {
+    private <C> void run(
+            String kind,
+            Function<C, List<Rule<C>>> rules,
+            Supplier<C> look,
+            Set<String> muted,
+            List<Finding> findings) {
         C context;
         try {
             context = look.get();
         } catch (RuntimeException e) {
-            report("the rules beside " + rules.get(0).name(), e);
+            report("the " + kind + " rules", e);
             return;
         }
-        for (Rule<C> rule : rules) {
+        for (Rule<C> rule : rules.apply(context)) {
             try {
                 findings.addAll(muted.contains(rule.name()) ? List.of() : rule.check(context));
             } catch (RuntimeException e) {

@@ -35,7 +35,7 @@ final class SiteLimits {
                 .limitFacts(job, experience, bySite -> session.advisor().advise(bySite, experience, Set.of(), papers));
         return LimitFindings.of(policy.judge(
                 facts,
-                new Policy.Plea(Digest.of(experience.familyOf(job.submission())), reason, true, this::standing)));
+                new Policy.Plea(Digest.of(experience.familyOf(job.submission())), reason, true, true, this::standing)));
     }
 
     private Standing standing() {

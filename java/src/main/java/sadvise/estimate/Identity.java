@@ -3,6 +3,7 @@ package sadvise.estimate;
 import java.util.List;
 import java.util.Set;
 import sadvise.job.Signature;
+import sadvise.script.Signatures;
 import sadvise.script.Words;
 
 /**
@@ -63,8 +64,9 @@ record Identity(String key, String label, String stem, List<String> endWords) {
         String stem = JobNames.stem(name);
         String script = signature.script();
         if (!script.isEmpty()) {
-
-            return new Identity(scriptKey(script) + signature.shape(), Words.baseName(script), stem);
+            // Of a path with a space in it only the first word is known, and the job is named for the last.
+            boolean cutShort = Signatures.looksLikeScript(name) && !Signatures.looksLikeScript(script);
+            return new Identity(scriptKey(script) + signature.shape(), cutShort ? name : Words.baseName(script), stem);
         }
         if (SESSIONS.contains(stem) || name.startsWith("sys/dashboard")) {
             return new Identity("", name, stem);

@@ -36,10 +36,10 @@ final class Variables {
             LSB_DJOB_NUMPROC=SLURM_NTASKS LSB_MAX_NUM_PROCESSORS=SLURM_NTASKS LSB_SUB_USER=USER
             LSB_DJOB_HOSTFILE=JOB_NODEFILE LSB_DJOB_RANKFILE=JOB_NODEFILE LSB_HOSTS=JOB_HOSTS LSB_MCPU_HOSTS=JOB_HOST_SLOTS
             """);
-    private static final Pattern PBS_NAME = Pattern.compile("\\bPBS_\\w++|(?<=\\$|\\$\\{)NCPUS\\b");
+    private static final Pattern PBS_NAME = Pattern.compile("\\bPBS_\\w++|(?<=\\$|\\$\\{)(?:NCPUS|OMP_NUM_THREADS)\\b");
     private static final Pattern LSF_NAME = Pattern.compile("\\bLS[BF]?_\\w++");
     private static final Pattern ASSIGNED = Pattern.compile(
-            "(?<![\\w$])(?<!\\$\\{)((?:PBS_|LS[BF]?_|NCPUS)\\w*+)=(?!\\s?\\$\\{?\\1\\b}?(?:\"|$))|\\b(?:setenv|set|@)\\s+(\\w+)");
+            "(?<![\\w$])(?<!\\$\\{)((?:PBS_|LS[BF]?_|NCPUS|OMP_NUM_THREADS)\\w*+)=(?!\\s?\\$\\{?\\1\\b}?(?:\"|$))|\\b(?:setenv|set|@)\\s+(\\w+)");
 
     private final Source source;
     private final Translation into;
@@ -71,6 +71,15 @@ final class Variables {
     }
 
     private void plan(String name, int line, boolean assigned) {
+        if (name.equals("OMP_NUM_THREADS")) {
+            if (!assigned && !into.exports().containsKey(name)) {
+                into.remark(
+                        Remark.Kind.DIFFERS,
+                        line,
+                        "PBS Pro sets $OMP_NUM_THREADS to a chunk's ncpus, and Slurm does not; use $SLURM_CPUS_ON_NODE");
+            }
+            return;
+        }
         String own = NAMES.get(name);
         if (name.equals("PBS_NCPUS")) {
             own = into.has("cpus-per-task") ? "SLURM_CPUS_ON_NODE" : "SLURM_NTASKS";

@@ -1,5 +1,6 @@
 package sadvise.job;
 
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,9 +12,20 @@ import org.jspecify.annotations.Nullable;
  */
 public record ArrayRequest(
         String indices, int tasks, @Nullable Integer throttle) {
+    private static final Pattern INDEX = Pattern.compile("(?<![:\\d])\\d{1,9}");
+
     /** How many tasks may run at once. */
     public int width() {
         return throttle == null || throttle <= 0 ? tasks : Math.min(tasks, throttle);
+    }
+
+    /** The end of its last range, which is what the controller holds against MaxArraySize. */
+    public int highest() {
+        return INDEX.matcher(indices)
+                .results()
+                .mapToInt(index -> Integer.parseInt(index.group()))
+                .max()
+                .orElse(0);
     }
 
     /** The option that lets only so many run at once. */

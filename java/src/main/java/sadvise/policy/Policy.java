@@ -37,9 +37,15 @@ public record Policy(List<Limit> limits, ZoneId zone) {
      *
      * @param family the kind of job, which overrides are given for
      * @param canChange whether the submitting command lets options be set
+     * @param knowsHistory whether the user's past runs were in reach
      * @param standing asked for only when a limit is passed; it gives null when the record cannot be read
      */
-    public record Plea(String family, String reason, boolean canChange, Supplier<@Nullable Standing> standing) {}
+    public record Plea(
+            String family,
+            String reason,
+            boolean canChange,
+            boolean knowsHistory,
+            Supplier<@Nullable Standing> standing) {}
 
     /** The limits that can be judged without knowing a user's default account and QOS. */
     public Policy withoutAssociations() {
@@ -159,6 +165,10 @@ public record Policy(List<Limit> limits, ZoneId zone) {
         }
         if (plea.reason().length() >= SHORTEST_REASON) {
             return new Ruling(limit, excesses, Ruling.Result.JUSTIFIED, "");
+        }
+        if (!plea.knowsHistory()) {
+            // Neither what the job needs is known, nor whether it is like one that has an override.
+            return new Ruling(limit, excesses, Ruling.Result.WARNED, "");
         }
         if (action == Action.CAP) {
             Optional<String> obstacle = whyNotCap(excesses, facts, plea);

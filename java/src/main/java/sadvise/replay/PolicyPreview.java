@@ -100,7 +100,7 @@ public final class PolicyPreview {
                 policy, job, known, () -> advisor.advise(job, known, Set.of()).findings());
         warnings.removeIf(warning -> warning.at().isBefore(submission.at().minus(policy.memory())));
         List<Ruling> rulings = policy.judge(
-                facts, new Policy.Plea("", "", true, () -> new Standing(List.copyOf(warnings), List.of())));
+                facts, new Policy.Plea("", "", true, true, () -> new Standing(List.copyOf(warnings), List.of())));
         boolean stopped = rulings.stream().anyMatch(ruling -> ruling.result().stops());
         for (Ruling ruling : rulings.stream()
                 .filter(each -> each.result().stops() == stopped)

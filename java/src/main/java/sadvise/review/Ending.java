@@ -25,6 +25,9 @@ public record Ending(String step, String message) {
             1, "SIGHUP", 2, "SIGINT", 4, "SIGILL", 6, "SIGABRT", 7, "SIGBUS", 8, "SIGFPE", 9, "SIGKILL", 11, "SIGSEGV",
             13, "SIGPIPE", 15, "SIGTERM");
 
+    /** slurmd's error number for a failure to connect a job's streams, which accounting shows as a signal. */
+    private static final int NO_OUTPUT = 53;
+
     static @Nullable Ending of(JobRecord job) {
         Run run = job.run();
         Step step = culprit(job);
@@ -85,6 +88,9 @@ public record Ending(String step, String message) {
     }
 
     private static String death(Exit exit) {
+        if (exit.signal() == NO_OUTPUT) {
+            return "could not start, most likely because Slurm could not open its output file; see that the folders of --output and --error exist";
+        }
         if (exit.signal() != 0) {
             return "was killed by signal " + exit.signal()
                     + (SIGNALS.containsKey(exit.signal()) ? " (" + SIGNALS.get(exit.signal()) + ")" : "");

@@ -78,10 +78,30 @@ public final class Signatures {
         if (script == arguments.size()) {
             return new Signature("", Shape.ofArguments(List.of()), line);
         }
+        int end = endOfPath(arguments, script);
+        String shape = Shape.ofArguments(arguments.subList(end, arguments.size()));
         return new Signature(
                 PosixPaths.resolve(workDir, arguments.get(script)),
-                Shape.ofArguments(arguments.subList(script + 1, arguments.size())),
+                end == script + 1 ? shape : Digest.of(String.join(" ", arguments.subList(script + 1, end)) + shape),
                 line);
+    }
+
+    /** Whether a file's or a job's name ends as scripts' names do. */
+    public static boolean looksLikeScript(String name) {
+        return OptionScanner.looksLikeScript(name);
+    }
+
+    /**
+     * {@code DNA project/qc.sh} may be one path, or a script and its argument. Either way the later words say what is
+     * run. They go into the shape and not the path, since an argument may be a secret.
+     */
+    private static int endOfPath(List<String> arguments, int script) {
+        for (int i = script; i < arguments.size() && !arguments.get(i).matches("--?\\w.*"); i++) {
+            if (OptionScanner.looksLikeScript(arguments.get(i))) {
+                return i + 1;
+            }
+        }
+        return script + 1;
     }
 
     /** After {@code -J "two words"} the first operand is not the script, if a later word looks more like one. */

@@ -61,16 +61,21 @@ final class Clients {
     synchronized Client of(String name) {
         Client client = clients.get(name);
         if (client == null) {
-            int held = clients.values().stream()
-                    .mapToInt(each -> each.dossier().size())
-                    .sum();
-            for (var idle = clients.values().iterator(); held > MOST_RUNS && idle.hasNext(); idle.remove()) {
-                held -= idle.next().dossier().size();
-            }
+            trim();
             client = new Client(name, around, site, this::accounting, sacct, headStart);
             clients.put(name, client);
         }
         return client;
+    }
+
+    /** Drops the longest idle until the rest fit. One who is dropped is loaded again with only their newest runs. */
+    synchronized void trim() {
+        int held = clients.values().stream()
+                .mapToInt(each -> each.dossier().size())
+                .sum();
+        for (var idle = clients.values().iterator(); held > MOST_RUNS && idle.hasNext(); idle.remove()) {
+            held -= idle.next().dossier().size();
+        }
     }
 
     /** As {@link #of}, made anew if the cluster's accounting has turned out otherwise than it assumed. */

@@ -112,7 +112,7 @@ final class Desk {
                 cluster,
                 associations.isPresent() ? policy : policy.withoutAssociations(),
                 () -> journal.standing(user.name(), policy, now, time.records()),
-                true);
+                Judge.History.READ);
         return judgeAnew(client, judge, grounds, siteProblems, time);
     }
 

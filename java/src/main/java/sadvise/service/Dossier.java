@@ -69,7 +69,7 @@ final class Dossier {
         return revision.get();
     }
 
-    /** About how many runs it holds. */
+    /** About how many runs and submissions it holds. */
     int size() {
         return size.get();
     }
@@ -147,6 +147,7 @@ final class Dossier {
     /** Records a submission, without waiting. */
     void add(Receipt receipt) {
         around.store().write(new Receipts(around.source()).put(receipt));
+        size.incrementAndGet();
         learn(receipt);
     }
 

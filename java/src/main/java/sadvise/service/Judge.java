@@ -27,7 +27,6 @@ import sadvise.rule.Tuning;
  *
  * @param policy empty where limits are not enforced
  * @param standing the user's warnings and overrides, or null when they cannot be read
- * @param hasHistory whether accounting has been read for this user
  */
 record Judge(
         Advisor advisor,
@@ -36,19 +35,27 @@ record Judge(
         Cluster cluster,
         Policy policy,
         Supplier<@Nullable Standing> standing,
-        boolean hasHistory) {
+        History history) {
+
+    /** How much of the user's past is in hand. */
+    enum History {
+        READ,
+        /** What the store holds. Accounting has not yet been read for this user. */
+        STORED,
+        NONE
+    }
 
     Judge withoutLimits() {
-        return new Judge(advisor, intake, submission, cluster, Policy.NONE, standing, true);
+        return new Judge(advisor, intake, submission, cluster, Policy.NONE, standing, History.READ);
     }
 
     Judge withUnreadHistory() {
-        return new Judge(advisor, intake, submission, cluster, policy, standing, false);
+        return new Judge(advisor, intake, submission, cluster, policy, standing, History.STORED);
     }
 
-    /** For when history is out of reach. Neither a cap nor an override can then be judged, so those limits only warn. */
+    /** For when history is out of reach. Limits that cap or ask for a reason then only warn. */
     Judge withoutHistory() {
-        return new Judge(advisor, intake, submission, cluster, policy, () -> null, false);
+        return new Judge(advisor, intake, submission, cluster, policy, standing, History.NONE);
     }
 
     Preferences preferences() {
@@ -105,7 +112,7 @@ record Judge(
                         .toList());
         List<Ruling> rulings = policy.judge(
                 facts(submitted, experience),
-                new Policy.Plea(family, intake.settings().reason(), canChange(), standing));
+                new Policy.Plea(family, intake.settings().reason(), canChange(), history != History.NONE, standing));
         return new Judgement(mode, preferences, family, advice, taken, rulings, Policy.caps(rulings, submitted));
     }
 
@@ -114,7 +121,7 @@ record Judge(
         if (taken.isEmpty()) {
             return taken;
         }
-        Policy.Plea none = new Policy.Plea(family, "", false, () -> Standing.CLEAN);
+        Policy.Plea none = new Policy.Plea(family, "", false, true, () -> Standing.CLEAN);
         Function<Situation, List<Limit>> passed = each -> policy.judge(facts(each, experience), none).stream()
                 .map(Ruling::limit)
                 .toList();
@@ -129,7 +136,8 @@ record Judge(
     }
 
     private Advice advise(Situation job, Experience experience, Set<String> muted) {
-        return advisor.advise(job, experience, hasHistory ? muted : Advisor.withoutHistory(muted), intake.papers());
+        return advisor.advise(
+                job, experience, history == History.READ ? muted : Advisor.withoutHistory(muted), intake.papers());
     }
 
     private boolean canChange() {

@@ -121,8 +121,21 @@ final class Messenger {
                         .block(
                                 intake.title(),
                                 findings,
-                                judgement.asks() || !judgement.applied().isEmpty() ? "" : script,
+                                judgement.asks() || !judgement.applied().isEmpty() || !isForTheScript(findings)
+                                        ? ""
+                                        : script,
                                 false);
+    }
+
+    /** Whether editing the script would help. An option on the command line beats any directive. */
+    private boolean isForTheScript(List<Finding> findings) {
+        List<String> typed =
+                intake.draft().command().options().stream().map(Option::name).toList();
+        return findings.stream()
+                .anyMatch(finding -> finding.hasEdit()
+                        || finding.suggest().stream()
+                                .anyMatch(change ->
+                                        !typed.contains(change.option().name())));
     }
 
     /** The findings that are shown. One that a limit has taken up is left to the limit's own message. */

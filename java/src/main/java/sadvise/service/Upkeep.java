@@ -37,6 +37,7 @@ final class Upkeep {
                 sync.round(sites.current());
             }
         });
+        background.repeat(SiteSync.ROUND, SiteSync.ROUND, "dropping idle users", clients::trim);
         background.repeat(Duration.ZERO, SPOOL_PAUSE, "playing the spool", journal::replay);
         background.run(Duration.ZERO, "warming up", () -> {
             WarmUp.run(cluster(), around.clock().instant(), 300);

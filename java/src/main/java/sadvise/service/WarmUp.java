@@ -74,7 +74,13 @@ final class WarmUp {
                             intake.request(),
                             intake.draft().inputPaths().stream().map(path -> 1L).toList());
             Judgement judgement = new Judge(
-                            advisor, intake, submission, cluster, site.policy(), () -> Standing.CLEAN, true)
+                            advisor,
+                            intake,
+                            submission,
+                            cluster,
+                            site.policy(),
+                            () -> Standing.CLEAN,
+                            Judge.History.READ)
                     .judge(experience);
             said += new AdviceText(Style.PLAIN)
                             .block("", judgement.advice().findings(), "", false)

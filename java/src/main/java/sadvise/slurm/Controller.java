@@ -44,7 +44,9 @@ public final class Controller {
                     .flatMap(Optional::stream)
                     .toList();
         } catch (SlurmException e) {
-            if (String.valueOf(e.getMessage()).contains("Invalid job id")) {
+            // Of a component or a task that a job lacks, scontrol says nothing on stderr.
+            String failure = String.valueOf(e.getMessage());
+            if (failure.contains("Invalid job id") || (!id.matches("\\d+") && failure.endsWith("exit status 1"))) {
                 return List.of();
             }
             throw e;

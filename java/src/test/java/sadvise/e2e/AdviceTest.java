@@ -57,6 +57,17 @@ class AdviceTest {
     }
 
     @Test
+    void fixIsOfferedOnlyWhereTheScriptHoldsTheValue() {
+        try (Login shell = advised()) {
+            shell.write("wide.sh", "#!/bin/sh\n#SBATCH --mem=128G\ntrue\n");
+            assertThat(shell.submitUntil("sbatch --test-only wide.sh", "--mem=123G"))
+                    .contains("sadvise fix wide.sh");
+            assertThat(shell.submitUntil("sbatch --test-only --mem=127G wide.sh", "--mem=123G"))
+                    .doesNotContain("sadvise fix");
+        }
+    }
+
+    @Test
     void theVeryFirstAdvisedSbatchSuggestsLessMemoryThatStillHoldsTheJob() {
         try (Login shell = advised()) {
             String said =

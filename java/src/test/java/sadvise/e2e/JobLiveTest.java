@@ -188,6 +188,7 @@ class JobLiveTest {
 
     @Test
     void anUnknownJobAndAPrivateOneGetTheirOwnMessages() {
+        assertThat(sadvise.refusal("job", busy + "+1")).contains("there is no job");
         assertThat(sadvise.refusal("job", "9999999")).contains("there is no job 9999999 on this cluster");
 
         // Slurm hides nothing from the account that runs it, so these wrappers hide the job as it would from another.

@@ -418,6 +418,12 @@ class JobSavedTest {
                 .isEqualTo("{\"step\":\"1\",\"message\":\"step 1 (solve) was killed by signal 11 (SIGSEGV)\"}");
     }
 
+    @Test
+    void aJobWhoseOutputFolderIsMissingIsToldSo() throws IOException {
+        String history = "JobID|JobName|State|ExitCode\n1|x|FAILED|0:53\n1.batch|batch|CANCELLED|0:53\n";
+        assertThat(review(history, "1").get("ending").toString()).contains("could not open its output file");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "Priority,higher priority are ahead",

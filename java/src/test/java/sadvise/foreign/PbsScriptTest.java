@@ -35,6 +35,16 @@ class PbsScriptTest {
                 .toList();
     }
 
+    @Test
+    void saysThatSlurmDoesNotSetAThreadCountThatTheScriptReads() {
+        String head = "#!/bin/bash\n#PBS -l select=1:ncpus=4\n";
+        assertThat(remarks(read(head + "fit -t $OMP_NUM_THREADS\n"), Remark.Kind.DIFFERS))
+                .anyMatch(text -> text.contains("OMP_NUM_THREADS"));
+        assertThat(read(head + "export OMP_NUM_THREADS=4\nfit -t $OMP_NUM_THREADS\n")
+                        .remarks())
+                .noneMatch(remark -> remark.text().contains("OMP_NUM_THREADS"));
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             -l select=1:ncpus=2:mem=10gb                    | --nodes=1 --ntasks=1 --cpus-per-task=2 --mem=10G

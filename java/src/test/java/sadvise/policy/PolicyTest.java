@@ -33,6 +33,7 @@ class PolicyTest {
     private Sizing need = Sizing.NONE;
     private Standing standing = Standing.CLEAN;
     private String reason = "";
+    private boolean knowsHistory = true;
 
     private List<Ruling> judge(String limit, String options) throws InputException {
         Policy policy = SiteConfig.parse("site", "[[limit]]\nname = \"it\"\n" + limit.replace("; ", "\n"))
@@ -42,7 +43,8 @@ class PolicyTest {
                 .advise(job, new Experience(Accounting.UNKNOWN), Set.of())
                 .findings();
         return policy.judge(
-                new Facts(job, findings, need, need), new Policy.Plea("family", reason, true, () -> standing));
+                new Facts(job, findings, need, need),
+                new Policy.Plea("family", reason, true, knowsHistory, () -> standing));
     }
 
     private Ruling.Result result(String limit, String options) throws InputException {
@@ -184,6 +186,13 @@ class PolicyTest {
                 judge("max_cpus = 1; action = \"" + action + "\"", "-c 2").get(0);
         assertThat(ruling.result()).isEqualTo(WARNED);
         assertThat(ruling.note()).startsWith("Overrides cannot be read");
+    }
+
+    @Test
+    void withoutHistoryOnlyARefusalStands() throws InputException {
+        knowsHistory = false;
+        assertThat(result("max_cpus = 1; action = \"cap\"", "-c 2")).isEqualTo(WARNED);
+        assertThat(result("max_cpus = 1; action = \"refuse\"", "-c 2")).isEqualTo(Ruling.Result.REFUSED);
     }
 
     @Test

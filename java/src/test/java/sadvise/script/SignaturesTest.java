@@ -28,6 +28,15 @@ class SignaturesTest {
     }
 
     @Test
+    void tellsApartScriptsWhosePathsHaveSpacesAndKeepsNoLaterWord() {
+        Signature qc = typed("sbatch", "DNA project - old/qc.sh", "a.fq");
+        assertThat(typed("sbatch", "DNA project - old/qc.sh", "b.fq").shape()).isEqualTo(qc.shape());
+        assertThat(typed("sbatch", "DNA project - old/assemble.sh", "a.fq").shape())
+                .isNotEqualTo(qc.shape());
+        assertThat(typed("sbatch", "runner", "hunter2", "fit.py").toString()).doesNotContain("hunter2");
+    }
+
+    @Test
     void followsChdirAsAccountingDoes() {
         assertThat(Signatures.of(List.of("sbatch", "-D", "run", "job.sh"), "/home/ada"))
                 .isEqualTo(Signatures.ofSubmitLine("sbatch -D run job.sh", "/home/ada/run"));

@@ -12,6 +12,7 @@ import sadvise.cluster.NodeGroup;
 import sadvise.cluster.NodeNeed;
 import sadvise.cluster.Offer;
 import sadvise.cluster.Qos;
+import sadvise.job.ArrayRequest;
 import sadvise.job.Change;
 import sadvise.job.Durations;
 import sadvise.job.Memory;
@@ -27,13 +28,25 @@ import sadvise.rule.Topic;
  */
 record Obstacle(Topic topic, String message, @Nullable Change limit) {
 
-    /** The obstacles to a request that may run in one partition at most: its time, and the first that its size meets. */
+    /** The obstacles to a request that may run in one partition at most: its time, the first that its size meets, and its array. */
     static List<Obstacle> find(Fit fit) {
         Optional<Limits> limits = fit.offer().limits().stream().findFirst();
         Optional<Obstacle> size = inNodes(fit).or(() -> limits.flatMap(each -> inLimits(fit, each)));
-        return Stream.of(limits.flatMap(each -> inTime(fit.situation().request(), each)), size)
+        return Stream.of(limits.flatMap(each -> inTime(fit.situation().request(), each)), size, inArray(fit))
                 .flatMap(Optional::stream)
                 .toList();
+    }
+
+    private static Optional<Obstacle> inArray(Fit fit) {
+        ArrayRequest array = fit.situation().request().array();
+        Integer size = fit.situation().cluster().scheduling().maxArraySize();
+        return array == null || size == null || size < 1 || array.highest() < size
+                ? Optional.empty()
+                : of(
+                        Topic.ARRAY,
+                        "index " + array.highest() + " is over the " + (size - 1)
+                                + " that the cluster's MaxArraySize allows; give each task several inputs, or submit several arrays",
+                        null);
     }
 
     private static Optional<Obstacle> inTime(Request request, Limits limits) {

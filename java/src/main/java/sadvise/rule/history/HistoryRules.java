@@ -18,5 +18,12 @@ public final class HistoryRules {
             new IoBound(),
             new FirstRunLarge());
 
+    private static final List<Rule<Past>> ON_KILLS = List.of(new MemOom(), new TimeTimeout());
+
     private HistoryRules() {}
+
+    /** The components of a heterogeneous job share one family, in which what one used says nothing of another. */
+    public static List<Rule<Past>> suiting(Past past) {
+        return past.recent().stream().anyMatch(run -> run.id().contains("+")) ? ON_KILLS : ALL;
+    }
 }

@@ -10,7 +10,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import sadvise.cluster.Cluster;
+import sadvise.cluster.MemoryPolicy;
 import sadvise.cluster.Qos;
+import sadvise.cluster.Scheduling;
 import sadvise.job.User;
 import sadvise.lab.Examples;
 import sadvise.rule.Finding;
@@ -66,6 +68,17 @@ class RequestUnfitTest {
     void suggestsTheLimitOrAPartitionThatFits(String options, String suggestion) {
         assertThat(check(options)).singleElement().extracting(Finding::severity).isEqualTo(Severity.ERROR);
         assertThat(Examples.suggested(check(options))).isEqualTo(suggestion);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1-5000%10,1", "1001,1", "0-1000%2000,0", "'1-9:2000,7',0"})
+    void holdsAnArraysLastIndexAgainstMaxArraySize(String array, int findings) {
+        Scheduling scheduling = new Scheduling(MemoryPolicy.NONE, true, false, 1001);
+        Cluster cluster =
+                new Cluster("", CLUSTER.nodes(), CLUSTER.partitions(), List.of(), scheduling, CLUSTER.accounting());
+        assertThat(check(cluster, User.named("ada"), "--array=" + array))
+                .hasSize(findings)
+                .allMatch(finding -> finding.message().contains("over the 1000"));
     }
 
     @Test

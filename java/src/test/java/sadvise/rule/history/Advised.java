@@ -66,7 +66,7 @@ final class Advised {
 
     static List<Finding> on(Experience experience, Submission submission, Cluster cluster, Caution caution) {
         Past past = Past.of(Situation.of(submission, cluster, new Tuning(caution, Thresholds.DEFAULT)), experience);
-        return HistoryRules.ALL.stream()
+        return HistoryRules.suiting(past).stream()
                 .flatMap(rule -> rule.check(past).stream())
                 .toList();
     }
