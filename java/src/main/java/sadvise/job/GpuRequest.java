@@ -1,6 +1,7 @@
 package sadvise.job;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -18,7 +19,11 @@ public record GpuRequest(Scope scope, String type, int count, List<String> other
         NODE,
         GRES,
         SOCKET,
-        TASK
+        TASK;
+
+        public String label() {
+            return (this == GRES ? NODE : this).name().toLowerCase(Locale.ROOT);
+        }
     }
 
     public GpuRequest {

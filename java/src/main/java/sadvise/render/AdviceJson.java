@@ -3,7 +3,6 @@ package sadvise.render;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.ArrayRequest;
 import sadvise.job.Change;
@@ -99,8 +98,7 @@ public final class AdviceJson {
         json.writeObjectField("ntasks_per_node", request.ntasksPerNode());
         json.writeObjectField("cpus_per_task", request.cpusPerTask());
         json.writeObjectField("gpus", gpus == null ? null : gpus.count());
-        json.writeObjectField(
-                "gpus_per", gpus == null ? null : gpus.scope().name().toLowerCase(Locale.ROOT));
+        json.writeObjectField("gpus_per", gpus == null ? null : gpus.scope().label());
         json.writeObjectField("gpu_type", gpus == null ? null : orNull(gpus.type()));
         json.writeObjectField("array", array == null ? null : array.indices());
         json.writeObjectField("array_tasks", array == null ? null : array.tasks());
