@@ -49,7 +49,7 @@ class EstimateLiveTest {
             shell.write("load.sh", """
                     #!/bin/sh
                     #SBATCH --mem=3G --time=5
-                    python3 -c 'import os, sys, time; held = b"x" * (10 * os.path.getsize(sys.argv[1])); time.sleep(6)' "$1"
+                    perl -e '$held = "x"; $held x= 10 * -s $ARGV[0]; sleep 6' "$1"
                     """);
             shell.run(
                             "truncate -s 5M a.dat; truncate -s 20M b.dat; truncate -s 50M c.dat; truncate -s 6M small.dat; truncate -s 60M large.dat")

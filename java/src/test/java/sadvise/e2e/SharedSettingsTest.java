@@ -37,7 +37,8 @@ class SharedSettingsTest {
                 .ok();
         shell.write(
                 "config/sadvise/config.toml", "mode = \"apply\"\nrepeat = \"always\"\nprofiles = [\"~/lab.toml\"]\n");
-        shell.write("fold.sh", "#!/bin/bash\n#SBATCH --hold --mem=100M --time=10\ntrue\n");
+        // A script with the body of another test's would be taken for a copy of it, and judged on its runs.
+        shell.write("fold.sh", "#!/bin/bash\n#SBATCH --hold --mem=100M --time=10\necho folding\n");
 
         assertThat(shell.run("COLUMNS=200 sadvise check fold.sh").out())
                 .contains("1 run in the profile lab.toml took up to 0:40:00", "--time=1:00:00");
