@@ -166,13 +166,6 @@ final class DirectiveIgnored implements ScriptRule {
                 edits.add(new Edit(context.lines().span(line.line()), line.directive()));
             }
         }
-        int before =
-                Sbatch.read(context.text(), "", List.of(), Map.of()).problems().size();
-        return Sbatch.read(Edit.apply(context.text(), edits), "", List.of(), Map.of())
-                                .problems()
-                                .size()
-                        > before
-                ? List.of()
-                : edits;
+        return context.unlessRefused(edits);
     }
 }

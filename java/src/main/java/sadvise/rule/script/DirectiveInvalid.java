@@ -77,7 +77,8 @@ final class DirectiveInvalid implements ScriptRule {
         String message =
                 "the script's lines end in a bare CR, so sbatch sees no directive; save it with Unix line ends";
         return Optional.of(new Diagnosis(
-                Finding.of(name(), Severity.WARNING, Topic.SCRIPT, message, 1).atLine(1), edits));
+                Finding.of(name(), Severity.WARNING, Topic.SCRIPT, message, 1).atLine(1),
+                context.unlessRefused(edits)));
     }
 
     private static boolean isInForce(Setting setting, ScriptContext context) {

@@ -1,6 +1,7 @@
 package sadvise.rule.script;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,7 @@ import sadvise.cluster.NodeGroup;
 import sadvise.cluster.Offer;
 import sadvise.job.Request;
 import sadvise.rule.Situation;
+import sadvise.script.Edit;
 import sadvise.script.Lines;
 import sadvise.script.Origin;
 import sadvise.script.Problem;
@@ -125,5 +127,14 @@ public final class ScriptContext {
         return nodes.isEmpty()
                 ? cpus <= CPUS_OF_A_LARGE_NODE
                 : nodes.stream().anyMatch(group -> group.cpus() == 0 || group.cpus() >= cpus);
+    }
+
+    /** The edits, or none if they would bring directives into force that sbatch refuses. */
+    List<Edit> unlessRefused(List<Edit> edits) {
+        return problemsIn(Edit.apply(text(), edits)) > problemsIn(text()) ? List.of() : edits;
+    }
+
+    private static int problemsIn(String script) {
+        return Sbatch.read(script, "", List.of(), Map.of()).problems().size();
     }
 }

@@ -143,6 +143,11 @@ class FixerTest {
     }
 
     @Test
+    void leavesOldMacLineEndsThatHideADirectiveWhichSbatchWouldRefuse() {
+        ScriptFuzzer.check("#!/bin/sh\r#SBATCH stray\rtrue\r");
+    }
+
+    @Test
     void doesNotWriteGresBesideGpusPerNode() {
         String text = Scripts.script("#SBATCH --gpus-per-node=4¶fit");
         Finding idle = Finding.of(
