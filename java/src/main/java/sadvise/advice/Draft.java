@@ -54,7 +54,7 @@ public record Draft(
                 user,
                 at,
                 named,
-                Signatures.ofSubmitLine(String.join(" ", argv), jobDir()),
+                Signatures.ofSubmission(command, argv, jobDir()),
                 jobDir(),
                 scriptText,
                 scriptText == null ? "" : ScriptBody.digest(scriptText),

@@ -13,6 +13,8 @@ public record AuditEvent(Instant at, String user, Kind kind, String limit, Strin
         REFUSED,
         /** A job was let through on a reason, given then or earlier. */
         OVERRIDDEN,
+        /** Let through because the user's overrides or history could not be read. */
+        UNENFORCED,
         /** An admin gave an override. */
         GRANTED,
         REVOKED;

@@ -134,8 +134,7 @@ public record Policy(List<Limit> limits, ZoneId zone) {
                         limit,
                         excesses,
                         Ruling.Result.WARNED,
-                        "Overrides cannot be read just now; otherwise, without one, " + consequence(limit.action())
-                                + ".");
+                        "Overrides cannot be read just now, so this job goes in as it is.");
     }
 
     private static Ruling rule(Limit limit, List<Bound.Excess> excesses, Facts facts, Plea plea, Standing standing) {

@@ -26,6 +26,11 @@ public record Ruling(Limit limit, List<Bound.Excess> excesses, Result result, St
         }
     }
 
+    /** Whether a fault of ours let the job past a limit that does more than warn. */
+    public boolean isUnenforced() {
+        return result == Result.WARNED && limit.action() != Action.WARN;
+    }
+
     public List<Change> passing() {
         return excesses.stream()
                 .flatMap(excess -> excess.passing().stream())

@@ -56,6 +56,21 @@ public final class Signatures {
         return ofSubmitLine(String.join(" ", argv), PosixPaths.resolve(workDir, chdir));
     }
 
+    /**
+     * For a submission, whose script is known. Where accounting cannot tell where that path ends, its runs would pass for
+     * those of every path with the same first word. So this then differs from accounting's, and only a receipt links the two.
+     */
+    public static Signature ofSubmission(SubmitCommand command, List<String> argv, String jobDir) {
+        Signature recorded = ofSubmitLine(String.join(" ", argv), jobDir);
+        List<String> path = Words.split(command.command());
+        return recorded.script().isEmpty() || path.size() < 2 || endOfPath(path, 0) == path.size()
+                ? recorded
+                : new Signature(
+                        PosixPaths.resolve(jobDir, command.command()),
+                        Shape.ofArguments(command.arguments()),
+                        recorded.lineDigest());
+    }
+
     /** For accounting's {@code SubmitLine} and {@code WorkDir}. */
     public static Signature ofSubmitLine(String submitLine, String workDir) {
         List<String> words = Words.split(submitLine);

@@ -32,11 +32,12 @@ final class AuditTrail {
         List<Waiver> waivers = new ArrayList<>();
         for (Ruling ruling : judgement.rulings()) {
             Limit limit = ruling.limit();
-            if (ruling.result().stops() != judgement.stops() || (ruling.result() == Ruling.Result.WARNED && !shown)) {
+            if (ruling.result().stops() != judgement.stops()
+                    || (ruling.result() == Ruling.Result.WARNED && !shown && !ruling.isUnenforced())) {
                 continue;
             }
             AuditEvent.Kind kind = switch (ruling.result()) {
-                case WARNED -> AuditEvent.Kind.WARNED;
+                case WARNED -> ruling.isUnenforced() ? AuditEvent.Kind.UNENFORCED : AuditEvent.Kind.WARNED;
                 case CAPPED -> AuditEvent.Kind.CAPPED;
                 case JUSTIFIED, WAIVED -> AuditEvent.Kind.OVERRIDDEN;
                 case NEEDS_REASON, REFUSED -> AuditEvent.Kind.REFUSED;

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import sadvise.cluster.Demand;
 import sadvise.config.Preferences;
 import sadvise.config.Setting;
+import sadvise.job.ArrayRequest;
 import sadvise.job.Digest;
 import sadvise.job.Option;
 import sadvise.policy.Bound;
@@ -94,6 +95,7 @@ final class Messenger {
         List<Finding> findings = judgement.advice().findings();
         if (findings.isEmpty()
                 || judgement.asks()
+                || intake.isTestOnly()
                 || judgement.preferences().get(Setting.REPEAT) == Setting.Repeat.ALWAYS) {
             return advice(judgement, style, intake.scriptAsTyped());
         }
@@ -197,10 +199,12 @@ final class Messenger {
     /** The same for the same advice on the same request, though the suggested values drift as runs end. */
     private static String subject(Judgement judgement) {
         Demand demand = judgement.advice().situation().demand();
+        ArrayRequest array = judgement.advice().situation().request().array();
         StringBuilder subject = new StringBuilder(judgement.family())
                 .append(demand.memoryPerNode())
                 .append(demand.time())
                 .append(demand.cpus())
+                .append(array == null ? "" : array.tasks())
                 .append(judgement.mode());
         judgement.advice().findings().stream().map(Finding::rule).sorted().forEach(subject::append);
         judgement

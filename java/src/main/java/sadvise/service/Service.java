@@ -29,9 +29,6 @@ import sadvise.store.Store;
 public final class Service implements Responder, Running {
     private static final Duration QUERY_WAIT = Duration.ofSeconds(20);
 
-    /** Longer than a batch of the first import takes. */
-    private static final Duration STORE_SILENCE = Duration.ofSeconds(5);
-
     private final boolean forSite;
     private final Surroundings around;
     private final SiteWatch sites;
@@ -148,9 +145,7 @@ public final class Service implements Responder, Running {
                 synced,
                 meter.jobsHidden.get(),
                 store.describe(),
-                store.busyFor().compareTo(STORE_SILENCE) > 0
-                        ? "no answer for " + store.busyFor().toSeconds() + " s"
-                        : store.problem(),
+                store.checkSilence() ? "no answer for " + store.busyFor().toSeconds() + " s" : store.problem(),
                 store.unwritten(),
                 sites.problems(),
                 clients.dossiers().size(),

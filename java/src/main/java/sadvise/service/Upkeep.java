@@ -13,6 +13,7 @@ import sadvise.store.Texts;
 final class Upkeep {
     private static final Duration SAVE_PAUSE = Duration.ofSeconds(3);
     private static final Duration SPOOL_PAUSE = Duration.ofSeconds(5);
+    private static final Duration WATCH_PAUSE = Duration.ofSeconds(2);
     private static final Duration CLUSTER_WAIT = Duration.ofSeconds(20);
 
     private final Surroundings around;
@@ -38,6 +39,7 @@ final class Upkeep {
             }
         });
         background.repeat(SiteSync.ROUND, SiteSync.ROUND, "dropping idle users", clients::trim);
+        background.repeat(WATCH_PAUSE, WATCH_PAUSE, "watching the store", around.store()::checkSilence);
         background.repeat(Duration.ZERO, SPOOL_PAUSE, "playing the spool", journal::replay);
         background.run(Duration.ZERO, "warming up", () -> {
             WarmUp.run(cluster(), around.clock().instant(), 300);

@@ -40,6 +40,9 @@ public final class Store implements AutoCloseable {
 
     private static final Duration STUCK_AFTER = Duration.ofSeconds(1);
 
+    /** Longer than a batch of the first import takes. */
+    private static final Duration SILENT_AFTER = Duration.ofSeconds(5);
+
     private final Database database;
     private final Clock clock;
     private final Consumer<String> log;
@@ -51,6 +54,7 @@ public final class Store implements AutoCloseable {
     private final BlockingQueue<Write> pending = new LinkedBlockingQueue<>(MOST_PENDING);
     private final AtomicBoolean flushIsDue = new AtomicBoolean();
     private final AtomicBoolean earlyFlushIsDue = new AtomicBoolean();
+    private final AtomicBoolean silenceIsLogged = new AtomicBoolean();
     private @Nullable Sql open;
     private volatile String problem = "";
     private volatile OptionalLong busySince = OptionalLong.empty();
@@ -130,6 +134,15 @@ public final class Store implements AutoCloseable {
         return since.isPresent() ? Duration.ofNanos(System.nanoTime() - since.getAsLong()) : Duration.ZERO;
     }
 
+    /** Whether it has been over one piece of work for longer than any should take. Logged once for each. */
+    public boolean checkSilence() {
+        boolean silent = busyFor().compareTo(SILENT_AFTER) > 0;
+        if (silent && !silenceIsLogged.getAndSet(true)) {
+            log.accept("the store has not answered for " + busyFor().toSeconds() + " s");
+        }
+        return silent;
+    }
+
     public int unwritten() {
         return pending.size();
     }
@@ -152,7 +165,7 @@ public final class Store implements AutoCloseable {
         thread.shutdown();
         try {
             if (!thread.awaitTermination(CLOSE_WAIT.toMillis(), TimeUnit.MILLISECONDS)) {
-                log.accept("the store did not close in time");
+                log.accept("the store did not close in time; records not written: " + pending.size());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -188,10 +201,16 @@ public final class Store implements AutoCloseable {
                 }
             }
         }
+        Duration took = busyFor();
         busySince = OptionalLong.empty();
+        if (silenceIsLogged.getAndSet(false) && !result.isCompletedExceptionally()) {
+            log.accept("the store answered after " + took.toSeconds() + " s");
+        }
     }
 
-    private void report(String cause) {
+    private void report(String message) {
+        // MariaDB's driver numbers each connection, which would make every retry a new failure.
+        String cause = message.replaceFirst("^\\(conn=\\d+\\) ", "");
         if (!cause.equals(problem)) {
             log.accept("the store failed: " + cause);
         }

@@ -76,6 +76,8 @@ class ServiceFaultsTest {
         slurm.whileHung("mariadb", () -> {
             assertAdvisedAndUnchanged();
             assertReasonGoesOnRecord("while it hung");
+            Shell.awaitText("the store has not answered", site::log);
+            assertThat(site.asService("sadvise status").out()).contains("FAILING", "no answer for");
             site.kill();
         });
         site.start();
@@ -94,6 +96,9 @@ class ServiceFaultsTest {
         awaitOverride("while it was down");
         Shell.awaitText("piped-meanwhile", () -> user.run("sadvise inbox --all").out());
         assertThat(site.log()).contains("the store works again");
+        Shell.awaitText(
+                "unenforced,why,unexcused",
+                () -> site.asService("sadvise audit --format csv").out());
     }
 
     @Test

@@ -36,6 +36,20 @@ class SignaturesTest {
         assertThat(typed("sbatch", "runner", "hunter2", "fit.py").toString()).doesNotContain("hunter2");
     }
 
+    private static Signature submitted(String script) {
+        return Signatures.ofSubmission(SubmitCommand.parse("sbatch", List.of(script)), List.of("sbatch", script), "/w");
+    }
+
+    @Test
+    void aSubmissionKeepsAPathThatAccountingCannotReadBack() {
+        Signature recorded = Signatures.ofSubmitLine("sbatch my data/run", "/w");
+        assertThat(submitted("my data/run").script())
+                .isEqualTo("/w/my data/run")
+                .isNotEqualTo(recorded.script());
+        assertThat(submitted("my data/run").lineDigest()).isEqualTo(recorded.lineDigest());
+        assertThat(submitted("my data/run.sh")).isEqualTo(Signatures.ofSubmitLine("sbatch my data/run.sh", "/w"));
+    }
+
     @Test
     void followsChdirAsAccountingDoes() {
         assertThat(Signatures.of(List.of("sbatch", "-D", "run", "job.sh"), "/home/ada"))
