@@ -170,21 +170,24 @@ class ServiceFaultsTest {
     @Test
     void whenItsClockJumpsOrDaylightSavingChangesAdviceAndLimitsGoOn() {
         site.configure(Site.JUSTIFY);
-        site.asService("echo +0 >clock").ok();
-        site.start(
-                "",
-                "TZ=CET-1CEST,M3.5.0,M10.5.0/3 LD_PRELOAD=$(echo /usr/lib/*/faketime/libfaketimeMT.so.1)"
-                        + " FAKETIME_TIMESTAMP_FILE=$PWD/clock FAKETIME_NO_CACHE=1 FAKETIME_DONT_FAKE_MONOTONIC=1 FAKETIME_FORCE_MONOTONIC_FIX=0");
-        for (String time : List.of("2090-03-26 01:59:58", "2090-03-26 03:00:01", "2001-10-28 02:30:00")) {
-            site.asService("echo '@" + time + "' >clock.new && mv clock.new clock")
+        slurm.shell("cc -shared -fPIC -Wall -Wextra -Werror -o " + site.folder() + "/clock.so " + PrivateSlurm.PROJECT
+                        + "/native/tests/shifted_clock.c && chmod a+rx " + site.folder() + "/clock.so")
+                .ok();
+        site.start("", "TZ=CET-1CEST,M3.5.0,M10.5.0/3 LD_PRELOAD=$PWD/clock.so CLOCK_SHIFT_LINK=$PWD/clock");
+        // Just before and after the hour that spring skips, and inside the hour that autumn repeats.
+        for (String time : List.of("2090-03-26 01:59:58 CET", "2090-03-26 03:00:01 CEST", "2001-10-28 02:30:00 CEST")) {
+            site.asService("ln -s -- $(($(date -d '" + time
+                            + "' +%s) - $(date +%s))) clock.new && mv -T clock.new clock")
                     .ok();
-            assertAdvisedAndUnchanged();
-            user.submitUntil("sbatch --hold -c 2 --wrap=true", "not submitted");
+            try {
+                assertAdvisedAndUnchanged();
+                user.submitUntil("sbatch --hold -c 2 --wrap=true", "not submitted");
+            } catch (AssertionError e) {
+                throw new AssertionError("at " + time + ", the service logged:\n" + site.log(), e);
+            }
         }
         assertThat(site.asService("sadvise audit --since 2000-01-01 --format csv")
                         .ok())
                 .contains("2090-03-26", "2001-10-28");
-        // libfaketime removes these only at a clean exit.
-        slurm.shell("rm -f /dev/shm/*faketime_*_" + site.pid()).ok();
     }
 }
