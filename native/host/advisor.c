@@ -34,7 +34,6 @@ static const char *const FIXED_OPTIONS[] = {
     "-Xshare:auto",
     "-Xms16m",
     "-Xmn8m",
-    "-Xmx288m",
     "-XX:+UseSerialGC",
     "-XX:-UsePerfData",
     /* Login nodes often limit address space. */
@@ -81,7 +80,13 @@ static bool create_vm(void *library, const char *folder, bool service) {
     for (size_t i = 0; i < sizeof FIXED_OPTIONS / sizeof *FIXED_OPTIONS; i++) {
         add_option(&list, FIXED_OPTIONS[i], "", "");
     }
-    if (!service) {
+    if (service) {
+        /* Room to load several long histories at once. The heap keeps close to what is in use, and shrinks again. */
+        add_option(&list, "-Xmx640m", "", "");
+        add_option(&list, "-XX:MinHeapFreeRatio=20", "", "");
+        add_option(&list, "-XX:MaxHeapFreeRatio=25", "", "");
+    } else {
+        add_option(&list, "-Xmx288m", "", "");
         /* A personal host seldom lives long enough to repay the optimising compiler's time and memory. */
         add_option(&list, "-XX:TieredStopAtLevel=1", "", "");
         /* More compiler threads take cores from its start, which a submission is waiting for. */

@@ -42,8 +42,9 @@ final class Client {
             Supplier<SiteConfig> site,
             Supplier<Accounting> accounting,
             Allowance shared,
-            HeadStart headStart) {
-        this.dossier = new Dossier(name, around, accounting);
+            HeadStart headStart,
+            Runnable makeRoom) {
+        this.dossier = new Dossier(name, around, accounting, makeRoom);
         this.refresher = new Refresher(dossier, around, site, shared, headStart);
         this.readAssociations = () ->
                 around.background().start("reading a user's accounts", () -> Associations.fetch(around.slurm(), name));

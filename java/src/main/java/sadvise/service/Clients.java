@@ -15,21 +15,26 @@ import sadvise.history.Run;
 /** The users who have called lately. The longest idle are dropped, so that memory does not grow with the site. */
 final class Clients {
     private static final int MOST_USERS = 1_000;
-    private static final int MOST_RUNS = 250_000;
+
+    /** Each takes about 0.9 KB. The service's heap, set in advisor.c, is over twice that, for histories being loaded. */
+    static final int MOST_RUNS = 250_000;
+
     private static final Duration GROUPS_LIFE = Duration.ofMinutes(1);
 
     private final Surroundings around;
     private final Supplier<SiteConfig> site;
     private final ClusterSource clusters;
     private final HeadStart headStart;
+    private final int mostRuns;
     private final Allowance sacct = new Allowance(20, Duration.ofSeconds(1), System::nanoTime);
     private final Map<Long, Fresh<UnixUser>> accounts = new Recent<>(10 * MOST_USERS);
     private final Map<String, Client> clients = new Recent<>(MOST_USERS);
 
     private volatile boolean siteIsRead;
 
-    Clients(Surroundings around, Supplier<SiteConfig> site, ClusterSource clusters, HeadStart headStart) {
+    Clients(Surroundings around, Supplier<SiteConfig> site, ClusterSource clusters, HeadStart headStart, int mostRuns) {
         this.headStart = headStart;
+        this.mostRuns = mostRuns;
         this.around = around;
         this.site = site;
         this.clusters = clusters;
@@ -61,8 +66,7 @@ final class Clients {
     synchronized Client of(String name) {
         Client client = clients.get(name);
         if (client == null) {
-            trim();
-            client = new Client(name, around, site, this::accounting, sacct, headStart);
+            client = new Client(name, around, site, this::accounting, sacct, headStart, this::trim);
             clients.put(name, client);
         }
         return client;
@@ -73,7 +77,7 @@ final class Clients {
         int held = clients.values().stream()
                 .mapToInt(each -> each.dossier().size())
                 .sum();
-        for (var idle = clients.values().iterator(); held > MOST_RUNS && idle.hasNext(); idle.remove()) {
+        for (var idle = clients.values().iterator(); held > mostRuns && idle.hasNext(); idle.remove()) {
             held -= idle.next().dossier().size();
         }
     }

@@ -12,6 +12,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -35,6 +36,7 @@ final class Dossier {
 
     private final String user;
     private final Surroundings around;
+    private final Runnable makeRoom;
     private final ReentrantLock lock = new ReentrantLock();
     private final CompletableFuture<Optional<Instant>> through;
     private final CompletableFuture<Loaded> loaded;
@@ -43,14 +45,16 @@ final class Dossier {
     private final Map<String, Receipt> latest = new Recent<>(LATEST_RECEIPTS);
     private final AtomicLong revision = new AtomicLong();
     private final AtomicInteger size = new AtomicInteger();
-    private Instant lastEnd = Instant.EPOCH;
+    private final AtomicReference<Instant> lastEnd = new AtomicReference<>(Instant.EPOCH);
 
     /** The stored history. It is not whole if the store failed to give it. */
     private record Loaded(Experience experience, Accounting accounting, boolean whole) {}
 
-    Dossier(String user, Surroundings around, Supplier<Accounting> accounting) {
+    /** @param makeRoom called when runs have been counted, before they are indexed, which doubles what they take */
+    Dossier(String user, Surroundings around, Supplier<Accounting> accounting, Runnable makeRoom) {
         this.user = user;
         this.around = around;
+        this.makeRoom = makeRoom;
         this.through = around.store().read(new Runs(around.source()).readThrough(user));
         this.told = new Told(user, around);
         this.loaded = around.background().start("loading a history", () -> load(accounting));
@@ -120,6 +124,7 @@ final class Dossier {
 
     private void add(List<Run> runs, Predicate<Run> wanted) {
         Experience experience = loaded.join().experience;
+        count(runs);
         List<WrongCut> cuts;
         lock.lock();
         try {
@@ -127,15 +132,6 @@ final class Dossier {
                     .addAll(FillingIn.complete(runs, latest.values()).stream()
                             .filter(wanted)
                             .toList());
-            // Windows overlap, so only runs that ended after all those before are counted as new.
-            Instant counted = lastEnd;
-            size.addAndGet((int) runs.stream()
-                    .filter(run -> run.end() != null && run.end().isAfter(counted))
-                    .count());
-            lastEnd = runs.stream()
-                    .map(Run::end)
-                    .filter(Objects::nonNull)
-                    .reduce(counted, (a, b) -> a.isAfter(b) ? a : b);
             cuts = experience.wrongCuts();
             revision.incrementAndGet();
         } finally {
@@ -144,10 +140,19 @@ final class Dossier {
         Apologies.post(cuts, told, around.clock().instant());
     }
 
+    /** Windows overlap, so only runs that ended after all those before are counted as new. */
+    private void count(List<Run> runs) {
+        List<Instant> ends =
+                runs.stream().map(Run::end).filter(Objects::nonNull).toList();
+        Instant counted = lastEnd.getAndAccumulate(
+                ends.stream().max(Instant::compareTo).orElse(Instant.EPOCH), (a, b) -> a.isAfter(b) ? a : b);
+        size.addAndGet((int) ends.stream().filter(counted::isBefore).count());
+        makeRoom.run();
+    }
+
     /** Records a submission, without waiting. */
     void add(Receipt receipt) {
         around.store().write(new Receipts(around.source()).put(receipt));
-        size.incrementAndGet();
         learn(receipt);
     }
 
@@ -161,7 +166,9 @@ final class Dossier {
     private Experience filed(Experience experience) {
         for (Receipt receipt = unfiled.poll(); receipt != null; receipt = unfiled.poll()) {
             experience.add(receipt);
-            latest.put(receipt.ticket(), receipt);
+            if (latest.put(receipt.ticket(), receipt) == null) {
+                size.incrementAndGet();
+            }
         }
         return experience;
     }
@@ -172,15 +179,17 @@ final class Dossier {
         CompletableFuture<List<Receipt>> receipts =
                 around.store().read(new Receipts(around.source()).of(user, MOST_RECEIPTS));
         Optional<List<Run>> stored = deadline.await(around.store().read(runs.of(user, Runs.MOST_PER_USER)));
+        List<Receipt> newestFirst = deadline.await(receipts).orElse(List.of());
+        List<Run> known = stored.orElse(List.of());
+        size.addAndGet(newestFirst.size());
+        count(known);
         Accounting accounting = clusterAccounting.get();
         Experience experience = new Experience(accounting);
-        List<Receipt> newestFirst = deadline.await(receipts).orElse(List.of());
         newestFirst.forEach(experience::add);
         for (int i = Math.min(newestFirst.size(), LATEST_RECEIPTS) - 1; i >= 0; i--) {
             latest.put(newestFirst.get(i).ticket(), newestFirst.get(i));
         }
-        stored.ifPresent(known -> experience.addAll(FillingIn.complete(known, newestFirst)));
-        size.set(stored.map(List::size).orElse(0));
+        experience.addAll(FillingIn.complete(known, newestFirst));
         return new Loaded(experience, accounting, stored.isPresent());
     }
 }

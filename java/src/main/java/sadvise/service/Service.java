@@ -78,7 +78,7 @@ public final class Service implements Responder, Running {
         around.store().openSoon();
         sites = new SiteWatch(options.siteConfig(), around);
         ClusterSource clusters = new ClusterSource(around);
-        clients = new Clients(around, sites::current, clusters, headStart);
+        clients = new Clients(around, sites::current, clusters, headStart, Clients.MOST_RUNS);
         journal = new Journal(directory, around);
         desk = new Desk(around, sites, clusters, clients, journal, forSite);
         upkeep = new Upkeep(around, sites, clusters);
