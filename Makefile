@@ -22,10 +22,12 @@ demo:
 
 test:
 	@scripts/install-packages build slurm test
-	@$(MAKE) --no-print-directory checks
+	@$(MAKE) --no-print-directory --jobs=2 checks
 
+# Tests on a real Slurm mostly wait, so two classes run at once. The order starts the longest of them early.
 checks: all lint test-native
-	$(MVN) spotless:check test
+	$(MVN) spotless:check test -DexcludedGroups=alone -DforkCount=2 -Dsurefire.runOrder=reversealphabetical
+	$(MVN) surefire:test -Dgroups=alone
 
 lint: lint-native
 	shellcheck --external-sources $(SHELL_SCRIPTS)

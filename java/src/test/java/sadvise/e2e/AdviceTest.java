@@ -17,12 +17,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import sadvise.job.Durations;
 import sadvise.job.Memory;
+import sadvise.lab.Alone;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;
 import sadvise.lab.Shell;
 
 /** A plain sbatch on a real Slurm, advised from real history. */
+@Alone
 class AdviceTest {
     private static Login login;
 

@@ -10,12 +10,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import sadvise.lab.Alone;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;
 import sadvise.lab.Shell;
 
 /** A personal host's start and end, and the submissions that meet it dead, hung or unable to start. */
+@Alone
 class HostLifeTest {
     private final ScriptedSite site = new ScriptedSite(PrivateSlurm.shared());
     private final Login login = site.login;

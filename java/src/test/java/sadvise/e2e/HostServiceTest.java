@@ -23,12 +23,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 import sadvise.bridge.Call;
 import sadvise.bridge.HostClient;
 import sadvise.bridge.Reply;
+import sadvise.lab.Alone;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;
 import sadvise.lab.Shell;
 
 /** The site's service, with callers that misbehave, and shims that meet something else at its socket. Needs root. */
+@Alone
 class HostServiceTest {
     private static final Duration AMPLE = Duration.ofSeconds(30);
     private static final int OTHER_UID = 65534;

@@ -9,11 +9,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import sadvise.lab.Alone;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;
 
 /** What each of a user's modes does to a real job, through the plugin and through {@code sadvise submit}. */
+@Alone
 class ModesTest {
     private static final String SCRIPT = "#!/bin/bash\n#SBATCH --hold --mem=128G\ntrue\n";
     private static Login plugin;

@@ -10,11 +10,13 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import sadvise.lab.Alone;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Shell;
 
 /** A personal host beside a store that it cannot use, with real submissions. */
+@Alone
 class PersonalStoreFaultsTest {
     private static final String SBATCH = "sbatch --hold --mem=128G --wrap=true";
 

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import sadvise.lab.Alone;
 import sadvise.lab.InProcess;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
@@ -17,6 +18,7 @@ import sadvise.lab.Result;
 
 /** {@code sadvise scaling --run} on the real Slurm. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Alone
 class ScalingLiveTest {
     private static Login login;
     private static CompletableFuture<Result> twoLanes;

@@ -8,11 +8,13 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import sadvise.lab.Alone;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Shell;
 
 /** The script rules through the built plugin and command, on the real sbatch. */
+@Alone
 class ScriptRulesOnSlurmTest {
     private static final String SITE = "[script]\nslow_file_systems = [\"/slow\"]\nscratch = \"/scratch\"\n";
 

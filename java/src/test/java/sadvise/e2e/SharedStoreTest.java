@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import sadvise.lab.Alone;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Site;
 
 /** Login nodes whose services keep one store in MariaDB. */
+@Alone
 class SharedStoreTest {
     private final PrivateSlurm slurm = PrivateSlurm.shared();
 

@@ -7,11 +7,13 @@ import static sadvise.e2e.ScriptedSite.SBATCH;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import sadvise.lab.Alone;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;
 
 /** What the shim tells the host, and when it tells it nothing. */
+@Alone
 class ShimCallTest {
     private final ScriptedSite site = new ScriptedSite(PrivateSlurm.shared());
     private final Login login = site.login;

@@ -11,12 +11,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import sadvise.lab.Alone;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;
 import sadvise.lab.Shell;
 
 /** What the shim does with a verdict, as the real Slurm then reports it. */
+@Alone
 class ShimVerdictTest {
     private static final String PROMPT = "[a]pply, [k]eep your request, or [c]ancel?";
     private static PrivateSlurm slurm;

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import sadvise.lab.Alone;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;
@@ -16,6 +17,7 @@ import sadvise.lab.Shell;
 import sadvise.lab.Site;
 
 /** The site's service and its soft limits, on a real Slurm, with two ordinary users. */
+@Alone
 class SiteLimitsTest {
     private static final String ADA = "games";
     private static final String BOB = "man";

@@ -27,9 +27,7 @@ public final class Site implements AutoCloseable {
         this.slurm = slurm;
         host = slurm.login();
         tree = host.home();
-        // Other users may not be able to reach the checkout.
-        host.run("cp -a " + PrivateSlurm.PROJECT
-                        + "/build/{bin,lib} . && mkdir socket && chmod -R a+rX bin lib socket && chmod 755 .")
+        host.run("cp -al " + Shell.quote(PublicBuild.tree()) + "/{bin,lib} . && mkdir socket && chmod 755 . socket")
                 .ok();
         host.withPlugin(tree, config()).as(SERVICE_ACCOUNT);
         configure("");
