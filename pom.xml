@@ -59,6 +59,16 @@
       <version>1.14.1</version>
     </dependency>
     <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+      <version>3.2.4</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.15.0</version>
+    </dependency>
+    <dependency>
       <groupId>io.github.java-diff-utils</groupId>
       <artifactId>java-diff-utils</artifactId>
       <version>4.18</version>
@@ -68,7 +78,7 @@
       <artifactId>compiler</artifactId>
       <version>0.9.14</version>
     </dependency>
-    <!-- sadvise.report.Html names this version too. The bundle that it embeds holds its one dependency. -->
+    <!-- HtmlPage names this version too. The bundle that it embeds holds its one dependency. -->
     <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>chart.js</artifactId>
@@ -209,6 +219,7 @@
             <palantirJavaFormat>
               <version>2.103.0</version>
             </palantirJavaFormat>
+            <removeUnusedImports/>
           </java>
         </configuration>
       </plugin>

@@ -118,7 +118,7 @@ static bool threw(JNIEnv *env) {
 }
 
 static answer_function *open_in_java(JNIEnv *env, const struct advisor_options *options) {
-    jclass found = (*env)->FindClass(env, "sadvise/bridge/Host");
+    jclass found = (*env)->FindClass(env, "sadvise/bridge/HostEntry");
     jmethodID start = found ? (*env)->GetStaticMethodID(env, found, "start", "(Z[B)J") : NULL;
     /* As bytes, because JNI's own strings are not quite UTF-8. */
     jsize length = (jsize)strlen(options->site_config);

@@ -10,26 +10,26 @@ import java.util.List;
 final class FieldWriter {
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
 
-    FieldWriter text(Tag tag, String text) {
+    FieldWriter text(FieldTag tag, String text) {
         return put(tag, text.getBytes(UTF_8));
     }
 
-    FieldWriter texts(Tag tag, List<String> texts) {
+    FieldWriter texts(FieldTag tag, List<String> texts) {
         for (String text : texts) {
             text(tag, text);
         }
         return this;
     }
 
-    FieldWriter number(Tag tag, long number) {
+    FieldWriter number(FieldTag tag, long number) {
         return put(tag, ByteBuffer.allocate(Long.BYTES).putLong(number).array());
     }
 
-    FieldWriter flag(Tag tag, boolean flag) {
+    FieldWriter flag(FieldTag tag, boolean flag) {
         return number(tag, flag ? 1 : 0);
     }
 
-    FieldWriter group(Tag tag, FieldWriter group) {
+    FieldWriter group(FieldTag tag, FieldWriter group) {
         return put(tag, group.toBytes());
     }
 
@@ -37,7 +37,7 @@ final class FieldWriter {
         return out.toByteArray();
     }
 
-    private FieldWriter put(Tag tag, byte[] value) {
+    private FieldWriter put(FieldTag tag, byte[] value) {
         out.write(tag.number);
         out.writeBytes(ByteBuffer.allocate(Integer.BYTES).putInt(value.length).array());
         out.writeBytes(value);

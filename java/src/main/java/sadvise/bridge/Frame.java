@@ -4,7 +4,7 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 
 /** One message: a header of two magic bytes, a version, a kind and a length, and then its fields. */
-record Frame(int kind, Fields fields) {
+record Frame(int kind, FieldReader fields) {
     static final int VERSION = 1;
     static final int HEADER_BYTES = 8;
     /** The largest frame that Java reads. Only the answer to a query comes near it. */
@@ -35,7 +35,7 @@ record Frame(int kind, Fields fields) {
         if (frame.length < HEADER_BYTES || length(frame) != frame.length) {
             throw new ProtocolException("the frame is not as long as its header says");
         }
-        return new Frame(Byte.toUnsignedInt(frame[3]), Fields.of(frame, HEADER_BYTES, frame.length));
+        return new Frame(Byte.toUnsignedInt(frame[3]), FieldReader.of(frame, HEADER_BYTES, frame.length));
     }
 
     /** Checks a header, and gives the length of its whole frame. */

@@ -29,7 +29,7 @@ public final class HostClient {
     }
 
     /** Makes one call to whoever listens at the socket. */
-    public static Reply call(Path socket, Call call, Duration limit) throws IOException {
+    public static HostReply call(Path socket, HostRequest call, Duration limit) throws IOException {
         return call(socket, call, limit, user -> true);
     }
 
@@ -39,7 +39,8 @@ public final class HostClient {
      * @param trusted is given the name of the user who runs the host, as the kernel reports it; or the uid in digits, if it has no name
      * @throws IOException if the host is down, late, untrusted or of another version, or turns the call away
      */
-    public static Reply call(Path socket, Call call, Duration limit, Predicate<String> trusted) throws IOException {
+    public static HostReply call(Path socket, HostRequest call, Duration limit, Predicate<String> trusted)
+            throws IOException {
         try (SocketChannel channel = SocketChannel.open(StandardProtocolFamily.UNIX);
                 Selector selector = Selector.open()) {
             HostClient client = new HostClient(channel, selector, limit);
@@ -63,9 +64,9 @@ public final class HostClient {
         }
     }
 
-    private Reply exchange(Call call) throws IOException {
+    private HostReply exchange(HostRequest call) throws IOException {
         try {
-            send(ByteBuffer.wrap(Wire.encode(call)));
+            send(ByteBuffer.wrap(WireCodec.encode(call)));
         } catch (SocketTimeoutException e) {
             throw e;
         } catch (IOException hungUp) {
@@ -84,12 +85,12 @@ public final class HostClient {
         }
     }
 
-    private Reply receive() throws IOException {
+    private HostReply receive() throws IOException {
         byte[] header = new byte[Frame.HEADER_BYTES];
         fill(ByteBuffer.wrap(header));
         byte[] frame = Arrays.copyOf(header, Frame.length(header));
         fill(ByteBuffer.wrap(frame, header.length, frame.length - header.length));
-        return Wire.decodeReply(frame);
+        return WireCodec.decodeReply(frame);
     }
 
     private void fill(ByteBuffer buffer) throws IOException {

@@ -1,4 +1,4 @@
-/** The Java end of the path from the shim: frames in, frames out. */
+/** The messages between the C shim, the C host and Java. */
 @NullMarked
 package sadvise.bridge;
 

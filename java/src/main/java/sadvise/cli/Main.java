@@ -7,10 +7,32 @@ import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import sadvise.advice.Faults;
-import sadvise.config.NearestWord;
+import sadvise.cli.admin.AuditCommand;
+import sadvise.cli.admin.DoctorCommand;
+import sadvise.cli.admin.OverrideCommand;
+import sadvise.cli.admin.PolicyCommand;
+import sadvise.cli.admin.StatusCommand;
+import sadvise.cli.admin.StoreCommand;
+import sadvise.cli.advise.CheckCommand;
+import sadvise.cli.advise.ConvertCommand;
+import sadvise.cli.advise.ExplainCommand;
+import sadvise.cli.advise.FixCommand;
+import sadvise.cli.advise.InboxCommand;
+import sadvise.cli.advise.SubmitCommandHelp;
+import sadvise.cli.advise.SubmitSteps;
+import sadvise.cli.analyze.HistoryCommand;
+import sadvise.cli.analyze.JobCommand;
+import sadvise.cli.analyze.ReplayCommand;
+import sadvise.cli.analyze.ReportCommand;
+import sadvise.cli.analyze.ScalingCommand;
+import sadvise.cli.setup.CompletionCommand;
+import sadvise.cli.setup.ConfigCommand;
+import sadvise.cli.setup.InitCommand;
+import sadvise.engine.FailureSummary;
 import sadvise.job.InputException;
-import sadvise.render.Style;
+import sadvise.settings.NearestWord;
+import sadvise.system.terminal.Terminal;
+import sadvise.system.terminal.TerminalStyle;
 
 /** The {@code sadvise} command. */
 @Command(
@@ -96,7 +118,7 @@ public final class Main {
     }
 
     /** The command line with one command, or with all of them if none has that name. */
-    static CommandLine commandLine(Terminal terminal, String wanted) {
+    public static CommandLine commandLine(Terminal terminal, String wanted) {
         CommandLine line = new CommandLine(new Main(terminal));
         List<Entry> named =
                 COMMANDS.stream().filter(entry -> entry.name.equals(wanted)).toList();
@@ -105,7 +127,7 @@ public final class Main {
                 .version("sadvise "
                         + Objects.requireNonNullElse(
                                 Main.class.getPackage().getImplementationVersion(), "(unpackaged)"));
-        Style style = terminal.style();
+        TerminalStyle style = terminal.style();
         return line.setOut(terminal.out())
                 .setErr(terminal.err())
                 .setExpandAtFiles(false)
@@ -118,7 +140,8 @@ public final class Main {
                     terminal.note(
                             failure instanceof InputException
                                     ? String.valueOf(failure.getMessage())
-                                    : "a bug stopped this command; please report it: " + Faults.describe(failure));
+                                    : "a bug stopped this command; please report it: "
+                                            + FailureSummary.describe(failure));
                     return Subcommand.BAD_INPUT;
                 });
     }

@@ -4,16 +4,18 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
+import sadvise.context.CommandSession;
 import sadvise.job.InputException;
 
 /** What every command shares. Throwing {@link InputException} prints its message and exits 2. */
-abstract class Subcommand implements Callable<Integer> {
-    static final int FINE = 0;
-    static final int WARNINGS = 1;
-    static final int BAD_INPUT = 2;
+public abstract class Subcommand implements Callable<Integer> {
+    public static final int FINE = 0;
+    public static final int WARNINGS = 1;
+    public static final int BAD_INPUT = 2;
 
     @Spec
-    @SuppressWarnings("NullAway.Init") // picocli sets it.
+    @SuppressWarnings("NullAway.Init")
+    public // picocli sets it.
     CommandSpec spec;
 
     @Option(
@@ -23,11 +25,11 @@ abstract class Subcommand implements Callable<Integer> {
     boolean help;
 
     /** Does the command's work, and gives its exit code. */
-    abstract int run(Session session) throws InputException;
+    protected abstract int run(CommandSession session) throws InputException;
 
     @Override
     public final Integer call() throws InputException {
-        try (Session session = new Session(((Main) spec.root().userObject()).terminal())) {
+        try (CommandSession session = new CommandSession(((Main) spec.root().userObject()).terminal())) {
             return run(session);
         }
     }

@@ -1,4 +1,4 @@
-/** The sadvise command. */
+/** The {@code sadvise} command. */
 @NullMarked
 package sadvise.cli;
 

@@ -10,10 +10,10 @@ public record Cluster(
         List<NodeGroup> nodes,
         List<Partition> partitions,
         List<Qos> qos,
-        Scheduling scheduling,
-        Accounting accounting) {
+        SchedulingConfig scheduling,
+        AccountingConfig accounting) {
     public static final Cluster UNKNOWN =
-            new Cluster("", List.of(), List.of(), List.of(), Scheduling.UNKNOWN, Accounting.UNKNOWN);
+            new Cluster("", List.of(), List.of(), List.of(), SchedulingConfig.UNKNOWN, AccountingConfig.UNKNOWN);
 
     public Cluster {
         nodes = List.copyOf(nodes);
@@ -32,7 +32,7 @@ public record Cluster(
     /** Whether a user's default account or QOS could change what a request is allowed. */
     public boolean dependsOnAssociations() {
         for (Partition partition : partitions) {
-            Access access = partition.access();
+            PartitionAccess access = partition.access();
             if (access.allowAccounts().size()
                             + access.denyAccounts().size()
                             + access.allowQos().size()

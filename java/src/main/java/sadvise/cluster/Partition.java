@@ -18,11 +18,12 @@ public record Partition(
         @Nullable Integer maxCpusPerNode,
         MemoryPolicy memory,
         boolean exclusive,
-        Access access,
+        PartitionAccess access,
         String qos) {
 
     /** A partition with no limits, open to all. */
     public static Partition named(String name, boolean isDefault) {
-        return new Partition(name, isDefault, null, null, null, null, MemoryPolicy.NONE, false, Access.OPEN, "");
+        return new Partition(
+                name, isDefault, null, null, null, null, MemoryPolicy.NONE, false, PartitionAccess.OPEN, "");
     }
 }

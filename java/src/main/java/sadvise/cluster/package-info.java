@@ -1,4 +1,4 @@
-/** The nodes, partitions and limits that a request is judged against. */
+/** Nodes, partitions and limits, and what a request comes to under their defaults. */
 @NullMarked
 package sadvise.cluster;
 

@@ -11,12 +11,13 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import sadvise.policy.Action;
-import sadvise.policy.Audience;
-import sadvise.policy.Bound;
+import sadvise.policy.JobSelector;
 import sadvise.policy.Limit;
-import sadvise.policy.Measure;
+import sadvise.policy.LimitAction;
+import sadvise.policy.LimitCondition;
+import sadvise.policy.LimitMeasure;
 import sadvise.policy.Policy;
+import sadvise.settings.SettingParsers;
 
 /** Reads the {@code [[limit]]} tables of the site config. */
 final class LimitTables {
@@ -24,24 +25,24 @@ final class LimitTables {
 
     private LimitTables() {}
 
-    static Policy read(Table site) {
+    static Policy read(TomlTableReader site) {
         Set<String> names = new HashSet<>();
         return new Policy(site.tables("limit", table -> limit(table, names)), ZoneId.systemDefault());
     }
 
-    private static Limit limit(Table table, Set<String> names) {
+    private static Limit limit(TomlTableReader table, Set<String> names) {
         String name = table.require("name", LimitTables::name, "");
         if (!name.isEmpty() && !names.add(name)) {
             table.report("name", "another limit is named \"" + name + "\"");
         }
-        List<Bound> bounds = bounds(table);
+        List<LimitCondition> bounds = bounds(table);
         // A max_ key that is misspelt or has a bad value is reported for that.
         if (bounds.isEmpty() && !table.hasKeyStarting("max_")) {
             table.report("name", "limit \"" + name + "\" bounds nothing; give it a max_ key or rules");
         }
-        Action action = table.get("action", Values.choice(Action.class), Action.WARN);
-        LocalDate from = table.get("from", Values::date);
-        LocalDate until = table.get("until", Values::date);
+        LimitAction action = table.get("action", SettingParsers.choice(LimitAction.class), LimitAction.WARN);
+        LocalDate from = table.get("from", SettingParsers::date);
+        LocalDate until = table.get("until", SettingParsers::date);
         if (from != null && until != null && until.isBefore(from)) {
             table.report("until", "until is before from");
         }
@@ -52,7 +53,7 @@ final class LimitTables {
                 bounds,
                 action,
                 escalation(table, action),
-                table.get("override_for", Values::length, WEEK),
+                table.get("override_for", SettingParsers::length, WEEK),
                 table.text("message"),
                 table.text("link"),
                 from,
@@ -66,8 +67,8 @@ final class LimitTables {
         return text;
     }
 
-    private static Audience audience(Table table, String prefix) {
-        return new Audience(
+    private static JobSelector audience(TomlTableReader table, String prefix) {
+        return new JobSelector(
                 Set.copyOf(table.words(prefix + "users")),
                 Set.copyOf(table.words(prefix + "groups")),
                 lowerCase(table.words(prefix + "accounts")),
@@ -79,42 +80,55 @@ final class LimitTables {
         return words.stream().map(word -> word.toLowerCase(Locale.ROOT)).collect(Collectors.toUnmodifiableSet());
     }
 
-    private static List<Bound> bounds(Table table) {
-        return Stream.<@Nullable Bound>of(
+    private static List<LimitCondition> bounds(TomlTableReader table) {
+        return Stream.<@Nullable LimitCondition>of(
                         table.get(
                                 "max_mem",
-                                text -> most(Measure.MEMORY, Values.memory(text).mib())),
+                                text -> most(
+                                        LimitMeasure.MEMORY,
+                                        SettingParsers.memory(text).mib())),
                         table.get(
                                 "max_time",
-                                text -> most(Measure.TIME, Values.length(text).toMinutes())),
-                        table.get("max_cpus", text -> most(Measure.CPUS, Values.count(text))),
-                        table.get("max_gpus", text -> new Bound.Most(Measure.GPUS, Values.count(text))),
-                        table.get("max_nodes", text -> most(Measure.NODES, Values.count(text))),
-                        table.get("max_array_width", text -> most(Measure.ARRAY_WIDTH, Values.count(text))),
-                        table.get("max_mem_ratio", text -> new Bound.Ratio(Measure.MEMORY, Values.ratio(text))),
-                        table.get("max_time_ratio", text -> new Bound.Ratio(Measure.TIME, Values.ratio(text))),
-                        table.get("max_cpu_ratio", text -> new Bound.Ratio(Measure.CPUS, Values.ratio(text))),
-                        table.get("rules", text -> new Bound.Findings(Values.rules(text))))
+                                text -> most(
+                                        LimitMeasure.TIME,
+                                        SettingParsers.length(text).toMinutes())),
+                        table.get("max_cpus", text -> most(LimitMeasure.CPUS, SettingParsers.count(text))),
+                        table.get(
+                                "max_gpus",
+                                text -> new LimitCondition.Most(LimitMeasure.GPUS, SettingParsers.count(text))),
+                        table.get("max_nodes", text -> most(LimitMeasure.NODES, SettingParsers.count(text))),
+                        table.get(
+                                "max_array_width", text -> most(LimitMeasure.ARRAY_WIDTH, SettingParsers.count(text))),
+                        table.get(
+                                "max_mem_ratio",
+                                text -> new LimitCondition.Ratio(LimitMeasure.MEMORY, SettingParsers.ratio(text))),
+                        table.get(
+                                "max_time_ratio",
+                                text -> new LimitCondition.Ratio(LimitMeasure.TIME, SettingParsers.ratio(text))),
+                        table.get(
+                                "max_cpu_ratio",
+                                text -> new LimitCondition.Ratio(LimitMeasure.CPUS, SettingParsers.ratio(text))),
+                        table.get("rules", text -> new LimitCondition.Findings(SettingParsers.rules(text))))
                 .filter(Objects::nonNull)
                 .toList();
     }
 
     /** To Slurm, zero memory or time means all there is, so a cap to zero would do the opposite of what was meant. */
-    private static Bound most(Measure measure, long amount) {
+    private static LimitCondition most(LimitMeasure measure, long amount) {
         if (amount == 0) {
             throw new IllegalArgumentException("must be above zero");
         }
-        return new Bound.Most(measure, amount);
+        return new LimitCondition.Most(measure, amount);
     }
 
-    private static Limit.@Nullable Escalation escalation(Table table, Action action) {
-        Integer after = table.get("escalate.after", Values::positive);
-        Action to = table.get("escalate.to", Values.choice(Action.class));
-        Duration within = table.get("escalate.within", Values::length);
+    private static Limit.@Nullable Escalation escalation(TomlTableReader table, LimitAction action) {
+        Integer after = table.get("escalate.after", SettingParsers::positive);
+        LimitAction to = table.get("escalate.to", SettingParsers.choice(LimitAction.class));
+        Duration within = table.get("escalate.within", SettingParsers::length);
         if (after == null && to == null && within == null) {
             return null;
         }
-        if (after == null || to == null || to == Action.WARN || action != Action.WARN) {
+        if (after == null || to == null || to == LimitAction.WARN || action != LimitAction.WARN) {
             table.report(
                     "escalate",
                     "escalate needs after = a count and to = cap, justify or refuse, on a limit whose action is warn");

@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import sadvise.file.TextFile;
+import sadvise.system.TextFile;
 
 /**
  * sadvise's line in Slurm's plugstack.conf, which is how the command line learns where the site config is.

@@ -7,14 +7,16 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import sadvise.file.TextFile;
-import sadvise.history.Sizing;
+import sadvise.history.JobSize;
 import sadvise.job.Durations;
 import sadvise.job.InputException;
 import sadvise.job.Memory;
 import sadvise.rule.profile.Profile;
-import sadvise.script.PosixPaths;
-import sadvise.script.Words;
+import sadvise.script.text.PosixPaths;
+import sadvise.script.text.Words;
+import sadvise.settings.ConfigProblem;
+import sadvise.settings.SettingParsers;
+import sadvise.system.TextFile;
 
 /** A profile as a file: TOML with a version, and a {@code [[job]]} table for each kind of job. */
 public final class ProfileFile {
@@ -34,14 +36,14 @@ public final class ProfileFile {
     }
 
     public static Profile read(Path file) throws InputException {
-        return parse(file.toString(), TextFile.read(file, Table.MAX_SIZE));
+        return parse(file.toString(), TextFile.read(file, TomlTableReader.MAX_SIZE));
     }
 
     /** Reads all of a profile or none of it. */
     public static Profile parse(String path, String text) throws InputException {
-        List<Problem> problems = new ArrayList<>();
-        Table file = Table.parse(path, text, problems);
-        Integer version = file.get("sadvise_profile", Values::positive);
+        List<ConfigProblem> problems = new ArrayList<>();
+        TomlTableReader file = TomlTableReader.parse(path, text, problems);
+        Integer version = file.get("sadvise_profile", SettingParsers::positive);
         if (problems.isEmpty() && version == null) {
             throw new InputException(path + ": is not a profile; make one with: sadvise history --export profile");
         }
@@ -52,7 +54,7 @@ public final class ProfileFile {
         List<Profile.Job> jobs =
                 problems.isEmpty() ? file.read(table -> table.tables("job", ProfileFile::job)) : List.of();
         if (!problems.isEmpty()) {
-            throw Problem.failure(problems.subList(0, Math.min(PROBLEMS_LISTED, problems.size())));
+            throw ConfigProblem.failure(problems.subList(0, Math.min(PROBLEMS_LISTED, problems.size())));
         }
         return new Profile(Words.baseName(path), jobs);
     }
@@ -80,17 +82,17 @@ public final class ProfileFile {
         return text.toString();
     }
 
-    private static Profile.Job job(Table table) {
+    private static Profile.Job job(TomlTableReader table) {
         return new Profile.Job(
-                table.require("keys", Values::words, List.of()),
-                table.require("runs", Values::positive, 1),
-                table.get("nodes", Values::positive, 1),
-                new Sizing(
-                        table.get("mem", Values::memory),
-                        table.get("time", Values::length),
-                        table.get("cpus", Values::positive)),
-                table.get("peak_mem", Values::memory),
-                table.get("longest", Values::length),
+                table.require("keys", SettingParsers::words, List.of()),
+                table.require("runs", SettingParsers::positive, 1),
+                table.get("nodes", SettingParsers::positive, 1),
+                new JobSize(
+                        table.get("mem", SettingParsers::memory),
+                        table.get("time", SettingParsers::length),
+                        table.get("cpus", SettingParsers::positive)),
+                table.get("peak_mem", SettingParsers::memory),
+                table.get("longest", SettingParsers::length),
                 table.get("busy_cpus", ProfileFile::amount));
     }
 

@@ -3,18 +3,19 @@ package sadvise.config;
 import java.util.List;
 import java.util.Map;
 import sadvise.rule.script.ScriptSettings;
+import sadvise.settings.SettingParsers;
 
 /** Reads the {@code [script]} table of the site config. */
 final class ScriptTable {
     private ScriptTable() {}
 
-    static ScriptSettings read(Table table) {
-        Map<String, List<String>> threads = table.table("threads", Table::allWords);
+    static ScriptSettings read(TomlTableReader table) {
+        Map<String, List<String>> threads = table.table("threads", TomlTableReader::allWords);
         List<String> launchers = table.words("launchers");
         List<String> slow = table.get(
                 "slow_file_systems",
-                text -> Values.words(text).stream()
-                        .map(path -> Values.absolutePath(path).toString())
+                text -> SettingParsers.words(text).stream()
+                        .map(path -> SettingParsers.absolutePath(path).toString())
                         .toList(),
                 List.of());
         String scratch = table.text("scratch");

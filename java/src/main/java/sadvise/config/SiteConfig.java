@@ -9,16 +9,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import sadvise.advice.Advice;
-import sadvise.advice.LimitFacts;
-import sadvise.estimate.Experience;
-import sadvise.file.TextFile;
+import sadvise.engine.Advice;
+import sadvise.engine.LimitInputsLoader;
+import sadvise.estimate.UserHistory;
 import sadvise.job.InputException;
 import sadvise.job.User;
-import sadvise.policy.Facts;
+import sadvise.policy.LimitInputs;
 import sadvise.policy.Policy;
-import sadvise.rule.Situation;
+import sadvise.rule.JobOnCluster;
 import sadvise.rule.script.ScriptSettings;
+import sadvise.settings.ConfigProblem;
+import sadvise.settings.Preferences;
+import sadvise.settings.SettingParsers;
+import sadvise.settings.SettingValue;
+import sadvise.system.TextFile;
 
 /**
  * The site's config file. The shim and the host read the socket, account, Java and personal-host keys themselves too.
@@ -39,7 +43,7 @@ public record SiteConfig(
         @Nullable Path cluster,
         Duration historyWindow,
         StoreConfig store,
-        List<Choice> defaults,
+        List<SettingValue> defaults,
         ScriptSettings script,
         Policy policy) {
     public static final Path USUAL_PATH = Path.of("/etc/sadvise/site.toml");
@@ -67,10 +71,10 @@ public record SiteConfig(
 
     /** The config that a text holds. The exception has a line for each problem. */
     public static SiteConfig parse(String source, String text) throws InputException {
-        List<Problem> problems = new ArrayList<>();
-        SiteConfig config = Table.parse(source, text, problems).read(SiteConfig::read);
+        List<ConfigProblem> problems = new ArrayList<>();
+        SiteConfig config = TomlTableReader.parse(source, text, problems).read(SiteConfig::read);
         if (!problems.isEmpty()) {
-            throw Problem.failure(problems);
+            throw ConfigProblem.failure(problems);
         }
         return config;
     }
@@ -84,7 +88,7 @@ public record SiteConfig(
     /** Only where the service, its Java and its store are, read even from a file that has other mistakes. */
     public static SiteConfig whereabouts(Path file) {
         try {
-            SiteConfig found = Table.parse(
+            SiteConfig found = TomlTableReader.parse(
                             file.toString(), TextFile.config(file).orElse(""), new ArrayList<>())
                     .read(SiteConfig::read);
             return new SiteConfig(
@@ -106,20 +110,20 @@ public record SiteConfig(
         }
     }
 
-    private static SiteConfig read(Table table) {
+    private static SiteConfig read(TomlTableReader table) {
 
         return new SiteConfig(
-                table.get("enrollment", Values.choice(Enrollment.class), Enrollment.EVERYONE),
-                table.get("personal_host", Values::flag, true),
-                table.get("service_socket", Values::absolutePath),
+                table.get("enrollment", SettingParsers.choice(Enrollment.class), Enrollment.EVERYONE),
+                table.get("personal_host", SettingParsers::flag, true),
+                table.get("service_socket", SettingParsers::absolutePath),
                 table.text("service_account"),
                 Set.copyOf(table.words("admins")),
                 Set.copyOf(table.words("admin_groups")),
-                table.get("java_home", Values::absolutePath),
-                table.get("cluster", Values::absolutePath),
-                table.get("history", Values::days, USUAL_WINDOW),
+                table.get("java_home", SettingParsers::absolutePath),
+                table.get("cluster", SettingParsers::absolutePath),
+                table.get("history", SettingParsers::days, USUAL_WINDOW),
                 table.table("store", StoreConfig::read),
-                table.table("defaults", Choice::allIn),
+                table.table("defaults", SettingValue::allIn),
                 table.table("script", ScriptTable::read),
                 LimitTables.read(table));
     }
@@ -138,9 +142,9 @@ public record SiteConfig(
      *
      * @param advisor advises with no rule muted
      */
-    public Facts limitFacts(Situation job, Experience experience, Function<Situation, Advice> advisor) {
-        Situation bySite = job.tuned(preferences().tuning());
-        return LimitFacts.of(
+    public LimitInputs limitFacts(JobOnCluster job, UserHistory experience, Function<JobOnCluster, Advice> advisor) {
+        JobOnCluster bySite = job.tuned(preferences().tuning());
+        return LimitInputsLoader.of(
                 policy, bySite, experience, () -> advisor.apply(bySite).findings());
     }
 }

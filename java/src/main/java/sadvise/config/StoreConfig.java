@@ -4,9 +4,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import sadvise.store.Database;
-import sadvise.store.MariaDb;
-import sadvise.store.SqliteFile;
+import sadvise.settings.SettingParsers;
+import sadvise.store.sql.Database;
+import sadvise.store.sql.MariaDb;
+import sadvise.store.sql.SqliteFile;
 
 /**
  * Where the site's service keeps its records.
@@ -18,14 +19,14 @@ import sadvise.store.SqliteFile;
 public record StoreConfig(Path directory, @Nullable MariaDb shared, Duration retention) {
     static final StoreConfig USUAL = new StoreConfig(Path.of("/var/lib/sadvise"), null, Duration.ofDays(365));
 
-    static StoreConfig read(Table table) {
+    static StoreConfig read(TomlTableReader table) {
         String url = table.get("url", StoreConfig::url);
         String user = table.get("user", name -> name, "sadvise");
-        Path passwordFile = table.get("password_file", Values::absolutePath);
+        Path passwordFile = table.get("password_file", SettingParsers::absolutePath);
         return new StoreConfig(
-                table.get("directory", Values::absolutePath, USUAL.directory),
+                table.get("directory", SettingParsers::absolutePath, USUAL.directory),
                 url == null ? null : new MariaDb(url, user, passwordFile),
-                table.get("retention", Values::days, USUAL.retention));
+                table.get("retention", SettingParsers::days, USUAL.retention));
     }
 
     public boolean isShared() {

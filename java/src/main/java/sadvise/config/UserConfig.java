@@ -8,10 +8,13 @@ import java.util.Map;
 import java.util.stream.Stream;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.Partition;
-import sadvise.file.TextFile;
 import sadvise.job.InputException;
 import sadvise.job.Submission;
-import sadvise.script.Words;
+import sadvise.script.text.Words;
+import sadvise.settings.ConfigProblem;
+import sadvise.settings.Glob;
+import sadvise.settings.SettingValue;
+import sadvise.system.TextFile;
 
 /**
  * A user's config file. What is valid in a broken file still holds, but such a file never changes a job: the broken
@@ -21,13 +24,17 @@ import sadvise.script.Words;
  * @param profiles files of colleagues' settings, for advice on a first run
  */
 public record UserConfig(
-        boolean exists, List<Choice> choices, List<JobSection> jobs, List<String> profiles, List<Problem> problems) {
+        boolean exists,
+        List<SettingValue> choices,
+        List<JobSection> jobs,
+        List<String> profiles,
+        List<ConfigProblem> problems) {
     private static final int MOST_PROFILES = 8;
 
     public static final UserConfig ABSENT = new UserConfig(false, List.of(), List.of(), List.of(), List.of());
 
     /** A {@code [[job]]} table: settings for the jobs that match all of its patterns. */
-    public record JobSection(Glob name, Glob script, Glob partition, List<Choice> choices) {
+    public record JobSection(Glob name, Glob script, Glob partition, List<SettingValue> choices) {
         boolean matches(Submission submission, Cluster cluster) {
             String path = submission.signature().script();
             Stream<String> partitions = Stream.concat(
@@ -40,11 +47,11 @@ public record UserConfig(
     }
 
     public static UserConfig parse(String source, String text) {
-        List<Problem> problems = new ArrayList<>();
-        return Table.parse(source, text, problems)
+        List<ConfigProblem> problems = new ArrayList<>();
+        return TomlTableReader.parse(source, text, problems)
                 .read(table -> new UserConfig(
                         true,
-                        Choice.allIn(table),
+                        SettingValue.allIn(table),
                         table.tables("job", UserConfig::job),
                         table.words("profiles"),
                         Collections.unmodifiableList(problems)));
@@ -62,7 +69,7 @@ public record UserConfig(
     }
 
     public static UserConfig unreadable(String source, String cause) {
-        return new UserConfig(true, List.of(), List.of(), List.of(), List.of(new Problem(source, 0, cause)));
+        return new UserConfig(true, List.of(), List.of(), List.of(), List.of(new ConfigProblem(source, 0, cause)));
     }
 
     /** Where the profiles are, of which the first {@value #MOST_PROFILES} are read. */
@@ -74,18 +81,18 @@ public record UserConfig(
     }
 
     /** The choices of the {@code [[job]]} tables that match. */
-    public List<Choice> choicesFor(Submission submission, Cluster cluster) {
+    public List<SettingValue> choicesFor(Submission submission, Cluster cluster) {
         return jobs.stream()
                 .filter(job -> job.matches(submission, cluster))
                 .flatMap(job -> job.choices().stream())
                 .toList();
     }
 
-    private static JobSection job(Table table) {
+    private static JobSection job(TomlTableReader table) {
         return new JobSection(
                 table.get("name", Glob::new, Glob.ANY),
                 table.get("script", Glob::new, Glob.ANY),
                 table.get("partition", Glob::new, Glob.ANY),
-                Choice.allIn(table));
+                SettingValue.allIn(table));
     }
 }

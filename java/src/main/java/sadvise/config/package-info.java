@@ -1,4 +1,4 @@
-/** The user's, the site's and the cluster's TOML files. */
+/** Reads the TOML files of users and sites. */
 @NullMarked
 package sadvise.config;
 

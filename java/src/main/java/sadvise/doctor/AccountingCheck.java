@@ -3,12 +3,12 @@ package sadvise.doctor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import sadvise.cluster.Accounting;
+import sadvise.cluster.AccountingConfig;
 import sadvise.config.SiteConfig;
-import sadvise.doctor.Diagnosis.Part;
-import sadvise.slurm.Privacy;
-import sadvise.slurm.Slurm;
-import sadvise.slurm.SlurmException;
+import sadvise.doctor.CheckResult.Part;
+import sadvise.scheduler.slurm.AccountingVisibility;
+import sadvise.scheduler.slurm.SlurmCommands;
+import sadvise.scheduler.slurm.SlurmException;
 
 /** Whether accounting can support advice from history, and whether the service may read it. */
 final class AccountingCheck {
@@ -16,10 +16,10 @@ final class AccountingCheck {
 
     private AccountingCheck() {}
 
-    static List<Diagnosis> run(Accounting accounting, Slurm slurm, SiteConfig site) {
-        List<Diagnosis> found = new ArrayList<>(gathering(accounting));
+    static List<CheckResult> run(AccountingConfig accounting, SlurmCommands slurm, SiteConfig site) {
+        List<CheckResult> found = new ArrayList<>(gathering(accounting));
         if (!accounting.stored()) {
-            found.add(Diagnosis.failure(
+            found.add(CheckResult.failure(
                     Part.ACCOUNTING,
                     "Slurm keeps no job database, so there is no advice from history",
                     "Run slurmdbd, and set AccountingStorageType=accounting_storage/slurmdbd in slurm.conf."));
@@ -27,30 +27,30 @@ final class AccountingCheck {
         }
         try {
             slurm.run(List.of("sacct", "--noheader", "--allocations", "--starttime=now", "--format=JobID"));
-            found.add(Diagnosis.ok(Part.ACCOUNTING, "sacct answers"));
+            found.add(CheckResult.ok(Part.ACCOUNTING, "sacct answers"));
             if (site.serviceSocket() != null && !site.serviceAccount().isEmpty()) {
-                found.add(privacy(slurm, Accounts.nameOf(site.serviceAccount())));
+                found.add(privacy(slurm, ServiceAccount.nameOf(site.serviceAccount())));
             }
         } catch (SlurmException e) {
-            found.add(Diagnosis.failure(
+            found.add(CheckResult.failure(
                     Part.ACCOUNTING, e, "See that slurmdbd and its database run, and that this node can reach them."));
         }
         return found;
     }
 
-    static List<Diagnosis> gathering(Accounting accounting) {
+    static List<CheckResult> gathering(AccountingConfig accounting) {
         if (!accounting.gathersUsage()) {
-            return List.of(Diagnosis.failure(
+            return List.of(CheckResult.failure(
                     Part.ACCOUNTING,
                     "Slurm does not measure what jobs use, so there is no advice on memory or CPUs from history",
                     "Set JobAcctGatherType=jobacct_gather/cgroup, or jobacct_gather/linux, in slurm.conf."));
         }
         Duration interval = accounting.sampleInterval();
-        Diagnosis sampling = accounting.catchesSpikes()
-                ? Diagnosis.ok(Part.ACCOUNTING, "memory peaks come from the kernel's counter")
+        CheckResult sampling = accounting.catchesSpikes()
+                ? CheckResult.ok(Part.ACCOUNTING, "memory peaks come from the kernel's counter")
                 : interval != null && interval.compareTo(LONGEST_INTERVAL) <= 0
-                        ? Diagnosis.ok(Part.ACCOUNTING, "memory is sampled every " + interval.toSeconds() + " s")
-                        : Diagnosis.warning(
+                        ? CheckResult.ok(Part.ACCOUNTING, "memory is sampled every " + interval.toSeconds() + " s")
+                        : CheckResult.warning(
                                 Part.ACCOUNTING,
                                 "memory is sampled "
                                         + (interval == null
@@ -61,32 +61,32 @@ final class AccountingCheck {
         return List.of(
                 sampling,
                 switch (accounting.pageCache()) {
-                    case NOT_COUNTED -> Diagnosis.ok(Part.ACCOUNTING, "memory peaks leave out page cache");
+                    case NOT_COUNTED -> CheckResult.ok(Part.ACCOUNTING, "memory peaks leave out page cache");
                     case COUNTED ->
-                        Diagnosis.note(
+                        CheckResult.note(
                                 Part.ACCOUNTING,
                                 "memory peaks count page cache, so jobs that read much look larger and are cut less. From Slurm 25.11.1, JobAcctGatherParams=no_file_cache leaves it out under cgroup v2.");
                     case UNKNOWN ->
-                        Diagnosis.note(
+                        CheckResult.note(
                                 Part.ACCOUNTING,
                                 "memory peaks may count page cache: on this Slurm they do under cgroup v2. Naming CgroupPlugin in cgroup.conf settles it.");
                 });
     }
 
-    private static Diagnosis privacy(Slurm slurm, String account) throws SlurmException {
+    private static CheckResult privacy(SlurmCommands slurm, String account) throws SlurmException {
         String hidden = "PrivateData hides other users' jobs from " + account + ", so there is no advice from history";
-        return switch (Privacy.of(slurm, account)) {
-            case OPEN -> Diagnosis.ok(Part.PRIVACY, "accounting hides no jobs from the service");
-            case PRIVILEGED -> Diagnosis.ok(Part.PRIVACY, "jobs are private, and " + account + " may see them all");
+        return switch (AccountingVisibility.of(slurm, account)) {
+            case OPEN -> CheckResult.ok(Part.PRIVACY, "accounting hides no jobs from the service");
+            case PRIVILEGED -> CheckResult.ok(Part.PRIVACY, "jobs are private, and " + account + " may see them all");
             case UNKNOWN ->
-                Diagnosis.note(
+                CheckResult.note(
                         Part.PRIVACY,
                         "jobs and users are private; run this as root to learn whether " + account + " may see them");
             case HIDDEN ->
-                Diagnosis.failure(
+                CheckResult.failure(
                         Part.PRIVACY, hidden, "Run: sacctmgr modify user " + account + " set adminlevel=operator");
             case HIDDEN_FROM_STRANGER ->
-                Diagnosis.failure(
+                CheckResult.failure(
                         Part.PRIVACY,
                         hidden,
                         "Run: sacctmgr add account sadvise && sacctmgr add user " + account

@@ -7,21 +7,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import sadvise.config.Places;
 import sadvise.config.Plugstack;
-import sadvise.config.Problem;
 import sadvise.config.SiteConfig;
 import sadvise.config.UserConfig;
-import sadvise.doctor.Diagnosis.Part;
+import sadvise.config.UserPaths;
+import sadvise.context.ClusterFiles;
+import sadvise.doctor.CheckResult.Part;
 import sadvise.job.InputException;
-import sadvise.service.ClusterFiles;
+import sadvise.settings.ConfigProblem;
 
 /** The site's config, the cluster file that it names, and the caller's own config. */
 final class ConfigCheck {
     private ConfigCheck() {}
 
-    static List<Diagnosis> run(Path siteFile, Map<String, String> environment) {
-        List<Diagnosis> found = new ArrayList<>();
+    static List<CheckResult> run(Path siteFile, Map<String, String> environment) {
+        List<CheckResult> found = new ArrayList<>();
         if (Plugstack.find(environment).map(Plugstack::config).isEmpty()) {
             passedOver(siteFile, SiteConfig.USUAL_PATH).ifPresent(found::add);
         }
@@ -32,79 +32,79 @@ final class ConfigCheck {
             found.add(site(siteFile, site));
             Optional.ofNullable(site.cluster()).map(ConfigCheck::cluster).ifPresent(found::add);
         } catch (InputException e) {
-            found.add(Diagnosis.failure(
+            found.add(CheckResult.failure(
                     Part.CONFIG,
                     e,
                     Files.isReadable(siteFile)
                             ? "Correct the site config; \"sadvise policy check FILE\" tries a copy first."
                             : "Have an admin run: chmod a+r " + siteFile));
         }
-        found.add(user(new Places(environment).userConfig(), optIn));
+        found.add(user(new UserPaths(environment).userConfig(), optIn));
         return found;
     }
 
     /** The plugin keeps to a usual file that names a service or forbids personal hosts, whatever the variable says. */
-    static Optional<Diagnosis> passedOver(Path named, Path usual) {
+    static Optional<CheckResult> passedOver(Path named, Path usual) {
         SiteConfig site = SiteConfig.whereabouts(usual);
         if (named.equals(usual) || (site.serviceSocket() == null && site.personalHost())) {
             return Optional.empty();
         }
-        return Optional.of(Diagnosis.warning(
+        return Optional.of(CheckResult.warning(
                 Part.CONFIG,
                 "the plugin reads " + usual + ", but SADVISE_SITE_CONFIG names " + named,
                 "Unset SADVISE_SITE_CONFIG."));
     }
 
-    private static Diagnosis site(Path file, SiteConfig site) {
+    private static CheckResult site(Path file, SiteConfig site) {
         if (!Files.exists(file)) {
             return file.equals(SiteConfig.USUAL_PATH)
-                    ? Diagnosis.ok(Part.CONFIG, "no " + file + ", so the defaults hold")
-                    : Diagnosis.warning(
+                    ? CheckResult.ok(Part.CONFIG, "no " + file + ", so the defaults hold")
+                    : CheckResult.warning(
                             Part.CONFIG,
                             "the site config " + file + " does not exist, so the defaults hold",
                             "Create it, or correct its path.");
         }
-        if (!Rights.anyoneMayRead(file).orElse(true)) {
-            return Diagnosis.warning(
+        if (!FilePermissions.anyoneMayRead(file).orElse(true)) {
+            return CheckResult.warning(
                     Part.CONFIG,
                     "not everyone can read " + file + ", and those who cannot get no advice",
                     "Run: chmod a+r " + file);
         }
         if (site.serviceSocket() == null && !site.policy().limits().isEmpty()) {
-            return Diagnosis.warning(
+            return CheckResult.warning(
                     Part.CONFIG,
                     file + " has limits but no service_socket, so they are not enforced",
                     "Set service_socket and service_account, and start sadvise.service.");
         }
-        return Diagnosis.ok(Part.CONFIG, file + " is valid");
+        return CheckResult.ok(Part.CONFIG, file + " is valid");
     }
 
-    private static Diagnosis cluster(Path file) {
+    private static CheckResult cluster(Path file) {
         try {
             ClusterFiles.read(List.of(file), null);
-            return Diagnosis.ok(Part.CONFIG, file + " describes the cluster");
+            return CheckResult.ok(Part.CONFIG, file + " describes the cluster");
         } catch (InputException e) {
-            return Diagnosis.failure(
+            return CheckResult.failure(
                     Part.CONFIG,
                     e,
                     "Correct that file, or remove \"cluster\" from the site config so that Slurm is asked.");
         }
     }
 
-    private static Diagnosis user(Path file, boolean optIn) {
+    private static CheckResult user(Path file, boolean optIn) {
         UserConfig config = UserConfig.load(file);
         if (!config.exists()) {
             return optIn
-                    ? Diagnosis.note(
+                    ? CheckResult.note(
                             Part.CONFIG,
                             "this site advises only users who have a config; \"sadvise init\" writes yours")
-                    : Diagnosis.ok(Part.CONFIG, "you have no config of your own, and need none");
+                    : CheckResult.ok(Part.CONFIG, "you have no config of your own, and need none");
         }
         return config.problems().isEmpty()
-                ? Diagnosis.ok(Part.CONFIG, file + " is valid")
-                : Diagnosis.warning(
+                ? CheckResult.ok(Part.CONFIG, file + " is valid")
+                : CheckResult.warning(
                         Part.CONFIG,
-                        config.problems().stream().map(Problem::toString).collect(Collectors.joining("\n")),
+                        config.problems().stream().map(ConfigProblem::toString).collect(Collectors.joining("\n")),
                         "Correct your config. Until then, what is wrong in it is ignored.");
     }
 }

@@ -5,20 +5,20 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import sadvise.cluster.Accounting;
-import sadvise.config.Places;
+import sadvise.cluster.AccountingConfig;
 import sadvise.config.Plugstack;
 import sadvise.config.SiteConfig;
-import sadvise.doctor.Diagnosis.Grade;
+import sadvise.config.UserPaths;
+import sadvise.doctor.CheckResult.Grade;
 import sadvise.job.InputException;
-import sadvise.query.Question;
-import sadvise.slurm.Slurm;
+import sadvise.query.Query;
+import sadvise.scheduler.slurm.SlurmCommands;
 
 /** Examines sadvise on this node, with the rights of whoever asks. It submits no job. */
 public final class Doctor {
     /** The records that the caller's commands use: the service's, or else the caller's own. */
     public interface Records {
-        <A> A ask(Question<A> question) throws InputException;
+        <A> A ask(Query<A> question) throws InputException;
     }
 
     private final Map<String, String> environment;
@@ -32,13 +32,13 @@ public final class Doctor {
         this.records = records;
     }
 
-    public List<Diagnosis> examine() {
-        Slurm slurm = new Slurm(environment);
+    public List<CheckResult> examine() {
+        SlurmCommands slurm = new SlurmCommands(environment);
         Path siteFile = Plugstack.siteConfig(environment);
         SiteConfig site = SiteConfig.whereabouts(siteFile);
-        List<Diagnosis> found = new ArrayList<>();
+        List<CheckResult> found = new ArrayList<>();
 
-        SlurmFacts facts = SlurmFacts.gather(slurm, environment, found::add);
+        SlurmInstallation facts = SlurmInstallation.gather(slurm, environment, found::add);
         PluginCheck plugin = new PluginCheck(
                 Plugstack.find(environment).orElse(null),
                 Plugstack.findDropIn(environment).orElse(null),
@@ -47,10 +47,10 @@ public final class Doctor {
         found.addAll(plugin.run());
         found.addAll(JavaCheck.run(site.javaHome(), tree));
         found.addAll(ConfigCheck.run(siteFile, environment));
-        Diagnosis socket = HostCheck.socket(site, siteFile);
+        CheckResult socket = HostCheck.socket(site, siteFile);
         found.add(socket);
         if (site.serviceSocket() == null) {
-            found.addAll(StoreCheck.ofUser(records, new Places(environment).state()));
+            found.addAll(StoreCheck.ofUser(records, new UserPaths(environment).state()));
         } else if (socket.grade() == Grade.OK) {
             found.addAll(StoreCheck.ofService(records, site.store()));
         }
@@ -58,11 +58,11 @@ public final class Doctor {
         if (plugin.isOn() && found.stream().noneMatch(each -> each.grade() == Grade.FAILURE)) {
             found.add(HostCheck.trial(environment));
         }
-        Accounting accounting = facts.accounting();
+        AccountingConfig accounting = facts.accounting();
         if (accounting != null) {
             found.addAll(AccountingCheck.run(accounting, slurm, site));
         }
-        found.sort(Comparator.comparing(Diagnosis::part));
+        found.sort(Comparator.comparing(CheckResult::part));
         return List.copyOf(found);
     }
 }

@@ -10,13 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import sadvise.bridge.Call;
 import sadvise.bridge.HostClient;
-import sadvise.config.Places;
+import sadvise.bridge.HostRequest;
 import sadvise.config.SiteConfig;
-import sadvise.doctor.Diagnosis.Part;
-import sadvise.slurm.Slurm;
-import sadvise.slurm.SlurmException;
+import sadvise.config.UserPaths;
+import sadvise.doctor.CheckResult.Part;
+import sadvise.scheduler.slurm.SlurmCommands;
+import sadvise.scheduler.slurm.SlurmException;
 
 /** Whether a host answers: at the service's socket, and then through a real sbatch. */
 final class HostCheck {
@@ -25,12 +25,12 @@ final class HostCheck {
 
     private HostCheck() {}
 
-    static Diagnosis socket(SiteConfig site, Path siteFile) {
+    static CheckResult socket(SiteConfig site, Path siteFile) {
         Path socket = site.serviceSocket();
         if (socket == null) {
             return site.personalHost()
-                    ? Diagnosis.ok(Part.SOCKET, "no service is named, so each user's host starts when it is needed")
-                    : Diagnosis.failure(
+                    ? CheckResult.ok(Part.SOCKET, "no service is named, so each user's host starts when it is needed")
+                    : CheckResult.failure(
                             Part.SOCKET,
                             siteFile + " names no service and forbids personal hosts, so advice is off",
                             "Set service_socket and start sadvise.service, or remove personal_host = false.");
@@ -38,12 +38,12 @@ final class HostCheck {
         Peer peer = new Peer(site.serviceAccount());
         try {
             // Any reply will do, and a question that it does not know waits for no store.
-            HostClient.call(socket, new Call.Query("{}"), SERVICE_WAIT, peer);
-            return Diagnosis.ok(Part.SOCKET, "the service answers at " + socket + ", run by " + peer.user);
+            HostClient.call(socket, new HostRequest.Query("{}"), SERVICE_WAIT, peer);
+            return CheckResult.ok(Part.SOCKET, "the service answers at " + socket + ", run by " + peer.user);
         } catch (IOException e) {
             String text = "the service at " + socket + " does not answer: " + e.getMessage();
             if (peer.user.isEmpty()) {
-                return Diagnosis.failure(
+                return CheckResult.failure(
                         Part.SOCKET,
                         text,
                         String.valueOf(e.getMessage()).contains("Permission denied")
@@ -51,7 +51,7 @@ final class HostCheck {
                                 : "Run \"systemctl start sadvise\". If it stops again, \"journalctl -u sadvise\" says why.");
             }
             return peer.test(peer.user)
-                    ? Diagnosis.failure(
+                    ? CheckResult.failure(
                             Part.SOCKET,
                             text,
                             "It is "
@@ -59,7 +59,7 @@ final class HostCheck {
                                             ? "stopped or overloaded"
                                             : "failing, or of another version")
                                     + ". Read \"journalctl -u sadvise\", then run \"systemctl restart sadvise\".")
-                    : Diagnosis.failure(
+                    : CheckResult.failure(
                             Part.SOCKET,
                             "the service at " + socket + " is run by " + peer.user + ", who is not the service_account",
                             "If that is the right account, put this in " + siteFile + ": service_account = \""
@@ -68,52 +68,52 @@ final class HostCheck {
     }
 
     /** Asks sbatch when a job would start, which runs the plugin and submits nothing. */
-    static Diagnosis trial(Map<String, String> environment) {
+    static CheckResult trial(Map<String, String> environment) {
         try {
             Path trace = Files.createTempFile("sadvise-trace", null);
             try {
                 Map<String, String> traced = new HashMap<>(environment);
                 traced.put("SADVISE_TRACE", trace.toString());
                 // The plugin has run by the time that Slurm refuses the job, for want of an account or the like.
-                String said = new Slurm(traced)
+                String said = new SlurmCommands(traced)
                         .withTimeout(SBATCH_WAIT)
                         .runAsTyped(List.of(
                                 "sh",
                                 "-c",
                                 "sbatch --test-only --job-name=sadvise-doctor --time=1 --wrap=true 2>&1 || true"));
-                return outcome(said, Files.readString(trace), new Places(environment).state());
+                return outcome(said, Files.readString(trace), new UserPaths(environment).state());
             } finally {
                 Files.delete(trace);
             }
         } catch (IOException | SlurmException e) {
-            return Diagnosis.failure(
+            return CheckResult.failure(
                     Part.TRIAL,
                     "cannot try sbatch: " + e.getMessage(),
                     "See that /tmp is writable, and that \"sbatch --test-only --wrap=true\" answers.");
         }
     }
 
-    private static Diagnosis outcome(String said, String trace, Path state) {
+    private static CheckResult outcome(String said, String trace, Path state) {
         Optional<String> complaint = said.lines()
                 .filter(line -> line.matches("(?i)sbatch: .*(spank|plugin_load|cli_filter).*"))
                 .findFirst();
         if (complaint.isPresent()) {
-            return Diagnosis.failure(
+            return CheckResult.failure(
                     Part.TRIAL,
                     complaint.get(),
                     "Correct the plugin that it names. If that is sadvise, build it on this node's system and install it again.");
         }
         String cause = trace.lines().findFirst().orElse("").replaceFirst("^sadvise: ", "");
         if (cause.isEmpty()) {
-            return Diagnosis.ok(Part.TRIAL, "\"sbatch --test-only\" ran the plugin without a fault");
+            return CheckResult.ok(Part.TRIAL, "\"sbatch --test-only\" ran the plugin without a fault");
         }
         String text = "a job would go in unadvised: " + cause;
         return cause.contains("deadline")
-                ? Diagnosis.warning(
+                ? CheckResult.warning(
                         Part.TRIAL,
                         text,
                         "The host is stopped, or this node is overloaded. Try again in a minute; if it lasts, end that sadvised.")
-                : Diagnosis.failure(
+                : CheckResult.failure(
                         Part.TRIAL,
                         text,
                         cause.startsWith("cannot start")
@@ -128,7 +128,7 @@ final class HostCheck {
         private String user = "";
 
         Peer(String account) {
-            this.account = Accounts.nameOf(account);
+            this.account = ServiceAccount.nameOf(account);
         }
 
         @Override

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import sadvise.doctor.Diagnosis.Part;
-import sadvise.file.TextFile;
+import sadvise.doctor.CheckResult.Part;
+import sadvise.system.TextFile;
 
 /** The Java that the host is told to use, and whether this one starts from the class-data archive. */
 final class JavaCheck {
@@ -17,17 +17,17 @@ final class JavaCheck {
 
     private JavaCheck() {}
 
-    static List<Diagnosis> run(@Nullable Path configured, Path tree) {
+    static List<CheckResult> run(@Nullable Path configured, Path tree) {
         String own = System.getProperty("java.home");
-        List<Diagnosis> found = new ArrayList<>();
+        List<CheckResult> found = new ArrayList<>();
         found.add(
                 configured != null
                         ? home(configured)
-                        : Diagnosis.ok(Part.JAVA, "Java " + Runtime.version().feature() + " in " + own));
+                        : CheckResult.ok(Part.JAVA, "Java " + Runtime.version().feature() + " in " + own));
         if (!System.getProperty("java.vm.info", "").contains("sharing")) {
             Path lib = tree.resolve("lib/sadvise");
             Path maker = lib.resolve("make-archive");
-            found.add(Diagnosis.warning(
+            found.add(CheckResult.warning(
                     Part.JAVA,
                     "the class-data archive is missing or out of date, so sadvise starts slowly",
                     Files.exists(maker)
@@ -38,14 +38,14 @@ final class JavaCheck {
     }
 
     /** The same test as the host's. */
-    private static Diagnosis home(Path home) {
+    private static CheckResult home(Path home) {
         Matcher release = RELEASE.matcher(TextFile.orEmpty(home.resolve("release"), TextFile.MAX_CONFIG_BYTES));
         int feature = release.find() && Files.exists(home.resolve("lib/server/libjvm.so"))
                 ? Integer.parseInt(release.group(1))
                 : 0;
         return feature >= OLDEST
-                ? Diagnosis.ok(Part.JAVA, "Java " + feature + " in " + home)
-                : Diagnosis.failure(
+                ? CheckResult.ok(Part.JAVA, "Java " + feature + " in " + home)
+                : CheckResult.failure(
                         Part.JAVA,
                         "java_home is " + home + ", which holds " + (feature == 0 ? "no Java" : "Java " + feature),
                         "In the site config, remove java_home or set it to Java " + OLDEST + " or newer, such as "

@@ -9,19 +9,19 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.config.Plugstack;
-import sadvise.doctor.Diagnosis.Part;
+import sadvise.doctor.CheckResult.Part;
 import sadvise.job.InputException;
 
 /** Whether Slurm is told to load the plugin, and can. */
-record PluginCheck(@Nullable Plugstack line, @Nullable Plugstack dropIn, SlurmFacts slurm, Path tree) {
+record PluginCheck(@Nullable Plugstack line, @Nullable Plugstack dropIn, SlurmInstallation slurm, Path tree) {
     private static final String FILTER = "cli_filter_sadvise.so";
 
     boolean isOn() {
         return line != null || isFilter();
     }
 
-    List<Diagnosis> run() {
-        List<Diagnosis> found = new ArrayList<>(List.of(plugstack()));
+    List<CheckResult> run() {
+        List<CheckResult> found = new ArrayList<>(List.of(plugstack()));
         Path library = line == null ? null : locate(line.library());
         if (library != null) {
             found.add(library(library, "Correct the path in the plugstack line, or install sadvise again."));
@@ -30,11 +30,11 @@ record PluginCheck(@Nullable Plugstack line, @Nullable Plugstack dropIn, SlurmFa
             Path filter = locate(FILTER);
             String link =
                     "ln -sf " + Objects.requireNonNullElse(library, tree.resolve("lib/sadvise.so")) + " " + filter;
-            Diagnosis own = library(
+            CheckResult own = library(
                     filter, "No job can be submitted until you take sadvise out of CliFilterPlugins, or run: " + link);
             found.add(
                     !own.needsAction() && library != null && isAnotherFile(library, filter)
-                            ? Diagnosis.warning(
+                            ? CheckResult.warning(
                                     Part.PLUGIN,
                                     filter + " is not a link to " + library + ", so jobs are advised twice",
                                     "Run: " + link)
@@ -43,25 +43,25 @@ record PluginCheck(@Nullable Plugstack line, @Nullable Plugstack dropIn, SlurmFa
         return found;
     }
 
-    private Diagnosis plugstack() {
+    private CheckResult plugstack() {
         if (line != null) {
             return line.required()
-                    ? Diagnosis.warning(
+                    ? CheckResult.warning(
                             Part.PLUGSTACK,
                             line.file() + " makes sadvise required, so a plugin that fails to load stops every job",
                             "Change \"required\" to \"optional\". Limits hold either way.")
-                    : Diagnosis.ok(Part.PLUGSTACK, line.file() + " loads sadvise");
+                    : CheckResult.ok(Part.PLUGSTACK, line.file() + " loads sadvise");
         }
         if (isFilter()) {
-            return Diagnosis.ok(Part.PLUGSTACK, "no line, but CliFilterPlugins loads sadvise");
+            return CheckResult.ok(Part.PLUGSTACK, "no line, but CliFilterPlugins loads sadvise");
         }
         Path library = tree.resolve("lib/sadvise.so");
         if (!Files.exists(library)) {
-            return Diagnosis.note(
+            return CheckResult.note(
                     Part.PLUGSTACK, "this is the command line alone; \"sadvise submit\" advises in the plugin's place");
         }
         String file = slurm.setting("PlugStackConfig");
-        return Diagnosis.failure(
+        return CheckResult.failure(
                 Part.PLUGSTACK,
                 "no plugstack line loads sadvise, so sbatch gives no advice",
                 "Add this line to " + (file.startsWith("/") ? file : "plugstack.conf, beside slurm.conf")
@@ -70,18 +70,18 @@ record PluginCheck(@Nullable Plugstack line, @Nullable Plugstack dropIn, SlurmFa
                                 : ": include " + dropIn.file().resolveSibling("*.conf")));
     }
 
-    private Diagnosis library(Path library, String cureIfUnreadable) {
+    private CheckResult library(Path library, String cureIfUnreadable) {
         try {
-            String built = PluginFile.seriesOf(library);
+            String built = PluginVersionReader.seriesOf(library);
             if (!slurm.series().isEmpty() && !built.equals(slurm.series())) {
-                return Diagnosis.failure(
+                return CheckResult.failure(
                         Part.PLUGIN,
                         library + " was built for Slurm " + built + ", and this is Slurm " + slurm.series(),
                         "Build it against this Slurm's headers (make clean, then make install or make deb), and install it again.");
             }
-            return Diagnosis.ok(Part.PLUGIN, library + " was built for Slurm " + built);
+            return CheckResult.ok(Part.PLUGIN, library + " was built for Slurm " + built);
         } catch (InputException e) {
-            return Diagnosis.failure(Part.PLUGIN, e, cureIfUnreadable);
+            return CheckResult.failure(Part.PLUGIN, e, cureIfUnreadable);
         }
     }
 

@@ -9,12 +9,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import sadvise.config.StoreConfig;
-import sadvise.doctor.Diagnosis.Part;
+import sadvise.doctor.CheckResult.Part;
 import sadvise.job.InputException;
-import sadvise.query.HostQuestions;
-import sadvise.query.InboxQuestions;
-import sadvise.query.Status;
-import sadvise.store.MariaDb;
+import sadvise.query.HostQueries;
+import sadvise.query.HostStatus;
+import sadvise.query.InboxQueries;
+import sadvise.store.sql.MariaDb;
 
 /** Whether the records can be read and written. */
 final class StoreCheck {
@@ -22,21 +22,21 @@ final class StoreCheck {
 
     private StoreCheck() {}
 
-    static List<Diagnosis> ofUser(Doctor.Records records, Path folder) {
+    static List<CheckResult> ofUser(Doctor.Records records, Path folder) {
         return run(records, folder, failure -> folderCure(folder, "you"));
     }
 
-    static List<Diagnosis> ofService(Doctor.Records records, StoreConfig store) {
+    static List<CheckResult> ofService(Doctor.Records records, StoreConfig store) {
         MariaDb shared = store.shared();
-        List<Diagnosis> found = run(
+        List<CheckResult> found = run(
                 records,
                 store.directory(),
                 failure -> shared == null
                         ? folderCure(store.directory(), "the service's account")
                         : databaseCure(shared, failure));
         Path password = shared == null ? null : shared.passwordFile();
-        if (password != null && Rights.anyoneMayRead(password).orElse(false)) {
-            found.add(Diagnosis.warning(
+        if (password != null && FilePermissions.anyoneMayRead(password).orElse(false)) {
+            found.add(CheckResult.warning(
                     Part.STORE,
                     "everyone can read " + password,
                     "Give it to the service's account with chown, and run: chmod 600 " + password));
@@ -44,7 +44,7 @@ final class StoreCheck {
         storeInUse(records)
                 .filter(used ->
                         shared != null ? !used.equals(shared.describe()) : !used.startsWith(store.directory() + "/"))
-                .ifPresent(used -> found.add(Diagnosis.warning(
+                .ifPresent(used -> found.add(CheckResult.warning(
                         Part.STORE,
                         "the service still uses " + used + ", and the site config names "
                                 + store.database().describe(),
@@ -56,8 +56,8 @@ final class StoreCheck {
 
     private static Optional<String> storeInUse(Doctor.Records records) {
         try {
-            return Optional.ofNullable(records.ask(new HostQuestions.HowItIs()).status())
-                    .map(Status::store);
+            return Optional.ofNullable(records.ask(new HostQueries.HowItIs()).status())
+                    .map(HostStatus::store);
         } catch (InputException reportedByTheWrite) {
             return Optional.empty();
         }
@@ -81,15 +81,15 @@ final class StoreCheck {
         return "Make " + folder + " a folder that " + owner + " can write to, on a disk with room.";
     }
 
-    private static List<Diagnosis> run(Doctor.Records records, Path folder, UnaryOperator<String> cureFor) {
-        List<Diagnosis> found = new ArrayList<>();
+    private static List<CheckResult> run(Doctor.Records records, Path folder, UnaryOperator<String> cureFor) {
+        List<CheckResult> found = new ArrayList<>();
         try {
             // A write that matches no entry.
-            records.ask(new InboxQuestions.MarkRead(Instant.EPOCH, Instant.EPOCH));
-            found.add(Diagnosis.ok(Part.STORE, "the store can be read and written"));
+            records.ask(new InboxQueries.MarkRead(Instant.EPOCH, Instant.EPOCH));
+            found.add(CheckResult.ok(Part.STORE, "the store can be read and written"));
         } catch (InputException e) {
             String failure = String.valueOf(e.getMessage());
-            found.add(Diagnosis.failure(
+            found.add(CheckResult.failure(
                     Part.STORE,
                     e,
                     failure.contains("newer sadvise")
@@ -98,7 +98,7 @@ final class StoreCheck {
         }
         File onDisk = folder.toFile();
         if (onDisk.getTotalSpace() > 0 && onDisk.getUsableSpace() < LEAST_ROOM_BYTES) {
-            found.add(Diagnosis.warning(
+            found.add(CheckResult.warning(
                     Part.STORE,
                     "the disk of " + folder + " has " + (onDisk.getUsableSpace() >> 20) + " MiB free",
                     "Make room; on a full disk no new record is kept."));
@@ -106,7 +106,7 @@ final class StoreCheck {
         // Only its owner can list the service's folder.
         for (String name : Objects.requireNonNullElse(onDisk.list(), new String[0])) {
             if (name.matches(".*\\.corrupt-\\d+")) {
-                found.add(Diagnosis.warning(
+                found.add(CheckResult.warning(
                         Part.STORE,
                         "a corrupt store was set aside as " + folder.resolve(name),
                         "Check the disk. Save what you need with sqlite3's .recover, then delete that file."));

@@ -1,4 +1,4 @@
-/** The checks of {@code sadvise doctor}. Each looks at one part of an install, and gives a cure for what is wrong. */
+/** Checks an installation. */
 @NullMarked
 package sadvise.doctor;
 

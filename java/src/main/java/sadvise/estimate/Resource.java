@@ -3,10 +3,10 @@ package sadvise.estimate;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import sadvise.cluster.Demand;
+import sadvise.cluster.EffectiveRequest;
+import sadvise.history.JobSize;
 import sadvise.history.Run;
 import sadvise.history.RunState;
-import sadvise.history.Sizing;
 import sadvise.job.Durations;
 import sadvise.job.Memory;
 import sadvise.job.Rounding;
@@ -16,7 +16,7 @@ public enum Resource {
     MEMORY(RunState.OUT_OF_MEMORY),
     TIME(RunState.TIMEOUT);
 
-    static final List<Resource> ALL = List.of(values());
+    public static final List<Resource> ALL = List.of(values());
 
     private final RunState fatal;
 
@@ -28,7 +28,7 @@ public enum Resource {
         return run.state() == fatal;
     }
 
-    public double asked(Demand demand) {
+    public double asked(EffectiveRequest demand) {
         return amount(demand.memoryPerNode(), demand.time());
     }
 
@@ -36,7 +36,7 @@ public enum Resource {
         return amount(run.allocation().memoryPerNode(), run.allocation().time());
     }
 
-    public double of(Sizing sizing) {
+    public double of(JobSize sizing) {
         return amount(sizing.memoryPerNode(), sizing.time());
     }
 
@@ -53,7 +53,7 @@ public enum Resource {
     }
 
     /** The next amount that advice can be given in. */
-    double roundUp(double amount) {
+    public double roundUp(double amount) {
         return this == MEMORY
                 ? Rounding.up(memory(amount)).mib()
                 : Rounding.up(time(amount)).toSeconds();

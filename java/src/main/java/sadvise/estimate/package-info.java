@@ -1,4 +1,4 @@
-/** What one user's earlier runs say about the job at hand: which runs are alike, what it will need, and at what risk. */
+/** The only place that picks a number: one user's history, and what it says of a submission. */
 @NullMarked
 package sadvise.estimate;
 

@@ -3,7 +3,7 @@ package sadvise.history;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import sadvise.job.Signature;
+import sadvise.job.CommandSignature;
 
 /**
  * One attempt at one job or array task, with its steps folded in. Unknown text is empty.
@@ -28,7 +28,7 @@ public record Run(
         @Nullable Duration elapsed,
         Allocation allocation,
         Usage usage,
-        Signature signature) {
+        CommandSignature signature) {
 
     /** Requeues and wrapped-around ids repeat an id, but not with the same submit time. */
     public record Key(

@@ -1,4 +1,4 @@
-/** What ran before, and what was said when it was submitted. */
+/** Past runs, and sadvise's own records of submissions. */
 @NullMarked
 package sadvise.history;
 

@@ -30,6 +30,6 @@ public record ArrayRequest(
 
     /** The option that lets only so many run at once. */
     public Change throttledTo(long most) {
-        return new Change.Other(new Option("array", indices + "%" + most));
+        return new Change.Other(new SlurmOption("array", indices + "%" + most));
     }
 }

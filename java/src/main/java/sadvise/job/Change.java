@@ -4,7 +4,7 @@ import java.time.Duration;
 
 /** One suggested option, in a form that sbatch accepts. */
 public sealed interface Change {
-    Option option();
+    SlurmOption option();
 
     /** Whether the shim can set it on a job. Slurm has already derived other figures from counts of nodes and tasks. */
     default boolean isSettable() {
@@ -17,29 +17,29 @@ public sealed interface Change {
     /** A new amount of memory. */
     record OfMemory(MemoryRequest memory) implements Change {
         @Override
-        public Option option() {
-            return new Option(memory.kind().option(), memory.amount().option());
+        public SlurmOption option() {
+            return new SlurmOption(memory.kind().option(), memory.amount().option());
         }
     }
 
     /** A new time limit. */
     record OfTime(Duration limit) implements Change {
         @Override
-        public Option option() {
-            return new Option("time", Durations.format(limit));
+        public SlurmOption option() {
+            return new SlurmOption("time", Durations.format(limit));
         }
     }
 
     /** A new count of CPUs, tasks or nodes. */
     record OfCount(Count what, int count) implements Change {
         @Override
-        public Option option() {
-            return new Option(what.option, Integer.toString(count));
+        public SlurmOption option() {
+            return new SlurmOption(what.option, Integer.toString(count));
         }
     }
 
     /** Any other option, such as a partition or an array throttle. */
-    record Other(Option option) implements Change {}
+    record Other(SlurmOption option) implements Change {}
 
     /** The counts that advice can change. */
     enum Count {

@@ -39,15 +39,15 @@ public record GpuRequest(Scope scope, String type, int count, List<String> other
         String value = (type.isEmpty() ? "" : type + ":") + other;
         return new Change.Other(
                 switch (scope) {
-                    case JOB -> new Option("gpus", value);
-                    case NODE -> new Option("gpus-per-node", value);
+                    case JOB -> new SlurmOption("gpus", value);
+                    case NODE -> new SlurmOption("gpus-per-node", value);
                     case GRES ->
-                        new Option(
+                        new SlurmOption(
                                 "gres",
                                 Stream.concat(Stream.of("gpu:" + value), otherGres.stream())
                                         .collect(Collectors.joining(",")));
-                    case SOCKET -> new Option("gpus-per-socket", value);
-                    case TASK -> new Option("gpus-per-task", value);
+                    case SOCKET -> new SlurmOption("gpus-per-socket", value);
+                    case TASK -> new SlurmOption("gpus-per-task", value);
                 });
     }
 
@@ -55,7 +55,7 @@ public record GpuRequest(Scope scope, String type, int count, List<String> other
     public Optional<Change> changeToNone() {
         return scope == Scope.GRES
                 ? Optional.of(new Change.Other(
-                        new Option("gres", otherGres.isEmpty() ? "none" : String.join(",", otherGres))))
+                        new SlurmOption("gres", otherGres.isEmpty() ? "none" : String.join(",", otherGres))))
                 : Optional.empty();
     }
 }

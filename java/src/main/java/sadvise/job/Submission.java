@@ -15,7 +15,7 @@ public record Submission(
         User user,
         Instant at,
         Request request,
-        Signature signature,
+        CommandSignature signature,
         String workDir,
         @Nullable String scriptText,
         String bodyDigest,
@@ -23,7 +23,7 @@ public record Submission(
 
     /** A submission of which only the request is known. */
     public static Submission of(User user, Instant at, Request request) {
-        return new Submission(user, at, request, Signature.UNKNOWN, "", null, "", null);
+        return new Submission(user, at, request, CommandSignature.UNKNOWN, "", null, "", null);
     }
 
     public Submission withRequest(Request changed) {

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import sadvise.rule.Situation;
+import sadvise.rule.JobOnCluster;
 
 /**
  * One soft limit of a site.
@@ -15,10 +15,10 @@ import sadvise.rule.Situation;
  */
 public record Limit(
         String name,
-        Audience audience,
-        Audience exempt,
-        List<Bound> bounds,
-        Action action,
+        JobSelector audience,
+        JobSelector exempt,
+        List<LimitCondition> bounds,
+        LimitAction action,
         @Nullable Escalation escalation,
         Duration overrideFor,
         String message,
@@ -27,10 +27,10 @@ public record Limit(
         @Nullable LocalDate until) {
 
     /** The action that takes over once a user has been shown so many warnings within a period. */
-    public record Escalation(int after, Duration within, Action to) {}
+    public record Escalation(int after, Duration within, LimitAction to) {}
 
     /** Whether the limit is in force for a job. */
-    boolean covers(Situation job, LocalDate today) {
+    boolean covers(JobOnCluster job, LocalDate today) {
         return (from == null || !today.isBefore(from))
                 && (until == null || !today.isAfter(until))
                 && audience.coversAll(job)
@@ -39,6 +39,6 @@ public record Limit(
 
     /** Whether judging it takes the user's history. */
     public boolean needsHistory() {
-        return bounds.stream().anyMatch(bound -> !(bound instanceof Bound.Most));
+        return bounds.stream().anyMatch(bound -> !(bound instanceof LimitCondition.Most));
     }
 }

@@ -14,13 +14,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import sadvise.cluster.Demand;
-import sadvise.history.Sizing;
+import sadvise.cluster.EffectiveRequest;
+import sadvise.history.JobSize;
 import sadvise.job.Change;
 import sadvise.job.Durations;
 import sadvise.job.Plural;
 import sadvise.job.Request;
-import sadvise.rule.Situation;
+import sadvise.rule.JobOnCluster;
 
 /** A site's soft limits. */
 public record Policy(List<Limit> limits, ZoneId zone) {
@@ -45,7 +45,7 @@ public record Policy(List<Limit> limits, ZoneId zone) {
             String reason,
             boolean canChange,
             boolean knowsHistory,
-            Supplier<@Nullable Standing> standing) {}
+            Supplier<@Nullable UserLimitRecord> standing) {}
 
     /** The limits that can be judged without knowing a user's default account and QOS. */
     public Policy withoutAssociations() {
@@ -88,12 +88,12 @@ public record Policy(List<Limit> limits, ZoneId zone) {
     }
 
     /** A ruling for each limit that the job passes. */
-    public List<Ruling> judge(Facts facts, Plea plea) {
+    public List<Ruling> judge(LimitInputs facts, Plea plea) {
         Instant now = facts.job().submission().at();
         List<Ruling> rulings = new ArrayList<>();
-        Standing standing = null;
+        UserLimitRecord standing = null;
         for (Limit limit : limits) {
-            List<Bound.Excess> excesses = limit.covers(facts.job(), LocalDate.ofInstant(now, zone))
+            List<LimitCondition.Excess> excesses = limit.covers(facts.job(), LocalDate.ofInstant(now, zone))
                     ? limit.bounds().stream()
                             .flatMap(bound -> bound.check(facts).stream())
                             .toList()
@@ -110,7 +110,7 @@ public record Policy(List<Limit> limits, ZoneId zone) {
     }
 
     /** The changes that rulings make to a job: of two caps on one option, the tighter. */
-    public static List<Change> caps(List<Ruling> rulings, Situation job) {
+    public static List<Change> caps(List<Ruling> rulings, JobOnCluster job) {
         Map<Class<? extends Change>, Change> tightest = new LinkedHashMap<>();
         for (Ruling ruling : rulings) {
             for (Change change : ruling.result() == Ruling.Result.CAPPED ? ruling.passing() : List.<Change>of()) {
@@ -124,11 +124,11 @@ public record Policy(List<Limit> limits, ZoneId zone) {
     }
 
     /** The user may hold an override, and a fault of ours must not stop or shrink their job. */
-    private static Ruling ruleBlind(Limit limit, List<Bound.Excess> excesses, Plea plea) {
-        if (limit.action() == Action.WARN) {
+    private static Ruling ruleBlind(Limit limit, List<LimitCondition.Excess> excesses, Plea plea) {
+        if (limit.action() == LimitAction.WARN) {
             return new Ruling(limit, excesses, Ruling.Result.WARNED, "");
         }
-        return limit.action() != Action.REFUSE && plea.reason().length() >= SHORTEST_REASON
+        return limit.action() != LimitAction.REFUSE && plea.reason().length() >= SHORTEST_REASON
                 ? new Ruling(limit, excesses, Ruling.Result.JUSTIFIED, "")
                 : new Ruling(
                         limit,
@@ -137,9 +137,10 @@ public record Policy(List<Limit> limits, ZoneId zone) {
                         "Overrides cannot be read just now, so this job goes in as it is.");
     }
 
-    private static Ruling rule(Limit limit, List<Bound.Excess> excesses, Facts facts, Plea plea, Standing standing) {
+    private static Ruling rule(
+            Limit limit, List<LimitCondition.Excess> excesses, LimitInputs facts, Plea plea, UserLimitRecord standing) {
         Instant now = facts.job().submission().at();
-        Action action = limit.action();
+        LimitAction action = limit.action();
         String note = "";
         Limit.Escalation escalation = limit.escalation();
         if (escalation != null) {
@@ -153,14 +154,14 @@ public record Policy(List<Limit> limits, ZoneId zone) {
                     : "This is warning " + (warned + 1) + " of " + escalation.after() + " within " + period
                             + "; after that, " + consequence(escalation.to()) + ".";
         }
-        for (Waiver waiver : standing.waivers()) {
+        for (LimitOverride waiver : standing.waivers()) {
             if (waiver.lifts(limit, action, plea.family(), excesses, now)) {
                 return new Ruling(limit, excesses, Ruling.Result.WAIVED, waiver.reason());
             }
         }
-        if (action == Action.WARN || action == Action.REFUSE) {
+        if (action == LimitAction.WARN || action == LimitAction.REFUSE) {
             return new Ruling(
-                    limit, excesses, action == Action.WARN ? Ruling.Result.WARNED : Ruling.Result.REFUSED, note);
+                    limit, excesses, action == LimitAction.WARN ? Ruling.Result.WARNED : Ruling.Result.REFUSED, note);
         }
         if (plea.reason().length() >= SHORTEST_REASON) {
             return new Ruling(limit, excesses, Ruling.Result.JUSTIFIED, "");
@@ -169,7 +170,7 @@ public record Policy(List<Limit> limits, ZoneId zone) {
             // Neither what the job needs is known, nor whether it is like one that has an override.
             return new Ruling(limit, excesses, Ruling.Result.WARNED, "");
         }
-        if (action == Action.CAP) {
+        if (action == LimitAction.CAP) {
             Optional<String> obstacle = whyNotCap(excesses, facts, plea);
             if (obstacle.isEmpty()) {
                 return new Ruling(limit, excesses, Ruling.Result.CAPPED, note);
@@ -185,9 +186,9 @@ public record Policy(List<Limit> limits, ZoneId zone) {
                         : (note + " A reason needs at least " + SHORTEST_REASON + " characters.").strip());
     }
 
-    private static Optional<String> whyNotCap(List<Bound.Excess> excesses, Facts facts, Plea plea) {
+    private static Optional<String> whyNotCap(List<LimitCondition.Excess> excesses, LimitInputs facts, Plea plea) {
         Request capped = facts.job().request();
-        for (Bound.Excess excess : excesses) {
+        for (LimitCondition.Excess excess : excesses) {
             if (!plea.canChange()
                     || excess.passing().isEmpty()
                     || !excess.passing().stream().allMatch(Change::isSettable)) {
@@ -195,22 +196,22 @@ public record Policy(List<Limit> limits, ZoneId zone) {
             }
             capped = capped.with(excess.passing());
         }
-        Sizing before = Sizing.of(facts.job().demand());
-        Sizing after = Sizing.of(Demand.of(capped, facts.job().cluster()));
-        for (Measure measure : List.of(Measure.MEMORY, Measure.TIME, Measure.CPUS)) {
+        JobSize before = JobSize.of(facts.job().demand());
+        JobSize after = JobSize.of(EffectiveRequest.of(capped, facts.job().cluster()));
+        for (LimitMeasure measure : List.of(LimitMeasure.MEMORY, LimitMeasure.TIME, LimitMeasure.CPUS)) {
             long needed = measure.of(facts.floor());
             long given = measure.of(after);
             // A peak or a run time that equals the limit would be killed; CPUs that equal the need will do.
             if (given != measure.of(before)
                     && given > 0
-                    && (measure == Measure.CPUS ? given < needed : given <= needed)) {
+                    && (measure == LimitMeasure.CPUS ? given < needed : given <= needed)) {
                 return Optional.of("It was not lowered, because similar runs needed " + measure.describe(needed) + ".");
             }
         }
         return Optional.empty();
     }
 
-    private static String consequence(Action action) {
+    private static String consequence(LimitAction action) {
         return switch (action) {
             case WARN -> "it is warned of";
             case CAP -> "the request is lowered";

@@ -9,7 +9,7 @@ import sadvise.job.Change;
  *
  * @param note why the action is not the limit's plain one, what comes next, or the reason of an earlier override
  */
-public record Ruling(Limit limit, List<Bound.Excess> excesses, Result result, String note) {
+public record Ruling(Limit limit, List<LimitCondition.Excess> excesses, Result result, String note) {
     /** The result for the job. */
     public enum Result {
         WARNED,
@@ -28,7 +28,7 @@ public record Ruling(Limit limit, List<Bound.Excess> excesses, Result result, St
 
     /** Whether a fault of ours let the job past a limit that does more than warn. */
     public boolean isUnenforced() {
-        return result == Result.WARNED && limit.action() != Action.WARN;
+        return result == Result.WARNED && limit.action() != LimitAction.WARN;
     }
 
     public List<Change> passing() {
@@ -39,6 +39,6 @@ public record Ruling(Limit limit, List<Bound.Excess> excesses, Result result, St
     }
 
     public String summary() {
-        return excesses.stream().map(Bound.Excess::message).collect(Collectors.joining("; "));
+        return excesses.stream().map(LimitCondition.Excess::message).collect(Collectors.joining("; "));
     }
 }

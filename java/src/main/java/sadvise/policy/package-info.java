@@ -1,4 +1,4 @@
-/** A site's soft limits, and the rulings that follow from them. */
+/** A site's soft limits, and what they do to a job. */
 @NullMarked
 package sadvise.policy;
 

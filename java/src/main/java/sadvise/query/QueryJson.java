@@ -34,7 +34,7 @@ public final class QueryJson {
 
     private QueryJson() {}
 
-    public static String of(Question<?> question) {
+    public static String of(Query<?> question) {
         return JSON.createObjectNode()
                 .put("ask", question.getClass().getSimpleName())
                 .set("with", JSON.valueToTree(question))
@@ -42,10 +42,10 @@ public final class QueryJson {
     }
 
     /** The service's side: the answer to a question, or why there is none. */
-    public static String answer(String text, Visit visit) {
+    public static String answer(String text, QueryContext visit) {
         try {
             JsonNode query = JSON.readTree(text);
-            Class<?> type = Stream.of(Question.class.getPermittedSubclasses())
+            Class<?> type = Stream.of(Query.class.getPermittedSubclasses())
                     .filter(each ->
                             each.getSimpleName().equals(query.path("ask").asText()))
                     .findFirst()
@@ -54,7 +54,7 @@ public final class QueryJson {
             return JSON.createObjectNode()
                     .set(
                             "answer",
-                            JSON.valueToTree(((Question<?>) JSON.treeToValue(query.path("with"), type)).answer(visit)))
+                            JSON.valueToTree(((Query<?>) JSON.treeToValue(query.path("with"), type)).answer(visit)))
                     .toString();
         } catch (JsonProcessingException e) {
             return refusal("the service cannot read this question");
@@ -77,7 +77,7 @@ public final class QueryJson {
     }
 
     /** The caller's side. */
-    public static <A> A read(String text, Question<A> question) throws InputException {
+    public static <A> A read(String text, Query<A> question) throws InputException {
         try {
             JsonNode reply = JSON.readTree(text);
             if (!reply.has("answer")) {

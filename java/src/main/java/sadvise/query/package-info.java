@@ -1,4 +1,4 @@
-/** What the command line asks of the records, wherever they are kept: in the user's own store, or by the site's service. */
+/** What the command line may ask of a store or of the site's service. */
 @NullMarked
 package sadvise.query;
 

@@ -19,7 +19,7 @@ import sadvise.job.Change;
 public record Finding(
         String rule,
         Severity severity,
-        Topic topic,
+        FindingTopic topic,
         String message,
         List<Change> suggest,
         double cost,
@@ -41,7 +41,7 @@ public record Finding(
     }
 
     public static Finding of(
-            String rule, Severity severity, Topic topic, String message, double cost, Change... suggest) {
+            String rule, Severity severity, FindingTopic topic, String message, double cost, Change... suggest) {
         return new Finding(rule, severity, topic, message, List.of(suggest), cost, null, null, false);
     }
 

@@ -1,4 +1,4 @@
-/** Rules: each looks at one situation and returns findings as data. */
+/** What every rule sees and returns. */
 @NullMarked
 package sadvise.rule;
 

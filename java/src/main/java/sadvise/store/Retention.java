@@ -3,6 +3,7 @@ package sadvise.store;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.atomic.LongAdder;
+import sadvise.store.sql.Schema;
 
 /** Removes what is too old to keep. */
 public final class Retention {

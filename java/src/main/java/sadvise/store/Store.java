@@ -15,6 +15,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import sadvise.store.sql.Database;
+import sadvise.store.sql.SqlConnection;
+import sadvise.store.sql.SqlDialect;
+import sadvise.store.sql.SqliteFile;
 
 /**
  * The one thread that talks to the database, so that a slow, full or missing disk delays no answer. Writes are
@@ -23,12 +27,12 @@ import org.jspecify.annotations.Nullable;
 public final class Store implements AutoCloseable {
     /** A change to the store. It may be run again after a failure. */
     public interface Write {
-        void run(Sql sql) throws SQLException;
+        void run(SqlConnection sql) throws SQLException;
     }
 
     /** A question to the store. It sees every earlier write that could be made. */
     public interface Read<T> {
-        T run(Sql sql) throws SQLException;
+        T run(SqlConnection sql) throws SQLException;
     }
 
     private static final int MOST_PENDING = 20_000;
@@ -55,7 +59,7 @@ public final class Store implements AutoCloseable {
     private final AtomicBoolean flushIsDue = new AtomicBoolean();
     private final AtomicBoolean earlyFlushIsDue = new AtomicBoolean();
     private final AtomicBoolean silenceIsLogged = new AtomicBoolean();
-    private @Nullable Sql open;
+    private @Nullable SqlConnection open;
     private volatile String problem = "";
     private volatile OptionalLong busySince = OptionalLong.empty();
 
@@ -110,7 +114,7 @@ public final class Store implements AutoCloseable {
                 flush(sql);
             } catch (SQLException e) {
                 // A full or read-only store can still be read.
-                if (SqliteFile.isCorrupt(e) || sql.dialect() != Dialect.SQLITE) {
+                if (SqliteFile.isCorrupt(e) || sql.dialect() != SqlDialect.SQLITE) {
                     throw e;
                 }
             }
@@ -231,7 +235,7 @@ public final class Store implements AutoCloseable {
     }
 
     /** Commits the writes that are waiting, and says whether there were any. */
-    private boolean flush(Sql sql) throws SQLException {
+    private boolean flush(SqlConnection sql) throws SQLException {
         List<Write> batch = List.copyOf(pending);
         if (batch.isEmpty()) {
             return false;
@@ -277,7 +281,7 @@ public final class Store implements AutoCloseable {
     }
 
     private void disconnect() {
-        Sql closing = open;
+        SqlConnection closing = open;
         open = null;
         try {
             if (closing != null) {

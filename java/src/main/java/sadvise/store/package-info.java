@@ -1,4 +1,4 @@
-/** The database: a cache of accounting, and the records that cannot be rebuilt. */
+/** The database's tables, and the thread that reads and writes them. */
 @NullMarked
 package sadvise.store;
 

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import sadvise.advice.Advisor;
+import sadvise.engine.RuleRunner;
 import sadvise.lab.InProcess;
 import sadvise.lab.Result;
 
@@ -23,7 +23,7 @@ class EverydayCommandsTest {
 
     @Test
     void everyRuleHasAPage() {
-        for (String rule : Advisor.ruleNames()) {
+        for (String rule : RuleRunner.ruleNames()) {
             assertThat(sadvise("explain", rule).ok()).startsWith(rule + "\n").hasSizeGreaterThan(200);
             assertThat(sadvise("explain").ok()).contains(rule + " ");
         }

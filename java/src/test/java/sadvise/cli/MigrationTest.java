@@ -15,11 +15,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import sadvise.foreign.log.Logs;
 import sadvise.lab.InProcess;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;
+import sadvise.scheduler.Logs;
 
 /** {@code check} and {@code convert} as a user meets them, and their results in the real Slurm. */
 class MigrationTest {

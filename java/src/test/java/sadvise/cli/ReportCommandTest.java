@@ -18,9 +18,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import sadvise.analysis.history.AdviceUptake;
+import sadvise.analysis.history.FamilySummary;
+import sadvise.analysis.history.ReplayedSavings;
+import sadvise.analysis.history.UsageTotals;
+import sadvise.analysis.history.UserSummary;
 import sadvise.cluster.Cluster;
 import sadvise.estimate.Resource;
-import sadvise.estimate.WrongCut;
+import sadvise.estimate.evidence.BadCut;
 import sadvise.history.Run;
 import sadvise.job.InputException;
 import sadvise.job.Request;
@@ -31,13 +36,8 @@ import sadvise.lab.InProcess;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;
-import sadvise.report.Report;
-import sadvise.slurm.SavedHistory;
-import sadvise.summary.Hindsight;
-import sadvise.summary.Kind;
-import sadvise.summary.Portrait;
-import sadvise.summary.Uptake;
-import sadvise.summary.Use;
+import sadvise.render.html.Report;
+import sadvise.scheduler.slurm.SavedHistory;
 
 class ReportCommandTest {
     private static final String HOSTILE = "</script><img src=x onerror=\"document.title='pwned'\">{{title}}&amp;";
@@ -150,12 +150,11 @@ class ReportCommandTest {
         List<Run> runs = new ArrayList<>();
         SavedHistory.readJobs(
                 "history.txt", new ByteArrayInputStream(past.text().getBytes(UTF_8)), null, job -> runs.add(job.run()));
-        WrongCut kill =
-                new WrongCut("t", "7001", Instant.parse("2025-03-02T00:00:00Z"), Resource.MEMORY, true, 2048, 8192);
-        Kind kind = new Kind(
+        BadCut kill = new BadCut("t", "7001", Instant.parse("2025-03-02T00:00:00Z"), Resource.MEMORY, true, 2048, 8192);
+        FamilySummary kind = new FamilySummary(
                 "solve",
                 runs,
-                Use.NONE,
+                UsageTotals.NONE,
                 Submission.of(
                         User.named("erin"), Instant.EPOCH, Request.builder().build()),
                 true,
@@ -163,8 +162,11 @@ class ReportCommandTest {
         past.write(
                 "report.html",
                 new Report(
-                                List.of(new Portrait(
-                                        "erin", List.of(kind), new Uptake(1, 2, 3, 4, List.of(kill)), Hindsight.NONE)),
+                                List.of(new UserSummary(
+                                        "erin",
+                                        List.of(kind),
+                                        new AdviceUptake(1, 2, 3, 4, List.of(kill)),
+                                        ReplayedSavings.NONE)),
                                 true,
                                 Cluster.UNKNOWN,
                                 "",

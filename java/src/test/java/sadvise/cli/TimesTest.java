@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import sadvise.job.InputException;
+import sadvise.system.terminal.LocalTimes;
 
 class TimesTest {
     private static final Instant NOW = Instant.parse("2025-03-20T12:00:00Z");
@@ -27,17 +28,18 @@ class TimesTest {
         "1-02:00:00, 2025-03-19T10:00:00Z"
     })
     void sinceIsADateATimeOrAnAge(String text, Instant expected) throws InputException {
-        assertThat(Times.since(text, NOW, ZONE)).isEqualTo(expected);
+        assertThat(LocalTimes.since(text, NOW, ZONE)).isEqualTo(expected);
     }
 
     @Test
     void untilTakesInAllOfItsDay() throws InputException {
-        assertThat(Times.until("2025-03-01", NOW, ZONE)).isEqualTo("2025-03-01T22:00:00Z");
+        assertThat(LocalTimes.until("2025-03-01", NOW, ZONE)).isEqualTo("2025-03-01T22:00:00Z");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"30", "2025-03", "14:00", "3y", "2025-02-30", "99999999999999999999d", ""})
     void whatCouldBeMisreadIsRefused(String text) {
-        assertThatThrownBy(() -> Times.since(text, NOW, ZONE)).hasMessageStartingWith("--since must be a date such as");
+        assertThatThrownBy(() -> LocalTimes.since(text, NOW, ZONE))
+                .hasMessageStartingWith("--since must be a date such as");
     }
 }

@@ -12,14 +12,14 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import sadvise.job.InputException;
-import sadvise.policy.Action;
 import sadvise.policy.Limit;
+import sadvise.policy.LimitAction;
 
 class SiteConfigTest {
     @Test
     void theShippedExampleLoads() throws InputException {
         SiteConfig site = SiteConfig.load(Path.of("config/site.toml"));
-        assertThat(site.policy().limits()).extracting(Limit::action).contains(Action.values());
+        assertThat(site.policy().limits()).extracting(Limit::action).contains(LimitAction.values());
         assertThat(site.serviceSocket()).isEqualTo(Path.of("/run/sadvise/socket"));
     }
 

@@ -10,7 +10,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import sadvise.lab.Examples;
-import sadvise.rule.Situation;
+import sadvise.rule.JobOnCluster;
+import sadvise.settings.JobSettings;
+import sadvise.settings.Preferences;
+import sadvise.settings.Setting;
+import sadvise.settings.SettingValue;
 
 class UserConfigTest {
     private static Preferences preferences(UserConfig config) {
@@ -25,7 +29,9 @@ class UserConfigTest {
                 "config.toml", example.replaceAll("(?m)^# ([a-z_.]+ = )", "$1").replaceAll("(?m)^#   ", ""));
         assertThat(uncommented.problems()).isEmpty();
         assertThat(uncommented.jobs()).hasSize(1);
-        assertThat(uncommented.choices()).extracting(Choice::setting).containsExactlyInAnyOrderElementsOf(Setting.ALL);
+        assertThat(uncommented.choices())
+                .extracting(SettingValue::setting)
+                .containsExactlyInAnyOrderElementsOf(Setting.ALL);
         assertThat(uncommented.choices())
                 .allSatisfy(choice ->
                         assertThat(choice.value()).isEqualTo(choice.setting().byDefault()));
@@ -77,7 +83,7 @@ class UserConfigTest {
             partition = "gpu"
             output = "always"
             """);
-        Situation job = Examples.situation(Examples.shippedCluster(), "");
+        JobOnCluster job = Examples.situation(Examples.shippedCluster(), "");
         JobSettings settings = JobSettings.read(
                 "job.sh",
                 "#!/bin/sh\n# sadvise: caution=high mute=cpu-idle, mem-over mode=off reason=\"two words\"\n",

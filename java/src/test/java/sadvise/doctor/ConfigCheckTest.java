@@ -16,7 +16,7 @@ class ConfigCheckTest {
         assertThat(ConfigCheck.passedOver(own, usual)).isEmpty();
 
         Files.writeString(usual, "personal_host = false\n");
-        assertThat(ConfigCheck.passedOver(own, usual).map(Diagnosis::cure)).contains("Unset SADVISE_SITE_CONFIG.");
+        assertThat(ConfigCheck.passedOver(own, usual).map(CheckResult::cure)).contains("Unset SADVISE_SITE_CONFIG.");
         assertThat(ConfigCheck.passedOver(usual, usual)).isEmpty();
     }
 }

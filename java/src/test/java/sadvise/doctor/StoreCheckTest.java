@@ -17,10 +17,10 @@ import sadvise.config.SiteConfig;
 import sadvise.config.StoreConfig;
 import sadvise.job.InputException;
 import sadvise.lab.PrivateSlurm;
-import sadvise.query.Question;
-import sadvise.query.Visit;
-import sadvise.store.MariaDb;
+import sadvise.query.Query;
+import sadvise.query.QueryContext;
 import sadvise.store.Store;
+import sadvise.store.sql.MariaDb;
 
 /** The service's store in a real MariaDB. */
 class StoreCheckTest {
@@ -29,16 +29,16 @@ class StoreCheckTest {
     @TempDir
     Path folder;
 
-    private Diagnosis examine(MariaDb database) {
+    private CheckResult examine(MariaDb database) {
         return examineAll(database).get(0);
     }
 
-    private List<Diagnosis> examineAll(MariaDb database) {
+    private List<CheckResult> examineAll(MariaDb database) {
         try (Store store = new Store(database, Clock.systemUTC(), line -> {})) {
-            Visit visit = new Visit("ada", false, store, "", SiteConfig.ABSENT, Clock.systemUTC(), null);
+            QueryContext visit = new QueryContext("ada", false, store, "", SiteConfig.ABSENT, Clock.systemUTC(), null);
             Doctor.Records records = new Doctor.Records() {
                 @Override
-                public <A> A ask(Question<A> question) throws InputException {
+                public <A> A ask(Query<A> question) throws InputException {
                     return question.answer(visit);
                 }
             };
@@ -48,12 +48,12 @@ class StoreCheckTest {
 
     @Test
     void aSoundDatabaseNeedsNothing() {
-        assertThat(examine(new MariaDb(url, "root", null)).grade()).isEqualTo(Diagnosis.Grade.OK);
+        assertThat(examine(new MariaDb(url, "root", null)).grade()).isEqualTo(CheckResult.Grade.OK);
     }
 
     @Test
     void aDatabaseThatWasNeverMadeIsNotBlamedOnTheFolder() {
-        Diagnosis found = examine(new MariaDb(url.replaceFirst("(//[^/]*/)\\w+", "$1never_made"), "root", null));
+        CheckResult found = examine(new MariaDb(url.replaceFirst("(//[^/]*/)\\w+", "$1never_made"), "root", null));
 
         assertThat(found.text()).contains("never_made");
         assertThat(found.cure()).contains("CREATE DATABASE").doesNotContain(folder.toString());
@@ -61,7 +61,7 @@ class StoreCheckTest {
 
     @Test
     void aMissingPasswordFileIsNamed() {
-        Diagnosis found = examine(new MariaDb(url, "root", folder.resolve("password")));
+        CheckResult found = examine(new MariaDb(url, "root", folder.resolve("password")));
 
         assertThat(found.text()).contains(folder + "/password: no such file");
         assertThat(found.cure()).contains("Put the password in that file");
@@ -85,6 +85,6 @@ class StoreCheckTest {
         assertThat(examineAll(new MariaDb(url, "root", password)))
                 .anyMatch(found -> found.text().startsWith("everyone can read"));
         Files.setPosixFilePermissions(password, PosixFilePermissions.fromString("rw-------"));
-        assertThat(examineAll(new MariaDb(url, "root", password))).noneMatch(Diagnosis::needsAction);
+        assertThat(examineAll(new MariaDb(url, "root", password))).noneMatch(CheckResult::needsAction);
     }
 }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import sadvise.script.Words;
+import sadvise.script.text.Words;
 
 /** A random submission. Most are valid; the rest have one of the faults that real scripts have. */
 record GeneratedRequest(String script, List<String> arguments, Map<String, String> environment) {

@@ -20,9 +20,9 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import sadvise.bridge.Call;
 import sadvise.bridge.HostClient;
-import sadvise.bridge.Reply;
+import sadvise.bridge.HostReply;
+import sadvise.bridge.HostRequest;
 import sadvise.lab.Alone;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
@@ -55,8 +55,8 @@ class HostServiceTest {
                 .singleElement()
                 .asString()
                 .contains("service=true, siteConfig=" + site.path("site.toml"));
-        assertThat(HostClient.call(socket, new Call.Query("inbox"), AMPLE, "root"::equals))
-                .isEqualTo(new Reply.Answer("0 asked inbox"));
+        assertThat(HostClient.call(socket, new HostRequest.Query("inbox"), AMPLE, "root"::equals))
+                .isEqualTo(new HostReply.Answer("0 asked inbox"));
         assertThat(queryAs(OTHER_UID, socket.toString())).endsWith(OTHER_UID + " asked");
 
         Result second = login.run("install/bin/sadvised --service --config site.toml");
@@ -88,7 +88,7 @@ class HostServiceTest {
         Process hung = site.startService();
         login.run("kill -STOP " + hung.pid()).ok();
         site.assertUnadvised("missed the deadline");
-        assertThatThrownBy(() -> HostClient.call(socket, new Call.Query(""), Duration.ofMillis(50)))
+        assertThatThrownBy(() -> HostClient.call(socket, new HostRequest.Query(""), Duration.ofMillis(50)))
                 .isInstanceOf(SocketTimeoutException.class)
                 .hasMessageContaining("within 50 ms");
         hung.destroyForcibly().onExit().join();
@@ -129,9 +129,9 @@ class HostServiceTest {
         assertThat(replyTo("535601037fffffff")).contains("over the size limit");
         assertThat(replyTo("5356010300000005127fffffff")).contains("a field is cut short");
         assertThat(replyTo("5356013000000000")).contains("frames of kind 48 are not calls");
-        assertThatThrownBy(() -> HostClient.call(socket, new Call.Query("x".repeat(5 << 20)), AMPLE))
+        assertThatThrownBy(() -> HostClient.call(socket, new HostRequest.Query("x".repeat(5 << 20)), AMPLE))
                 .hasMessageContaining("over the size limit");
-        assertThatThrownBy(() -> HostClient.call(socket, new Call.Query(""), AMPLE, "sadvise"::equals))
+        assertThatThrownBy(() -> HostClient.call(socket, new HostRequest.Query(""), AMPLE, "sadvise"::equals))
                 .hasMessageContaining("is run by root, who is not the service_account");
         site.assertAdvised();
     }

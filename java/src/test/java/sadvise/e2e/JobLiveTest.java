@@ -18,8 +18,8 @@ import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;
 import sadvise.lab.Shell;
-import sadvise.slurm.text.TresList;
-import sadvise.slurm.text.Values;
+import sadvise.scheduler.slurm.text.SlurmValues;
+import sadvise.scheduler.slurm.text.TresList;
 
 /** {@code sadvise job} on real jobs, which all run at once. */
 class JobLiveTest {
@@ -92,7 +92,7 @@ class JobLiveTest {
     }
 
     private static double mebibytes(String id, int row) {
-        return Values.size(new TresList(sacct(id, "TRESUsageInTot").get(row)).get("mem"))
+        return SlurmValues.size(new TresList(sacct(id, "TRESUsageInTot").get(row)).get("mem"))
                         .bytes()
                 / (double) (1 << 20);
     }

@@ -25,7 +25,7 @@ import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;
 import sadvise.lab.Shell;
-import sadvise.script.Words;
+import sadvise.script.text.Words;
 
 /** {@code check} against the real sbatch. The property {@code sadvise.requests} runs more than the usual 400. */
 class ScriptAgreementTest {

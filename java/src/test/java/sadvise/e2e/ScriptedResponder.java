@@ -7,12 +7,12 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.TreeSet;
-import sadvise.bridge.Call;
 import sadvise.bridge.HostOptions;
-import sadvise.bridge.Reply;
+import sadvise.bridge.HostReply;
+import sadvise.bridge.HostRequest;
 import sadvise.bridge.Responder;
 import sadvise.bridge.ResponderProvider;
-import sadvise.job.Option;
+import sadvise.job.SlurmOption;
 
 /**
  * A responder that does what a submission's {@code SADVISE_TEST_*} variables say, and writes what it hears to the file
@@ -30,12 +30,12 @@ public final class ScriptedResponder implements ResponderProvider, Responder {
     }
 
     @Override
-    public Reply answer(long uid, Call call) {
-        if (call instanceof Call.Query query) {
-            return new Reply.Answer(uid + " asked " + query.text());
+    public HostReply answer(long uid, HostRequest call) {
+        if (call instanceof HostRequest.Query query) {
+            return new HostReply.Answer(uid + " asked " + query.text());
         }
         note("uid " + uid + " " + call);
-        return call instanceof Call.Submit submit ? judge(submit) : new Reply.Answer("");
+        return call instanceof HostRequest.Submit submit ? judge(submit) : new HostReply.Answer("");
     }
 
     @Override
@@ -43,7 +43,7 @@ public final class ScriptedResponder implements ResponderProvider, Responder {
         note("closed");
     }
 
-    private static Reply judge(Call.Submit submit) {
+    private static HostReply judge(HostRequest.Submit submit) {
         if (!told(submit, "THROW").isEmpty()) {
             throw new IllegalStateException(told(submit, "THROW"));
         }
@@ -55,25 +55,25 @@ public final class ScriptedResponder implements ResponderProvider, Responder {
         boolean served = !submit.read().isEmpty() || !submit.sized().isEmpty();
         if ((!served && read.size() + size.size() > 0)
                 || !told(submit, "INSATIABLE").isEmpty()) {
-            return new Reply.Need(read, size);
+            return new HostReply.Need(read, size);
         }
         String action = told(submit, "ACTION");
-        List<Option> set = words(submit, "SET").stream()
+        List<SlurmOption> set = words(submit, "SET").stream()
                 .map(word -> word.split("=", 2))
-                .map(pair -> new Option(pair[0], pair[1]))
+                .map(pair -> new SlurmOption(pair[0], pair[1]))
                 .toList();
-        return new Reply.Verdict(
-                action.isEmpty() ? Reply.Action.PROCEED : Reply.Action.valueOf(action),
+        return new HostReply.Verdict(
+                action.isEmpty() ? HostReply.Action.PROCEED : HostReply.Action.valueOf(action),
                 told(submit, "TEXT"),
                 set,
                 "ticket-" + submit.component());
     }
 
-    private static String told(Call.Submit submit, String what) {
+    private static String told(HostRequest.Submit submit, String what) {
         return submit.environment().getOrDefault("SADVISE_TEST_" + what, "");
     }
 
-    private static List<String> words(Call.Submit submit, String what) {
+    private static List<String> words(HostRequest.Submit submit, String what) {
         return told(submit, what).isEmpty()
                 ? List.of()
                 : List.of(told(submit, what).split(" "));

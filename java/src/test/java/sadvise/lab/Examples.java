@@ -8,18 +8,18 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import sadvise.advice.Advice;
 import sadvise.cluster.Cluster;
 import sadvise.config.ClusterFile;
+import sadvise.engine.Advice;
 import sadvise.job.InputException;
 import sadvise.job.Request;
 import sadvise.job.Submission;
 import sadvise.job.User;
-import sadvise.render.AdviceText;
+import sadvise.render.text.AdviceText;
 import sadvise.rule.Finding;
-import sadvise.rule.Situation;
-import sadvise.rule.Tuning;
-import sadvise.script.Sbatch;
+import sadvise.rule.JobOnCluster;
+import sadvise.rule.RuleSettings;
+import sadvise.script.submit.SbatchReading;
 
 /** Clusters and situations for tests, written as users write them. */
 public final class Examples {
@@ -44,18 +44,18 @@ public final class Examples {
         }
     }
 
-    public static Situation situation(Cluster cluster, String options) {
+    public static JobOnCluster situation(Cluster cluster, String options) {
         return situation(cluster, User.named("ada"), options);
     }
 
-    public static Situation situation(Cluster cluster, User user, String options) {
+    public static JobOnCluster situation(Cluster cluster, User user, String options) {
         List<String> words =
                 Stream.of((options + " job.sh").strip().split(" +")).toList();
-        Request request = Sbatch.read("#!/bin/sh\ntrue\n", "job.sh", words, Map.of())
+        Request request = SbatchReading.read("#!/bin/sh\ntrue\n", "job.sh", words, Map.of())
                 .components()
                 .get(0)
                 .request();
-        return Situation.of(Submission.of(user, NOW, request), cluster, Tuning.DEFAULT);
+        return JobOnCluster.of(Submission.of(user, NOW, request), cluster, RuleSettings.DEFAULT);
     }
 
     /** The options that findings suggest, as they are pasted. */

@@ -13,7 +13,7 @@ import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
 import sadvise.cli.Main;
-import sadvise.cli.Terminal;
+import sadvise.system.terminal.Terminal;
 
 /** The sadvise command, run in the tests' own JVM and off a terminal. */
 public record InProcess(Map<String, String> environment, Path workDir, String user, int columns) {

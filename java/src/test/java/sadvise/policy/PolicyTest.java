@@ -14,36 +14,36 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import sadvise.advice.Advisor;
-import sadvise.cluster.Accounting;
+import sadvise.cluster.AccountingConfig;
 import sadvise.config.SiteConfig;
-import sadvise.estimate.Experience;
-import sadvise.history.Sizing;
+import sadvise.engine.RuleRunner;
+import sadvise.estimate.UserHistory;
+import sadvise.history.JobSize;
 import sadvise.job.InputException;
 import sadvise.job.Memory;
 import sadvise.job.User;
 import sadvise.lab.Examples;
-import sadvise.render.AdviceText;
+import sadvise.render.text.AdviceText;
 import sadvise.rule.Finding;
-import sadvise.rule.Situation;
+import sadvise.rule.JobOnCluster;
 
 class PolicyTest {
     private static final User ADA = new User("ada", Set.of("physics"), Set.of("lab"), "lab", "normal");
 
-    private Sizing need = Sizing.NONE;
-    private Standing standing = Standing.CLEAN;
+    private JobSize need = JobSize.NONE;
+    private UserLimitRecord standing = UserLimitRecord.CLEAN;
     private String reason = "";
     private boolean knowsHistory = true;
 
     private List<Ruling> judge(String limit, String options) throws InputException {
         Policy policy = SiteConfig.parse("site", "[[limit]]\nname = \"it\"\n" + limit.replace("; ", "\n"))
                 .policy();
-        Situation job = Examples.situation(Examples.shippedCluster(), ADA, options);
-        List<Finding> findings = new Advisor(fault -> {})
-                .advise(job, new Experience(Accounting.UNKNOWN), Set.of())
+        JobOnCluster job = Examples.situation(Examples.shippedCluster(), ADA, options);
+        List<Finding> findings = new RuleRunner(fault -> {})
+                .advise(job, new UserHistory(AccountingConfig.UNKNOWN), Set.of())
                 .findings();
         return policy.judge(
-                new Facts(job, findings, need, need),
+                new LimitInputs(job, findings, need, need),
                 new Policy.Plea("family", reason, true, knowsHistory, () -> standing));
     }
 
@@ -96,7 +96,7 @@ class PolicyTest {
     @Test
     void aRatioNeedsHistory() throws InputException {
         assertThat(judge("max_mem_ratio = 4", "--mem=50G")).isEmpty();
-        need = new Sizing(Memory.ofGib(2), null, null);
+        need = new JobSize(Memory.ofGib(2), null, null);
         assertThat(judge("max_mem_ratio = 4", "--mem=50G").get(0).summary())
                 .isEqualTo("50G a node is over 4 times the 2G a node that similar runs needed");
         assertThat(judge("max_mem_ratio = 4", "--mem=8G")).isEmpty();
@@ -105,7 +105,7 @@ class PolicyTest {
     @Test
     void aCapAsksForAReasonRatherThanGoBelowTheNeed() throws InputException {
         assertThat(result("max_mem = \"16G\"; action = \"cap\"", "--mem=50G")).isEqualTo(CAPPED);
-        need = new Sizing(Memory.ofGib(20), null, null);
+        need = new JobSize(Memory.ofGib(20), null, null);
         assertThat(result("max_mem = \"16G\"; action = \"cap\"", "--mem=50G")).isEqualTo(NEEDS_REASON);
         assertThat(result("max_cpus = 4; action = \"cap\"", "-c 16 --mem-per-cpu=2G"))
                 .as("fewer CPUs would take the memory with them")
@@ -115,9 +115,9 @@ class PolicyTest {
     @Test
     void onlyRecentWarningsEscalate() throws InputException {
         String limit = "max_cpus = 1; escalate = { after = 2, within = \"7d\", to = \"refuse\" }";
-        standing = new Standing(List.of(warning(1), warning(8)), List.of());
+        standing = new UserLimitRecord(List.of(warning(1), warning(8)), List.of());
         assertThat(result(limit, "-c 2")).isEqualTo(WARNED);
-        standing = new Standing(List.of(warning(1), warning(6)), List.of());
+        standing = new UserLimitRecord(List.of(warning(1), warning(6)), List.of());
         assertThat(result(limit, "-c 2")).isEqualTo(REFUSED);
     }
 
@@ -138,14 +138,14 @@ class PolicyTest {
     })
     void anOverrideHoldsForItsJobsUntilItExpires(
             String action, String family, String grantedBy, int daysLeft, boolean holds) throws InputException {
-        standing = new Standing(
+        standing = new UserLimitRecord(
                 List.of(),
-                List.of(new Waiver(
+                List.of(new LimitOverride(
                         "ada",
                         "it",
                         family,
                         "job",
-                        List.of(new Size(Measure.CPUS, 2)),
+                        List.of(new MeasuredAmount(LimitMeasure.CPUS, 2)),
                         "why not",
                         grantedBy,
                         Examples.NOW,
@@ -156,14 +156,14 @@ class PolicyTest {
 
     @Test
     void aReasonDoesNotCoverALargerJob() throws InputException {
-        standing = new Standing(
+        standing = new UserLimitRecord(
                 List.of(),
-                List.of(new Waiver(
+                List.of(new LimitOverride(
                         "ada",
                         "it",
                         "family",
                         "job",
-                        List.of(new Size(Measure.CPUS, 2)),
+                        List.of(new MeasuredAmount(LimitMeasure.CPUS, 2)),
                         "why not",
                         "",
                         Examples.NOW,
@@ -204,8 +204,8 @@ class PolicyTest {
                 .isEmpty();
     }
 
-    private static Standing.Warning warning(int daysAgo) {
-        return new Standing.Warning("it", Examples.NOW.minus(Duration.ofDays(daysAgo)));
+    private static UserLimitRecord.Warning warning(int daysAgo) {
+        return new UserLimitRecord.Warning("it", Examples.NOW.minus(Duration.ofDays(daysAgo)));
     }
 
     @Test

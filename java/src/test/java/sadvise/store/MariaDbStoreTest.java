@@ -12,6 +12,12 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import sadvise.lab.PrivateSlurm;
+import sadvise.store.sql.Database;
+import sadvise.store.sql.MariaDb;
+import sadvise.store.sql.Schema;
+import sadvise.store.sql.SqlConnection;
+import sadvise.store.sql.SqlDialect;
+import sadvise.store.sql.SqliteFile;
 
 class MariaDbStoreTest extends StoreContract {
     private final String url = PrivateSlurm.shared().newDatabase();
@@ -22,37 +28,37 @@ class MariaDbStoreTest extends StoreContract {
     }
 
     @Override
-    Sql connect() throws SQLException {
-        return new Sql(DriverManager.getConnection(url, "root", ""), Dialect.MARIADB);
+    SqlConnection connect() throws SQLException {
+        return new SqlConnection(DriverManager.getConnection(url, "root", ""), SqlDialect.MARIADB);
     }
 
     @Test
     void aMigrationThatWasCutShortIsCarriedOn() throws SQLException {
-        try (Sql sql = connect()) {
+        try (SqlConnection sql = connect()) {
             Schema.migrate(sql, Schema.CURRENT);
-            new Receipts("").put(RECEIPT).run(sql);
+            new SubmissionTable("").put(RECEIPT).run(sql);
             sql.execute("DROP TABLE waivers");
             sql.execute("DELETE FROM versions WHERE version > 1");
         }
         try (Store store = open()) {
-            assertThat(store.read(Ledger.waivers("", NOW)).join()).isEmpty();
-            assertThat(store.read(new Receipts("").of("ada", 10)).join()).containsExactly(RECEIPT);
+            assertThat(store.read(AuditTables.waivers("", NOW)).join()).isEmpty();
+            assertThat(store.read(new SubmissionTable("").of("ada", 10)).join()).containsExactly(RECEIPT);
         }
     }
 
     @Test
     void anSqliteStoreMovesOverWhole(@TempDir Path folder) throws SQLException, IOException {
         try (Store store = new Store(new SqliteFile(folder), Clock.systemUTC(), log::add)) {
-            store.write(new Runs("").put(List.of(RUN)));
-            store.write(new Receipts("").put(RECEIPT));
+            store.write(new RunTable("").put(List.of(RUN)));
+            store.write(new SubmissionTable("").put(RECEIPT));
             IntStream.range(0, 2_500)
-                    .forEach(i -> store.write(new Notices("ada").put(new Notices.Notice("n" + i, NOW, i))));
+                    .forEach(i -> store.write(new NoticeTable("ada").put(new NoticeTable.Notice("n" + i, NOW, i))));
         }
-        assertThat(Transfer.copy(new SqliteFile(folder), database())).isEqualTo(2_502);
+        assertThat(StoreCopy.copy(new SqliteFile(folder), database())).isEqualTo(2_502);
         try (Store store = open()) {
-            assertThat(store.read(new Runs("").of("ada", 10)).join()).containsExactly(RUN);
-            assertThat(store.read(new Receipts("").of("ada", 10)).join()).containsExactly(RECEIPT);
-            assertThat(store.read(new Notices("ada").newest(9_999)).join()).hasSize(2_500);
+            assertThat(store.read(new RunTable("").of("ada", 10)).join()).containsExactly(RUN);
+            assertThat(store.read(new SubmissionTable("").of("ada", 10)).join()).containsExactly(RECEIPT);
+            assertThat(store.read(new NoticeTable("ada").newest(9_999)).join()).hasSize(2_500);
         }
     }
 }

@@ -12,6 +12,10 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import sadvise.lab.Shell;
+import sadvise.store.sql.Database;
+import sadvise.store.sql.SqlConnection;
+import sadvise.store.sql.SqlDialect;
+import sadvise.store.sql.SqliteFile;
 
 class SqliteStoreTest extends StoreContract {
     @TempDir
@@ -23,8 +27,9 @@ class SqliteStoreTest extends StoreContract {
     }
 
     @Override
-    Sql connect() throws SQLException {
-        return new Sql(DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("store.db")), Dialect.SQLITE);
+    SqlConnection connect() throws SQLException {
+        return new SqlConnection(
+                DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("store.db")), SqlDialect.SQLITE);
     }
 
     @Test
@@ -32,8 +37,8 @@ class SqliteStoreTest extends StoreContract {
         String garbage = "not a database ".repeat(500);
         Files.writeString(folder.resolve("store.db"), garbage);
         try (Store store = open()) {
-            store.write(new Receipts("").put(RECEIPT));
-            assertThat(store.read(new Receipts("").of("ada", 10)).join()).containsExactly(RECEIPT);
+            store.write(new SubmissionTable("").put(RECEIPT));
+            assertThat(store.read(new SubmissionTable("").of("ada", 10)).join()).containsExactly(RECEIPT);
         }
         assertThat(folder.resolve("store.db.corrupt-" + NOW.toEpochMilli())).hasContent(garbage);
         assertThat(log).anyMatch(line -> line.contains("set aside"));
@@ -48,7 +53,7 @@ class SqliteStoreTest extends StoreContract {
             for (int before = -1; store.unwritten() > before; store.write(sql -> {})) {
                 before = store.unwritten();
             }
-            CompletableFuture<Boolean> written = store.writeNow(new Receipts("").put(RECEIPT));
+            CompletableFuture<Boolean> written = store.writeNow(new SubmissionTable("").put(RECEIPT));
             released.complete(true);
             assertThat(holding.join()).isTrue();
             assertThatThrownBy(written::join).hasMessageContaining("too many writes are waiting");
@@ -59,11 +64,11 @@ class SqliteStoreTest extends StoreContract {
     void writesThatFailAreKeptUntilTheStoreIsBack() throws IOException {
         Path obstacle = Files.createDirectory(folder.resolve("store.db"));
         try (Store store = open()) {
-            assertThatThrownBy(
-                            () -> store.writeNow(new Receipts("").put(RECEIPT)).join())
+            assertThatThrownBy(() ->
+                            store.writeNow(new SubmissionTable("").put(RECEIPT)).join())
                     .hasCauseInstanceOf(SQLException.class);
             Files.delete(obstacle);
-            assertThat(store.read(new Receipts("").of("ada", 10)).join()).containsExactly(RECEIPT);
+            assertThat(store.read(new SubmissionTable("").of("ada", 10)).join()).containsExactly(RECEIPT);
             assertThat(store.problem()).isEmpty();
         }
     }

@@ -14,16 +14,20 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import sadvise.history.Allocation;
-import sadvise.history.Receipt;
+import sadvise.history.JobSize;
 import sadvise.history.Run;
 import sadvise.history.RunState;
-import sadvise.history.Sizing;
+import sadvise.history.SubmissionRecord;
 import sadvise.history.Usage;
+import sadvise.job.CommandSignature;
 import sadvise.job.Memory;
-import sadvise.job.Signature;
 import sadvise.job.TimeLimit;
 import sadvise.lab.Examples;
 import sadvise.policy.AuditEvent;
+import sadvise.store.sql.Database;
+import sadvise.store.sql.Schema;
+import sadvise.store.sql.SqlConnection;
+import sadvise.store.sql.SqlDialect;
 
 /** What holds of the store on either engine. */
 abstract class StoreContract {
@@ -44,8 +48,8 @@ abstract class StoreContract {
             Duration.ofMinutes(1),
             new Allocation(4, 2, 1, Memory.ofGib(8), TimeLimit.unlimited()),
             new Usage(Duration.ofMillis(1500), Memory.ofMib(900), Memory.ofMib(450), 2, Memory.ofKib(3), 80, null),
-            new Signature("/a.sh", "shape", "line"));
-    static final Receipt RECEIPT = new Receipt(
+            new CommandSignature("/a.sh", "shape", "line"));
+    static final SubmissionRecord RECEIPT = new SubmissionRecord(
             "t-1",
             "ada",
             NOW,
@@ -53,9 +57,9 @@ abstract class StoreContract {
             RUN.signature(),
             "body",
             Memory.ofMib(5),
-            new Sizing(Memory.ofGib(4), Duration.ofHours(1), 4),
-            new Sizing(Memory.ofGib(1), null, null),
-            Sizing.NONE,
+            new JobSize(Memory.ofGib(4), Duration.ofHours(1), 4),
+            new JobSize(Memory.ofGib(1), null, null),
+            JobSize.NONE,
             "7");
 
     final List<String> log = new CopyOnWriteArrayList<>();
@@ -63,7 +67,7 @@ abstract class StoreContract {
     abstract Database database();
 
     /** A connection that has not touched the schema. */
-    abstract Sql connect() throws SQLException;
+    abstract SqlConnection connect() throws SQLException;
 
     Store open() {
         return new Store(database(), Clock.fixed(NOW, ZoneOffset.UTC), log::add);
@@ -71,21 +75,21 @@ abstract class StoreContract {
 
     @Test
     void aStoreFromANewerVersionIsLeftUntouched() throws SQLException {
-        try (Sql sql = connect()) {
+        try (SqlConnection sql = connect()) {
             Schema.migrate(sql, 1);
             sql.execute(
-                    sql.dialect() == Dialect.SQLITE
+                    sql.dialect() == SqlDialect.SQLITE
                             ? "PRAGMA user_version = 999"
                             : "INSERT INTO versions VALUES (999)");
         }
         try (Store store = open()) {
-            assertThatThrownBy(
-                            () -> store.writeNow(new Receipts("").put(RECEIPT)).join())
+            assertThatThrownBy(() ->
+                            store.writeNow(new SubmissionTable("").put(RECEIPT)).join())
                     .hasMessageContaining("from a newer sadvise");
         }
-        try (Sql sql = connect()) {
+        try (SqlConnection sql = connect()) {
             assertThat(Schema.versionOf(sql)).isEqualTo(999);
-            assertThat(new Receipts("").of("ada", 10).run(sql)).isEmpty();
+            assertThat(new SubmissionTable("").of("ada", 10).run(sql)).isEmpty();
         }
     }
 
@@ -93,15 +97,16 @@ abstract class StoreContract {
     void anAuditEntryWrittenTwiceIsOneAndUsersDifferByCase() {
         AuditEvent event = new AuditEvent(NOW, "ada", AuditEvent.Kind.WARNED, "it", "job", "détail 🧬", "");
         try (Store store = open()) {
-            store.write(Ledger.add(event));
-            store.write(Ledger.add(event));
-            assertThat(store.read(Ledger.events("", Instant.EPOCH, true, 0, 10)).join())
+            store.write(AuditTables.add(event));
+            store.write(AuditTables.add(event));
+            assertThat(store.read(AuditTables.events("", Instant.EPOCH, true, 0, 10))
+                            .join())
                     .containsExactly(event);
-            assertThat(store.read(Ledger.standing("ada", Instant.EPOCH, NOW))
+            assertThat(store.read(AuditTables.standing("ada", Instant.EPOCH, NOW))
                             .join()
                             .warnings())
                     .hasSize(1);
-            assertThat(store.read(Ledger.standing("Ada", Instant.EPOCH, NOW))
+            assertThat(store.read(AuditTables.standing("Ada", Instant.EPOCH, NOW))
                             .join()
                             .warnings())
                     .isEmpty();
@@ -110,7 +115,7 @@ abstract class StoreContract {
 
     @Test
     void ofTwoNodesOnlyOneGetsEachTurnEvenAfterTheClockIsSetBack() {
-        Turns turns = new Turns("sync");
+        Leases turns = new Leases("sync");
         Duration pause = Duration.ofMinutes(1);
         try (Store one = open();
                 Store other = open()) {
@@ -128,62 +133,63 @@ abstract class StoreContract {
     @Test
     void aUsersRecordsCanBeDeleted() {
         try (Store store = open()) {
-            store.write(new Runs("").put(List.of(RUN)));
-            Stream.of("ada", "bob").forEach(user -> store.write(new Inbox(user).add("subject", NOW, "advice")));
+            store.write(new RunTable("").put(List.of(RUN)));
+            Stream.of("ada", "bob").forEach(user -> store.write(new InboxTable(user).add("subject", NOW, "advice")));
             assertThat(store.read(Retention.forget("ada")).join()).isEqualTo(2);
-            assertThat(store.read(new Runs("").of("ada", 10)).join()).isEmpty();
-            assertThat(store.read(new Inbox("ada").list(true)).join()).isEmpty();
-            assertThat(store.read(new Inbox("bob").list(true)).join()).hasSize(1);
+            assertThat(store.read(new RunTable("").of("ada", 10)).join()).isEmpty();
+            assertThat(store.read(new InboxTable("ada").list(true)).join()).isEmpty();
+            assertThat(store.read(new InboxTable("bob").list(true)).join()).hasSize(1);
         }
     }
 
     @Test
     void whatIsWrittenComesBackWholeAndOnlyToItsUserAndCluster() {
         try (Store store = open()) {
-            store.write(new Runs("a").put(List.of(RUN, RUN)));
-            store.write(new Receipts("a").put(RECEIPT));
+            store.write(new RunTable("a").put(List.of(RUN, RUN)));
+            store.write(new SubmissionTable("a").put(RECEIPT));
         }
         try (Store store = open()) {
-            assertThat(store.read(new Runs("a").of("ada", 10)).join()).containsExactly(RUN);
-            assertThat(store.read(new Receipts("a").of("ada", 10)).join()).containsExactly(RECEIPT);
-            assertThat(store.read(new Runs("a").of("bob", 10)).join()).isEmpty();
-            assertThat(store.read(new Runs("b").of("ada", 10)).join()).isEmpty();
+            assertThat(store.read(new RunTable("a").of("ada", 10)).join()).containsExactly(RUN);
+            assertThat(store.read(new SubmissionTable("a").of("ada", 10)).join())
+                    .containsExactly(RECEIPT);
+            assertThat(store.read(new RunTable("a").of("bob", 10)).join()).isEmpty();
+            assertThat(store.read(new RunTable("b").of("ada", 10)).join()).isEmpty();
         }
     }
 
     @Test
     void aStoreOfTheFirstVersionOpensWhole() throws SQLException {
-        try (Sql sql = connect()) {
+        try (SqlConnection sql = connect()) {
             Schema.migrate(sql, 1);
-            new Runs("").put(List.of(RUN)).run(sql);
-            new Receipts("").put(RECEIPT).run(sql);
-            new Inbox("ada").add("subject", NOW, "advice").run(sql);
+            new RunTable("").put(List.of(RUN)).run(sql);
+            new SubmissionTable("").put(RECEIPT).run(sql);
+            new InboxTable("ada").add("subject", NOW, "advice").run(sql);
         }
         try (Store store = open()) {
             assertThat(store.read(Schema::versionOf).join())
                     .isEqualTo(Schema.CURRENT)
                     .isGreaterThan(1);
-            assertThat(store.read(new Runs("").of("ada", 10)).join()).containsExactly(RUN);
-            assertThat(store.read(new Receipts("").of("ada", 10)).join()).containsExactly(RECEIPT);
-            assertThat(store.read(new Inbox("ada").list(false)).join())
-                    .containsExactly(new Inbox.Entry(NOW, 1, true, "advice"));
-            assertThat(store.read(Ledger.waivers("", NOW)).join()).isEmpty();
+            assertThat(store.read(new RunTable("").of("ada", 10)).join()).containsExactly(RUN);
+            assertThat(store.read(new SubmissionTable("").of("ada", 10)).join()).containsExactly(RECEIPT);
+            assertThat(store.read(new InboxTable("ada").list(false)).join())
+                    .containsExactly(new InboxTable.Entry(NOW, 1, true, "advice"));
+            assertThat(store.read(AuditTables.waivers("", NOW)).join()).isEmpty();
         }
     }
 
     @Test
     void likeAdviceIsOneInboxEntryUntilItIsRead() {
-        Inbox inbox = new Inbox("ada");
+        InboxTable inbox = new InboxTable("ada");
         try (Store store = open()) {
             IntStream.range(0, 3).forEach(i -> store.write(inbox.add("subject", NOW, "advice")));
             assertThat(store.read(inbox.list(false)).join())
-                    .extracting(Inbox.Entry::times)
+                    .extracting(InboxTable.Entry::times)
                     .containsExactly(3);
             store.write(inbox.markRead(NOW, NOW));
             assertThat(store.read(inbox.list(false)).join()).isEmpty();
             store.write(inbox.add("subject", NOW, "advice"));
             assertThat(store.read(inbox.list(false)).join())
-                    .extracting(Inbox.Entry::times)
+                    .extracting(InboxTable.Entry::times)
                     .containsExactly(1);
         }
     }
@@ -191,10 +197,11 @@ abstract class StoreContract {
     @Test
     void usersWhoWereAdvisedSinceATimeAreListed() {
         try (Store store = open()) {
-            store.write(new Receipts("").put(RECEIPT));
-            assertThat(store.read(new Receipts("").usersAdvisedSince(NOW)).join())
+            store.write(new SubmissionTable("").put(RECEIPT));
+            assertThat(store.read(new SubmissionTable("").usersAdvisedSince(NOW))
+                            .join())
                     .containsExactly("ada");
-            assertThat(store.read(new Receipts("").usersAdvisedSince(NOW.plusSeconds(1)))
+            assertThat(store.read(new SubmissionTable("").usersAdvisedSince(NOW.plusSeconds(1)))
                             .join())
                     .isEmpty();
         }
@@ -203,11 +210,11 @@ abstract class StoreContract {
     @Test
     void oldRowsExpire() {
         try (Store store = open()) {
-            store.write(new Runs("").put(List.of(RUN)));
+            store.write(new RunTable("").put(List.of(RUN)));
             store.write(Retention.expire(NOW.plus(Duration.ofDays(9)), Duration.ofDays(10)));
-            assertThat(store.read(new Runs("").of("ada", 10)).join()).hasSize(1);
+            assertThat(store.read(new RunTable("").of("ada", 10)).join()).hasSize(1);
             store.write(Retention.expire(NOW.plus(Duration.ofDays(11)), Duration.ofDays(10)));
-            assertThat(store.read(new Runs("").of("ada", 10)).join()).isEmpty();
+            assertThat(store.read(new RunTable("").of("ada", 10)).join()).isEmpty();
         }
     }
 }

@@ -2,29 +2,29 @@ package sadvise.rule.cluster;
 
 import java.util.List;
 import java.util.function.ToIntFunction;
-import sadvise.cluster.Demand;
+import sadvise.cluster.EffectiveRequest;
+import sadvise.cluster.EligibleNodes;
 import sadvise.cluster.NodeGroup;
-import sadvise.cluster.NodeNeed;
-import sadvise.cluster.Offer;
+import sadvise.cluster.NodeRequirement;
 import sadvise.job.ArrayRequest;
 import sadvise.job.Memory;
 import sadvise.job.Request;
 import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
 import sadvise.rule.Rule;
 import sadvise.rule.Severity;
-import sadvise.rule.Topic;
 
 /** An array that can fill most of a partition leaves little for anyone else. */
-final class ArrayThrottle implements Rule<Fit> {
+final class ArrayThrottle implements Rule<ClusterRuleInputs> {
     @Override
     public String name() {
         return "array-throttle";
     }
 
     @Override
-    public List<Finding> check(Fit fit) {
+    public List<Finding> check(ClusterRuleInputs fit) {
         ArrayRequest array = fit.situation().request().array();
-        Demand demand = fit.situation().demand();
+        EffectiveRequest demand = fit.situation().demand();
         if (array == null || fit.offer().nodes().isEmpty()) {
             return List.of();
         }
@@ -32,7 +32,7 @@ final class ArrayThrottle implements Rule<Fit> {
         boolean gpus = demand.gpus() > 0;
         ToIntFunction<NodeGroup> units = gpus ? group -> group.gpuCount("") : NodeGroup::cpus;
         Request anywhere = fit.situation().request().toBuilder().constraint("").build();
-        long total = Offer.candidates(anywhere, fit.situation().cluster()).stream()
+        long total = EligibleNodes.candidates(anywhere, fit.situation().cluster()).stream()
                 .mapToLong(group -> (long) group.count() * units.applyAsInt(group))
                 .sum();
         int wholeNode = fit.offer().nodes().stream().mapToInt(units).min().orElseThrow();
@@ -45,13 +45,13 @@ final class ArrayThrottle implements Rule<Fit> {
         String message = array.tasks() + " tasks could hold " + taken + " of the " + total + (gpus ? " GPUs" : " CPUs")
                 + " at once";
 
-        return List.of(
-                Finding.of(name(), Severity.WARNING, Topic.ARRAY, message, 0.3, array.throttledTo(allowed / each)));
+        return List.of(Finding.of(
+                name(), Severity.WARNING, FindingTopic.ARRAY, message, 0.3, array.throttledTo(allowed / each)));
     }
 
     /** How many tasks the nodes could hold at once. */
-    private static long roomFor(Fit fit) {
-        NodeNeed need = fit.need();
+    private static long roomFor(ClusterRuleInputs fit) {
+        NodeRequirement need = fit.need();
         Memory memory = fit.situation().cluster().scheduling().reservesMemory() ? need.memory() : null;
         long slots = 0;
         for (NodeGroup group : fit.offer().nodes()) {
@@ -65,7 +65,7 @@ final class ArrayThrottle implements Rule<Fit> {
         return slots / need.spread().nodes();
     }
 
-    private static long userCap(Fit fit, boolean gpus) {
+    private static long userCap(ClusterRuleInputs fit, boolean gpus) {
         return fit.offer().limits().stream()
                 .mapToLong(limits -> {
                     Integer cap =

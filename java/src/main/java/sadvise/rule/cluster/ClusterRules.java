@@ -5,7 +5,7 @@ import sadvise.rule.Rule;
 
 /** The registry of cluster rules. */
 public final class ClusterRules {
-    public static final List<Rule<Fit>> ALL =
+    public static final List<Rule<ClusterRuleInputs>> ALL =
             List.of(new RequestUnfit(), new MemTier(), new MemRareTier(), new MemAddsCpus(), new ArrayThrottle());
 
     private ClusterRules() {}

@@ -1,27 +1,27 @@
 package sadvise.rule.cluster;
 
 import java.util.List;
-import sadvise.cluster.Demand;
-import sadvise.cluster.Limits;
+import sadvise.cluster.EffectiveRequest;
+import sadvise.cluster.JobLimits;
 import sadvise.job.Change;
 import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
 import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
 import sadvise.rule.Rule;
 import sadvise.rule.Severity;
-import sadvise.rule.Topic;
 
 /** Above MaxMemPerCPU, Slurm adds CPUs to a job without a word, and bills them. */
-final class MemAddsCpus implements Rule<Fit> {
+final class MemAddsCpus implements Rule<ClusterRuleInputs> {
     @Override
     public String name() {
         return "mem-adds-cpus";
     }
 
     @Override
-    public List<Finding> check(Fit fit) {
-        Demand demand = fit.situation().demand();
-        List<Limits> limits = fit.offer().limits();
+    public List<Finding> check(ClusterRuleInputs fit) {
+        EffectiveRequest demand = fit.situation().demand();
+        List<JobLimits> limits = fit.offer().limits();
         MemoryRequest memory = demand.memory();
         Memory perNode = demand.memoryPerNode();
         Memory cap = limits.size() == 1 ? limits.get(0).memoryPerCpu() : null;
@@ -45,6 +45,7 @@ final class MemAddsCpus implements Rule<Fit> {
         String message = fit.askedMemory() + " is over the limit of " + cap.option()
                 + " per CPU, so Slurm will allocate and bill " + given + " CPUs" + (demand.nodes() > 1 ? " a node" : "")
                 + " instead of " + asked;
-        return List.of(Finding.of(name(), Severity.WARNING, Topic.MEMORY, message, 1 - asked / (double) given, change));
+        return List.of(
+                Finding.of(name(), Severity.WARNING, FindingTopic.MEMORY, message, 1 - asked / (double) given, change));
     }
 }

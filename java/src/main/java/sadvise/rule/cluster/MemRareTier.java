@@ -2,17 +2,17 @@ package sadvise.rule.cluster;
 
 import java.util.Comparator;
 import java.util.List;
+import sadvise.cluster.EligibleNodes;
 import sadvise.cluster.NodeGroup;
-import sadvise.cluster.Offer;
 import sadvise.job.Memory;
 import sadvise.job.Rounding;
 import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
 import sadvise.rule.Rule;
 import sadvise.rule.Severity;
-import sadvise.rule.Topic;
 
 /** A request that only scarce big-memory nodes can run waits for them. */
-final class MemRareTier implements Rule<Fit> {
+final class MemRareTier implements Rule<ClusterRuleInputs> {
     private static final double HEADROOM = 1.25;
 
     @Override
@@ -21,14 +21,14 @@ final class MemRareTier implements Rule<Fit> {
     }
 
     @Override
-    public List<Finding> check(Fit fit) {
+    public List<Finding> check(ClusterRuleInputs fit) {
         Memory asked = fit.need().memory();
-        Offer offer = fit.offer();
+        EligibleNodes offer = fit.offer();
         if (asked == null || offer.countWith(asked) == 0 || !isScarce(asked, fit)) {
             return List.of();
         }
         Memory plentiful = offer.tiers().stream()
-                .map(Offer.Tier::memory)
+                .map(EligibleNodes.Tier::memory)
                 .filter(size -> !isScarce(size, fit))
                 .max(Comparator.naturalOrder())
                 .orElse(null);
@@ -43,19 +43,19 @@ final class MemRareTier implements Rule<Fit> {
         String message = fit.askedMemory() + " can run on only " + offer.countWith(asked) + " of " + offer.count()
                 + " nodes; up to " + Rounding.down(plentiful) + " runs on " + offer.countWith(plentiful);
         if (floor == null) {
-            return List.of(Finding.of(name(), Severity.WARNING, Topic.MEMORY, message, 0.4));
+            return List.of(Finding.of(name(), Severity.WARNING, FindingTopic.MEMORY, message, 0.4));
         }
         return List.of(Finding.of(
                 name(),
                 Severity.WARNING,
-                Topic.MEMORY,
+                FindingTopic.MEMORY,
                 message + ", and similar runs needed " + floor,
                 0.6,
                 fit.need().spread().memoryAtMost(plentiful)));
     }
 
-    private static boolean isScarce(Memory asked, Fit fit) {
-        Offer offer = fit.offer();
+    private static boolean isScarce(Memory asked, ClusterRuleInputs fit) {
+        EligibleNodes offer = fit.offer();
         List<NodeGroup.Supply> supplies = offer.nodes().stream()
                 .filter(group -> !asked.exceeds(group.memory()))
                 .map(NodeGroup::supply)

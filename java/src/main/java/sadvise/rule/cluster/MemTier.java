@@ -2,17 +2,17 @@ package sadvise.rule.cluster;
 
 import java.util.List;
 import java.util.Optional;
-import sadvise.cluster.Offer;
+import sadvise.cluster.EligibleNodes;
 import sadvise.job.Change;
 import sadvise.job.Memory;
 import sadvise.job.Plural;
 import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
 import sadvise.rule.Rule;
 import sadvise.rule.Severity;
-import sadvise.rule.Topic;
 
 /** A request at or just over a node size loses every node of that size. */
-final class MemTier implements Rule<Fit> {
+final class MemTier implements Rule<ClusterRuleInputs> {
     /** A nominal size is 7% above what is usable; this also takes in 130G on a 128 GB node. */
     static final double JUST_OVER = 1.125;
 
@@ -25,14 +25,14 @@ final class MemTier implements Rule<Fit> {
     }
 
     @Override
-    public List<Finding> check(Fit fit) {
+    public List<Finding> check(ClusterRuleInputs fit) {
         Memory asked = fit.need().memory();
-        Offer offer = fit.offer();
+        EligibleNodes offer = fit.offer();
         int have = asked == null ? 0 : offer.countWith(asked);
         if (asked == null || have == 0) {
             return List.of();
         }
-        for (Offer.Tier tier : offer.tiers()) {
+        for (EligibleNodes.Tier tier : offer.tiers()) {
             if (!asked.exceeds(tier.memory()) || asked.ratioTo(tier.memory()) > JUST_OVER) {
                 continue;
             }
@@ -43,7 +43,12 @@ final class MemTier implements Rule<Fit> {
                         + " nodes, and only just misses the " + Plural.of(gained, "node") + " with " + tier.memory()
                         + " usable";
                 return List.of(Finding.of(
-                        name(), Severity.WARNING, Topic.MEMORY, message, 0.9 * gained / (gained + have), change.get()));
+                        name(),
+                        Severity.WARNING,
+                        FindingTopic.MEMORY,
+                        message,
+                        0.9 * gained / (gained + have),
+                        change.get()));
             }
         }
         return List.of();

@@ -4,32 +4,32 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import sadvise.cluster.Cluster;
-import sadvise.cluster.Offer;
+import sadvise.cluster.EligibleNodes;
 import sadvise.cluster.Partition;
 import sadvise.job.Change;
-import sadvise.job.Option;
 import sadvise.job.Request;
+import sadvise.job.SlurmOption;
 import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
+import sadvise.rule.JobOnCluster;
 import sadvise.rule.Rule;
 import sadvise.rule.Severity;
-import sadvise.rule.Situation;
-import sadvise.rule.Topic;
 
 /** A request that no node or limit can hold is refused, or worse, accepted and left pending for ever. */
-final class RequestUnfit implements Rule<Fit> {
+final class RequestUnfit implements Rule<ClusterRuleInputs> {
     @Override
     public String name() {
         return "request-unfit";
     }
 
     @Override
-    public List<Finding> check(Fit fit) {
+    public List<Finding> check(ClusterRuleInputs fit) {
         Request request = fit.situation().request();
         Cluster cluster = fit.situation().cluster();
         if (!request.reservation().isEmpty()) {
             return List.of();
         }
-        List<Obstacle> obstacles = obstacles(fit);
+        List<UnfitReason> obstacles = obstacles(fit);
         if (obstacles.isEmpty()) {
             return List.of();
         }
@@ -42,23 +42,24 @@ final class RequestUnfit implements Rule<Fit> {
     }
 
     /** None if any of the partitions that it names can run it. */
-    private static List<Obstacle> obstacles(Fit fit) {
+    private static List<UnfitReason> obstacles(ClusterRuleInputs fit) {
         List<String> named = fit.situation().request().partitions();
         Cluster cluster = fit.situation().cluster();
         List<Partition> partitions = cluster.partitionsFor(fit.situation().request());
         if (partitions.isEmpty() && !named.isEmpty() && !cluster.partitions().isEmpty()) {
-            return List.of(new Obstacle(Topic.REQUEST, "there is no partition " + String.join(" or ", named), null));
+            return List.of(
+                    new UnfitReason(FindingTopic.REQUEST, "there is no partition " + String.join(" or ", named), null));
         }
         if (partitions.isEmpty() || (partitions.size() == 1 && named.size() <= 1)) {
-            return Obstacle.find(fit);
+            return UnfitReason.find(fit);
         }
-        List<List<Obstacle>> each = partitions.stream()
+        List<List<UnfitReason>> each = partitions.stream()
                 .map(partition -> obstaclesIn(partition, fit))
                 .toList();
         return each.stream().anyMatch(List::isEmpty) ? List.of() : each.get(0);
     }
 
-    private Finding finding(Obstacle obstacle, Optional<Partition> other) {
+    private Finding finding(UnfitReason obstacle, Optional<Partition> other) {
         Change limit = obstacle.limit();
         if (other.isPresent()) {
             String message = obstacle.message() + "; partition " + other.get().name() + " can run it";
@@ -68,28 +69,28 @@ final class RequestUnfit implements Rule<Fit> {
                     obstacle.topic(),
                     message,
                     1,
-                    new Change.Other(new Option("partition", other.get().name())));
+                    new Change.Other(new SlurmOption("partition", other.get().name())));
         }
         return Finding.of(name(), Severity.ERROR, obstacle.topic(), obstacle.message(), 1)
                 .suggesting(limit == null ? List.of() : List.of(limit));
     }
 
     /** A job with no GPUs is not sent to a partition of GPU nodes, nor any job to one whose nodes are unknown. */
-    private static boolean suits(Partition partition, Fit fit) {
+    private static boolean suits(Partition partition, ClusterRuleInputs fit) {
         Cluster cluster = fit.situation().cluster();
         return cluster.nodes().isEmpty()
-                || Offer.candidates(in(partition, fit), cluster).stream()
+                || EligibleNodes.candidates(in(partition, fit), cluster).stream()
                         .anyMatch(group -> fit.need().gpus() > 0 || group.gpus().isEmpty());
     }
 
-    private static List<Obstacle> obstaclesIn(Partition partition, Fit fit) {
-        Situation now = fit.situation();
-        return Obstacle.find(Fit.of(
-                Situation.of(now.submission().withRequest(in(partition, fit)), now.cluster(), now.tuning()),
+    private static List<UnfitReason> obstaclesIn(Partition partition, ClusterRuleInputs fit) {
+        JobOnCluster now = fit.situation();
+        return UnfitReason.find(ClusterRuleInputs.of(
+                JobOnCluster.of(now.submission().withRequest(in(partition, fit)), now.cluster(), now.tuning()),
                 fit.floor()));
     }
 
-    private static Request in(Partition partition, Fit fit) {
+    private static Request in(Partition partition, ClusterRuleInputs fit) {
         return fit.situation().request().toBuilder()
                 .partitions(List.of(partition.name()))
                 .build();

@@ -1,4 +1,4 @@
-/** Rules that need only the request and the cluster. */
+/** Rules that compare a request with the cluster. */
 @NullMarked
 package sadvise.rule.cluster;
 

@@ -2,17 +2,17 @@ package sadvise.rule.history;
 
 import java.util.ArrayList;
 import java.util.List;
-import sadvise.cluster.Demand;
+import sadvise.cluster.EffectiveRequest;
 import sadvise.estimate.Resource;
-import sadvise.estimate.Stragglers;
+import sadvise.estimate.evidence.ArrayOutliers;
 import sadvise.job.ArrayRequest;
 import sadvise.job.Change;
 import sadvise.job.MemoryRequest;
-import sadvise.job.Option;
 import sadvise.job.Rounding;
+import sadvise.job.SlurmOption;
 import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
 import sadvise.rule.Severity;
-import sadvise.rule.Topic;
 
 /** Suggests two submissions for an array in which a few tasks need far more than the rest. */
 final class ArraySplit {
@@ -32,9 +32,9 @@ final class ArraySplit {
      *
      * @param whole what the array is advised, or asks, as one submission
      */
-    static List<Finding> of(String rule, Past past, Resource resource, double whole) {
+    static List<Finding> of(String rule, HistoryRuleInputs past, Resource resource, double whole) {
         ArrayRequest array = past.situation().request().array();
-        Stragglers few = array == null ? null : past.similar().stragglers(resource);
+        ArrayOutliers few = array == null ? null : past.similar().stragglers(resource);
         if (array == null || few == null) {
             return List.of();
         }
@@ -58,14 +58,14 @@ final class ArraySplit {
         return List.of(Finding.of(
                         rule,
                         Severity.WARNING,
-                        Topic.ARRAY,
+                        FindingTopic.ARRAY,
                         message,
                         (resource == Resource.MEMORY ? 0.7 : 0.4) * (1 - rest / whole))
                 .basedOn(new Finding.Basis(few.indices().size() + few.rest().size(), 0, 0, () -> steps)));
     }
 
-    private static Option option(Past past, Resource resource, double amount) {
-        Demand demand = past.demand();
+    private static SlurmOption option(HistoryRuleInputs past, Resource resource, double amount) {
+        EffectiveRequest demand = past.demand();
         if (resource == Resource.TIME) {
             return new Change.OfTime(
                             amount == resource.asked(demand)

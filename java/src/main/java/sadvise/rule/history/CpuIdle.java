@@ -1,15 +1,15 @@
 package sadvise.rule.history;
 
 import java.util.List;
-import sadvise.estimate.CpuUse;
+import sadvise.estimate.evidence.CpuUse;
 import sadvise.job.Plural;
 import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
 import sadvise.rule.Rule;
 import sadvise.rule.Severity;
-import sadvise.rule.Topic;
 
 /** Similar runs left most of their CPUs idle. */
-final class CpuIdle implements Rule<Past> {
+final class CpuIdle implements Rule<HistoryRuleInputs> {
     private static final double STRONG = 0.3;
 
     /** Below this, a job is waiting, not running on one core. */
@@ -21,28 +21,28 @@ final class CpuIdle implements Rule<Past> {
     }
 
     @Override
-    public List<Finding> check(Past past) {
+    public List<Finding> check(HistoryRuleInputs past) {
         CpuUse use = past.cpuUse();
         CpuPlan plan = past.cpuPlan();
         if (use == null || plan == null || !CpuPlan.isIdle(use, past.situation())) {
             return List.of();
         }
         int asked = past.demand().cpus();
-        String runs = Phrases.lastRuns(use.runs().size());
+        String runs = HistoryMessages.lastRuns(use.runs().size());
         String evidence = use.isOneCore() && use.typical() >= HALF_A_CORE
                 ? runs + " look like one busy core"
-                : runs + " kept about " + Phrases.cpus(use.typical()) + " busy";
+                : runs + " kept about " + HistoryMessages.cpus(use.typical()) + " busy";
         double used = use.busiest() / asked;
         String conclusion =
-                "the busiest kept " + Phrases.cpus(use.busiest()) + " busy; on " + Plural.of(plan.cpus(), "CPU")
+                "the busiest kept " + HistoryMessages.cpus(use.busiest()) + " busy; on " + Plural.of(plan.cpus(), "CPU")
                         + ", a run may take up to " + Math.round(100 * (plan.slowdown() - 1)) + "% longer";
         return List.of(Finding.of(
                         name(),
                         Severity.WARNING,
-                        Topic.CPUS,
+                        FindingTopic.CPUS,
                         asked + " asked; " + evidence,
                         (used < STRONG ? 0.9 : 0.8) * (1 - used))
                 .suggesting(plan.changes())
-                .basedOn(Phrases.basis(use.runs(), Phrases::busy, conclusion)));
+                .basedOn(HistoryMessages.basis(use.runs(), HistoryMessages::busy, conclusion)));
     }
 }

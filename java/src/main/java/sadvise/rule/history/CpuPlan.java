@@ -4,17 +4,17 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import sadvise.cluster.Demand;
+import sadvise.cluster.EffectiveRequest;
 import sadvise.cluster.MemoryPolicy;
-import sadvise.estimate.CpuUse;
 import sadvise.estimate.Resource;
-import sadvise.estimate.Scaling;
+import sadvise.estimate.evidence.CpuScaling;
+import sadvise.estimate.evidence.CpuUse;
 import sadvise.history.Run;
 import sadvise.job.Change;
 import sadvise.job.MemoryRequest;
 import sadvise.job.Request;
 import sadvise.job.Rounding;
-import sadvise.rule.Situation;
+import sadvise.rule.JobOnCluster;
 
 /**
  * One smaller count of CPUs, which every rule that speaks of CPUs suggests, with the memory and time that it needs.
@@ -29,7 +29,7 @@ record CpuPlan(
         double slowdown,
         List<Change> changes,
         Change.@Nullable OfMemory memory,
-        Scaling.@Nullable Point knee) {
+        CpuScaling.@Nullable Point knee) {
     private static final int CPUS_PER_GPU = 4;
     private static final int FEWEST_FREED = 2;
     private static final int FEWEST_COUNTS = 3;
@@ -45,13 +45,13 @@ record CpuPlan(
      * @param memoryIsShort whether that is a raise
      */
     static @Nullable CpuPlan of(
-            Situation situation, List<Run> recent, @Nullable CpuUse use, double memory, boolean memoryIsShort) {
-        Demand demand = situation.demand();
+            JobOnCluster situation, List<Run> recent, @Nullable CpuUse use, double memory, boolean memoryIsShort) {
+        EffectiveRequest demand = situation.demand();
         if (demand.wholeNodes() || demand.cpus() <= FEWEST_FREED) {
             return null;
         }
         boolean tied = demand.memory() != null && demand.memory().kind() == MemoryRequest.Kind.PER_CPU;
-        Scaling.Point knee = knee(recent, demand);
+        CpuScaling.Point knee = knee(recent, demand);
         boolean idle = use != null && isIdle(use, situation);
         if ((!idle && knee == null) || (tied && memoryIsShort)) {
             return null;
@@ -62,7 +62,7 @@ record CpuPlan(
         wanted = Math.max(wanted, Math.max(CPUS_PER_GPU * demand.gpus(), cpusForMemory(situation, memory)));
         wanted = use == null ? wanted : withinALoweredLimit(wanted, use, demand, recent);
         List<Change> changes = new ArrayList<>(counts(situation, wanted, knee != null));
-        Demand after = situation.with(changes).demand();
+        EffectiveRequest after = situation.with(changes).demand();
         if (demand.cpus() - after.cpus() < FEWEST_FREED) {
             return null;
         }
@@ -89,19 +89,19 @@ record CpuPlan(
     }
 
     /** Idle CPUs on several nodes are for {@link NodesIdle}, unless each task has some to spare. */
-    static boolean isIdle(CpuUse use, Situation situation) {
+    static boolean isIdle(CpuUse use, JobOnCluster situation) {
         return use.busiest()
                         < situation.tuning().thresholds().cpuIdle()
                                 * situation.demand().cpus()
                 && !NodesIdle.applies(use, situation.demand());
     }
 
-    private static Scaling.@Nullable Point knee(List<Run> recent, Demand demand) {
+    private static CpuScaling.@Nullable Point knee(List<Run> recent, EffectiveRequest demand) {
         if (ranOnOneCount(recent)) {
             return null;
         }
-        Scaling scaling = Scaling.of(recent);
-        List<Scaling.Point> points = scaling.points();
+        CpuScaling scaling = CpuScaling.of(recent);
+        List<CpuScaling.Point> points = scaling.points();
         if (points.size() < FEWEST_COUNTS
                 || points.get(points.size() - 1).cpus() < demand.cpus()
                 || points.stream()
@@ -127,8 +127,8 @@ record CpuPlan(
         return true;
     }
 
-    private static double shortestFrom(List<Run> recent, Scaling.Point knee) {
-        return Scaling.of(recent).points().stream()
+    private static double shortestFrom(List<Run> recent, CpuScaling.Point knee) {
+        return CpuScaling.of(recent).points().stream()
                 .filter(point -> point.cpus() >= knee.cpus())
                 .mapToDouble(point -> point.longest().toSeconds())
                 .min()
@@ -136,7 +136,7 @@ record CpuPlan(
     }
 
     /** A time limit that has come down must not be sent up again, so the job keeps the CPUs to stay within it. */
-    private static int withinALoweredLimit(int wanted, CpuUse use, Demand demand, List<Run> recent) {
+    private static int withinALoweredLimit(int wanted, CpuUse use, EffectiveRequest demand, List<Run> recent) {
         double limit = Resource.TIME.asked(demand);
         if (limit == 0 || recent.stream().noneMatch(run -> Resource.TIME.asked(run) > limit)) {
             return wanted;
@@ -150,7 +150,7 @@ record CpuPlan(
     }
 
     /** MaxMemPerCPU would give back any CPUs below this. */
-    private static int cpusForMemory(Situation situation, double memory) {
+    private static int cpusForMemory(JobOnCluster situation, double memory) {
         MemoryPolicy cluster = situation.cluster().scheduling().memory();
         MemoryRequest most = situation.cluster().partitionsFor(situation.request()).stream()
                 .findFirst()
@@ -166,9 +166,9 @@ record CpuPlan(
                 * (int) Math.ceil(memory / most.amount().mib());
     }
 
-    private static List<Change> counts(Situation situation, int wanted, boolean measured) {
+    private static List<Change> counts(JobOnCluster situation, int wanted, boolean measured) {
         Request request = situation.request();
-        Demand demand = situation.demand();
+        EffectiveRequest demand = situation.demand();
         if (demand.cpus() > demand.tasks()) {
             return List.of(
                     new Change.OfCount(Change.Count.CPUS_PER_TASK, (wanted + demand.tasks() - 1) / demand.tasks()));
@@ -188,7 +188,7 @@ record CpuPlan(
     }
 
     /** Adds the time that the slower job needs, and says whether it can have it. */
-    private static boolean fitTime(Situation situation, double longest, List<Change> changes) {
+    private static boolean fitTime(JobOnCluster situation, double longest, List<Change> changes) {
         Duration asked = situation.demand().time();
         if (asked == null || longest <= asked.toSeconds()) {
             return true;

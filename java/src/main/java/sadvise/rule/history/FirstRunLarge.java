@@ -1,17 +1,17 @@
 package sadvise.rule.history;
 
 import java.util.List;
-import sadvise.cluster.Demand;
+import sadvise.cluster.EffectiveRequest;
 import sadvise.estimate.Resource;
 import sadvise.job.Memory;
 import sadvise.job.Request;
 import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
 import sadvise.rule.Rule;
 import sadvise.rule.Severity;
-import sadvise.rule.Topic;
 
 /** A large request with nothing similar behind it. Asking generously is right for a first run, so this never cuts. */
-final class FirstRunLarge implements Rule<Past> {
+final class FirstRunLarge implements Rule<HistoryRuleInputs> {
     private static final double LARGE_CPU_HOURS = 1000;
     private static final double LARGE_GPU_HOURS = 100;
     private static final double LARGE_GIB_HOURS = 8000;
@@ -23,12 +23,12 @@ final class FirstRunLarge implements Rule<Past> {
     }
 
     @Override
-    public List<Finding> check(Past past) {
+    public List<Finding> check(HistoryRuleInputs past) {
         if (!past.similar().isFirstRun()
                 || !past.situation().cluster().accounting().stored()) {
             return List.of();
         }
-        Demand demand = past.demand();
+        EffectiveRequest demand = past.demand();
         Request request = past.situation().request();
         Memory memory = demand.totalMemory();
         Memory inputs = past.situation().submission().inputs();
@@ -36,7 +36,7 @@ final class FirstRunLarge implements Rule<Past> {
             return List.of(Finding.of(
                     name(),
                     Severity.NOTE,
-                    Topic.MEMORY,
+                    FindingTopic.MEMORY,
                     "its inputs come to " + inputs + ", more than its " + memory
                             + " of memory; that is too little if it loads them whole",
                     0.3));
@@ -50,14 +50,14 @@ final class FirstRunLarge implements Rule<Past> {
                 : List.of(Finding.of(
                         name(),
                         Severity.NOTE,
-                        Topic.REQUEST,
+                        FindingTopic.REQUEST,
                         "up to " + size
                                 + ", and nothing like it has run before; a short test on a tenth of the data would show what it needs",
                         0.2));
     }
 
     /** The first measure by which the job is large; empty if it is by none. */
-    private static String largeSize(Demand demand, double hours) {
+    private static String largeSize(EffectiveRequest demand, double hours) {
         if (demand.gpus() * hours >= LARGE_GPU_HOURS) {
             return Math.round(demand.gpus() * hours) + " GPU-hours";
         }

@@ -10,12 +10,12 @@ import sadvise.history.Usage;
 import sadvise.job.GpuRequest;
 import sadvise.job.Plural;
 import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
 import sadvise.rule.Rule;
 import sadvise.rule.Severity;
-import sadvise.rule.Topic;
 
 /** GPU accounting shows that similar runs never used their GPUs. */
-final class GpuIdle implements Rule<Past> {
+final class GpuIdle implements Rule<HistoryRuleInputs> {
     private static final int FEWEST_RUNS = 2;
     private static final int MOST_RUNS = 10;
 
@@ -30,7 +30,7 @@ final class GpuIdle implements Rule<Past> {
     }
 
     @Override
-    public List<Finding> check(Past past) {
+    public List<Finding> check(HistoryRuleInputs past) {
         GpuRequest asked = past.situation().request().gpus();
         int gpus = past.demand().gpus();
         if (asked == null || gpus == 0 || !past.similar().isNamed()) {
@@ -47,7 +47,7 @@ final class GpuIdle implements Rule<Past> {
             return List.of();
         }
         int busiest = runs.stream().mapToInt(GpuIdle::utilisation).max().orElse(0);
-        String held = gpus + " asked; " + Phrases.lastRuns(runs.size());
+        String held = gpus + " asked; " + HistoryMessages.lastRuns(runs.size());
         Function<Run, String> fact = run -> "GPU use peaked at " + utilisation(run) + "%, summed over "
                 + Plural.of(run.allocation().gpus(), "GPU");
         if (busiest == 0
@@ -57,10 +57,10 @@ final class GpuIdle implements Rule<Past> {
             Finding finding = Finding.of(
                             name(),
                             Severity.WARNING,
-                            Topic.GPUS,
+                            FindingTopic.GPUS,
                             held + " never used a GPU; check that the program finds it, or ask for none",
                             0.95)
-                    .basedOn(Phrases.basis(runs, fact, "no sample shows GPU work or GPU memory"));
+                    .basedOn(HistoryMessages.basis(runs, fact, "no sample shows GPU work or GPU memory"));
             return List.of(finding.suggesting(asked.changeToNone().stream().toList()));
         }
         if (gpus == 1 || past.demand().tasks() > 1 || busiest < ONE_GPU_AT_WORK_PERCENT || busiest > ONE_GPU_PERCENT) {
@@ -69,11 +69,11 @@ final class GpuIdle implements Rule<Past> {
         return List.of(Finding.of(
                         name(),
                         Severity.NOTE,
-                        Topic.GPUS,
+                        FindingTopic.GPUS,
                         held + " never did more than one GPU's work",
                         0.9 * (1 - 1.0 / gpus),
                         asked.changeTo(1))
-                .basedOn(Phrases.basis(runs, fact, "the sum never passed one GPU's 100%")));
+                .basedOn(HistoryMessages.basis(runs, fact, "the sum never passed one GPU's 100%")));
     }
 
     private static int utilisation(Run run) {

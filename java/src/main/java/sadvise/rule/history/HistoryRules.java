@@ -5,7 +5,7 @@ import sadvise.rule.Rule;
 
 /** The registry of history rules. */
 public final class HistoryRules {
-    public static final List<Rule<Past>> ALL = List.of(
+    public static final List<Rule<HistoryRuleInputs>> ALL = List.of(
             new MemOom(),
             new MemNearLimit(),
             new MemOver(),
@@ -18,12 +18,12 @@ public final class HistoryRules {
             new IoBound(),
             new FirstRunLarge());
 
-    private static final List<Rule<Past>> ON_KILLS = List.of(new MemOom(), new TimeTimeout());
+    private static final List<Rule<HistoryRuleInputs>> ON_KILLS = List.of(new MemOom(), new TimeTimeout());
 
     private HistoryRules() {}
 
     /** The components of a heterogeneous job share one family, in which what one used says nothing of another. */
-    public static List<Rule<Past>> suiting(Past past) {
+    public static List<Rule<HistoryRuleInputs>> suiting(HistoryRuleInputs past) {
         return past.recent().stream().anyMatch(run -> run.id().contains("+")) ? ON_KILLS : ALL;
     }
 }

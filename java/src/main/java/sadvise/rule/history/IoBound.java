@@ -2,19 +2,19 @@ package sadvise.rule.history;
 
 import java.util.List;
 import java.util.Objects;
-import sadvise.cluster.Demand;
-import sadvise.estimate.CpuUse;
-import sadvise.estimate.DiskUse;
+import sadvise.cluster.EffectiveRequest;
 import sadvise.estimate.Resource;
+import sadvise.estimate.evidence.CpuUse;
+import sadvise.estimate.evidence.DiskUse;
 import sadvise.history.Run;
 import sadvise.job.Memory;
 import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
 import sadvise.rule.Rule;
 import sadvise.rule.Severity;
-import sadvise.rule.Topic;
 
 /** Similar runs used little CPU and moved much data, so more cores will not help. */
-final class IoBound implements Rule<Past> {
+final class IoBound implements Rule<HistoryRuleInputs> {
 
     @Override
     public String name() {
@@ -22,9 +22,9 @@ final class IoBound implements Rule<Past> {
     }
 
     @Override
-    public List<Finding> check(Past past) {
+    public List<Finding> check(HistoryRuleInputs past) {
         CpuUse use = past.cpuUse();
-        Demand demand = past.demand();
+        EffectiveRequest demand = past.demand();
 
         if (use == null
                 || demand.gpus() > 0
@@ -36,14 +36,14 @@ final class IoBound implements Rule<Past> {
                 .map(IoBound::traffic)
                 .reduce(Memory.ZERO, Memory::plus)
                 .dividedBy(use.runs().size());
-        String message = Phrases.lastRuns(use.runs().size()) + " each moved about " + traffic + " with "
-                + Phrases.cpus(use.typical())
+        String message = HistoryMessages.lastRuns(use.runs().size()) + " each moved about " + traffic + " with "
+                + HistoryMessages.cpus(use.typical())
                 + " CPUs busy, so more cores will not help; stage the data on scratch, and bundle small files";
-        return List.of(Finding.of(name(), Severity.NOTE, Topic.DISK, message, 0.4)
-                .basedOn(Phrases.basis(
+        return List.of(Finding.of(name(), Severity.NOTE, FindingTopic.DISK, message, 0.4)
+                .basedOn(HistoryMessages.basis(
                         use.runs(),
                         run -> traffic(run) + " read and written in " + Resource.TIME.format(Resource.TIME.needed(run))
-                                + ", " + Phrases.busy(run),
+                                + ", " + HistoryMessages.busy(run),
                         "each moved over 20M a second with under 30% of its CPUs busy")));
     }
 

@@ -6,16 +6,16 @@ import sadvise.rule.Finding;
 import sadvise.rule.Rule;
 
 /** Similar runs all but filled the memory that is asked for. */
-final class MemNearLimit implements Rule<Past> {
+final class MemNearLimit implements Rule<HistoryRuleInputs> {
     @Override
     public String name() {
         return "mem-near-limit";
     }
 
     @Override
-    public List<Finding> check(Past past) {
-        Raise raise = past.memoryRaise();
-        return raise == null || raise.cause() != Raise.Cause.CLOSE
+    public List<Finding> check(HistoryRuleInputs past) {
+        RaiseReason raise = past.memoryRaise();
+        return raise == null || raise.cause() != RaiseReason.Cause.CLOSE
                 ? List.of()
                 : List.of(raise.finding(name(), Resource.MEMORY));
     }

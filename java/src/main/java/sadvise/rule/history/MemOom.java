@@ -6,16 +6,16 @@ import sadvise.rule.Finding;
 import sadvise.rule.Rule;
 
 /** A similar run was killed for memory at this request or above. */
-final class MemOom implements Rule<Past> {
+final class MemOom implements Rule<HistoryRuleInputs> {
     @Override
     public String name() {
         return "mem-oom";
     }
 
     @Override
-    public List<Finding> check(Past past) {
-        Raise raise = past.memoryRaise();
-        return raise == null || raise.cause() != Raise.Cause.KILLED
+    public List<Finding> check(HistoryRuleInputs past) {
+        RaiseReason raise = past.memoryRaise();
+        return raise == null || raise.cause() != RaiseReason.Cause.KILLED
                 ? List.of()
                 : List.of(raise.finding(name(), Resource.MEMORY));
     }

@@ -3,18 +3,18 @@ package sadvise.rule.history;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import sadvise.cluster.Demand;
-import sadvise.estimate.Estimate;
+import sadvise.cluster.EffectiveRequest;
 import sadvise.estimate.Resource;
+import sadvise.estimate.choice.Estimate;
 import sadvise.job.Change;
 import sadvise.job.Memory;
 import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
 import sadvise.rule.Rule;
 import sadvise.rule.Severity;
-import sadvise.rule.Topic;
 
 /** Similar runs used far less memory than is asked for. */
-final class MemOver implements Rule<Past> {
+final class MemOver implements Rule<HistoryRuleInputs> {
     private static final double STRONG = 0.2;
 
     @Override
@@ -23,7 +23,7 @@ final class MemOver implements Rule<Past> {
     }
 
     @Override
-    public List<Finding> check(Past past) {
+    public List<Finding> check(HistoryRuleInputs past) {
         Estimate cut = past.memoryCut();
         List<Finding> split =
                 past.memoryIsReserved() ? ArraySplit.of(name(), past, Resource.MEMORY, past.memoryToHave()) : List.of();
@@ -32,8 +32,8 @@ final class MemOver implements Rule<Past> {
                 : Stream.concat(whole(past, cut).stream(), split.stream()).toList();
     }
 
-    private List<Finding> whole(Past past, Estimate cut) {
-        Demand demand = past.demand();
+    private List<Finding> whole(HistoryRuleInputs past, Estimate cut) {
+        EffectiveRequest demand = past.demand();
         double asked = Resource.MEMORY.asked(demand);
         CpuPlan plan = past.cpuPlan();
         // A value per CPU must hold whether or not the user also gives CPUs back.
@@ -45,10 +45,10 @@ final class MemOver implements Rule<Past> {
         }
         String peak = Resource.MEMORY.format(cut.largest());
         String evidence = cut.scaled()
-                ? "; at this size of input, " + Phrases.lastRuns(cut.runs()) + " point to " + peak
-                : "; " + Phrases.lastRuns(cut.runs()) + " peaked at " + peak;
+                ? "; at this size of input, " + HistoryMessages.lastRuns(cut.runs()) + " point to " + peak
+                : "; " + HistoryMessages.lastRuns(cut.runs()) + " peaked at " + peak;
         double used = cut.largest() / asked;
-        String message = Phrases.asked(past.situation(), Resource.MEMORY) + evidence;
+        String message = HistoryMessages.asked(past.situation(), Resource.MEMORY) + evidence;
         Memory given = demand.perNode(change);
         boolean onFewerCpus = plan != null && plan.memory() != null;
         Supplier<List<String>> steps = given.equals(Resource.memory(cut.amount()))
@@ -64,7 +64,7 @@ final class MemOver implements Rule<Past> {
         return List.of(Finding.of(
                         name(),
                         Severity.WARNING,
-                        Topic.MEMORY,
+                        FindingTopic.MEMORY,
                         message,
                         (used < STRONG ? 0.9 : 0.8) * (1 - used),
                         change)

@@ -4,19 +4,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import sadvise.cluster.Accounting;
-import sadvise.cluster.Demand;
-import sadvise.cluster.Offer;
-import sadvise.estimate.Kill;
+import sadvise.cluster.AccountingConfig;
+import sadvise.cluster.EffectiveRequest;
+import sadvise.cluster.EligibleNodes;
 import sadvise.estimate.Resource;
-import sadvise.estimate.Similar;
-import sadvise.estimate.WrongCut;
+import sadvise.estimate.SimilarRuns;
+import sadvise.estimate.evidence.BadCut;
+import sadvise.estimate.evidence.LimitKill;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.job.Change;
 import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
-import sadvise.rule.Situation;
+import sadvise.rule.JobOnCluster;
 
 /** Finds the strongest sign that a job needs more memory, and fits the raise to the cluster's nodes. */
 final class MemoryRaises {
@@ -32,25 +32,25 @@ final class MemoryRaises {
 
     private MemoryRaises() {}
 
-    static @Nullable Raise find(Situation situation, Similar similar, List<Run> recent) {
+    static @Nullable RaiseReason find(JobOnCluster situation, SimilarRuns similar, List<Run> recent) {
         double asked = MEMORY.asked(situation.demand());
         if (asked == 0) {
             return null;
         }
-        Kill kill = similar.kill(MEMORY);
-        WrongCut cut = similar.wrongCut(MEMORY);
+        LimitKill kill = similar.kill(MEMORY);
+        BadCut cut = similar.wrongCut(MEMORY);
         if (cut != null && asked <= cut.first() && (kill == null || kill.limit() < cut.first())) {
             return restore(situation.demand(), cut);
         }
         if (kill != null) {
-            String message = Phrases.asked(situation, MEMORY) + "; job "
+            String message = HistoryMessages.asked(situation, MEMORY) + "; job "
                     + kill.run().id() + " was killed for memory at " + MEMORY.format(kill.limit());
             // Where Slurm kills by polling, the last sample can be far above the limit.
             Memory seen = Objects.requireNonNullElse(kill.run().usage().peakPerNode(), Memory.ZERO);
             if (MODEST * seen.mib() > 2 * kill.limit()) {
                 return raise(
                         situation,
-                        Raise.Cause.KILLED,
+                        RaiseReason.Cause.KILLED,
                         message + ", having reached " + seen,
                         MODEST * seen.mib(),
                         List.of(kill.run()),
@@ -58,19 +58,19 @@ final class MemoryRaises {
             }
             return raise(
                     situation,
-                    Raise.Cause.KILLED,
+                    RaiseReason.Cause.KILLED,
                     message,
                     2 * kill.limit(),
                     List.of(kill.run()),
                     "a killed run does not show its need, so its limit is doubled");
         }
-        if (situation.cluster().accounting().pageCache() == Accounting.PageCache.COUNTED) {
+        if (situation.cluster().accounting().pageCache() == AccountingConfig.PageCache.COUNTED) {
             return null;
         }
         return close(situation, similar, recent);
     }
 
-    private static @Nullable Raise close(Situation situation, Similar similar, List<Run> recent) {
+    private static @Nullable RaiseReason close(JobOnCluster situation, SimilarRuns similar, List<Run> recent) {
         double near = situation.tuning().thresholds().memNearLimit() * MEMORY.asked(situation.demand());
         double scaled = similar.needForInputs(MEMORY);
         List<Run> runs = new ArrayList<>();
@@ -90,11 +90,11 @@ final class MemoryRaises {
         }
         String evidence = scaled > 0
                 ? "; at this size of input, your earlier runs point to "
-                : "; " + Phrases.lastRuns(runs.size()) + " peaked at ";
-        Raise raise = raise(
+                : "; " + HistoryMessages.lastRuns(runs.size()) + " peaked at ";
+        RaiseReason raise = raise(
                 situation,
-                Raise.Cause.CLOSE,
-                Phrases.asked(situation, MEMORY) + evidence + MEMORY.format(peak),
+                RaiseReason.Cause.CLOSE,
+                HistoryMessages.asked(situation, MEMORY) + evidence + MEMORY.format(peak),
                 MODEST * peak,
                 runs,
                 "a quarter is added to " + MEMORY.format(peak));
@@ -102,7 +102,7 @@ final class MemoryRaises {
     }
 
     /** Under another request, a run counts if it is known to be this job, on not many more CPUs. */
-    private static boolean isComparable(Run run, Situation situation, Similar similar) {
+    private static boolean isComparable(Run run, JobOnCluster situation, SimilarRuns similar) {
         double asked = MEMORY.asked(situation.demand());
         return MEMORY.asked(run) == asked
                 || (similar.isNamed()
@@ -110,8 +110,8 @@ final class MemoryRaises {
     }
 
     /** Whether peaks only show the limit: they have filled two different ones, or one where they may include cache. */
-    private static boolean followsTheLimit(Situation situation, List<Run> recent) {
-        boolean mayBeCache = situation.cluster().accounting().pageCache() == Accounting.PageCache.UNKNOWN;
+    private static boolean followsTheLimit(JobOnCluster situation, List<Run> recent) {
+        boolean mayBeCache = situation.cluster().accounting().pageCache() == AccountingConfig.PageCache.UNKNOWN;
         double near = situation.tuning().thresholds().memNearLimit();
         double filled = 0;
         for (Run run : recent) {
@@ -125,12 +125,12 @@ final class MemoryRaises {
         return false;
     }
 
-    private static Raise restore(Demand demand, WrongCut cut) {
+    private static RaiseReason restore(EffectiveRequest demand, BadCut cut) {
         MemoryRequest now = Objects.requireNonNull(demand.memory());
         Memory first = Memory.ofMib(
                 now.amount().times(cut.first() / MEMORY.asked(demand)).mib());
-        return new Raise(
-                Raise.Cause.KILLED,
+        return new RaiseReason(
+                RaiseReason.Cause.KILLED,
                 cut.message(),
                 cut.first(),
                 new Change.OfMemory(new MemoryRequest(now.kind(), first)),
@@ -138,27 +138,32 @@ final class MemoryRaises {
                 "the request from before the cut is restored");
     }
 
-    private static Raise raise(
-            Situation situation, Raise.Cause cause, String message, double wanted, List<Run> runs, String reasoning) {
-        Demand demand = situation.demand();
-        Offer offer = situation.offer();
+    private static RaiseReason raise(
+            JobOnCluster situation,
+            RaiseReason.Cause cause,
+            String message,
+            double wanted,
+            List<Run> runs,
+            String reasoning) {
+        EffectiveRequest demand = situation.demand();
+        EligibleNodes offer = situation.offer();
         Change.OfMemory change = demand.memoryAtLeast(Resource.memory(wanted));
         Memory round = demand.perNode(change);
         Memory largest = offer.largestMemory();
         Memory fitted = round;
-        for (Offer.Tier tier : offer.tiers()) {
+        for (EligibleNodes.Tier tier : offer.tiers()) {
             if (round.exceeds(tier.memory()) && tier.memory().mib() >= TIER_SLACK * wanted) {
                 fitted = tier.memory();
             }
         }
         fitted = largest == null ? fitted : fitted.min(largest);
         if (fitted.equals(round)) {
-            return new Raise(cause, message, round.mib(), change, runs, reasoning);
+            return new RaiseReason(cause, message, round.mib(), change, runs, reasoning);
         }
         change = demand.memoryAtMost(fitted);
         double amount = demand.perNode(change).mib();
         if (amount <= MEMORY.asked(demand)) {
-            return new Raise(
+            return new RaiseReason(
                     cause,
                     message + ", and no node on offer has more",
                     MEMORY.asked(demand),
@@ -166,7 +171,7 @@ final class MemoryRaises {
                     runs,
                     "use a partition with larger nodes, or split the work");
         }
-        return new Raise(
+        return new RaiseReason(
                 cause,
                 message,
                 amount,

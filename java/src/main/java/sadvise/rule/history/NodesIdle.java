@@ -3,15 +3,15 @@ package sadvise.rule.history;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import sadvise.cluster.Demand;
-import sadvise.estimate.CpuUse;
+import sadvise.cluster.EffectiveRequest;
+import sadvise.estimate.evidence.CpuUse;
 import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
 import sadvise.rule.Rule;
 import sadvise.rule.Severity;
-import sadvise.rule.Topic;
 
 /** Similar runs held several nodes, and worked on one, or on one core of each. */
-final class NodesIdle implements Rule<Past> {
+final class NodesIdle implements Rule<HistoryRuleInputs> {
     /** Accounting does not see work that these start on other nodes. */
     private static final Pattern UNSEEN_LAUNCHER =
             Pattern.compile("(?m)^[^#\\n]*\\b(?:ssh|pdsh|clush|ibrun|mpirun|mpiexec|charmrun|--sshlogin\\w*)\\b");
@@ -23,27 +23,30 @@ final class NodesIdle implements Rule<Past> {
         return "nodes-idle";
     }
 
-    static boolean applies(CpuUse use, Demand demand) {
+    static boolean applies(CpuUse use, EffectiveRequest demand) {
         return ranOnOne(use, demand) || ranOnOneCoreOfEach(use, demand);
     }
 
     @Override
-    public List<Finding> check(Past past) {
+    public List<Finding> check(HistoryRuleInputs past) {
         CpuUse use = past.cpuUse();
-        Demand demand = past.demand();
+        EffectiveRequest demand = past.demand();
         if (use == null || !applies(use, demand)) {
             return List.of();
         }
-        String held = demand.nodes() + " asked; " + Phrases.lastRuns(use.runs().size());
+        String held = demand.nodes() + " asked; "
+                + HistoryMessages.lastRuns(use.runs().size());
         if (!ranOnOne(use, demand)) {
             return List.of(Finding.of(
                             name(),
                             Severity.WARNING,
-                            Topic.NODES,
+                            FindingTopic.NODES,
                             held + " kept one core of each busy; start a task on every core with srun",
                             0.9 * (1 - use.busiest() / demand.cpus()))
-                    .basedOn(Phrases.basis(
-                            use.runs(), Phrases::busy, "that is one core for each of " + demand.nodes() + " nodes")));
+                    .basedOn(HistoryMessages.basis(
+                            use.runs(),
+                            HistoryMessages::busy,
+                            "that is one core for each of " + demand.nodes() + " nodes")));
         }
         String script = past.situation().submission().scriptText();
         if (script != null
@@ -53,17 +56,17 @@ final class NodesIdle implements Rule<Past> {
         return List.of(Finding.of(
                         name(),
                         Severity.WARNING,
-                        Topic.NODES,
+                        FindingTopic.NODES,
                         held + " worked on one; ask for one, or start the work with srun",
                         0.95 * (1 - 1.0 / demand.nodes()))
                 .suggesting(past.situation().toOneNode())
-                .basedOn(Phrases.basis(
+                .basedOn(HistoryMessages.basis(
                         use.runs(),
-                        run -> "worked on 1 of " + run.allocation().nodes() + " nodes, " + Phrases.busy(run),
+                        run -> "worked on 1 of " + run.allocation().nodes() + " nodes, " + HistoryMessages.busy(run),
                         "the job keeps what it had on its first node")));
     }
 
-    private static boolean ranOnOne(CpuUse use, Demand demand) {
+    private static boolean ranOnOne(CpuUse use, EffectiveRequest demand) {
         return demand.nodes() > 1
                 && use.busiest() <= SLACK * demand.cpusPerNode()
                 && use.runs().stream()
@@ -71,7 +74,7 @@ final class NodesIdle implements Rule<Past> {
                                 && Objects.equals(run.usage().workingNodes(), 1));
     }
 
-    private static boolean ranOnOneCoreOfEach(CpuUse use, Demand demand) {
+    private static boolean ranOnOneCoreOfEach(CpuUse use, EffectiveRequest demand) {
         return demand.nodes() > 1
                 && demand.gpus() == 0
                 && demand.cpusPerNode() > 2

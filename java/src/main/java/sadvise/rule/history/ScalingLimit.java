@@ -3,31 +3,31 @@ package sadvise.rule.history;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import sadvise.estimate.Scaling;
+import sadvise.estimate.evidence.CpuScaling;
 import sadvise.job.Durations;
 import sadvise.job.Plural;
 import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
 import sadvise.rule.Rule;
 import sadvise.rule.Severity;
-import sadvise.rule.Topic;
 
 /** Runs on several counts of CPUs show that more of them no longer shorten the job. */
-final class ScalingLimit implements Rule<Past> {
+final class ScalingLimit implements Rule<HistoryRuleInputs> {
     @Override
     public String name() {
         return "scaling-limit";
     }
 
     @Override
-    public List<Finding> check(Past past) {
+    public List<Finding> check(HistoryRuleInputs past) {
         CpuPlan plan = past.cpuPlan();
-        Scaling.Point knee = plan == null ? null : plan.knee();
+        CpuScaling.Point knee = plan == null ? null : plan.knee();
         if (plan == null || knee == null) {
             return List.of();
         }
         int asked = past.demand().cpus();
-        List<Scaling.Point> points = Scaling.of(past.recent()).points();
-        Scaling.Point more = points.stream()
+        List<CpuScaling.Point> points = CpuScaling.of(past.recent()).points();
+        CpuScaling.Point more = points.stream()
                 .filter(point -> point.cpus() >= asked)
                 .findFirst()
                 .orElseThrow();
@@ -40,9 +40,13 @@ final class ScalingLimit implements Rule<Past> {
                         Stream.of("past " + knee.cpus() + ", no doubling of CPUs made it a fifth faster"))
                 .toList();
         return List.of(Finding.of(
-                        name(), Severity.WARNING, Topic.CPUS, message, 0.9 * Math.max(0, 1 - more.efficiencyOver(knee)))
+                        name(),
+                        Severity.WARNING,
+                        FindingTopic.CPUS,
+                        message,
+                        0.9 * Math.max(0, 1 - more.efficiencyOver(knee)))
                 .suggesting(plan.changes())
                 .basedOn(new Finding.Basis(
-                        points.stream().mapToInt(Scaling.Point::runs).sum(), 0, 0, steps)));
+                        points.stream().mapToInt(CpuScaling.Point::runs).sum(), 0, 0, steps)));
     }
 }

@@ -4,19 +4,19 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import sadvise.estimate.Estimate;
 import sadvise.estimate.Resource;
+import sadvise.estimate.choice.Estimate;
 import sadvise.job.Change;
 import sadvise.job.Durations;
 import sadvise.job.Request;
 import sadvise.job.Rounding;
 import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
 import sadvise.rule.Rule;
 import sadvise.rule.Severity;
-import sadvise.rule.Topic;
 
 /** Similar runs ended far inside the time limit. */
-final class TimeOver implements Rule<Past> {
+final class TimeOver implements Rule<HistoryRuleInputs> {
     /** With room for fewer CPUs added, a cut to more than this share of the limit is none. */
     private static final double LARGEST_SHARE = 0.9;
 
@@ -32,8 +32,8 @@ final class TimeOver implements Rule<Past> {
     }
 
     @Override
-    public List<Finding> check(Past past) {
-        Raise raise = past.timeRaise();
+    public List<Finding> check(HistoryRuleInputs past) {
+        RaiseReason raise = past.timeRaise();
         Estimate cut = raise != null
                 ? null
                 : past.similar()
@@ -49,7 +49,7 @@ final class TimeOver implements Rule<Past> {
                 : Stream.concat(whole(past, cut).stream(), split.stream()).toList();
     }
 
-    private List<Finding> whole(Past past, Estimate cut) {
+    private List<Finding> whole(HistoryRuleInputs past, Estimate cut) {
         Request request = past.situation().request();
         if (request.time() == null && cut.largest() < BRIEF_SECONDS) {
             return List.of();
@@ -63,7 +63,7 @@ final class TimeOver implements Rule<Past> {
             return List.of();
         }
         String longest = Resource.TIME.format(cut.largest());
-        String runs = Phrases.lastRuns(cut.runs());
+        String runs = HistoryMessages.lastRuns(cut.runs());
         String evidence = cut.scaled()
                 ? "; at this size of input, " + runs + " point to "
                 : "; " + runs + (cut.runs() == 1 ? " took " : " took up to ");
@@ -76,8 +76,8 @@ final class TimeOver implements Rule<Past> {
         return List.of(Finding.of(
                         name(),
                         Severity.WARNING,
-                        Topic.TIME,
-                        Phrases.asked(past.situation(), Resource.TIME) + evidence + longest,
+                        FindingTopic.TIME,
+                        HistoryMessages.asked(past.situation(), Resource.TIME) + evidence + longest,
                         COST * (1 - cut.largest() / asked),
                         new Change.OfTime(limit))
                 .basedOn(new Finding.Basis(

@@ -4,16 +4,16 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import sadvise.estimate.Kill;
 import sadvise.estimate.Resource;
-import sadvise.estimate.Similar;
-import sadvise.estimate.WrongCut;
+import sadvise.estimate.SimilarRuns;
+import sadvise.estimate.evidence.BadCut;
+import sadvise.estimate.evidence.LimitKill;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.job.Change;
 import sadvise.job.Durations;
 import sadvise.job.Rounding;
-import sadvise.rule.Situation;
+import sadvise.rule.JobOnCluster;
 
 /** Finds the strongest sign that a job needs more time, within what its partition allows. */
 final class TimeRaises {
@@ -35,16 +35,16 @@ final class TimeRaises {
 
     private TimeRaises() {}
 
-    static @Nullable Raise find(Situation situation, Similar similar, List<Run> recent) {
+    static @Nullable RaiseReason find(JobOnCluster situation, SimilarRuns similar, List<Run> recent) {
         double asked = TIME.asked(situation.demand());
         if (asked == 0) {
             return null;
         }
-        Kill kill = similar.kill(TIME);
-        WrongCut cut = similar.wrongCut(TIME);
+        LimitKill kill = similar.kill(TIME);
+        BadCut cut = similar.wrongCut(TIME);
         if (cut != null && asked <= cut.first() && (kill == null || kill.limit() < cut.first())) {
-            return new Raise(
-                    Raise.Cause.KILLED,
+            return new RaiseReason(
+                    RaiseReason.Cause.KILLED,
                     cut.message(),
                     cut.first(),
                     new Change.OfTime(Resource.time(cut.first())),
@@ -60,11 +60,11 @@ final class TimeRaises {
             return null;
         }
         double factor = similar.isNamed() ? AFTER_TIMEOUT : AFTER_TIMEOUT_WITHOUT_NAMES;
-        String message = Phrases.asked(situation, TIME) + "; job " + kill.run().id() + " timed out at "
-                + TIME.format(kill.limit());
+        String message = HistoryMessages.asked(situation, TIME) + "; job "
+                + kill.run().id() + " timed out at " + TIME.format(kill.limit());
         return raise(
                 situation,
-                Raise.Cause.KILLED,
+                RaiseReason.Cause.KILLED,
                 message,
                 factor * kill.limit(),
                 List.of(kill.run()),
@@ -72,7 +72,7 @@ final class TimeRaises {
                         + "% is added to its limit");
     }
 
-    private static @Nullable Raise close(Situation situation, Similar similar, List<Run> recent) {
+    private static @Nullable RaiseReason close(JobOnCluster situation, SimilarRuns similar, List<Run> recent) {
         double asked = TIME.asked(situation.demand());
         double scaled = similar.needForInputs(TIME);
         List<Run> runs = new ArrayList<>();
@@ -93,11 +93,11 @@ final class TimeRaises {
         }
         String evidence = scaled > 0
                 ? "; at this size of input, your earlier runs point to "
-                : "; " + Phrases.lastRuns(runs.size()) + (runs.size() == 1 ? " took " : " took up to ");
+                : "; " + HistoryMessages.lastRuns(runs.size()) + (runs.size() == 1 ? " took " : " took up to ");
         return raise(
                 situation,
-                Raise.Cause.CLOSE,
-                Phrases.asked(situation, TIME) + evidence + TIME.format(longest),
+                RaiseReason.Cause.CLOSE,
+                HistoryMessages.asked(situation, TIME) + evidence + TIME.format(longest),
                 MODEST * longest,
                 runs,
                 "30% is added to " + TIME.format(longest));
@@ -131,16 +131,21 @@ final class TimeRaises {
                                 other.state() == RunState.COMPLETED && 4 * TIME.needed(other) < TIME.needed(run));
     }
 
-    private static @Nullable Raise raise(
-            Situation situation, Raise.Cause cause, String message, double wanted, List<Run> runs, String reasoning) {
+    private static @Nullable RaiseReason raise(
+            JobOnCluster situation,
+            RaiseReason.Cause cause,
+            String message,
+            double wanted,
+            List<Run> runs,
+            String reasoning) {
         Duration most = situation.offer().maxTime();
         Duration limit = Rounding.up(Resource.time(wanted));
         if (most == null || limit.compareTo(most) <= 0) {
-            return new Raise(cause, message, limit.toSeconds(), new Change.OfTime(limit), runs, reasoning);
+            return new RaiseReason(cause, message, limit.toSeconds(), new Change.OfTime(limit), runs, reasoning);
         }
         double asked = TIME.asked(situation.demand());
         if (most.toSeconds() > asked) {
-            return new Raise(
+            return new RaiseReason(
                     cause,
                     message,
                     most.toSeconds(),
@@ -148,9 +153,9 @@ final class TimeRaises {
                     runs,
                     reasoning + ", and held to the partition's " + Durations.format(most));
         }
-        return cause == Raise.Cause.CLOSE
+        return cause == RaiseReason.Cause.CLOSE
                 ? null
-                : new Raise(
+                : new RaiseReason(
                         cause,
                         message + ", and the partition allows no more",
                         asked,

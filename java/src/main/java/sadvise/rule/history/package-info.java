@@ -1,4 +1,4 @@
-/** Rules that judge a request by the user's own similar runs. */
+/** Rules that compare a request with similar runs. */
 @NullMarked
 package sadvise.rule.history;
 

@@ -5,16 +5,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import sadvise.cluster.Accounting;
+import sadvise.cluster.AccountingConfig;
 import sadvise.cluster.Cluster;
-import sadvise.cluster.Demand;
-import sadvise.estimate.Experience;
-import sadvise.history.Sizing;
+import sadvise.cluster.EffectiveRequest;
+import sadvise.estimate.UserHistory;
+import sadvise.history.JobSize;
+import sadvise.job.CommandSignature;
 import sadvise.job.Digest;
 import sadvise.job.Memory;
-import sadvise.job.Signature;
 import sadvise.job.Submission;
-import sadvise.script.Words;
+import sadvise.script.text.Words;
 
 /**
  * What some kinds of job needed when someone else ran them. It holds figures and digests, and no text of theirs.
@@ -39,19 +39,19 @@ public record Profile(String source, List<Job> jobs) {
             List<String> keys,
             int runs,
             int nodes,
-            Sizing settings,
+            JobSize settings,
             @Nullable Memory peak,
             @Nullable Duration longest,
             @Nullable Double busyCpus) {}
 
     /** Digests of what two people's submissions of one job have in common: its name, its script's, and its command's form. */
     public static List<String> keysOf(Submission submission) {
-        Signature signature = submission.signature();
+        CommandSignature signature = submission.signature();
         String file = Words.baseName(signature.script());
         Submission byName = Submission.of(submission.user(), submission.at(), submission.request());
-        Experience none = new Experience(Accounting.UNKNOWN);
+        UserHistory none = new UserHistory(AccountingConfig.UNKNOWN);
         List<String> keys = new ArrayList<>();
-        if (none.similarTo(byName, Demand.of(submission.request(), Cluster.UNKNOWN))
+        if (none.similarTo(byName, EffectiveRequest.of(submission.request(), Cluster.UNKNOWN))
                         .isFirstRun()
                 && saysSomething(submission.request().name())) {
             keys.add("name " + none.familyName(byName));

@@ -1,4 +1,4 @@
-/** Advice on a first run, from settings that a colleague has shared. */
+/** The rule that compares a request with colleagues' profiles. */
 @NullMarked
 package sadvise.rule.profile;
 

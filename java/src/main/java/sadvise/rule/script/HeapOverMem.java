@@ -9,17 +9,18 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import sadvise.cluster.Demand;
+import sadvise.cluster.EffectiveRequest;
 import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
 import sadvise.job.Rounding;
 import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
 import sadvise.rule.Severity;
-import sadvise.rule.Topic;
-import sadvise.script.Edit;
-import sadvise.script.Span;
-import sadvise.script.shell.Command;
-import sadvise.script.shell.Word;
+import sadvise.rule.script.body.ScriptWorkload;
+import sadvise.script.shell.ShellCommand;
+import sadvise.script.shell.ShellWord;
+import sadvise.script.text.Span;
+import sadvise.script.text.TextEdit;
 
 /** A Java heap that leaves nothing of the job's memory for the JVM itself. */
 final class HeapOverMem implements ScriptRule {
@@ -33,11 +34,11 @@ final class HeapOverMem implements ScriptRule {
         return "heap-over-mem";
     }
 
-    private record Heap(boolean isMaximum, Memory size, Word word, int start, int end, Command command) {}
+    private record Heap(boolean isMaximum, Memory size, ShellWord word, int start, int end, ShellCommand command) {}
 
     @Override
-    public List<Diagnosis> diagnose(ScriptContext context) {
-        Demand demand = context.demand();
+    public List<ScriptFinding> diagnose(ScriptRuleInputs context) {
+        EffectiveRequest demand = context.demand();
         // On an unknown number of nodes, memory for each CPU comes to the total at most.
         Memory memory = demand.nodesKnown() ? demand.memoryPerNode() : demand.totalMemory();
         if (memory == null
@@ -60,7 +61,7 @@ final class HeapOverMem implements ScriptRule {
         }
         Heap worst = Collections.max(over, Comparator.comparing(Heap::size));
         Memory fits = Rounding.down(memory.times(HEAP_SHARE)).max(Memory.ofMib(1));
-        List<Edit> edits = heaps.stream()
+        List<TextEdit> edits = heaps.stream()
                 .filter(heap -> heap.isMaximum()
                         ? !memory.exceeds(heap.size())
                         : heap.size().exceeds(fits))
@@ -70,19 +71,23 @@ final class HeapOverMem implements ScriptRule {
                 + ", and the JVM needs more besides; write -Xmx" + fits.option().toLowerCase(Locale.ROOT)
                 + ", or ask for more memory";
         Finding finding = Finding.of(
-                name(), Severity.WARNING, Topic.MEMORY, message, worst.size().exceeds(memory) ? 0.7 : 0.5);
-        return List.of(new Diagnosis(finding.atLine(worst.command().line()), edits));
+                name(),
+                Severity.WARNING,
+                FindingTopic.MEMORY,
+                message,
+                worst.size().exceeds(memory) ? 0.7 : 0.5);
+        return List.of(new ScriptFinding(finding.atLine(worst.command().line()), edits));
     }
 
     private static boolean isPerNode(@Nullable MemoryRequest memory) {
         return memory != null && memory.kind() == MemoryRequest.Kind.PER_NODE;
     }
 
-    private static List<Heap> heaps(Body body) {
+    private static List<Heap> heaps(ScriptWorkload body) {
         List<Heap> heaps = new ArrayList<>();
-        for (Command command : body.local()) {
+        for (ShellCommand command : body.local()) {
             command.words().forEach(word -> addHeaps(heaps, word, command));
-            for (Command.Assignment assignment : command.assignments()) {
+            for (ShellCommand.Assignment assignment : command.assignments()) {
                 if (assignment.name().endsWith("OPTS") || assignment.name().endsWith("OPTIONS")) {
                     addHeaps(heaps, assignment.value(), command);
                 }
@@ -91,7 +96,7 @@ final class HeapOverMem implements ScriptRule {
         return heaps;
     }
 
-    private static void addHeaps(List<Heap> heaps, Word word, Command command) {
+    private static void addHeaps(List<Heap> heaps, ShellWord word, ShellCommand command) {
         if (word.text().contains("-Xm")) {
             Matcher match = HEAP.matcher(word.text());
             while (match.find()) {
@@ -103,16 +108,18 @@ final class HeapOverMem implements ScriptRule {
     }
 
     /** In {@code -Xmx${GB}g} only the number is written in one place, so the unit must stay. */
-    private static Optional<Edit> shrink(Heap heap, Memory fits) {
+    private static Optional<TextEdit> shrink(Heap heap, Memory fits) {
         Span whole = heap.word().place(heap.start(), heap.end());
         if (whole != null) {
-            return Optional.of(new Edit(whole, fits.option().toLowerCase(Locale.ROOT)));
+            return Optional.of(new TextEdit(whole, fits.option().toLowerCase(Locale.ROOT)));
         }
         Span digits = heap.word().place(heap.start(), heap.end() - 1);
         long count = fits.bytes()
                 / Memory.parseOption("1" + heap.word().text().charAt(heap.end() - 1))
                         .orElseThrow()
                         .bytes();
-        return digits == null || count == 0 ? Optional.empty() : Optional.of(new Edit(digits, Long.toString(count)));
+        return digits == null || count == 0
+                ? Optional.empty()
+                : Optional.of(new TextEdit(digits, Long.toString(count)));
     }
 }

@@ -6,12 +6,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
 import sadvise.rule.Severity;
-import sadvise.rule.Topic;
-import sadvise.script.PosixPaths;
-import sadvise.script.Setting;
-import sadvise.script.Words;
-import sadvise.script.shell.Word;
+import sadvise.rule.script.body.KnownPrograms;
+import sadvise.rule.script.body.ProgramCall;
+import sadvise.script.option.GivenOption;
+import sadvise.script.shell.ShellWord;
+import sadvise.script.text.PosixPaths;
+import sadvise.script.text.Words;
 
 /** Heavy output to a file system that the site marks as slow. */
 final class IoOnHome implements ScriptRule {
@@ -36,15 +38,15 @@ final class IoOnHome implements ScriptRule {
     }
 
     @Override
-    public List<Diagnosis> diagnose(ScriptContext context) {
+    public List<ScriptFinding> diagnose(ScriptRuleInputs context) {
         ScriptSettings settings = context.settings();
         if (settings.slowFileSystems().isEmpty() || settings.scratch().isEmpty()) {
             return List.of();
         }
-        String start = context.setting("chdir").map(Setting::value).orElse(".");
+        String start = context.setting("chdir").map(GivenOption::value).orElse(".");
         String workDir = context.situation().submission().workDir();
         String directory = PosixPaths.resolve(workDir, start);
-        for (Invocation call : context.body().invocations()) {
+        for (ProgramCall call : context.body().invocations()) {
             if (call.program().equals("cd") || call.program().equals("pushd")) {
                 directory = directoryAfter(call, directory, workDir);
                 continue;
@@ -57,8 +59,8 @@ final class IoOnHome implements ScriptRule {
                 if (slow.isPresent() && !isOn(path, settings.scratch())) {
                     String message = "heavy output goes to " + slow.get() + ", which is slow here; write it under "
                             + settings.scratch() + " and copy back what you keep";
-                    return List.of(new Diagnosis(
-                            Finding.of(name(), Severity.WARNING, Topic.DISK, message, 0.3)
+                    return List.of(new ScriptFinding(
+                            Finding.of(name(), Severity.WARNING, FindingTopic.DISK, message, 0.3)
                                     .atLine(call.command().line()),
                             List.of()));
                 }
@@ -67,30 +69,30 @@ final class IoOnHome implements ScriptRule {
         return List.of();
     }
 
-    private static String directoryAfter(Invocation cd, String directory, String workDir) {
+    private static String directoryAfter(ProgramCall cd, String directory, String workDir) {
         if (cd.arguments().isEmpty()) {
             return "~";
         }
-        Word target = cd.arguments().get(0);
+        ShellWord target = cd.arguments().get(0);
         if (target.raw().contains("SLURM_SUBMIT_DIR")) {
             return workDir;
         }
         return cd.command().nested() ? "" : located(directory, target.text());
     }
 
-    private static List<String> heavyOutputs(Invocation call, Programs programs) {
+    private static List<String> heavyOutputs(ProgramCall call, KnownPrograms programs) {
         List<String> outputs = new ArrayList<>();
         call.command().outputs().stream()
-                .map(Word::text)
+                .map(ShellWord::text)
                 .filter(path -> BULKY.matcher(path).matches())
                 .forEach(outputs::add);
         String previous = "";
-        for (Word argument : call.arguments()) {
+        for (ShellWord argument : call.arguments()) {
             int equals = argument.text().indexOf('=');
             String path = argument.text().substring(equals + 1);
             if (OUTPUT_FLAGS.contains(equals < 0 ? previous : argument.text().substring(0, equals))
                     && (BULKY.matcher(path).matches()
-                            || (programs.is(Programs.Kind.WRITER, call.program())
+                            || (programs.is(KnownPrograms.Kind.WRITER, call.program())
                                     && !call.program().equals("samtools")))) {
                 outputs.add(path);
             }
@@ -107,7 +109,7 @@ final class IoOnHome implements ScriptRule {
         return directory.isEmpty()
                         || directory.length() > LONGEST_PATH
                         || path.isEmpty()
-                        || path.charAt(0) == Word.UNKNOWN
+                        || path.charAt(0) == ShellWord.UNKNOWN
                 ? ""
                 : PosixPaths.resolve(directory, path);
     }

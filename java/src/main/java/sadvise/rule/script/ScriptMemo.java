@@ -11,9 +11,9 @@ import sadvise.job.Digest;
 import sadvise.job.Request;
 import sadvise.job.Submission;
 import sadvise.rule.Finding;
-import sadvise.script.Origin;
-import sadvise.script.Sbatch;
-import sadvise.script.Setting;
+import sadvise.script.option.GivenOption;
+import sadvise.script.option.OptionOrigin;
+import sadvise.script.submit.SbatchReading;
 
 /**
  * Remembers the findings on recent scripts, so that a loop of submissions reads the body once. It keeps digests and
@@ -34,7 +34,7 @@ public final class ScriptMemo {
     private final Map<Key, Known> recent = new LinkedHashMap<>(SIZE, 1, true);
 
     /** What {@code judge} finds, now or when it last saw the same script, options, cluster and settings. */
-    public List<Finding> findings(ScriptContext context, Function<ScriptContext, List<Finding>> judge) {
+    public List<Finding> findings(ScriptRuleInputs context, Function<ScriptRuleInputs, List<Finding>> judge) {
         Key key = key(context);
         Cluster cluster = context.situation().cluster();
         Known known;
@@ -55,12 +55,12 @@ public final class ScriptMemo {
         return known.findings();
     }
 
-    private static Key key(ScriptContext context) {
+    private static Key key(ScriptRuleInputs context) {
         Submission submission = context.situation().submission();
         List<String> given = new ArrayList<>();
-        for (Sbatch.Component component : context.reading().components()) {
-            for (Setting setting : component.settings().values()) {
-                if (!(setting.origin() instanceof Origin.Directive)) {
+        for (SbatchReading.Component component : context.reading().components()) {
+            for (GivenOption setting : component.settings().values()) {
+                if (!(setting.origin() instanceof OptionOrigin.Directive)) {
                     given.add(setting.name());
                     given.add(
                             INCIDENTAL.contains(setting.name())

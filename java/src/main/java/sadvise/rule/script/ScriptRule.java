@@ -6,13 +6,13 @@ import sadvise.rule.Finding;
 import sadvise.rule.Rule;
 
 /** A rule about the script, which can also say how to repair what it finds. */
-interface ScriptRule extends Rule<ScriptContext> {
-    List<Diagnosis> diagnose(ScriptContext context);
+public interface ScriptRule extends Rule<ScriptRuleInputs> {
+    List<ScriptFinding> diagnose(ScriptRuleInputs context);
 
     @Override
-    default List<Finding> check(ScriptContext context) {
+    default List<Finding> check(ScriptRuleInputs context) {
         List<Finding> findings = new ArrayList<>();
-        for (Diagnosis diagnosis : diagnose(context)) {
+        for (ScriptFinding diagnosis : diagnose(context)) {
             Finding finding = diagnosis.finding();
             if (context.isWrapped()) {
                 findings.add(finding.withoutLine());

@@ -2,6 +2,14 @@ package sadvise.rule.script;
 
 import java.util.List;
 import sadvise.rule.Rule;
+import sadvise.rule.script.directive.DirectiveIgnored;
+import sadvise.rule.script.directive.DirectiveInvalid;
+import sadvise.rule.script.directive.ForeignDirective;
+import sadvise.rule.script.directive.UnitSuspect;
+import sadvise.rule.script.parallel.NoLauncher;
+import sadvise.rule.script.parallel.ThreadsMaySpan;
+import sadvise.rule.script.parallel.ThreadsOver;
+import sadvise.rule.script.parallel.ThreadsUnder;
 
 /** The rules that read the script. */
 public final class ScriptRules {
@@ -17,12 +25,12 @@ public final class ScriptRules {
             new HeapOverMem(),
             new IoOnHome());
 
-    public static final List<Rule<ScriptContext>> ALL = List.copyOf(RULES);
+    public static final List<Rule<ScriptRuleInputs>> ALL = List.copyOf(RULES);
 
     private ScriptRules() {}
 
     /** The findings of all of them, each with its repair. */
-    static List<Diagnosis> diagnose(ScriptContext context) {
+    public static List<ScriptFinding> diagnose(ScriptRuleInputs context) {
         return RULES.stream().flatMap(rule -> rule.diagnose(context).stream()).toList();
     }
 }

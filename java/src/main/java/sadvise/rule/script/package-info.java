@@ -1,4 +1,4 @@
-/** Rules that read the script itself, and the repairs for what they find. */
+/** Rules that read the script. */
 @NullMarked
 package sadvise.rule.script;
 

@@ -4,9 +4,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import sadvise.script.Lines;
-import sadvise.script.Span;
-import sadvise.script.Words;
+import sadvise.script.text.LineIndex;
+import sadvise.script.text.Span;
+import sadvise.script.text.Words;
 
 /**
  * What a script's body says.
@@ -19,7 +19,7 @@ import sadvise.script.Words;
  * @param understood false when reading stopped early, or never began; nothing then follows from what is absent
  */
 public record ShellScript(
-        List<Command> commands,
+        List<ShellCommand> commands,
         List<Span> comments,
         List<Span> documents,
         Set<String> functions,
@@ -41,14 +41,14 @@ public record ShellScript(
         if (text.length() > MAX_LENGTH || !isShell(text)) {
             return UNREAD;
         }
-        Parser parsed = new Parser(text);
+        ShellParser parsed = new ShellParser(text);
         Map<String, String> given = new HashMap<>();
         given.put("HOME", "~");
         for (int i = 0; i < arguments.size(); i++) {
             given.put(Integer.toString(i + 1), arguments.get(i));
         }
         return new ShellScript(
-                new Evaluator(text, new Lines(text), given).evaluate(parsed),
+                new ShellEvaluator(text, new LineIndex(text), given).evaluate(parsed),
                 parsed.comments(),
                 parsed.documents(),
                 parsed.functions(),

@@ -1,4 +1,4 @@
-/** Reads a shell script without running it. Whatever depends on the run is marked as unknown. */
+/** Reads the commands of a shell script without running it. */
 @NullMarked
 package sadvise.script.shell;
 

@@ -12,7 +12,8 @@ import sadvise.rule.Finding;
 
 class MemRareTierTest {
     private static List<Finding> check(String options, Memory floor) {
-        return new MemRareTier().check(Fit.of(Examples.situation(Examples.shippedCluster(), options), floor));
+        return new MemRareTier()
+                .check(ClusterRuleInputs.of(Examples.situation(Examples.shippedCluster(), options), floor));
     }
 
     @Test

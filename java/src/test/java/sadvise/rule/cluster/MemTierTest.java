@@ -13,7 +13,7 @@ import sadvise.rule.Finding;
 
 class MemTierTest {
     private static List<Finding> check(String options, Memory floor) {
-        return new MemTier().check(Fit.of(Examples.situation(Examples.shippedCluster(), options), floor));
+        return new MemTier().check(ClusterRuleInputs.of(Examples.situation(Examples.shippedCluster(), options), floor));
     }
 
     @ParameterizedTest

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.MemoryPolicy;
 import sadvise.cluster.Qos;
-import sadvise.cluster.Scheduling;
+import sadvise.cluster.SchedulingConfig;
 import sadvise.job.User;
 import sadvise.lab.Examples;
 import sadvise.rule.Finding;
@@ -47,7 +47,7 @@ class RequestUnfitTest {
         """);
 
     private static List<Finding> check(Cluster cluster, User user, String options) {
-        return new RequestUnfit().check(Fit.of(Examples.situation(cluster, user, options), null));
+        return new RequestUnfit().check(ClusterRuleInputs.of(Examples.situation(cluster, user, options), null));
     }
 
     private static List<Finding> check(String options) {
@@ -73,7 +73,7 @@ class RequestUnfitTest {
     @ParameterizedTest
     @CsvSource({"1-5000%10,1", "1001,1", "0-1000%2000,0", "'1-9:2000,7',0"})
     void holdsAnArraysLastIndexAgainstMaxArraySize(String array, int findings) {
-        Scheduling scheduling = new Scheduling(MemoryPolicy.NONE, true, false, 1001);
+        SchedulingConfig scheduling = new SchedulingConfig(MemoryPolicy.NONE, true, false, 1001);
         Cluster cluster =
                 new Cluster("", CLUSTER.nodes(), CLUSTER.partitions(), List.of(), scheduling, CLUSTER.accounting());
         assertThat(check(cluster, User.named("ada"), "--array=" + array))

@@ -5,15 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import sadvise.cluster.Access;
-import sadvise.cluster.Accounting;
+import sadvise.cluster.AccountingConfig;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.MemoryPolicy;
 import sadvise.cluster.NodeGroup;
 import sadvise.cluster.Partition;
-import sadvise.cluster.Scheduling;
-import sadvise.estimate.Experience;
-import sadvise.estimate.Runs;
+import sadvise.cluster.PartitionAccess;
+import sadvise.cluster.SchedulingConfig;
+import sadvise.estimate.TestRuns;
+import sadvise.estimate.UserHistory;
 import sadvise.job.Caution;
 import sadvise.job.Change;
 import sadvise.job.Memory;
@@ -21,18 +21,18 @@ import sadvise.job.Request;
 import sadvise.job.Submission;
 import sadvise.lab.Examples;
 import sadvise.rule.Finding;
-import sadvise.rule.Situation;
+import sadvise.rule.JobOnCluster;
+import sadvise.rule.RuleSettings;
 import sadvise.rule.Thresholds;
-import sadvise.rule.Tuning;
 
 /** Runs the history rules as the advisor does. */
 final class Advised {
     /** Nodes of 62G and 123G, and a limit of four days. */
-    static final Cluster CLUSTER = cluster(Runs.SAMPLED, MemoryPolicy.NONE);
+    static final Cluster CLUSTER = cluster(TestRuns.SAMPLED, MemoryPolicy.NONE);
 
     private Advised() {}
 
-    static Cluster cluster(Accounting accounting, MemoryPolicy memory) {
+    static Cluster cluster(AccountingConfig accounting, MemoryPolicy memory) {
         return new Cluster(
                 "test",
                 List.of(nodes("62G"), nodes("123G")),
@@ -45,27 +45,28 @@ final class Advised {
                         null,
                         memory,
                         false,
-                        Access.OPEN,
+                        PartitionAccess.OPEN,
                         "")),
                 List.of(),
-                Scheduling.UNKNOWN,
+                SchedulingConfig.UNKNOWN,
                 accounting);
     }
 
-    static List<Finding> on(Runs runs) {
+    static List<Finding> on(TestRuns runs) {
         return on(runs, runs.request());
     }
 
-    static List<Finding> on(Runs runs, Request.Builder request) {
+    static List<Finding> on(TestRuns runs, Request.Builder request) {
         return on(runs.experience(), runs.submission(request), CLUSTER, Caution.NORMAL);
     }
 
-    static List<Finding> on(Runs runs, Cluster cluster) {
+    static List<Finding> on(TestRuns runs, Cluster cluster) {
         return on(runs.experience(cluster.accounting()), runs.submission(), cluster, Caution.NORMAL);
     }
 
-    static List<Finding> on(Experience experience, Submission submission, Cluster cluster, Caution caution) {
-        Past past = Past.of(Situation.of(submission, cluster, new Tuning(caution, Thresholds.DEFAULT)), experience);
+    static List<Finding> on(UserHistory experience, Submission submission, Cluster cluster, Caution caution) {
+        HistoryRuleInputs past = HistoryRuleInputs.of(
+                JobOnCluster.of(submission, cluster, new RuleSettings(caution, Thresholds.DEFAULT)), experience);
         return HistoryRules.suiting(past).stream()
                 .flatMap(rule -> rule.check(past).stream())
                 .toList();
@@ -94,7 +95,7 @@ final class Advised {
                 10,
                 64,
                 1,
-                Runs.size(memory),
+                TestRuns.size(memory),
                 List.of(new NodeGroup.Gpus("", 4)),
                 Set.of(),
                 Set.of("main"),

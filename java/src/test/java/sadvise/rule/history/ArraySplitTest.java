@@ -4,20 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import sadvise.estimate.Runs;
+import sadvise.estimate.TestRuns;
 import sadvise.history.RunState;
 import sadvise.job.ArrayRequest;
 import sadvise.rule.Finding;
-import sadvise.rule.Topic;
+import sadvise.rule.FindingTopic;
 
 class ArraySplitTest {
-    private static List<Finding> again(Runs runs, int tasks) {
+    private static List<Finding> again(TestRuns runs, int tasks) {
         return Advised.on(runs, runs.request().array(new ArrayRequest("1-" + tasks, tasks, null)));
     }
 
     @Test
     void sizesForTheTailAndNamesTheFewTasksThatNeedFarMore() {
-        Runs runs = new Runs()
+        TestRuns runs = new TestRuns()
                 .array("70")
                 .memory("2G", "120G")
                 .add(6)
@@ -26,7 +26,7 @@ class ArraySplitTest {
                 .memory("2G", "120G")
                 .add(492);
         List<Finding> findings = again(runs, 500);
-        assertThat(Advised.memory(findings.get(0))).isGreaterThanOrEqualTo(Runs.size("25G"));
+        assertThat(Advised.memory(findings.get(0))).isGreaterThanOrEqualTo(TestRuns.size("25G"));
         assertThat(findings.get(1).message())
                 .isEqualTo(
                         "tasks 7-8 of array 70 needed up to 20G, and the other 498 at most 2G; if the tasks are the same, submit twice: --array=7-8 --mem=30G, and --array=1-6,9-500 --mem=4G");
@@ -35,7 +35,7 @@ class ArraySplitTest {
 
     @Test
     void namesAKilledTaskBesideTheRaise() {
-        Runs runs = new Runs()
+        TestRuns runs = new TestRuns()
                 .array("70")
                 .memory("2G", "16G")
                 .add(19)
@@ -54,7 +54,7 @@ class ArraySplitTest {
         assertThat(Advised.only(
                                 "mem-over",
                                 again(
-                                        new Runs()
+                                        new TestRuns()
                                                 .array("70")
                                                 .memory("2G", "60G")
                                                 .add(25)
@@ -62,6 +62,6 @@ class ArraySplitTest {
                                                 .add(25),
                                         50))
                         .topic())
-                .isEqualTo(Topic.MEMORY);
+                .isEqualTo(FindingTopic.MEMORY);
     }
 }

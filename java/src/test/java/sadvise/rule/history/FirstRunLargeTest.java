@@ -3,7 +3,7 @@ package sadvise.rule.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
-import sadvise.estimate.Runs;
+import sadvise.estimate.TestRuns;
 import sadvise.history.RunState;
 import sadvise.job.Caution;
 import sadvise.job.Submission;
@@ -11,8 +11,8 @@ import sadvise.rule.Finding;
 import sadvise.rule.Severity;
 
 class FirstRunLargeTest {
-    private static Runs large() {
-        return new Runs().cpus(60, 64).time("1-12", "2-0");
+    private static TestRuns large() {
+        return new TestRuns().cpus(60, 64).time("1-12", "2-0");
     }
 
     @Test
@@ -25,19 +25,19 @@ class FirstRunLargeTest {
 
     @Test
     void notesInputsLargerThanTheMemory() {
-        Submission plain = new Runs().submission();
+        Submission plain = new TestRuns().submission();
         Submission fed = new Submission(
-                plain.user(), plain.at(), plain.request(), plain.signature(), "", null, "", Runs.size("40G"));
+                plain.user(), plain.at(), plain.request(), plain.signature(), "", null, "", TestRuns.size("40G"));
         assertThat(Advised.only(
                                 "first-run-large",
-                                Advised.on(new Runs().experience(), fed, Advised.CLUSTER, Caution.NORMAL))
+                                Advised.on(new TestRuns().experience(), fed, Advised.CLUSTER, Caution.NORMAL))
                         .message())
                 .startsWith("its inputs come to 40G, more than its 10G");
     }
 
     @Test
     void isSilentForASmallJobAKnownJobAndASession() {
-        assertThat(Advised.on(new Runs())).isEmpty();
+        assertThat(Advised.on(new TestRuns())).isEmpty();
         assertThat(Advised.on(large().state(RunState.PENDING).add(1))).isEmpty();
         assertThat(Advised.on(large().named("interactive"))).isEmpty();
     }

@@ -6,23 +6,23 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import sadvise.estimate.Runs;
+import sadvise.estimate.TestRuns;
 import sadvise.job.GpuRequest;
-import sadvise.job.Option;
-import sadvise.script.ResolvedOptions;
+import sadvise.job.SlurmOption;
+import sadvise.script.option.ResolvedOptions;
 
 class GpuIdleTest {
     @Test
     void saysWhenNoGpuWasEverUsed() {
         assertThat(Advised.options(Advised.only(
-                        "gpu-idle", Advised.on(new Runs().gpus(0, 2).add(3)))))
+                        "gpu-idle", Advised.on(new TestRuns().gpus(0, 2).add(3)))))
                 .isEqualTo("--gres=none");
     }
 
     @Test
     void notesOneBusyGpuOfSeveral() {
         assertThat(Advised.options(Advised.only(
-                        "gpu-idle", Advised.on(new Runs().gpus(98, 4).add(3)))))
+                        "gpu-idle", Advised.on(new TestRuns().gpus(98, 4).add(3)))))
                 .isEqualTo("--gres=gpu:1");
     }
 
@@ -36,9 +36,9 @@ class GpuIdleTest {
                 "gres | tmp:5G,gpu:4 | 0 | --gres=tmp:5G"
             })
     void keepsTheKindOfOptionAndWhatElseItAsksFor(String option, String value, int busy, String suggested) {
-        Runs runs = new Runs().gpus(busy, 4).add(3);
-        GpuRequest asked =
-                ResolvedOptions.toRequest(List.of(new Option(option, value))).gpus();
+        TestRuns runs = new TestRuns().gpus(busy, 4).add(3);
+        GpuRequest asked = ResolvedOptions.toRequest(List.of(new SlurmOption(option, value)))
+                .gpus();
         assertThat(Advised.options(
                         Advised.only("gpu-idle", Advised.on(runs, runs.request().gpus(asked)))))
                 .isEqualTo(suggested);
@@ -46,11 +46,12 @@ class GpuIdleTest {
 
     @Test
     void isSilentWithoutGpuAccounting() {
-        assertThat(Advised.on(new Runs().gpus(null, 2).add(3))).isEmpty();
+        assertThat(Advised.on(new TestRuns().gpus(null, 2).add(3))).isEmpty();
     }
 
     @Test
     void isSilentWhenAnyRunUsedThem() {
-        assertThat(Advised.on(new Runs().gpus(170, 2).add(1).gpus(0, 2).add(3))).isEmpty();
+        assertThat(Advised.on(new TestRuns().gpus(170, 2).add(1).gpus(0, 2).add(3)))
+                .isEmpty();
     }
 }

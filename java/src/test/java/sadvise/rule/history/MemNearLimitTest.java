@@ -4,21 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
-import sadvise.cluster.Accounting;
+import sadvise.cluster.AccountingConfig;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.MemoryPolicy;
-import sadvise.estimate.Runs;
+import sadvise.estimate.TestRuns;
 import sadvise.rule.Finding;
 
 class MemNearLimitTest {
-    private static Cluster where(Accounting.PageCache cache) {
-        return Advised.cluster(new Accounting(true, true, Duration.ofSeconds(30), cache, false), MemoryPolicy.NONE);
+    private static Cluster where(AccountingConfig.PageCache cache) {
+        return Advised.cluster(
+                new AccountingConfig(true, true, Duration.ofSeconds(30), cache, false), MemoryPolicy.NONE);
     }
 
     @Test
     void raisesModestly() {
         Finding finding = Advised.only(
-                "mem-near-limit", Advised.on(new Runs().memory("9900M", "10G").add(3)));
+                "mem-near-limit",
+                Advised.on(new TestRuns().memory("9900M", "10G").add(3)));
         assertThat(finding.message()).isEqualTo("10G asked; your last 3 runs peaked at 9.7G");
         assertThat(Advised.options(finding)).isEqualTo("--mem=13G");
     }
@@ -27,20 +29,20 @@ class MemNearLimitTest {
     void warnsOfARequestBelowWhatRunsUsed() {
         assertThat(Advised.options(Advised.only(
                         "mem-near-limit",
-                        Advised.on(new Runs().memory("8G", "12G").add(3).memory("8G", "4G")))))
+                        Advised.on(new TestRuns().memory("8G", "12G").add(3).memory("8G", "4G")))))
                 .isEqualTo("--mem=10G");
     }
 
     @Test
     void pageCacheProvesNothing() {
-        assertThat(Advised.on(new Runs().memory("9900M", "10G").add(3), where(Accounting.PageCache.COUNTED)))
+        assertThat(Advised.on(new TestRuns().memory("9900M", "10G").add(3), where(AccountingConfig.PageCache.COUNTED)))
                 .isEmpty();
-        assertThat(Advised.on(new Runs().memory("20470M", "20G").add(3), where(Accounting.PageCache.UNKNOWN)))
+        assertThat(Advised.on(new TestRuns().memory("20470M", "20G").add(3), where(AccountingConfig.PageCache.UNKNOWN)))
                 .isEmpty();
     }
 
     @Test
     void isSilentAtNinetyPercent() {
-        assertThat(Advised.on(new Runs().memory("9G", "10G").add(3))).isEmpty();
+        assertThat(Advised.on(new TestRuns().memory("9G", "10G").add(3))).isEmpty();
     }
 }

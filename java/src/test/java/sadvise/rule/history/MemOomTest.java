@@ -3,13 +3,13 @@ package sadvise.rule.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
-import sadvise.estimate.Runs;
+import sadvise.estimate.TestRuns;
 import sadvise.history.RunState;
 import sadvise.rule.Finding;
 
 class MemOomTest {
-    private static Runs killedAt(String limit) {
-        return new Runs()
+    private static TestRuns killedAt(String limit) {
+        return new TestRuns()
                 .memory("20M", limit)
                 .time("0:02", "10:00")
                 .state(RunState.OUT_OF_MEMORY)
@@ -31,7 +31,7 @@ class MemOomTest {
 
     @Test
     void goesAboveAPeakThatOvershotTheLimit() {
-        assertThat(Advised.options(Advised.on(new Runs()
+        assertThat(Advised.options(Advised.on(new TestRuns()
                                 .memory("257M", "100M")
                                 .state(RunState.OUT_OF_MEMORY)
                                 .add(1))

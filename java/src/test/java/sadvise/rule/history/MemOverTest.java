@@ -8,9 +8,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import sadvise.cluster.Accounting;
+import sadvise.cluster.AccountingConfig;
 import sadvise.cluster.MemoryPolicy;
-import sadvise.estimate.Runs;
+import sadvise.estimate.TestRuns;
 import sadvise.history.RunState;
 import sadvise.job.Caution;
 import sadvise.job.Memory;
@@ -18,8 +18,8 @@ import sadvise.job.MemoryRequest;
 import sadvise.rule.Finding;
 
 class MemOverTest {
-    private static Runs fiveBriefRuns() {
-        return new Runs()
+    private static TestRuns fiveBriefRuns() {
+        return new TestRuns()
                 .memory("402M", "10G")
                 .time("0:12", "1:00:00")
                 .together()
@@ -29,16 +29,16 @@ class MemOverTest {
     @ParameterizedTest
     @EnumSource(Caution.class)
     void cutsARequestOverTenTimesThePeakOfFiveRunsAtEveryCaution(Caution caution) {
-        Runs runs = fiveBriefRuns();
+        TestRuns runs = fiveBriefRuns();
         Finding finding =
                 Advised.only("mem-over", Advised.on(runs.experience(), runs.submission(), Advised.CLUSTER, caution));
         assertThat(finding.message()).isEqualTo("10G asked; your last 5 runs peaked at 402M");
-        assertThat(Advised.memory(finding)).isBetween(Runs.size("500M"), Runs.size("8G"));
+        assertThat(Advised.memory(finding)).isBetween(TestRuns.size("500M"), TestRuns.size("8G"));
     }
 
     @Test
     void moreCautionNeverCutsFurther() {
-        Runs runs = new Runs().memory("3G", "60G").add(8);
+        TestRuns runs = new TestRuns().memory("3G", "60G").add(8);
         List<Memory> cuts = Stream.of(Caution.values())
                 .map(caution ->
                         Advised.memory(Advised.on(runs.experience(), runs.submission(), Advised.CLUSTER, caution)
@@ -51,28 +51,28 @@ class MemOverTest {
     @Test
     void comesCloserAsEvidenceGrows() {
         Memory early = Advised.memory(Advised.only(
-                "mem-over", Advised.on(new Runs().memory("8G", "60G").add(1))));
+                "mem-over", Advised.on(new TestRuns().memory("8G", "60G").add(1))));
         Memory late = Advised.memory(Advised.only(
-                "mem-over", Advised.on(new Runs().memory("8G", "60G").add(30))));
-        assertThat(late).isLessThan(early).isGreaterThan(Runs.size("8G"));
+                "mem-over", Advised.on(new TestRuns().memory("8G", "60G").add(30))));
+        assertThat(late).isLessThan(early).isGreaterThan(TestRuns.size("8G"));
     }
 
     @Test
     void aBurstCountsForLessThanAsManySeparateRuns() {
         Memory burst = Advised.memory(
-                Advised.on(new Runs().memory("8G", "60G").together().add(6)).get(0));
+                Advised.on(new TestRuns().memory("8G", "60G").together().add(6)).get(0));
         assertThat(burst)
                 .isGreaterThan(Advised.memory(
-                        Advised.on(new Runs().memory("8G", "60G").add(6)).get(0)));
+                        Advised.on(new TestRuns().memory("8G", "60G").add(6)).get(0)));
     }
 
     @Test
     void keepsTheUsersKindOfOption() {
-        Runs runs = new Runs().memory("2G", "32G").cpus(4, 4).add(10);
+        TestRuns runs = new TestRuns().memory("2G", "32G").cpus(4, 4).add(10);
         Finding finding = Advised.only(
-                "mem-over", Advised.on(runs, runs.request().memory(MemoryRequest.perCpu(Runs.size("8G")))));
+                "mem-over", Advised.on(runs, runs.request().memory(MemoryRequest.perCpu(TestRuns.size("8G")))));
         assertThat(Advised.options(finding)).startsWith("--mem-per-cpu=");
-        assertThat(Advised.memory(finding).times(4)).isBetween(Runs.size("2500M"), Runs.size("16G"));
+        assertThat(Advised.memory(finding).times(4)).isBetween(TestRuns.size("2500M"), TestRuns.size("16G"));
     }
 
     @Test
@@ -86,36 +86,37 @@ class MemOverTest {
 
     @Test
     void saysNothingOfAWellSizedJob() {
-        assertThat(Advised.on(new Runs().add(20))).isEmpty();
+        assertThat(Advised.on(new TestRuns().add(20))).isEmpty();
     }
 
     @Test
     void saysNothingOfAFewIdleMegabytes() {
-        assertThat(Advised.on(new Runs().memory("20M", "500M").add(20))).isEmpty();
+        assertThat(Advised.on(new TestRuns().memory("20M", "500M").add(20))).isEmpty();
     }
 
     @Test
     void saysNothingOnWholeNodes() {
-        Runs runs = new Runs().memory("1G", "60G").add(20);
+        TestRuns runs = new TestRuns().memory("1G", "60G").add(20);
         assertThat(Advised.on(runs, runs.request().exclusive(true))).isEmpty();
     }
 
     @Test
     void leavesARequestThatWasJustRaised() {
-        assertThat(Advised.on(new Runs().memory("1G", "10G").add(20).memory("1G", "40G")))
+        assertThat(Advised.on(new TestRuns().memory("1G", "10G").add(20).memory("1G", "40G")))
                 .isEmpty();
     }
 
     @Test
     void peaksFromTooFewSamplesAreNoEvidence() {
-        Accounting slow = new Accounting(true, true, Duration.ofSeconds(30), Accounting.PageCache.NOT_COUNTED, false);
+        AccountingConfig slow =
+                new AccountingConfig(true, true, Duration.ofSeconds(30), AccountingConfig.PageCache.NOT_COUNTED, false);
         assertThat(Advised.on(fiveBriefRuns(), Advised.cluster(slow, MemoryPolicy.NONE)))
                 .isEmpty();
     }
 
     @Test
     void earlyFailuresAreNoEvidence() {
-        assertThat(Advised.on(new Runs()
+        assertThat(Advised.on(new TestRuns()
                         .memory("50M", "60G")
                         .time("2:00", "2:00:00")
                         .state(RunState.FAILED)
@@ -125,7 +126,7 @@ class MemOverTest {
 
     @Test
     void aCancelledRunsPeakIsALowerBound() {
-        assertThat(Advised.on(new Runs()
+        assertThat(Advised.on(new TestRuns()
                         .memory("1G", "60G")
                         .add(10)
                         .memory("45G", "60G")
@@ -136,12 +137,13 @@ class MemOverTest {
 
     @Test
     void theStepsEndAtTheValueForEachCpuAndATypicalNeedIsNotAboveTheLargest() {
-        Runs runs = new Runs().memory("167M", "3000M").cpus(2, 2).together().add(5);
+        TestRuns runs =
+                new TestRuns().memory("167M", "3000M").cpus(2, 2).together().add(5);
         Finding finding = Advised.only(
                 "mem-over",
                 Advised.on(
                         runs,
-                        runs.request().memory(new MemoryRequest(MemoryRequest.Kind.PER_CPU, Runs.size("1500M")))));
+                        runs.request().memory(new MemoryRequest(MemoryRequest.Kind.PER_CPU, TestRuns.size("1500M")))));
         assertThat(finding.basis().steps().get())
                 .contains("the largest need is 167M, and a typical one 167M")
                 .last()

@@ -3,12 +3,12 @@ package sadvise.rule.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
-import sadvise.estimate.Runs;
+import sadvise.estimate.TestRuns;
 import sadvise.job.Caution;
 import sadvise.job.Submission;
 
 class NodesIdleTest {
-    private final Runs onOne = new Runs().nodes(1, 4).cpus(15, 64).add(3);
+    private final TestRuns onOne = new TestRuns().nodes(1, 4).cpus(15, 64).add(3);
 
     @Test
     void suggestsOneNodeWhenTheWorkRanOnOne() {
@@ -20,7 +20,8 @@ class NodesIdleTest {
     void suggestsALauncherWhenOneCoreOfEachWasBusy() {
         assertThat(Advised.only(
                                 "nodes-idle",
-                                Advised.on(new Runs().nodes(4, 4).cpus(3.9, 64).add(3)))
+                                Advised.on(
+                                        new TestRuns().nodes(4, 4).cpus(3.9, 64).add(3)))
                         .message())
                 .contains("one core of each", "srun");
     }
@@ -43,6 +44,6 @@ class NodesIdleTest {
 
     @Test
     void isSilentWhenAllNodesWorked() {
-        assertThat(Advised.on(new Runs().nodes(4, 4).cpus(60, 64).add(3))).isEmpty();
+        assertThat(Advised.on(new TestRuns().nodes(4, 4).cpus(60, 64).add(3))).isEmpty();
     }
 }

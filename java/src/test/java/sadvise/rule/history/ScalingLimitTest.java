@@ -3,13 +3,13 @@ package sadvise.rule.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
-import sadvise.estimate.Runs;
+import sadvise.estimate.TestRuns;
 import sadvise.rule.Finding;
 
 class ScalingLimitTest {
     /** Busy-waiting ranks keep every CPU busy, so only the times show the limit. */
-    private static Runs took(String on8, String on16, String on32) {
-        return new Runs()
+    private static TestRuns took(String on8, String on16, String on32) {
+        return new TestRuns()
                 .cpus(8, 8)
                 .time(on8, "2:00:00")
                 .add(1)

@@ -10,10 +10,10 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import sadvise.cluster.Accounting;
+import sadvise.cluster.AccountingConfig;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.MemoryPolicy;
-import sadvise.estimate.Runs;
+import sadvise.estimate.TestRuns;
 import sadvise.job.Caution;
 import sadvise.job.Request;
 import sadvise.rule.Finding;
@@ -31,15 +31,15 @@ class SettlingTest {
             long askedMinutes,
             long needMinutes,
             Caution caution,
-            Accounting.PageCache cache) {
-        Cluster cluster =
-                Advised.cluster(new Accounting(true, true, Duration.ofSeconds(30), cache, false), MemoryPolicy.NONE);
+            AccountingConfig.PageCache cache) {
+        Cluster cluster = Advised.cluster(
+                new AccountingConfig(true, true, Duration.ofSeconds(30), cache, false), MemoryPolicy.NONE);
         Requests requests = new Requests(
                 new ArrayList<>(List.of(askedMib)),
                 new ArrayList<>(List.of(askedMinutes)),
                 new ArrayList<>(List.of(16)));
         Random jitter = new Random(askedMib + needMinutes);
-        Runs runs = new Runs().every(Duration.ofDays(5));
+        TestRuns runs = new TestRuns().every(Duration.ofDays(5));
         for (int round = 0; round < ROUNDS; round++) {
             long mib = requests.mib().get(round);
             long minutes = requests.minutes().get(round);
@@ -78,7 +78,8 @@ class SettlingTest {
     void aRequestSettlesWithinThreeChangesAndNeverOscillates(Caution caution) {
         for (long mib : List.of(30L, 400L, 3000L, 11_000L, 45_000L, 102_000L)) {
             for (long minutes : List.of(8L, 45L, 400L, 1300L, 2850L)) {
-                Requests requests = follow(102_400, mib, 2880, minutes, caution, Accounting.PageCache.NOT_COUNTED);
+                Requests requests =
+                        follow(102_400, mib, 2880, minutes, caution, AccountingConfig.PageCache.NOT_COUNTED);
                 assertSettles(requests.mib());
                 assertSettles(requests.minutes());
                 assertSettles(requests.cpus());
@@ -88,23 +89,24 @@ class SettlingTest {
 
     @Test
     void itSettlesNearTheNeed() {
-        Requests requests = follow(102_400, 3000, 2880, 45, Caution.NORMAL, Accounting.PageCache.NOT_COUNTED);
+        Requests requests = follow(102_400, 3000, 2880, 45, Caution.NORMAL, AccountingConfig.PageCache.NOT_COUNTED);
         assertThat(requests.mib().get(ROUNDS)).isLessThanOrEqualTo(6144);
         assertThat(requests.minutes().get(ROUNDS)).isLessThanOrEqualTo(180);
         assertThat(requests.cpus().get(ROUNDS)).isEqualTo(5);
     }
 
     @ParameterizedTest
-    @EnumSource(Accounting.PageCache.class)
-    void aPeakThatAlwaysEqualsTheLimitDoesNotRatchet(Accounting.PageCache cache) {
+    @EnumSource(AccountingConfig.PageCache.class)
+    void aPeakThatAlwaysEqualsTheLimitDoesNotRatchet(AccountingConfig.PageCache cache) {
         assertThat(follow(8192, 0, 120, 80, Caution.NORMAL, cache).mib().stream()
                         .distinct())
-                .hasSize(cache == Accounting.PageCache.NOT_COUNTED ? 2 : 1);
+                .hasSize(cache == AccountingConfig.PageCache.NOT_COUNTED ? 2 : 1);
     }
 
     @Test
     void adviceThatIsFollowedEndsTheAdvice() {
-        Runs runs = new Runs().memory("400M", "60G").time("10:00", "2-0").add(8);
+        TestRuns runs =
+                new TestRuns().memory("400M", "60G").time("10:00", "2-0").add(8);
         Request request = runs.request().build();
         List<Finding> findings = Advised.on(runs);
         for (Finding finding : findings) {

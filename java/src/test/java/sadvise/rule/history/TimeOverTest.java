@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import sadvise.estimate.Experience;
-import sadvise.estimate.Runs;
+import sadvise.estimate.TestRuns;
+import sadvise.estimate.UserHistory;
 import sadvise.history.RunState;
 import sadvise.job.Caution;
 import sadvise.job.TimeLimit;
@@ -16,14 +16,14 @@ class TimeOverTest {
     @Test
     void cutsALimitFarAboveTheLongestRun() {
         Finding finding = Advised.only(
-                "time-over", Advised.on(new Runs().time("1:52:10", "1-0").add(14)));
+                "time-over", Advised.on(new TestRuns().time("1:52:10", "1-0").add(14)));
         assertThat(finding.message()).isEqualTo("1-00:00:00 asked; your last 10 runs took up to 1:52:10");
-        assertThat(Advised.time(finding)).isBetween(Runs.length("2:20:00"), Runs.length("4:00:00"));
+        assertThat(Advised.time(finding)).isBetween(TestRuns.length("2:20:00"), TestRuns.length("4:00:00"));
     }
 
     @Test
     void judgesTheDefaultLimit() {
-        Runs runs = new Runs().time("20:00", "12:00:00").add(6);
+        TestRuns runs = new TestRuns().time("20:00", "12:00:00").add(6);
         assertThat(Advised.only("time-over", Advised.on(runs, runs.request().time(null)))
                         .message())
                 .startsWith("12:00:00 by default");
@@ -31,28 +31,29 @@ class TimeOverTest {
 
     @Test
     void saysNothingOfAJobOfSecondsUnderADefaultOrModestLimit() {
-        Runs byDefault = new Runs().time("0:12", "12:00:00").add(6);
+        TestRuns byDefault = new TestRuns().time("0:12", "12:00:00").add(6);
         assertThat(Advised.on(byDefault, byDefault.request().time(null))).isEmpty();
-        assertThat(Advised.on(new Runs().time("0:12", "1:00:00").cpus(8, 8).add(6)))
+        assertThat(Advised.on(new TestRuns().time("0:12", "1:00:00").cpus(8, 8).add(6)))
                 .isEmpty();
     }
 
     @Test
     void staysAboveTheUsersMinimum() {
-        Runs runs = new Runs().time("20:00", "1-0").add(6);
+        TestRuns runs = new TestRuns().time("20:00", "1-0").add(6);
         assertThat(Advised.on(runs, runs.request().timeMin(TimeLimit.ofMinutes(1200))))
                 .isEmpty();
     }
 
     @Test
     void allowsForRunsThatHadMoreCpus() {
-        Runs runs = new Runs().time("1:00:00", "1-0").cpus(16, 16).add(8).cpus(4, 4);
+        TestRuns runs =
+                new TestRuns().time("1:00:00", "1-0").cpus(16, 16).add(8).cpus(4, 4);
         assertThat(Advised.time(Advised.only("time-over", Advised.on(runs)))).isGreaterThan(Duration.ofHours(4));
     }
 
     @Test
     void addsUpTheAttemptsOfARequeuedJobInWhateverOrderTheyAreReported() {
-        Runs runs = new Runs()
+        TestRuns runs = new TestRuns()
                 .attemptsOf("7")
                 .state(RunState.REQUEUED)
                 .time("3:00:00", "2-0")
@@ -60,15 +61,15 @@ class TimeOverTest {
                 .state(RunState.COMPLETED)
                 .time("20:00", "2-0")
                 .add(1);
-        Experience backwards = new Experience(Runs.SAMPLED);
+        UserHistory backwards = new UserHistory(TestRuns.SAMPLED);
         for (int i = 3; i >= 0; i--) {
             backwards.add(runs.all().get(i));
         }
-        for (Experience known : List.of(runs.experience(), backwards)) {
+        for (UserHistory known : List.of(runs.experience(), backwards)) {
             Finding finding =
                     Advised.only("time-over", Advised.on(known, runs.submission(), Advised.CLUSTER, Caution.NORMAL));
             assertThat(finding.message()).endsWith("your last run took 9:20:00");
-            assertThat(Advised.time(finding)).isGreaterThan(Runs.length("9:20:00"));
+            assertThat(Advised.time(finding)).isGreaterThan(TestRuns.length("9:20:00"));
             assertThat(finding.basis().steps().get())
                     .anyMatch(step -> step.endsWith("after 9:00:00 in earlier attempts"));
         }
@@ -76,7 +77,7 @@ class TimeOverTest {
 
     @Test
     void doesNotAddUpJobsThatOnlyShareAnId() {
-        Runs runs = new Runs().attemptsOf("7").time("1:00:00", "2-0").add(4);
+        TestRuns runs = new TestRuns().attemptsOf("7").time("1:00:00", "2-0").add(4);
         assertThat(Advised.only("time-over", Advised.on(runs)).message()).endsWith("took up to 1:00:00");
     }
 }

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
-import sadvise.estimate.Runs;
+import sadvise.estimate.TestRuns;
 import sadvise.history.RunState;
 import sadvise.rule.Finding;
 
 class TimeTimeoutTest {
-    private static Runs timedOut(String limit, int times) {
-        return new Runs()
+    private static TestRuns timedOut(String limit, int times) {
+        return new TestRuns()
                 .every(Duration.ofDays(5))
                 .time(limit, limit)
                 .state(RunState.TIMEOUT)
@@ -28,7 +28,7 @@ class TimeTimeoutTest {
     void raisesWhenRunsCameClose() {
         assertThat(Advised.options(Advised.only(
                         "time-timeout",
-                        Advised.on(new Runs().time("1:56:00", "2:00:00").add(2)))))
+                        Advised.on(new TestRuns().time("1:56:00", "2:00:00").add(2)))))
                 .isEqualTo("--time=3:00:00");
     }
 
@@ -40,7 +40,7 @@ class TimeTimeoutTest {
 
     @Test
     void isSilentForAJobThatHung() {
-        assertThat(Advised.on(new Runs()
+        assertThat(Advised.on(new TestRuns()
                         .cpus(0.001, 1)
                         .time("2:00:00", "2:00:00")
                         .state(RunState.TIMEOUT)
@@ -51,7 +51,7 @@ class TimeTimeoutTest {
     @Test
     void isSilentForAJobThatRunsToItsLimitOnPurpose() {
         assertThat(Advised.on(timedOut("1-0", 3))).isEmpty();
-        assertThat(Advised.on(new Runs()
+        assertThat(Advised.on(new TestRuns()
                         .time("11:50:00", "12:00:00")
                         .add(1)
                         .time("15:50:00", "16:00:00")
@@ -63,7 +63,7 @@ class TimeTimeoutTest {
     void aBurstOfTimeoutsIsNotOnPurpose() {
         Advised.only(
                 "time-timeout",
-                Advised.on(new Runs()
+                Advised.on(new TestRuns()
                         .together()
                         .time("1-0", "1-0")
                         .state(RunState.TIMEOUT)

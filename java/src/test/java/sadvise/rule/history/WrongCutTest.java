@@ -6,25 +6,25 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import sadvise.estimate.Experience;
-import sadvise.estimate.Runs;
-import sadvise.history.Receipt;
+import sadvise.estimate.TestRuns;
+import sadvise.estimate.UserHistory;
+import sadvise.history.JobSize;
 import sadvise.history.RunState;
-import sadvise.history.Sizing;
+import sadvise.history.SubmissionRecord;
 import sadvise.job.Caution;
-import sadvise.job.Signature;
+import sadvise.job.CommandSignature;
 import sadvise.rule.Finding;
 
 class WrongCutTest {
-    private static final Sizing FIRST = new Sizing(Runs.size("60G"), Duration.ofHours(2), 1);
-    private static final Sizing CUT = new Sizing(Runs.size("8G"), null, null);
+    private static final JobSize FIRST = new JobSize(TestRuns.size("60G"), Duration.ofHours(2), 1);
+    private static final JobSize CUT = new JobSize(TestRuns.size("8G"), null, null);
 
-    private final Runs runs = new Runs().memory("2G", "60G").add(8);
-    private final Experience experience = runs.experience();
+    private final TestRuns runs = new TestRuns().memory("2G", "60G").add(8);
+    private final UserHistory experience = runs.experience();
 
-    private void submit(String ticket, Sizing advised, Sizing applied) {
-        experience.add(new Receipt(
-                ticket, "user", runs.now(), "align", Signature.UNKNOWN, "", null, FIRST, advised, applied, ""));
+    private void submit(String ticket, JobSize advised, JobSize applied) {
+        experience.add(new SubmissionRecord(
+                ticket, "user", runs.now(), "align", CommandSignature.UNKNOWN, "", null, FIRST, advised, applied, ""));
     }
 
     private List<Finding> advice() {
@@ -33,7 +33,7 @@ class WrongCutTest {
 
     @Test
     void aFollowedCutThatKillsIsOwnedUpToWithTheEarlierValue() {
-        submit("advised", CUT, Sizing.NONE);
+        submit("advised", CUT, JobSize.NONE);
         experience.add(runs.next());
         experience.add(runs.memory("8G", "8G").state(RunState.OUT_OF_MEMORY).next());
         Finding finding = Advised.only("mem-oom", advice());
@@ -55,12 +55,12 @@ class WrongCutTest {
         });
         assertThat(Advised.only("mem-oom", advice()).message()).contains("which sadvise had set");
         IntStream.range(0, 50).forEach(i -> experience.add(runs.next()));
-        assertThat(Advised.memory(Advised.only("mem-over", advice()))).isGreaterThanOrEqualTo(Runs.size("16G"));
+        assertThat(Advised.memory(Advised.only("mem-over", advice()))).isGreaterThanOrEqualTo(TestRuns.size("16G"));
     }
 
     @Test
     void anAppliedTimeLimitThatKillsIsRestored() {
-        Sizing hour = new Sizing(null, Duration.ofHours(1), null);
+        JobSize hour = new JobSize(null, Duration.ofHours(1), null);
         submit("applied", hour, hour);
         experience.add(runs.memory("40G", "60G")
                 .time("1:00:00", "1:00:00")
@@ -73,7 +73,7 @@ class WrongCutTest {
 
     @Test
     void aKillAtTheUsersOwnValueIsNoCut() {
-        submit("advised", CUT, Sizing.NONE);
+        submit("advised", CUT, JobSize.NONE);
         experience.add(runs.memory("3G", "3G").state(RunState.OUT_OF_MEMORY).next());
         assertThat(experience.wrongCuts()).isEmpty();
     }

@@ -7,10 +7,13 @@ import java.util.List;
 import java.util.Map;
 import sadvise.cluster.Cluster;
 import sadvise.rule.Finding;
-import sadvise.script.InputPaths;
-import sadvise.script.Problem;
-import sadvise.script.Sbatch;
-import sadvise.script.ScriptBody;
+import sadvise.rule.script.fix.FixedScript;
+import sadvise.rule.script.fix.ScriptAdvice;
+import sadvise.rule.script.fix.ScriptFixer;
+import sadvise.script.option.SbatchError;
+import sadvise.script.submit.InputPaths;
+import sadvise.script.submit.SbatchReading;
+import sadvise.script.submit.ScriptBody;
 
 /** A Jazzer target: any script is read, judged and fixed without a fault, and fixing it again changes nothing. */
 public final class ScriptFuzzer {
@@ -24,11 +27,11 @@ public final class ScriptFuzzer {
         check(new String(bytes, UTF_8));
     }
 
-    static void check(String text) {
+    public static void check(String text) {
         assertThat(InputPaths.named(text, List.of("a.fq", ""))).hasSizeLessThanOrEqualTo(32);
         assertThat(ScriptBody.digest(text + "\n\n# comment\n")).isEqualTo(ScriptBody.digest(text));
-        Fixer fixer = new Fixer(ScriptFuzzer::review, rule -> true);
-        Fix fix = fixer.fix(text);
+        ScriptFixer fixer = new ScriptFixer(ScriptFuzzer::review, rule -> true);
+        FixedScript fix = fixer.fix(text);
         if (fix.repaired().size() < MOST_STEPS) {
             assertThat(fixer.fix(fix.text()).text()).isEqualTo(fix.text());
         }
@@ -37,12 +40,12 @@ public final class ScriptFuzzer {
         }
     }
 
-    private static List<Problem> problems(String text) {
-        return Sbatch.read(text, "", List.of(), Map.of()).problems();
+    private static List<SbatchError> problems(String text) {
+        return SbatchReading.read(text, "", List.of(), Map.of()).problems();
     }
 
-    private static Review review(String text) {
-        ScriptContext context = Scripts.context(text, List.of(), Cluster.UNKNOWN, SITE);
+    private static ScriptAdvice review(String text) {
+        ScriptRuleInputs context = Scripts.context(text, List.of(), Cluster.UNKNOWN, SITE);
         List<Finding> findings = ScriptRules.ALL.stream()
                 .flatMap(rule -> rule.check(context).stream())
                 .toList();
@@ -51,6 +54,6 @@ public final class ScriptFuzzer {
                         && found.cost() <= 1
                         && (found.line() == null
                                 || found.line() <= context.lines().count()));
-        return new Review(context, List.of(findings));
+        return new ScriptAdvice(context, List.of(findings));
     }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import sadvise.cluster.Cluster;
 import sadvise.rule.Finding;
+import sadvise.rule.script.parallel.ThreadsOver;
 
 class ScriptMemoTest {
     private final ScriptMemo memo = new ScriptMemo();

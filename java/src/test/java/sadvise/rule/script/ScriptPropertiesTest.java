@@ -16,7 +16,7 @@ import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 import sadvise.lab.Shell;
 import sadvise.script.shell.ShellScript;
-import sadvise.script.shell.Word;
+import sadvise.script.shell.ShellWord;
 
 class ScriptPropertiesTest {
     @Provide
@@ -103,7 +103,7 @@ class ScriptPropertiesTest {
         assertThat(script.commands())
                 .singleElement()
                 .satisfies(
-                        command -> assertThat(command.words().stream().skip(1).map(Word::text))
+                        command -> assertThat(command.words().stream().skip(1).map(ShellWord::text))
                                 .containsExactlyElementsOf(words));
     }
 

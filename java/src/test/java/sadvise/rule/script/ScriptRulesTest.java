@@ -12,7 +12,7 @@ import sadvise.rule.Finding;
 
 class ScriptRulesTest {
     private static List<Finding> findings(String lines, String... arguments) {
-        ScriptContext context =
+        ScriptRuleInputs context =
                 Scripts.context(Scripts.script(lines), List.of(arguments), Cluster.UNKNOWN, ScriptSettings.DEFAULT);
         return ScriptRules.ALL.stream()
                 .flatMap(rule -> rule.check(context).stream())

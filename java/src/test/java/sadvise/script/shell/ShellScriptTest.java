@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import sadvise.script.Span;
+import sadvise.script.text.Span;
 
 class ShellScriptTest {
     private static String commands(String text) {
@@ -47,7 +47,7 @@ class ShellScriptTest {
     @Test
     void knowsWhereANumberIsWritten() {
         String text = "T=16\nbwa --threads=\"$T\" '8'";
-        List<Word> words = ShellScript.read(text).commands().get(1).words();
+        List<ShellWord> words = ShellScript.read(text).commands().get(1).words();
         assertThat(words.get(1).place(10, 12)).isEqualTo(new Span(2, 4));
         assertThat(words.get(2).placeForVariable()).isNull();
     }

@@ -1,0 +1,124 @@
+package sadvise.analysis.check;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import sadvise.cli.option.LsfOptions;
+import sadvise.cli.option.SbatchArguments;
+import sadvise.cluster.Partition;
+import sadvise.context.CommandSession;
+import sadvise.context.UserData;
+import sadvise.engine.Advice;
+import sadvise.history.Run;
+import sadvise.job.Change;
+import sadvise.job.Request;
+import sadvise.job.SlurmOption;
+import sadvise.rule.Finding;
+import sadvise.rule.Severity;
+import sadvise.scheduler.HistoryFiles;
+import sadvise.scheduler.convert.ForeignFindings;
+import sadvise.scheduler.convert.ForeignScript;
+import sadvise.scheduler.foreign.ConversionRemark;
+import sadvise.scheduler.foreign.Scheduler;
+import sadvise.script.submit.SubmitCommandLine;
+import sadvise.settings.Preferences;
+import sadvise.settings.Setting;
+
+/** Advises on a PBS or LSF script: its conversion is checked, and the findings are put back into the script's own terms. */
+public final class ForeignScriptChecker {
+    /** These rules read {@code #SBATCH} lines, which in a conversion are not the user's. */
+    private static final Set<String> ON_DIRECTIVES =
+            Set.of("directive-invalid", "directive-ignored", "foreign-directive", "unit-suspect");
+
+    private final CommandSession session;
+    private final UserData knowledge;
+    private final ScriptChecker checker;
+    private final LsfOptions lsf;
+    private final Set<String> namesRun;
+
+    public ForeignScriptChecker(CommandSession session, UserData knowledge, ScriptChecker checker, LsfOptions lsf) {
+        this.session = session;
+        this.knowledge = knowledge;
+        this.checker = checker;
+        this.lsf = lsf;
+        this.namesRun = knowledge.runs().stream().map(Run::name).collect(Collectors.toSet());
+    }
+
+    public CheckReport check(String script, String text, Scheduler scheduler, SbatchArguments typed) {
+        Preferences preferences = session.preferences(script, text);
+        ForeignScript foreign = lsf.read(session, preferences, scheduler, text);
+        List<String> assumed = foreign.remarks().stream()
+                .filter(remark -> remark.kind() == ConversionRemark.Kind.ASSUMED)
+                .map(ConversionRemark::text)
+                .distinct()
+                .collect(Collectors.toList());
+        List<String> words = new ArrayList<>();
+        Request asked = foreign.request();
+        String converted = foreign.converted().text();
+        List<String> partitions =
+                knowledge.cluster().partitions().stream().map(Partition::name).toList();
+        boolean lostQueue = !partitions.isEmpty()
+                && !asked.partitions().isEmpty()
+                && asked.partitions().stream().noneMatch(partitions::contains)
+                && SubmitCommandLine.parse("sbatch", typed.forSbatch()).options().stream()
+                        .map(SlurmOption::name)
+                        .noneMatch("partition"::equals);
+        if (lostQueue) {
+            converted = converted.replaceFirst("(?m)^#SBATCH --partition=", "## ");
+            assumed.add(
+                    "the default partition, as the cluster has none called " + String.join(" or ", asked.partitions()));
+        }
+        if (scheduler == Scheduler.LSF
+                && asked.name().isEmpty()
+                && namesRun.contains(HistoryFiles.nameOfUnnamed(text))) {
+            words.add("--job-name=" + HistoryFiles.nameOfUnnamed(text));
+        }
+        words.addAll(typed.forSbatch());
+        Advice advice = checker.check(script, converted, new SbatchArguments(typed.own(), words))
+                .components()
+                .get(0);
+
+        Set<String> muted = preferences.get(Setting.MUTE);
+        // With a value unread, advice would be on a request that nobody made. A finding with no line is on the sbatch
+        // options.
+        Stream<Finding> onRequest = advice.findings().stream()
+                .filter(finding -> ON_DIRECTIVES.contains(finding.rule())
+                        ? finding.line() == null && finding.severity() == Severity.ERROR
+                        : foreign.isComplete())
+                .filter(finding -> !(foreign.leavesCpusOpen() && finding.rule().equals("threads-over")))
+                .map(finding -> inOwnTerms(finding, foreign));
+        List<Finding> findings = Stream.concat(
+                        onRequest,
+                        ForeignFindings.of(foreign, text).stream().filter(finding -> !muted.contains(finding.rule())))
+                .sorted(Comparator.comparing(finding -> finding.severity() == Severity.NOTE))
+                .toList();
+        List<Change> all = Advice.changesOf(findings);
+        Request judged = advice.situation().request();
+        return new CheckReport(
+                script,
+                0,
+                scheduler,
+                lostQueue ? judged.toBuilder().partitions(asked.partitions()).build() : judged,
+                findings,
+                assumed,
+                findings.stream()
+                        .map(finding -> foreign.directivesFor(finding.suggest(), all))
+                        .toList());
+    }
+
+    private static Finding inOwnTerms(Finding finding, ForeignScript foreign) {
+        return new Finding(
+                finding.rule(),
+                finding.severity(),
+                finding.topic(),
+                foreign.reword(finding.message()),
+                finding.suggest(),
+                finding.cost(),
+                finding.line() == null ? null : foreign.converted().originOf(finding.line()),
+                finding.basis(),
+                false);
+    }
+}

@@ -1,0 +1,5 @@
+/** Checks scripts without submitting them. */
+@NullMarked
+package sadvise.analysis.check;
+
+import org.jspecify.annotations.NullMarked;

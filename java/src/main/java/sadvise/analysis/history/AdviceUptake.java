@@ -1,0 +1,132 @@
+package sadvise.analysis.history;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sadvise.estimate.Resource;
+import sadvise.estimate.UserHistory;
+import sadvise.estimate.evidence.BadCut;
+import sadvise.history.JobSize;
+import sadvise.history.SubmissionRecord;
+import sadvise.job.Request;
+import sadvise.job.Submission;
+import sadvise.job.User;
+
+/**
+ * What became of advice that was really given. A row of like submissions with the same advice counts once.
+ *
+ * @param applied sadvise set it on the job
+ * @param followed the job's next different request moved at least halfway to an advised figure
+ * @param ignored the job was submitted again without that
+ * @param open the job has not been submitted since
+ * @param kills the jobs that died of a cut that was advised or applied
+ */
+public record AdviceUptake(long applied, long followed, long ignored, long open, List<BadCut> kills) {
+    public static final AdviceUptake NONE = new AdviceUptake(0, 0, 0, 0, List.of());
+
+    /** Advice this soon after the same advice came in one loop, with no chance to follow it in between. */
+    private static final Duration ONE_SITTING = Duration.ofMinutes(10);
+
+    /** From one user's receipts, and the experience that holds them. */
+    public static AdviceUptake of(List<SubmissionRecord> receipts, UserHistory experience, RunFilter selection) {
+        Map<String, List<SubmissionRecord>> byFamily = new HashMap<>();
+        receipts.stream()
+                .sorted(Comparator.comparing(SubmissionRecord::at))
+                .forEach(receipt -> byFamily.computeIfAbsent(familyOf(receipt, experience), key -> new ArrayList<>())
+                        .add(receipt));
+        Set<String> tickets = receipts.stream()
+                .filter(selection::takes)
+                .map(SubmissionRecord::ticket)
+                .collect(Collectors.toSet());
+        AdviceUptake sum = new AdviceUptake(
+                0,
+                0,
+                0,
+                0,
+                experience.wrongCuts().stream()
+                        .filter(cut -> tickets.contains(cut.ticket()))
+                        .toList());
+        for (List<SubmissionRecord> family : byFamily.values()) {
+            int first = 0;
+            while (first < family.size()) {
+                int next = first + 1;
+                while (next < family.size() && repeats(family.get(next), family.get(first))) {
+                    next++;
+                }
+                if (family.subList(first, next).stream().anyMatch(selection::takes)) {
+                    sum = sum.plus(fate(
+                            family.get(first), family.get(next - 1), next < family.size() ? family.get(next) : null));
+                }
+                first = next;
+            }
+        }
+        return sum;
+    }
+
+    public long given() {
+        return applied + followed + ignored + open;
+    }
+
+    public AdviceUptake plus(AdviceUptake other) {
+        return new AdviceUptake(
+                applied + other.applied,
+                followed + other.followed,
+                ignored + other.ignored,
+                open + other.open,
+                other.kills.isEmpty()
+                        ? kills
+                        : Stream.concat(kills.stream(), other.kills.stream()).toList());
+    }
+
+    private static AdviceUptake fate(SubmissionRecord first, SubmissionRecord last, @Nullable SubmissionRecord next) {
+        if (first.advised().equals(JobSize.NONE)) {
+            return NONE;
+        }
+        if (!first.applied().equals(JobSize.NONE)) {
+            return new AdviceUptake(1, 0, 0, 0, List.of());
+        }
+        if (next != null && follows(next.asked(), first)) {
+            return new AdviceUptake(0, 1, 0, 0, List.of());
+        }
+        boolean hadChance = (next != null ? next : last).at().isAfter(first.at().plus(ONE_SITTING));
+        return new AdviceUptake(0, 0, hadChance ? 1 : 0, hadChance ? 0 : 1, List.of());
+    }
+
+    private static boolean repeats(SubmissionRecord later, SubmissionRecord first) {
+        return later.asked().equals(first.asked())
+                && later.advised().equals(first.advised())
+                && later.applied().equals(first.applied());
+    }
+
+    private static boolean follows(JobSize next, SubmissionRecord advice) {
+        return Stream.<ToDoubleFunction<JobSize>>of(
+                        Resource.MEMORY::of, Resource.TIME::of, sizing -> Objects.requireNonNullElse(sizing.cpus(), 0))
+                .anyMatch(figure -> {
+                    double asked = figure.applyAsDouble(advice.asked());
+                    double advised = figure.applyAsDouble(advice.advised());
+                    double then = figure.applyAsDouble(next);
+                    return advised > 0 && then > 0 && advised != asked && (then - asked) / (advised - asked) >= 0.5;
+                });
+    }
+
+    private static String familyOf(SubmissionRecord receipt, UserHistory experience) {
+        return experience.familyOf(new Submission(
+                User.named(receipt.user()),
+                receipt.at(),
+                Request.builder().name(receipt.name()).build(),
+                receipt.signature(),
+                "",
+                null,
+                "",
+                null));
+    }
+}

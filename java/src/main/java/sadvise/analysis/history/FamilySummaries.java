@@ -1,0 +1,118 @@
+package sadvise.analysis.history;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import sadvise.analysis.replay.PastSubmissions;
+import sadvise.engine.Advice;
+import sadvise.estimate.UserHistory;
+import sadvise.estimate.similar.JobFamily;
+import sadvise.history.Run;
+import sadvise.job.Request;
+import sadvise.job.Submission;
+import sadvise.job.User;
+import sadvise.rule.Finding;
+
+/** Sorts one user's runs into the kinds of job that advice knows. */
+public final class FamilySummaries {
+    /** Accounting does not keep an array's indices or throttle, and nothing here is a first run. */
+    private static final Set<String> BLIND_RULES = Set.of("array-throttle", "first-run-large");
+
+    private static final Comparator<Run> AS_SUBMITTED = Comparator.comparing(
+                    (Run run) -> Objects.requireNonNullElse(RunFilter.dateOf(run), Instant.EPOCH))
+            .thenComparingInt(run -> run.rawId().length())
+            .thenComparing(Run::rawId);
+
+    private FamilySummaries() {}
+
+    /**
+     * The kinds of some runs, the most wasteful first.
+     *
+     * @param experience all of the user's history, so that picking fewer runs does not change the evidence
+     */
+    public static List<FamilySummary> of(
+            List<Run> runs, User user, Instant now, UserHistory experience, Function<Submission, Advice> advisor) {
+        Map<String, List<Run>> byFamily = new LinkedHashMap<>();
+        List<Run> ordered = new ArrayList<>(runs);
+        ordered.sort(AS_SUBMITTED);
+        for (Run run : ordered) {
+            byFamily.computeIfAbsent(experience.familyOf(run), key -> new ArrayList<>())
+                    .add(run);
+        }
+        Set<String> families =
+                experience.families().stream().map(JobFamily::key).collect(Collectors.toSet());
+        Set<String> names = new HashSet<>();
+        List<FamilySummary> kinds = new ArrayList<>();
+        byFamily.forEach((key, members) -> {
+            Submission latest = latest(members, user, now);
+            boolean comparable = families.contains(key);
+            List<Finding> findings = comparable
+                    ? advisor.apply(latest).findings().stream()
+                            .filter(finding -> !BLIND_RULES.contains(finding.rule()))
+                            .toList()
+                    : List.of();
+            kinds.add(new FamilySummary(
+                    unique(experience.familyName(latest), names),
+                    members,
+                    UsageTotals.of(members),
+                    latest,
+                    comparable,
+                    findings));
+        });
+        return ranked(kinds);
+    }
+
+    /** The most wasteful first. */
+    public static List<FamilySummary> ranked(List<FamilySummary> kinds) {
+        UsageTotals whole = total(kinds);
+        record Ranked(FamilySummary kind, double share) {}
+        return kinds.stream()
+                .map(kind -> new Ranked(kind, kind.use().shareOf(whole)))
+                .sorted(Comparator.comparingDouble((Ranked each) -> -each.share())
+                        .thenComparing(each -> each.kind().name()))
+                .map(Ranked::kind)
+                .toList();
+    }
+
+    public static UsageTotals total(List<FamilySummary> kinds) {
+        return kinds.stream().map(FamilySummary::use).reduce(UsageTotals.NONE, UsageTotals::plus);
+    }
+
+    private static Submission latest(List<Run> runs, User user, Instant now) {
+        Run last = runs.get(runs.size() - 1);
+        String array = last.arrayId();
+        List<Run> together = new ArrayList<>(List.of(last));
+        if (array != null) {
+            runs.subList(0, runs.size() - 1).stream()
+                    .filter(run -> array.equals(run.arrayId()))
+                    .forEach(together::add);
+        }
+        Request request = PastSubmissions.of(user, Objects.requireNonNullElse(last.submit(), now), together)
+                .request();
+        return new Submission(
+                user,
+                now,
+                last.submit() == null ? request.toBuilder().array(null).build() : request,
+                last.signature(),
+                "",
+                null,
+                "",
+                null);
+    }
+
+    private static String unique(String label, Set<String> taken) {
+        String name = label;
+        for (int number = 2; !taken.add(name); number++) {
+            name = label + " (" + number + ")";
+        }
+        return name;
+    }
+}

@@ -1,0 +1,94 @@
+package sadvise.analysis.history;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sadvise.engine.Advice;
+import sadvise.estimate.Resource;
+import sadvise.history.Run;
+import sadvise.job.Change;
+import sadvise.job.MemoryRequest;
+import sadvise.job.Request;
+import sadvise.job.SlurmOption;
+import sadvise.job.Submission;
+import sadvise.rule.Finding;
+
+/**
+ * One user's runs of one job, and the advice that its latest request would get now.
+ *
+ * @param name differs from that of the user's other kinds
+ * @param runs in the order of submission
+ * @param latest the latest run's request, as far as accounting shows it
+ * @param comparable false for interactive sessions and unknown commands, which get no advice
+ */
+public record FamilySummary(
+        String name, List<Run> runs, UsageTotals use, Submission latest, boolean comparable, List<Finding> findings) {
+    public String user() {
+        return latest.user().name();
+    }
+
+    public Run last() {
+        return runs.get(runs.size() - 1);
+    }
+
+    /** In MiB per node. */
+    public ResourceSummary memory() {
+        return ResourceSummary.of(Resource.MEMORY.asked(last()), runs, Resource.MEMORY::needed);
+    }
+
+    /** In seconds, over the runs with as many CPUs as the latest. */
+    public ResourceSummary time() {
+        return ResourceSummary.of(Resource.TIME.asked(last()), onLikeCpus(), Resource.TIME::needed);
+    }
+
+    /** CPUs held, against the mean number that were busy in the runs with as many. */
+    public ResourceSummary cpus() {
+        return ResourceSummary.of(
+                last().allocation().cpus(), onLikeCpus(), run -> Objects.requireNonNullElse(run.busyCpus(), 0.0));
+    }
+
+    /** The options that advice changes. */
+    public List<SlurmOption> suggested() {
+        return Advice.changesOf(findings).stream().map(Change::option).toList();
+    }
+
+    /** The request after following the advice. */
+    public Request advised() {
+        return latest.request().with(Advice.changesOf(findings));
+    }
+
+    /** The whole of the advised request's size, as options: those that advice changes, and those that it keeps. */
+    public List<SlurmOption> settings() {
+        Request request = advised();
+        MemoryRequest memory = request.memory();
+        Duration time = request.time() == null ? null : request.time().length();
+        return Stream.concat(
+                        Stream.<@Nullable Change>of(
+                                        count(Change.Count.NODES, request.nodes()),
+                                        count(Change.Count.NTASKS, request.ntasks()),
+                                        count(Change.Count.CPUS_PER_TASK, request.cpusPerTask()),
+                                        memory == null ? null : new Change.OfMemory(memory),
+                                        time == null ? null : new Change.OfTime(time))
+                                .filter(Objects::nonNull)
+                                .map(Change::option),
+                        suggested().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** All runs, if none with the latest count has ended. */
+    private List<Run> onLikeCpus() {
+        int cpus = last().allocation().cpus();
+        List<Run> like = runs.stream()
+                .filter(run ->
+                        run.state().hasEnded() && run.allocation().cpus() == cpus && Resource.TIME.needed(run) > 0)
+                .toList();
+        return like.isEmpty() ? runs : like;
+    }
+
+    private static @Nullable Change count(Change.Count what, @Nullable Integer count) {
+        return count == null ? null : new Change.OfCount(what, count);
+    }
+}

@@ -1,0 +1,34 @@
+package sadvise.analysis.history;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+import sadvise.history.Run;
+
+/**
+ * One resource of a kind of job. Null is unknown.
+ *
+ * @param asked by the latest run
+ * @param median of what the ended runs used
+ * @param most that any of them used
+ */
+public record ResourceSummary(
+        @Nullable Double asked,
+        @Nullable Double median,
+        @Nullable Double most) {
+    /** From amounts in which zero is unknown. */
+    static ResourceSummary of(double asked, List<Run> runs, ToDoubleFunction<Run> used) {
+        double[] amounts = new double[runs.size()];
+        int count = 0;
+        for (Run run : runs) {
+            double amount = run.state().hasEnded() ? used.applyAsDouble(run) : 0;
+            if (amount > 0) {
+                amounts[count++] = amount;
+            }
+        }
+        MinMedianMax range = MinMedianMax.of(Arrays.copyOf(amounts, count));
+        return new ResourceSummary(
+                asked > 0 ? asked : null, range == null ? null : range.median(), range == null ? null : range.most());
+    }
+}

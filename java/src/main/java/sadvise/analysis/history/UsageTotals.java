@@ -1,0 +1,142 @@
+package sadvise.analysis.history;
+
+import java.time.Duration;
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
+import sadvise.analysis.replay.ReplayOutcome;
+import sadvise.estimate.Resource;
+import sadvise.history.JobSize;
+import sadvise.history.Run;
+
+/** What some runs asked for and used. Each measure counts only the ended runs for which accounting has both figures. */
+public record UsageTotals(
+        long runs, long memoryKills, long timeouts, double cpuHours, Hours cpu, Hours memory, Hours time) {
+    public static final UsageTotals NONE = new UsageTotals(0, 0, 0, 0, Hours.NONE, Hours.NONE, Hours.NONE);
+    private static final double SECONDS_PER_HOUR = 3600;
+
+    /** An amount asked for, and the part of it that was used. */
+    public record Hours(double asked, double used) {
+        static final Hours NONE = new Hours(0, 0);
+
+        public boolean isKnown() {
+            return asked > 0;
+        }
+
+        /** The amount not used, or null when unknown. */
+        public @Nullable Double unused() {
+            return isKnown() ? asked - used : null;
+        }
+
+        /** The share used, from 0 to 1, or null when unknown. */
+        public @Nullable Double efficiency() {
+            return isKnown() ? used / asked : null;
+        }
+
+        Hours plus(Hours other) {
+            return new Hours(asked + other.asked, used + other.used);
+        }
+    }
+
+    /** The three ways to waste. Memory and time are counted as replay counts them. */
+    public enum Measure {
+        MEMORY("Memory", "GiB-hours"),
+        CPU("CPUs", "CPU-hours"),
+        TIME("Time limit", "CPU-hours");
+
+        private final String title;
+        private final String unit;
+
+        Measure(String title, String unit) {
+            this.title = title;
+            this.unit = unit;
+        }
+
+        public String title() {
+            return title;
+        }
+
+        public String unit() {
+            return unit;
+        }
+
+        public Hours of(UsageTotals use) {
+            return switch (this) {
+                case MEMORY -> use.memory;
+                case CPU -> use.cpu;
+                case TIME -> use.time;
+            };
+        }
+    }
+
+    public static UsageTotals of(Collection<Run> runs) {
+        UsageTotals sum = NONE;
+        for (Run run : runs) {
+            sum = sum.plus(of(run));
+        }
+        return sum;
+    }
+
+    public static UsageTotals of(Run run) {
+        Duration elapsed = run.elapsed();
+        Duration busy = run.usage().cpuTime();
+        double held = elapsed == null ? 0 : run.allocation().cpus() * (elapsed.toSeconds() / SECONDS_PER_HOUR);
+        return new UsageTotals(
+                1,
+                Resource.MEMORY.killed(run) ? 1 : 0,
+                Resource.TIME.killed(run) ? 1 : 0,
+                held,
+                busy == null || !run.state().hasEnded()
+                        ? Hours.NONE
+                        : new Hours(held, Math.min(held, busy.toMillis() / 1000.0 / SECONDS_PER_HOUR)),
+                hours(run, Resource.MEMORY),
+                hours(run, Resource.TIME));
+    }
+
+    public UsageTotals plus(UsageTotals other) {
+        return new UsageTotals(
+                runs + other.runs,
+                memoryKills + other.memoryKills,
+                timeouts + other.timeouts,
+                cpuHours + other.cpuHours,
+                cpu.plus(other.cpu),
+                memory.plus(other.memory),
+                time.plus(other.time));
+    }
+
+    public long kills() {
+        return memoryKills + timeouts;
+    }
+
+    /**
+     * The share, from 0 to 1, of a whole's waste that these runs are. Each measure's waste is taken as a part of all that
+     * the whole asked for in that measure, which lets the three be added, and keeps one that is well used from counting.
+     */
+    public double shareOf(UsageTotals whole) {
+        double share = 0;
+        for (Measure measure : Measure.values()) {
+            share += shareOf(whole, measure);
+        }
+        return share;
+    }
+
+    /** The part of {@link #shareOf(Use)} that one measure makes up. */
+    public double shareOf(UsageTotals whole, Measure measure) {
+        double all = 0;
+        for (Measure each : Measure.values()) {
+            all += whole.weight(whole, each);
+        }
+        return all == 0 ? 0 : weight(whole, measure) / all;
+    }
+
+    private double weight(UsageTotals whole, Measure measure) {
+        Double unused = measure.of(this).unused();
+        return unused == null ? 0 : unused / measure.of(whole).asked();
+    }
+
+    private static Hours hours(Run run, Resource resource) {
+        ReplayOutcome outcome = ReplayOutcome.of(run, resource, JobSize.NONE);
+        return outcome == null
+                ? Hours.NONE
+                : new Hours(outcome.asked() * outcome.weight(), outcome.needed() * outcome.weight());
+    }
+}

@@ -1,0 +1,100 @@
+package sadvise.analysis.history;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import sadvise.cli.option.FilterOptions;
+import sadvise.cli.option.SourceOptions;
+import sadvise.context.CommandSession;
+import sadvise.context.PastJobAdvisor;
+import sadvise.context.UserData;
+import sadvise.estimate.UserHistory;
+import sadvise.job.InputException;
+import sadvise.job.Plural;
+import sadvise.settings.Preferences;
+import sadvise.system.terminal.Terminal;
+
+/** One user's history, picked by the filters and judged as {@code check} would judge it. */
+public record UserHistorySummary(
+        UserData knowledge,
+        RunFilter selection,
+        UserHistory experience,
+        PastJobAdvisor counsel,
+        List<FamilySummary> kinds) {
+    public static UserHistorySummary of(CommandSession session, SourceOptions sources, FilterOptions filters)
+            throws InputException {
+        Terminal terminal = session.terminal();
+        RunFilter selection = filters.selection(terminal.clock().instant(), FilterOptions.zone(sources, terminal));
+        UserData knowledge = sources.load(session);
+        if (!knowledge.runs().isEmpty()) {
+            knowledge.skips().forEach(terminal::note);
+        }
+        Instant since = selection.since();
+        Duration window = session.site().historyWindow();
+        if (sources.isLive() && since != null && since.isBefore(knowledge.now().minus(window))) {
+            terminal.note("Slurm is asked for the last " + window.toDays()
+                    + " days; for older jobs, save sacct's output and give it with --history");
+        }
+
+        Preferences own = Preferences.of(session.site(), session.config());
+        return of(
+                knowledge,
+                selection,
+                PastJobAdvisor.of(
+                        session,
+                        sources,
+                        knowledge.cluster(),
+                        submission -> own.then(session.config().choicesFor(submission, knowledge.cluster()))));
+    }
+
+    static UserHistorySummary of(UserData knowledge, RunFilter selection, PastJobAdvisor counsel) {
+        UserHistory experience = knowledge.experience();
+        return new UserHistorySummary(
+                knowledge,
+                selection,
+                experience,
+                counsel,
+                FamilySummaries.of(
+                        knowledge.runs().stream().filter(selection::takes).toList(),
+                        knowledge.user(),
+                        knowledge.now(),
+                        experience,
+                        submission -> counsel.now(submission, experience)));
+    }
+
+    /** The kinds with how advice fared. If none is on record, and a replay is wanted, that stands in for it. */
+    public UserSummary portrait(boolean replay) {
+        AdviceUptake uptake = AdviceUptake.of(knowledge.receipts(), experience, selection);
+        return new UserSummary(
+                knowledge.user().name(),
+                kinds,
+                uptake,
+                replay && uptake.given() == 0
+                        ? ReplayedSavings.of(
+                                knowledge.runs(),
+                                selection,
+                                counsel.clusterThen().accounting(),
+                                counsel::then)
+                        : ReplayedSavings.NONE);
+    }
+
+    /** Why there are no kinds. */
+    public String whyEmpty(CommandSession session, SourceOptions sources, FilterOptions filters) {
+        if (!knowledge.runs().isEmpty()) {
+            return noMatch(knowledge.runs().size(), filters);
+        }
+        return sources.isLive()
+                ? "the history is empty: Slurm's accounting shows no jobs of "
+                        + knowledge.user().name() + " in the last "
+                        + session.site().historyWindow().toDays() + " days"
+                : noSavedJobs(sources);
+    }
+
+    static String noMatch(int runs, FilterOptions filters) {
+        return "no job matches " + filters.typed() + "; the history has " + Plural.of(runs, "job");
+    }
+
+    static String noSavedJobs(SourceOptions sources) {
+        return "the history is empty: there are no jobs in " + sources.historyNames();
+    }
+}

@@ -1,0 +1,185 @@
+package sadvise.analysis.job;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import sadvise.cli.option.SourceOptions;
+import sadvise.cluster.Cluster;
+import sadvise.context.CommandSession;
+import sadvise.context.UserData;
+import sadvise.history.Run;
+import sadvise.history.RunState;
+import sadvise.history.SubmissionRecord;
+import sadvise.job.InputException;
+import sadvise.job.Memory;
+import sadvise.job.Plural;
+import sadvise.job.SlurmOption;
+import sadvise.job.User;
+import sadvise.scheduler.slurm.ControllerJobs;
+import sadvise.scheduler.slurm.Sacct;
+import sadvise.scheduler.slurm.SlurmException;
+import sadvise.scheduler.slurm.accounting.JobRecord;
+import sadvise.scheduler.slurm.accounting.ReadSummary;
+
+/**
+ * A job's records, from Slurm or from saved history, with all else that is known of its owner.
+ *
+ * @param queued what the controller shows of it; empty for saved history
+ */
+public record JobLookup(
+        List<JobRecord> records, List<JobRecord> queued, UserData knowledge, Set<ReadSummary.Missing> missing) {
+    public static JobLookup find(String id, SourceOptions sources, CommandSession session) throws InputException {
+        return sources.isLive() ? inSlurm(id, sources, session) : inFiles(id, sources, session);
+    }
+
+    /** The options that the controller shows for one of the records. */
+    public List<SlurmOption> queuedOptions(JobRecord job) {
+        return queued.stream()
+                .filter(shown -> shown.run().id().equals(job.run().id()))
+                .findFirst()
+                .map(JobRecord::options)
+                .orElse(List.of());
+    }
+
+    /** The size of a run's input files when it was submitted, or null if sadvise did not see that. */
+    public @Nullable Memory inputsOf(Run run) {
+        return knowledge.receipts().stream()
+                .filter(receipt -> run.submit() != null
+                        && receipt.signature().equals(run.signature())
+                        && !receipt.at().isAfter(run.submit().plusSeconds(1)))
+                .max(Comparator.comparing(SubmissionRecord::at))
+                .map(SubmissionRecord::inputs)
+                .orElse(null);
+    }
+
+    private static JobLookup inFiles(String id, SourceOptions sources, CommandSession session) throws InputException {
+        Map<Run.Key, Run> runs = new LinkedHashMap<>();
+        List<JobRecord> records = new ArrayList<>();
+        Set<ReadSummary.Missing> missing = new HashSet<>();
+        for (Path file : sources.historyFiles) {
+            Set<Run.Key> earlier =
+                    records.stream().map(job -> job.run().key()).collect(Collectors.toCollection(HashSet::new));
+            ReadSummary tally = sources.readJobs(session, file, job -> {
+                Run run = job.run();
+                runs.put(run.key(), run);
+                if (run.id().equals(id)
+                        || run.rawId().equals(id)
+                        || run.id().startsWith(id + "_")
+                        || run.id().startsWith(id + "+")) {
+                    if (earlier.remove(run.key())) {
+                        records.removeIf(other -> other.run().key().equals(run.key()));
+                    }
+                    records.add(job);
+                }
+            });
+            missing.addAll(tally.missing());
+            tally.faults().forEach(fault -> session.terminal().note(file + ": " + fault));
+        }
+        String files = sources.historyNames();
+        if (runs.isEmpty()) {
+            throw new InputException("the history in " + files + " is empty: it has no job");
+        }
+        if (records.isEmpty()) {
+            throw new InputException(
+                    "there is no job " + id + " among the " + Plural.of(runs.size(), "job") + " in " + files);
+        }
+        String owner = sources.user != null
+                ? sources.user
+                : records.get(records.size() - 1).run().user();
+        if (sources.user != null) {
+            records.removeIf(
+                    job -> !job.run().user().isEmpty() && !job.run().user().equals(owner));
+        }
+        if (records.isEmpty()) {
+            throw new InputException("job " + id + " in " + files + " is not a job of " + owner);
+        }
+        Cluster cluster = sources.clusterIfAny(session, session.terminal()::note);
+        return new JobLookup(
+                records,
+                List.of(),
+                UserData.ofSaved(
+                        cluster, owner, runs.values(), session.terminal().clock(), List.of()),
+                missing);
+    }
+
+    private static JobLookup inSlurm(String id, SourceOptions sources, CommandSession session) throws InputException {
+        ControllerJobs controller = new ControllerJobs(session.slurm());
+        List<JobRecord> records = new ArrayList<>();
+        SlurmException noAccounting = null;
+        try {
+            records.addAll(new Sacct(session.slurm()).byId(List.of(id)));
+        } catch (SlurmException e) {
+            if (e.kind() != SlurmException.Kind.NO_ACCOUNTING) {
+                throw e.kind() == SlurmException.Kind.NOT_CONFIGURED || e.kind() == SlurmException.Kind.NOT_INSTALLED
+                        ? new InputException(e.getMessage() + "; to read saved sacct output, give --history FILE", e)
+                        : e;
+            }
+            noAccounting = e;
+        }
+        List<JobRecord> queued;
+        try {
+            queued = controller.byId(id);
+            addUnrecorded(queued, records);
+        } catch (SlurmException e) {
+            if (records.isEmpty()) {
+                throw e;
+            }
+            // Asking a controller that is down for its nodes would only double the wait.
+            UserData knowledge = UserData.none(
+                    User.named(records.get(0).run().user()),
+                    session.terminal().clock(),
+                    "the cluster and your other jobs: " + e.getMessage());
+            knowledge.skips().forEach(session.terminal()::note);
+            return new JobLookup(records, List.of(), knowledge, Set.of());
+        }
+        if (records.isEmpty()) {
+            throw noAccounting != null
+                    ? new InputException(
+                            "job " + id
+                                    + " is not in the queue, and this cluster keeps no record of jobs that have ended",
+                            noAccounting)
+                    : absent(id, controller, session);
+        }
+        String owner = records.get(records.size() - 1).run().user();
+        if (sources.user != null && !sources.user.equals(owner)) {
+            throw new InputException("job " + id + " is not a job of " + sources.user);
+        }
+        sources.user = owner.equals(session.terminal().userName()) ? null : owner;
+        return new JobLookup(records, queued, sources.loadWhatThereIs(session), Set.of());
+    }
+
+    /** Accounting lags the controller by seconds, and does not follow why a job waits. */
+    private static void addUnrecorded(List<JobRecord> queued, List<JobRecord> records) {
+        if (!queued.isEmpty()) {
+            records.removeIf(job -> job.run().state() == RunState.PENDING);
+        }
+        Set<String> recorded = records.stream().map(job -> job.run().id()).collect(Collectors.toSet());
+        queued.stream()
+                .filter(job -> job.run().state() == RunState.PENDING
+                        || !recorded.contains(job.run().id()))
+                .forEach(records::add);
+    }
+
+    private static InputException absent(String id, ControllerJobs controller, CommandSession session) {
+        boolean hidden;
+        try {
+            hidden = !session.terminal().userName().equals("root")
+                    && controller.mayHide(Long.parseLong(id.split("[_+]", -1)[0]));
+        } catch (SlurmException cannotTell) {
+            hidden = false;
+        }
+        return new InputException(
+                hidden
+                        ? "job " + id
+                                + " is not one of yours, and this cluster keeps other users' jobs private (PrivateData=jobs)"
+                        : "there is no job " + id
+                                + " on this cluster; \"sacct -X -S now-7days\" lists your recent ones");
+    }
+}

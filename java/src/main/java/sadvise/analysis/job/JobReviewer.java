@@ -1,0 +1,150 @@
+package sadvise.analysis.job;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sadvise.cluster.AccountingConfig;
+import sadvise.engine.Advice;
+import sadvise.engine.RuleRunner;
+import sadvise.estimate.UserHistory;
+import sadvise.history.Allocation;
+import sadvise.history.Run;
+import sadvise.history.RunState;
+import sadvise.job.Change;
+import sadvise.job.Durations;
+import sadvise.job.InputException;
+import sadvise.job.Memory;
+import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
+import sadvise.rule.JobOnCluster;
+import sadvise.scheduler.slurm.accounting.ReadSummary;
+
+/**
+ * Reviews jobs with the same advisor and experience that judge a submission.
+ *
+ * @param missing the columns that a saved history lacks
+ * @param scale how many times the reviewed run's data the next run has, or null for the same work again
+ */
+public record JobReviewer(
+        RuleRunner advisor,
+        UserHistory experience,
+        Set<ReadSummary.Missing> missing,
+        @Nullable Double scale) {
+    /**
+     * Reviews one job.
+     *
+     * @param situation that of submitting {@code again}
+     */
+    public JobReview review(
+            ReviewedJob recorded,
+            @Nullable RunningUsage live,
+            OriginalRequest again,
+            JobOnCluster situation,
+            Set<String> muted)
+            throws InputException {
+        ReviewedJob subject = live == null ? recorded : recorded.using(live.usage());
+        AccountingConfig accounting = situation.cluster().accounting();
+        JobEfficiency efficiency = JobEfficiency.of(subject, accounting, missing);
+        PendingAnalysis waiting = Stream.concat(Stream.of(subject.lead()), subject.tasks().stream())
+                .filter(job -> job.run().state() == RunState.PENDING)
+                .findFirst()
+                .map(job -> PendingAnalysis.of(
+                        job, situation, experience.memoryFloor(situation.submission(), situation.demand())))
+                .orElse(null);
+        JobVerdict verdict = waiting != null && subject.run().state() == RunState.PENDING
+                ? new JobVerdict(JobVerdict.Kind.PENDING, waiting.explanation())
+                : JobVerdict.of(subject.run(), efficiency, situation.tuning().thresholds(), accounting);
+        List<Finding> findings;
+        List<NextRunSuggestion> next = List.of();
+        List<String> notes = history(subject);
+        if (scale != null) {
+            next = FullRunExtrapolation.of(subject, situation, scale);
+            findings = onFullRun(situation.with(NextRunSuggestion.changesOf(next)), muted);
+            notes.add(FullRunExtrapolation.assumption(scale));
+        } else {
+            findings = advisor.advise(situation, experience, muted).findings().stream()
+                    .filter(finding -> isOnRecord(finding.topic(), subject.run().allocation()))
+                    .toList();
+            Advice advice = new Advice(situation, findings);
+            if (subject.hasEnded()
+                    || (subject.run().state().hasEnded() && !advice.changes().isEmpty())) {
+                next = new NextRun(subject, advice, experience.similarTo(situation.submission(), situation.demand()))
+                        .suggestions(verdict, again.formKnown());
+            }
+        }
+        notes.addAll(memoryCaveats(subject.run(), again, situation, NextRunSuggestion.changesOf(next)));
+        return new JobReview(
+                subject,
+                efficiency,
+                verdict,
+                subject.isArray() ? null : FailureCause.of(subject.lead()),
+                subject.isArray() ? ArraySpread.of(subject.tasks()) : null,
+                live,
+                waiting,
+                findings,
+                next,
+                scale,
+                notes);
+    }
+
+    /** The history is of tests, so only the cluster can judge the full run. */
+    private List<Finding> onFullRun(JobOnCluster full, Set<String> muted) {
+        return advisor
+                .advise(full, new UserHistory(full.cluster().accounting()), RuleRunner.withoutHistory(muted))
+                .findings()
+                .stream()
+                .map(finding -> finding.topic() == FindingTopic.MEMORY || finding.topic() == FindingTopic.TIME
+                        ? withoutCuts(finding)
+                        : finding)
+                .toList();
+    }
+
+    private static List<String> memoryCaveats(
+            Run run, OriginalRequest again, JobOnCluster situation, List<Change> changes) {
+        List<String> notes = new ArrayList<>();
+        Memory seen = run.usage().peakPerNode();
+        Memory offered = situation.with(changes).demand().memoryPerNode();
+        if (run.state() == RunState.OUT_OF_MEMORY && seen != null && offered != null && seen.exceeds(offered)) {
+            notes.add(
+                    "It had reached " + seen + " when it was killed, so expect it to need more than " + offered + ".");
+        }
+        if (!again.memoryKindKnown() && changes.stream().anyMatch(Change.OfMemory.class::isInstance)) {
+            notes.add("If the script has --mem-per-cpu, replace that line: sbatch refuses it beside --mem.");
+        }
+        return notes;
+    }
+
+    /** What is not on record would be judged as the cluster's default, which the job may well not have had. */
+    private static boolean isOnRecord(FindingTopic topic, Allocation held) {
+        return switch (topic) {
+            case MEMORY -> held.memory() != null;
+            case TIME -> held.timeLimit() != null;
+            case CPUS, NODES -> held.cpus() > 0;
+            default -> true;
+        };
+    }
+
+    /** A value that fits the nodes is no option for a run that is expected to need more. */
+    private static Finding withoutCuts(Finding finding) {
+        return finding.suggesting(finding.suggest().stream()
+                .filter(Change.Other.class::isInstance)
+                .toList());
+    }
+
+    private static List<String> history(ReviewedJob subject) {
+        List<String> notes = new ArrayList<>();
+        Duration inAll = subject.timeInAll();
+        if (!subject.interrupted().isEmpty()) {
+            notes.add("The figures are of the last of " + (subject.interrupted().size() + 1) + " attempts"
+                    + (inAll == null ? "" : ", which took " + Durations.format(inAll) + " in all")
+                    + ". It may have carried on from the others, so its own time is not what the job needs.");
+        }
+        if (subject.namesakes() > 0) {
+            notes.add("This id is on record " + (subject.namesakes() + 1) + " times. This is the latest.");
+        }
+        return notes;
+    }
+}

@@ -1,0 +1,91 @@
+package sadvise.analysis.job;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import sadvise.cluster.EffectiveRequest;
+import sadvise.cluster.EligibleNodes;
+import sadvise.cluster.NodeGroup;
+import sadvise.cluster.NodeRequirement;
+import sadvise.job.Change;
+import sadvise.job.Memory;
+import sadvise.rule.JobOnCluster;
+import sadvise.scheduler.slurm.accounting.JobRecord;
+
+/**
+ * Why a job waits, and the smaller requests that more nodes could take.
+ *
+ * @param code Slurm's word for the reason
+ * @param nodes how many nodes could take it as it is; null when the nodes are unknown
+ */
+public record PendingAnalysis(
+        String code,
+        String explanation,
+        boolean isForRoom,
+        @Nullable Integer nodes,
+        List<Opening> openings) {
+    private static final int MOST_OPENINGS = 3;
+
+    /** A smaller request, and the number of nodes that could then take the job. */
+    public record Opening(List<Change> changes, int nodes) {}
+
+    /**
+     * Looks at each kind of node that is too small.
+     *
+     * @param floor the memory per node that earlier runs needed, which no opening goes below
+     */
+    static PendingAnalysis of(JobRecord job, JobOnCluster situation, @Nullable Memory floor) {
+        List<NodeGroup> candidates = EligibleNodes.candidates(situation.request(), situation.cluster());
+        int now = fitting(situation, candidates);
+        NodeRequirement need = NodeRequirement.of(situation.request(), situation.cluster());
+        List<Opening> openings = new ArrayList<>();
+        for (NodeGroup group : candidates) {
+            if (!need.fits(group) && (floor == null || !floor.exceeds(group.memory()))) {
+                List<Change> changes = toFit(situation, need, group);
+                Opening opening = new Opening(changes, fitting(situation.with(changes), candidates));
+                if (opening.nodes() > now
+                        && openings.stream().noneMatch(other -> other.changes().equals(changes))) {
+                    openings.add(opening);
+                }
+            }
+        }
+        openings.sort(Comparator.comparingInt(Opening::nodes));
+        String id = job.run().id().contains("[")
+                ? String.valueOf(job.run().arrayId())
+                : job.run().id();
+        return new PendingAnalysis(
+                job.reason(),
+                PendingReasons.explain(job.reason(), id),
+                PendingReasons.isForRoom(job.reason()),
+                candidates.isEmpty() ? null : now,
+                openings.stream().limit(MOST_OPENINGS).toList());
+    }
+
+    private static List<Change> toFit(JobOnCluster situation, NodeRequirement need, NodeGroup group) {
+        List<Change> changes = new ArrayList<>();
+        EffectiveRequest spread = need.spread();
+        if (!need.hasCpus(group)) {
+            int tasksPerNode = (spread.tasks() + spread.nodes() - 1) / spread.nodes();
+            if (group.cpus() >= tasksPerNode) {
+                changes.add(new Change.OfCount(Change.Count.CPUS_PER_TASK, group.cpus() / tasksPerNode));
+            } else if (situation.request().ntasksPerNode() != null) {
+                changes.add(new Change.OfCount(
+                        Change.Count.NTASKS_PER_NODE, Math.max(1, group.cpus() * tasksPerNode / need.cpus())));
+            } else {
+                changes.add(new Change.OfCount(
+                        Change.Count.NTASKS, Math.max(1, group.cpus() * tasksPerNode / need.cpus()) * spread.nodes()));
+            }
+        }
+        NodeRequirement after = NodeRequirement.of(situation.with(changes).request(), situation.cluster());
+        if (after.memory() != null && after.memory().exceeds(group.memory())) {
+            changes.add(after.spread().memoryAtMost(group.memory()));
+        }
+        return changes;
+    }
+
+    private static int fitting(JobOnCluster situation, List<NodeGroup> candidates) {
+        NodeRequirement need = NodeRequirement.of(situation.request(), situation.cluster());
+        return candidates.stream().filter(need::fits).mapToInt(NodeGroup::count).sum();
+    }
+}

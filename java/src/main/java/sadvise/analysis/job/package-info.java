@@ -1,0 +1,5 @@
+/** Reviews one job. */
+@NullMarked
+package sadvise.analysis.job;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,75 @@
+package sadvise.analysis.replay;
+
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import sadvise.estimate.Resource;
+import sadvise.history.JobSize;
+import sadvise.history.Run;
+
+/**
+ * What following advice on one resource would have done to one run. Waste is memory held but unused, in GiB-hours, or
+ * time reserved but unused, in CPU-hours.
+ *
+ * @param asked the user's own request
+ * @param needed what it used, and no more than it asked for
+ * @param given what advice made of the request
+ * @param died whether it died at the user's own limit
+ * @param weight the waste for each unit that is not needed
+ */
+public record ReplayOutcome(double asked, double needed, double given, boolean died, double weight) {
+    private static final double SECONDS_PER_HOUR = 3600;
+    private static final double MIB_PER_GIB = 1024;
+    private static final double CLEAR_CUT = 0.9;
+    private static final double CLEAR_RAISE = 1.2;
+
+    /** Null when the run has not ended, or the log lacks its request or its use. */
+    public static @Nullable ReplayOutcome of(Run run, Resource resource, JobSize advised) {
+        double asked = resource.asked(run);
+        double needed = Math.min(asked, resource.needed(run));
+        boolean measured = resource == Resource.TIME ? run.elapsed() != null && run.start() != null : needed > 0;
+        if (asked == 0 || !measured || !run.state().hasEnded()) {
+            return null;
+        }
+        Duration elapsed = Objects.requireNonNullElse(run.elapsed(), Duration.ZERO);
+        double weight = resource == Resource.TIME
+                ? Math.max(1, run.allocation().cpus())
+                : Math.max(1, run.allocation().nodes()) * (elapsed.toSeconds() / MIB_PER_GIB);
+        return new ReplayOutcome(
+                asked,
+                needed,
+                resource.of(advised) > 0 ? resource.of(advised) : asked,
+                resource.killed(run),
+                weight / SECONDS_PER_HOUR);
+    }
+
+    boolean isKilled() {
+        return given < needed;
+    }
+
+    /** Whether it was advised down by a tenth or more, or fatally. */
+    boolean isCut() {
+        return given <= CLEAR_CUT * asked || isKilled();
+    }
+
+    boolean isRaised() {
+        return given > asked;
+    }
+
+    /** Whether it died at its own limit, and had been advised up by a fifth or more. */
+    boolean isWarned() {
+        return died && given >= CLEAR_RAISE * asked;
+    }
+
+    public double wasteBefore() {
+        return (asked - needed) * weight;
+    }
+
+    /** A killed attempt is all waste, and the job then runs again as first asked. A raise that is not used is waste. */
+    public double wasteAfter() {
+        if (isKilled()) {
+            return wasteBefore() + given * weight;
+        }
+        return died ? wasteBefore() : (given - needed) * weight;
+    }
+}

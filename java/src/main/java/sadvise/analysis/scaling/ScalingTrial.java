@@ -1,0 +1,101 @@
+package sadvise.analysis.scaling;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import sadvise.cluster.Cluster;
+import sadvise.cluster.EffectiveRequest;
+import sadvise.cluster.EligibleNodes;
+import sadvise.job.Change;
+import sadvise.job.InputException;
+import sadvise.job.Memory;
+import sadvise.job.MemoryRequest;
+import sadvise.job.Request;
+import sadvise.job.Rounding;
+import sadvise.job.User;
+
+/**
+ * One run of a scaling test.
+ *
+ * @param cpus for the whole job
+ * @param changes the options that give it those CPUs, with the memory and time that it then needs
+ * @param limit null when there is none
+ */
+public record ScalingTrial(
+        int cpus, List<Change> changes, @Nullable Duration limit) {
+    /** The trials of a request on some counts of CPUs. A job of one task gets more CPUs, and any other more tasks. */
+    public static List<ScalingTrial> plan(Request request, User user, Cluster cluster, List<Integer> counts)
+            throws InputException {
+        if (request.array() != null && request.array().tasks() > 1) {
+            throw new InputException("the script is an array of "
+                    + request.array().tasks() + " tasks; test one of them, by adding: -- --array=INDEX");
+        }
+        EffectiveRequest usual = EffectiveRequest.of(request, cluster);
+        List<ScalingTrial> trials = new ArrayList<>();
+        for (int cpus : counts) {
+            List<Change> changes = new ArrayList<>(counts(request, usual, cpus));
+            MemoryRequest memory = usual.memory();
+            // Memory that is asked for each CPU would shrink with them, and the work would not.
+            if (memory != null && memory.kind() == MemoryRequest.Kind.PER_CPU && cpus < usual.cpus()) {
+                int nodes = EffectiveRequest.of(request.with(changes), cluster).nodes();
+                changes.add(new Change.OfMemory(
+                        request.memory() != null
+                                ? MemoryRequest.perCpu(share(memory.amount(), usual.cpus(), cpus))
+                                : MemoryRequest.perNode(share(memory.amount(), usual.cpus(), nodes))));
+            }
+            Duration limit = usual.time();
+            if (limit != null && cpus < usual.cpus()) {
+                Duration most =
+                        EligibleNodes.of(request.with(changes), user, cluster).maxTime();
+                Duration slower = Rounding.up(limit.multipliedBy(usual.cpus()).dividedBy(cpus));
+                limit = most != null && slower.compareTo(most) > 0 ? most : slower;
+                changes.add(new Change.OfTime(limit));
+            }
+            trials.add(new ScalingTrial(cpus, changes, limit));
+        }
+        return trials;
+    }
+
+    /** One of equal parts of the memory that some CPUs had, in whole MiB. */
+    private static Memory share(Memory perCpu, int cpus, int parts) {
+        return Memory.ofMib(perCpu.times(cpus / (double) parts).mib());
+    }
+
+    /** What some trials cost if each runs to its limit, in CPU hours; null when one has no limit. */
+    public static @Nullable Double mostCpuHours(List<ScalingTrial> trials) {
+        return trials.stream().anyMatch(trial -> trial.limit == null)
+                ? null
+                : trials.stream()
+                        .mapToDouble(trial -> trial.cpus
+                                * (double) Objects.requireNonNull(trial.limit).toSeconds()
+                                / 3600)
+                        .sum();
+    }
+
+    /** The counts that give a request so many CPUs, with its nodes as full as they were. */
+    static List<Change> counts(Request request, EffectiveRequest usual, int cpus) throws InputException {
+        if (usual.tasks() == 1) {
+            return List.of(new Change.OfCount(Change.Count.CPUS_PER_TASK, cpus));
+        }
+        int perTask = Objects.requireNonNullElse(request.cpusPerTask(), 1);
+        if (cpus % perTask != 0) {
+            throw new InputException("each of the script's tasks has " + perTask + " CPUs, so it cannot run on " + cpus
+                    + "; give multiples of " + perTask);
+        }
+        int tasks = cpus / perTask;
+        int perNode = Objects.requireNonNullElse(
+                request.ntasksPerNode(), (usual.tasks() + usual.nodes() - 1) / usual.nodes());
+        // A job that is held to one node may be threaded, and cannot use a second.
+        boolean oneNode = Objects.equals(request.maxNodes(), 1);
+        List<Change> changes = new ArrayList<>(List.of(new Change.OfCount(Change.Count.NTASKS, tasks)));
+        if (request.nodes() != null && !oneNode) {
+            changes.add(new Change.OfCount(Change.Count.NODES, (tasks + perNode - 1) / perNode));
+        }
+        if (request.ntasksPerNode() != null) {
+            changes.add(new Change.OfCount(Change.Count.NTASKS_PER_NODE, oneNode ? tasks : Math.min(tasks, perNode)));
+        }
+        return changes;
+    }
+}

@@ -1,0 +1,78 @@
+package sadvise.bridge;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import sadvise.job.SlurmOption;
+
+/** What a client sends to the host. The host keeps nothing between the rounds of one submission. */
+public sealed interface HostRequest {
+    /**
+     * One job, or one heterogeneous component, about to be submitted. After a {@link HostReply.Need} the shim sends it
+     * again with the files added.
+     *
+     * @param program {@code sbatch}, {@code salloc} or {@code srun}
+     * @param arguments the command line, with the program first
+     * @param resolved the options as Slurm resolved them; null where its symbols are hidden, and nothing can be set
+     * @param component counts from 0
+     * @param environment only the variables that bear on advice
+     * @param terminal whether stderr is a terminal
+     * @param canAsk whether the shim can put a question to a person
+     * @param columns the terminal's width, or 0
+     * @param userConfig the user's config file
+     * @param patience how long the host may take over this round
+     */
+    record Submit(
+            String program,
+            List<String> arguments,
+            @Nullable List<SlurmOption> resolved,
+            int component,
+            String workDir,
+            Map<String, String> environment,
+            boolean terminal,
+            boolean canAsk,
+            int columns,
+            FileText userConfig,
+            List<FileText> read,
+            List<FileSize> sized,
+            Duration patience)
+            implements HostRequest {
+        /** The same submission in another round. */
+        public Submit inRound(List<FileText> read, List<FileSize> sized, Duration patience) {
+            return new Submit(
+                    program,
+                    arguments,
+                    resolved,
+                    component,
+                    workDir,
+                    environment,
+                    terminal,
+                    canAsk,
+                    columns,
+                    userConfig,
+                    read,
+                    sized,
+                    patience);
+        }
+    }
+
+    /** What became of a submission: the user's answer, or its job id. Either may be absent. */
+    record Outcome(String ticket, @Nullable Choice choice, String jobId) implements HostRequest {}
+
+    /** A question from the command line, such as for the inbox. The bridge does not look inside. */
+    record Query(String text) implements HostRequest {}
+
+    /** An answer to {@link HostReply.Action#ASK}. No answer in time is {@code KEEP}. */
+    enum Choice {
+        APPLY,
+        KEEP,
+        CANCEL
+    }
+
+    /** A file as the shim read it. The text is null when it is missing, or when {@code problem} says why not. */
+    record FileText(String path, @Nullable String text, String problem) {}
+
+    /** The size of a regular file, or -1 for anything else. */
+    record FileSize(String path, long bytes) {}
+}

@@ -1,0 +1,62 @@
+package sadvise.cli.admin;
+
+import java.time.Instant;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import sadvise.cli.Subcommand;
+import sadvise.context.CommandSession;
+import sadvise.job.InputException;
+import sadvise.query.HostQueries;
+import sadvise.query.HostStatus;
+import sadvise.render.text.StatusText;
+import sadvise.system.terminal.Terminal;
+
+@Command(
+        name = "status",
+        description = "Show the host's sync age, counts, latency and missed deadlines.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  sadvise status",
+            "  sadvise status --format prometheus > sadvise.prom",
+            "",
+            "Exits 1 if the store, the sync or the site config is failing, and 2 if the service is down."
+        })
+public final class StatusCommand extends Subcommand {
+    enum Format {
+        TEXT,
+        PROMETHEUS
+    }
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default), or prometheus.")
+    Format format = Format.TEXT;
+
+    @Override
+    protected int run(CommandSession session) throws InputException {
+        Terminal terminal = session.terminal();
+        HostStatus status = null;
+        try {
+            status = session.ask(new HostQueries.HowItIs()).status();
+        } finally {
+            if (status == null && format == Format.PROMETHEUS) {
+                terminal.out().print(StatusText.upForPrometheus(false));
+            }
+        }
+        if (status == null) {
+            if (format == Format.TEXT) {
+                terminal.out()
+                        .println(
+                                "No figures yet. Your first submission starts a host, which saves them a few seconds later.");
+            }
+            return FINE;
+        }
+        Instant now = terminal.clock().instant();
+        terminal.out()
+                .print(
+                        format == Format.TEXT
+                                ? StatusText.forPeople(status, now)
+                                : StatusText.forPrometheus(status, now));
+        return status.storeProblem().isEmpty() && status.configProblems().isEmpty() && !status.jobsHidden()
+                ? FINE
+                : WARNINGS;
+    }
+}

@@ -1,0 +1,161 @@
+package sadvise.cli.advise;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import sadvise.analysis.check.ScriptChecker;
+import sadvise.cli.Subcommand;
+import sadvise.cli.option.SbatchArguments;
+import sadvise.cli.option.SourceOptions;
+import sadvise.context.CommandSession;
+import sadvise.engine.Advice;
+import sadvise.job.InputException;
+import sadvise.render.manual.RulePage;
+import sadvise.render.text.AdviceText;
+import sadvise.render.text.ScriptDiff;
+import sadvise.rule.script.ScriptRuleInputs;
+import sadvise.rule.script.fix.FixedScript;
+import sadvise.rule.script.fix.ScriptAdvice;
+import sadvise.rule.script.fix.ScriptFixer;
+import sadvise.scheduler.foreign.Scheduler;
+import sadvise.system.ScriptFile;
+import sadvise.system.terminal.Escapes;
+import sadvise.system.terminal.Terminal;
+
+@Command(
+        name = "fix",
+        description = "Write the suggested values and repairs into job scripts. Shows a diff, and asks first.",
+        customSynopsis = "sadvise fix [OPTIONS] SCRIPT... [-- SBATCH_OPTIONS [ARGUMENTS]]",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  sadvise fix align.sh",
+            "  sadvise fix --write --only mem-over,time-over jobs/*.sh",
+            "  sadvise fix align.sh -- --partition=short sample42.fq",
+            "",
+            "Exits 0 when the changes are written or there are none, 1 when they are only shown, and 2 on bad usage or input."
+        })
+public final class FixCommand extends Subcommand {
+    @Parameters(paramLabel = "SCRIPT", description = "A job script of up to 1 MiB.")
+    List<String> operands = new ArrayList<>();
+
+    @Option(names = "--write", description = "Write the changes without asking.")
+    boolean write;
+
+    @Option(
+            names = "--only",
+            paramLabel = "RULE",
+            split = ",",
+            description = "Answer only this rule's findings. May be repeated.")
+    List<String> only = new ArrayList<>();
+
+    @Option(
+            names = "--scheduler",
+            paramLabel = "NAME",
+            description = "With slurm, fix a script for sbatch although it has only #PBS or #BSUB lines.")
+    @Nullable
+    Scheduler scheduler;
+
+    @Mixin
+    SourceOptions sources = new SourceOptions();
+
+    private @Nullable ScriptChecker checker;
+
+    @Override
+    protected int run(CommandSession session) throws InputException {
+        SbatchArguments words = SbatchArguments.split(operands, spec);
+        if (words.own().isEmpty() || words.own().contains("-")) {
+            throw new InputException("name a script's file to fix, as in: sadvise fix job.sh");
+        }
+        for (String rule : only) {
+            RulePage.requireRule(rule);
+        }
+        Terminal terminal = session.terminal();
+        int status = FINE;
+        for (String script : words.own()) {
+            ScriptFile file;
+            Scheduler owner;
+            try {
+                file = ScriptFile.read(terminal.workDir(), script);
+                owner = scheduler != null ? scheduler : Scheduler.of(script, file.text());
+            } catch (InputException e) {
+                terminal.note(String.valueOf(e.getMessage()));
+                status = BAD_INPUT;
+                continue;
+            }
+            if (owner != Scheduler.SLURM) {
+                terminal.out()
+                        .print(
+                                new AdviceText(terminal.style())
+                                        .line(
+                                                script + ": unchanged, as it is written for " + owner.title()
+                                                        + "; sadvise check suggests values in its own syntax, and sadvise convert rewrites it for Slurm"));
+                continue;
+            }
+            FixedScript fix = fixer(session, script, words).fix(file.text());
+            status = Math.max(status, settle(terminal, script, file, fix));
+        }
+        return status;
+    }
+
+    private ScriptFixer fixer(CommandSession session, String script, SbatchArguments words) throws InputException {
+        if (checker == null) {
+            checker = new ScriptChecker(session, sources.loadWhatThereIs(session));
+        }
+        ScriptChecker advisor = checker;
+        return new ScriptFixer(
+                text -> {
+                    ScriptChecker.Checked checked = advisor.check(script, text, words);
+                    return new ScriptAdvice(
+                            ScriptRuleInputs.of(
+                                    checked.components().get(0).situation(),
+                                    checked.reading(),
+                                    session.site().script()),
+                            checked.components().stream().map(Advice::findings).toList());
+                },
+                rule -> only.isEmpty() || only.contains(rule));
+    }
+
+    private int settle(Terminal terminal, String script, ScriptFile file, FixedScript fix) {
+        AdviceText text = new AdviceText(terminal.style());
+        if (!fix.repaired().isEmpty()) {
+            terminal.out()
+                    .print(text.heading(script, fix.repaired())
+                            + text.rows(fix.repaired(), false)
+                            + ScriptDiff.of(script, file.text(), fix.text(), terminal.style()));
+        }
+        if (!fix.left().isEmpty()) {
+            terminal.out().print(text.line(script + ": left for you to change"));
+            for (FixedScript.Left left : fix.left()) {
+                terminal.out()
+                        .print(text.rows(List.of(left.finding()), false)
+                                + (left.reason().isEmpty()
+                                        ? ""
+                                        : terminal.style().paragraph(left.reason(), 4, 4)));
+            }
+        }
+        if (fix.repaired().isEmpty()) {
+            terminal.out().print(text.line(script + (fix.left().isEmpty() ? ": nothing to fix" : ": unchanged")));
+            return FINE;
+        }
+        try {
+            if (!write && !terminal.confirm("Write these changes to " + Escapes.text(script) + "?")) {
+                terminal.out()
+                        .print(text.line(script + ": unchanged"
+                                + (terminal.inIsTerminal() ? "" : "; --write makes these changes")));
+                return WARNINGS;
+            }
+            int otherLinks = file.replace(fix.text());
+            terminal.out()
+                    .print(text.line(script + ": written"
+                            + (otherLinks == 0 ? "" : "; its other hard links keep the old text")));
+            return FINE;
+        } catch (InputException e) {
+            terminal.note(String.valueOf(e.getMessage()));
+            return BAD_INPUT;
+        }
+    }
+}

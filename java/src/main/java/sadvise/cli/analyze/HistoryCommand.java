@@ -1,0 +1,145 @@
+package sadvise.cli.analyze;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import sadvise.analysis.history.FamilySummary;
+import sadvise.analysis.history.UserHistorySummary;
+import sadvise.cli.Subcommand;
+import sadvise.cli.option.FilterOptions;
+import sadvise.cli.option.SourceOptions;
+import sadvise.context.CommandSession;
+import sadvise.job.InputException;
+import sadvise.render.export.HistoryExport;
+import sadvise.render.export.WorkflowExport;
+import sadvise.render.text.HistoryText;
+import sadvise.system.OutputFile;
+import sadvise.system.terminal.Terminal;
+import sadvise.system.terminal.TerminalStyle;
+
+@Command(
+        name = "history",
+        description = "List your kinds of job, the most wasteful first, with the request to make next.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  sadvise history",
+            "  sadvise history --since 30d --name 'align*' --state oom,timeout",
+            "  sadvise history --format csv >jobs.csv",
+            "  sadvise history --export nextflow -o resources.config",
+            "  sadvise history --export profile -o lab.toml"
+        })
+public final class HistoryCommand extends Subcommand {
+    private static final int SHOWN_ON_A_TERMINAL = 25;
+
+    enum Format {
+        TEXT,
+        CSV,
+        JSON
+    }
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "text (the default), csv, or json (a line for each kind).")
+    @Nullable
+    Format format;
+
+    @Option(
+            names = "--export",
+            paramLabel = "FORM",
+            description =
+                    "Write the suggested settings instead: sh (a config.sh to source), nextflow, snakemake, or profile (for colleagues, with no personal data).")
+    @Nullable
+    String export;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Write to this file, instead of standard output.")
+    @Nullable
+    Path output;
+
+    @Option(
+            names = "--all",
+            description = "On a terminal, list every kind, and not only the first " + SHOWN_ON_A_TERMINAL + ".")
+    boolean all;
+
+    @Mixin
+    FilterOptions filters = new FilterOptions();
+
+    @Mixin
+    SourceOptions sources = new SourceOptions();
+
+    @Override
+    protected int run(CommandSession session) throws InputException {
+        Terminal terminal = session.terminal();
+        WorkflowExport form = export == null ? null : form(export);
+        if (form != null && format != null) {
+            throw new InputException("--export and --format each choose the output; give one of them");
+        }
+        Path file = output == null || OutputFile.isStandardOutput(output) ? null : output;
+        if (file != null) {
+            OutputFile.check(file, sources.files());
+        }
+        UserHistorySummary review = UserHistorySummary.of(session, sources, filters);
+        List<FamilySummary> kinds = review.kinds();
+        if (kinds.isEmpty()) {
+            String cause = review.whyEmpty(session, sources, filters);
+            if (form != null || file != null) {
+                throw new InputException(cause + "; nothing was written");
+            }
+            terminal.note(cause);
+        }
+        String text = form != null
+                ? exported(form, kinds, terminal)
+                : switch (Objects.requireNonNullElse(format, Format.TEXT)) {
+                    case TEXT ->
+                        file == null
+                                ? table(kinds, terminal)
+                                : HistoryText.of(kinds, kinds.size(), TerminalStyle.PLAIN);
+                    case CSV -> HistoryExport.csv(kinds);
+                    case JSON -> HistoryExport.json(kinds);
+                };
+        if (file == null) {
+            terminal.out().print(text);
+        } else {
+            OutputFile.write(file, text);
+        }
+        return FINE;
+    }
+
+    private String table(List<FamilySummary> kinds, Terminal terminal) {
+        int shown = terminal.outIsTerminal() && !all ? SHOWN_ON_A_TERMINAL : kinds.size();
+        return kinds.isEmpty() ? "" : HistoryText.of(kinds, shown, terminal.style());
+    }
+
+    private static String exported(WorkflowExport form, List<FamilySummary> kinds, Terminal terminal)
+            throws InputException {
+        List<FamilySummary> picked = form.pick(kinds);
+        if (picked.isEmpty()) {
+            throw new InputException("there is nothing to export, as this form leaves out " + form.leavesOut());
+        }
+        if (picked.size() < kinds.size()) {
+            terminal.note("exported " + picked.size() + " of " + kinds.size() + " kinds of job; this form leaves out "
+                    + form.leavesOut());
+        }
+        return form.write(picked);
+    }
+
+    private static WorkflowExport form(String word) throws InputException {
+        return switch (word.toLowerCase(Locale.ROOT)) {
+            case "sh", "shell", "config.sh" -> WorkflowExport.SH;
+            case "nextflow" -> WorkflowExport.NEXTFLOW;
+            case "snakemake" -> WorkflowExport.SNAKEMAKE;
+            case "profile" -> WorkflowExport.PROFILE;
+            default ->
+                throw new InputException("--export must be sh, nextflow, snakemake or profile, not \"" + word
+                        + "\"; name the file with --output");
+        };
+    }
+}

@@ -1,0 +1,40 @@
+package sadvise.cli.option;
+
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import sadvise.context.CommandSession;
+import sadvise.scheduler.convert.ForeignScript;
+import sadvise.scheduler.foreign.Scheduler;
+import sadvise.scheduler.lsf.LsfMemory;
+import sadvise.settings.Preferences;
+import sadvise.settings.Setting;
+
+/** The options that say how an LSF site counts memory. They win over the config. */
+public final class LsfOptions {
+    @Option(
+            names = "--lsf-mem-unit",
+            paramLabel = "UNIT",
+            description = "The unit of LSF memory that has none written: kb, mb (the default), gb or tb.")
+    LsfMemory.@Nullable Unit unit;
+
+    @Option(
+            names = "--lsf-mem-per-slot",
+            negatable = true,
+            description = "Whether LSF memory is for each slot. By default it is for each host.")
+    @Nullable
+    Boolean perSlot;
+
+    LsfMemory over(Preferences preferences) {
+        return new LsfMemory(
+                unit != null ? unit : preferences.get(Setting.LSF_MEM_UNIT),
+                perSlot != null ? perSlot : preferences.get(Setting.LSF_MEM_PER_SLOT));
+    }
+
+    public ForeignScript read(CommandSession session, Preferences preferences, Scheduler scheduler, String text) {
+        return new ForeignScript(
+                text,
+                scheduler,
+                over(preferences),
+                session.terminal().environment().getOrDefault("HOME", ""));
+    }
+}

@@ -1,0 +1,108 @@
+package sadvise.cli.setup;
+
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import sadvise.cli.Subcommand;
+import sadvise.cli.option.SourceOptions;
+import sadvise.cluster.Cluster;
+import sadvise.config.SiteConfig;
+import sadvise.config.UserConfig;
+import sadvise.context.CommandSession;
+import sadvise.context.SbatchInvocation;
+import sadvise.job.InputException;
+import sadvise.job.Plural;
+import sadvise.job.Submission;
+import sadvise.job.User;
+import sadvise.settings.JobSettings;
+import sadvise.settings.Preferences;
+import sadvise.settings.Setting;
+import sadvise.settings.SettingValue;
+import sadvise.system.ScriptFile;
+import sadvise.system.terminal.Escapes;
+import sadvise.system.terminal.Terminal;
+
+@Command(
+        name = "config",
+        description = "Show each setting in force, and where it came from.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  sadvise config",
+            "  sadvise config train.sh    with that job's own settings",
+            "",
+            "Exits 1 if a setting has a mistake."
+        })
+public final class ConfigCommand extends Subcommand {
+    @Parameters(
+            paramLabel = "SCRIPT",
+            arity = "0..1",
+            description = "Also apply this script's comments, and the [[job]] tables that match it.")
+    @Nullable
+    String script;
+
+    @Override
+    protected int run(CommandSession session) throws InputException {
+        Terminal terminal = session.terminal();
+        UserConfig config = session.config();
+        String text = script == null ? null : ScriptFile.textOf(script, terminal.in());
+        JobSettings settings = JobSettings.read(Objects.requireNonNullElse(script, ""), text, terminal.environment());
+        settings.problems().forEach(problem -> terminal.note(problem + " (ignored)"));
+        Preferences preferences = script == null
+                ? session.preferences()
+                : session.preferences(submission(terminal, script, text), clusterIfAny(session), settings);
+        List<SettingValue> choices =
+                Setting.ALL.stream().map(preferences::choiceFor).toList();
+        int keys = choices.stream()
+                .mapToInt(choice -> choice.setting().key().length())
+                .max()
+                .orElseThrow();
+        int values = choices.stream()
+                .mapToInt(choice -> shown(choice).length())
+                .max()
+                .orElseThrow();
+        for (SettingValue choice : choices) {
+            terminal.out()
+                    .println(String.format(
+                                    "%-" + keys + "s  %-" + values + "s  ",
+                                    choice.setting().key(),
+                                    shown(choice))
+                            + terminal.style().dim(Escapes.text(choice.place())));
+        }
+        terminal.out().println();
+        terminal.out()
+                .println(Escapes.text("Your config: " + session.configFile()
+                        + (config.exists() ? "" : " (none; \"sadvise init\" writes one)")));
+        terminal.out()
+                .println(Escapes.text(
+                        "Site config: " + session.siteFile() + (Files.exists(session.siteFile()) ? "" : " (none)")));
+        if (script == null && !config.jobs().isEmpty()) {
+            terminal.out()
+                    .println(Plural.of(config.jobs().size(), "[[job]] table")
+                            + " may change these for some jobs; name a script to see.");
+        }
+        if (!config.exists() && session.site().enrollment() == SiteConfig.Enrollment.OPT_IN) {
+            terminal.out().println("This site advises only users who have a config file.");
+        }
+        return config.problems().isEmpty() && settings.problems().isEmpty() ? FINE : WARNINGS;
+    }
+
+    private static Submission submission(Terminal terminal, String script, @Nullable String text) {
+        return SbatchInvocation.of(terminal, List.of(script), text)
+                .submission(User.named(terminal.userName()), terminal.clock().instant());
+    }
+
+    private static Cluster clusterIfAny(CommandSession session) {
+        try {
+            return new SourceOptions().cluster(session);
+        } catch (InputException onlyThePartitionIsThenUnknown) {
+            return Cluster.UNKNOWN;
+        }
+    }
+
+    private static String shown(SettingValue choice) {
+        return choice.value().isEmpty() ? "(none)" : Escapes.text(choice.value());
+    }
+}

@@ -1,0 +1,50 @@
+package sadvise.cli.setup;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import picocli.CommandLine.Command;
+import sadvise.cli.Subcommand;
+import sadvise.context.CommandSession;
+import sadvise.job.InputException;
+import sadvise.system.TextFile;
+import sadvise.system.terminal.Escapes;
+
+@Command(
+        name = "init",
+        description = "Write a commented config file. An existing one is never overwritten.",
+        footerHeading = "%nExamples:%n",
+        footer = "  sadvise init")
+public final class InitCommand extends Subcommand {
+    @Override
+    protected int run(CommandSession session) throws InputException {
+        Path file = session.configFile();
+        try (InputStream example =
+                Objects.requireNonNull(InitCommand.class.getResourceAsStream("/sadvise/config/config.toml"))) {
+            Path folder = file.resolveSibling(".").normalize();
+            if (!Files.isDirectory(folder)) {
+                Files.createDirectories(folder);
+            }
+            Files.copy(example, file);
+        } catch (IOException e) {
+            if (e instanceof FileAlreadyExistsException exists
+                    && file.toString().equals(exists.getFile())) {
+                session.terminal().out().println(Escapes.text(file + " exists, and was left as it is."));
+                return FINE;
+            }
+            throw new InputException(
+                    "cannot write " + file + ": "
+                            + (e instanceof FileAlreadyExistsException
+                                    ? "a file is in the way of its folder"
+                                    : TextFile.cause(e)),
+                    e);
+        }
+        session.terminal()
+                .out()
+                .println(Escapes.text("Wrote " + file + ". Edit it; \"sadvise config\" shows what is in force."));
+        return FINE;
+    }
+}

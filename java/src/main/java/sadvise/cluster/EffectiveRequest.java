@@ -1,0 +1,163 @@
+package sadvise.cluster;
+
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sadvise.job.Change;
+import sadvise.job.Memory;
+import sadvise.job.MemoryRequest;
+import sadvise.job.Request;
+import sadvise.job.Rounding;
+
+/**
+ * What a request comes to once the defaults of its partition are applied.
+ *
+ * @param nodes the fewest nodes it can run on
+ * @param nodesKnown false when Slurm is free to spread the tasks over more
+ * @param cpusPerNode the CPUs on each node when it runs on that many
+ * @param memory the user's option or the default; null when unknown, or when the job gets all of each node
+ * @param time the limit that it will get; null when there is none or it is unknown
+ * @param wholeNodes whether it holds whole nodes, so that asking for fewer CPUs or less memory frees nothing
+ */
+public record EffectiveRequest(
+        int nodes,
+        boolean nodesKnown,
+        int tasks,
+        int cpus,
+        int cpusPerNode,
+        int gpus,
+        @Nullable MemoryRequest memory,
+        @Nullable Duration time,
+        boolean wholeNodes) {
+    private static final Pattern THROTTLED = Pattern.compile(".*%(\\d{1,9})");
+
+    /** Resolves a request in the first partition that it names, or the default one. */
+    public static EffectiveRequest of(Request request, Cluster cluster) {
+        List<Partition> partitions = cluster.partitionsFor(request);
+        Partition partition = partitions.isEmpty() ? Partition.named("", false) : partitions.get(0);
+        TaskLayout layout = TaskLayout.of(request);
+        boolean whole = request.exclusive()
+                || partition.exclusive()
+                || cluster.scheduling().wholeNodes();
+        MemoryRequest memory = memory(
+                request, layout, partition.memory().orElse(cluster.scheduling().memory()));
+        return new EffectiveRequest(
+                layout.nodes(),
+                layout.nodesKnown(),
+                layout.tasks(),
+                layout.cpus(),
+                layout.cpusPerNode(),
+                layout.gpus(),
+                memory,
+                time(request, partition, cluster),
+                whole);
+    }
+
+    public int tasksPerNode() {
+        return (tasks + nodes - 1) / nodes;
+    }
+
+    public int gpusPerNode() {
+        return (gpus + nodes - 1) / nodes;
+    }
+
+    public @Nullable Memory memoryPerNode() {
+        return memory == null ? null : memory.amount().times(unitsPerNode());
+    }
+
+    public @Nullable Memory totalMemory() {
+        if (memory == null) {
+            return null;
+        }
+        return memory.amount()
+                .times(
+                        switch (memory.kind()) {
+                            case PER_NODE -> nodes;
+                            case PER_CPU -> cpus;
+                            case PER_GPU -> Math.max(1, gpus);
+                        });
+    }
+
+    /** The smallest round value, of the same kind of option, that gives each node this much. */
+    public Change.OfMemory memoryAtLeast(Memory perNode) {
+        return change(Rounding.up(perNode.times(1.0 / unitsPerNode())));
+    }
+
+    /** The largest round value, of the same kind of option, that gives each node no more than this. */
+    public Change.OfMemory memoryAtMost(Memory perNode) {
+        return change(Rounding.down(perNode.dividedBy(unitsPerNode())).max(Memory.ofMib(1)));
+    }
+
+    /** What a change of memory gives each node. */
+    public Memory perNode(Change.OfMemory change) {
+        return change.memory().amount().times(unitsPerNode(change.memory().kind()));
+    }
+
+    /** A figure by which two changes of one option can be compared. */
+    public long sizeOf(Change change) {
+        if (change instanceof Change.OfMemory of) {
+            return perNode(of).mib();
+        }
+        if (change instanceof Change.OfTime of) {
+            return of.limit().toMinutes();
+        }
+        if (change instanceof Change.OfCount of) {
+            return of.count();
+        }
+        Matcher throttle = THROTTLED.matcher(change.option().value());
+        return change.option().name().equals("array") && throttle.matches() ? Long.parseLong(throttle.group(1)) : 0;
+    }
+
+    private Change.OfMemory change(Memory amount) {
+        return new Change.OfMemory(new MemoryRequest(kind(), amount));
+    }
+
+    private MemoryRequest.Kind kind() {
+        return memory == null ? MemoryRequest.Kind.PER_NODE : memory.kind();
+    }
+
+    private int unitsPerNode() {
+        return unitsPerNode(kind());
+    }
+
+    private int unitsPerNode(MemoryRequest.Kind kind) {
+        return switch (kind) {
+            case PER_NODE -> 1;
+            case PER_CPU -> cpusPerNode;
+            case PER_GPU -> Math.max(1, gpusPerNode());
+        };
+    }
+
+    private static @Nullable MemoryRequest memory(Request request, TaskLayout layout, MemoryPolicy policy) {
+        MemoryRequest memory = request.memory();
+        if (memory == null) {
+            Memory perGpu = policy.defaultPerGpu();
+            memory = layout.gpus() > 0 && perGpu != null
+                    ? new MemoryRequest(MemoryRequest.Kind.PER_GPU, perGpu)
+                    : policy.byDefault();
+        }
+        return memory == null || memory.amount().isZero() ? null : memory;
+    }
+
+    private static @Nullable Duration time(Request request, Partition partition, Cluster cluster) {
+        if (request.time() != null) {
+            return request.time().length();
+        }
+        if (partition.defaultTime() != null) {
+            return partition.defaultTime();
+        }
+        Duration wall = cluster.qos(partition.qos())
+                .or(() -> cluster.qos(request.qos()))
+                .map(Qos::maxWall)
+                .orElse(null);
+        return Stream.of(partition.maxTime(), wall)
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder())
+                .orElse(null);
+    }
+}

@@ -1,0 +1,110 @@
+package sadvise.cluster;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import sadvise.job.Memory;
+import sadvise.job.Request;
+import sadvise.job.User;
+
+/**
+ * What the cluster offers a request, whatever memory and time it asks for: the nodes of its partitions that have its
+ * features, CPUs and GPUs, and the limits that it must keep within.
+ *
+ * @param nodes empty when they are unknown, or the request picks nodes in a way that cannot be followed
+ * @param limits one for each partition that it may run in
+ */
+public record EligibleNodes(List<NodeGroup> nodes, List<JobLimits> limits) {
+    /** The nodes with one amount of usable memory. */
+    public record Tier(Memory memory, int count) {}
+
+    public static EligibleNodes of(Request request, User user, Cluster cluster) {
+        return of(request, NodeRequirement.of(request, cluster), user, cluster);
+    }
+
+    /** The same, where the request's need is at hand. */
+    public static EligibleNodes of(Request request, NodeRequirement need, User user, Cluster cluster) {
+        List<Partition> partitions = cluster.partitionsFor(request);
+        List<NodeGroup> nodes = candidates(request, cluster).stream()
+                .filter(need::hasProcessors)
+                .toList();
+        return new EligibleNodes(
+                nodes,
+                partitions.stream()
+                        .map(p -> JobLimits.of(p, request, user, cluster))
+                        .toList());
+    }
+
+    /** The nodes of the request's partitions that have the features it names. */
+    public static List<NodeGroup> candidates(Request request, Cluster cluster) {
+        Optional<FeatureConstraint> constraint = FeatureConstraint.parse(request.constraint());
+        if (constraint.isEmpty()
+                || !request.nodeList().isEmpty()
+                || !request.reservation().isEmpty()) {
+            return List.of();
+        }
+        List<String> names = request.partitions().isEmpty()
+                ? cluster.partitionsFor(request).stream().map(Partition::name).toList()
+                : request.partitions();
+        return cluster.nodes().stream()
+                .filter(group -> names.isEmpty()
+                        || group.partitions().isEmpty()
+                        || !Collections.disjoint(names, group.partitions()))
+                .filter(group -> constraint.get().allows(group.features()))
+                .toList();
+    }
+
+    /** The memory sizes on offer, smallest first. */
+    public List<Tier> tiers() {
+        Map<Memory, Integer> counts = new TreeMap<>();
+        nodes.forEach(group -> counts.merge(group.memory(), group.count(), Integer::sum));
+        return counts.entrySet().stream()
+                .map(tier -> new Tier(tier.getKey(), tier.getValue()))
+                .toList();
+    }
+
+    public int count() {
+        return countWith(Memory.ZERO);
+    }
+
+    /** How many of the nodes have at least this much memory. */
+    public int countWith(Memory memory) {
+        return nodes.stream()
+                .filter(group -> !memory.exceeds(group.memory()))
+                .mapToInt(NodeGroup::count)
+                .sum();
+    }
+
+    /** The most memory per node that the request could get, or null when unknown. */
+    public @Nullable Memory largestMemory() {
+        Memory node = nodes.stream()
+                .map(NodeGroup::memory)
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+        Memory allowed = loosest(limit -> limit.perNode().memory());
+        return node == null ? allowed : allowed == null ? node : node.min(allowed);
+    }
+
+    /** The longest time that the request could get, or null when there is no known limit. */
+    public @Nullable Duration maxTime() {
+        return loosest(JobLimits::time);
+    }
+
+    private <T extends Comparable<T>> @Nullable T loosest(Function<JobLimits, @Nullable T> limitOf) {
+        T loosest = null;
+        for (JobLimits each : limits) {
+            T limit = limitOf.apply(each);
+            if (limit == null) {
+                return null;
+            }
+            loosest = loosest == null || limit.compareTo(loosest) > 0 ? limit : loosest;
+        }
+        return loosest;
+    }
+}

@@ -1,0 +1,43 @@
+package sadvise.cluster;
+
+import org.jspecify.annotations.Nullable;
+import sadvise.job.GpuRequest;
+import sadvise.job.Memory;
+import sadvise.job.Request;
+
+/**
+ * The least that one node must have for a request to run, however Slurm spreads its tasks.
+ *
+ * @param memory null when unknown, or when it takes whatever the node has
+ * @param spread the demand at that widest spread, which converts memory per node back to the user's kind of option
+ */
+public record NodeRequirement(
+        int cpus, int gpus, String gpuType, @Nullable Memory memory, EffectiveRequest spread) {
+    public static NodeRequirement of(Request request, Cluster cluster) {
+        EffectiveRequest demand = EffectiveRequest.of(request, cluster);
+        if (!demand.nodesKnown()) {
+            Integer most = request.maxNodes();
+            int nodes = most != null ? most : request.ntasks() != null ? demand.tasks() : demand.gpus();
+            demand = EffectiveRequest.of(request.toBuilder().nodes(nodes).build(), cluster);
+        }
+        GpuRequest gpus = request.gpus();
+        return new NodeRequirement(
+                demand.cpusPerNode(),
+                demand.gpusPerNode(),
+                gpus == null ? "" : gpus.type(),
+                demand.memoryPerNode(),
+                demand);
+    }
+
+    public boolean hasCpus(NodeGroup group) {
+        return group.cpus() == 0 || group.cpus() >= cpus;
+    }
+
+    boolean hasProcessors(NodeGroup group) {
+        return hasCpus(group) && group.gpuCount(gpuType) >= gpus;
+    }
+
+    public boolean fits(NodeGroup group) {
+        return hasProcessors(group) && (memory == null || !memory.exceeds(group.memory()));
+    }
+}

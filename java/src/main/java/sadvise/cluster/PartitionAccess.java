@@ -1,0 +1,36 @@
+package sadvise.cluster;
+
+import java.util.Collections;
+import java.util.Set;
+import sadvise.job.Request;
+import sadvise.job.User;
+
+/**
+ * Who may use a partition. An empty allow list allows all.
+ *
+ * @param available false when the partition is not up, hidden, for root only, or needs a reservation
+ */
+public record PartitionAccess(
+        boolean available,
+        Set<String> allowGroups,
+        Set<String> allowAccounts,
+        Set<String> denyAccounts,
+        Set<String> allowQos,
+        Set<String> denyQos) {
+    public static final PartitionAccess OPEN =
+            new PartitionAccess(true, Set.of(), Set.of(), Set.of(), Set.of(), Set.of());
+
+    /** Whether the request is known to be let in. A restriction that cannot be checked counts as closed. */
+    public boolean admits(User user, Request request) {
+        String account = request.account().isEmpty() ? user.defaultAccount() : request.account();
+        String qos = request.qos().isEmpty() ? user.defaultQos() : request.qos();
+        return available
+                && (allowGroups.isEmpty() || !Collections.disjoint(allowGroups, user.groups()))
+                && passes(account, allowAccounts, denyAccounts)
+                && passes(qos, allowQos, denyQos);
+    }
+
+    private static boolean passes(String value, Set<String> allow, Set<String> deny) {
+        return allow.isEmpty() ? deny.isEmpty() || (!value.isEmpty() && !deny.contains(value)) : allow.contains(value);
+    }
+}

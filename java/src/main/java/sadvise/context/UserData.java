@@ -1,0 +1,70 @@
+package sadvise.context;
+
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import sadvise.cluster.Cluster;
+import sadvise.estimate.UserHistory;
+import sadvise.history.Run;
+import sadvise.history.SubmissionRecord;
+import sadvise.job.User;
+
+/**
+ * What is known of the cluster and of one user.
+ *
+ * @param now the present; for saved history, just after its last event
+ * @param skipped what could not be read from Slurm, and why
+ */
+public record UserData(
+        Cluster cluster,
+        User user,
+        List<Run> runs,
+        List<SubmissionRecord> receipts,
+        Instant now,
+        List<String> skipped) {
+    /** One user's part of a saved history. Runs that name no user count as theirs. */
+    public static UserData ofSaved(
+            Cluster cluster, String user, Collection<Run> saved, Clock clock, List<String> skipped) {
+        List<Run> own = saved.stream()
+                .filter(run -> run.user().isEmpty() || run.user().equals(user))
+                .toList();
+        return new UserData(cluster, User.named(user), own, List.of(), justAfter(own, clock), skipped);
+    }
+
+    /** Where Slurm is out of reach. */
+    public static UserData none(User user, Clock clock, String skipped) {
+        return new UserData(Cluster.UNKNOWN, user, List.of(), List.of(), clock.instant(), List.of(skipped));
+    }
+
+    /** The moment after the runs' last event; the present if they have no times. */
+    public static Instant justAfter(List<Run> runs, Clock clock) {
+        return runs.stream()
+                .flatMap(run -> Stream.of(run.submit(), run.start(), run.end()))
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .map(time -> time.plusSeconds(1))
+                .orElseGet(clock::instant);
+    }
+
+    /** A note for each thing that was skipped. */
+    public List<String> skips() {
+        return skipped.stream().map(what -> "skipped " + what).toList();
+    }
+
+    /** Whether the runs are all that there are, so that finding none means that none ran. */
+    public boolean hasHistory() {
+        return !runs.isEmpty() || skipped.isEmpty();
+    }
+
+    /** Works through the runs, so call it once. */
+    public UserHistory experience() {
+        UserHistory experience = new UserHistory(cluster.accounting());
+        receipts.forEach(experience::add);
+        experience.addAll(runs);
+        return experience;
+    }
+}

@@ -1,0 +1,201 @@
+package sadvise.context;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import sadvise.cluster.AccountingConfig;
+import sadvise.estimate.UserHistory;
+import sadvise.estimate.evidence.BadCut;
+import sadvise.history.IncompleteRuns;
+import sadvise.history.Run;
+import sadvise.history.RunState;
+import sadvise.history.SubmissionRecord;
+import sadvise.notify.BadCutNotifier;
+import sadvise.notify.NoticeLog;
+import sadvise.store.RunTable;
+import sadvise.store.SubmissionTable;
+import sadvise.sync.HostServices;
+import sadvise.system.Deadline;
+import sadvise.system.Recent;
+
+/** What the host holds in memory of one user's runs and submissions. */
+public final class UserHistoryCache {
+    private static final int MOST_RECEIPTS = 20_000;
+    private static final int LATEST_RECEIPTS = 2_000;
+    private static final Duration STORE_WAIT = Duration.ofSeconds(5);
+    private static final Duration MARK_WAIT = Duration.ofSeconds(1);
+
+    private final String user;
+    private final HostServices around;
+    private final Runnable makeRoom;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final CompletableFuture<Optional<Instant>> through;
+    private final CompletableFuture<Loaded> loaded;
+    private final NoticeLog told;
+    private final BlockingQueue<SubmissionRecord> unfiled = new LinkedBlockingQueue<>(MOST_RECEIPTS);
+    private final Map<String, SubmissionRecord> latest = new Recent<>(LATEST_RECEIPTS);
+    private final AtomicLong revision = new AtomicLong();
+    private final AtomicInteger size = new AtomicInteger();
+    private final AtomicReference<Instant> lastEnd = new AtomicReference<>(Instant.EPOCH);
+
+    /** The stored history. It is not whole if the store failed to give it. */
+    private record Loaded(UserHistory experience, AccountingConfig accounting, boolean whole) {}
+
+    /** @param makeRoom called when runs have been counted, before they are indexed, which doubles what they take */
+    public UserHistoryCache(
+            String user, HostServices around, Supplier<AccountingConfig> accounting, Runnable makeRoom) {
+        this.user = user;
+        this.around = around;
+        this.makeRoom = makeRoom;
+        this.through = around.store().read(new RunTable(around.source()).readThrough(user));
+        this.told = new NoticeLog(user, around);
+        this.loaded = around.background().start("loading a history", () -> load(accounting));
+    }
+
+    public String user() {
+        return user;
+    }
+
+    public NoticeLog told() {
+        return told;
+    }
+
+    /** Changes whenever runs are added. */
+    public long revision() {
+        return revision.get();
+    }
+
+    /** About how many runs and submissions it holds. */
+    public int size() {
+        return size.get();
+    }
+
+    /** Whether it was built for other accounting than the cluster turns out to have. */
+    public boolean isOutdatedBy(AccountingConfig accounting) {
+        return loaded.isCompletedExceptionally()
+                || (loaded.isDone() && !loaded.join().accounting.equals(accounting));
+    }
+
+    /** Works with the experience, unless it is still being loaded or added to at the deadline. */
+    public <T> Optional<T> consult(Deadline deadline, Function<UserHistory, T> work) {
+        Optional<Loaded> ready = deadline.await(loaded);
+        try {
+            if (ready.isEmpty() || !lock.tryLock(deadline.nanosLeft(), TimeUnit.NANOSECONDS)) {
+                return Optional.empty();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(work.apply(filed(ready.get().experience)));
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** How far the stored history reaches. */
+    public Optional<Instant> storedThrough() {
+        return Deadline.after(MARK_WAIT).await(through).flatMap(time -> time);
+    }
+
+    /** Waits for the stored history, and says whether the store gave it. */
+    public boolean hasStoredRuns() {
+        return loaded.join().whole;
+    }
+
+    /** Waits for the stored history, and adds runs to it. */
+    public void add(List<Run> runs) {
+        add(runs, run -> true);
+    }
+
+    /** Adds only the runs that died at a limit. */
+    public void addKills(List<Run> runs) {
+        add(runs, run -> run.state() == RunState.OUT_OF_MEMORY || run.state() == RunState.TIMEOUT);
+    }
+
+    private void add(List<Run> runs, Predicate<Run> wanted) {
+        UserHistory experience = loaded.join().experience;
+        count(runs);
+        List<BadCut> cuts;
+        lock.lock();
+        try {
+            filed(experience)
+                    .addAll(IncompleteRuns.complete(runs, latest.values()).stream()
+                            .filter(wanted)
+                            .toList());
+            cuts = experience.wrongCuts();
+            revision.incrementAndGet();
+        } finally {
+            lock.unlock();
+        }
+        BadCutNotifier.post(cuts, told, around.clock().instant());
+    }
+
+    /** Windows overlap, so only runs that ended after all those before are counted as new. */
+    private void count(List<Run> runs) {
+        List<Instant> ends =
+                runs.stream().map(Run::end).filter(Objects::nonNull).toList();
+        Instant counted = lastEnd.getAndAccumulate(
+                ends.stream().max(Instant::compareTo).orElse(Instant.EPOCH), (a, b) -> a.isAfter(b) ? a : b);
+        size.addAndGet((int) ends.stream().filter(counted::isBefore).count());
+        makeRoom.run();
+    }
+
+    /** Records a submission, without waiting. */
+    public void add(SubmissionRecord receipt) {
+        around.store().write(new SubmissionTable(around.source()).put(receipt));
+        learn(receipt);
+    }
+
+    /** Takes in a submission that is already stored. */
+    public void learn(SubmissionRecord receipt) {
+        if (!unfiled.offer(receipt)) {
+            around.log().accept("too many submissions of " + user + " are waiting for their history to load");
+        }
+    }
+
+    private UserHistory filed(UserHistory experience) {
+        for (SubmissionRecord receipt = unfiled.poll(); receipt != null; receipt = unfiled.poll()) {
+            experience.add(receipt);
+            if (latest.put(receipt.ticket(), receipt) == null) {
+                size.incrementAndGet();
+            }
+        }
+        return experience;
+    }
+
+    private Loaded load(Supplier<AccountingConfig> clusterAccounting) {
+        Deadline deadline = Deadline.after(STORE_WAIT);
+        RunTable runs = new RunTable(around.source());
+        CompletableFuture<List<SubmissionRecord>> receipts =
+                around.store().read(new SubmissionTable(around.source()).of(user, MOST_RECEIPTS));
+        Optional<List<Run>> stored = deadline.await(around.store().read(runs.of(user, RunTable.MOST_PER_USER)));
+        List<SubmissionRecord> newestFirst = deadline.await(receipts).orElse(List.of());
+        List<Run> known = stored.orElse(List.of());
+        size.addAndGet(newestFirst.size());
+        count(known);
+        AccountingConfig accounting = clusterAccounting.get();
+        UserHistory experience = new UserHistory(accounting);
+        newestFirst.forEach(experience::add);
+        for (int i = Math.min(newestFirst.size(), LATEST_RECEIPTS) - 1; i >= 0; i--) {
+            latest.put(newestFirst.get(i).ticket(), newestFirst.get(i));
+        }
+        experience.addAll(IncompleteRuns.complete(known, newestFirst));
+        return new Loaded(experience, accounting, stored.isPresent());
+    }
+}

@@ -1,0 +1,181 @@
+package sadvise.daemon;
+
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import sadvise.bridge.HostOptions;
+import sadvise.bridge.HostReply;
+import sadvise.bridge.HostRequest;
+import sadvise.bridge.Responder;
+import sadvise.config.SiteConfig;
+import sadvise.config.StoreConfig;
+import sadvise.config.UserPaths;
+import sadvise.context.ClusterCache;
+import sadvise.context.SiteConfigWatcher;
+import sadvise.engine.FailureSummary;
+import sadvise.hook.SubmitHandler;
+import sadvise.hook.UserSessions;
+import sadvise.query.HostStatus;
+import sadvise.query.QueryContext;
+import sadvise.query.QueryJson;
+import sadvise.query.RunningHost;
+import sadvise.scheduler.slurm.Associations;
+import sadvise.scheduler.slurm.SlurmCommands;
+import sadvise.store.AuditJournal;
+import sadvise.store.Store;
+import sadvise.store.sql.SqliteFile;
+import sadvise.sync.EarlySacctRead;
+import sadvise.sync.HistorySync;
+import sadvise.sync.HostCounters;
+import sadvise.sync.HostServices;
+import sadvise.sync.SiteSync;
+import sadvise.system.BackgroundTasks;
+import sadvise.system.Deadline;
+import sadvise.system.UnixUser;
+
+/** The host's Java side: a site's service for all users, or one user's own, which enforces nothing. */
+public final class Daemon implements Responder, RunningHost {
+    private static final Duration QUERY_WAIT = Duration.ofSeconds(20);
+
+    private final boolean forSite;
+    private final HostServices around;
+    private final SiteConfigWatcher sites;
+    private final UserSessions clients;
+    private final SubmitHandler desk;
+    private final AuditJournal journal;
+    private final Instant started;
+    private final MaintenanceTasks upkeep;
+
+    /** A long-lived service, which has begun what it does unasked. */
+    public static Daemon start(
+            HostOptions options, Map<String, String> environment, Clock clock, Consumer<String> log) {
+        Daemon service = new Daemon(options, environment, clock, log, false);
+        if (service.forSite) {
+            service.upkeep.startForSite(service.clients, service.journal);
+        } else {
+            service.upkeep.startForOneUser(service);
+        }
+        return service;
+    }
+
+    /** A user's own service inside the command line, for where there is no plugin. */
+    public static Daemon forOneSubmission(Path siteConfig, Map<String, String> environment, Clock clock) {
+        return new Daemon(new HostOptions(false, siteConfig), environment, clock, unwanted -> {}, true);
+    }
+
+    private Daemon(
+            HostOptions options, Map<String, String> environment, Clock clock, Consumer<String> log, boolean brief) {
+        forSite = options.service();
+        started = clock.instant();
+        StoreConfig config =
+                forSite ? SiteConfig.whereabouts(options.siteConfig()).store() : null;
+        Path directory = config != null ? config.directory() : new UserPaths(environment).state();
+        HostCounters meter = new HostCounters();
+        // The login nodes of a site are one cluster, wherever each keeps its slurm.conf.
+        around = new HostServices(
+                new SlurmCommands(environment).observed(meter::ran),
+                new Store(config != null ? config.database() : new SqliteFile(directory), clock, log),
+                forSite ? "" : HistorySync.sourceOf(environment),
+                new BackgroundTasks(log),
+                clock,
+                log,
+                meter,
+                brief);
+        EarlySacctRead headStart = forSite || brief
+                ? EarlySacctRead.NONE
+                : EarlySacctRead.begin(directory, System.getProperty("user.name"), around);
+        around.store().openSoon();
+        sites = new SiteConfigWatcher(options.siteConfig(), around);
+        ClusterCache clusters = new ClusterCache(around);
+        clients = new UserSessions(around, sites::current, clusters, headStart, UserSessions.MOST_RUNS);
+        journal = new AuditJournal(directory, around);
+        desk = new SubmitHandler(around, sites, clusters, clients, journal, forSite);
+        upkeep = new MaintenanceTasks(around, sites, clusters);
+    }
+
+    @Override
+    public HostReply answer(long uid, HostRequest call) {
+        try {
+            if (call instanceof HostRequest.Submit submit) {
+                long start = System.nanoTime();
+                HostReply reply = desk.answer(uid, submit);
+                around.meter().answered(reply, Duration.ofNanos(System.nanoTime() - start), submit.patience());
+                return reply;
+            }
+            Optional<UnixUser> account = Deadline.after(QUERY_WAIT).await(clients.account(uid));
+            if (call instanceof HostRequest.Query query) {
+                return new HostReply.Answer(account.map(known -> QueryJson.answer(query.text(), visit(uid, known)))
+                        .orElseGet(() -> QueryJson.refusal("the service cannot look up uid " + uid)));
+            }
+            account.ifPresent(known -> clients.of(known.name())
+                    .settle((HostRequest.Outcome) call, around.clock().instant()));
+            return new HostReply.Answer("");
+        } catch (RuntimeException | StackOverflowError e) {
+            around.meter().faults.increment();
+            around.log().accept("a call failed: " + FailureSummary.describe(e));
+            return call instanceof HostRequest.Submit
+                    ? HostReply.Verdict.SILENT
+                    : new HostReply.Answer(QueryJson.refusal("the service failed; its log says where"));
+        }
+    }
+
+    @Override
+    public void close() {
+        around.background().close();
+        upkeep.saveStatus();
+        around.store().close();
+    }
+
+    private QueryContext visit(long uid, UnixUser account) {
+        SiteConfig site = sites.current();
+        boolean admin = forSite
+                && (uid == 0
+                        || account.name().equals(System.getProperty("user.name"))
+                        || site.isAdmin(Associations.NONE.toUser(account.name(), account.groups())));
+        return new QueryContext(account.name(), admin, around.store(), around.source(), site, around.clock(), this);
+    }
+
+    @Override
+    public HostStatus status() {
+        HostCounters meter = around.meter();
+        Store store = around.store();
+        sites.current();
+        // A site's accounting may have been read by another login node.
+        Instant synced = forSite
+                ? SiteSync.mark(around, Duration.ofSeconds(1))
+                        .flatMap(time -> time)
+                        .orElse(null)
+                : meter.synced.get();
+        return new HostStatus(
+                Objects.requireNonNullElse(Daemon.class.getPackage().getImplementationVersion(), "(unpackaged)"),
+                forSite,
+                started,
+                around.clock().instant(),
+                synced,
+                meter.jobsHidden.get(),
+                store.describe(),
+                store.checkSilence() ? "no answer for " + store.busyFor().toSeconds() + " s" : store.problem(),
+                store.unwritten(),
+                sites.problems(),
+                clients.dossiers().size(),
+                meter.submissions.sum(),
+                meter.advised.sum(),
+                meter.changed.sum(),
+                meter.refused.sum(),
+                meter.late.sum(),
+                meter.faults.sum(),
+                meter.sacctCalls.sum(),
+                meter.latency(),
+                meter.latencySum());
+    }
+
+    @Override
+    public void forget(String user) {
+        clients.forget(user);
+    }
+}

@@ -1,0 +1,97 @@
+package sadvise.daemon;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import sadvise.cluster.Cluster;
+import sadvise.context.ClusterCache;
+import sadvise.context.SiteConfigWatcher;
+import sadvise.hook.UserSessions;
+import sadvise.query.HostQueries;
+import sadvise.query.QueryJson;
+import sadvise.query.RunningHost;
+import sadvise.store.AuditJournal;
+import sadvise.store.KeyValueTable;
+import sadvise.store.Retention;
+import sadvise.sync.HostServices;
+import sadvise.sync.SiteSync;
+import sadvise.system.BackgroundTasks;
+import sadvise.system.Deadline;
+
+/** What a long-lived host does unasked: it reads the cluster and accounting, expires records, and warms up. */
+final class MaintenanceTasks {
+    private static final Duration SAVE_PAUSE = Duration.ofSeconds(3);
+    private static final Duration SPOOL_PAUSE = Duration.ofSeconds(5);
+    private static final Duration WATCH_PAUSE = Duration.ofSeconds(2);
+    private static final Duration CLUSTER_WAIT = Duration.ofSeconds(20);
+
+    private final HostServices around;
+    private final BackgroundTasks background;
+    private final SiteConfigWatcher sites;
+    private final ClusterCache clusters;
+    private volatile @Nullable RunningHost personal;
+    private volatile long savedCounts;
+
+    MaintenanceTasks(HostServices around, SiteConfigWatcher sites, ClusterCache clusters) {
+        this.around = around;
+        this.background = around.background();
+        this.sites = sites;
+        this.clusters = clusters;
+    }
+
+    void startForSite(UserSessions clients, AuditJournal journal) {
+        start(Duration.ofMinutes(5));
+        SiteSync sync = new SiteSync(around, clients);
+        background.repeat(Duration.ZERO, SiteSync.ROUND, "reading the site's accounting", () -> {
+            if (cluster().accounting().stored()) {
+                sync.round(sites.current());
+            }
+        });
+        background.repeat(SiteSync.ROUND, SiteSync.ROUND, "dropping idle users", clients::trim);
+        background.repeat(WATCH_PAUSE, WATCH_PAUSE, "watching the store", around.store()::checkSilence);
+        background.repeat(Duration.ZERO, SPOOL_PAUSE, "playing the spool", journal::replay);
+        background.run(Duration.ZERO, "warming up", () -> {
+            WarmUp.run(cluster(), around.clock().instant(), 300);
+            around.log().accept("ready");
+        });
+    }
+
+    void startForOneUser(RunningHost host) {
+        personal = host;
+        start(Duration.ofHours(1));
+        // After the first answer, and before a job can have died: its resubmission has little time to spare.
+        background.run(Duration.ofSeconds(1), "warming up", () -> {
+            WarmUp.run(cluster(), around.clock().instant(), 2);
+            saveStatus();
+        });
+        background.repeat(SAVE_PAUSE, SAVE_PAUSE, "saving the status", this::saveStatus);
+    }
+
+    /** The command line does not talk to a personal host, so that leaves its figures in the store. */
+    void saveStatus() {
+        RunningHost host = personal;
+        long counts =
+                around.meter().submissions.sum() + around.meter().sacctCalls.sum();
+        if (host != null && counts != savedCounts && around.store().problem().isEmpty()) {
+            savedCounts = counts;
+            around.store()
+                    .write(new KeyValueTable(around.source())
+                            .put(HostQueries.SAVED_STATUS, around.clock().instant(), QueryJson.toLine(host.status())));
+        }
+    }
+
+    private void start(Duration clusterPause) {
+        background.repeat(Duration.ZERO, clusterPause, "refreshing the cluster", this::cluster);
+        background.repeat(
+                Duration.ofMinutes(1),
+                Duration.ofDays(1),
+                "expiring records",
+                () -> around.store()
+                        .write(Retention.expire(
+                                around.clock().instant(),
+                                sites.current().store().retention())));
+    }
+
+    private Cluster cluster() {
+        return Deadline.after(CLUSTER_WAIT).await(clusters.get(sites.current())).orElse(Cluster.UNKNOWN);
+    }
+}

@@ -1,0 +1,54 @@
+package sadvise.doctor;
+
+/**
+ * What one check found.
+ *
+ * @param cure what to do about it; empty when nothing is wrong
+ */
+public record CheckResult(Part part, Grade grade, String text, String cure) {
+    /** The parts of an install, in the order in which they are reported. */
+    public enum Part {
+        SLURM,
+        PLUGSTACK,
+        PLUGIN,
+        JAVA,
+        CONFIG,
+        SOCKET,
+        STORE,
+        ACCOUNTING,
+        PRIVACY,
+        TRIAL
+    }
+
+    /** A note needs no action. With a warning advice is poorer or at risk, and with a failure there is none. */
+    public enum Grade {
+        OK,
+        NOTE,
+        WARNING,
+        FAILURE
+    }
+
+    static CheckResult ok(Part part, String text) {
+        return new CheckResult(part, Grade.OK, text, "");
+    }
+
+    static CheckResult note(Part part, String text) {
+        return new CheckResult(part, Grade.NOTE, text, "");
+    }
+
+    static CheckResult warning(Part part, String text, String cure) {
+        return new CheckResult(part, Grade.WARNING, text, cure);
+    }
+
+    static CheckResult failure(Part part, String text, String cure) {
+        return new CheckResult(part, Grade.FAILURE, text, cure);
+    }
+
+    static CheckResult failure(Part part, Exception cause, String cure) {
+        return failure(part, String.valueOf(cause.getMessage()), cure);
+    }
+
+    public boolean needsAction() {
+        return grade == Grade.WARNING || grade == Grade.FAILURE;
+    }
+}

@@ -1,0 +1,42 @@
+package sadvise.engine;
+
+import java.util.List;
+import sadvise.history.JobSize;
+import sadvise.job.Change;
+import sadvise.rule.Finding;
+import sadvise.rule.JobOnCluster;
+import sadvise.rule.Severity;
+
+/** The findings on one request: the costliest first, with suggestions that can all be followed together. */
+public record Advice(JobOnCluster situation, List<Finding> findings) {
+    public Advice {
+        findings = List.copyOf(findings);
+    }
+
+    /** Every suggested option, once. */
+    public List<Change> changes() {
+        return changesOf(findings);
+    }
+
+    public static List<Change> changesOf(List<Finding> findings) {
+        return findings.stream()
+                .flatMap(finding -> finding.suggest().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** The figures that following all of the advice would change. */
+    public JobSize advised() {
+        return effectOf(changes());
+    }
+
+    /** The figures that some changes would give the request, where they differ from its own. */
+    public JobSize effectOf(List<Change> changes) {
+        return JobSize.of(situation.with(changes).demand()).changedFrom(JobSize.of(situation.demand()));
+    }
+
+    /** Whether anything is more than a note. */
+    public boolean warns() {
+        return findings.stream().anyMatch(finding -> finding.severity() != Severity.NOTE);
+    }
+}

@@ -1,0 +1,41 @@
+package sadvise.engine;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import sadvise.policy.Ruling;
+import sadvise.rule.Finding;
+import sadvise.rule.Severity;
+
+/** Rulings as findings, so that {@code check} can say what a site's limits would do. */
+public final class LimitFindings {
+    public static final String NAME = "site-limit";
+
+    private LimitFindings() {}
+
+    /** They suggest nothing themselves, as a limit's value need not agree with the advice; the message gives it. */
+    public static List<Finding> of(List<Ruling> rulings) {
+        return rulings.stream()
+                .filter(ruling -> ruling.result() != Ruling.Result.WAIVED && ruling.result() != Ruling.Result.JUSTIFIED)
+                .map(ruling -> {
+                    String effect = switch (ruling.result()) {
+                        case CAPPED -> "would lower it";
+                        case NEEDS_REASON -> "would ask for a reason";
+                        case REFUSED -> "would refuse it";
+                        default -> "warns of it";
+                    };
+                    String passing = ruling.passing().stream()
+                            .map(change -> change.option().toString())
+                            .collect(Collectors.joining(" "));
+                    String message = ruling.summary() + "; the site's limit \""
+                            + ruling.limit().name() + "\" " + effect
+                            + (passing.isEmpty() ? "" : ", and " + passing + " passes");
+                    return Finding.of(
+                            NAME,
+                            ruling.result().stops() ? Severity.ERROR : Severity.WARNING,
+                            ruling.excesses().get(0).topic(),
+                            message,
+                            1);
+                })
+                .toList();
+    }
+}

@@ -1,0 +1,91 @@
+package sadvise.engine;
+
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sadvise.estimate.Resource;
+import sadvise.estimate.SimilarRuns;
+import sadvise.estimate.UserHistory;
+import sadvise.history.JobSize;
+import sadvise.history.Run;
+import sadvise.history.RunState;
+import sadvise.job.Memory;
+import sadvise.policy.LimitCondition;
+import sadvise.policy.LimitInputs;
+import sadvise.policy.Policy;
+import sadvise.rule.Finding;
+import sadvise.rule.JobOnCluster;
+
+/** Gathers what a site's limits judge. */
+public final class LimitInputsLoader {
+    /** A ratio is held against a user only with this many completed runs behind it. A heterogeneous job is one. */
+    private static final int RUNS_FOR_A_RATIO = 3;
+
+    /** Shorter runs are mostly start-up, and say nothing of how many CPUs the work keeps busy. */
+    private static final Duration SHORTEST_FOR_CPUS = Duration.ofSeconds(10);
+
+    private LimitInputsLoader() {}
+
+    /**
+     * The facts of one job.
+     *
+     * @param findings under the site's own settings; asked for only when a limit names rules
+     */
+    public static LimitInputs of(
+            Policy policy, JobOnCluster job, UserHistory experience, Supplier<List<Finding>> findings) {
+        boolean namesRules = policy.limits().stream()
+                .flatMap(limit -> limit.bounds().stream())
+                .anyMatch(LimitCondition.Findings.class::isInstance);
+        SimilarRuns similar = experience.similarTo(job.submission(), job.demand());
+        List<Run> runs = similar.recent();
+        JobSize floor = new JobSize(memory(experience, similar, job, runs), time(similar, runs), cpus(runs));
+        boolean firm = similar.isNamed()
+                && runs.stream()
+                                .filter(run -> run.state() == RunState.COMPLETED)
+                                .map(Run::wholeId)
+                                .distinct()
+                                .count()
+                        >= RUNS_FOR_A_RATIO;
+        // A peak that the estimator does not trust, or a kill since, shows only that the need is no less.
+        JobSize measured = new JobSize(
+                similar.largestNeed(Resource.MEMORY) > 0 && similar.kill(Resource.MEMORY) == null
+                        ? floor.memoryPerNode()
+                        : null,
+                similar.kill(Resource.TIME) == null ? floor.time() : null,
+                floor.cpus());
+        return new LimitInputs(job, namesRules ? findings.get() : List.of(), firm ? measured : JobSize.NONE, floor);
+    }
+
+    private static @Nullable Memory memory(
+            UserHistory experience, SimilarRuns similar, JobOnCluster job, List<Run> runs) {
+        Stream<@Nullable Memory> known =
+                Stream.of(experience.memoryFloor(job.submission(), job.demand()), Memory.ofMib((long)
+                        similar.needForInputs(Resource.MEMORY)));
+        return Stream.concat(known, runs.stream().map(run -> run.usage().peakPerNode()))
+                .filter(peak -> peak != null && !peak.isZero())
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+    }
+
+    private static @Nullable Duration time(SimilarRuns similar, List<Run> runs) {
+        Stream<Duration> known = Stream.of(similar.largestNeed(Resource.TIME), similar.needForInputs(Resource.TIME))
+                .map(Resource::time);
+        return Stream.concat(known, runs.stream().map(Run::elapsed))
+                .filter(length -> length != null && !length.isZero())
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+    }
+
+    private static @Nullable Integer cpus(List<Run> runs) {
+        return runs.stream()
+                .filter(run -> run.elapsed() != null && run.elapsed().compareTo(SHORTEST_FOR_CPUS) >= 0)
+                .map(Run::busyCpus)
+                .filter(busy -> busy != null && busy > 0)
+                .map(busy -> (int) Math.ceil(busy))
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+    }
+}

@@ -1,0 +1,122 @@
+package sadvise.engine;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import sadvise.estimate.UserHistory;
+import sadvise.rule.Finding;
+import sadvise.rule.JobOnCluster;
+import sadvise.rule.Rule;
+import sadvise.rule.cluster.ClusterRuleInputs;
+import sadvise.rule.cluster.ClusterRules;
+import sadvise.rule.history.HistoryRuleInputs;
+import sadvise.rule.history.HistoryRules;
+import sadvise.rule.profile.ProfileRule;
+import sadvise.rule.script.ScriptMemo;
+import sadvise.rule.script.ScriptRuleInputs;
+import sadvise.rule.script.ScriptRules;
+import sadvise.script.submit.SbatchReading;
+
+/** Judges one request by every rule. */
+public final class RuleRunner {
+    private static final List<String> RULE_NAMES = Stream.concat(
+                    Stream.<List<? extends Rule<?>>>of(ClusterRules.ALL, HistoryRules.ALL, ScriptRules.ALL)
+                            .flatMap(List::stream)
+                            .map(Rule::name),
+                    Stream.of(ProfileRule.NAME, LimitFindings.NAME))
+            .toList();
+
+    private final Consumer<String> faults;
+    private final ScriptMemo submitted = new ScriptMemo();
+
+    /** Makes an advisor that reports a rule that throws, and goes on without it. */
+    public RuleRunner(Consumer<String> faults) {
+        this.faults = faults;
+    }
+
+    public static List<String> ruleNames() {
+        return RULE_NAMES;
+    }
+
+    /** The rules to mute where history could not be read: with none in sight, every job looks like a first run. */
+    public static Set<String> withoutHistory(Set<String> muted) {
+        return Stream.concat(muted.stream(), Stream.of("first-run-large", ProfileRule.NAME))
+                .collect(Collectors.toSet());
+    }
+
+    /** Advice on a request, from the cluster and the user's history. */
+    public Advice advise(JobOnCluster situation, UserHistory experience, Set<String> muted) {
+        return advise(situation, experience, muted, RuleInputs.NONE);
+    }
+
+    /** The same, with what the script and colleagues' profiles add. */
+    public Advice advise(JobOnCluster situation, UserHistory experience, Set<String> muted, RuleInputs papers) {
+        List<Finding> findings = new ArrayList<>();
+        SbatchReading script = papers.script();
+        if (script != null) {
+            findings.addAll(
+                    papers.accepted()
+                            ? submitted.findings(
+                                    ScriptRuleInputs.inHook(situation, script, papers.settings()), this::onScript)
+                            : onScript(ScriptRuleInputs.of(situation, script, papers.settings())));
+            findings.removeIf(finding -> muted.contains(finding.rule()));
+        }
+        try {
+            findings.addAll(
+                    muted.contains(ProfileRule.NAME)
+                            ? List.of()
+                            : ProfileRule.check(papers.profiles(), situation, experience));
+        } catch (RuntimeException e) {
+            report("rule " + ProfileRule.NAME, e);
+        }
+        run("history", HistoryRules::suiting, () -> HistoryRuleInputs.of(situation, experience), muted, findings);
+        if (!situation.cluster().nodes().isEmpty()
+                || !situation.cluster().partitions().isEmpty()) {
+            run(
+                    "cluster",
+                    fit -> ClusterRules.ALL,
+                    () -> ClusterRuleInputs.of(
+                            situation, experience.memoryFloor(situation.submission(), situation.demand())),
+                    muted,
+                    findings);
+        }
+        return new Advice(situation, FindingReconciler.reach(findings, situation.demand()));
+    }
+
+    private List<Finding> onScript(ScriptRuleInputs context) {
+        List<Finding> findings = new ArrayList<>();
+        run("script", any -> ScriptRules.ALL, () -> context, Set.of(), findings);
+        return findings;
+    }
+
+    private <C> void run(
+            String kind,
+            Function<C, List<Rule<C>>> rules,
+            Supplier<C> look,
+            Set<String> muted,
+            List<Finding> findings) {
+        C context;
+        try {
+            context = look.get();
+        } catch (RuntimeException e) {
+            report("the " + kind + " rules", e);
+            return;
+        }
+        for (Rule<C> rule : rules.apply(context)) {
+            try {
+                findings.addAll(muted.contains(rule.name()) ? List.of() : rule.check(context));
+            } catch (RuntimeException e) {
+                report("rule " + rule.name(), e);
+            }
+        }
+    }
+
+    private void report(String what, RuntimeException failure) {
+        faults.accept("skipped " + what + ": " + FailureSummary.describe(failure));
+    }
+}

@@ -1,0 +1,35 @@
+package sadvise.estimate.choice;
+
+import sadvise.job.Caution;
+
+/**
+ * What a level of caution means in numbers.
+ *
+ * @param margin the least factor between the largest need seen and a cut
+ * @param deepest the smallest share of the request that one cut goes down to
+ * @param killCost what a killed job costs, where a request that is saved in full is 1
+ * @param mostRisk the risk that no saving is worth
+ * @param fewestRuns the runs that a cut needs
+ * @param cpuHeadroom the factor between the busiest run and a cut of CPUs
+ */
+public record CautionParameters(
+        double margin, double deepest, double killCost, double mostRisk, int fewestRuns, double cpuHeadroom) {
+    private static final CautionParameters LOW = new CautionParameters(1.2, 0.05, 0.8, 0.35, 1, 1.25);
+    private static final CautionParameters NORMAL = new CautionParameters(1.25, 0.1, 1.3, 0.25, 1, 1.5);
+    private static final CautionParameters HIGH = new CautionParameters(1.5, 0.14, 4, 0.06, 3, 1.75);
+    private static final CautionParameters HIGHEST = new CautionParameters(2, 0.22, 10, 0.03, 5, 2);
+
+    public static CautionParameters of(Caution caution) {
+        return switch (caution) {
+            case LOW -> LOW;
+            case NORMAL -> NORMAL;
+            case HIGH -> HIGH;
+            case HIGHEST -> HIGHEST;
+        };
+    }
+
+    /** The same, with the most cautious margin. */
+    CautionParameters unproven() {
+        return new CautionParameters(HIGHEST.margin, deepest, killCost, mostRisk, fewestRuns, cpuHeadroom);
+    }
+}

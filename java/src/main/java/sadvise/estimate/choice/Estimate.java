@@ -1,0 +1,25 @@
+package sadvise.estimate.choice;
+
+import java.util.List;
+import java.util.function.Supplier;
+import sadvise.estimate.evidence.TrackRecord;
+
+/**
+ * A lower limit that a job is expected to keep within.
+ *
+ * @param amount a round value
+ * @param largest the most that the compared runs needed, or would at this input
+ * @param typical what they mostly needed
+ * @param scaled whether those two were scaled to the size of this job's input
+ * @param risk the chance that the job needs more than the amount
+ * @param steps each step from the runs to the amount
+ */
+public record Estimate(
+        double amount,
+        double largest,
+        double typical,
+        int runs,
+        boolean scaled,
+        double risk,
+        TrackRecord record,
+        Supplier<List<String>> steps) {}

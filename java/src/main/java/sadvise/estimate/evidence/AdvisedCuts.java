@@ -1,0 +1,113 @@
+package sadvise.estimate.evidence;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import sadvise.estimate.Resource;
+import sadvise.estimate.similar.TrackedRun;
+import sadvise.history.JobSize;
+import sadvise.history.Run;
+import sadvise.history.SubmissionRecord;
+
+/** The cuts that one family was advised, and those that went on to kill a job. */
+public final class AdvisedCuts {
+    private static final int KEPT = 50;
+
+    /** A request this close to an advised one follows it. */
+    private static final double SAME = 0.02;
+
+    private record Lost(Run.Key run, Resource resource) {}
+
+    private final List<SubmissionRecord> advised = new ArrayList<>(0);
+    private final Map<Lost, BadCut> wrong = new LinkedHashMap<>();
+    private long lastSuccessSubmitted = Long.MIN_VALUE;
+
+    public void add(SubmissionRecord receipt) {
+        advised.removeIf(known -> known.ticket().equals(receipt.ticket()));
+        if (lowers(Resource.MEMORY, receipt, receipt.advised()) || lowers(Resource.TIME, receipt, receipt.advised())) {
+            // Of a loop's like receipts the first is enough, and the rest would push other advice out.
+            if (advised.stream()
+                    .noneMatch(known -> known.asked().equals(receipt.asked())
+                            && known.advised().equals(receipt.advised()))) {
+                advised.add(receipt);
+            }
+            if (advised.size() > KEPT) {
+                advised.remove(0);
+            }
+        }
+    }
+
+    public void judge(TrackedRun entry) {
+        if (entry.succeeded()) {
+            lastSuccessSubmitted = Math.max(lastSuccessSubmitted, entry.ask.at());
+        }
+        for (Resource resource : Resource.ALL) {
+            BadCut cut = resource.killed(entry.run) ? blame(entry, resource) : null;
+            if (cut != null) {
+                wrong.put(new Lost(entry.run.key(), resource), cut);
+            }
+        }
+    }
+
+    public Collection<BadCut> wrong() {
+        return wrong.values();
+    }
+
+    /** The latest wrong cut, unless a job submitted since has succeeded. */
+    public @Nullable BadCut unanswered(Resource resource) {
+        BadCut latest = null;
+        for (BadCut cut : wrong.values()) {
+            if (cut.resource() == resource && cut.ended().getEpochSecond() > lastSuccessSubmitted) {
+                latest = cut;
+            }
+        }
+        return latest;
+    }
+
+    /** The highest cut that has killed a job, or 0. */
+    public double highestFatal(Resource resource) {
+        double highest = 0;
+        for (BadCut cut : wrong.values()) {
+            highest = cut.resource() == resource ? Math.max(highest, cut.cutTo()) : highest;
+        }
+        return highest;
+    }
+
+    private @Nullable BadCut blame(TrackedRun entry, Resource resource) {
+        SubmissionRecord own = entry.receipt;
+        double limit = entry.ask.amount(resource);
+        boolean applied = own != null && lowers(resource, own, own.applied());
+        SubmissionRecord source = applied ? own : adviceOf(resource, limit, entry.ask.at());
+        if (source == null) {
+            return null;
+        }
+        return new BadCut(
+                (own == null ? source : own).ticket(),
+                entry.run.id(),
+                Instant.ofEpochSecond(entry.ended()),
+                resource,
+                applied,
+                applied ? resource.of(source.applied()) : limit,
+                resource.of(source.asked()));
+    }
+
+    private @Nullable SubmissionRecord adviceOf(Resource resource, double amount, long before) {
+        for (int i = advised.size() - 1; i >= 0; i--) {
+            SubmissionRecord receipt = advised.get(i);
+            if (receipt.at().getEpochSecond() <= before
+                    && lowers(resource, receipt, receipt.advised())
+                    && Math.abs(resource.of(receipt.advised()) - amount) <= SAME * amount) {
+                return receipt;
+            }
+        }
+        return null;
+    }
+
+    private static boolean lowers(Resource resource, SubmissionRecord receipt, JobSize to) {
+        return resource.of(to) > 0 && resource.of(to) < resource.of(receipt.asked());
+    }
+}

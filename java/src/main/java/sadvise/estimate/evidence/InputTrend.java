@@ -1,0 +1,108 @@
+package sadvise.estimate.evidence;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import sadvise.estimate.Resource;
+import sadvise.estimate.similar.RequestedSize;
+import sadvise.estimate.similar.TrackedRun;
+
+/** How a family's need has gone with the size of its inputs. */
+public final class InputTrend {
+    /** Inputs below this are settings, not data. */
+    public static final double SMALLEST_MIB = 1;
+
+    /** An input this many times the largest seen is new ground. */
+    private static final double WELL_BEYOND = 1.5;
+
+    private static final int KEPT = 40;
+    private static final int FEWEST_POINTS = 3;
+    private static final double NARROWEST_RANGE = 1.5;
+    private static final double LEAST_CORRELATION = 0.9;
+
+    /**
+     * The runs' needs, each moved along the trend to one size of input.
+     *
+     * @param largest the most of them
+     * @param slope need per MiB of input
+     */
+    public record Scaled(int runs, double largest, double typical, double slope) {}
+
+    private final Resource resource;
+    private final List<TrackedRun> points = new ArrayList<>(0);
+
+    InputTrend(Resource resource) {
+        this.resource = resource;
+    }
+
+    void add(TrackedRun entry) {
+        // The tasks of an array share one list of inputs, but each reads its own part.
+        if (entry.ask.knowsInputs()
+                && entry.reading(resource).telling()
+                && !resource.killed(entry.run)
+                && entry.run.arrayId() == null) {
+            points.add(entry);
+            if (points.size() > KEPT) {
+                points.remove(0);
+            }
+        }
+    }
+
+    void remove(TrackedRun entry) {
+        points.remove(entry);
+    }
+
+    public boolean isWellBeyond(RequestedSize ask) {
+        return !points.isEmpty()
+                && ask.inputs() > SMALLEST_MIB
+                && points.stream().allMatch(point -> ask.inputs() > WELL_BEYOND * point.ask.inputs());
+    }
+
+    /** The need at a request's input, or null when need has not followed input. */
+    public @Nullable Scaled at(RequestedSize ask) {
+        if (!ask.knowsInputs() || points.size() < FEWEST_POINTS) {
+            return null;
+        }
+        double slope = slope();
+        if (slope <= 0) {
+            return null;
+        }
+        double least = points.stream().mapToDouble(this::need).min().orElse(0);
+        double smallest =
+                points.stream().mapToDouble(point -> point.ask.inputs()).min().orElse(0);
+        // Nothing shows how need falls below the smallest input seen.
+        double input = Math.max(ask.inputs(), smallest);
+        double largest = least;
+        double sum = 0;
+        for (TrackedRun point : points) {
+            double moved = Math.max(least, need(point) + slope * (input - point.ask.inputs()));
+            largest = Math.max(largest, point.ask.inputs() <= input ? Math.max(moved, need(point)) : moved);
+            sum += moved;
+        }
+        return new Scaled(points.size(), largest, sum / points.size(), slope);
+    }
+
+    /** The least-squares slope, or 0 unless both input and need have varied, and together. */
+    private double slope() {
+        var inputs = points.stream().mapToDouble(point -> point.ask.inputs()).summaryStatistics();
+        var needs = points.stream().mapToDouble(this::need).summaryStatistics();
+        if (inputs.getMax() <= NARROWEST_RANGE * inputs.getMin() || needs.getMax() < NARROWEST_RANGE * needs.getMin()) {
+            return 0;
+        }
+        double together = 0;
+        double inputSquares = 0;
+        double needSquares = 0;
+        for (TrackedRun point : points) {
+            double input = point.ask.inputs() - inputs.getAverage();
+            double need = need(point) - needs.getAverage();
+            together += input * need;
+            inputSquares += input * input;
+            needSquares += need * need;
+        }
+        return together >= LEAST_CORRELATION * Math.sqrt(inputSquares * needSquares) ? together / inputSquares : 0;
+    }
+
+    private double need(TrackedRun point) {
+        return point.reading(resource).amount();
+    }
+}

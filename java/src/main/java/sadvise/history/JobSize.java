@@ -1,0 +1,27 @@
+package sadvise.history;
+
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import sadvise.cluster.EffectiveRequest;
+import sadvise.job.Memory;
+
+/** The three figures that advice moves. Null means not set, or not advised. */
+public record JobSize(
+        @Nullable Memory memoryPerNode,
+        @Nullable Duration time,
+        @Nullable Integer cpus) {
+    public static final JobSize NONE = new JobSize(null, null, null);
+
+    public static JobSize of(EffectiveRequest demand) {
+        return new JobSize(demand.memoryPerNode(), demand.time(), demand.cpus());
+    }
+
+    /** The figures that differ from earlier ones. */
+    public JobSize changedFrom(JobSize before) {
+        return new JobSize(
+                Objects.equals(memoryPerNode, before.memoryPerNode) ? null : memoryPerNode,
+                Objects.equals(time, before.time) ? null : time,
+                Objects.equals(cpus, before.cpus) ? null : cpus);
+    }
+}

@@ -1,0 +1,28 @@
+package sadvise.history;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import sadvise.job.CommandSignature;
+import sadvise.job.Memory;
+
+/**
+ * sadvise's own record of a submission, which accounting cannot rebuild.
+ *
+ * @param ticket a unique id of this record
+ * @param asked what the user's request comes to, defaults included
+ * @param advised the figures that advice changed
+ * @param applied the figures that sadvise itself set on the job
+ * @param jobId empty unless the submitting command reported it; SPANK never sees it
+ */
+public record SubmissionRecord(
+        String ticket,
+        String user,
+        Instant at,
+        String name,
+        CommandSignature signature,
+        String bodyDigest,
+        @Nullable Memory inputs,
+        JobSize asked,
+        JobSize advised,
+        JobSize applied,
+        String jobId) {}

@@ -1,0 +1,76 @@
+package sadvise.hook;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import sadvise.engine.Decision;
+import sadvise.job.Submission;
+import sadvise.policy.AuditEvent;
+import sadvise.policy.Limit;
+import sadvise.policy.LimitCondition;
+import sadvise.policy.LimitOverride;
+import sadvise.policy.Policy;
+import sadvise.policy.Ruling;
+import sadvise.render.text.AdviceText;
+import sadvise.store.AuditJournal;
+
+/** Writes down what limits did to a submission. */
+public final class AuditEvents {
+    private static final int LONGEST_TEXT = Policy.LONGEST_REASON;
+
+    private AuditEvents() {}
+
+    /**
+     * The records of one judgement.
+     *
+     * @param shown whether the user saw the warnings; only then do they count
+     */
+    public static AuditJournal.Entry of(Decision judgement, String reason, boolean shown) {
+        Submission submission = judgement.advice().situation().submission();
+        String user = submission.user().name();
+        Instant at = submission.at();
+        List<AuditEvent> events = new ArrayList<>();
+        List<LimitOverride> waivers = new ArrayList<>();
+        for (Ruling ruling : judgement.rulings()) {
+            Limit limit = ruling.limit();
+            if (ruling.result().stops() != judgement.stops()
+                    || (ruling.result() == Ruling.Result.WARNED && !shown && !ruling.isUnenforced())) {
+                continue;
+            }
+            AuditEvent.Kind kind = switch (ruling.result()) {
+                case WARNED -> ruling.isUnenforced() ? AuditEvent.Kind.UNENFORCED : AuditEvent.Kind.WARNED;
+                case CAPPED -> AuditEvent.Kind.CAPPED;
+                case JUSTIFIED, WAIVED -> AuditEvent.Kind.OVERRIDDEN;
+                case NEEDS_REASON, REFUSED -> AuditEvent.Kind.REFUSED;
+            };
+            String detail = ruling.summary()
+                    + (kind == AuditEvent.Kind.CAPPED ? "; set " + AdviceText.options(ruling.passing()) : "");
+            String why = ruling.result() == Ruling.Result.JUSTIFIED
+                    ? bounded(reason)
+                    : ruling.result() == Ruling.Result.WAIVED ? ruling.note() : "";
+            events.add(new AuditEvent(
+                    at, user, kind, limit.name(), bounded(submission.request().name()), detail, why));
+            if (ruling.result() == Ruling.Result.JUSTIFIED) {
+                waivers.add(new LimitOverride(
+                        user,
+                        limit.name(),
+                        judgement.family(),
+                        bounded(submission.request().name()),
+                        ruling.excesses().stream()
+                                .map(LimitCondition.Excess::asked)
+                                .filter(Objects::nonNull)
+                                .toList(),
+                        why,
+                        "",
+                        at,
+                        at.plus(limit.overrideFor())));
+            }
+        }
+        return new AuditJournal.Entry(events, waivers);
+    }
+
+    static String bounded(String text) {
+        return text.length() <= LONGEST_TEXT ? text : text.substring(0, LONGEST_TEXT);
+    }
+}

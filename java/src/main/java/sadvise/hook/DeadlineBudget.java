@@ -1,0 +1,41 @@
+package sadvise.hook;
+
+import java.time.Duration;
+import sadvise.system.Deadline;
+
+/**
+ * How one round's patience is shared out. Each wait ends early enough to leave time for the steps after it, so that
+ * one thing that hangs costs only what it would have told.
+ *
+ * @param accounting for newer accounting, on a host that has read the user's before
+ * @param knowledge for the user's groups and accounts, the cluster, and their history
+ * @param records for reading a user's standing under the limits, and then writing what the limits did
+ * @param due when the shim gives up
+ */
+record DeadlineBudget(Deadline accounting, Deadline knowledge, Deadline records, Deadline due) {
+    private static final Duration LONGEST_FOR_ACCOUNTING = Duration.ofMillis(250);
+
+    /** Only a host that is starting is given more patience than this, and it has its classes still to load. */
+    private static final Duration COLD_PATIENCE = Duration.ofMillis(500);
+
+    private static final Duration AFTER_COLD_KNOWLEDGE = Duration.ofMillis(200);
+    private static final Duration AFTER_ACCOUNTING = Duration.ofMillis(47);
+    private static final Duration AFTER_KNOWLEDGE_UNDER_LIMITS = Duration.ofMillis(40);
+    private static final Duration AFTER_KNOWLEDGE = Duration.ofMillis(12);
+    private static final Duration AFTER_RECORDS = Duration.ofMillis(6);
+
+    static DeadlineBudget of(Deadline due, boolean underLimits) {
+        boolean cold = due.nanosLeft() > COLD_PATIENCE.toNanos();
+        Duration afterWarmKnowledge = underLimits ? AFTER_KNOWLEDGE_UNDER_LIMITS : AFTER_KNOWLEDGE;
+        return new DeadlineBudget(
+                due.less(cold ? AFTER_COLD_KNOWLEDGE : AFTER_ACCOUNTING),
+                due.less(cold ? AFTER_COLD_KNOWLEDGE : afterWarmKnowledge),
+                due.less(AFTER_RECORDS),
+                due);
+    }
+
+    /** The end of a wait for newer accounting that starts now. */
+    Deadline refresh() {
+        return accounting.within(LONGEST_FOR_ACCOUNTING);
+    }
+}

@@ -1,0 +1,62 @@
+package sadvise.hook;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import sadvise.engine.Decision;
+import sadvise.notify.Notifier;
+import sadvise.rule.Finding;
+import sadvise.settings.Preferences;
+import sadvise.settings.Setting;
+import sadvise.sync.UserSync;
+import sadvise.system.BackgroundTasks;
+import sadvise.system.Deadline;
+
+/** Brings in accounting that could change a submission's advice: before the verdict if there is time, or else after. */
+record LateAdvice(UserSession client, Judge judge) {
+    private static final Duration LATE_WAIT = Duration.ofMinutes(1);
+
+    /** Reads newer accounting where it is wanted. Gives the read if it is still to finish. */
+    Optional<CompletableFuture<Boolean>> before(DeadlineBudget time, boolean siteIsRead) {
+        if (!judge.cluster().accounting().stored()) {
+            return Optional.empty();
+        }
+        UserSync refresher = client.refresher();
+        Optional<UserSync.Refresh> first = refresher.unread();
+        if (first.isPresent()) {
+            return first.get().unlessDoneBy(time.knowledge());
+        }
+        Preferences preferences = judge.preferences();
+        boolean watched =
+                Notifier.mayShow(judge.intake(), preferences) || judge.mode(preferences) == Setting.Mode.APPLY;
+        boolean awaited = client.dossier()
+                .consult(time.knowledge(), experience -> experience.awaitsEnd(judge.submission()))
+                .orElse(false);
+        if (!awaited && !refresher.isStale(siteIsRead)) {
+            return Optional.empty();
+        }
+        boolean waits = watched && awaited;
+        return refresher
+                .request(waits)
+                .flatMap(refresh -> waits ? refresh.unlessDoneBy(time.refresh()) : Optional.of(refresh.done()));
+    }
+
+    /** Judges once more when accounting has arrived, and files what is new. */
+    void after(CompletableFuture<?> arrival, Decision then, Notifier messenger, BackgroundTasks background) {
+        if (then.mode() == Setting.Mode.OFF || !client.claimSecondLook(then.family())) {
+            return;
+        }
+        background.once(arrival, "late advice", () -> {
+            client.releaseSecondLook(then.family());
+            client.dossier()
+                    .consult(Deadline.after(LATE_WAIT), judge.withoutLimits()::judge)
+                    .filter(now -> !rulesOf(then).containsAll(rulesOf(now)))
+                    .ifPresent(now -> messenger.tellLate(then, now));
+        });
+    }
+
+    private static List<String> rulesOf(Decision judgement) {
+        return judgement.advice().findings().stream().map(Finding::rule).toList();
+    }
+}

@@ -1,0 +1,123 @@
+package sadvise.hook;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import sadvise.bridge.HostRequest;
+import sadvise.cluster.AccountingConfig;
+import sadvise.config.SiteConfig;
+import sadvise.context.RefreshingValue;
+import sadvise.context.UserHistoryCache;
+import sadvise.history.JobSize;
+import sadvise.history.SubmissionRecord;
+import sadvise.scheduler.slurm.Associations;
+import sadvise.sync.EarlySacctRead;
+import sadvise.sync.HostServices;
+import sadvise.sync.RateLimiter;
+import sadvise.sync.UserSync;
+import sadvise.system.Recent;
+
+/** One user of the host, with all that is kept in memory for them. */
+public final class UserSession {
+    private static final int OPEN_TICKETS = 64;
+    private static final int MOST_LATE = 32;
+    private static final Duration ASSOCIATIONS_LIFE = Duration.ofMinutes(10);
+
+    private final UserHistoryCache dossier;
+    private final UserSync refresher;
+    private final Supplier<CompletableFuture<Associations>> readAssociations;
+    private final Map<String, Ticket> tickets = new Recent<>(OPEN_TICKETS);
+    private final Set<String> late = new HashSet<>();
+    private @Nullable RefreshingValue<Associations> associations;
+    private volatile @Nullable Precedent precedent;
+
+    /**
+     * A submission of which more may be heard.
+     *
+     * @param offered what a yes would change; null unless the user is being asked
+     */
+    record Ticket(SubmissionRecord receipt, @Nullable JobSize offered) {}
+
+    UserSession(
+            String name,
+            HostServices around,
+            Supplier<SiteConfig> site,
+            Supplier<AccountingConfig> accounting,
+            RateLimiter shared,
+            EarlySacctRead headStart,
+            Runnable makeRoom) {
+        this.dossier = new UserHistoryCache(name, around, accounting, makeRoom);
+        this.refresher = new UserSync(dossier, around, site, shared, headStart);
+        this.readAssociations = () ->
+                around.background().start("reading a user's accounts", () -> Associations.fetch(around.slurm(), name));
+    }
+
+    UserHistoryCache dossier() {
+        return dossier;
+    }
+
+    UserSync refresher() {
+        return refresher;
+    }
+
+    synchronized CompletableFuture<Associations> associations() {
+        associations = associations != null ? associations : new RefreshingValue<>(ASSOCIATIONS_LIFE, readAssociations);
+        return associations.get();
+    }
+
+    @Nullable
+    Precedent precedent() {
+        return precedent;
+    }
+
+    void setPrecedent(Precedent latest) {
+        precedent = latest;
+    }
+
+    /** Records a submission; one that waits for an answer is recorded when that comes, as it may be cancelled. */
+    synchronized void open(Ticket ticket) {
+        tickets.put(ticket.receipt.ticket(), ticket);
+        if (ticket.offered == null) {
+            dossier.add(ticket.receipt);
+        }
+    }
+
+    public synchronized void settle(HostRequest.Outcome outcome, Instant now) {
+        Ticket ticket = tickets.remove(outcome.ticket());
+        if (ticket == null || outcome.choice() == HostRequest.Choice.CANCEL) {
+            return;
+        }
+        SubmissionRecord was = ticket.receipt;
+        JobSize applied =
+                ticket.offered != null && outcome.choice() == HostRequest.Choice.APPLY ? ticket.offered : was.applied();
+        String jobId = outcome.jobId().matches("\\d{1,20}") ? outcome.jobId() : was.jobId();
+        open(new Ticket(
+                new SubmissionRecord(
+                        was.ticket(),
+                        was.user(),
+                        ticket.offered != null ? now : was.at(),
+                        was.name(),
+                        was.signature(),
+                        was.bodyDigest(),
+                        was.inputs(),
+                        was.asked(),
+                        was.advised(),
+                        applied,
+                        jobId),
+                null));
+    }
+
+    /** Claims the one second look that a kind of job gets when late accounting arrives. */
+    synchronized boolean claimSecondLook(String family) {
+        return late.size() < MOST_LATE && late.add(family);
+    }
+
+    synchronized void releaseSecondLook(String family) {
+        late.remove(family);
+    }
+}

@@ -1,0 +1,82 @@
+package sadvise.notify;
+
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import sadvise.store.InboxTable;
+import sadvise.store.NoticeTable;
+import sadvise.sync.HostServices;
+import sadvise.system.Deadline;
+import sadvise.system.Recent;
+
+/** What one user has been told, on a terminal or in their inbox. */
+public final class NoticeLog {
+    private static final int MOST_NOTICES = 2_000;
+
+    private final String user;
+    private final HostServices around;
+    private final CompletableFuture<Map<String, NoticeTable.Notice>> notices;
+
+    public NoticeLog(String user, HostServices around) {
+        this.user = user;
+        this.around = around;
+        this.notices = around.store()
+                .read(new NoticeTable(user).newest(MOST_NOTICES))
+                .exceptionally(failure -> List.of())
+                .thenApply(NoticeLog::bySubject);
+    }
+
+    Instant now() {
+        return around.clock().instant();
+    }
+
+    /** Notes that a subject has come up, and says whether this is the first time. */
+    boolean isNew(String subject, Deadline deadline) {
+        return notice(subject, deadline, again -> false).isEmpty();
+    }
+
+    /**
+     * Notes that a subject has come up, and gives what was known of it before.
+     *
+     * @param counts whether, given that earlier notice, it is shown this time
+     */
+    Optional<NoticeTable.Notice> notice(String subject, Deadline deadline, Predicate<NoticeTable.Notice> counts) {
+        Map<String, NoticeTable.Notice> known = deadline.await(notices).orElseGet(HashMap::new);
+        synchronized (this) {
+            NoticeTable.Notice before = known.get(subject);
+            NoticeTable.Notice now = new NoticeTable.Notice(
+                    subject, now(), before == null ? 1 : before.times() + (counts.test(before) ? 1 : 0));
+            known.put(subject, now);
+            // A loop's notice is stored once a minute, which is all that a restarted host needs.
+            if (before == null
+                    || before.times() != now.times()
+                    || before.at().getEpochSecond() / 60 != now.at().getEpochSecond() / 60) {
+                around.store().write(new NoticeTable(user).put(now));
+            }
+            return Optional.ofNullable(before);
+        }
+    }
+
+    /** Puts a text in the inbox, unless it is empty. */
+    void post(String subject, String text) {
+        if (!text.isEmpty()) {
+            around.store().writeSoon(new InboxTable(user).add(subject, now(), text));
+        }
+    }
+
+    void withdraw(String subject) {
+        around.store().write(new InboxTable(user).withdraw(subject));
+    }
+
+    private static Map<String, NoticeTable.Notice> bySubject(List<NoticeTable.Notice> newestFirst) {
+        Map<String, NoticeTable.Notice> known = new Recent<>(MOST_NOTICES);
+        for (int i = newestFirst.size() - 1; i >= 0; i--) {
+            known.put(newestFirst.get(i).subject(), newestFirst.get(i));
+        }
+        return known;
+    }
+}

@@ -1,0 +1,5 @@
+/** Tells users of decisions, on a terminal or in their inbox. */
+@NullMarked
+package sadvise.notify;
+
+import org.jspecify.annotations.NullMarked;

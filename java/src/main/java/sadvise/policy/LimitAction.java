@@ -1,0 +1,15 @@
+package sadvise.policy;
+
+import java.util.Locale;
+
+/** What a limit does to a job that passes it, from the mildest to the strictest. */
+public enum LimitAction {
+    WARN,
+    CAP,
+    JUSTIFY,
+    REFUSE;
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

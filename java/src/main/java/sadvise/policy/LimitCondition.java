@@ -1,0 +1,94 @@
+package sadvise.policy;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import sadvise.history.JobSize;
+import sadvise.job.Change;
+import sadvise.job.Memory;
+import sadvise.job.Request;
+import sadvise.job.Rounding;
+import sadvise.rule.FindingTopic;
+import sadvise.rule.Severity;
+
+/** One condition of a limit. */
+public sealed interface LimitCondition {
+    /** The ways in which a job passes this bound. */
+    List<Excess> check(LimitInputs facts);
+
+    /**
+     * One way in which a job is over a bound.
+     *
+     * @param passing the options that would pass; empty when no single change does
+     * @param asked null when the bound is a rule
+     */
+    record Excess(
+            FindingTopic topic,
+            String message,
+            List<Change> passing,
+            @Nullable MeasuredAmount asked) {}
+
+    /** A ceiling on a figure of the request. */
+    record Most(LimitMeasure measure, long amount) implements LimitCondition {
+        @Override
+        public List<Excess> check(LimitInputs facts) {
+            return over(measure, amount, "the limit of " + measure.describe(amount), facts);
+        }
+    }
+
+    /** A ceiling on a figure as a multiple of what similar runs needed. */
+    record Ratio(LimitMeasure measure, double times) implements LimitCondition {
+        /** Below these a ratio says nothing: a job of seconds cannot be asked to request seconds. */
+        private static final JobSize LEAST = new JobSize(Memory.ofGib(1), Duration.ofMinutes(15), 1);
+
+        @Override
+        public List<Excess> check(LimitInputs facts) {
+            long needed = measure.of(facts.measured());
+            if (needed == 0) {
+                return List.of();
+            }
+            long most = Math.max(measure.of(LEAST), (long) Math.ceil(needed * times));
+            long round = switch (measure) {
+                case MEMORY -> Rounding.up(Memory.ofMib(most)).mib();
+                case TIME -> Rounding.up(Duration.ofMinutes(most)).toMinutes();
+                default -> most;
+            };
+            String multiple = times == Math.rint(times) ? Long.toString((long) times) : Double.toString(times);
+            return over(
+                    measure,
+                    round,
+                    multiple + " times the " + measure.describe(needed) + " that similar runs needed",
+                    facts);
+        }
+    }
+
+    /** Any warning or error of some rules. */
+    record Findings(Set<String> rules) implements LimitCondition {
+        @Override
+        public List<Excess> check(LimitInputs facts) {
+            return facts.findings().stream()
+                    .filter(finding -> finding.severity() != Severity.NOTE && rules.contains(finding.rule()))
+                    .map(finding -> new Excess(finding.topic(), finding.message(), finding.suggest(), null))
+                    .toList();
+        }
+    }
+
+    private static List<Excess> over(LimitMeasure measure, long most, String what, LimitInputs facts) {
+        long asked = measure.of(facts.job());
+        if (asked <= most) {
+            return List.of();
+        }
+        Request request = facts.job().request();
+        boolean byDefault = (measure == LimitMeasure.MEMORY && request.memory() == null)
+                || (measure == LimitMeasure.TIME && request.time() == null);
+        Change passing = measure.within(most, facts.job());
+        return List.of(new Excess(
+                measure.topic(),
+                (byDefault ? "the default of " : "") + measure.describe(asked)
+                        + (measure == LimitMeasure.CPUS && request.exclusive() ? ", which --exclusive takes," : "")
+                        + " is over " + what,
+                passing == null ? List.of() : List.of(passing),
+                new MeasuredAmount(measure, asked)));
+    }
+}

@@ -1,0 +1,38 @@
+package sadvise.policy;
+
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * An override: leave for a user to pass one limit for a time.
+ *
+ * @param family the kind of job that it is for; empty for all of the user's jobs
+ * @param job the name of the job that it was given for
+ * @param sizes what that job asked for, beyond which a user's own reason does not reach
+ * @param grantedBy the admin who gave it; empty when it rests on the user's own reason
+ */
+public record LimitOverride(
+        String user,
+        String limit,
+        String family,
+        String job,
+        List<MeasuredAmount> sizes,
+        String reason,
+        String grantedBy,
+        Instant at,
+        Instant expires) {
+    boolean lifts(
+            Limit wanted, LimitAction action, String jobFamily, List<LimitCondition.Excess> excesses, Instant now) {
+        boolean covered = excesses.stream()
+                .map(LimitCondition.Excess::asked)
+                .allMatch(asked -> asked == null
+                        || sizes.stream()
+                                .anyMatch(
+                                        size -> size.measure() == asked.measure() && size.amount() >= asked.amount()));
+        // A limit that has since been tightened to "refuse" is no longer lifted by a user's own word.
+        return limit.equals(wanted.name())
+                && now.isBefore(expires)
+                && (family.isEmpty() || family.equals(jobFamily))
+                && ((covered && action != LimitAction.REFUSE) || !grantedBy.isEmpty());
+    }
+}

@@ -1,0 +1,8 @@
+package sadvise.policy;
+
+/** An amount of one measure. */
+public record MeasuredAmount(LimitMeasure measure, long amount) {
+    public String describe() {
+        return measure.describe(amount);
+    }
+}

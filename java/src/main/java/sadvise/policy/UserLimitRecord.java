@@ -1,0 +1,18 @@
+package sadvise.policy;
+
+import java.time.Instant;
+import java.util.List;
+
+/** What is on record of one user: the warnings that they were shown, and their overrides. */
+public record UserLimitRecord(List<Warning> warnings, List<LimitOverride> waivers) {
+    public static final UserLimitRecord CLEAN = new UserLimitRecord(List.of(), List.of());
+
+    /** One shown warning. */
+    public record Warning(String limit, Instant at) {}
+
+    int warningsSince(Limit limit, Instant since) {
+        return (int) warnings.stream()
+                .filter(warning -> warning.limit.equals(limit.name()) && warning.at.isAfter(since))
+                .count();
+    }
+}

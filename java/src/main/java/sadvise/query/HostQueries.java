@@ -1,0 +1,63 @@
+package sadvise.query;
+
+import java.io.IOException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import sadvise.job.InputException;
+import sadvise.store.KeyValueTable;
+import sadvise.store.Retention;
+
+/** Questions about the host and its store. */
+public final class HostQueries {
+    /** Where a personal host leaves its figures for the command line. */
+    public static final String SAVED_STATUS = "status";
+
+    private HostQueries() {}
+
+    /** The figures, or null if no host has run. */
+    public record Figures(@Nullable HostStatus status) {}
+
+    /** The service's figures, or those that a personal host last saved. They name no user, so anyone may ask. */
+    public record HowItIs() implements Query<Figures> {
+        @Override
+        public Class<Figures> answerType() {
+            return Figures.class;
+        }
+
+        @Override
+        public Figures answer(QueryContext visit) throws InputException {
+            RunningHost host = visit.host();
+            if (host != null) {
+                return new Figures(host.status());
+            }
+            Optional<KeyValueTable.Kept> saved = visit.read(new KeyValueTable(visit.source()).get(SAVED_STATUS));
+            try {
+                return new Figures(
+                        saved.isEmpty() ? null : QueryJson.fromLine(saved.get().body(), HostStatus.class));
+            } catch (IOException e) {
+                throw new InputException("the saved figures are of another version; submit a job, and ask again", e);
+            }
+        }
+    }
+
+    /** Deletes all that is stored of a user. Under a service only an admin may, since that includes the audit log. */
+    public record Forget(String user) implements Query<Long> {
+        @Override
+        public Class<Long> answerType() {
+            return Long.class;
+        }
+
+        @Override
+        public Long answer(QueryContext visit) throws InputException {
+            RunningHost host = visit.host();
+            if (host != null) {
+                visit.requireAdmin("delete a user's records");
+                host.forget(user);
+            }
+            if (user.isEmpty()) {
+                throw new InputException("name the user whose records are to be deleted");
+            }
+            return visit.read(Retention.forget(user));
+        }
+    }
+}

@@ -1,0 +1,9 @@
+package sadvise.query;
+
+/** The host that a question has reached. */
+public interface RunningHost {
+    HostStatus status();
+
+    /** Drops what is held in memory of a user. */
+    void forget(String user);
+}

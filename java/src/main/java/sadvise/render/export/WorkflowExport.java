@@ -1,0 +1,211 @@
+package sadvise.render.export;
+
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import sadvise.analysis.history.FamilySummary;
+import sadvise.cluster.Cluster;
+import sadvise.cluster.EffectiveRequest;
+import sadvise.config.ProfileFile;
+import sadvise.estimate.Resource;
+import sadvise.history.JobSize;
+import sadvise.history.Run;
+import sadvise.history.RunState;
+import sadvise.job.SlurmOption;
+import sadvise.render.text.NumberText;
+import sadvise.rule.profile.Profile;
+import sadvise.system.terminal.Escapes;
+
+/** The advised settings of kinds of job, in a form that another tool or person can use. */
+public enum WorkflowExport {
+    SH,
+    NEXTFLOW,
+    SNAKEMAKE,
+    PROFILE;
+
+    private static final String NEXTFLOW_PREFIX = "nf-";
+    private static final String SNAKEMAKE_PREFIX = "snakejob.";
+
+    /** The kinds that this form can hold. A workflow's config takes that engine's own jobs, if there are any. */
+    public List<FamilySummary> pick(List<FamilySummary> kinds) {
+        List<FamilySummary> usable =
+                kinds.stream().filter(FamilySummary::comparable).toList();
+        if (this == SH) {
+            return usable;
+        }
+        if (this == PROFILE) {
+            return usable.stream()
+                    .filter(kind -> !telling(kind).isEmpty()
+                            && !Profile.keysOf(kind.latest()).isEmpty())
+                    .limit(ProfileFile.MOST_JOBS)
+                    .toList();
+        }
+        List<FamilySummary> own = usable.stream()
+                .filter(kind -> kind.name().startsWith(this == NEXTFLOW ? NEXTFLOW_PREFIX : SNAKEMAKE_PREFIX))
+                .toList();
+        return (own.isEmpty() ? usable : own)
+                .stream()
+                        .filter(kind -> demand(kind).nodes() == 1
+                                && !kind.last().name().isEmpty()
+                                && !step(kind).isEmpty())
+                        .toList();
+    }
+
+    /** Why {@link #pick} leaves kinds out. */
+    public String leavesOut() {
+        return switch (this) {
+            case SH -> "interactive sessions and unknown commands";
+            case NEXTFLOW, SNAKEMAKE -> "jobs on several nodes, and jobs whose names show no step of the workflow";
+            case PROFILE ->
+                "jobs that never completed, jobs with a name that anyone might use, such as job.sh, and any past the first "
+                        + ProfileFile.MOST_JOBS;
+        };
+    }
+
+    /** The file for kinds that {@link #pick} gave. */
+    public String write(List<FamilySummary> kinds) {
+        return switch (this) {
+            case SH -> shell(kinds);
+            case NEXTFLOW -> nextflow(kinds);
+            case SNAKEMAKE -> snakemake(kinds);
+            case PROFILE ->
+                ProfileFile.write(kinds.stream().map(WorkflowExport::profileJob).toList());
+        };
+    }
+
+    private static String shell(List<FamilySummary> kinds) {
+        StringBuilder text = new StringBuilder("""
+                # Settings from "sadvise history --export sh". To use them:
+                #   . ./config.sh && sbatch $JOB_NAME_OPTIONS script.sh
+                """);
+        Set<String> taken = new HashSet<>();
+        for (FamilySummary kind : kinds) {
+            String stem =
+                    "JOB_" + (step(kind).isEmpty() ? "UNNAMED" : step(kind).toUpperCase(Locale.ROOT));
+            String prefix = stem;
+            for (int number = 2; !taken.add(prefix); number++) {
+                prefix = stem + "_" + number;
+            }
+            text.append('\n').append("# ").append(caption(kind)).append('\n');
+            for (SlurmOption option : kind.settings()) {
+                text.append(
+                        prefix + "_" + option.name().toUpperCase(Locale.ROOT).replace('-', '_') + "="
+                                + Escapes.shellWord(option.value()) + "\n");
+            }
+            text.append(prefix + "_OPTIONS=" + Escapes.shellWord(NumberText.options(kind.settings())) + "\n");
+        }
+        return text.toString();
+    }
+
+    private static String nextflow(List<FamilySummary> kinds) {
+        StringBuilder text = new StringBuilder("""
+                // Settings from "sadvise history --export nextflow". To use them:
+                //   nextflow run ... -c THIS_FILE
+                // A task that is retried gets more memory and time.
+                process {
+                """);
+        for (Step step : steps(kinds)) {
+            // Nextflow turns the colons of a process's full name into underscores when it names the job.
+            text.append("    withName: '" + step.name().replace("_", "[_:]") + "' {\n");
+            if (step.cpus() > 0) {
+                text.append("        cpus = " + step.cpus() + "\n");
+            }
+            if (step.mib() > 0) {
+                String memory = step.mib() % 1024 == 0 ? step.mib() / 1024 + ".GB" : step.mib() + ".MB";
+                text.append("        memory = { " + memory + " * task.attempt }\n");
+            }
+            if (step.minutes() > 0) {
+                String time = step.minutes() % 60 == 0 ? step.minutes() / 60 + ".h" : step.minutes() + ".min";
+                text.append("        time = { " + time + " * task.attempt }\n");
+            }
+            text.append("    }\n");
+        }
+        return text.append("}\n").toString();
+    }
+
+    private static String snakemake(List<FamilySummary> kinds) {
+        StringBuilder threads = new StringBuilder();
+        StringBuilder resources = new StringBuilder();
+        for (Step step : steps(kinds)) {
+            // Quoted, as YAML would read a rule named "on" or "null" as something else.
+            String rule = "  \"" + step.name() + "\":";
+            threads.append(step.cpus() == 0 ? "" : rule + " " + step.cpus() + "\n");
+            resources.append(step.mib() == 0 && step.minutes() == 0 ? "" : rule + "\n");
+            resources.append(step.mib() == 0 ? "" : "    mem_mb: " + step.mib() + "\n");
+            resources.append(step.minutes() == 0 ? "" : "    runtime: " + step.minutes() + "\n");
+        }
+        return """
+                # Settings from "sadvise history --export snakemake". Save them as
+                # FOLDER/config.yaml, and run: snakemake --workflow-profile FOLDER
+                """ + (threads.isEmpty() ? "" : "set-threads:\n" + threads)
+                + (resources.isEmpty() ? "" : "set-resources:\n" + resources);
+    }
+
+    /** A step of a workflow. Zero is unknown. */
+    private record Step(String name, int cpus, long mib, long minutes) {
+        Step orLarger(Step other) {
+            return new Step(
+                    name, Math.max(cpus, other.cpus), Math.max(mib, other.mib), Math.max(minutes, other.minutes));
+        }
+    }
+
+    /** Kinds that come to one name share a step, which must hold the largest of them. */
+    private static Collection<Step> steps(List<FamilySummary> kinds) {
+        Map<String, Step> steps = new TreeMap<>();
+        for (FamilySummary kind : kinds) {
+            EffectiveRequest demand = demand(kind);
+            steps.merge(
+                    step(kind),
+                    new Step(
+                            step(kind),
+                            kind.last().allocation().cpus() == 0 ? 0 : demand.cpus(),
+                            (long) Resource.MEMORY.asked(demand),
+                            (long) Resource.TIME.asked(demand) / 60),
+                    Step::orLarger);
+        }
+        return steps.values();
+    }
+
+    /** The kind's name as an identifier, which is safe in any of the formats; empty if nothing of it is left. */
+    private static String step(FamilySummary kind) {
+        return kind.name()
+                .replaceFirst("^(nf-|snakejob\\.)", "")
+                .replaceFirst("\\.(sh|sbatch|slurm|bash)( \\(\\d+\\))?$", "$2")
+                .replaceAll("[^A-Za-z0-9_]+", "_")
+                .replaceAll("^_+|_+$", "");
+    }
+
+    private static String caption(FamilySummary kind) {
+        return Escapes.text(kind.name()) + ": " + NumberText.count(kind.use().runs(), "run")
+                + (kind.suggested().isEmpty() ? ", as last asked" : ", as advised");
+    }
+
+    private static EffectiveRequest demand(FamilySummary kind) {
+        return EffectiveRequest.of(kind.advised(), Cluster.UNKNOWN);
+    }
+
+    /** The runs that show what the job needs. */
+    private static List<Run> telling(FamilySummary kind) {
+        return kind.runs().stream()
+                .filter(run -> run.state() == RunState.COMPLETED || run.state() == RunState.UNKNOWN)
+                .toList();
+    }
+
+    private static Profile.Job profileJob(FamilySummary kind) {
+        FamilySummary done = new FamilySummary(kind.name(), telling(kind), kind.use(), kind.latest(), true, List.of());
+        Double peak = done.memory().most();
+        Double longest = done.time().most();
+        return new Profile.Job(
+                Profile.keysOf(kind.latest()),
+                done.runs().size(),
+                demand(kind).nodes(),
+                JobSize.of(demand(kind)),
+                peak == null ? null : Resource.memory(peak),
+                longest == null ? null : Resource.time(longest),
+                done.cpus().most());
+    }
+}

@@ -1,0 +1,5 @@
+/** History as CSV, and advice as settings for other tools. */
+@NullMarked
+package sadvise.render.export;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,133 @@
+package sadvise.render.html;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import sadvise.analysis.history.FamilySummaries;
+import sadvise.analysis.history.FamilySummary;
+import sadvise.analysis.history.MemoryTierUsage;
+import sadvise.analysis.history.RunFilter;
+import sadvise.analysis.history.UsageByPeriod;
+import sadvise.analysis.history.UsageTotals;
+import sadvise.analysis.history.UserSummary;
+import sadvise.cluster.Cluster;
+import sadvise.history.Run;
+import sadvise.render.text.NumberText;
+import sadvise.system.terminal.Escapes;
+
+/**
+ * What a report is about.
+ *
+ * @param users with at least one kind of job among them
+ * @param filters how the runs were picked; empty if all are in
+ * @param notes what the reader should know is missing
+ */
+public record Report(
+        List<UserSummary> users,
+        boolean site,
+        Cluster cluster,
+        String filters,
+        List<String> notes,
+        Instant madeAt,
+        ZoneId zone) {
+    /** A headline figure. */
+    record Tile(
+            String value,
+            String label,
+            String detail,
+            String colour,
+            @Nullable Long bar) {}
+
+    /** All that the template shows. */
+    record Page(
+            String title,
+            String scope,
+            String made,
+            List<String> notes,
+            List<Tile> tiles,
+            List<ReportSection> sections) {}
+
+    /** One page that needs no other file, and no network. */
+    public String html() {
+        List<FamilySummary> kinds = FamilySummaries.ranked(
+                users.stream().flatMap(user -> user.kinds().stream()).toList());
+        List<Run> runs = kinds.stream().flatMap(kind -> kind.runs().stream()).toList();
+        UsageTotals whole = FamilySummaries.total(kinds);
+        Function<FamilySummary, String> naming =
+                kind -> site && !kind.user().isEmpty() ? kind.user() + ": " + kind.name() : kind.name();
+        List<ReportSection> sections = new ArrayList<>(List.of(
+                UsageSections.overTime(UsageByPeriod.of(runs, zone), whole),
+                WasteSections.byKind(kinds, whole, site, naming)));
+        if (site) {
+            sections.add(WasteSections.by("user", Run::user, runs, whole));
+            sections.add(WasteSections.by("account", Run::account, runs, whole));
+            sections.add(WasteSections.by("partition", Run::partition, runs, whole));
+        }
+        sections.add(UsageSections.tiers(MemoryTierUsage.of(runs, cluster)));
+        sections.add(UsageSections.scaling(kinds, naming));
+        sections.addAll(AdviceSections.of(users, site, zone));
+        String title = (site ? "All jobs" : "Jobs of " + users.get(0).user())
+                + (cluster.name().isEmpty() ? "" : " on " + cluster.name());
+        return HtmlPage.of(new Page(
+                Escapes.text(title),
+                Escapes.text(scope(runs, kinds.size())),
+                day(madeAt),
+                notes.stream().map(Escapes::text).toList(),
+                tiles(whole),
+                sections));
+    }
+
+    private String scope(List<Run> runs, int kinds) {
+        List<Instant> dates =
+                runs.stream().map(RunFilter::dateOf).filter(Objects::nonNull).toList();
+        long active = users.stream().filter(user -> !user.kinds().isEmpty()).count();
+        return NumberText.kinds(kinds)
+                + (site ? " from " + NumberText.count(active, "user") : "")
+                + (dates.isEmpty()
+                        ? ""
+                        : ", submitted from " + day(Collections.min(dates)) + " to " + day(Collections.max(dates)))
+                + (filters.isEmpty() ? "" : ", picked by " + filters);
+    }
+
+    private static List<Tile> tiles(UsageTotals whole) {
+        List<Tile> tiles = new ArrayList<>(List.of(new Tile(
+                NumberText.count(whole.runs()),
+                whole.runs() == 1 ? "job" : "jobs",
+                NumberText.amount(whole.cpuHours()) + " CPU-hours",
+                "",
+                null)));
+        for (UsageTotals.Measure measure : UsageTotals.Measure.values()) {
+            Double share = measure.of(whole).efficiency();
+            tiles.add(new Tile(
+                    share == null ? "unknown" : NumberText.percent(share),
+                    switch (measure) {
+                        case MEMORY -> "of memory used";
+                        case CPU -> "of CPUs busy";
+                        case TIME -> "of time limits used";
+                    },
+                    share == null
+                            ? "not in this accounting"
+                            : NumberText.amount(measure.of(whole).unused()) + " " + measure.unit() + " unused",
+                    UsageSections.colour(measure),
+                    share == null ? null : Math.round(100 * share)));
+        }
+        tiles.add(new Tile(
+                NumberText.count(whole.kills()),
+                "killed at a limit",
+                NumberText.count(whole.memoryKills()) + " for memory, " + NumberText.count(whole.timeouts())
+                        + " for time",
+                "",
+                null));
+        return tiles;
+    }
+
+    private String day(Instant moment) {
+        return LocalDate.ofInstant(moment, zone).toString();
+    }
+}

@@ -1,0 +1,80 @@
+package sadvise.render.manual;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+import sadvise.engine.RuleRunner;
+
+/** A command as a reader meets it: without what is hidden, and with its text ready to print. */
+record CommandHelp(CommandSpec spec) {
+    String name() {
+        return spec.name();
+    }
+
+    /** The words from {@code sadvise} down to this command, joined. */
+    String path(String separator) {
+        return spec.qualifiedName(separator);
+    }
+
+    String description() {
+        return prose(spec.usageMessage().description());
+    }
+
+    List<CommandHelp> subtopics() {
+        return spec.subcommands().values().stream()
+                .distinct()
+                .map(command -> new CommandHelp(command.getCommandSpec()))
+                .filter(topic -> !topic.spec.usageMessage().hidden())
+                .toList();
+    }
+
+    /** This command and all below it. */
+    List<CommandHelp> family() {
+        return Stream.concat(Stream.of(this), subtopics().stream().flatMap(topic -> topic.family().stream()))
+                .toList();
+    }
+
+    List<OptionSpec> options() {
+        return spec.options().stream().filter(option -> !option.hidden()).toList();
+    }
+
+    List<PositionalParamSpec> parameters() {
+        return spec.positionalParameters().stream()
+                .filter(parameter -> !parameter.hidden())
+                .toList();
+    }
+
+    static String description(ArgSpec argument) {
+        return prose(argument.description());
+    }
+
+    static String firstSentence(String prose) {
+        return prose.replaceFirst("\\.( .*)?$", "");
+    }
+
+    /** The values that an argument takes, as people type them; empty if it takes any. */
+    static List<String> choices(ArgSpec argument) {
+        if (argument.paramLabel().equals("RULE")) {
+            return RuleRunner.ruleNames();
+        }
+        List<String> choices = new ArrayList<>();
+        if (argument.completionCandidates() != null) {
+            argument.completionCandidates().forEach(choice -> choices.add(choice.toLowerCase(Locale.ROOT)));
+        }
+        return choices;
+    }
+
+    /** picocli's texts are format strings. */
+    static String unescaped(String text) {
+        return text.replace("%n", "\n").replace("%%", "%");
+    }
+
+    private static String prose(String[] lines) {
+        return unescaped(String.join(" ", lines)).replace('\n', ' ').strip();
+    }
+}

@@ -1,0 +1,73 @@
+package sadvise.render.manual;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import sadvise.engine.RuleRunner;
+import sadvise.job.InputException;
+import sadvise.settings.NearestWord;
+import sadvise.system.terminal.TerminalStyle;
+
+/** The rules' pages, laid out for a terminal. */
+public final class RulePage {
+    private static final int WIDEST = 80;
+
+    private RulePage() {}
+
+    public static void requireRule(String name) throws InputException {
+        if (!RuleRunner.ruleNames().contains(name)) {
+            throw new InputException("there is no rule \"" + name + "\""
+                    + NearestWord.hint(name, RuleRunner.ruleNames()) + "\n\"sadvise explain\" lists them");
+        }
+    }
+
+    /** Each rule's name and summary. */
+    public static String index(TerminalStyle style) throws InputException {
+        int indent =
+                RuleRunner.ruleNames().stream().mapToInt(String::length).max().orElseThrow() + 2;
+        StringBuilder index = new StringBuilder();
+        for (String name : RuleRunner.ruleNames()) {
+            String summary = blocks(name).get(1).replace('\n', ' ');
+            index.append(style.bold(name))
+                    .append(style.paragraph(summary, indent, indent).substring(name.length()));
+        }
+        return index.toString();
+    }
+
+    public static String text(String rule, TerminalStyle style) throws InputException {
+        requireRule(rule);
+        return blocks(rule).stream().map(block -> laidOut(block, style)).collect(Collectors.joining("\n"));
+    }
+
+    /** Prose is wrapped to the terminal; examples and tables keep their lines. */
+    private static String laidOut(String block, TerminalStyle style) {
+        if (block.startsWith("#") && !block.contains("\n")) {
+            return style.bold(block.replaceFirst("^#+ ", "")) + "\n";
+        }
+        if (block.startsWith("    ") || block.startsWith("|") || block.startsWith("```")) {
+            return block.replaceAll("(?m)^```.*\n?", "").stripTrailing() + "\n";
+        }
+        TerminalStyle narrow = new TerminalStyle(Math.min(style.width(), WIDEST), false);
+        return Stream.of(block.split("\n(?=- )", -1))
+                .map(item -> narrow.paragraph(item.replaceAll("\n *", " "), 0, item.startsWith("- ") ? 2 : 0))
+                .collect(Collectors.joining());
+    }
+
+    private static List<String> blocks(String rule) throws InputException {
+        try (InputStream page = RulePage.class.getResourceAsStream("/sadvise/rules/" + rule + ".md")) {
+            if (page == null) {
+                throw new InputException("this build has no page for " + rule);
+            }
+            return List.of(new String(page.readAllBytes(), UTF_8)
+                    .strip()
+                    .replaceAll("(?m)^(##+ .*)\n(?!\n)", "$1\n\n")
+                    .split("\n\n", -1));
+        } catch (IOException e) {
+            throw new InputException("cannot read the page for " + rule + ": " + e.getMessage(), e);
+        }
+    }
+}

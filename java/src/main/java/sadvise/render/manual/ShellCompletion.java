@@ -1,0 +1,102 @@
+package sadvise.render.manual;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import picocli.AutoComplete;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+
+/** The shells that can complete commands, options, their values and rule names. */
+public enum ShellCompletion {
+    BASH,
+    ZSH;
+
+    public String script(CommandSpec root) {
+        CommandHelp topic = new CommandHelp(root);
+        return switch (this) {
+            case BASH -> AutoComplete.bash(root.name(), new CommandLine(withChoices(topic)));
+            case ZSH ->
+                "#compdef " + root.name() + "\n\n"
+                        + topic.family().stream()
+                                .map(ShellCompletion::zshFunction)
+                                .collect(Collectors.joining("\n"))
+                        // As a file in fpath, it is the function's body and must call it; sourced, it must register it.
+                        + "\nif [[ $funcstack[1] == _%1$s ]]; then _%1$s \"$@\"; else compdef _%1$s %1$s; fi\n"
+                                .formatted(root.name());
+        };
+    }
+
+    /** A copy whose arguments offer {@link CommandHelp#choices}. Where there are none, bash offers files. */
+    private static CommandSpec withChoices(CommandHelp topic) {
+        CommandSpec copy = CommandSpec.create().name(topic.name());
+        for (OptionSpec option : topic.options()) {
+            List<String> choices = CommandHelp.choices(option);
+            copy.addOption(OptionSpec.builder(option.names())
+                    .paramLabel(option.longestName().replaceAll("\\W", ""))
+                    .type(option.arity().max() > 0 ? String.class : boolean.class)
+                    .completionCandidates(choices.isEmpty() ? null : choices)
+                    .build());
+        }
+        for (PositionalParamSpec parameter : topic.parameters()) {
+            List<String> choices = CommandHelp.choices(parameter);
+            copy.addPositional(PositionalParamSpec.builder()
+                    .index(parameter.index())
+                    .paramLabel(parameter.paramLabel().replaceAll("\\W", ""))
+                    .completionCandidates(choices.isEmpty() ? null : choices)
+                    .build());
+        }
+        topic.subtopics().forEach(sub -> copy.addSubcommand(sub.name(), withChoices(sub)));
+        return copy;
+    }
+
+    /** picocli's script runs in zsh only through its imitation of bash, which shows no descriptions. */
+    private static String zshFunction(CommandHelp topic) {
+        List<String> words = new ArrayList<>();
+        for (OptionSpec option : topic.options()) {
+            boolean valued = option.arity().max() > 0;
+            for (String name : option.names()) {
+                words.add((option.isMultiValue() ? "*" : "") + name + (valued && name.startsWith("--") ? "=" : "") + "["
+                        + zshText(CommandHelp.description(option)) + "]" + (valued ? zshValue(option) : ""));
+            }
+        }
+        String dispatch = "";
+        if (!topic.subtopics().isEmpty()) {
+            words.add(topic.subtopics().stream()
+                    .map(sub -> sub.name() + "\\:\"" + zshText(sub.description()) + "\"")
+                    .collect(Collectors.joining(" ", ":command:((", "))")));
+            words.add("*:: :->rest");
+            dispatch = "  [[ $state == rest ]] && (( $+functions[_%1$s_$words[1]] )) && _%1$s_$words[1]\n"
+                    .formatted(topic.path("_"));
+        } else if (topic.parameters().isEmpty() && topic.spec().usageMessage().customSynopsis().length > 0) {
+            words.add("*:file:_files");
+        } else {
+            for (PositionalParamSpec parameter : topic.parameters()) {
+                words.add((parameter.isMultiValue() ? "*" : "") + zshValue(parameter));
+            }
+        }
+        return "_" + topic.path("_") + "() {\n  local context state state_descr line\n  local -A opt_args\n  _arguments"
+                + words.stream()
+                        .map(word -> " \\\n    '" + word.replace("'", "'\\''") + "'")
+                        .collect(Collectors.joining())
+                + " && return\n" + dispatch + "}\n";
+    }
+
+    private static String zshValue(ArgSpec argument) {
+        List<String> choices = CommandHelp.choices(argument);
+        String label = argument.paramLabel();
+        return ":" + zshText(label) + ":"
+                + (!choices.isEmpty()
+                        ? "(" + String.join(" ", choices) + ")"
+                        : label.matches(".*(FILE|SCRIPT|DIR|PATH|LOG|OUT).*")
+                                ? "_files"
+                                : label.equals("USER") ? "_users" : " ");
+    }
+
+    private static String zshText(String prose) {
+        return CommandHelp.firstSentence(prose).replaceAll("[\"`$\\\\]", "").replaceAll("[\\[\\]:]", "\\\\$0");
+    }
+}

@@ -1,0 +1,43 @@
+package sadvise.render.text;
+
+import java.util.List;
+import sadvise.analysis.replay.PolicyPreview;
+import sadvise.job.Plural;
+import sadvise.policy.Limit;
+import sadvise.policy.Policy;
+import sadvise.system.terminal.Escapes;
+import sadvise.system.terminal.TerminalStyle;
+
+/** A preview of limits as a table of users for each. */
+public final class PolicyPreviewText {
+    private static final String CAVEAT =
+            "This sets the limits' dates aside, and assumes that every warning was shown and that nobody gave a reason or changed a request. Script rules cannot be replayed.";
+
+    private PolicyPreviewText() {}
+
+    public static String of(PolicyPreview preview, Policy policy, long users, TerminalStyle style) {
+        StringBuilder text = new StringBuilder("Judged " + counts(preview.submissions(), users) + ".\n");
+        int longestName = preview.rows().stream()
+                .mapToInt(row -> Escapes.text(row.user()).length())
+                .max()
+                .orElse(0);
+        String layout = "  %-" + Math.max("user".length(), longestName) + "s  %7s  %7s  %14s  %7s%n";
+        for (Limit limit : policy.limits()) {
+            List<PolicyPreview.Row> rows = preview.rows().stream()
+                    .filter(row -> row.limit().equals(limit.name()))
+                    .toList();
+            int met = rows.stream().mapToInt(PolicyPreview.Row::total).sum();
+            text.append("\n" + style.bold(limit.name()) + ": " + counts(met, rows.size()) + "\n");
+            if (!rows.isEmpty()) {
+                text.append(layout.formatted("user", "warned", "capped", "needs a reason", "refused"));
+            }
+            rows.forEach(row -> text.append(layout.formatted(
+                    Escapes.text(row.user()), row.warned(), row.capped(), row.needReason(), row.refused())));
+        }
+        return text + "\n" + style.paragraph(CAVEAT, 0, 0);
+    }
+
+    private static String counts(long submissions, long users) {
+        return Plural.of(submissions, "submission") + " of " + Plural.of(users, "user");
+    }
+}

@@ -1,0 +1,5 @@
+/** Output for terminals. */
+@NullMarked
+package sadvise.render.text;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,42 @@
+package sadvise.rule;
+
+import java.util.List;
+import sadvise.cluster.Cluster;
+import sadvise.cluster.EffectiveRequest;
+import sadvise.cluster.EligibleNodes;
+import sadvise.job.Change;
+import sadvise.job.Request;
+import sadvise.job.Submission;
+
+/** What every rule may see. */
+public record JobOnCluster(Submission submission, Cluster cluster, EffectiveRequest demand, RuleSettings tuning) {
+    public static JobOnCluster of(Submission submission, Cluster cluster, RuleSettings tuning) {
+        return new JobOnCluster(submission, cluster, EffectiveRequest.of(submission.request(), cluster), tuning);
+    }
+
+    /** The changes that leave the job with what it has on its first node. */
+    public List<Change> toOneNode() {
+        Change oneNode = new Change.OfCount(Change.Count.NODES, 1);
+        return request().ntasks() == null
+                ? List.of(oneNode)
+                : List.of(oneNode, new Change.OfCount(Change.Count.NTASKS, demand.tasksPerNode()));
+    }
+
+    /** The same submission after following suggestions. */
+    public JobOnCluster with(List<Change> changes) {
+        return changes.isEmpty() ? this : of(submission.withRequest(request().with(changes)), cluster, tuning);
+    }
+
+    public JobOnCluster tuned(RuleSettings other) {
+        return new JobOnCluster(submission, cluster, demand, other);
+    }
+
+    /** Worked out at each call. */
+    public EligibleNodes offer() {
+        return EligibleNodes.of(request(), submission.user(), cluster);
+    }
+
+    public Request request() {
+        return submission.request();
+    }
+}

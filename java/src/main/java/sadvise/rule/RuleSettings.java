@@ -1,0 +1,8 @@
+package sadvise.rule;
+
+import sadvise.job.Caution;
+
+/** The settings that move rules. */
+public record RuleSettings(Caution caution, Thresholds thresholds) {
+    public static final RuleSettings DEFAULT = new RuleSettings(Caution.NORMAL, Thresholds.DEFAULT);
+}

@@ -1,0 +1,57 @@
+package sadvise.rule.cluster;
+
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import sadvise.cluster.EligibleNodes;
+import sadvise.cluster.NodeRequirement;
+import sadvise.job.Change;
+import sadvise.job.Memory;
+import sadvise.job.MemoryRequest;
+import sadvise.job.Plural;
+import sadvise.job.Request;
+import sadvise.rule.JobOnCluster;
+
+/**
+ * A request beside what the cluster offers it.
+ *
+ * @param floor the memory per node that history shows the job to need, below which nothing is suggested
+ */
+public record ClusterRuleInputs(
+        JobOnCluster situation,
+        EligibleNodes offer,
+        NodeRequirement need,
+        @Nullable Memory floor) {
+    public static ClusterRuleInputs of(JobOnCluster situation, @Nullable Memory floor) {
+        Request request = situation.request();
+        NodeRequirement need = NodeRequirement.of(request, situation.cluster());
+        return new ClusterRuleInputs(
+                situation,
+                EligibleNodes.of(request, need, situation.submission().user(), situation.cluster()),
+                need,
+                floor);
+    }
+
+    /** The largest round request that a node of this size takes, unless history shows that to be too little. */
+    Optional<Change.OfMemory> memoryWithin(Memory perNode) {
+        Change.OfMemory change = need.spread().memoryAtMost(perNode);
+        return floor == null || situation.demand().perNode(change).exceeds(floor)
+                ? Optional.of(change)
+                : Optional.empty();
+    }
+
+    /** The memory asked of each node, in words that show where the figure comes from. */
+    String askedMemory() {
+        MemoryRequest memory = Objects.requireNonNull(need.spread().memory());
+        String each = (situation.request().memory() == null ? "the default " : "") + exactly(memory.amount());
+        return switch (memory.kind()) {
+            case PER_NODE -> each;
+            case PER_CPU -> need.memory() + " (" + Plural.of(need.cpus(), "CPU") + " at " + each + ")";
+            case PER_GPU -> need.memory() + " (" + Plural.of(need.gpus(), "GPU") + " at " + each + ")";
+        };
+    }
+
+    private static String exactly(Memory amount) {
+        return amount.mib() < 10_000 ? amount.option() : amount.toString();
+    }
+}

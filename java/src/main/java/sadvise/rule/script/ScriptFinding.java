@@ -1,0 +1,16 @@
+package sadvise.rule.script;
+
+import java.util.List;
+import sadvise.rule.Finding;
+import sadvise.script.text.TextEdit;
+
+/**
+ * A finding, and the edits to the script that go with its suggested options to put it right.
+ *
+ * @param edits empty when the options are enough, or when only the user can say what was meant
+ */
+public record ScriptFinding(Finding finding, List<TextEdit> edits) {
+    public ScriptFinding {
+        edits = List.copyOf(edits);
+    }
+}

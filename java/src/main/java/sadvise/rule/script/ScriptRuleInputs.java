@@ -1,0 +1,142 @@
+package sadvise.rule.script;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import sadvise.cluster.EffectiveRequest;
+import sadvise.cluster.EligibleNodes;
+import sadvise.cluster.NodeGroup;
+import sadvise.job.Request;
+import sadvise.rule.JobOnCluster;
+import sadvise.rule.script.body.ScriptWorkload;
+import sadvise.script.option.GivenOption;
+import sadvise.script.option.OptionOrigin;
+import sadvise.script.option.SbatchError;
+import sadvise.script.submit.SbatchReading;
+import sadvise.script.text.LineIndex;
+import sadvise.script.text.TextEdit;
+
+/**
+ * What the script rules see of one submission. Of a heterogeneous job, give them the first component alone. The body is
+ * read once, when a rule first asks for it, so a context belongs to one thread.
+ */
+public final class ScriptRuleInputs {
+    private static final int CPUS_OF_A_LARGE_NODE = 128;
+
+    private final JobOnCluster situation;
+    private final SbatchReading reading;
+    private final ScriptSettings settings;
+    private final boolean parsedBySbatch;
+    private final @Nullable String wrapped;
+    private @Nullable ScriptWorkload body;
+    private @Nullable LineIndex lines;
+
+    private ScriptRuleInputs(
+            JobOnCluster situation, SbatchReading reading, ScriptSettings settings, boolean parsedBySbatch) {
+        this.situation = situation;
+        this.reading = reading;
+        this.settings = settings;
+        this.parsedBySbatch = parsedBySbatch;
+        wrapped = reading.components()
+                .get(0)
+                .setting("wrap")
+                .filter(wrap -> wrap.origin() instanceof OptionOrigin.Arguments)
+                .map(GivenOption::value)
+                .orElse(null);
+    }
+
+    /** For a script that sbatch has not seen. */
+    public static ScriptRuleInputs of(JobOnCluster situation, SbatchReading reading, ScriptSettings settings) {
+        return new ScriptRuleInputs(situation, reading, settings, false);
+    }
+
+    /** For the hook. sbatch has accepted the options by then, whatever the reading would hold against them. */
+    public static ScriptRuleInputs inHook(JobOnCluster situation, SbatchReading reading, ScriptSettings settings) {
+        return new ScriptRuleInputs(situation, reading, settings, true);
+    }
+
+    public JobOnCluster situation() {
+        return situation;
+    }
+
+    public Request request() {
+        return situation.request();
+    }
+
+    public EffectiveRequest demand() {
+        return situation.demand();
+    }
+
+    public SbatchReading reading() {
+        return reading;
+    }
+
+    public ScriptSettings settings() {
+        return settings;
+    }
+
+    public Optional<GivenOption> setting(String name) {
+        return reading.components().get(0).setting(name);
+    }
+
+    public List<SbatchError> problems() {
+        return parsedBySbatch ? List.of() : reading.problems();
+    }
+
+    public List<SbatchError> doubts() {
+        return parsedBySbatch ? List.of() : reading.doubts();
+    }
+
+    /** Whether the commands come from {@code --wrap}, and so have no lines to name or edit. */
+    public boolean isWrapped() {
+        return wrapped != null;
+    }
+
+    /** The script; empty if there is none. */
+    public String text() {
+        return wrapped != null
+                ? ""
+                : Objects.requireNonNullElse(situation.submission().scriptText(), "");
+    }
+
+    public LineIndex lines() {
+        if (lines == null) {
+            lines = new LineIndex(text());
+        }
+        return lines;
+    }
+
+    public ScriptWorkload body() {
+        if (body == null) {
+            body = new ScriptWorkload(wrapped != null ? wrapped : text(), settings.programs());
+        }
+        return body;
+    }
+
+    /** Whether the commands can be weighed against the request: all were read, and the request is all there is. */
+    public boolean canJudgeBody() {
+        return reading.components().size() == 1
+                && (request().nodes() != null || request().nodeList().chars().noneMatch(c -> c == ',' || c == '['))
+                && problems().stream().noneMatch(problem -> problem.origin() != null)
+                && body().script().understood();
+    }
+
+    /** Whether some node could give one job this many CPUs, or nothing is known of the nodes. */
+    public boolean fitsOneNode(long cpus) {
+        List<NodeGroup> nodes = EligibleNodes.candidates(request(), situation.cluster());
+        return nodes.isEmpty()
+                ? cpus <= CPUS_OF_A_LARGE_NODE
+                : nodes.stream().anyMatch(group -> group.cpus() == 0 || group.cpus() >= cpus);
+    }
+
+    /** The edits, or none if they would bring directives into force that sbatch refuses. */
+    public List<TextEdit> unlessRefused(List<TextEdit> edits) {
+        return problemsIn(TextEdit.apply(text(), edits)) > problemsIn(text()) ? List.of() : edits;
+    }
+
+    private static int problemsIn(String script) {
+        return SbatchReading.read(script, "", List.of(), Map.of()).problems().size();
+    }
+}

@@ -1,0 +1,57 @@
+package sadvise.rule.script.body;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import sadvise.script.shell.ShellCommand;
+import sadvise.script.shell.ShellScript;
+import sadvise.script.shell.ShellWord;
+
+/** The programs, flags and variables that a script names. */
+final class ScriptIdentifiers {
+    /** Commands that only name things, such as an MPI module, and start nothing. */
+    private static final Set<String> INERT = Set.of("echo", "printf", "module", "ml", "spack", "which");
+
+    private ScriptIdentifiers() {}
+
+    /** Those outside comments and messages. */
+    static Set<String> in(ShellScript script, String text) {
+        Set<String> written = new HashSet<>();
+        List<ShellCommand> commands = script.commands();
+        for (int i = 0; i < commands.size(); i++) {
+            ShellCommand command = commands.get(i);
+            for (ShellCommand.Assignment assignment : command.assignments()) {
+                written.add(assignment.name());
+                written.add(assignment.value().raw());
+            }
+            boolean piped = i + 1 < commands.size() && commands.get(i + 1).pipeline() == command.pipeline();
+            if (piped || !command.outputs().isEmpty() || !INERT.contains(command.program())) {
+                for (ShellWord word : command.words()) {
+                    written.add(word.raw());
+                }
+            }
+        }
+        script.documents().forEach(span -> written.add(span.of(text)));
+        Set<String> names = new HashSet<>();
+        for (String raw : written) {
+            names.addAll(split(raw));
+        }
+        return names;
+    }
+
+    static List<String> split(String raw) {
+        List<String> names = new ArrayList<>(2);
+        int start = 0;
+        for (int i = 0; i <= raw.length(); i++) {
+            if (i == raw.length()
+                    || !(Character.isLetterOrDigit(raw.charAt(i)) || "_.+-".indexOf(raw.charAt(i)) >= 0)) {
+                if (i > start) {
+                    names.add(raw.substring(start, i));
+                }
+                start = i + 1;
+            }
+        }
+        return names;
+    }
+}

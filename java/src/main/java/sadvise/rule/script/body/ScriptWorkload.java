@@ -1,0 +1,262 @@
+package sadvise.rule.script.body;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import sadvise.script.shell.ShellCommand;
+import sadvise.script.shell.ShellScript;
+import sadvise.script.shell.ShellWord;
+
+/** What the commands of a script do with the job's CPUs and nodes, as far as can be told. */
+public final class ScriptWorkload {
+    private static final Set<String> SHELLS =
+            Set.of("bash", "sh", "zsh", "ksh", "csh", "tcsh", "eval", "ctest", "pytest");
+
+    private static final List<String> LAUNCHER_HINTS = List.of(
+            "mpirun", "mpiexec", "srun", "launch", "nodelist", "nodefile", "hostfile", "hostlist", "machinefile");
+
+    /** A grid of ranks, such as {@code 2x2} or {@code 8,4,1}. */
+    private static final Pattern GRID = Pattern.compile("\\d{1,4}([x,]\\d{1,4}){1,3}");
+
+    private final String text;
+    private final KnownPrograms programs;
+    private final ShellScript script;
+    private final List<ShellCommand> local = new ArrayList<>();
+    private final List<ProgramCall> invocations = new ArrayList<>();
+    private final List<ProgramCall> work = new ArrayList<>();
+    private final List<ParallelCount> threads = new ArrayList<>();
+    private final List<ParallelCount> ranks = new ArrayList<>();
+    private final Set<String> remote = new HashSet<>();
+    /** The thread variables that nothing has run with since they were set. */
+    private final Map<String, ParallelCount> unread = new HashMap<>();
+
+    private @Nullable Set<String> names;
+    private @Nullable Boolean namesLauncher;
+
+    public ScriptWorkload(String text, KnownPrograms programs) {
+        this.text = text;
+        this.programs = programs;
+        script = ShellScript.read(text);
+        if (script.understood()) {
+            for (ShellCommand command : script.commands()) {
+                add(command);
+                if (!command.nested() && command.program().equals("exit")) {
+                    break;
+                }
+            }
+            threads.removeIf(count -> count.invocation() != null
+                    && remote.contains(count.invocation().program()));
+        }
+    }
+
+    public ShellScript script() {
+        return script;
+    }
+
+    /** The assignments and the commands that do work in this job, up to the script's own {@code exit}. */
+    public List<ShellCommand> local() {
+        return local;
+    }
+
+    public List<ProgramCall> invocations() {
+        return invocations;
+    }
+
+    public List<ParallelCount> threads() {
+        return threads;
+    }
+
+    public List<ParallelCount> ranks() {
+        return ranks;
+    }
+
+    /** The commands that may take real CPU time. */
+    public List<ProgramCall> work() {
+        return work;
+    }
+
+    /** Whether it runs code that the script does not show, which may start workers of its own. */
+    public boolean isInterpreted(ProgramCall call) {
+        return programs.is(KnownPrograms.Kind.INTERPRETER, call.program())
+                || call.program().startsWith("python")
+                || call.program().endsWith(".py");
+    }
+
+    /** Whether it runs a program that may start a worker for each task, with no launcher in view. */
+    public boolean maySpawnWorkers() {
+        return work.stream().anyMatch(call -> programs.is(KnownPrograms.Kind.SPAWNER, call.program()));
+    }
+
+    /** Whether some of its work is done in other jobs or on other machines. */
+    public boolean hasRemoteWork() {
+        return !remote.isEmpty();
+    }
+
+    public String text() {
+        return text;
+    }
+
+    /** Whether the ranks must be as many as are written: the work is split for that number, or several are compared. */
+    public boolean hasFixedRanks() {
+        return ranks.stream()
+                                .map(ParallelCount::number)
+                                .filter(number -> number > 1)
+                                .distinct()
+                                .count()
+                        > 1
+                || ranks.stream()
+                        .map(ParallelCount::invocation)
+                        .anyMatch(call -> call != null
+                                && call.arguments().stream()
+                                        .map(ShellWord::text)
+                                        .anyMatch(this::splitsWork));
+    }
+
+    private boolean splitsWork(String argument) {
+        int equals = argument.indexOf('=');
+        return programs.is(KnownPrograms.Kind.SPLITTER, equals < 0 ? argument : argument.substring(0, equals))
+                || GRID.matcher(argument.substring(equals + 1)).matches();
+    }
+
+    /** Whether a word or variable of this name appears outside comments and messages. */
+    public boolean mentions(String... wanted) {
+        return Arrays.stream(wanted).anyMatch(names()::contains);
+    }
+
+    /** Whether anything in the script names a way to start ranks or to reach another node. */
+    public boolean namesLauncher() {
+        if (namesLauncher == null) {
+            String all = String.join(" ", names()).toLowerCase(Locale.ROOT);
+            namesLauncher = LAUNCHER_HINTS.stream().anyMatch(all::contains)
+                    || names().stream().anyMatch(this::reachesOut);
+        }
+        return namesLauncher;
+    }
+
+    private boolean reachesOut(String name) {
+        return programs.is(KnownPrograms.Kind.LAUNCHER, name) || programs.is(KnownPrograms.Kind.SPREADER, name);
+    }
+
+    /** Whether it runs shell code that is not in view: another script, or a command held in an unknown variable. */
+    public boolean hidesCommands() {
+        boolean endsBySourcing = !invocations.isEmpty()
+                && List.of("source", ".")
+                        .contains(invocations.get(invocations.size() - 1).program());
+        return !script.understood()
+                || endsBySourcing
+                || work().stream()
+                        .map(ProgramCall::program)
+                        .anyMatch(program -> program.indexOf(ShellWord.UNKNOWN) >= 0
+                                || SHELLS.contains(program)
+                                || (program.contains(".") ? program.endsWith("sh") : program.startsWith("run")));
+    }
+
+    /** {@code eval "$(conda shell.bash hook)"} and its like. */
+    private static boolean isSetup(ProgramCall call) {
+        return call.program().equals("eval")
+                && call.arguments().stream()
+                        .map(ShellWord::raw)
+                        .anyMatch(raw -> raw.contains(" hook") || raw.contains(" init") || raw.contains("spack "));
+    }
+
+    private void add(ShellCommand command) {
+        ProgramCall call = command.words().isEmpty() ? null : ProgramCall.of(command, programs);
+        for (ShellCommand.Assignment assignment : command.assignments()) {
+            if (programs.is(KnownPrograms.Kind.VARIABLE, assignment.name())) {
+                ParallelCount count = new ParallelCount(assignment.name(), assignment.value(), command, call);
+                ParallelCount overridden = call == null ? unread.put(count.name(), count) : null;
+                if (overridden != null && !(overridden.command().nested() && command.nested())) {
+                    threads.remove(threads.lastIndexOf(overridden));
+                }
+                threads.add(count);
+            }
+        }
+        if (call == null) {
+            local.add(command);
+            return;
+        }
+        invocations.add(call);
+        boolean light = programs.is(KnownPrograms.Kind.LIGHT, call.program());
+        if (call.isLaunched() || !(light || script.functions().contains(call.program()) || isSetup(call))) {
+            work.add(call);
+        }
+        if (call.isLaunched() || !light) {
+            unread.clear();
+        }
+        if (call.isLaunched()) {
+            ranks.addAll(ParallelCount.find(
+                    call.launcher(),
+                    programs.flags(KnownPrograms.Kind.LAUNCHER, call.launcher()),
+                    call.launcherOptions(),
+                    call));
+        }
+        if (call.program().equals("unset")) {
+            call.arguments().stream()
+                    .map(word -> unread.remove(word.text()))
+                    .filter(Objects::nonNull)
+                    .forEach(threads::remove);
+        }
+        if (sendsWorkAway(call)) {
+            remote.add(call.program());
+        } else if (!light && !onlyTransfers(call)) {
+            local.add(command);
+            threads.addAll(ParallelCount.find(
+                    call.program(),
+                    programs.flags(KnownPrograms.Kind.THREADED, call.program()),
+                    call.arguments(),
+                    call));
+            threads.addAll(ParallelCount.find(
+                    call.program(), programs.flags(KnownPrograms.Kind.THREADED, "*"), call.arguments(), call));
+        }
+    }
+
+    /** Counts given to a workflow tool that submits jobs, or to a command run elsewhere, are not this job's. */
+    private boolean sendsWorkAway(ProgramCall call) {
+        return programs.is(KnownPrograms.Kind.SPREADER, call.program())
+                || dispatches(call)
+                || multiplies(call, this::reachesOut);
+    }
+
+    private boolean dispatches(ProgramCall call) {
+        List<ShellWord> words = call.arguments();
+        for (int i = 0; i < words.size(); i++) {
+            String word = words.get(i).text();
+            int equals = word.indexOf('=');
+            if (programs.is(KnownPrograms.Kind.DISPATCHER, equals < 0 ? word : word.substring(0, equals))) {
+                String value =
+                        equals < 0 && i + 1 < words.size() ? words.get(i + 1).text() : word.substring(equals + 1);
+                return !value.equals("local");
+            }
+        }
+        return false;
+    }
+
+    /** Downloads side by side wait on the network, and need no CPU each. */
+    private boolean onlyTransfers(ProgramCall call) {
+        return multiplies(call, name -> programs.is(KnownPrograms.Kind.TRANSFER, name));
+    }
+
+    /** Whether it runs several things at once, and its arguments hold such a name. */
+    private boolean multiplies(ProgramCall call, Predicate<String> name) {
+        return programs.is(KnownPrograms.Kind.MULTIPLIER, call.program())
+                && call.arguments().stream()
+                        .flatMap(word -> ScriptIdentifiers.split(word.text()).stream())
+                        .anyMatch(name);
+    }
+
+    private Set<String> names() {
+        if (names == null) {
+            names = ScriptIdentifiers.in(script, text);
+        }
+        return names;
+    }
+}

@@ -1,0 +1,207 @@
+package sadvise.rule.script.fix;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import sadvise.job.Change;
+import sadvise.job.Digest;
+import sadvise.job.Request;
+import sadvise.rule.Finding;
+import sadvise.rule.script.ScriptFinding;
+import sadvise.rule.script.ScriptRuleInputs;
+import sadvise.rule.script.ScriptRules;
+import sadvise.rule.script.parallel.CountVariables;
+import sadvise.script.directive.DirectiveEditor;
+import sadvise.script.option.GivenOption;
+import sadvise.script.option.OptionOrigin;
+import sadvise.script.submit.SbatchReading;
+import sadvise.script.text.TextEdit;
+
+/**
+ * Repairs a script one step at a time, and has it reviewed again after each: mending a directive changes the request,
+ * and a changed request changes what the body should say.
+ */
+public final class ScriptFixer {
+    private static final int MAX_STEPS = 100;
+    /** What decides the request is repaired before the request is sized, and what follows from it afterwards. */
+    private static final List<String> BEFORE_SIZING = List.of(
+            "directive-invalid",
+            "directive-ignored",
+            "foreign-directive",
+            "unit-suspect",
+            "no-launcher",
+            "threads-may-span");
+
+    private static final List<String> AFTER_SIZING = List.of("threads-over", "threads-under", "heap-over-mem");
+
+    private final Function<String, ScriptAdvice> reviewer;
+    private final Predicate<String> wantsRule;
+
+    /** Makes a fixer that answers only the findings of the wanted rules. */
+    public ScriptFixer(Function<String, ScriptAdvice> reviewer, Predicate<String> wantsRule) {
+        this.reviewer = reviewer;
+        this.wantsRule = wantsRule;
+    }
+
+    private record Item(int component, Finding finding) {}
+
+    public FixedScript fix(String original) {
+        String text = original;
+        ScriptAdvice review = reviewer.apply(text);
+        List<Finding> repaired = new ArrayList<>();
+        Set<String> seen = new HashSet<>(Set.of(Digest.of(text)));
+        boolean followedHistory = false;
+        boolean moved = true;
+        for (int steps = 0; moved && steps < MAX_STEPS; steps++) {
+            moved = false;
+            List<ScriptFinding> diagnoses = ScriptRules.diagnose(review.context());
+            for (List<Item> step : steps(items(review, followedHistory), review.context())) {
+                String next = TextEdit.apply(text, edits(step, diagnoses, review.context()));
+                if (!next.equals(text) && seen.add(Digest.of(next))) {
+                    step.forEach(item -> repaired.add(item.finding()));
+                    followedHistory |=
+                            step.stream().anyMatch(item -> item.finding().basis() != null);
+                    text = next;
+                    review = reviewer.apply(text);
+                    moved = true;
+                    break;
+                }
+            }
+        }
+        ScriptRuleInputs last = review.context();
+        return new FixedScript(
+                text,
+                repaired,
+                items(review, followedHistory).stream()
+                        .map(item -> new FixedScript.Left(item.finding(), obstacle(item, last)))
+                        .toList());
+    }
+
+    /** History's advice goes only part of the way down, on purpose. Taking it twice over would undo that caution. */
+    private List<Item> items(ScriptAdvice review, boolean followedHistory) {
+        return IntStream.range(0, review.findings().size())
+                .boxed()
+                .flatMap(component ->
+                        review.findings().get(component).stream().map(finding -> new Item(component, finding)))
+                .filter(item -> wantsRule.test(item.finding().rule())
+                        && !(followedHistory && item.finding().basis() != null))
+                .toList();
+    }
+
+    /** The suggestions on sizes hold together, so they are one step. */
+    private static List<List<Item>> steps(List<Item> items, ScriptRuleInputs context) {
+        List<Item> open =
+                items.stream().filter(item -> obstacle(item, context).isEmpty()).toList();
+        List<Item> sizing = open.stream()
+                .filter(item -> !item.finding().suggest().isEmpty()
+                        && !BEFORE_SIZING.contains(item.finding().rule())
+                        && !AFTER_SIZING.contains(item.finding().rule()))
+                .toList();
+        return Stream.of(oneByOne(open, BEFORE_SIZING), List.of(sizing), oneByOne(open, AFTER_SIZING))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private static List<List<Item>> oneByOne(List<Item> items, List<String> rules) {
+        return rules.stream()
+                .flatMap(rule ->
+                        items.stream().filter(item -> item.finding().rule().equals(rule)))
+                .map(List::of)
+                .toList();
+    }
+
+    private static List<TextEdit> edits(List<Item> step, List<ScriptFinding> diagnoses, ScriptRuleInputs context) {
+        List<TextEdit> edits = new ArrayList<>();
+        Request after = context.request();
+        for (Item item : step) {
+            Finding finding = item.finding();
+            diagnoses.stream()
+                    .filter(found -> found.finding().message().equals(finding.message())
+                            && Objects.equals(found.finding().line(), finding.line()))
+                    .forEach(found -> edits.addAll(found.edits()));
+            for (Change change : finding.suggest()) {
+                DirectiveEditor editor = new DirectiveEditor(context.text());
+                GivenOption setting = setting(item, change, context).orElse(null);
+                if (setting == null) {
+                    edits.add(editor.add(change.option()));
+                } else if (setting.origin() instanceof OptionOrigin.Directive at
+                        && !setting.option().equals(change.option())) {
+                    edits.add(editor.replace(at, change.option()));
+                }
+                after = item.component() == 0 ? after.with(change) : after;
+            }
+        }
+        if (!after.equals(context.request())) {
+            edits.addAll(CountVariables.follow(context, after));
+        }
+        return edits;
+    }
+
+    private static Optional<GivenOption> setting(Item item, Change change, ScriptRuleInputs context) {
+        return context.reading()
+                .components()
+                .get(item.component())
+                .setting(change.option().name());
+    }
+
+    /** Why a directive would not bring a finding's suggestions about; empty if it would. */
+    private static String obstacle(Item item, ScriptRuleInputs context) {
+        List<SbatchReading.Component> components = context.reading().components();
+        for (Change change : item.finding().suggest()) {
+            String option = "--" + change.option().name();
+            GivenOption setting = setting(item, change, context).orElse(null);
+            OptionOrigin origin = setting == null ? null : setting.origin();
+            if (setting != null && setting.option().equals(change.option())) {
+                continue;
+            }
+            if (origin instanceof OptionOrigin.Arguments) {
+                return option + " comes from the command line, which beats any directive: change it there";
+            }
+            if (origin instanceof OptionOrigin.Environment from) {
+                return option + " comes from " + from.variable()
+                        + " in the environment, which beats any directive: change it there";
+            }
+            if (origin instanceof OptionOrigin.Directive at && at.dialect() != OptionOrigin.Dialect.SBATCH) {
+                return option + " comes from the #" + at.dialect() + " line " + at.line()
+                        + ", which beats any #SBATCH: change it there";
+            }
+            if (components.size() > 1
+                    && (setting == null
+                            || components.stream()
+                                            .filter(other -> other.settings().containsValue(setting))
+                                            .count()
+                                    > 1)) {
+                return "component " + item.component() + " has no " + option
+                        + " of its own, and components inherit options: set it by hand";
+            }
+            if (change.option().name().equals("ntasks") && breaksFixedRanks(change, context)) {
+                return "the script's work is split for its number of ranks: change that and " + option + " by hand";
+            }
+            if (change.option().name().equals("gres")
+                    && context.setting("gpus-per-node").isPresent()) {
+                return option + " does not replace --gpus-per-node: change that by hand";
+            }
+            if (change.option().name().equals("cpus-per-task")
+                    && context.setting("cpus-per-gpu").isPresent()) {
+                return option + " cannot stand beside --cpus-per-gpu: change that by hand";
+            }
+        }
+        return "";
+    }
+
+    private static boolean breaksFixedRanks(Change change, ScriptRuleInputs context) {
+        int tasks = context.demand().tasks();
+        return context.canJudgeBody()
+                && context.body().hasFixedRanks()
+                && tasks > 1
+                && !context.request().with(change).equals(context.request())
+                && context.body().ranks().stream().anyMatch(count -> count.number() == tasks);
+    }
+}

@@ -1,0 +1,68 @@
+package sadvise.rule.script.parallel;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import sadvise.cluster.EffectiveRequest;
+import sadvise.job.Change;
+import sadvise.job.Request;
+import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
+import sadvise.rule.Severity;
+import sadvise.rule.script.ScriptFinding;
+import sadvise.rule.script.ScriptRule;
+import sadvise.rule.script.ScriptRuleInputs;
+import sadvise.rule.script.body.ParallelCount;
+import sadvise.rule.script.body.ScriptWorkload;
+
+/** Tasks asked for as if they were threads, which Slurm is then free to spread over several nodes. */
+public final class ThreadsMaySpan implements ScriptRule {
+    @Override
+    public String name() {
+        return "threads-may-span";
+    }
+
+    @Override
+    public List<ScriptFinding> diagnose(ScriptRuleInputs context) {
+        Request request = context.request();
+        EffectiveRequest demand = context.demand();
+        if (demand.tasks() < 2
+                || demand.nodesKnown()
+                || demand.nodes() > 1
+                || demand.wholeNodes()
+                || !request.nodeList().isEmpty()
+                || !context.canJudgeBody()) {
+            return List.of();
+        }
+        ScriptWorkload body = context.body();
+        int perTask = request.taskCpus();
+        Optional<ParallelCount> threaded = body.threads().stream()
+                .filter(count -> count.number() > perTask
+                        || (count.literal() == null && !count.value().raw().contains("CPUS_PER_TASK")))
+                .findFirst();
+        if (threaded.isEmpty() || body.namesLauncher() || body.hidesCommands() || body.maySpawnWorkers()) {
+            return List.of();
+        }
+        List<Change> suggest = new ArrayList<>();
+        if (context.fitsOneNode(demand.cpus())) {
+            suggest.add(new Change.OfCount(Change.Count.NODES, 1));
+            // A script that counts its threads by its tasks must keep them, and so must options that count by the task.
+            boolean needsTasks = context.text().contains("SLURM_NTASKS")
+                    || context.text().contains("SLURM_NPROCS")
+                    || context.isWrapped()
+                    || request.ntasksPerNode() != null
+                    || request.gpus() != null;
+            if (!needsTasks) {
+                suggest.add(new Change.OfCount(Change.Count.NTASKS, 1));
+                suggest.add(new Change.OfCount(Change.Count.CPUS_PER_TASK, demand.cpus()));
+            }
+        }
+        String message = demand.tasks() + " tasks may be spread over several nodes, but the threads of "
+                + threaded.get().name() + " can use only the first";
+        return List.of(new ScriptFinding(
+                Finding.of(name(), Severity.WARNING, FindingTopic.CPUS, message, 0.5)
+                        .suggesting(suggest)
+                        .atLine(threaded.get().line()),
+                List.of()));
+    }
+}

@@ -1,0 +1,212 @@
+package sadvise.rule.script.parallel;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import sadvise.cluster.EffectiveRequest;
+import sadvise.job.Change;
+import sadvise.job.MemoryRequest;
+import sadvise.job.Plural;
+import sadvise.job.Request;
+import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
+import sadvise.rule.Severity;
+import sadvise.rule.script.ScriptFinding;
+import sadvise.rule.script.ScriptRule;
+import sadvise.rule.script.ScriptRuleInputs;
+import sadvise.rule.script.body.ParallelCount;
+import sadvise.rule.script.body.ProgramCall;
+import sadvise.rule.script.body.ScriptWorkload;
+import sadvise.script.text.TextEdit;
+
+/** More threads or ranks written into the script than the job has CPUs. */
+public final class ThreadsOver implements ScriptRule {
+    /** So many threads, with a node but no CPUs or memory asked, are written for a site that gives nodes whole. */
+    private static final int A_WHOLE_NODE = 32;
+
+    @Override
+    public String name() {
+        return "threads-over";
+    }
+
+    @Override
+    public List<ScriptFinding> diagnose(ScriptRuleInputs context) {
+        if (!context.canJudgeBody() || context.demand().wholeNodes() || !knowsCpus(context)) {
+            return List.of();
+        }
+        return Stream.concat(threads(context).stream(), ranks(context).stream()).toList();
+    }
+
+    /** Without the cluster, a job that names nodes or GPUs but no CPUs may well get many by default. */
+    private static boolean knowsCpus(ScriptRuleInputs context) {
+        Request request = context.request();
+        if (request.cpusPerTask() != null || request.cpusPerGpu() != null) {
+            return true;
+        }
+        if (request.gpus() != null
+                || Stream.of("ntasks-per-socket", "ntasks-per-core", "cores-per-socket", "extra-node-info")
+                        .anyMatch(name -> context.setting(name).isPresent())) {
+            return false;
+        }
+        return knowsCluster(context)
+                || CountVariables.setsTasks(request)
+                || (request.nodes() == null && !context.reading().directives().isEmpty());
+    }
+
+    private static boolean knowsCluster(ScriptRuleInputs context) {
+        return !context.situation().cluster().partitionsFor(context.request()).isEmpty();
+    }
+
+    private Optional<ScriptFinding> threads(ScriptRuleInputs context) {
+        Request request = context.request();
+        EffectiveRequest demand = context.demand();
+        ScriptWorkload body = context.body();
+        int perTask = request.taskCpus();
+        if (body.threads().stream().noneMatch(count -> count.number() > perTask)) {
+            return Optional.empty();
+        }
+        boolean launches = body.namesLauncher();
+        // Ranks with threads but no CPUs for each are how jobs are written where nodes are given whole.
+        if (launches && request.cpusPerTask() == null && !knowsCluster(context)) {
+            return Optional.empty();
+        }
+        boolean perRank = request.cpusPerTask() != null && demand.tasks() > 1 && launchesEveryTask(body);
+        int cpus = perRank ? perTask : mostOnOneNode(context);
+        List<ParallelCount> over = over(
+                body.threads(),
+                count -> count.number()
+                        > (count.invocation() == null || count.isLaunched() ? cpus : mostOnOneNode(context)));
+        if (over.isEmpty()) {
+            return Optional.empty();
+        }
+        ParallelCount worst = Collections.max(over, Comparator.comparingInt(ParallelCount::number));
+        if (!knowsCluster(context)
+                && request.nodes() != null
+                && demand.cpus() == 1
+                && request.cpusPerTask() == null
+                && request.memory() == null
+                && worst.number() >= A_WHOLE_NODE) {
+            return Optional.empty();
+        }
+        String message = worst.name() + " starts " + worst.number() + " threads on " + (perRank ? "each task's " : "")
+                + Plural.of(cpus, "CPU") + elsewhere(over);
+        Finding finding;
+        List<TextEdit> edits = List.of();
+        boolean memoryFollowsCpus = request.memory() != null && request.memory().kind() == MemoryRequest.Kind.PER_CPU;
+        if (demand.cpus() == 1
+                && request.cpusPerTask() == null
+                && request.cpusPerGpu() == null
+                && !memoryFollowsCpus
+                && context.fitsOneNode(worst.number())) {
+            finding = finding(message + ", as no more were asked for", worst, cpus)
+                    .suggesting(List.of(new Change.OfCount(Change.Count.CPUS_PER_TASK, worst.number())));
+        } else if (launches && demand.tasks() > 1 && request.cpusPerTask() == null) {
+            // All of a node's CPUs for each of several ranks would be no better.
+            finding = finding(message + "; ask for --cpus-per-task to match", worst, cpus);
+        } else if (runsSideBySide(over, context)) {
+            finding = finding(message + "; share the CPUs among what runs side by side", worst, cpus);
+        } else {
+            String variable = CountVariables.forThreads(request, demand, launches);
+            finding = finding(message + "; write " + variable + " for the number", worst, cpus);
+            edits = CountVariables.replace(body, over, variable);
+        }
+        return Optional.of(new ScriptFinding(finding, edits));
+    }
+
+    /** Whether several processes would each get all of the CPUs, if the counts were made to follow the request. */
+    private static boolean runsSideBySide(List<ParallelCount> over, ScriptRuleInputs context) {
+        ScriptWorkload body = context.body();
+        Stream<ParallelCount> ranks = Stream.concat(
+                body.ranks().stream(),
+                body.work().stream()
+                        .flatMap(call ->
+                                ParallelCount.find(call.program(), List.of("-ntmpi"), call.arguments(), call)
+                                        .stream()));
+        return (body.script().background() && over.size() > 1)
+                || (context.demand().tasks() == 1 && ranks.anyMatch(count -> count.number() > 1));
+    }
+
+    /** Slurm may put more tasks on the first node than its even share. */
+    private static int mostOnOneNode(ScriptRuleInputs context) {
+        EffectiveRequest demand = context.demand();
+        return context.request().ntasksPerNode() != null || demand.tasks() == demand.nodes()
+                ? demand.cpusPerNode()
+                : Math.max(demand.cpusPerNode(), demand.cpus() - demand.nodes() + 1);
+    }
+
+    /** A launcher with no options of its own starts one rank for each task. */
+    private static boolean launchesEveryTask(ScriptWorkload body) {
+        List<ProgramCall> work = body.work();
+        return !work.isEmpty()
+                && work.stream()
+                        .allMatch(call ->
+                                call.isLaunched() && call.launcherOptions().isEmpty());
+    }
+
+    private Optional<ScriptFinding> ranks(ScriptRuleInputs context) {
+        Request request = context.request();
+        int cpus = context.demand().cpus();
+        if (context.body().ranks().isEmpty()
+                || context.body()
+                        .mentions("--oversubscribe", "-oversubscribe", "--overcommit", "-O", "--use-hwthread-cpus")
+                || context.setting("overcommit").isPresent()
+                || (!knowsCluster(context)
+                        && request.nodes() != null
+                        && context.demand().tasks() == context.demand().nodes()
+                        && request.cpusPerTask() == null)) {
+            return Optional.empty();
+        }
+        List<ParallelCount> over = over(context.body().ranks(), count -> count.number() > cpus);
+        if (over.isEmpty()) {
+            return Optional.empty();
+        }
+        ParallelCount worst = Collections.max(over, Comparator.comparingInt(ParallelCount::number));
+        boolean hasVariable = CountVariables.setsTasks(request);
+        boolean fixed = context.body().hasFixedRanks();
+        String message = worst.name() + " starts " + worst.number() + " ranks on " + Plural.of(cpus, "CPU")
+                + elsewhere(over)
+                + (!hasVariable
+                        ? ""
+                        : fixed ? "; ask for as many tasks" : "; write " + CountVariables.TASKS + " for the number");
+        Finding finding = finding(message, worst, cpus);
+        return Optional.of(
+                hasVariable
+                        ? new ScriptFinding(
+                                finding,
+                                fixed ? List.of() : CountVariables.replace(context.body(), over, CountVariables.TASKS))
+                        : new ScriptFinding(
+                                finding.suggesting(List.of(new Change.OfCount(Change.Count.NTASKS, worst.number()))),
+                                List.of()));
+    }
+
+    /** Of two branches that give the same count, the job is taken to run the one that fits. */
+    private static List<ParallelCount> over(List<ParallelCount> counts, Predicate<ParallelCount> isOver) {
+        Set<String> fitInABranch = counts.stream()
+                .filter(count -> count.command().nested() && !isOver.test(count))
+                .map(ParallelCount::name)
+                .collect(Collectors.toSet());
+        return counts.stream()
+                .filter(isOver)
+                .filter(count -> !(count.command().nested() && fitInABranch.contains(count.name())))
+                .toList();
+    }
+
+    private static String elsewhere(List<ParallelCount> counts) {
+        return counts.size() == 1 ? "" : " (and " + (counts.size() - 1) + " more like it)";
+    }
+
+    private Finding finding(String message, ParallelCount worst, int cpus) {
+        return Finding.of(
+                        name(),
+                        Severity.WARNING,
+                        FindingTopic.CPUS,
+                        message,
+                        0.6 * (1 - (double) cpus / worst.number()))
+                .atLine(worst.line());
+    }
+}

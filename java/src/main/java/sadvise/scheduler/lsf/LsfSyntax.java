@@ -1,0 +1,114 @@
+package sadvise.scheduler.lsf;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import sadvise.cluster.Cluster;
+import sadvise.cluster.EffectiveRequest;
+import sadvise.job.Change;
+import sadvise.job.Memory;
+import sadvise.job.Request;
+import sadvise.scheduler.foreign.DirectiveSyntax;
+import sadvise.scheduler.foreign.ForeignAmounts;
+
+/**
+ * The forms in which an LSF script asks for things.
+ *
+ * @param suffix such as {@code /task} after the reserved memory, or empty
+ * @param withUnit whether the script writes a unit after its memory
+ * @param reserves whether memory is to be written as {@code rusage}
+ * @param limits whether it is to be written as {@code -M}
+ * @param limitIsWhole whether {@code -M} is for a host although {@code rusage} is for a slot
+ * @param bindsCores whether {@code affinity} gives each slot several cores
+ * @param countsNodes whether it has {@code -nnodes}
+ * @param oneHost whether it has {@code span[hosts=1]}
+ */
+record LsfSyntax(
+        LsfMemory site,
+        boolean perSlot,
+        String suffix,
+        boolean withUnit,
+        boolean reserves,
+        boolean limits,
+        boolean limitIsWhole,
+        boolean bindsCores,
+        boolean countsNodes,
+        boolean oneHost)
+        implements DirectiveSyntax {
+    @Override
+    public List<String> spell(Change change, Request after, int gpusPerNode) {
+        EffectiveRequest demand = EffectiveRequest.of(after, Cluster.UNKNOWN);
+        if (change instanceof Change.OfTime time) {
+            return List.of(String.format(
+                    Locale.ROOT,
+                    "-W %d:%02d",
+                    time.limit().toHours(),
+                    time.limit().toMinutesPart()));
+        }
+        if (change instanceof Change.OfMemory) {
+            return memory(demand);
+        }
+        if (change instanceof Change.OfCount) {
+            return slots(after, demand);
+        }
+        if (DirectiveSyntax.isOfGpus(change)) {
+            return gpusPerNode == 0 ? List.of() : List.of("-gpu \"num=" + gpusPerNode + "\"");
+        }
+        String value = change.option().value();
+        return switch (change.option().name()) {
+            case "array" -> List.of("-J \"" + after.name() + "[" + value.replaceFirst("%|$", "]$0") + "\"");
+            case "partition" -> List.of("-q " + value);
+            default -> List.of();
+        };
+    }
+
+    @Override
+    public String cpusVariable() {
+        return "$LSB_DJOB_NUMPROC";
+    }
+
+    @Override
+    public String ranksVariable() {
+        return "$LSB_DJOB_NUMPROC";
+    }
+
+    private List<String> slots(Request after, EffectiveRequest demand) {
+        if (countsNodes) {
+            return List.of("-nnodes " + demand.nodes());
+        }
+        int slots = bindsCores ? demand.tasks() : demand.cpus();
+        List<String> options = new ArrayList<>(List.of("-n " + slots));
+        if (after.nodes() != null && !(oneHost && demand.nodes() == 1)) {
+            options.add("-R \"span["
+                    + (demand.nodes() == 1 ? "hosts=1" : "ptile=" + ForeignAmounts.divideUp(slots, demand.nodes()))
+                    + "]\"");
+        }
+        if (bindsCores) {
+            options.add("-R \"affinity[core(" + demand.cpus() / demand.tasks() + ")]\"");
+        }
+        return options;
+    }
+
+    private List<String> memory(EffectiveRequest demand) {
+        Memory total = Objects.requireNonNullElse(demand.totalMemory(), Memory.ZERO);
+        Memory perHost = ForeignAmounts.share(total, demand.nodes());
+        Memory amount = perSlot
+                ? ForeignAmounts.share(total, bindsCores ? demand.tasks() : demand.cpus())
+                : suffix.equals("/job") ? total : perHost;
+        List<String> options = new ArrayList<>();
+        if (reserves) {
+            options.add("-R \"rusage[mem=" + size(amount) + suffix + "]\"");
+        }
+        if (limits) {
+            options.add("-M " + size(limitIsWhole ? perHost : amount));
+        }
+        return options;
+    }
+
+    private String size(Memory amount) {
+        return withUnit || amount.bytes() % site.unit().bytes() != 0
+                ? ForeignAmounts.withUnit(amount)
+                : Long.toString(amount.bytes() / site.unit().bytes());
+    }
+}

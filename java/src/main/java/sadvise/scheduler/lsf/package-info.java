@@ -1,0 +1,5 @@
+/** The scripts and job reports of LSF. */
+@NullMarked
+package sadvise.scheduler.lsf;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,66 @@
+package sadvise.scheduler.slurm;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import sadvise.job.User;
+import sadvise.scheduler.slurm.text.SlurmValues;
+
+/** The accounts that a user may charge. Unknown parts are empty. */
+public record Associations(Set<String> accounts, String defaultAccount, String defaultQos) {
+    public static final Associations NONE = new Associations(Set.of(), "", "");
+
+    public Associations {
+        accounts = Set.copyOf(accounts);
+    }
+
+    /** Asks the job database. A user that it does not know, or a cluster without one, has none. */
+    public static Associations fetch(SlurmCommands slurm, String userName) throws SlurmException {
+        try {
+            return parse(slurm.run(List.of(
+                    "sacctmgr",
+                    "--noheader",
+                    "--parsable2",
+                    "show",
+                    "user",
+                    "withassoc",
+                    "where",
+                    "name=" + userName,
+                    "format=DefaultAccount,Account,DefaultQOS,QOS")));
+        } catch (SlurmException e) {
+            if (e.kind() == SlurmException.Kind.NO_ACCOUNTING) {
+                return NONE;
+            }
+            throw e;
+        }
+    }
+
+    public User toUser(String name, Set<String> groups) {
+        return new User(name, groups, accounts, defaultAccount, defaultQos);
+    }
+
+    private static Associations parse(String text) {
+        Set<String> accounts = new HashSet<>();
+        String defaultAccount = "";
+        String defaultQos = "";
+        for (String line : text.lines().toList()) {
+            List<String> cells = SlurmValues.split(line, "|");
+            if (cells.size() == 4 && !cells.get(1).isEmpty()) {
+                accounts.add(cells.get(1));
+                defaultAccount = cells.get(0);
+                if (cells.get(1).equals(defaultAccount)) {
+                    defaultQos = qosOf(cells.get(2), SlurmValues.split(cells.get(3), ","));
+                }
+            }
+        }
+        return new Associations(accounts, defaultAccount, defaultQos);
+    }
+
+    /** With no default of its own, an association gets its only QOS, or else "normal". */
+    private static String qosOf(String stated, List<String> allowed) {
+        if (!stated.isEmpty()) {
+            return stated;
+        }
+        return allowed.size() == 1 ? allowed.get(0) : allowed.contains("normal") ? "normal" : "";
+    }
+}

@@ -1,0 +1,101 @@
+package sadvise.scheduler.slurm;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+import sadvise.job.Memory;
+import sadvise.scheduler.slurm.text.HostList;
+import sadvise.scheduler.slurm.text.SlurmValues;
+import sadvise.scheduler.slurm.text.TresList;
+
+/** What the running steps of a job have used so far. */
+public final class Sstat {
+    private static final List<String> FIELDS = List.of(
+            "JobID",
+            "NTasks",
+            "Nodelist",
+            "TRESUsageInTot",
+            "TRESUsageInMax",
+            "TRESUsageInMaxNode",
+            "TRESUsageInMin",
+            "TRESUsageInMinNode",
+            "TRESUsageOutTot");
+
+    /** One figure of a step: its sum over the tasks, and its largest and smallest task with their nodes. */
+    public record Spread(double total, double most, String mostNode, double least, String leastNode) {}
+
+    /** A running step. GPU use is in percent summed over GPUs, and null where it is not measured. */
+    public record Sample(
+            String step,
+            int tasks,
+            List<String> nodes,
+            Spread cpuSeconds,
+            Spread memoryBytes,
+            Memory disk,
+            @Nullable Integer gpuUtilisation) {}
+
+    private Sstat() {}
+
+    /** Slurm shows these only to the job's owner and to admins; others get none. */
+    public static List<Sample> fetch(SlurmCommands slurm, String rawId) throws SlurmException {
+        String text = slurm.withTimeout(Duration.ofSeconds(20))
+                .run(List.of(
+                        "sstat",
+                        "--allsteps",
+                        "--noheader",
+                        "--parsable2",
+                        "--noconvert",
+                        "--jobs=" + rawId,
+                        "--format=" + String.join(",", FIELDS)));
+        return text.lines()
+                .map(line -> SlurmValues.split(line, "|"))
+                .filter(cells -> cells.size() == FIELDS.size()
+                        && !cell(cells, "TRESUsageInTot").isEmpty())
+                .map(Sstat::sample)
+                .toList();
+    }
+
+    private static Sample sample(List<String> cells) {
+        String id = cell(cells, "JobID");
+        double disk =
+                bytes(amount(cells, "TRESUsageInTot", "fs/disk")) + bytes(amount(cells, "TRESUsageOutTot", "fs/disk"));
+        return new Sample(
+                id.substring(id.indexOf('.') + 1),
+                Objects.requireNonNullElse(SlurmValues.count(cell(cells, "NTasks")), 1),
+                HostList.expand(cell(cells, "Nodelist")),
+                spread(cells, "cpu", Sstat::seconds),
+                spread(cells, "mem", Sstat::bytes),
+                new Memory((long) disk),
+                SlurmValues.count(amount(cells, "TRESUsageInTot", "gres/gpuutil")));
+    }
+
+    private static Spread spread(List<String> cells, String tres, ToDoubleFunction<String> reader) {
+        return new Spread(
+                reader.applyAsDouble(amount(cells, "TRESUsageInTot", tres)),
+                reader.applyAsDouble(amount(cells, "TRESUsageInMax", tres)),
+                amount(cells, "TRESUsageInMaxNode", tres),
+                reader.applyAsDouble(amount(cells, "TRESUsageInMin", tres)),
+                amount(cells, "TRESUsageInMinNode", tres));
+    }
+
+    private static String amount(List<String> cells, String field, String tres) {
+        return new TresList(cell(cells, field)).get(tres);
+    }
+
+    private static String cell(List<String> cells, String field) {
+        return cells.get(FIELDS.indexOf(field));
+    }
+
+    private static double seconds(String text) {
+        return Objects.requireNonNullElse(SlurmValues.duration(text), Duration.ZERO)
+                        .toMillis()
+                / 1000.0;
+    }
+
+    private static double bytes(String text) {
+        return (double)
+                Objects.requireNonNullElse(SlurmValues.size(text), Memory.ZERO).bytes();
+    }
+}

@@ -1,0 +1,196 @@
+package sadvise.scheduler.slurm.accounting;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import sadvise.cluster.NodeGroup;
+import sadvise.history.Allocation;
+import sadvise.history.Run;
+import sadvise.history.RunState;
+import sadvise.history.Usage;
+import sadvise.job.Memory;
+import sadvise.job.SlurmOption;
+import sadvise.job.TimeLimit;
+import sadvise.scheduler.slurm.text.Gres;
+import sadvise.scheduler.slurm.text.HostList;
+import sadvise.scheduler.slurm.text.SlurmValues;
+import sadvise.scheduler.slurm.text.TresList;
+
+/** Reads a job's own row. Its usage is what the row states, before any steps are folded in. */
+final class JobRowParser {
+
+    private final Map<String, String> words = new HashMap<>();
+    private final Map<Allocation, Allocation> allocations = new HashMap<>();
+    private String lastLine = "";
+    private String lastWorkDir = "";
+    private SubmitLine lastSubmitLine = SubmitLine.UNKNOWN;
+
+    JobRecord read(String id, SacctCells cells) throws UnreadableRow {
+        RowTimes timing = RowTimes.of(cells);
+        if (RowTimes.isBlank(cells)) {
+            throw new UnreadableRow("its times are empty");
+        }
+        boolean neverRan = timing.state() == RunState.PENDING
+                || cells.text(SacctField.NODE_LIST).startsWith("None ")
+                || (timing.start() == null
+                        && !cells.isEmpty(SacctField.START)
+                        && (timing.elapsed() == null || timing.elapsed().isZero()));
+        Allocation allocation = allocations.computeIfAbsent(allocation(cells), same -> same);
+        SubmitLine submitLine = submitLine(cells);
+        Run run = new Run(
+                word(cells, SacctField.CLUSTER),
+                id,
+                cells.isEmpty(SacctField.RAW_ID) ? id : cells.text(SacctField.RAW_ID),
+                word(cells, cells.has(SacctField.USER) ? SacctField.USER : SacctField.UID),
+                word(cells, SacctField.ACCOUNT),
+                word(cells, SacctField.PARTITION),
+                word(cells, SacctField.QOS),
+                word(cells, SacctField.NAME),
+                timing.state(),
+                cells.instant(SacctField.SUBMIT),
+                neverRan ? null : timing.start(),
+                timing.end(),
+                neverRan ? null : timing.elapsed(),
+                allocation,
+                usage(cells, allocation),
+                submitLine.signature());
+        return new JobRecord(
+                run,
+                word(cells, SacctField.STATE),
+                ExitStatus.parse(cells.text(SacctField.EXIT)),
+                word(cells, SacctField.REASON),
+                neverRan ? "" : word(cells, SacctField.NODE_LIST),
+                submitLine.options() != null ? submitLine.options() : impliedOptions(cells, allocation),
+                List.of());
+    }
+
+    private static Usage usage(SacctCells cells, Allocation allocation) throws UnreadableRow {
+        Duration cpuTime = StepRowParser.cpuTime(cells);
+        // Only a file that was worked over has a peak on the job's row, and it may be that of one task.
+        Memory peak = positive(cells.size(SacctField.MAX_RSS));
+        int tasks = Math.max(firstKnown(cells.count(SacctField.TASKS), 1), allocation.nodes());
+        if (peak == null) {
+            return cpuTime == null ? Usage.UNKNOWN : new Usage(cpuTime, null, null, null, null, null, null);
+        }
+        Memory total = peak.times(tasks);
+        return new Usage(cpuTime, total, total.dividedBy(allocation.nodes()), null, null, null, null);
+    }
+
+    /** Up to Slurm 20.11, ReqMem shows that memory was asked for each CPU. */
+    private static List<SlurmOption> impliedOptions(SacctCells cells, Allocation allocation) {
+        Memory memory = allocation.memory();
+        return memory != null && cells.text(SacctField.REQUESTED_MEMORY).endsWith("c")
+                ? List.of(new SlurmOption(
+                        "mem-per-cpu", memory.dividedBy(allocation.cpus()).option()))
+                : List.of();
+    }
+
+    /** The tasks of an array come in a row, and all have one command line. */
+    private SubmitLine submitLine(SacctCells cells) {
+        if (cells.isEmpty(SacctField.SUBMIT_LINE)) {
+            return SubmitLine.UNKNOWN;
+        }
+        String line = cells.raw(SacctField.SUBMIT_LINE);
+        String workDir = cells.text(SacctField.WORK_DIR);
+        if (!line.equals(lastLine) || !workDir.equals(lastWorkDir)) {
+            lastLine = line;
+            lastWorkDir = workDir;
+            lastSubmitLine = SubmitLine.of(line, workDir, this::shared);
+        }
+        return lastSubmitLine;
+    }
+
+    /** A cell's text, of which one copy is kept however many rows have it. */
+    String word(SacctCells cells, SacctField field) {
+        return shared(cells.text(field));
+    }
+
+    private String shared(String word) {
+        return word.isEmpty() ? "" : words.computeIfAbsent(word, same -> same);
+    }
+
+    private static Allocation allocation(SacctCells cells) throws UnreadableRow {
+        TresList held = cells.tres(SacctField.TRES);
+        TresList asked = cells.tres(SacctField.REQUESTED_TRES);
+        int cpus = firstKnown(
+                cells.count(SacctField.CPUS),
+                SlurmValues.count(held.get("cpu")),
+                cells.count(SacctField.REQUESTED_CPUS),
+                SlurmValues.count(asked.get("cpu")));
+        int nodes = firstKnown(nodes(cells), SlurmValues.count(asked.get("node")));
+        int gpus = firstKnown(held.gpus(), asked.gpus());
+        if (gpus == 0 && !cells.isEmpty(SacctField.GRES)) {
+            gpus = Gres.gpus(cells.text(SacctField.GRES)).stream()
+                    .mapToInt(NodeGroup.Gpus::count)
+                    .sum();
+        }
+        Memory memory = SlurmValues.positiveMebibytes(held.get("mem"));
+        if (memory == null) {
+            memory = requestedMemory(cells, cpus, nodes);
+        }
+        if (memory == null) {
+            memory = SlurmValues.positiveMebibytes(asked.get("mem"));
+        }
+        return new Allocation(cpus, nodes, gpus, memory, timeLimit(cells));
+    }
+
+    static int nodes(SacctCells cells) throws UnreadableRow {
+
+        int nodes = firstKnown(
+                cells.least(SacctField.NODES),
+                cells.least(SacctField.ALLOCATED_NODES),
+                SlurmValues.count(cells.tres(SacctField.TRES).get("node")));
+        return nodes > 0
+                ? nodes
+                : firstKnown(
+                        HostList.expand(cells.text(SacctField.NODE_LIST)).size(),
+                        cells.least(SacctField.REQUESTED_NODES));
+    }
+
+    /** Up to Slurm 20.11 ReqMem is for each node or CPU, and ends in n or c. Since then it is the whole job's. */
+    private static @Nullable Memory requestedMemory(SacctCells cells, int cpus, int nodes) throws UnreadableRow {
+        String text = cells.text(SacctField.REQUESTED_MEMORY);
+        if (text.isEmpty()) {
+            return null;
+        }
+        boolean perCpu = text.endsWith("c");
+        boolean perNode = text.endsWith("n");
+        Memory amount = SlurmValues.mebibytes(perCpu || perNode ? text.substring(0, text.length() - 1) : text);
+        if (amount == null) {
+            if (!SacctCells.isAbsent(text) && !Character.isDigit(text.charAt(0))) {
+                throw cells.odd(SacctField.REQUESTED_MEMORY, "a size");
+            }
+            return null;
+        }
+        return positive(amount.times(perCpu ? cpus : perNode ? Math.max(1, nodes) : 1));
+    }
+
+    private static @Nullable TimeLimit timeLimit(SacctCells cells) throws UnreadableRow {
+        SacctField field = cells.has(SacctField.LIMIT_MINUTES) ? SacctField.LIMIT_MINUTES : SacctField.LIMIT;
+        String text = cells.text(field);
+        if (SacctCells.isUnlimited(text)) {
+            return TimeLimit.unlimited();
+        }
+        if (SacctCells.isInherited(text)) {
+            return null;
+        }
+        Integer minutes = SlurmValues.count(text);
+        Duration limit = minutes != null ? Duration.ofMinutes(minutes) : cells.duration(field);
+        return limit == null || limit.isZero() ? null : TimeLimit.covering(limit);
+    }
+
+    static @Nullable Memory positive(@Nullable Memory amount) {
+        return amount == null || amount.isZero() ? null : amount;
+    }
+
+    static int firstKnown(@Nullable Integer... counts) {
+        for (Integer count : counts) {
+            if (count != null && count > 0) {
+                return count;
+            }
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,32 @@
+package sadvise.scheduler.slurm.text;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import sadvise.cluster.NodeGroup;
+
+/** Generic resources as scontrol and sinfo print them, such as {@code gpu:a40:2(S:0-1),mps:200}. */
+public final class Gres {
+    private static final Pattern ASIDE = Pattern.compile("\\([^()]*(?:\\)|$)");
+
+    private Gres() {}
+
+    public static List<NodeGroup.Gpus> gpus(String text) {
+        Map<String, Integer> byType = new TreeMap<>();
+        for (String entry : SlurmValues.split(ASIDE.matcher(text).replaceAll(""), ",")) {
+            List<String> parts = SlurmValues.split(
+                    entry.strip().replaceFirst("^gres[:/]", "").replace('=', ':'), ":");
+            parts.remove("no_consume");
+            if (parts.remove(0).equals("gpu")) {
+                Integer count = parts.isEmpty() ? null : SlurmValues.count(parts.get(parts.size() - 1));
+                String type = parts.size() > (count == null ? 0 : 1) ? parts.get(0) : "";
+                byType.merge(type, count == null ? 1 : Math.min(count, 1 << 16), Integer::sum);
+            }
+        }
+        return byType.entrySet().stream()
+                .filter(gpus -> gpus.getValue() > 0)
+                .map(gpus -> new NodeGroup.Gpus(gpus.getKey(), gpus.getValue()))
+                .toList();
+    }
+}

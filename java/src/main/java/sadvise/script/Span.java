@@ -1,8 +1,0 @@
-package sadvise.script;
-
-/** The characters of a script from {@code start} up to {@code end}. */
-public record Span(int start, int end) {
-    public String of(String text) {
-        return text.substring(start, end);
-    }
-}

@@ -1,0 +1,172 @@
+package sadvise.script.option;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Applies the settings of one component from the weakest source to the strongest, and checks what results. */
+public final class OptionResolver {
+    /** What a heterogeneous component inherits from the one before it. */
+    private static final Set<String> INHERITED = Set.of(
+            "mem",
+            "time",
+            "time-min",
+            "job-name",
+            "comment",
+            "array",
+            "account",
+            "qos",
+            "reservation",
+            "chdir",
+            "output",
+            "error",
+            "hold",
+            "wrap");
+
+    private static final List<String> MEMORY = List.of("mem", "mem-per-cpu", "mem-per-gpu");
+
+    private final Map<String, GivenOption> inForce = new LinkedHashMap<>();
+    private final Collection<SbatchError> problems;
+    private final Collection<SbatchError> doubts;
+
+    public OptionResolver(
+            Collection<GivenOption> previousComponent,
+            Collection<SbatchError> problems,
+            Collection<SbatchError> doubts) {
+        this.problems = problems;
+        this.doubts = doubts;
+        previousComponent.stream()
+                .filter(setting -> INHERITED.contains(setting.name()))
+                .forEach(setting -> inForce.put(setting.name(), setting));
+    }
+
+    public void apply(GivenOption setting) {
+        if (!isCheckedLast(setting) && !isValid(setting)) {
+            return;
+        }
+        if (setting.name().equals("oversubscribe")) {
+            replaceSharing("exclusive", setting);
+        } else if (setting.name().equals("exclusive")) {
+            replaceSharing("oversubscribe", setting);
+        }
+        inForce.put(setting.name(), setting);
+    }
+
+    public Map<String, GivenOption> finish() {
+        inForce.values().removeIf(setting -> isCheckedLast(setting) && !isValid(setting));
+        settleMemory();
+        forbid("ntasks-per-gpu", "ntasks-per-node");
+        forbid("ntasks-per-gpu", "gpus-per-task");
+        forbid("ntasks-per-gpu", "gpus-per-socket");
+        forbid("cpus-per-task", "cpus-per-gpu");
+        checkGpus();
+        return inForce;
+    }
+
+    private void checkGpus() {
+        GpuConflicts.find(inForce).forEach(this::blame);
+        for (GivenOption setting : inForce.values()) {
+            if (OptionValues.isOddGpuCount(setting.option())) {
+
+                String form = setting.name().equals("gres") ? "gpu:count" : "the count";
+                doubt(
+                        SbatchError.Kind.BAD_VALUE,
+                        setting,
+                        "Slurm 22.05 refuses this --" + setting.name() + where(setting)
+                                + ", though 24.11 lets it in; write " + form + " with a whole number");
+            }
+        }
+
+        GivenOption perTask = inForce.get("gpus-per-task");
+        if (perTask != null
+                && inForce.containsKey("ntasks-per-node")
+                && Stream.of("ntasks", "nodes", "gpus", "gpus-per-node", "gres").noneMatch(inForce::containsKey)) {
+            doubt(
+                    SbatchError.Kind.CONFLICT,
+                    perTask,
+                    "Slurm 24.11 refuses --gpus-per-task" + where(perTask)
+                            + " with only --ntasks-per-node; give --ntasks too");
+        }
+    }
+
+    private void doubt(SbatchError.Kind kind, GivenOption setting, String cause) {
+        doubts.add(new SbatchError(kind, cause, setting.name(), setting.origin()));
+    }
+
+    private void replaceSharing(String opposite, GivenOption later) {
+        if (inForce.remove(opposite) != null) {
+            doubt(
+                    SbatchError.Kind.CONFLICT,
+                    later,
+                    "Slurm 24.11 refuses --exclusive with --oversubscribe, and 22.05 heeds only the later one; give one of them");
+        }
+    }
+
+    /** The controller checks these, so it sees only the last value. */
+    private static boolean isCheckedLast(GivenOption setting) {
+        return setting.name().equals("array")
+                || setting.name().equals("gres")
+                || setting.name().startsWith("gpus")
+                || setting.name().equals("hint");
+    }
+
+    private boolean isValid(GivenOption setting) {
+        String fault = OptionValues.fault(setting.option());
+        if (fault != null) {
+            problems.add(new SbatchError(
+                    SbatchError.Kind.BAD_VALUE, fault + where(setting), setting.name(), setting.origin()));
+        }
+        return fault == null;
+    }
+
+    /** A kind from the script or command line cancels those of the environment; any two that remain are fatal. */
+    private void settleMemory() {
+        List<GivenOption> given =
+                MEMORY.stream().map(inForce::get).filter(Objects::nonNull).toList();
+        if (!given.stream().allMatch(OptionResolver::isFromEnvironment)) {
+            given.stream().filter(OptionResolver::isFromEnvironment).forEach(setting -> inForce.remove(setting.name()));
+        }
+        forbid("mem", "mem-per-cpu");
+        forbid("mem", "mem-per-gpu");
+        forbid("mem-per-cpu", "mem-per-gpu");
+    }
+
+    private void blame(String name, String cause) {
+        GivenOption setting = inForce.get(name);
+        if (setting != null) {
+            problems.add(new SbatchError(
+                    SbatchError.Kind.CONFLICT, "--" + name + where(setting) + " " + cause, name, setting.origin()));
+        }
+    }
+
+    private void forbid(String first, String second) {
+        GivenOption a = inForce.get(first);
+        GivenOption b = inForce.get(second);
+        if (a != null && b != null) {
+            GivenOption blamed =
+                    b.origin() instanceof OptionOrigin.Directive || !(a.origin() instanceof OptionOrigin.Directive)
+                            ? b
+                            : a;
+            problems.add(new SbatchError(
+                    SbatchError.Kind.CONFLICT,
+                    "--" + first + where(a) + " and --" + second + where(b) + " cannot both be given",
+                    blamed.name(),
+                    blamed.origin()));
+        }
+    }
+
+    private static boolean isFromEnvironment(GivenOption setting) {
+        return setting.origin() instanceof OptionOrigin.Environment;
+    }
+
+    private static String where(GivenOption setting) {
+        if (setting.origin() instanceof OptionOrigin.Environment environment) {
+            return " (from " + environment.variable() + ")";
+        }
+        return setting.origin() instanceof OptionOrigin.Arguments ? " (on the command line)" : "";
+    }
+}

@@ -1,0 +1,117 @@
+package sadvise.script.option;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sadvise.job.GpuRequest;
+import sadvise.job.Memory;
+import sadvise.job.MemoryRequest;
+import sadvise.job.Request;
+import sadvise.job.SlurmOption;
+import sadvise.job.TimeLimit;
+import sadvise.script.text.Words;
+
+/** Makes a request of options that are already resolved, whether by Slurm in the hook or by {@link SbatchReading}. */
+public final class ResolvedOptions {
+    /** Up to 23.02 an unset time reads as 2982616-04:14:00, and a negative one as about as much. */
+    private static final Duration NO_REAL_TIME = Duration.ofDays(1_000_000);
+
+    private ResolvedOptions() {}
+
+    /** What cannot be read stays unset, and so does the name when none was given. */
+    public static Request toRequest(List<SlurmOption> options) {
+        Map<String, String> values = new HashMap<>();
+        for (SlurmOption option : options) {
+            if (!option.value().equals("invalid-context")) {
+                values.put(option.name().equals("tasks-per-node") ? "ntasks-per-node" : option.name(), option.value());
+            }
+        }
+        UnaryOperator<String> value = name -> values.getOrDefault(name, "");
+        OptionValues.NodeRange nodes = OptionValues.nodes(value.apply("nodes"));
+        List<String> taskCpus = OptionValues.entriesOf("cpu", value.apply("tres-per-task"));
+        return Request.builder()
+                .name(value.apply("job-name"))
+                .partitions(Words.split(value.apply("partition"), ','))
+                .account(value.apply("account"))
+                .qos(value.apply("qos"))
+                .constraint(value.apply("constraint"))
+                .nodeList(value.apply("nodelist"))
+                .reservation(value.apply("reservation"))
+                .time(time(value.apply("time")))
+                .timeMin(time(value.apply("time-min")))
+                .memory(memory(value))
+                .nodeRange(nodes == null ? null : nodes.least(), nodes == null ? null : nodes.most())
+                .ntasks(OptionValues.count(value.apply("ntasks")))
+                .ntasksPerNode(tasksPerNode(value))
+                .cpusPerTask(OptionValues.count(
+                        values.getOrDefault("cpus-per-task", taskCpus.isEmpty() ? "" : taskCpus.get(0))))
+                .minCpus(OptionValues.count(value.apply("mincpus")))
+                .gpus(gpus(value))
+                .cpusPerGpu(OptionValues.count(value.apply("cpus-per-gpu")))
+                .array(values.containsKey("array") ? ArrayIndices.parse(value.apply("array")) : null)
+                .exclusive(List.of("", "exclusive", "allocation")
+                        .contains(values.getOrDefault("exclusive", "unset").toLowerCase(Locale.ROOT)))
+                .build();
+    }
+
+    /** GPUs for each node and for each task together settle the tasks on a node. */
+    private static @Nullable Integer tasksPerNode(UnaryOperator<String> value) {
+        Integer given = OptionValues.count(value.apply("ntasks-per-node"));
+        int perNode = GpuConflicts.perNode(value);
+        int perTask = GpuConflicts.count(value, "gpus-per-task");
+        return given == null && perTask > 0 && perNode >= perTask ? Integer.valueOf(perNode / perTask) : given;
+    }
+
+    private static @Nullable TimeLimit time(String text) {
+        return TimeLimit.parseOption(text)
+                .filter(limit -> !(limit instanceof TimeLimit.Limited limited)
+                        || limited.duration().compareTo(NO_REAL_TIME) < 0)
+                .orElse(null);
+    }
+
+    private static @Nullable MemoryRequest memory(UnaryOperator<String> value) {
+        for (MemoryRequest.Kind kind : MemoryRequest.Kind.values()) {
+            String text = value.apply(kind.option());
+            // The accessors give zero as "0?" in every release.
+            Optional<Memory> amount = Memory.parseOption(text.equals("0?") ? "0" : text);
+            if (amount.isPresent()) {
+                return new MemoryRequest(kind, amount.get());
+            }
+        }
+        return null;
+    }
+
+    private static @Nullable GpuRequest gresGpus(String list) {
+        GpuRequest gpus = OptionValues.gpus(GpuRequest.Scope.GRES, OptionValues.entriesOf("gpu", list));
+        if (gpus == null) {
+            return null;
+        }
+        List<String> others = Words.split(list, ',').stream()
+                .filter(entry -> OptionValues.entriesOf("gpu", entry).isEmpty())
+                .map(entry -> entry.startsWith("gres:") || entry.startsWith("gres/")
+                        ? entry.substring("gres:".length())
+                        : entry)
+                .toList();
+        return new GpuRequest(gpus.scope(), gpus.type(), gpus.count(), others);
+    }
+
+    private static @Nullable GpuRequest gpus(UnaryOperator<String> value) {
+        return Stream.of(
+                        OptionValues.gpus(GpuRequest.Scope.JOB, Words.split(value.apply("gpus"), ',')),
+                        gresGpus(value.apply("gres")),
+                        OptionValues.gpus(GpuRequest.Scope.NODE, Words.split(value.apply("gpus-per-node"), ',')),
+                        OptionValues.gpus(GpuRequest.Scope.TASK, Words.split(value.apply("gpus-per-task"), ',')),
+                        OptionValues.gpus(
+                                GpuRequest.Scope.TASK, OptionValues.entriesOf("gpu", value.apply("tres-per-task"))),
+                        OptionValues.gpus(GpuRequest.Scope.SOCKET, Words.split(value.apply("gpus-per-socket"), ',')))
+                .filter(gpus -> gpus != null && gpus.count() > 0)
+                .findFirst()
+                .orElse(null);
+    }
+}

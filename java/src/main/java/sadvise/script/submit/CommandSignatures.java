@@ -1,0 +1,178 @@
+package sadvise.script.submit;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import sadvise.job.CommandSignature;
+import sadvise.job.Digest;
+import sadvise.script.option.GivenOption;
+import sadvise.script.option.OptionScanner;
+import sadvise.script.option.OptionTable;
+import sadvise.script.text.PosixPaths;
+import sadvise.script.text.Words;
+
+/**
+ * Reduces a submitting command line to what may be stored. Accounting joins the arguments with spaces and loses their
+ * quoting, so the hook's arguments are joined likewise first: both then reduce to the same signature.
+ */
+public final class CommandSignatures {
+    /** Options whose value may hold spaces, and so falls into several words. */
+    private static final Set<String> FREE_TEXT =
+            Set.of("job-name", "comment", "export", "output", "error", "constraint", "extra");
+    /** Options that may follow {@code --wrap}, and that are far likelier sbatch's than the wrapped program's. */
+    private static final Set<String> AFTER_WRAP = Set.of(
+            "mem",
+            "mem-per-cpu",
+            "mem-per-gpu",
+            "time",
+            "cpus-per-task",
+            "ntasks",
+            "ntasks-per-node",
+            "nodes",
+            "partition",
+            "qos",
+            "account",
+            "gres",
+            "gpus",
+            "array",
+            "job-name",
+            "dependency",
+            "comment",
+            "parsable",
+            "hold",
+            "wait",
+            "exclusive");
+
+    private CommandSignatures() {}
+
+    /**
+     * For a command line as it was typed.
+     *
+     * @param argv the command line, with the program first
+     * @param workDir where it was typed; a {@code --chdir} on it is applied here, as accounting's WorkDir has it applied
+     */
+    public static CommandSignature of(List<String> argv, String workDir) {
+        if (argv.isEmpty()) {
+            return CommandSignature.UNKNOWN;
+        }
+        String chdir = SubmitCommandLine.parse(argv.get(0), argv.subList(1, argv.size()))
+                .chdir()
+                .orElse(".");
+        return ofSubmitLine(String.join(" ", argv), PosixPaths.resolve(workDir, chdir));
+    }
+
+    /**
+     * For a submission, whose script is known. Where accounting cannot tell where that path ends, its runs would pass for
+     * those of every path with the same first word. So this then differs from accounting's, and only a receipt links the two.
+     */
+    public static CommandSignature ofSubmission(SubmitCommandLine command, List<String> argv, String jobDir) {
+        CommandSignature recorded = ofSubmitLine(String.join(" ", argv), jobDir);
+        List<String> path = Words.split(command.command());
+        return recorded.script().isEmpty() || path.size() < 2 || endOfPath(path, 0) == path.size()
+                ? recorded
+                : new CommandSignature(
+                        PosixPaths.resolve(jobDir, command.command()),
+                        CommandShape.ofArguments(command.arguments()),
+                        recorded.lineDigest());
+    }
+
+    /** For accounting's {@code SubmitLine} and {@code WorkDir}. */
+    public static CommandSignature ofSubmitLine(String submitLine, String workDir) {
+        List<String> words = Words.split(submitLine);
+        if (words.isEmpty()) {
+            return CommandSignature.UNKNOWN;
+        }
+        String program = Words.baseName(words.get(0));
+        List<String> arguments = words.subList(1, words.size());
+        String line = Digest.of(program + " " + String.join(" ", arguments));
+        if (!program.equals("sbatch")) {
+            int first = SubmitCommandLine.Scan.of(OptionTable.of(program), arguments)
+                    .firstOperand();
+            return new CommandSignature("", CommandShape.ofCommand(arguments.subList(first, arguments.size())), line);
+        }
+        int script = scriptIndex(arguments);
+        int wrap = wrapIndex(arguments);
+        if (wrap >= 0 && (wrap < script || !OptionScanner.looksLikeScript(arguments.get(script)))) {
+            return new CommandSignature(
+                    "", CommandShape.ofCommand(wrapped(arguments.subList(wrap, arguments.size()))), line);
+        }
+        if (script == arguments.size()) {
+            return new CommandSignature("", CommandShape.ofArguments(List.of()), line);
+        }
+        int end = endOfPath(arguments, script);
+        String shape = CommandShape.ofArguments(arguments.subList(end, arguments.size()));
+        return new CommandSignature(
+                PosixPaths.resolve(workDir, arguments.get(script)),
+                end == script + 1 ? shape : Digest.of(String.join(" ", arguments.subList(script + 1, end)) + shape),
+                line);
+    }
+
+    /** Whether a file's or a job's name ends as scripts' names do. */
+    public static boolean looksLikeScript(String name) {
+        return OptionScanner.looksLikeScript(name);
+    }
+
+    /**
+     * {@code DNA project/qc.sh} may be one path, or a script and its argument. Either way the later words say what is
+     * run. They go into the shape and not the path, since an argument may be a secret.
+     */
+    private static int endOfPath(List<String> arguments, int script) {
+        for (int i = script; i < arguments.size() && !arguments.get(i).matches("--?\\w.*"); i++) {
+            if (OptionScanner.looksLikeScript(arguments.get(i))) {
+                return i + 1;
+            }
+        }
+        return script + 1;
+    }
+
+    /** After {@code -J "two words"} the first operand is not the script, if a later word looks more like one. */
+    private static int scriptIndex(List<String> arguments) {
+        SubmitCommandLine.Scan scan = SubmitCommandLine.Scan.of(OptionTable.SBATCH, arguments);
+        int first = scan.firstOperand();
+        List<GivenOption> settings = scan.components().get(scan.components().size() - 1);
+        if (settings.isEmpty()
+                || !FREE_TEXT.contains(settings.get(settings.size() - 1).name())) {
+            return first;
+        }
+        for (int i = first; i < arguments.size(); i++) {
+            if (OptionScanner.looksLikeScript(arguments.get(i))
+                    && !arguments.get(i).startsWith("-")) {
+                return i;
+            }
+        }
+        return first;
+    }
+
+    private static int wrapIndex(List<String> arguments) {
+        for (int i = 0; i < arguments.size(); i++) {
+            String name = OptionScanner.longName(arguments.get(i));
+            if (name.length() >= 2 && "wrap".startsWith(name)) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    private static List<String> wrapped(List<String> fromWrap) {
+        List<String> command = new ArrayList<>();
+        int equals = fromWrap.get(0).indexOf('=');
+        if (equals >= 0 && equals + 1 < fromWrap.get(0).length()) {
+            command.add(fromWrap.get(0).substring(equals + 1));
+        }
+        int next = 1;
+        while (next < fromWrap.size()) {
+            String word = fromWrap.get(next++);
+            if (!AFTER_WRAP.contains(OptionScanner.longName(word))) {
+                command.add(word);
+            } else if (word.indexOf('=') < 0
+                    && OptionTable.SBATCH
+                                    .matching(OptionScanner.longName(word))
+                                    .get(0)
+                                    .arity()
+                            == OptionTable.Arity.REQUIRED) {
+                next++;
+            }
+        }
+        return command;
+    }
+}

@@ -1,0 +1,170 @@
+package sadvise.script.submit;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import sadvise.job.Request;
+import sadvise.script.directive.Directives;
+import sadvise.script.directive.ForeignDirectives;
+import sadvise.script.option.GivenOption;
+import sadvise.script.option.OptionOrigin;
+import sadvise.script.option.OptionResolver;
+import sadvise.script.option.OptionScanner;
+import sadvise.script.option.OptionTable;
+import sadvise.script.option.OptionToken;
+import sadvise.script.option.ResolvedOptions;
+import sadvise.script.option.SbatchEnvironment;
+import sadvise.script.option.SbatchError;
+import sadvise.script.text.Words;
+
+/**
+ * What sbatch would make of a submission.
+ *
+ * @param components one for an ordinary job, and one for each part of a heterogeneous job
+ * @param problems why sbatch would refuse it; the components then hold what could be read
+ * @param doubts what only some releases refuse; the components hold it as the others read it
+ * @param directives every option of the {@code #SBATCH} lines in order, including those that are invalid or overridden
+ */
+public record SbatchReading(
+        List<Component> components,
+        List<SbatchError> problems,
+        List<SbatchError> doubts,
+        List<GivenOption> directives) {
+    /** Slurm's own limit. */
+    private static final int MAX_COMPONENTS = 128;
+
+    public SbatchReading {
+        components = List.copyOf(components);
+        problems = List.copyOf(problems);
+        doubts = List.copyOf(doubts);
+        directives = List.copyOf(directives);
+    }
+
+    /** One component's request, and the options in force by their long names. */
+    public record Component(Request request, Map<String, GivenOption> settings) {
+        public Component {
+            settings = Map.copyOf(settings);
+        }
+
+        public Optional<GivenOption> setting(String name) {
+            return Optional.ofNullable(settings.get(name));
+        }
+    }
+
+    /**
+     * Reads a submission, and never throws.
+     *
+     * @param scriptText null when there is no script or it is out of reach
+     * @param scriptName gives the default job name; empty for standard input
+     * @param arguments sbatch's own, without the program; the script and its arguments may follow the options
+     */
+    public static SbatchReading read(
+            @Nullable String scriptText, String scriptName, List<String> arguments, Map<String, String> environment) {
+        SubmitCommandLine.Scan line = SubmitCommandLine.Scan.of(OptionTable.SBATCH, arguments);
+        boolean wrapped = line.components().stream().anyMatch(settings -> has(settings, "wrap"));
+        String text = scriptText == null || wrapped ? "" : scriptText;
+        Set<SbatchError> problems = new LinkedHashSet<>();
+        if (scriptText != null && !wrapped) {
+            problems.addAll(fileProblems(text));
+        }
+        List<List<GivenOption>> inScript = directives(text, problems);
+        problems.addAll(line.problems());
+        List<GivenOption> inEnvironment = SbatchEnvironment.read(environment);
+        List<GivenOption> foreign = List.of();
+        if (!has(inScript.get(0), "ignore-pbs")
+                && !has(line.components().get(0), "ignore-pbs")
+                && !has(inEnvironment, "ignore-pbs")) {
+            ForeignDirectives read = ForeignDirectives.read(text);
+            foreign = read.settings();
+            problems.addAll(read.problems());
+        }
+        String name = wrapped ? "wrap" : scriptName.isEmpty() ? "sbatch" : Words.baseName(scriptName);
+        int count = Math.max(inScript.size(), line.components().size());
+        if (count > MAX_COMPONENTS) {
+            problems.add(new SbatchError(
+                    SbatchError.Kind.CONFLICT,
+                    "a heterogeneous job has at most " + MAX_COMPONENTS + " components",
+                    "",
+                    null));
+        }
+        List<Component> components = new ArrayList<>();
+        Set<SbatchError> doubts = new LinkedHashSet<>();
+        for (int i = 0; i < Math.min(count, MAX_COMPONENTS); i++) {
+            OptionResolver resolution = new OptionResolver(
+                    i == 0 ? List.of() : components.get(i - 1).settings().values(), problems, doubts);
+            if (i < inScript.size()) {
+                inScript.get(i).forEach(resolution::apply);
+            }
+            foreign.forEach(resolution::apply);
+            inEnvironment.forEach(resolution::apply);
+            // The command line's last part also serves the script's remaining components.
+            line.components().get(Math.min(i, line.components().size() - 1)).forEach(resolution::apply);
+            components.add(component(resolution.finish(), name));
+        }
+        if (count > 1) {
+            components.stream()
+                    .flatMap(component -> component.setting("array").stream())
+                    .findFirst()
+                    .ifPresent(array -> problems.add(new SbatchError(
+                            SbatchError.Kind.CONFLICT,
+                            "a heterogeneous job cannot be an array",
+                            "array",
+                            array.origin())));
+        }
+        return new SbatchReading(
+                components,
+                List.copyOf(problems),
+                List.copyOf(doubts),
+                inScript.stream().flatMap(List::stream).toList());
+    }
+
+    private static Component component(Map<String, GivenOption> settings, String defaultName) {
+        Request request = ResolvedOptions.toRequest(
+                settings.values().stream().map(GivenOption::option).toList());
+        return new Component(
+                request.name().isEmpty() ? request.toBuilder().name(defaultName).build() : request, settings);
+    }
+
+    private static List<List<GivenOption>> directives(String text, Set<SbatchError> problems) {
+        Directives directives = Directives.read(text, OptionOrigin.Dialect.SBATCH);
+        problems.addAll(directives.problems());
+        List<List<GivenOption>> components = new ArrayList<>();
+        for (List<OptionToken> tokens : directives.components()) {
+            OptionScanner scanner = new OptionScanner(OptionTable.SBATCH, tokens);
+            scanner.scanAll();
+            problems.addAll(scanner.problems());
+            components.add(scanner.settings());
+        }
+        return components;
+    }
+
+    private static List<SbatchError> fileProblems(String text) {
+        if (text.isBlank()) {
+            return List.of(new SbatchError(SbatchError.Kind.EMPTY, "the script is empty", "", null));
+        }
+        List<SbatchError> problems = new ArrayList<>();
+        if (text.startsWith("\ufeff")) {
+            problems.add(new SbatchError(
+                    SbatchError.Kind.BYTE_ORDER_MARK, "the script starts with a byte order mark", "", null));
+        }
+        if (!text.startsWith("#!") && !text.startsWith("\ufeff#!")) {
+            problems.add(new SbatchError(
+                    SbatchError.Kind.NO_SHEBANG, "the first line does not start with #! and an interpreter", "", null));
+        }
+        if (text.indexOf('\0') >= 0) {
+            problems.add(new SbatchError(SbatchError.Kind.NUL, "the script holds a NUL character", "", null));
+        }
+        if (text.contains("\r\n")) {
+            problems.add(new SbatchError(SbatchError.Kind.CRLF, "the script has DOS line ends (CRLF)", "", null));
+        }
+        return problems;
+    }
+
+    private static boolean has(List<GivenOption> settings, String name) {
+        return settings.stream().anyMatch(setting -> setting.name().equals(name));
+    }
+}

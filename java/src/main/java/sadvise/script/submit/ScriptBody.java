@@ -1,0 +1,39 @@
+package sadvise.script.submit;
+
+import sadvise.job.Digest;
+import sadvise.script.text.Words;
+
+/** What a script does, apart from what it asks for. */
+public final class ScriptBody {
+    private ScriptBody() {}
+
+    /** A fingerprint that edits to directives, comments, blank lines and indentation leave unchanged. */
+    public static String digest(String text) {
+        StringBuilder body = new StringBuilder(text.length());
+        text.lines()
+                .map(line -> withoutComment(line).strip())
+                .filter(line -> !line.isEmpty())
+                .forEach(line -> body.append(line).append('\n'));
+        return Digest.of(body.toString());
+    }
+
+    private static String withoutComment(String line) {
+        char quote = 0;
+        boolean escaped = false;
+        for (int i = 0; i < line.length(); i++) {
+            char c = line.charAt(i);
+            if (escaped) {
+                escaped = false;
+            } else if (c == '\\' && quote != '\'') {
+                escaped = true;
+            } else if (quote != 0) {
+                quote = c == quote ? 0 : quote;
+            } else if (c == '"' || c == '\'') {
+                quote = c;
+            } else if (c == '#' && (i == 0 || Words.isSpace(line.charAt(i - 1)))) {
+                return line.substring(0, i);
+            }
+        }
+        return line;
+    }
+}

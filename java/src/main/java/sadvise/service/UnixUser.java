@@ -1,6 +1,0 @@
-package sadvise.service;
-
-import java.util.Set;
-
-/** A Unix account and its groups. */
-public record UnixUser(String name, Set<String> groups) {}

@@ -1,5 +1,0 @@
-/** Turns the output of scontrol, sinfo and sacctmgr into a cluster. */
-@NullMarked
-package sadvise.slurm.discovery;
-
-import org.jspecify.annotations.NullMarked;

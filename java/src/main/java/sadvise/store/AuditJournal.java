@@ -1,0 +1,140 @@
+package sadvise.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import sadvise.job.InputException;
+import sadvise.policy.AuditEvent;
+import sadvise.policy.LimitOverride;
+import sadvise.policy.Policy;
+import sadvise.policy.UserLimitRecord;
+import sadvise.query.QueryJson;
+import sadvise.store.sql.SqlConnection;
+import sadvise.sync.HostServices;
+import sadvise.system.Deadline;
+import sadvise.system.TextFile;
+
+/**
+ * Makes audit entries and overrides durable before a user is told of them. While the store is slow or down they go to
+ * a spool file on this node, which outlives the process and is played into the store when that is back.
+ */
+public final class AuditJournal {
+    private static final int MOST_SPOOLED_BYTES = 64 << 20;
+
+    /** The records of one submission. Writing them twice is the same as writing them once. */
+    public record Entry(List<AuditEvent> events, List<LimitOverride> waivers) implements Store.Write {
+        @Override
+        public void run(SqlConnection sql) throws SQLException {
+            for (AuditEvent event : events) {
+                AuditTables.add(event).run(sql);
+            }
+            for (LimitOverride waiver : waivers) {
+                AuditTables.add(waiver).run(sql);
+            }
+        }
+    }
+
+    private final Path spool;
+    private final HostServices around;
+
+    public AuditJournal(Path directory, HostServices around) {
+        this.spool = directory.resolve("spool.jsonl");
+        this.around = around;
+    }
+
+    /** A user's warnings and overrides, or null if the store does not give them in time to write an entry afterwards. */
+    public @Nullable UserLimitRecord standing(String user, Policy policy, Instant now, Deadline deadline) {
+        return around.store().isStuck()
+                ? null
+                : deadline.share(0.7)
+                        .await(around.store().read(AuditTables.standing(user, now.minus(policy.memory()), now)))
+                        .orElse(null);
+    }
+
+    /** Whether the entry was on a disk by the deadline. If not, it is still kept in memory and written later. */
+    public boolean record(Entry entry, Deadline deadline) {
+        if (entry.events.isEmpty()) {
+            return true;
+        }
+        boolean stuck = around.store().isStuck();
+        CompletableFuture<Boolean> stored = around.store().writeNow(entry);
+        if (!stuck && deadline.share(0.5).await(stored).isPresent()) {
+            return true;
+        }
+        return deadline.await(around.background().start("spooling an audit entry", () -> append(entry)))
+                        .isPresent()
+                || deadline.await(stored).isPresent();
+    }
+
+    /** Plays the spool into the store. It is kept until the store has it. */
+    public void replay() throws InputException, IOException {
+        Path taken = spool.resolveSibling("spool.replaying");
+        synchronized (this) {
+            if (Files.notExists(taken) && Files.exists(spool)) {
+                Files.move(spool, taken);
+            }
+        }
+        if (Files.notExists(taken)) {
+            return;
+        }
+        List<Entry> entries = new ArrayList<>();
+        for (String line : new String(Files.readAllBytes(taken), UTF_8)
+                .lines()
+                .filter(each -> !each.isEmpty())
+                .toList()) {
+            try {
+                entries.add(QueryJson.fromLine(line, Entry.class));
+            } catch (JsonProcessingException cutShortAndSoNeverAcknowledged) {
+                around.log().accept("skipped a line of " + spool + " that was cut short");
+            }
+        }
+        CompletableFuture<Boolean> written = around.store().tryWrite(sql -> {
+            for (Entry entry : entries) {
+                entry.run(sql);
+            }
+        });
+        if (Deadline.after(Duration.ofMinutes(2)).await(written).isPresent()) {
+            Files.delete(taken);
+        }
+    }
+
+    private synchronized boolean append(Entry entry) throws InputException {
+        try {
+            Files.createDirectories(
+                    spool.resolveSibling("."),
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            try (FileChannel file = FileChannel.open(
+                    spool,
+                    Set.of(StandardOpenOption.CREATE, StandardOpenOption.APPEND),
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))) {
+                // The first newline ends any line that a crash left half written.
+                ByteBuffer line = ByteBuffer.wrap(("\n" + QueryJson.toLine(entry) + "\n").getBytes(UTF_8));
+                if (file.size() > MOST_SPOOLED_BYTES) {
+                    throw new InputException(spool + " is past its limit of " + (MOST_SPOOLED_BYTES >> 20) + " MiB");
+                }
+                while (line.hasRemaining()) {
+                    file.write(line);
+                }
+                file.force(true);
+            }
+            return true;
+        } catch (IOException e) {
+            throw new InputException(spool + ": " + TextFile.cause(e), e);
+        }
+    }
+}

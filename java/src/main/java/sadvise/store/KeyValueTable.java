@@ -1,0 +1,25 @@
+package sadvise.store;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/** Texts kept by name: what Slurm last said of the cluster, the last good site config, and the like. */
+public record KeyValueTable(String source) {
+    /** A text, and when it was kept. */
+    public record Kept(Instant at, String body) {}
+
+    public Store.Write put(String name, Instant at, String body) {
+        return sql -> sql.update("REPLACE INTO texts VALUES (?, ?, ?, ?)", source, name, at, body);
+    }
+
+    public Store.Read<Optional<Kept>> get(String name) {
+        return sql -> sql
+                .list(
+                        "SELECT at, body FROM texts WHERE source = ? AND name = ?",
+                        row -> new Kept(row.instant(), row.text()),
+                        source,
+                        name)
+                .stream()
+                .findFirst();
+    }
+}

@@ -1,0 +1,152 @@
+package sadvise.store;
+
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import sadvise.history.Allocation;
+import sadvise.history.Run;
+import sadvise.history.RunState;
+import sadvise.history.Usage;
+import sadvise.job.CommandSignature;
+import sadvise.job.TimeLimit;
+import sadvise.store.sql.ResultRow;
+
+/**
+ * The cache of accounting, and how far it has been read.
+ *
+ * @param source tells apart the clusters that one user reaches through different SLURM_CONF files
+ */
+public record RunTable(String source) {
+    /** The most runs of one user that advice is drawn from. Older ones are left in the store. */
+    public static final int MOST_PER_USER = 100_000;
+
+    private static final String COLUMNS =
+            "cluster, id, raw_id, user, account, part, qos, name, state, submitted, started, ended, elapsed, cpus, nodes, gpus, "
+                    + "memory, time_limit, cpu_time, peak, peak_per_node, working_nodes, disk, gpu_use, gpu_memory, script, shape, line_digest";
+    private static final String INSERT =
+            "REPLACE INTO runs (source, " + COLUMNS + ") VALUES (?" + ", ?".repeat(28) + ")";
+    private static final long UNLIMITED = -1;
+
+    /** Adds runs, or replaces what was read of them before. */
+    public Store.Write put(List<Run> runs) {
+        return sql -> {
+            List<@Nullable Object[]> rows = new ArrayList<>();
+            for (Run run : runs) {
+                Allocation held = run.allocation();
+                Usage used = run.usage();
+                CommandSignature signature = run.signature();
+                rows.add(new @Nullable Object[] {
+                    source,
+                    run.cluster(),
+                    run.id(),
+                    run.rawId(),
+                    run.user(),
+                    run.account(),
+                    run.partition(),
+                    run.qos(),
+                    run.name(),
+                    run.state(),
+                    Objects.requireNonNullElse(run.submit(), Instant.EPOCH),
+                    run.start(),
+                    run.end(),
+                    run.elapsed(),
+                    held.cpus(),
+                    held.nodes(),
+                    held.gpus(),
+                    held.memory(),
+                    held.timeLimit() instanceof TimeLimit.Unlimited ? UNLIMITED : held.time(),
+                    used.cpuTime(),
+                    used.peak(),
+                    used.peakPerNode(),
+                    used.workingNodes(),
+                    used.disk(),
+                    used.gpuUtilisation(),
+                    used.gpuMemory(),
+                    signature.script(),
+                    signature.shape(),
+                    signature.lineDigest()
+                });
+            }
+            sql.updateAll(INSERT, rows);
+        };
+    }
+
+    /** A user's newest runs, up to a count, newest first. */
+    public Store.Read<List<Run>> of(String user, int most) {
+        return sql -> sql.list(
+                "SELECT " + COLUMNS + " FROM runs WHERE source = ? AND user = ? ORDER BY submitted DESC LIMIT ?",
+                RunTable::run,
+                source,
+                user,
+                most);
+    }
+
+    /** A user's runs that have not ended, or ended since a time. */
+    public Store.Read<List<Run>> activeSince(String user, Instant since) {
+        return sql -> sql.list(
+                "SELECT " + COLUMNS
+                        + " FROM runs WHERE source = ? AND user = ? AND (ended IS NULL OR ended >= ?) LIMIT ?",
+                RunTable::run,
+                source,
+                user,
+                since,
+                MOST_PER_USER);
+    }
+
+    /** The time up to which a user's accounting has been read, alone or with everyone's, which has the empty name. */
+    public Store.Read<Optional<Instant>> readThrough(String user) {
+        return sql -> sql
+                .list(
+                        "SELECT through FROM syncs WHERE source = ? AND user IN (?, '') ORDER BY through DESC",
+                        ResultRow::instant,
+                        source,
+                        user)
+                .stream()
+                .findFirst();
+    }
+
+    public Store.Write markRead(String user, Instant through) {
+        return sql -> sql.update("REPLACE INTO syncs VALUES (?, ?, ?)", source, user, through);
+    }
+
+    private static Run run(ResultRow row) throws SQLException {
+        return new Run(
+                row.repeated(),
+                row.text(),
+                row.text(),
+                row.repeated(),
+                row.repeated(),
+                row.repeated(),
+                row.repeated(),
+                row.repeated(),
+                RunState.valueOf(row.text()),
+                known(row.instant()),
+                row.maybeInstant(),
+                row.maybeInstant(),
+                row.maybeDuration(),
+                new Allocation(
+                        row.count(), row.count(), row.count(), row.maybeMemory(), row.maybe(RunTable::timeLimit)),
+                new Usage(
+                        row.maybeDuration(),
+                        row.maybeMemory(),
+                        row.maybeMemory(),
+                        row.maybeCount(),
+                        row.maybeMemory(),
+                        row.maybeCount(),
+                        row.maybeMemory()),
+                new CommandSignature(row.repeated(), row.repeated(), row.text()));
+    }
+
+    private static @Nullable Instant known(Instant submitted) {
+        return submitted.equals(Instant.EPOCH) ? null : submitted;
+    }
+
+    private static TimeLimit timeLimit(long millis) {
+        return millis == UNLIMITED ? TimeLimit.unlimited() : new TimeLimit.Limited(Duration.ofMillis(millis));
+    }
+}

@@ -1,0 +1,95 @@
+package sadvise.store;
+
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import sadvise.history.JobSize;
+import sadvise.history.SubmissionRecord;
+import sadvise.job.CommandSignature;
+import sadvise.store.sql.ResultRow;
+
+/** The record of submissions and of the advice that they got. */
+public record SubmissionTable(String source) {
+    private static final String COLUMNS =
+            "ticket, user, at, name, script, shape, line_digest, body_digest, inputs, asked_memory, asked_time, asked_cpus, "
+                    + "advised_memory, advised_time, advised_cpus, applied_memory, applied_time, applied_cpus, job_id";
+    private static final String INSERT =
+            "REPLACE INTO receipts (source, " + COLUMNS + ") VALUES (?" + ", ?".repeat(19) + ")";
+
+    public Store.Write put(SubmissionRecord receipt) {
+        CommandSignature signature = receipt.signature();
+        JobSize asked = receipt.asked();
+        JobSize advised = receipt.advised();
+        JobSize applied = receipt.applied();
+        return sql -> sql.update(
+                INSERT,
+                source,
+                receipt.ticket(),
+                receipt.user(),
+                receipt.at(),
+                receipt.name(),
+                signature.script(),
+                signature.shape(),
+                signature.lineDigest(),
+                receipt.bodyDigest(),
+                receipt.inputs(),
+                asked.memoryPerNode(),
+                asked.time(),
+                asked.cpus(),
+                advised.memoryPerNode(),
+                advised.time(),
+                advised.cpus(),
+                applied.memoryPerNode(),
+                applied.time(),
+                applied.cpus(),
+                receipt.jobId());
+    }
+
+    /** A user's newest receipts, up to a count, newest first. */
+    public Store.Read<List<SubmissionRecord>> of(String user, int most) {
+        return sql -> sql.list(
+                "SELECT " + COLUMNS + " FROM receipts WHERE source = ? AND user = ? ORDER BY at DESC LIMIT ?",
+                SubmissionTable::receipt,
+                source,
+                user,
+                most);
+    }
+
+    public Store.Read<List<SubmissionRecord>> since(String user, Instant since) {
+        return sql -> sql.list(
+                "SELECT " + COLUMNS + " FROM receipts WHERE source = ? AND user = ? AND at >= ?",
+                SubmissionTable::receipt,
+                source,
+                user,
+                since);
+    }
+
+    /** The users with a receipt since a time on which advice changed a figure. */
+    public Store.Read<List<String>> usersAdvisedSince(Instant since) {
+        return sql -> sql.list(
+                "SELECT DISTINCT user FROM receipts WHERE source = ? AND at >= ? AND "
+                        + "(advised_memory IS NOT NULL OR advised_time IS NOT NULL OR advised_cpus IS NOT NULL) ORDER BY user",
+                ResultRow::text,
+                source,
+                since);
+    }
+
+    private static SubmissionRecord receipt(ResultRow row) throws SQLException {
+        return new SubmissionRecord(
+                row.text(),
+                row.repeated(),
+                row.instant(),
+                row.repeated(),
+                new CommandSignature(row.repeated(), row.repeated(), row.text()),
+                row.repeated(),
+                row.maybeMemory(),
+                sizing(row),
+                sizing(row),
+                sizing(row),
+                row.text());
+    }
+
+    private static JobSize sizing(ResultRow row) throws SQLException {
+        return new JobSize(row.maybeMemory(), row.maybeDuration(), row.maybeCount());
+    }
+}

@@ -1,0 +1,33 @@
+package sadvise.store.sql;
+
+/** The little that SQLite and MariaDB say differently. */
+public enum SqlDialect {
+    // IMMEDIATE takes the write lock at once: a reader that tries to become a writer fails without waiting.
+    SQLITE("BEGIN IMMEDIATE", "INSERT OR IGNORE"),
+    MARIADB("START TRANSACTION", "INSERT IGNORE");
+
+    final String begin;
+    public final String insertIfAbsent;
+
+    SqlDialect(String begin, String insertIfAbsent) {
+        this.begin = begin;
+        this.insertIfAbsent = insertIfAbsent;
+    }
+
+    /** A statement of the schema, in which NAME is text that a key or an index may hold. */
+    String definition(String statement) {
+        if (this == SQLITE) {
+            return statement.replace(" NAME ", " TEXT ");
+        }
+        // MariaDB commits each definition alone, so a migration that was cut short must be able to run again.
+        String repeatable = statement
+                .replaceFirst("CREATE (TABLE|INDEX)", "$0 IF NOT EXISTS")
+                .replace(" NAME ", " VARCHAR(128) ")
+                .replace(" TEXT ", " LONGTEXT ")
+                .replace(" WITHOUT ROWID", "");
+        return repeatable
+                + (statement.contains("CREATE TABLE")
+                        ? " ENGINE=InnoDB CHARSET=utf8mb4 COLLATE=utf8mb4_nopad_bin"
+                        : "");
+    }
+}

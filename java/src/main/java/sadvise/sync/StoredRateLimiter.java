@@ -1,0 +1,32 @@
+package sadvise.sync;
+
+import java.time.Duration;
+import java.time.Instant;
+import sadvise.store.KeyValueTable;
+import sadvise.system.Deadline;
+
+/**
+ * The allowance of sacct calls for a service that lives for one submission, as under {@code sadvise submit}. It is kept
+ * in the store, so that a loop of such submissions asks no more of slurmdbd than a host would.
+ */
+final class StoredRateLimiter {
+    private static final String NAME = "sacct allowance";
+
+    private StoredRateLimiter() {}
+
+    static boolean tryTake(HostServices around, int burst, Duration interval) {
+        KeyValueTable texts = new KeyValueTable(around.source());
+        Instant now = around.clock().instant();
+        Instant settled = Deadline.after(Duration.ofSeconds(1))
+                .await(around.store().read(texts.get(NAME)))
+                .flatMap(kept -> kept)
+                .map(KeyValueTable.Kept::at)
+                .filter(time -> time.isAfter(now) && !time.isAfter(now.plus(interval.multipliedBy(burst))))
+                .orElse(now);
+        if (settled.isAfter(now.plus(interval.multipliedBy(burst - 1L)))) {
+            return false;
+        }
+        around.store().write(texts.put(NAME, settled.plus(interval), ""));
+        return true;
+    }
+}

@@ -1,0 +1,96 @@
+package sadvise.system;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.UUID;
+import sadvise.job.InputException;
+
+/** Writes a file whole, or leaves it as it was. */
+public final class OutputFile {
+    private OutputFile() {}
+
+    /** Whether the name is a dash, which stands for standard output. */
+    public static boolean isStandardOutput(Path file) {
+        return file.toString().equals("-");
+    }
+
+    /** Refuses a path that cannot be written or is one of the command's inputs, before any long work. */
+    public static void check(Path file, List<Path> inputs) throws InputException {
+        if (Files.isDirectory(file)) {
+            throw new InputException(file + ": is a folder; name a file in it");
+        }
+        Path folder = file.toAbsolutePath().getParent();
+        if (folder == null || !Files.isDirectory(folder)) {
+            throw new InputException(file + ": there is no folder " + folder);
+        }
+        try {
+            for (Path input : inputs) {
+                if (Files.exists(file) && Files.exists(input) && Files.isSameFile(file, input)) {
+                    throw new InputException(file + ": is also read as input; name another file to write");
+                }
+            }
+        } catch (IOException e) {
+            throw new InputException(file + ": " + TextFile.cause(e), e);
+        }
+    }
+
+    /** Writes a new file, or replaces one and keeps its permissions. A device or a pipe is only written to. */
+    public static void write(Path file, String text) throws InputException {
+        try {
+            boolean exists = Files.exists(file);
+            if (exists && !Files.isRegularFile(file)) {
+                Files.write(file, text.getBytes(UTF_8));
+                return;
+            }
+            Path target = exists ? file.toRealPath() : file;
+            if (exists && !Files.isWritable(target)) {
+                throw new AccessDeniedException(file.toString());
+            }
+            put(target, text, target, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw failure(file, e);
+        }
+    }
+
+    /** Writes a new file with the permissions of a model, if that is a file. Returns false if the name is taken. */
+    public static boolean create(Path file, String text, Path model) throws InputException {
+        try {
+            put(file, text, model);
+            return true;
+        } catch (FileAlreadyExistsException taken) {
+            return false;
+        } catch (IOException e) {
+            throw failure(file, e);
+        }
+    }
+
+    /** A name beside a file, from which a move into its place is one step. */
+    static Path draftOf(Path file) {
+        return file.resolveSibling(".sadvise-" + UUID.randomUUID());
+    }
+
+    private static void put(Path target, String text, Path model, StandardCopyOption... move) throws IOException {
+        Path draft = draftOf(target);
+        try {
+            Files.write(draft, text.getBytes(UTF_8), StandardOpenOption.CREATE_NEW);
+            if (Files.isRegularFile(model)) {
+                Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(model));
+            }
+            Files.move(draft, target, move);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    private static InputException failure(Path file, IOException cause) {
+        return new InputException("cannot write " + file + ": " + TextFile.cause(cause), cause);
+    }
+}

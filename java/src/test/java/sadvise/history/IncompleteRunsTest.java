@@ -1,0 +1,67 @@
+package sadvise.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import sadvise.job.CommandSignature;
+import sadvise.job.Memory;
+import sadvise.lab.Examples;
+
+class IncompleteRunsTest {
+    private static final Instant NOW = Examples.NOW;
+    private static final Run UNFINISHED = new Run(
+            "lab",
+            "4",
+            "4",
+            "ada",
+            "",
+            "",
+            "",
+            "allocation",
+            RunState.OUT_OF_MEMORY,
+            NOW,
+            NOW,
+            NOW.plusSeconds(1),
+            Duration.ofSeconds(1),
+            new Allocation(1, 1, 0, Memory.ofMib(100), null),
+            Usage.UNKNOWN,
+            CommandSignature.UNKNOWN);
+
+    private static SubmissionRecord receipt(String name, int mib, int secondsAgo) {
+        return new SubmissionRecord(
+                name,
+                "ada",
+                NOW.minusSeconds(secondsAgo),
+                name,
+                new CommandSignature("/" + name, "", "line"),
+                "",
+                null,
+                new JobSize(Memory.ofMib(mib), Duration.ofHours(1), 1),
+                JobSize.NONE,
+                JobSize.NONE,
+                "");
+    }
+
+    @Test
+    void aRunTakesTheNameOfTheOneSubmissionThatFitsIt() {
+        List<SubmissionRecord> receipts =
+                List.of(receipt("earlier.sh", 100, 60), receipt("larger.sh", 200, 0), receipt("hog.sh", 100, 0));
+        assertThat(IncompleteRuns.complete(List.of(UNFINISHED), receipts))
+                .singleElement()
+                .satisfies(run -> {
+                    assertThat(run.name()).isEqualTo("hog.sh");
+                    assertThat(run.key()).isEqualTo(UNFINISHED.key());
+                });
+    }
+
+    @Test
+    void inDoubtItIsLeftOutUntilAccountingNamesIt() {
+        assertThat(IncompleteRuns.complete(
+                        List.of(UNFINISHED), List.of(receipt("a.sh", 100, 0), receipt("b.sh", 100, 1))))
+                .isEmpty();
+        assertThat(IncompleteRuns.complete(List.of(UNFINISHED), List.of())).isEmpty();
+    }
+}

@@ -1,0 +1,80 @@
+package sadvise.query;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import sadvise.config.SiteConfig;
+import sadvise.history.JobSize;
+import sadvise.history.SubmissionRecord;
+import sadvise.job.CommandSignature;
+import sadvise.job.InputException;
+import sadvise.store.Store;
+import sadvise.store.SubmissionTable;
+import sadvise.store.sql.SqliteFile;
+
+class SiteQueriesTest {
+    private static final Instant NOW = Instant.parse("2025-03-01T08:00:00Z");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void givesAdminsAloneEveryReceiptInPages() throws InputException {
+        try (Store store = new Store(new SqliteFile(folder), Clock.fixed(NOW, ZoneOffset.UTC), line -> {})) {
+            SiteConfig site = SiteConfig.load(folder.resolve("none.toml"));
+            QueryContext admin =
+                    new QueryContext("root", true, store, "", site, Clock.fixed(NOW, ZoneOffset.UTC), null);
+            QueryContext user =
+                    new QueryContext("finn", false, store, "", site, Clock.fixed(NOW, ZoneOffset.UTC), null);
+            admin.await(store.tryWrite(sql -> {
+                for (int i = 0; i < 1200; i++) {
+                    new SubmissionTable("")
+                            .put(receipt("erin", i, new JobSize(null, null, 2)))
+                            .run(sql);
+                }
+                new SubmissionTable("").put(receipt("finn", 0, JobSize.NONE)).run(sql);
+            }));
+            assertThat(ask(new SiteQueries.AdvisedUsers(Instant.EPOCH), admin).users())
+                    .containsExactly("erin");
+            assertThat(ask(new SiteQueries.AdvisedUsers(NOW.plusSeconds(1)), admin)
+                            .users())
+                    .isEmpty();
+            assertThat(ask(new SiteQueries.ReceiptsOf("erin", 0), admin).receipts())
+                    .hasSize(1000);
+            assertThat(ask(new SiteQueries.ReceiptsOf("erin", 1000), admin).receipts())
+                    .hasSize(200)
+                    .first()
+                    .extracting(SubmissionRecord::ticket)
+                    .isEqualTo("t1000");
+            assertThatThrownBy(() -> ask(new SiteQueries.AdvisedUsers(Instant.EPOCH), user))
+                    .hasMessageContaining("only the site's admins");
+            assertThatThrownBy(() -> ask(new SiteQueries.ReceiptsOf("erin", 0), user))
+                    .hasMessageContaining("only the site's admins");
+        }
+    }
+
+    private static <A> A ask(Query<A> question, QueryContext visit) throws InputException {
+        return QueryJson.read(QueryJson.answer(QueryJson.of(question), visit), question);
+    }
+
+    private static SubmissionRecord receipt(String user, int age, JobSize advised) {
+        return new SubmissionRecord(
+                "t" + age,
+                user,
+                NOW.minusSeconds(age),
+                "align",
+                CommandSignature.UNKNOWN,
+                "",
+                null,
+                JobSize.NONE,
+                advised,
+                JobSize.NONE,
+                "");
+    }
+}
