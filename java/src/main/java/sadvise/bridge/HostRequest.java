@@ -21,7 +21,7 @@ public sealed interface HostRequest {
      * @param canAsk whether the shim can put a question to a person
      * @param columns the terminal's width, or 0
      * @param userConfig the user's config file
-     * @param patience how long the host may take over this round
+     * @param timeout how long the host may take over this round
      */
     record Submit(
             String program,
@@ -36,10 +36,10 @@ public sealed interface HostRequest {
             FileText userConfig,
             List<FileText> read,
             List<FileSize> sized,
-            Duration patience)
+            Duration timeout)
             implements HostRequest {
         /** The same submission in another round. */
-        public Submit inRound(List<FileText> read, List<FileSize> sized, Duration patience) {
+        public Submit inRound(List<FileText> read, List<FileSize> sized, Duration timeout) {
             return new Submit(
                     program,
                     arguments,
@@ -53,7 +53,7 @@ public sealed interface HostRequest {
                     userConfig,
                     read,
                     sized,
-                    patience);
+                    timeout);
         }
     }
 

@@ -16,7 +16,7 @@ record PrefetchedScript(HostRequest.FileText file) {
             return first;
         }
         String path = need.read().get(0);
-        Duration left = call.patience().minusNanos(System.nanoTime() - start);
+        Duration left = call.timeout().minusNanos(System.nanoTime() - start);
         HostReply second = responder.answer(
                 uid,
                 call.inRound(

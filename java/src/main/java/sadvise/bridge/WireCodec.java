@@ -112,7 +112,7 @@ final class WireCodec {
                 .flag(FieldTag.CAN_ASK, submit.canAsk())
                 .number(FieldTag.COLUMNS, submit.columns())
                 .group(FieldTag.USER_CONFIG, fieldsOf(submit.userConfig()))
-                .number(FieldTag.PATIENCE_MS, Math.max(0, submit.patience().toMillis()));
+                .number(FieldTag.PATIENCE_MS, Math.max(0, submit.timeout().toMillis()));
         if (submit.resolved() != null) {
             putOptions(fields, submit.resolved());
         }

@@ -14,19 +14,19 @@ import sadvise.job.Request;
 public record NodeRequirement(
         int cpus, int gpus, String gpuType, @Nullable Memory memory, EffectiveRequest spread) {
     public static NodeRequirement of(Request request, Cluster cluster) {
-        EffectiveRequest demand = EffectiveRequest.of(request, cluster);
-        if (!demand.nodesKnown()) {
+        EffectiveRequest effective = EffectiveRequest.of(request, cluster);
+        if (!effective.nodesKnown()) {
             Integer most = request.maxNodes();
-            int nodes = most != null ? most : request.ntasks() != null ? demand.tasks() : demand.gpus();
-            demand = EffectiveRequest.of(request.toBuilder().nodes(nodes).build(), cluster);
+            int nodes = most != null ? most : request.ntasks() != null ? effective.tasks() : effective.gpus();
+            effective = EffectiveRequest.of(request.toBuilder().nodes(nodes).build(), cluster);
         }
         GpuRequest gpus = request.gpus();
         return new NodeRequirement(
-                demand.cpusPerNode(),
-                demand.gpusPerNode(),
+                effective.cpusPerNode(),
+                effective.gpusPerNode(),
                 gpus == null ? "" : gpus.type(),
-                demand.memoryPerNode(),
-                demand);
+                effective.memoryPerNode(),
+                effective);
     }
 
     public boolean hasCpus(NodeGroup group) {

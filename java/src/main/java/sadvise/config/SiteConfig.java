@@ -142,9 +142,9 @@ public record SiteConfig(
      *
      * @param advisor advises with no rule muted
      */
-    public LimitInputs limitFacts(JobOnCluster job, UserHistory experience, Function<JobOnCluster, Advice> advisor) {
-        JobOnCluster bySite = job.tuned(preferences().tuning());
+    public LimitInputs limitFacts(JobOnCluster job, UserHistory history, Function<JobOnCluster, Advice> advisor) {
+        JobOnCluster bySite = job.tuned(preferences().ruleSettings());
         return LimitInputsLoader.of(
-                policy, bySite, experience, () -> advisor.apply(bySite).findings());
+                policy, bySite, history, () -> advisor.apply(bySite).findings());
     }
 }

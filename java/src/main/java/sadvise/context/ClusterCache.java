@@ -27,15 +27,15 @@ public final class ClusterCache {
     private static final String NAME = "cluster";
     private static final String SEPARATOR = "\f";
 
-    private final HostServices around;
+    private final HostServices services;
     private final KeyValueTable texts;
     private @Nullable RefreshingValue<Cluster> current;
     private @Nullable CompletableFuture<Cluster> stopgap;
     private @Nullable SiteConfig readUnder;
 
-    public ClusterCache(HostServices around) {
-        this.around = around;
-        this.texts = new KeyValueTable(around.source());
+    public ClusterCache(HostServices services) {
+        this.services = services;
+        this.texts = new KeyValueTable(services.source());
     }
 
     public synchronized CompletableFuture<Cluster> get(SiteConfig site) {
@@ -45,10 +45,10 @@ public final class ClusterCache {
         readUnder = site;
         if (current == null || changed) {
             stopgap = file == null ? stored(STORED_LIFE) : null;
-            CompletableFuture<Duration> pause = pauseFor(around.brief() ? null : stopgap);
+            CompletableFuture<Duration> pause = pauseFor(services.brief() ? null : stopgap);
             current = new RefreshingValue<>(
                     LIFE,
-                    () -> pause.thenCompose(wait -> around.background()
+                    () -> pause.thenCompose(wait -> services.background()
                             .after(
                                     wait,
                                     "reading the cluster",
@@ -76,28 +76,29 @@ public final class ClusterCache {
     }
 
     private Cluster discover() throws InputException {
-        Optional<Cluster> recent = around.brief() ? Deadline.after(STORE_WAIT).await(stored(LIFE)) : Optional.empty();
+        Optional<Cluster> recent = services.brief() ? Deadline.after(STORE_WAIT).await(stored(LIFE)) : Optional.empty();
         if (recent.isPresent()) {
             return recent.get();
         }
-        ClusterSnapshot now = ClusterSnapshot.fetch(around.slurm());
-        around.store()
+        ClusterSnapshot now = ClusterSnapshot.fetch(services.slurm());
+        services.store()
                 .write(texts.put(
                         NAME,
-                        around.clock().instant(),
+                        services.clock().instant(),
                         String.join(SEPARATOR, now.config(), now.nodes(), now.partitions(), now.qos())));
         return now.toCluster();
     }
 
     /** Fails when there is no copy this young. */
     private CompletableFuture<Cluster> stored(Duration life) {
-        return around.store()
+        return services.store()
                 .read(texts.get(NAME))
                 .thenApply(kept -> kept.filter(text ->
-                                text.at().isAfter(around.clock().instant().minus(life)))
+                                text.at().isAfter(services.clock().instant().minus(life)))
                         .map(text -> text.body().split(SEPARATOR, -1))
                         .map(parts -> new ClusterSnapshot(parts[0], parts[1], parts[2], parts[3]))
                         .orElseThrow())
-                .thenCompose(snapshot -> around.background().start("reading the stored cluster", snapshot::toCluster));
+                .thenCompose(
+                        snapshot -> services.background().start("reading the stored cluster", snapshot::toCluster));
     }
 }

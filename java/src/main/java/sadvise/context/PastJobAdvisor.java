@@ -55,6 +55,8 @@ public record PastJobAdvisor(
         Preferences settings = preferences.apply(submission);
         Set<String> muted = settings.get(Setting.MUTE);
         return advisor.advise(
-                JobOnCluster.of(submission, on, settings.tuning()), known, takenToFit ? mutedForThePast(muted) : muted);
+                JobOnCluster.of(submission, on, settings.ruleSettings()),
+                known,
+                takenToFit ? mutedForThePast(muted) : muted);
     }
 }

@@ -17,7 +17,7 @@ import sadvise.system.ScriptFile;
 import sadvise.system.terminal.Terminal;
 
 /** An sbatch command line with its script, as sbatch would read them. */
-public record SbatchInvocation(ParsedSubmission draft, SbatchReading reading) {
+public record SbatchInvocation(ParsedSubmission parsed, SbatchReading reading) {
     public static SbatchInvocation of(Terminal terminal, List<String> words, @Nullable String text) {
         SubmitCommandLine command = SubmitCommandLine.parse("sbatch", words);
         SbatchReading reading = SbatchReading.read(text, command.command(), words, terminal.environment());
@@ -54,17 +54,17 @@ public record SbatchInvocation(ParsedSubmission draft, SbatchReading reading) {
 
     /** Whether all that it asks for is in view, and sbatch would accept it. */
     public boolean isKnown() {
-        return (draft.scriptText() != null || draft.command().wrap().isPresent())
+        return (parsed.scriptText() != null || parsed.command().wrap().isPresent())
                 && reading.problems().isEmpty();
     }
 
     /** The submission of its first component. */
     public Submission submission(User user, Instant at) {
-        return draft.submission(user, at, reading.components().get(0).request(), inputSizes());
+        return parsed.submission(user, at, reading.components().get(0).request(), inputSizes());
     }
 
     public List<Long> inputSizes() {
-        return draft.inputPaths().stream().map(SbatchInvocation::sizeOf).toList();
+        return parsed.inputPaths().stream().map(SbatchInvocation::sizeOf).toList();
     }
 
     /** In bytes; negative for what is not a file. */

@@ -23,7 +23,7 @@ public final class SiteConfigWatcher {
     private static final Duration STORE_WAIT = Duration.ofSeconds(2);
 
     private final Path file;
-    private final HostServices around;
+    private final HostServices services;
     private final KeyValueTable texts;
     private @Nullable Stamp seen;
     private @Nullable SiteConfig good;
@@ -34,9 +34,9 @@ public final class SiteConfigWatcher {
             long size,
             @Nullable Object inode) {}
 
-    public SiteConfigWatcher(Path file, HostServices around) {
+    public SiteConfigWatcher(Path file, HostServices services) {
         this.file = file;
-        this.around = around;
+        this.services = services;
         this.texts = new KeyValueTable(Digest.of(file.toString()));
     }
 
@@ -60,16 +60,16 @@ public final class SiteConfigWatcher {
             Optional<String> text = TextFile.config(file);
             good = text.isEmpty() ? SiteConfig.ABSENT : SiteConfig.parse(file.toString(), text.get());
             if (!problems.isEmpty()) {
-                around.log().accept(file + " is valid again");
+                services.log().accept(file + " is valid again");
             }
             problems = List.of();
             text.ifPresent(body ->
-                    around.store().write(texts.put(LAST_GOOD, around.clock().instant(), body)));
+                    services.store().write(texts.put(LAST_GOOD, services.clock().instant(), body)));
         } catch (InputException e) {
             List<String> found = String.valueOf(e.getMessage()).lines().toList();
             good = good != null ? good : lastGood();
             if (!found.equals(problems)) {
-                found.forEach(problem -> around.log()
+                found.forEach(problem -> services.log()
                         .accept(problem
                                 + (good == null
                                         ? " (no site config is in force)"
@@ -81,7 +81,7 @@ public final class SiteConfigWatcher {
 
     private @Nullable SiteConfig lastGood() {
         Optional<KeyValueTable.Kept> kept = Deadline.after(STORE_WAIT)
-                .await(around.store().read(texts.get(LAST_GOOD)))
+                .await(services.store().read(texts.get(LAST_GOOD)))
                 .flatMap(found -> found);
         try {
             return kept.isEmpty()

@@ -20,12 +20,7 @@ import sadvise.job.User;
  * @param skipped what could not be read from Slurm, and why
  */
 public record UserData(
-        Cluster cluster,
-        User user,
-        List<Run> runs,
-        List<SubmissionRecord> receipts,
-        Instant now,
-        List<String> skipped) {
+        Cluster cluster, User user, List<Run> runs, List<SubmissionRecord> records, Instant now, List<String> skipped) {
     /** One user's part of a saved history. Runs that name no user count as theirs. */
     public static UserData ofSaved(
             Cluster cluster, String user, Collection<Run> saved, Clock clock, List<String> skipped) {
@@ -61,10 +56,10 @@ public record UserData(
     }
 
     /** Works through the runs, so call it once. */
-    public UserHistory experience() {
-        UserHistory experience = new UserHistory(cluster.accounting());
-        receipts.forEach(experience::add);
-        experience.addAll(runs);
-        return experience;
+    public UserHistory history() {
+        UserHistory history = new UserHistory(cluster.accounting());
+        records.forEach(history::add);
+        history.addAll(runs);
+        return history;
     }
 }

@@ -40,7 +40,7 @@ public final class UserHistoryCache {
     private static final Duration MARK_WAIT = Duration.ofSeconds(1);
 
     private final String user;
-    private final HostServices around;
+    private final HostServices services;
     private final Runnable makeRoom;
     private final ReentrantLock lock = new ReentrantLock();
     private final CompletableFuture<Optional<Instant>> through;
@@ -53,17 +53,17 @@ public final class UserHistoryCache {
     private final AtomicReference<Instant> lastEnd = new AtomicReference<>(Instant.EPOCH);
 
     /** The stored history. It is not whole if the store failed to give it. */
-    private record Loaded(UserHistory experience, AccountingConfig accounting, boolean whole) {}
+    private record Loaded(UserHistory history, AccountingConfig accounting, boolean whole) {}
 
     /** @param makeRoom called when runs have been counted, before they are indexed, which doubles what they take */
     public UserHistoryCache(
-            String user, HostServices around, Supplier<AccountingConfig> accounting, Runnable makeRoom) {
+            String user, HostServices services, Supplier<AccountingConfig> accounting, Runnable makeRoom) {
         this.user = user;
-        this.around = around;
+        this.services = services;
         this.makeRoom = makeRoom;
-        this.through = around.store().read(new RunTable(around.source()).readThrough(user));
-        this.told = new NoticeLog(user, around);
-        this.loaded = around.background().start("loading a history", () -> load(accounting));
+        this.through = services.store().read(new RunTable(services.source()).readThrough(user));
+        this.told = new NoticeLog(user, services);
+        this.loaded = services.background().start("loading a history", () -> load(accounting));
     }
 
     public String user() {
@@ -102,7 +102,7 @@ public final class UserHistoryCache {
             return Optional.empty();
         }
         try {
-            return Optional.of(work.apply(filed(ready.get().experience)));
+            return Optional.of(work.apply(filed(ready.get().history)));
         } finally {
             lock.unlock();
         }
@@ -129,21 +129,21 @@ public final class UserHistoryCache {
     }
 
     private void add(List<Run> runs, Predicate<Run> wanted) {
-        UserHistory experience = loaded.join().experience;
+        UserHistory history = loaded.join().history;
         count(runs);
         List<BadCut> cuts;
         lock.lock();
         try {
-            filed(experience)
+            filed(history)
                     .addAll(IncompleteRuns.complete(runs, latest.values()).stream()
                             .filter(wanted)
                             .toList());
-            cuts = experience.wrongCuts();
+            cuts = history.badCuts();
             revision.incrementAndGet();
         } finally {
             lock.unlock();
         }
-        BadCutNotifier.post(cuts, told, around.clock().instant());
+        BadCutNotifier.post(cuts, told, services.clock().instant());
     }
 
     /** Windows overlap, so only runs that ended after all those before are counted as new. */
@@ -157,45 +157,45 @@ public final class UserHistoryCache {
     }
 
     /** Records a submission, without waiting. */
-    public void add(SubmissionRecord receipt) {
-        around.store().write(new SubmissionTable(around.source()).put(receipt));
-        learn(receipt);
+    public void add(SubmissionRecord record) {
+        services.store().write(new SubmissionTable(services.source()).put(record));
+        learn(record);
     }
 
     /** Takes in a submission that is already stored. */
-    public void learn(SubmissionRecord receipt) {
-        if (!unfiled.offer(receipt)) {
-            around.log().accept("too many submissions of " + user + " are waiting for their history to load");
+    public void learn(SubmissionRecord record) {
+        if (!unfiled.offer(record)) {
+            services.log().accept("too many submissions of " + user + " are waiting for their history to load");
         }
     }
 
-    private UserHistory filed(UserHistory experience) {
-        for (SubmissionRecord receipt = unfiled.poll(); receipt != null; receipt = unfiled.poll()) {
-            experience.add(receipt);
-            if (latest.put(receipt.ticket(), receipt) == null) {
+    private UserHistory filed(UserHistory history) {
+        for (SubmissionRecord record = unfiled.poll(); record != null; record = unfiled.poll()) {
+            history.add(record);
+            if (latest.put(record.ticket(), record) == null) {
                 size.incrementAndGet();
             }
         }
-        return experience;
+        return history;
     }
 
     private Loaded load(Supplier<AccountingConfig> clusterAccounting) {
         Deadline deadline = Deadline.after(STORE_WAIT);
-        RunTable runs = new RunTable(around.source());
-        CompletableFuture<List<SubmissionRecord>> receipts =
-                around.store().read(new SubmissionTable(around.source()).of(user, MOST_RECEIPTS));
-        Optional<List<Run>> stored = deadline.await(around.store().read(runs.of(user, RunTable.MOST_PER_USER)));
-        List<SubmissionRecord> newestFirst = deadline.await(receipts).orElse(List.of());
+        RunTable runs = new RunTable(services.source());
+        CompletableFuture<List<SubmissionRecord>> records =
+                services.store().read(new SubmissionTable(services.source()).of(user, MOST_RECEIPTS));
+        Optional<List<Run>> stored = deadline.await(services.store().read(runs.of(user, RunTable.MOST_PER_USER)));
+        List<SubmissionRecord> newestFirst = deadline.await(records).orElse(List.of());
         List<Run> known = stored.orElse(List.of());
         size.addAndGet(newestFirst.size());
         count(known);
         AccountingConfig accounting = clusterAccounting.get();
-        UserHistory experience = new UserHistory(accounting);
-        newestFirst.forEach(experience::add);
+        UserHistory history = new UserHistory(accounting);
+        newestFirst.forEach(history::add);
         for (int i = Math.min(newestFirst.size(), LATEST_RECEIPTS) - 1; i >= 0; i--) {
             latest.put(newestFirst.get(i).ticket(), newestFirst.get(i));
         }
-        experience.addAll(IncompleteRuns.complete(known, newestFirst));
-        return new Loaded(experience, accounting, stored.isPresent());
+        history.addAll(IncompleteRuns.complete(known, newestFirst));
+        return new Loaded(history, accounting, stored.isPresent());
     }
 }

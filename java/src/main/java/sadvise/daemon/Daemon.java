@@ -43,22 +43,22 @@ public final class Daemon implements Responder, RunningHost {
     private static final Duration QUERY_WAIT = Duration.ofSeconds(20);
 
     private final boolean forSite;
-    private final HostServices around;
+    private final HostServices services;
     private final SiteConfigWatcher sites;
     private final UserSessions clients;
-    private final SubmitHandler desk;
+    private final SubmitHandler handler;
     private final AuditJournal journal;
     private final Instant started;
-    private final MaintenanceTasks upkeep;
+    private final MaintenanceTasks maintenance;
 
     /** A long-lived service, which has begun what it does unasked. */
     public static Daemon start(
             HostOptions options, Map<String, String> environment, Clock clock, Consumer<String> log) {
         Daemon service = new Daemon(options, environment, clock, log, false);
         if (service.forSite) {
-            service.upkeep.startForSite(service.clients, service.journal);
+            service.maintenance.startForSite(service.clients, service.journal);
         } else {
-            service.upkeep.startForOneUser(service);
+            service.maintenance.startForOneUser(service);
         }
         return service;
     }
@@ -75,27 +75,27 @@ public final class Daemon implements Responder, RunningHost {
         StoreConfig config =
                 forSite ? SiteConfig.whereabouts(options.siteConfig()).store() : null;
         Path directory = config != null ? config.directory() : new UserPaths(environment).state();
-        HostCounters meter = new HostCounters();
+        HostCounters counters = new HostCounters();
         // The login nodes of a site are one cluster, wherever each keeps its slurm.conf.
-        around = new HostServices(
-                new SlurmCommands(environment).observed(meter::ran),
+        services = new HostServices(
+                new SlurmCommands(environment).observed(counters::ran),
                 new Store(config != null ? config.database() : new SqliteFile(directory), clock, log),
                 forSite ? "" : HistorySync.sourceOf(environment),
                 new BackgroundTasks(log),
                 clock,
                 log,
-                meter,
+                counters,
                 brief);
         EarlySacctRead headStart = forSite || brief
                 ? EarlySacctRead.NONE
-                : EarlySacctRead.begin(directory, System.getProperty("user.name"), around);
-        around.store().openSoon();
-        sites = new SiteConfigWatcher(options.siteConfig(), around);
-        ClusterCache clusters = new ClusterCache(around);
-        clients = new UserSessions(around, sites::current, clusters, headStart, UserSessions.MOST_RUNS);
-        journal = new AuditJournal(directory, around);
-        desk = new SubmitHandler(around, sites, clusters, clients, journal, forSite);
-        upkeep = new MaintenanceTasks(around, sites, clusters);
+                : EarlySacctRead.begin(directory, System.getProperty("user.name"), services);
+        services.store().openSoon();
+        sites = new SiteConfigWatcher(options.siteConfig(), services);
+        ClusterCache clusters = new ClusterCache(services);
+        clients = new UserSessions(services, sites::current, clusters, headStart, UserSessions.MOST_RUNS);
+        journal = new AuditJournal(directory, services);
+        handler = new SubmitHandler(services, sites, clusters, clients, journal, forSite);
+        maintenance = new MaintenanceTasks(services, sites, clusters);
     }
 
     @Override
@@ -103,8 +103,8 @@ public final class Daemon implements Responder, RunningHost {
         try {
             if (call instanceof HostRequest.Submit submit) {
                 long start = System.nanoTime();
-                HostReply reply = desk.answer(uid, submit);
-                around.meter().answered(reply, Duration.ofNanos(System.nanoTime() - start), submit.patience());
+                HostReply reply = handler.answer(uid, submit);
+                services.counters().answered(reply, Duration.ofNanos(System.nanoTime() - start), submit.timeout());
                 return reply;
             }
             Optional<UnixUser> account = Deadline.after(QUERY_WAIT).await(clients.account(uid));
@@ -113,11 +113,11 @@ public final class Daemon implements Responder, RunningHost {
                         .orElseGet(() -> QueryJson.refusal("the service cannot look up uid " + uid)));
             }
             account.ifPresent(known -> clients.of(known.name())
-                    .settle((HostRequest.Outcome) call, around.clock().instant()));
+                    .settle((HostRequest.Outcome) call, services.clock().instant()));
             return new HostReply.Answer("");
         } catch (RuntimeException | StackOverflowError e) {
-            around.meter().faults.increment();
-            around.log().accept("a call failed: " + FailureSummary.describe(e));
+            services.counters().faults.increment();
+            services.log().accept("a call failed: " + FailureSummary.describe(e));
             return call instanceof HostRequest.Submit
                     ? HostReply.Verdict.SILENT
                     : new HostReply.Answer(QueryJson.refusal("the service failed; its log says where"));
@@ -126,9 +126,9 @@ public final class Daemon implements Responder, RunningHost {
 
     @Override
     public void close() {
-        around.background().close();
-        upkeep.saveStatus();
-        around.store().close();
+        services.background().close();
+        maintenance.saveStatus();
+        services.store().close();
     }
 
     private QueryContext visit(long uid, UnixUser account) {
@@ -137,41 +137,42 @@ public final class Daemon implements Responder, RunningHost {
                 && (uid == 0
                         || account.name().equals(System.getProperty("user.name"))
                         || site.isAdmin(Associations.NONE.toUser(account.name(), account.groups())));
-        return new QueryContext(account.name(), admin, around.store(), around.source(), site, around.clock(), this);
+        return new QueryContext(
+                account.name(), admin, services.store(), services.source(), site, services.clock(), this);
     }
 
     @Override
     public HostStatus status() {
-        HostCounters meter = around.meter();
-        Store store = around.store();
+        HostCounters counters = services.counters();
+        Store store = services.store();
         sites.current();
         // A site's accounting may have been read by another login node.
         Instant synced = forSite
-                ? SiteSync.mark(around, Duration.ofSeconds(1))
+                ? SiteSync.mark(services, Duration.ofSeconds(1))
                         .flatMap(time -> time)
                         .orElse(null)
-                : meter.synced.get();
+                : counters.synced.get();
         return new HostStatus(
                 Objects.requireNonNullElse(Daemon.class.getPackage().getImplementationVersion(), "(unpackaged)"),
                 forSite,
                 started,
-                around.clock().instant(),
+                services.clock().instant(),
                 synced,
-                meter.jobsHidden.get(),
+                counters.jobsHidden.get(),
                 store.describe(),
                 store.checkSilence() ? "no answer for " + store.busyFor().toSeconds() + " s" : store.problem(),
                 store.unwritten(),
                 sites.problems(),
-                clients.dossiers().size(),
-                meter.submissions.sum(),
-                meter.advised.sum(),
-                meter.changed.sum(),
-                meter.refused.sum(),
-                meter.late.sum(),
-                meter.faults.sum(),
-                meter.sacctCalls.sum(),
-                meter.latency(),
-                meter.latencySum());
+                clients.historyCaches().size(),
+                counters.submissions.sum(),
+                counters.advised.sum(),
+                counters.changed.sum(),
+                counters.refused.sum(),
+                counters.late.sum(),
+                counters.faults.sum(),
+                counters.sacctCalls.sum(),
+                counters.latency(),
+                counters.latencySum());
     }
 
     @Override

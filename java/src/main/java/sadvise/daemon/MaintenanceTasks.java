@@ -24,34 +24,34 @@ final class MaintenanceTasks {
     private static final Duration WATCH_PAUSE = Duration.ofSeconds(2);
     private static final Duration CLUSTER_WAIT = Duration.ofSeconds(20);
 
-    private final HostServices around;
+    private final HostServices services;
     private final BackgroundTasks background;
     private final SiteConfigWatcher sites;
     private final ClusterCache clusters;
     private volatile @Nullable RunningHost personal;
     private volatile long savedCounts;
 
-    MaintenanceTasks(HostServices around, SiteConfigWatcher sites, ClusterCache clusters) {
-        this.around = around;
-        this.background = around.background();
+    MaintenanceTasks(HostServices services, SiteConfigWatcher sites, ClusterCache clusters) {
+        this.services = services;
+        this.background = services.background();
         this.sites = sites;
         this.clusters = clusters;
     }
 
     void startForSite(UserSessions clients, AuditJournal journal) {
         start(Duration.ofMinutes(5));
-        SiteSync sync = new SiteSync(around, clients);
+        SiteSync sync = new SiteSync(services, clients);
         background.repeat(Duration.ZERO, SiteSync.ROUND, "reading the site's accounting", () -> {
             if (cluster().accounting().stored()) {
                 sync.round(sites.current());
             }
         });
         background.repeat(SiteSync.ROUND, SiteSync.ROUND, "dropping idle users", clients::trim);
-        background.repeat(WATCH_PAUSE, WATCH_PAUSE, "watching the store", around.store()::checkSilence);
+        background.repeat(WATCH_PAUSE, WATCH_PAUSE, "watching the store", services.store()::checkSilence);
         background.repeat(Duration.ZERO, SPOOL_PAUSE, "playing the spool", journal::replay);
         background.run(Duration.ZERO, "warming up", () -> {
-            WarmUp.run(cluster(), around.clock().instant(), 300);
-            around.log().accept("ready");
+            WarmUp.run(cluster(), services.clock().instant(), 300);
+            services.log().accept("ready");
         });
     }
 
@@ -60,7 +60,7 @@ final class MaintenanceTasks {
         start(Duration.ofHours(1));
         // After the first answer, and before a job can have died: its resubmission has little time to spare.
         background.run(Duration.ofSeconds(1), "warming up", () -> {
-            WarmUp.run(cluster(), around.clock().instant(), 2);
+            WarmUp.run(cluster(), services.clock().instant(), 2);
             saveStatus();
         });
         background.repeat(SAVE_PAUSE, SAVE_PAUSE, "saving the status", this::saveStatus);
@@ -69,13 +69,16 @@ final class MaintenanceTasks {
     /** The command line does not talk to a personal host, so that leaves its figures in the store. */
     void saveStatus() {
         RunningHost host = personal;
-        long counts =
-                around.meter().submissions.sum() + around.meter().sacctCalls.sum();
-        if (host != null && counts != savedCounts && around.store().problem().isEmpty()) {
+        long counts = services.counters().submissions.sum()
+                + services.counters().sacctCalls.sum();
+        if (host != null && counts != savedCounts && services.store().problem().isEmpty()) {
             savedCounts = counts;
-            around.store()
-                    .write(new KeyValueTable(around.source())
-                            .put(HostQueries.SAVED_STATUS, around.clock().instant(), QueryJson.toLine(host.status())));
+            services.store()
+                    .write(new KeyValueTable(services.source())
+                            .put(
+                                    HostQueries.SAVED_STATUS,
+                                    services.clock().instant(),
+                                    QueryJson.toLine(host.status())));
         }
     }
 
@@ -85,9 +88,9 @@ final class MaintenanceTasks {
                 Duration.ofMinutes(1),
                 Duration.ofDays(1),
                 "expiring records",
-                () -> around.store()
+                () -> services.store()
                         .write(Retention.expire(
-                                around.clock().instant(),
+                                services.clock().instant(),
                                 sites.current().store().retention())));
     }
 

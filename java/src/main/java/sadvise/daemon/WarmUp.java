@@ -53,9 +53,9 @@ final class WarmUp {
         List<Run> runs = new ArrayList<>();
         SavedHistory.readJobs(
                 "warm-up", new ByteArrayInputStream(KILLED.getBytes(UTF_8)), null, job -> runs.add(job.run()));
-        UserHistory experience = new UserHistory(cluster.accounting());
-        experience.addAll(IncompleteRuns.complete(runs, List.of()));
-        long said = experience.wrongCuts().size();
+        UserHistory history = new UserHistory(cluster.accounting());
+        history.addAll(IncompleteRuns.complete(runs, List.of()));
+        long said = history.badCuts().size();
         for (int round = 0; round < rounds; round++) {
             HostRequest.Submit call = new HostRequest.Submit(
                     "sbatch",
@@ -72,13 +72,15 @@ final class WarmUp {
                     List.of(),
                     Duration.ZERO);
             ShimSubmission intake = ShimSubmission.of(call, site, UserConfig.ABSENT, new UserConfigCache());
-            Submission submission = intake.draft()
+            Submission submission = intake.parsed()
                     .submission(
                             User.named(""),
                             now,
                             intake.request(),
-                            intake.draft().inputPaths().stream().map(path -> 1L).toList());
-            Decision judgement = new Judge(
+                            intake.parsed().inputPaths().stream()
+                                    .map(path -> 1L)
+                                    .toList());
+            Decision decision = new Judge(
                             advisor,
                             intake,
                             submission,
@@ -86,12 +88,12 @@ final class WarmUp {
                             site.policy(),
                             () -> UserLimitRecord.CLEAN,
                             Judge.History.READ)
-                    .judge(experience);
+                    .judge(history);
             said += new AdviceText(TerminalStyle.PLAIN)
-                            .block("", judgement.advice().findings(), "", false)
+                            .block("", decision.advice().findings(), "", false)
                             .length()
-                    + QueryJson.toLine(AuditEvents.of(judgement, "", true)).length();
-            said += judgement.rulings().stream()
+                    + QueryJson.toLine(AuditEvents.of(decision, "", true)).length();
+            said += decision.rulings().stream()
                     .mapToInt(ruling -> new RulingText(TerminalStyle.PLAIN)
                             .of(ruling, "", "", true)
                             .length())

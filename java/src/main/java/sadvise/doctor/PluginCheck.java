@@ -93,7 +93,7 @@ record PluginCheck(@Nullable Plugstack line, @Nullable Plugstack dropIn, SlurmIn
     /** Slurm looks for a bare name in each folder of PluginDir. */
     private Path locate(String name) {
         List<Path> places = Stream.of(slurm.setting("PluginDir").split(":", -1))
-                .map(folder -> Path.of(folder).resolve(name))
+                .map(directory -> Path.of(directory).resolve(name))
                 .toList();
         return places.stream().filter(Files::exists).findFirst().orElse(places.get(0));
     }

@@ -22,8 +22,8 @@ final class StoreCheck {
 
     private StoreCheck() {}
 
-    static List<CheckResult> ofUser(Doctor.Records records, Path folder) {
-        return run(records, folder, failure -> folderCure(folder, "you"));
+    static List<CheckResult> ofUser(Doctor.Records records, Path directory) {
+        return run(records, directory, failure -> folderCure(directory, "you"));
     }
 
     static List<CheckResult> ofService(Doctor.Records records, StoreConfig store) {
@@ -77,11 +77,11 @@ final class StoreCheck {
                 : "See that MariaDB runs and answers at " + database.describe() + ".";
     }
 
-    private static String folderCure(Path folder, String owner) {
-        return "Make " + folder + " a folder that " + owner + " can write to, on a disk with room.";
+    private static String folderCure(Path directory, String owner) {
+        return "Make " + directory + " a folder that " + owner + " can write to, on a disk with room.";
     }
 
-    private static List<CheckResult> run(Doctor.Records records, Path folder, UnaryOperator<String> cureFor) {
+    private static List<CheckResult> run(Doctor.Records records, Path directory, UnaryOperator<String> cureFor) {
         List<CheckResult> found = new ArrayList<>();
         try {
             // A write that matches no entry.
@@ -96,11 +96,11 @@ final class StoreCheck {
                             ? "Install that newer sadvise again, or move the store away to start afresh."
                             : cureFor.apply(failure)));
         }
-        File onDisk = folder.toFile();
+        File onDisk = directory.toFile();
         if (onDisk.getTotalSpace() > 0 && onDisk.getUsableSpace() < LEAST_ROOM_BYTES) {
             found.add(CheckResult.warning(
                     Part.STORE,
-                    "the disk of " + folder + " has " + (onDisk.getUsableSpace() >> 20) + " MiB free",
+                    "the disk of " + directory + " has " + (onDisk.getUsableSpace() >> 20) + " MiB free",
                     "Make room; on a full disk no new record is kept."));
         }
         // Only its owner can list the service's folder.
@@ -108,7 +108,7 @@ final class StoreCheck {
             if (name.matches(".*\\.corrupt-\\d+")) {
                 found.add(CheckResult.warning(
                         Part.STORE,
-                        "a corrupt store was set aside as " + folder.resolve(name),
+                        "a corrupt store was set aside as " + directory.resolve(name),
                         "Check the disk. Save what you need with sqlite3's .recover, then delete that file."));
             }
         }

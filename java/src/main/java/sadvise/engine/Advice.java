@@ -8,7 +8,7 @@ import sadvise.rule.JobOnCluster;
 import sadvise.rule.Severity;
 
 /** The findings on one request: the costliest first, with suggestions that can all be followed together. */
-public record Advice(JobOnCluster situation, List<Finding> findings) {
+public record Advice(JobOnCluster jobOnCluster, List<Finding> findings) {
     public Advice {
         findings = List.copyOf(findings);
     }
@@ -32,7 +32,7 @@ public record Advice(JobOnCluster situation, List<Finding> findings) {
 
     /** The figures that some changes would give the request, where they differ from its own. */
     public JobSize effectOf(List<Change> changes) {
-        return JobSize.of(situation.with(changes).demand()).changedFrom(JobSize.of(situation.demand()));
+        return JobSize.of(jobOnCluster.with(changes).effective()).changedFrom(JobSize.of(jobOnCluster.effective()));
     }
 
     /** Whether anything is more than a note. */

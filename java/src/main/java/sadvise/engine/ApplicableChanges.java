@@ -26,7 +26,7 @@ public final class ApplicableChanges {
      * memory tier: a ceiling such as a partition's says nothing of what the job needs.
      */
     public static List<Finding> unasked(Advice advice, Preferences preferences) {
-        return settable(advice.findings(), advice.situation().request(), preferences.get(Setting.APPLY_RESOURCES))
+        return settable(advice.findings(), advice.jobOnCluster().request(), preferences.get(Setting.APPLY_RESOURCES))
                 .stream()
                 .filter(finding -> finding.severity() != Severity.NOTE
                         && (finding.basis() != null || finding.rule().equals("mem-tier")))
@@ -41,22 +41,22 @@ public final class ApplicableChanges {
                 advice.findings().stream().limit(AdviceText.MOST_AT_SUBMISSION).toList();
         return settable(
                 seen,
-                advice.situation().request(),
+                advice.jobOnCluster().request(),
                 narrowed ? preferences.get(Setting.APPLY_RESOURCES) : List.of(Setting.Resource.values()));
     }
 
     /** The options that make the user's changes. A flexible cut leaves the limit, and lets the scheduler shorten it. */
-    static List<SlurmOption> options(List<Change> changes, EffectiveRequest demand, Preferences preferences) {
+    static List<SlurmOption> options(List<Change> changes, EffectiveRequest effective, Preferences preferences) {
         boolean flexible = preferences.get(Setting.APPLY_TIME) == Setting.TimeChange.FLEXIBLE;
         return changes.stream()
-                .map(change -> flexible && cutsTime(change, demand)
+                .map(change -> flexible && cutsTime(change, effective)
                         ? new SlurmOption("time-min", change.option().value())
                         : change.option())
                 .toList();
     }
 
-    public static boolean cutsTime(Change change, EffectiveRequest demand) {
-        Duration time = demand.time();
+    public static boolean cutsTime(Change change, EffectiveRequest effective) {
+        Duration time = effective.time();
         return change instanceof Change.OfTime of && (time == null || of.limit().compareTo(time) < 0);
     }
 

@@ -42,9 +42,9 @@ public record Decision(
         if (stops()) {
             return List.of();
         }
-        JobOnCluster job = advice.situation();
+        JobOnCluster job = advice.jobOnCluster();
         return ApplicableChanges.withCaps(
-                ApplicableChanges.options(asks() ? Advice.changesOf(taken) : applied(), job.demand(), preferences),
+                ApplicableChanges.options(asks() ? Advice.changesOf(taken) : applied(), job.effective(), preferences),
                 caps,
                 job.request());
     }

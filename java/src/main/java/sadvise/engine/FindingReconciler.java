@@ -21,7 +21,7 @@ final class FindingReconciler {
 
     private FindingReconciler() {}
 
-    static List<Finding> reach(List<Finding> found, EffectiveRequest demand) {
+    static List<Finding> reach(List<Finding> found, EffectiveRequest effective) {
         if (found.size() < 2) {
             return found;
         }
@@ -31,26 +31,26 @@ final class FindingReconciler {
                 .map(FindingReconciler::resource)
                 .distinct()
                 .toList()) {
-            findings = settle(resource, findings, demand);
+            findings = settle(resource, findings, effective);
         }
         return findings;
     }
 
-    private static List<Finding> settle(String resource, List<Finding> findings, EffectiveRequest demand) {
+    private static List<Finding> settle(String resource, List<Finding> findings, EffectiveRequest effective) {
         List<Finding> rivals = findings.stream()
                 .filter(finding -> changeOf(resource, finding).isPresent())
                 .toList();
         if (rivals.size() < 2) {
             return findings;
         }
-        Change chosen = choose(resource, rivals, demand);
+        Change chosen = choose(resource, rivals, effective);
         List<Finding> settled = new ArrayList<>();
         for (Finding finding : findings) {
             Change own = changeOf(resource, finding).orElse(chosen);
             boolean onlyAboutThis = finding.suggest().size() == 1;
             if (own.equals(chosen)) {
                 settled.add(finding);
-            } else if (!onlyAboutThis || serves(chosen, own, finding, demand)) {
+            } else if (!onlyAboutThis || serves(chosen, own, finding, effective)) {
                 settled.add(finding.suggesting(finding.suggest().stream()
                         .map(change -> change.equals(own) ? chosen : change)
                         .toList()));
@@ -65,8 +65,8 @@ final class FindingReconciler {
      * History knows what the job needs, so its value wins, and of two such the safer. Among the cluster's ceilings the
      * lowest satisfies them all. A ceiling that the job cannot start above beats both.
      */
-    private static Change choose(String resource, List<Finding> rivals, EffectiveRequest demand) {
-        Comparator<Change> bySize = Comparator.comparingLong(demand::sizeOf);
+    private static Change choose(String resource, List<Finding> rivals, EffectiveRequest effective) {
+        Comparator<Change> bySize = Comparator.comparingLong(effective::sizeOf);
         Optional<Change> needed =
                 changes(resource, rivals, finding -> finding.basis() != null).max(bySize);
         Optional<Change> hard = changes(
@@ -79,21 +79,21 @@ final class FindingReconciler {
     }
 
     /** Whether the chosen value also answers a finding that offered another. */
-    private static boolean serves(Change chosen, Change own, Finding finding, EffectiveRequest demand) {
+    private static boolean serves(Change chosen, Change own, Finding finding, EffectiveRequest effective) {
         if (own instanceof Change.Other) {
             return false;
         }
         return finding.basis() == null
-                ? demand.sizeOf(chosen) <= demand.sizeOf(own)
-                : isRaise(own, demand) == isRaise(chosen, demand);
+                ? effective.sizeOf(chosen) <= effective.sizeOf(own)
+                : isRaise(own, effective) == isRaise(chosen, effective);
     }
 
-    private static boolean isRaise(Change change, EffectiveRequest demand) {
-        Memory memory = demand.memoryPerNode();
-        Duration time = demand.time();
+    private static boolean isRaise(Change change, EffectiveRequest effective) {
+        Memory memory = effective.memoryPerNode();
+        Duration time = effective.time();
         return change instanceof Change.OfMemory
-                ? memory != null && demand.sizeOf(change) >= memory.mib()
-                : change instanceof Change.OfTime && time != null && demand.sizeOf(change) >= time.toMinutes();
+                ? memory != null && effective.sizeOf(change) >= memory.mib()
+                : change instanceof Change.OfTime && time != null && effective.sizeOf(change) >= time.toMinutes();
     }
 
     private static Stream<Change> changes(String resource, List<Finding> findings, Predicate<Finding> wanted) {

@@ -35,13 +35,13 @@ public final class LimitInputsLoader {
      * @param findings under the site's own settings; asked for only when a limit names rules
      */
     public static LimitInputs of(
-            Policy policy, JobOnCluster job, UserHistory experience, Supplier<List<Finding>> findings) {
+            Policy policy, JobOnCluster job, UserHistory history, Supplier<List<Finding>> findings) {
         boolean namesRules = policy.limits().stream()
                 .flatMap(limit -> limit.bounds().stream())
                 .anyMatch(LimitCondition.Findings.class::isInstance);
-        SimilarRuns similar = experience.similarTo(job.submission(), job.demand());
+        SimilarRuns similar = history.similarTo(job.submission(), job.effective());
         List<Run> runs = similar.recent();
-        JobSize floor = new JobSize(memory(experience, similar, job, runs), time(similar, runs), cpus(runs));
+        JobSize floor = new JobSize(memory(history, similar, job, runs), time(similar, runs), cpus(runs));
         boolean firm = similar.isNamed()
                 && runs.stream()
                                 .filter(run -> run.state() == RunState.COMPLETED)
@@ -59,10 +59,9 @@ public final class LimitInputsLoader {
         return new LimitInputs(job, namesRules ? findings.get() : List.of(), firm ? measured : JobSize.NONE, floor);
     }
 
-    private static @Nullable Memory memory(
-            UserHistory experience, SimilarRuns similar, JobOnCluster job, List<Run> runs) {
+    private static @Nullable Memory memory(UserHistory history, SimilarRuns similar, JobOnCluster job, List<Run> runs) {
         Stream<@Nullable Memory> known =
-                Stream.of(experience.memoryFloor(job.submission(), job.demand()), Memory.ofMib((long)
+                Stream.of(history.memoryFloor(job.submission(), job.effective()), Memory.ofMib((long)
                         similar.needForInputs(Resource.MEMORY)));
         return Stream.concat(known, runs.stream().map(run -> run.usage().peakPerNode()))
                 .filter(peak -> peak != null && !peak.isZero())

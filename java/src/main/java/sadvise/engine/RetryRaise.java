@@ -35,7 +35,7 @@ public final class RetryRaise {
             }
             changes.add(raise.get());
         }
-        ArrayRequest array = advice.situation().request().array();
+        ArrayRequest array = advice.jobOnCluster().request().array();
         if (array != null) {
             String tasks = killed.stream()
                     .map(run -> run.id().substring(run.id().indexOf('_') + 1))
@@ -48,11 +48,11 @@ public final class RetryRaise {
 
     /** The rules stay silent on a job that they cannot place in a family, but here it is known which job died. */
     private static Optional<Change> raise(Advice advice, RunState fate) {
-        JobOnCluster job = advice.situation();
+        JobOnCluster job = advice.jobOnCluster();
         EligibleNodes offer = job.offer();
         return fate == RunState.TIMEOUT
-                ? advised(advice, "time-timeout", Change.OfTime.class).or(() -> doubledTime(job.demand(), offer))
-                : advised(advice, "mem-oom", Change.OfMemory.class).or(() -> doubledMemory(job.demand(), offer));
+                ? advised(advice, "time-timeout", Change.OfTime.class).or(() -> doubledTime(job.effective(), offer))
+                : advised(advice, "mem-oom", Change.OfMemory.class).or(() -> doubledMemory(job.effective(), offer));
     }
 
     private static Optional<Change> advised(Advice advice, String rule, Class<? extends Change> kind) {
@@ -62,20 +62,20 @@ public final class RetryRaise {
         return Advice.changesOf(findings).stream().filter(kind::isInstance).findFirst();
     }
 
-    private static Optional<Change> doubledMemory(EffectiveRequest demand, EligibleNodes offer) {
-        Memory asked = demand.memoryPerNode();
+    private static Optional<Change> doubledMemory(EffectiveRequest effective, EligibleNodes offer) {
+        Memory asked = effective.memoryPerNode();
         Memory most = offer.largestMemory();
         if (asked == null) {
             return Optional.empty();
         }
-        Change.OfMemory doubled = demand.memoryAtLeast(asked.times(2));
+        Change.OfMemory doubled = effective.memoryAtLeast(asked.times(2));
         Change.OfMemory fitted =
-                most != null && demand.perNode(doubled).exceeds(most) ? demand.memoryAtMost(most) : doubled;
-        return demand.perNode(fitted).exceeds(asked) ? Optional.of(fitted) : Optional.empty();
+                most != null && effective.perNode(doubled).exceeds(most) ? effective.memoryAtMost(most) : doubled;
+        return effective.perNode(fitted).exceeds(asked) ? Optional.of(fitted) : Optional.empty();
     }
 
-    private static Optional<Change> doubledTime(EffectiveRequest demand, EligibleNodes offer) {
-        Duration asked = demand.time();
+    private static Optional<Change> doubledTime(EffectiveRequest effective, EligibleNodes offer) {
+        Duration asked = effective.time();
         Duration most = offer.maxTime();
         if (asked == null || (most != null && most.compareTo(asked) <= 0)) {
             return Optional.empty();

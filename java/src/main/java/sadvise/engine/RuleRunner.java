@@ -50,42 +50,42 @@ public final class RuleRunner {
     }
 
     /** Advice on a request, from the cluster and the user's history. */
-    public Advice advise(JobOnCluster situation, UserHistory experience, Set<String> muted) {
-        return advise(situation, experience, muted, RuleInputs.NONE);
+    public Advice advise(JobOnCluster jobOnCluster, UserHistory history, Set<String> muted) {
+        return advise(jobOnCluster, history, muted, RuleInputs.NONE);
     }
 
     /** The same, with what the script and colleagues' profiles add. */
-    public Advice advise(JobOnCluster situation, UserHistory experience, Set<String> muted, RuleInputs papers) {
+    public Advice advise(JobOnCluster jobOnCluster, UserHistory history, Set<String> muted, RuleInputs papers) {
         List<Finding> findings = new ArrayList<>();
         SbatchReading script = papers.script();
         if (script != null) {
             findings.addAll(
                     papers.accepted()
                             ? submitted.findings(
-                                    ScriptRuleInputs.inHook(situation, script, papers.settings()), this::onScript)
-                            : onScript(ScriptRuleInputs.of(situation, script, papers.settings())));
+                                    ScriptRuleInputs.inHook(jobOnCluster, script, papers.settings()), this::onScript)
+                            : onScript(ScriptRuleInputs.of(jobOnCluster, script, papers.settings())));
             findings.removeIf(finding -> muted.contains(finding.rule()));
         }
         try {
             findings.addAll(
                     muted.contains(ProfileRule.NAME)
                             ? List.of()
-                            : ProfileRule.check(papers.profiles(), situation, experience));
+                            : ProfileRule.check(papers.profiles(), jobOnCluster, history));
         } catch (RuntimeException e) {
             report("rule " + ProfileRule.NAME, e);
         }
-        run("history", HistoryRules::suiting, () -> HistoryRuleInputs.of(situation, experience), muted, findings);
-        if (!situation.cluster().nodes().isEmpty()
-                || !situation.cluster().partitions().isEmpty()) {
+        run("history", HistoryRules::suiting, () -> HistoryRuleInputs.of(jobOnCluster, history), muted, findings);
+        if (!jobOnCluster.cluster().nodes().isEmpty()
+                || !jobOnCluster.cluster().partitions().isEmpty()) {
             run(
                     "cluster",
                     fit -> ClusterRules.ALL,
                     () -> ClusterRuleInputs.of(
-                            situation, experience.memoryFloor(situation.submission(), situation.demand())),
+                            jobOnCluster, history.memoryFloor(jobOnCluster.submission(), jobOnCluster.effective())),
                     muted,
                     findings);
         }
-        return new Advice(situation, FindingReconciler.reach(findings, situation.demand()));
+        return new Advice(jobOnCluster, FindingReconciler.reach(findings, jobOnCluster.effective()));
     }
 
     private List<Finding> onScript(ScriptRuleInputs context) {

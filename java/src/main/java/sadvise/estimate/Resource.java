@@ -28,8 +28,8 @@ public enum Resource {
         return run.state() == fatal;
     }
 
-    public double asked(EffectiveRequest demand) {
-        return amount(demand.memoryPerNode(), demand.time());
+    public double asked(EffectiveRequest effective) {
+        return amount(effective.memoryPerNode(), effective.time());
     }
 
     public double asked(Run run) {

@@ -41,7 +41,7 @@ public final class UserHistory {
     private final Deque<TrackedRun> latest = new ArrayDeque<>();
     private final InterruptedAttempts attempts = new InterruptedAttempts();
 
-    private final SubmissionMatcher receipts = new SubmissionMatcher();
+    private final SubmissionMatcher records = new SubmissionMatcher();
 
     public UserHistory(AccountingConfig accounting) {
         this.accounting = accounting;
@@ -55,7 +55,7 @@ public final class UserHistory {
             submit(entry);
             advance(entry, TrackedRun.stageOf(run));
         } else if (!entry.run.equals(run)) {
-            revise(entry, run, entry.receipt);
+            revise(entry, run, entry.record);
         }
     }
 
@@ -76,7 +76,7 @@ public final class UserHistory {
         List<TrackedRun> created = new ArrayList<>();
         ordered.forEach(run -> created.add(create(run)));
         for (RunEventOrder.Event event : RunEventOrder.of(
-                created, entry -> families.identity(entry.run, entry.receipt).key())) {
+                created, entry -> families.identity(entry.run, entry.record).key())) {
             if (!event.foreseen()) {
                 arriveEnded(event.entry());
             } else if (event.stage() == TrackedRun.Stage.WAITING) {
@@ -88,19 +88,19 @@ public final class UserHistory {
     }
 
     /** Adds a receipt, or replaces the one with its ticket. */
-    public void add(SubmissionRecord receipt) {
-        boolean awaited = receipts.add(receipt);
-        JobFamily family = families.place(receipt);
+    public void add(SubmissionRecord record) {
+        boolean awaited = records.add(record);
+        JobFamily family = families.place(record);
         if (family != null) {
-            family.cuts.add(receipt);
+            family.cuts.add(record);
             if (awaited) {
-                family.expect(receipt);
+                family.expect(record);
             }
         }
         for (TrackedRun entry : latest) {
-            if (entry.receipt != null && entry.receipt.ticket().equals(receipt.ticket())) {
-                revise(entry, entry.run, receipt);
-            } else if (entry.receipt == null && receipt.at().getEpochSecond() <= entry.ask.at()) {
+            if (entry.record != null && entry.record.ticket().equals(record.ticket())) {
+                revise(entry, entry.run, record);
+            } else if (entry.record == null && record.at().getEpochSecond() <= entry.ask.at()) {
                 SubmissionRecord own = claim(entry.run);
                 if (own != null) {
                     revise(entry, entry.run, own);
@@ -110,9 +110,9 @@ public final class UserHistory {
     }
 
     /** The runs that a submission is compared with. */
-    public SimilarRuns similarTo(Submission submission, EffectiveRequest demand) {
+    public SimilarRuns similarTo(Submission submission, EffectiveRequest effective) {
         JobIdentity identity = families.identity(submission);
-        RequestedSize ask = RequestedSize.of(submission, demand, identity);
+        RequestedSize ask = RequestedSize.of(submission, effective, identity);
         return new SimilarRuns(families.toCompare(submission, ask), identity.formsFamily(), ask);
     }
 
@@ -123,7 +123,7 @@ public final class UserHistory {
 
     public String familyOf(Run run) {
         TrackedRun entry = entries.get(run.key());
-        return families.identity(run, entry == null ? null : entry.receipt).publicKey();
+        return families.identity(run, entry == null ? null : entry.record).publicKey();
     }
 
     /** What to call a submission's family. */
@@ -149,12 +149,12 @@ public final class UserHistory {
     }
 
     /** The memory per node that similar runs' peaks or kills show a job to need, or null with no evidence. */
-    public @Nullable Memory memoryFloor(Submission submission, EffectiveRequest demand) {
-        return similarTo(submission, demand).memoryFloor();
+    public @Nullable Memory memoryFloor(Submission submission, EffectiveRequest effective) {
+        return similarTo(submission, effective).memoryFloor();
     }
 
     /** Every job that died of a cut, oldest first. */
-    public List<BadCut> wrongCuts() {
+    public List<BadCut> badCuts() {
         return families.all().stream()
                 .flatMap(family -> family.cuts.wrong().stream())
                 .sorted(Comparator.comparing(BadCut::ended))
@@ -162,12 +162,12 @@ public final class UserHistory {
     }
 
     private TrackedRun create(Run run) {
-        SubmissionRecord receipt = claim(run);
+        SubmissionRecord record = claim(run);
         TrackedRun entry = new TrackedRun(
                 entries.size(),
                 run,
-                RequestedSize.of(run, TrackedRun.submitted(run), families.identity(run, receipt), receipt));
-        entry.receipt = receipt;
+                RequestedSize.of(run, TrackedRun.submitted(run), families.identity(run, record), record));
+        entry.record = record;
         entries.put(run.key(), entry);
         latest.addLast(entry);
         if (latest.size() > LATE_RECEIPT_RUNS) {
@@ -177,12 +177,12 @@ public final class UserHistory {
     }
 
     private @Nullable SubmissionRecord claim(Run run) {
-        SubmissionRecord receipt = receipts.claim(run);
-        JobFamily family = receipt == null ? null : families.of(receipt);
-        if (receipt != null && family != null) {
-            family.arrived(receipt);
+        SubmissionRecord record = records.claim(run);
+        JobFamily family = record == null ? null : families.of(record);
+        if (record != null && family != null) {
+            family.arrived(record);
         }
-        return receipt;
+        return record;
     }
 
     private void submit(TrackedRun entry) {
@@ -218,14 +218,14 @@ public final class UserHistory {
         }
     }
 
-    private void revise(TrackedRun entry, Run run, @Nullable SubmissionRecord receipt) {
+    private void revise(TrackedRun entry, Run run, @Nullable SubmissionRecord record) {
         if (entry.family != null) {
             entry.family.discount(entry);
         }
         entry.run = run;
-        entry.receipt = receipt != null ? receipt : claim(run);
+        entry.record = record != null ? record : claim(run);
         entry.ask =
-                RequestedSize.of(run, TrackedRun.submitted(run), families.identity(run, entry.receipt), entry.receipt);
+                RequestedSize.of(run, TrackedRun.submitted(run), families.identity(run, entry.record), entry.record);
         entry.stage = TrackedRun.stageOf(run);
         JobFamily family = families.place(entry);
         if (family != null) {

@@ -24,9 +24,9 @@ public final class IncompleteRuns {
     private IncompleteRuns() {}
 
     /** The runs, with each such one named from its submission, or left out where that is in doubt. */
-    public static List<Run> complete(List<Run> runs, Collection<SubmissionRecord> receipts) {
+    public static List<Run> complete(List<Run> runs, Collection<SubmissionRecord> records) {
         return runs.stream()
-                .flatMap(run -> isUnfinished(run) ? named(run, receipts).stream() : Stream.of(run))
+                .flatMap(run -> isUnfinished(run) ? named(run, records).stream() : Stream.of(run))
                 .toList();
     }
 
@@ -36,29 +36,29 @@ public final class IncompleteRuns {
                 && run.signature().lineDigest().isEmpty();
     }
 
-    private static Optional<Run> named(Run run, Collection<SubmissionRecord> receipts) {
+    private static Optional<Run> named(Run run, Collection<SubmissionRecord> records) {
         Instant submit = run.submit();
         Allocation held = run.allocation();
-        List<SubmissionRecord> likely = receipts.stream()
-                .filter(receipt -> submit != null
-                        && receipt.at().isAfter(submit.minus(BEFORE))
-                        && receipt.at().isBefore(submit.plus(AFTER)))
-                .filter(receipt -> held.memory() == null
-                        || Objects.equals(held.memoryPerNode(), either(receipt, JobSize::memoryPerNode)))
+        List<SubmissionRecord> likely = records.stream()
+                .filter(record -> submit != null
+                        && record.at().isAfter(submit.minus(BEFORE))
+                        && record.at().isBefore(submit.plus(AFTER)))
+                .filter(record -> held.memory() == null
+                        || Objects.equals(held.memoryPerNode(), either(record, JobSize::memoryPerNode)))
                 .toList();
         if (likely.stream()
-                        .map(receipt -> List.of(
-                                receipt.name(),
-                                receipt.signature().script(),
-                                receipt.signature().shape()))
+                        .map(record -> List.of(
+                                record.name(),
+                                record.signature().script(),
+                                record.signature().shape()))
                         .distinct()
                         .count()
                 != 1) {
             return Optional.empty();
         }
-        SubmissionRecord receipt = likely.get(0);
-        Duration time = either(receipt, JobSize::time);
-        Memory perNode = either(receipt, JobSize::memoryPerNode);
+        SubmissionRecord record = likely.get(0);
+        Duration time = either(record, JobSize::time);
+        Memory perNode = either(record, JobSize::memoryPerNode);
         Memory memory =
                 held.memory() != null || perNode == null ? held.memory() : perNode.times(Math.max(1, held.nodes()));
         Memory peak = run.usage().peak();
@@ -76,7 +76,7 @@ public final class IncompleteRuns {
                 run.account(),
                 run.partition(),
                 run.qos(),
-                receipt.name(),
+                record.name(),
                 killed ? RunState.OUT_OF_MEMORY : run.state(),
                 submit,
                 run.start(),
@@ -89,12 +89,12 @@ public final class IncompleteRuns {
                         memory,
                         time == null ? null : new TimeLimit.Limited(time)),
                 run.usage(),
-                receipt.signature()));
+                record.signature()));
     }
 
     /** A figure as the job got it. */
-    private static <T> @Nullable T either(SubmissionRecord receipt, Function<JobSize, @Nullable T> figure) {
-        T applied = figure.apply(receipt.applied());
-        return applied != null ? applied : figure.apply(receipt.asked());
+    private static <T> @Nullable T either(SubmissionRecord record, Function<JobSize, @Nullable T> figure) {
+        T applied = figure.apply(record.applied());
+        return applied != null ? applied : figure.apply(record.asked());
     }
 }

@@ -13,8 +13,8 @@ public record JobSize(
         @Nullable Integer cpus) {
     public static final JobSize NONE = new JobSize(null, null, null);
 
-    public static JobSize of(EffectiveRequest demand) {
-        return new JobSize(demand.memoryPerNode(), demand.time(), demand.cpus());
+    public static JobSize of(EffectiveRequest effective) {
+        return new JobSize(effective.memoryPerNode(), effective.time(), effective.cpus());
     }
 
     /** The figures that differ from earlier ones. */

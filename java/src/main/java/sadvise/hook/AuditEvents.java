@@ -26,15 +26,15 @@ public final class AuditEvents {
      *
      * @param shown whether the user saw the warnings; only then do they count
      */
-    public static AuditJournal.Entry of(Decision judgement, String reason, boolean shown) {
-        Submission submission = judgement.advice().situation().submission();
+    public static AuditJournal.Entry of(Decision decision, String reason, boolean shown) {
+        Submission submission = decision.advice().jobOnCluster().submission();
         String user = submission.user().name();
         Instant at = submission.at();
         List<AuditEvent> events = new ArrayList<>();
         List<LimitOverride> waivers = new ArrayList<>();
-        for (Ruling ruling : judgement.rulings()) {
+        for (Ruling ruling : decision.rulings()) {
             Limit limit = ruling.limit();
-            if (ruling.result().stops() != judgement.stops()
+            if (ruling.result().stops() != decision.stops()
                     || (ruling.result() == Ruling.Result.WARNED && !shown && !ruling.isUnenforced())) {
                 continue;
             }
@@ -55,7 +55,7 @@ public final class AuditEvents {
                 waivers.add(new LimitOverride(
                         user,
                         limit.name(),
-                        judgement.family(),
+                        decision.family(),
                         bounded(submission.request().name()),
                         ruling.excesses().stream()
                                 .map(LimitCondition.Excess::asked)

@@ -8,11 +8,11 @@ import sadvise.system.Deadline;
  * one thing that hangs costs only what it would have told.
  *
  * @param accounting for newer accounting, on a host that has read the user's before
- * @param knowledge for the user's groups and accounts, the cluster, and their history
+ * @param context for the user's groups and accounts, the cluster, and their history
  * @param records for reading a user's standing under the limits, and then writing what the limits did
  * @param due when the shim gives up
  */
-record DeadlineBudget(Deadline accounting, Deadline knowledge, Deadline records, Deadline due) {
+record DeadlineBudget(Deadline accounting, Deadline context, Deadline records, Deadline due) {
     private static final Duration LONGEST_FOR_ACCOUNTING = Duration.ofMillis(250);
 
     /** Only a host that is starting is given more patience than this, and it has its classes still to load. */

@@ -83,8 +83,8 @@ final class Intakes {
         ShimSubmission intake = ShimSubmission.of(key.call, site, config, files);
         Read read = new Read(
                 intake,
-                intake.draft().inputPaths(),
-                intake.draft().submission(User.named(""), Instant.EPOCH, intake.request(), List.of()),
+                intake.parsed().inputPaths(),
+                intake.parsed().submission(User.named(""), Instant.EPOCH, intake.request(), List.of()),
                 new AtomicReference<>());
         int size = Stream.concat(
                         call.arguments().stream(),

@@ -24,21 +24,21 @@ record JobChanges(
         JobSize advised,
         JobSize applied,
         @Nullable JobSize offered) {
-    static JobChanges of(Decision judgement) {
-        Advice advice = judgement.advice();
+    static JobChanges of(Decision decision) {
+        Advice advice = decision.advice();
         return new JobChanges(
-                judgement.stops()
+                decision.stops()
                         ? HostReply.Action.REFUSE
-                        : judgement.asks() ? HostReply.Action.ASK : HostReply.Action.PROCEED,
-                judgement.options(),
-                JobSize.of(advice.situation().demand()),
+                        : decision.asks() ? HostReply.Action.ASK : HostReply.Action.PROCEED,
+                decision.options(),
+                JobSize.of(advice.jobOnCluster().effective()),
                 advice.advised(),
-                advice.effectOf(Stream.concat(judgement.applied().stream(), judgement.caps().stream())
+                advice.effectOf(Stream.concat(decision.applied().stream(), decision.caps().stream())
                         .toList()),
-                judgement.asks() ? advice.effectOf(Advice.changesOf(judgement.taken())) : null);
+                decision.asks() ? advice.effectOf(Advice.changesOf(decision.taken())) : null);
     }
 
-    SubmissionRecord receipt(String ticket, Submission submission, ShimSubmission intake) {
+    SubmissionRecord record(String ticket, Submission submission, ShimSubmission intake) {
         CommandSignature typed = submission.signature();
         // sadvise submit makes its changes on the command line, so accounting will show another one.
         boolean rewritten = !options.isEmpty() && intake.call().program().equals(ShimSubmission.SUBMIT);

@@ -77,7 +77,7 @@ public record Judge(
                 || !intake.problems().isEmpty()) {
             return Setting.Mode.WARN;
         }
-        boolean workflow = intake.draft().isFromWorkflowEngine(submission.request());
+        boolean workflow = intake.parsed().isFromWorkflowEngine(submission.request());
         boolean allowed = mode == Setting.Mode.ASK
                 ? intake.call().canAsk() && intake.call().terminal() && !workflow && !intake.isTestOnly()
                 : !workflow || preferences.get(Setting.APPLY_WORKFLOWS);
@@ -87,13 +87,13 @@ public record Judge(
     public Decision judge(UserHistory experience) {
         Preferences preferences = preferences();
         Setting.Mode mode = mode(preferences);
-        RuleSettings tuning = preferences.tuning();
+        RuleSettings ruleSettings = preferences.ruleSettings();
         JobOnCluster job = JobOnCluster.of(
                 submission,
                 cluster,
                 mode == Setting.Mode.APPLY
-                        ? new RuleSettings(tuning.caution().stricter(), tuning.thresholds())
-                        : tuning);
+                        ? new RuleSettings(ruleSettings.caution().stricter(), ruleSettings.thresholds())
+                        : ruleSettings);
         Advice advice = mode == Setting.Mode.OFF
                 ? new Advice(job, List.of())
                 : advise(job, experience, preferences.get(Setting.MUTE));
@@ -112,11 +112,12 @@ public record Judge(
         JobOnCluster submitted = mode != Setting.Mode.APPLY
                 ? job
                 : job.with(Advice.changesOf(taken).stream()
-                        .filter(change -> !(flexible && ApplicableChanges.cutsTime(change, job.demand())))
+                        .filter(change -> !(flexible && ApplicableChanges.cutsTime(change, job.effective())))
                         .toList());
         List<Ruling> rulings = policy.judge(
                 facts(submitted, experience),
-                new Policy.Plea(family, intake.settings().reason(), canChange(), history != History.NONE, standing));
+                new Policy.Circumstances(
+                        family, intake.settings().reason(), canChange(), history != History.NONE, standing));
         return new Decision(mode, preferences, family, advice, taken, rulings, Policy.caps(rulings, submitted));
     }
 
@@ -125,7 +126,7 @@ public record Judge(
         if (taken.isEmpty()) {
             return taken;
         }
-        Policy.Plea none = new Policy.Plea(family, "", false, true, () -> UserLimitRecord.CLEAN);
+        Policy.Circumstances none = new Policy.Circumstances(family, "", false, true, () -> UserLimitRecord.CLEAN);
         Function<JobOnCluster, List<Limit>> passed = each -> policy.judge(facts(each, experience), none).stream()
                 .map(Ruling::limit)
                 .toList();

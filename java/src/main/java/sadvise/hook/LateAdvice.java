@@ -22,41 +22,40 @@ record LateAdvice(UserSession client, Judge judge) {
         if (!judge.cluster().accounting().stored()) {
             return Optional.empty();
         }
-        UserSync refresher = client.refresher();
-        Optional<UserSync.Refresh> first = refresher.unread();
+        UserSync sync = client.sync();
+        Optional<UserSync.Refresh> first = sync.unread();
         if (first.isPresent()) {
-            return first.get().unlessDoneBy(time.knowledge());
+            return first.get().unlessDoneBy(time.context());
         }
         Preferences preferences = judge.preferences();
         boolean watched =
                 Notifier.mayShow(judge.intake(), preferences) || judge.mode(preferences) == Setting.Mode.APPLY;
-        boolean awaited = client.dossier()
-                .consult(time.knowledge(), experience -> experience.awaitsEnd(judge.submission()))
+        boolean awaited = client.historyCache()
+                .consult(time.context(), history -> history.awaitsEnd(judge.submission()))
                 .orElse(false);
-        if (!awaited && !refresher.isStale(siteIsRead)) {
+        if (!awaited && !sync.isStale(siteIsRead)) {
             return Optional.empty();
         }
         boolean waits = watched && awaited;
-        return refresher
-                .request(waits)
+        return sync.request(waits)
                 .flatMap(refresh -> waits ? refresh.unlessDoneBy(time.refresh()) : Optional.of(refresh.done()));
     }
 
     /** Judges once more when accounting has arrived, and files what is new. */
-    void after(CompletableFuture<?> arrival, Decision then, Notifier messenger, BackgroundTasks background) {
+    void after(CompletableFuture<?> arrival, Decision then, Notifier notifier, BackgroundTasks background) {
         if (then.mode() == Setting.Mode.OFF || !client.claimSecondLook(then.family())) {
             return;
         }
         background.once(arrival, "late advice", () -> {
             client.releaseSecondLook(then.family());
-            client.dossier()
+            client.historyCache()
                     .consult(Deadline.after(LATE_WAIT), judge.withoutLimits()::judge)
                     .filter(now -> !rulesOf(then).containsAll(rulesOf(now)))
-                    .ifPresent(now -> messenger.tellLate(then, now));
+                    .ifPresent(now -> notifier.tellLate(then, now));
         });
     }
 
-    private static List<String> rulesOf(Decision judgement) {
-        return judgement.advice().findings().stream().map(Finding::rule).toList();
+    private static List<String> rulesOf(Decision decision) {
+        return decision.advice().findings().stream().map(Finding::rule).toList();
     }
 }

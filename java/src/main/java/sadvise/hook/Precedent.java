@@ -26,7 +26,7 @@ record Precedent(
         Grounds grounds,
         long revision,
         Deadline lapses,
-        Decision judgement,
+        Decision decision,
         JobChanges effects,
         @Nullable String text) {
     static final Duration LIFE = Duration.ofSeconds(1);

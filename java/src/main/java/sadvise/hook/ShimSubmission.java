@@ -24,7 +24,7 @@ import sadvise.settings.Setting;
  */
 public record ShimSubmission(
         HostRequest.Submit call,
-        ParsedSubmission draft,
+        ParsedSubmission parsed,
         Request request,
         @Nullable SbatchReading script,
         SiteConfig site,
@@ -103,13 +103,13 @@ public record ShimSubmission(
 
     boolean isHeterogeneous() {
         return call.component() > 0
-                || draft.command().components().size() > 1
+                || parsed.command().components().size() > 1
                 || (script != null && script.components().size() > 1);
     }
 
     public boolean isTestOnly() {
         List<SlurmOption> options =
-                call.resolved() != null ? call.resolved() : draft.command().options();
+                call.resolved() != null ? call.resolved() : parsed.command().options();
         return options.stream()
                 .anyMatch(option ->
                         option.name().equals("test-only") && !option.value().equals("unset"));
@@ -138,20 +138,20 @@ public record ShimSubmission(
     public String title() {
         String name = !scriptAsTyped().isEmpty()
                 ? scriptAsTyped()
-                : request.name().isEmpty() ? draft.command().defaultJobName() : request.name();
+                : request.name().isEmpty() ? parsed.command().defaultJobName() : request.name();
         return (name.length() > LONGEST_TITLE ? name.substring(0, LONGEST_TITLE) + "..." : name)
                 + (call.component() > 0 ? ", component " + call.component() : "");
     }
 
     /** The path of a script that could be read and edited; otherwise empty. */
     public String scriptAsTyped() {
-        return draft.scriptText() == null || draft.command().command().startsWith("/dev/")
+        return parsed.scriptText() == null || parsed.command().command().startsWith("/dev/")
                 ? ""
-                : draft.command().command();
+                : parsed.command().command();
     }
 
     private boolean hasCommands() {
-        return draft.scriptText() != null || draft.command().wrap().isPresent();
+        return parsed.scriptText() != null || parsed.command().wrap().isPresent();
     }
 
     private static List<SlurmOption> ownReading(

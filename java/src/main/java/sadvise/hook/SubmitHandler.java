@@ -29,7 +29,7 @@ import sadvise.system.UnixUser;
 
 /** Takes a submission from its first round to its verdict, within the caller's deadline. */
 public final class SubmitHandler {
-    private final HostServices around;
+    private final HostServices services;
     private final SiteConfigWatcher sites;
     private final ClusterCache clusters;
     private final UserSessions clients;
@@ -41,23 +41,23 @@ public final class SubmitHandler {
     private final AtomicLong tickets = new AtomicLong();
 
     public SubmitHandler(
-            HostServices around,
+            HostServices services,
             SiteConfigWatcher sites,
             ClusterCache clusters,
             UserSessions clients,
             AuditJournal journal,
             boolean enforces) {
         this.journal = journal;
-        this.around = around;
+        this.services = services;
         this.sites = sites;
         this.clusters = clusters;
         this.clients = clients;
         this.enforces = enforces;
-        this.advisor = new RuleRunner(around.log());
+        this.advisor = new RuleRunner(services.log());
     }
 
     public HostReply answer(long uid, HostRequest.Submit call) {
-        Deadline due = Deadline.after(call.patience());
+        Deadline due = Deadline.after(call.timeout());
         SiteConfig site = sites.current();
         UserConfig config = intakes.config(call);
         // sadvise submit hands over to sbatch, where the plugin applies the limits.
@@ -84,7 +84,7 @@ public final class SubmitHandler {
             return new HostReply.Need(List.of(), read.inputPaths());
         }
         DeadlineBudget time = DeadlineBudget.of(due, !policy.limits().isEmpty());
-        return time.knowledge()
+        return time.context()
                 .await(clients.account(uid))
                 .map(account -> decide(account, read, sizes.get(), policy, time))
                 .orElse(HostReply.Verdict.SILENT);
@@ -93,14 +93,14 @@ public final class SubmitHandler {
     private HostReply.Verdict decide(
             UnixUser account, Intakes.Read read, List<HostRequest.FileSize> sized, Policy policy, DeadlineBudget time) {
         ShimSubmission intake = read.intake();
-        Cluster cluster = time.knowledge().await(clusters.get(intake.site())).orElse(Cluster.UNKNOWN);
+        Cluster cluster = time.context().await(clusters.get(intake.site())).orElse(Cluster.UNKNOWN);
         UserSession client = clients.of(account.name(), cluster);
         // The service reads them even with no limits, so that a limit that is added finds them ready.
         Optional<Associations> associations = !enforces && !cluster.dependsOnAssociations()
                 ? Optional.of(Associations.NONE)
-                : time.knowledge().await(client.associations());
+                : time.context().await(client.associations());
         User user = associations.orElse(Associations.NONE).toUser(account.name(), account.groups());
-        Instant now = around.clock().instant();
+        Instant now = services.clock().instant();
         Submission submission = read.submission(user, now, sized);
         List<String> siteProblems = enforces && !intake.site().isAdmin(user) ? List.of() : sites.problems();
 
@@ -108,12 +108,12 @@ public final class SubmitHandler {
         Precedent last = client.precedent();
         if (policy.limits().isEmpty()
                 && last != null
-                && last.standsFor(grounds, client.dossier().revision())) {
+                && last.standsFor(grounds, client.historyCache().revision())) {
             String text = last.text() != null
                     ? last.text()
-                    : new Notifier(intake, client.dossier().told(), time.records(), true)
-                            .tell(last.judgement(), siteProblems);
-            return conclude(client, last.judgement(), last.effects(), text, submission, intake);
+                    : new Notifier(intake, client.historyCache().told(), time.records(), true)
+                            .tell(last.decision(), siteProblems);
+            return conclude(client, last.decision(), last.effects(), text, submission, intake);
         }
         Judge judge = new Judge(
                 advisor,
@@ -133,65 +133,65 @@ public final class SubmitHandler {
             List<String> siteProblems,
             DeadlineBudget time) {
         ShimSubmission intake = judge.intake();
-        UserHistoryCache dossier = client.dossier();
+        UserHistoryCache historyCache = client.historyCache();
         LateAdvice catchUp = new LateAdvice(client, judge);
         Optional<CompletableFuture<Boolean>> late = catchUp.before(time, clients.siteIsRead());
-        long revision = dossier.revision();
-        Optional<Decision> informed = dossier.consult(
-                time.knowledge(), (client.refresher().hasRead() ? judge : judge.withUnreadHistory())::judge);
-        Decision judgement = informed.orElseGet(() ->
+        long revision = historyCache.revision();
+        Optional<Decision> informed = historyCache.consult(
+                time.context(), (client.sync().hasRead() ? judge : judge.withUnreadHistory())::judge);
+        Decision decision = informed.orElseGet(() ->
                 judge.withoutHistory().judge(new UserHistory(judge.cluster().accounting())));
         if (time.due().nanosLeft() == 0) {
             // The shim has given up, so the job is going in as it is: nothing was shown, changed or refused.
-            new Notifier(intake, dossier.told(), time.due(), false).tellLate(judgement, judgement);
+            new Notifier(intake, historyCache.told(), time.due(), false).tellLate(decision, decision);
             return HostReply.Verdict.SILENT;
         }
         // The verdict waits for the records, so that what a user is told is on record is on a disk.
         boolean onRecord = !intake.isTestOnly()
-                && (judgement.rulings().isEmpty()
+                && (decision.rulings().isEmpty()
                         || journal.record(
                                 AuditEvents.of(
-                                        judgement,
+                                        decision,
                                         intake.settings().reason(),
-                                        Notifier.mayShow(intake, judgement.preferences())),
+                                        Notifier.mayShow(intake, decision.preferences())),
                                 time.records()));
-        Notifier messenger = new Notifier(intake, dossier.told(), time.records(), onRecord);
-        String text = messenger.tell(judgement, siteProblems);
-        JobChanges effects = JobChanges.of(judgement);
-        if (!judgement.stops() && (late.isPresent() || informed.isEmpty())) {
+        Notifier notifier = new Notifier(intake, historyCache.told(), time.records(), onRecord);
+        String text = notifier.tell(decision, siteProblems);
+        JobChanges effects = JobChanges.of(decision);
+        if (!decision.stops() && (late.isPresent() || informed.isEmpty())) {
             catchUp.after(
                     late.orElseGet(() -> CompletableFuture.completedFuture(true)),
-                    judgement,
-                    messenger,
-                    around.background());
+                    decision,
+                    notifier,
+                    services.background());
         }
         if (informed.isPresent()
                 && intake.call().resolved() != null
-                && judgement.rulings().isEmpty()) {
+                && decision.rulings().isEmpty()) {
             client.setPrecedent(new Precedent(
                     grounds,
                     revision,
                     Deadline.after(Precedent.LIFE),
-                    judgement,
+                    decision,
                     effects,
-                    messenger.wouldRepeat(judgement, siteProblems) ? text : null));
+                    notifier.wouldRepeat(decision, siteProblems) ? text : null));
         }
-        return conclude(client, judgement, effects, text, judge.submission(), intake);
+        return conclude(client, decision, effects, text, judge.submission(), intake);
     }
 
     private HostReply.Verdict conclude(
             UserSession client,
-            Decision judgement,
+            Decision decision,
             JobChanges effects,
             String text,
             Submission submission,
             ShimSubmission intake) {
-        around.meter().advised.add(judgement.advice().findings().isEmpty() ? 0 : 1);
+        services.counters().advised.add(decision.advice().findings().isEmpty() ? 0 : 1);
         String ticket = effects.action() == HostReply.Action.REFUSE || intake.isTestOnly()
                 ? ""
                 : ticketPrefix + tickets.incrementAndGet();
         if (!ticket.isEmpty()) {
-            client.open(new UserSession.Ticket(effects.receipt(ticket, submission, intake), effects.offered()));
+            client.open(new UserSession.Ticket(effects.record(ticket, submission, intake), effects.offered()));
         }
         return new HostReply.Verdict(effects.action(), text, effects.options(), ticket);
     }

@@ -28,8 +28,8 @@ public final class UserSession {
     private static final int MOST_LATE = 32;
     private static final Duration ASSOCIATIONS_LIFE = Duration.ofMinutes(10);
 
-    private final UserHistoryCache dossier;
-    private final UserSync refresher;
+    private final UserHistoryCache historyCache;
+    private final UserSync sync;
     private final Supplier<CompletableFuture<Associations>> readAssociations;
     private final Map<String, Ticket> tickets = new Recent<>(OPEN_TICKETS);
     private final Set<String> late = new HashSet<>();
@@ -41,28 +41,28 @@ public final class UserSession {
      *
      * @param offered what a yes would change; null unless the user is being asked
      */
-    record Ticket(SubmissionRecord receipt, @Nullable JobSize offered) {}
+    record Ticket(SubmissionRecord record, @Nullable JobSize offered) {}
 
     UserSession(
             String name,
-            HostServices around,
+            HostServices services,
             Supplier<SiteConfig> site,
             Supplier<AccountingConfig> accounting,
             RateLimiter shared,
             EarlySacctRead headStart,
             Runnable makeRoom) {
-        this.dossier = new UserHistoryCache(name, around, accounting, makeRoom);
-        this.refresher = new UserSync(dossier, around, site, shared, headStart);
-        this.readAssociations = () ->
-                around.background().start("reading a user's accounts", () -> Associations.fetch(around.slurm(), name));
+        this.historyCache = new UserHistoryCache(name, services, accounting, makeRoom);
+        this.sync = new UserSync(historyCache, services, site, shared, headStart);
+        this.readAssociations = () -> services.background()
+                .start("reading a user's accounts", () -> Associations.fetch(services.slurm(), name));
     }
 
-    UserHistoryCache dossier() {
-        return dossier;
+    UserHistoryCache historyCache() {
+        return historyCache;
     }
 
-    UserSync refresher() {
-        return refresher;
+    UserSync sync() {
+        return sync;
     }
 
     synchronized CompletableFuture<Associations> associations() {
@@ -81,9 +81,9 @@ public final class UserSession {
 
     /** Records a submission; one that waits for an answer is recorded when that comes, as it may be cancelled. */
     synchronized void open(Ticket ticket) {
-        tickets.put(ticket.receipt.ticket(), ticket);
+        tickets.put(ticket.record.ticket(), ticket);
         if (ticket.offered == null) {
-            dossier.add(ticket.receipt);
+            historyCache.add(ticket.record);
         }
     }
 
@@ -92,7 +92,7 @@ public final class UserSession {
         if (ticket == null || outcome.choice() == HostRequest.Choice.CANCEL) {
             return;
         }
-        SubmissionRecord was = ticket.receipt;
+        SubmissionRecord was = ticket.record;
         JobSize applied =
                 ticket.offered != null && outcome.choice() == HostRequest.Choice.APPLY ? ticket.offered : was.applied();
         String jobId = outcome.jobId().matches("\\d{1,20}") ? outcome.jobId() : was.jobId();

@@ -31,7 +31,7 @@ public final class UserSessions {
 
     private static final Duration GROUPS_LIFE = Duration.ofMinutes(1);
 
-    private final HostServices around;
+    private final HostServices services;
     private final Supplier<SiteConfig> site;
     private final ClusterCache clusters;
     private final EarlySacctRead headStart;
@@ -43,14 +43,14 @@ public final class UserSessions {
     private volatile boolean siteIsRead;
 
     public UserSessions(
-            HostServices around,
+            HostServices services,
             Supplier<SiteConfig> site,
             ClusterCache clusters,
             EarlySacctRead headStart,
             int mostRuns) {
         this.headStart = headStart;
         this.mostRuns = mostRuns;
-        this.around = around;
+        this.services = services;
         this.site = site;
         this.clusters = clusters;
     }
@@ -60,7 +60,7 @@ public final class UserSessions {
                         uid,
                         key -> new RefreshingValue<>(
                                 GROUPS_LIFE,
-                                () -> around.background()
+                                () -> services.background()
                                         .start("looking up a user", () -> NameService.user(Long.toString(uid)))))
                 .get();
     }
@@ -81,7 +81,7 @@ public final class UserSessions {
     public synchronized UserSession of(String name) {
         UserSession client = clients.get(name);
         if (client == null) {
-            client = new UserSession(name, around, site, this::accounting, sacct, headStart, this::trim);
+            client = new UserSession(name, services, site, this::accounting, sacct, headStart, this::trim);
             clients.put(name, client);
         }
         return client;
@@ -90,23 +90,23 @@ public final class UserSessions {
     /** Drops the longest idle until the rest fit. One who is dropped is loaded again with only their newest runs. */
     public synchronized void trim() {
         int held = clients.values().stream()
-                .mapToInt(each -> each.dossier().size())
+                .mapToInt(each -> each.historyCache().size())
                 .sum();
         for (var idle = clients.values().iterator(); held > mostRuns && idle.hasNext(); idle.remove()) {
-            held -= idle.next().dossier().size();
+            held -= idle.next().historyCache().size();
         }
     }
 
     /** As {@link #of}, made anew if the cluster's accounting has turned out otherwise than it assumed. */
     synchronized UserSession of(String name, Cluster cluster) {
-        if (!cluster.name().isEmpty() && of(name).dossier().isOutdatedBy(cluster.accounting())) {
+        if (!cluster.name().isEmpty() && of(name).historyCache().isOutdatedBy(cluster.accounting())) {
             clients.remove(name);
         }
         return of(name);
     }
 
-    public synchronized List<UserHistoryCache> dossiers() {
-        return clients.values().stream().map(UserSession::dossier).toList();
+    public synchronized List<UserHistoryCache> historyCaches() {
+        return clients.values().stream().map(UserSession::historyCache).toList();
     }
 
     public synchronized void forget(String name) {
@@ -132,7 +132,7 @@ public final class UserSessions {
                 .filter(run -> present.containsKey(run.user()))
                 .collect(Collectors.groupingBy(Run::user))
                 .forEach((user, own) ->
-                        Objects.requireNonNull(present.get(user)).dossier().add(own));
+                        Objects.requireNonNull(present.get(user)).historyCache().add(own));
     }
 
     private AccountingConfig accounting() {

@@ -39,35 +39,35 @@ public final class CdsTrainingRun {
     private CdsTrainingRun() {}
 
     public static void main(String[] arguments) throws IOException {
-        Path folder = Path.of(arguments[0]);
+        Path directory = Path.of(arguments[0]);
         Map<String, String> environment = Map.of(
                 "HOME",
-                folder.toString(),
+                directory.toString(),
                 "PATH",
-                folder.toString(),
+                directory.toString(),
                 "SLURM_CONF",
-                Files.writeString(folder.resolve("slurm.conf"), "").toString(),
+                Files.writeString(directory.resolve("slurm.conf"), "").toString(),
                 "SADVISE_SITE_CONFIG",
-                folder + "/site.toml");
-        String script = Files.writeString(folder.resolve("job.sh"), SCRIPT).toString();
-        command(folder, "scontrol", "echo '" + CLUSTER + "'");
-        command(folder, "sacctmgr", "echo 'Name|MaxWall|MaxTRES'; echo 'normal|1-00:00:00|cpu=64'");
+                directory + "/site.toml");
+        String script = Files.writeString(directory.resolve("job.sh"), SCRIPT).toString();
+        command(directory, "scontrol", "echo '" + CLUSTER + "'");
+        command(directory, "sacctmgr", "echo 'Name|MaxWall|MaxTRES'; echo 'normal|1-00:00:00|cpu=64'");
         // The reader passes a delimiter of its own.
         command(
-                folder,
+                directory,
                 "sacct",
                 "for word; do case $word in --delimiter=*) d=${word#*=} ;; esac; done\necho \""
                         + LIVE_ROW.replace("|", "${d}") + "\"");
         String history =
-                Files.writeString(folder.resolve("history.txt"), history()).toString();
-        Files.writeString(folder.resolve("site.toml"), "[[limit]]\nname = \"memory\"\nmax_mem = \"64G\"\n");
+                Files.writeString(directory.resolve("history.txt"), history()).toString();
+        Files.writeString(directory.resolve("site.toml"), "[[limit]]\nname = \"memory\"\nmax_mem = \"64G\"\n");
         // The second host finds what the first has stored.
-        submit(folder, environment, script);
-        submit(folder, environment, script);
+        submit(directory, environment, script);
+        submit(directory, environment, script);
         Terminal terminal = Terminal.silent(
                 InputStream.nullInputStream(),
                 environment,
-                folder,
+                directory,
                 System.getProperty("user.name"),
                 Clock.system(ZoneId.systemDefault()));
         for (String command : List.of(
@@ -90,16 +90,16 @@ public final class CdsTrainingRun {
         Stream.of("inbox", "explain", "status", "--help").forEach(command -> Main.run(terminal, command));
     }
 
-    private static void command(Path folder, String name, String body) throws IOException {
+    private static void command(Path directory, String name, String body) throws IOException {
         Files.setPosixFilePermissions(
-                Files.writeString(folder.resolve(name), "#!/bin/sh\n" + body + "\n"),
+                Files.writeString(directory.resolve(name), "#!/bin/sh\n" + body + "\n"),
                 PosixFilePermissions.fromString("rwx------"));
     }
 
-    private static void submit(Path folder, Map<String, String> environment, String script) throws IOException {
-        long uid = ((Number) Files.getAttribute(folder, "unix:uid")).longValue();
+    private static void submit(Path directory, Map<String, String> environment, String script) throws IOException {
+        long uid = ((Number) Files.getAttribute(directory, "unix:uid")).longValue();
         try (Daemon service = Daemon.start(
-                new HostOptions(false, folder.resolve("site.toml")), environment, Clock.systemUTC(), line -> {})) {
+                new HostOptions(false, directory.resolve("site.toml")), environment, Clock.systemUTC(), line -> {})) {
             for (boolean terminal : List.of(true, false)) {
                 BridgeClassLoading.answer(
                         service,
@@ -109,7 +109,7 @@ public final class CdsTrainingRun {
                                 List.of("sbatch", script),
                                 List.of(new SlurmOption("mem", "128G")),
                                 0,
-                                folder.toString(),
+                                directory.toString(),
                                 Map.of(),
                                 terminal,
                                 false,

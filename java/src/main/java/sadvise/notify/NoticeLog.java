@@ -18,20 +18,20 @@ public final class NoticeLog {
     private static final int MOST_NOTICES = 2_000;
 
     private final String user;
-    private final HostServices around;
+    private final HostServices services;
     private final CompletableFuture<Map<String, NoticeTable.Notice>> notices;
 
-    public NoticeLog(String user, HostServices around) {
+    public NoticeLog(String user, HostServices services) {
         this.user = user;
-        this.around = around;
-        this.notices = around.store()
+        this.services = services;
+        this.notices = services.store()
                 .read(new NoticeTable(user).newest(MOST_NOTICES))
                 .exceptionally(failure -> List.of())
                 .thenApply(NoticeLog::bySubject);
     }
 
     Instant now() {
-        return around.clock().instant();
+        return services.clock().instant();
     }
 
     /** Notes that a subject has come up, and says whether this is the first time. */
@@ -55,7 +55,7 @@ public final class NoticeLog {
             if (before == null
                     || before.times() != now.times()
                     || before.at().getEpochSecond() / 60 != now.at().getEpochSecond() / 60) {
-                around.store().write(new NoticeTable(user).put(now));
+                services.store().write(new NoticeTable(user).put(now));
             }
             return Optional.ofNullable(before);
         }
@@ -64,12 +64,12 @@ public final class NoticeLog {
     /** Puts a text in the inbox, unless it is empty. */
     void post(String subject, String text) {
         if (!text.isEmpty()) {
-            around.store().writeSoon(new InboxTable(user).add(subject, now(), text));
+            services.store().writeSoon(new InboxTable(user).add(subject, now(), text));
         }
     }
 
     void withdraw(String subject) {
-        around.store().write(new InboxTable(user).withdraw(subject));
+        services.store().write(new InboxTable(user).withdraw(subject));
     }
 
     private static Map<String, NoticeTable.Notice> bySubject(List<NoticeTable.Notice> newestFirst) {

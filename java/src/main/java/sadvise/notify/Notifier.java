@@ -52,8 +52,8 @@ public final class Notifier {
     }
 
     /** The text for stderr. What may not be shown goes to the inbox instead, and the text is empty. */
-    public String tell(Decision judgement, List<String> siteProblems) {
-        boolean shown = mayShow(intake, judgement.preferences()) || judgement.stops();
+    public String tell(Decision decision, List<String> siteProblems) {
+        boolean shown = mayShow(intake, decision.preferences()) || decision.stops();
         TerminalStyle style = shown
                 ? TerminalStyle.of(
                         intake.call().terminal(),
@@ -63,21 +63,21 @@ public final class Notifier {
         String problems = problems(siteProblems, shown, style);
         if (shown) {
             return problems
-                    + (judgement.stops() ? "" : unlessRepeated(judgement, style) + changes(judgement, style))
-                    + rulings(judgement, style);
+                    + (decision.stops() ? "" : unlessRepeated(decision, style) + changes(decision, style))
+                    + rulings(decision, style);
         }
         told.post(Digest.of(problems), problems);
         told.post(
-                subject(judgement),
-                advice(judgement, style, fullPath()) + changes(judgement, style) + rulings(judgement, style));
+                subject(decision),
+                advice(decision, style, fullPath()) + changes(decision, style) + rulings(decision, style));
         return "";
     }
 
     /** Whether telling it again would give the same text, and note nothing. */
-    public boolean wouldRepeat(Decision judgement, List<String> siteProblems) {
-        boolean always = mayShow(intake, judgement.preferences())
-                && judgement.preferences().get(Setting.REPEAT) == Setting.Repeat.ALWAYS;
-        return (always || judgement.advice().findings().isEmpty())
+    public boolean wouldRepeat(Decision decision, List<String> siteProblems) {
+        boolean always = mayShow(intake, decision.preferences())
+                && decision.preferences().get(Setting.REPEAT) == Setting.Repeat.ALWAYS;
+        return (always || decision.advice().findings().isEmpty())
                 && siteProblems.isEmpty()
                 && intake.problems().isEmpty()
                 && intake.profiles().problems().isEmpty();
@@ -94,39 +94,39 @@ public final class Notifier {
         told.post(subject(now), advice(now, TerminalStyle.UNWRAPPED, fullPath()));
     }
 
-    private String unlessRepeated(Decision judgement, TerminalStyle style) {
-        List<Finding> findings = judgement.advice().findings();
+    private String unlessRepeated(Decision decision, TerminalStyle style) {
+        List<Finding> findings = decision.advice().findings();
         if (findings.isEmpty()
-                || judgement.asks()
+                || decision.asks()
                 || intake.isTestOnly()
-                || judgement.preferences().get(Setting.REPEAT) == Setting.Repeat.ALWAYS) {
-            return advice(judgement, style, intake.scriptAsTyped());
+                || decision.preferences().get(Setting.REPEAT) == Setting.Repeat.ALWAYS) {
+            return advice(decision, style, intake.scriptAsTyped());
         }
         Instant now = told.now();
         Predicate<NoticeTable.Notice> newLoop =
                 notice -> Duration.between(notice.at(), now).abs().compareTo(LOOP_GAP) > 0;
-        Optional<NoticeTable.Notice> before = told.notice(subject(judgement), deadline, newLoop);
+        Optional<NoticeTable.Notice> before = told.notice(subject(decision), deadline, newLoop);
         if (before.isPresent() && !newLoop.test(before.get())) {
             return "";
         }
         boolean passedOver = before.isPresent()
                 && before.get().times() >= TIMES_IN_FULL
-                && judgement.applied().isEmpty()
+                && decision.applied().isEmpty()
                 && findings.stream().noneMatch(finding -> finding.severity() == Severity.ERROR);
         return passedOver
-                ? new AdviceText(style).reminder(intake.title(), foremost(judgement))
-                : advice(judgement, style, intake.scriptAsTyped());
+                ? new AdviceText(style).reminder(intake.title(), foremost(decision))
+                : advice(decision, style, intake.scriptAsTyped());
     }
 
-    private String advice(Decision judgement, TerminalStyle style, String script) {
-        List<Finding> findings = foremost(judgement);
+    private String advice(Decision decision, TerminalStyle style, String script) {
+        List<Finding> findings = foremost(decision);
         return findings.isEmpty()
                 ? ""
                 : new AdviceText(style)
                         .block(
                                 intake.title(),
                                 findings,
-                                judgement.asks() || !judgement.applied().isEmpty() || !isForTheScript(findings)
+                                decision.asks() || !decision.applied().isEmpty() || !isForTheScript(findings)
                                         ? ""
                                         : script,
                                 false);
@@ -134,7 +134,7 @@ public final class Notifier {
 
     /** Whether editing the script would help. An option on the command line beats any directive. */
     private boolean isForTheScript(List<Finding> findings) {
-        List<String> typed = intake.draft().command().options().stream()
+        List<String> typed = intake.parsed().command().options().stream()
                 .map(SlurmOption::name)
                 .toList();
         return findings.stream()
@@ -145,36 +145,36 @@ public final class Notifier {
     }
 
     /** The findings that are shown. One that a limit has taken up is left to the limit's own message. */
-    private static List<Finding> foremost(Decision judgement) {
-        List<String> said = judgement.rulings().stream()
+    private static List<Finding> foremost(Decision decision) {
+        List<String> said = decision.rulings().stream()
                 .filter(ruling -> ruling.result() == Ruling.Result.WARNED || ruling.result() == Ruling.Result.CAPPED)
                 .flatMap(ruling -> ruling.excesses().stream())
                 .map(LimitCondition.Excess::message)
                 .toList();
-        return judgement.advice().findings().stream()
+        return decision.advice().findings().stream()
                 .filter(finding -> !said.contains(finding.message()))
                 .limit(AdviceText.MOST_AT_SUBMISSION)
                 .toList();
     }
 
     /** A job is never changed without a word, however often it is submitted. */
-    private String changes(Decision judgement, TerminalStyle style) {
-        String options = judgement.options().stream().map(SlurmOption::toString).collect(Collectors.joining(" "));
-        if (judgement.asks()) {
+    private String changes(Decision decision, TerminalStyle style) {
+        String options = decision.options().stream().map(SlurmOption::toString).collect(Collectors.joining(" "));
+        if (decision.asks()) {
             return new AdviceText(style).line("applying would set " + options);
         }
-        return judgement.applied().isEmpty()
+        return decision.applied().isEmpty()
                 ? ""
                 : new AdviceText(style)
                         .line("submitting " + intake.title() + " with " + options
                                 + (intake.scriptAsTyped().isEmpty() ? "" : "; the script is unchanged"));
     }
 
-    private String rulings(Decision judgement, TerminalStyle style) {
-        return judgement.rulings().stream()
-                .filter(ruling -> ruling.result().stops() || !judgement.stops())
+    private String rulings(Decision decision, TerminalStyle style) {
+        return decision.rulings().stream()
+                .filter(ruling -> ruling.result().stops() || !decision.stops())
                 .map(ruling -> new RulingText(style)
-                        .of(ruling, intake.title(), intake.draft().command().program(), onRecord))
+                        .of(ruling, intake.title(), intake.parsed().command().program(), onRecord))
                 .collect(Collectors.joining());
     }
 
@@ -197,22 +197,21 @@ public final class Notifier {
     private String fullPath() {
         return intake.scriptAsTyped().isEmpty()
                 ? ""
-                : intake.draft().command().scriptPath(intake.call().workDir()).orElse("");
+                : intake.parsed().command().scriptPath(intake.call().workDir()).orElse("");
     }
 
     /** The same for the same advice on the same request, though the suggested values drift as runs end. */
-    private static String subject(Decision judgement) {
-        EffectiveRequest demand = judgement.advice().situation().demand();
-        ArrayRequest array = judgement.advice().situation().request().array();
-        StringBuilder subject = new StringBuilder(judgement.family())
-                .append(demand.memoryPerNode())
-                .append(demand.time())
-                .append(demand.cpus())
+    private static String subject(Decision decision) {
+        EffectiveRequest effective = decision.advice().jobOnCluster().effective();
+        ArrayRequest array = decision.advice().jobOnCluster().request().array();
+        StringBuilder subject = new StringBuilder(decision.family())
+                .append(effective.memoryPerNode())
+                .append(effective.time())
+                .append(effective.cpus())
                 .append(array == null ? "" : array.tasks())
-                .append(judgement.mode());
-        judgement.advice().findings().stream().map(Finding::rule).sorted().forEach(subject::append);
-        judgement
-                .rulings()
+                .append(decision.mode());
+        decision.advice().findings().stream().map(Finding::rule).sorted().forEach(subject::append);
+        decision.rulings()
                 .forEach(ruling -> subject.append(ruling.limit().name()).append(ruling.result()));
         return Digest.of(subject.toString());
     }

@@ -40,7 +40,7 @@ public enum LimitMeasure {
 
     /** What the job will get, defaults included; 0 when that is unknown. */
     long of(JobOnCluster job) {
-        EffectiveRequest demand = job.demand();
+        EffectiveRequest effective = job.effective();
         ArrayRequest array = job.request().array();
         return switch (this) {
             case MEMORY -> memory(job);
@@ -48,14 +48,14 @@ public enum LimitMeasure {
             case CPUS ->
                 job.request().exclusive()
                         ? Math.max(
-                                demand.cpus(),
-                                (long) demand.nodes()
+                                effective.cpus(),
+                                (long) effective.nodes()
                                         * job.offer().nodes().stream()
                                                 .mapToInt(NodeGroup::cpus)
                                                 .min()
                                                 .orElse(0))
-                        : demand.cpus();
-            case GPUS -> demand.gpus();
+                        : effective.cpus();
+            case GPUS -> effective.gpus();
             case NODES ->
                 Math.max(
                         packed(job).nodes(),
@@ -96,7 +96,7 @@ public enum LimitMeasure {
         return switch (this) {
             case MEMORY -> memoryWithin(Memory.ofMib(amount), job);
             case TIME -> new Change.OfTime(Duration.ofMinutes(amount));
-            case CPUS -> cpusWithin(count, request, job.demand());
+            case CPUS -> cpusWithin(count, request, job.effective());
             case GPUS ->
                 request.gpus() != null && request.gpus().scope() == GpuRequest.Scope.JOB && count > 0
                         ? request.gpus().changeTo(count)
@@ -106,24 +106,24 @@ public enum LimitMeasure {
         };
     }
 
-    private static @Nullable Change cpusWithin(int most, Request request, EffectiveRequest demand) {
+    private static @Nullable Change cpusWithin(int most, Request request, EffectiveRequest effective) {
         // In the hook, a mincpus that equals the CPUs of a task is sbatch's own, and follows them down.
         boolean ownMinimum = !Objects.equals(request.minCpus(), request.cpusPerTask());
-        long least = ownMinimum ? (long) demand.nodes() * Objects.requireNonNullElse(request.minCpus(), 0) : 0;
+        long least = ownMinimum ? (long) effective.nodes() * Objects.requireNonNullElse(request.minCpus(), 0) : 0;
         if (request.exclusive() || request.cpusPerGpu() != null || least > most) {
             return null;
         }
-        if (most >= demand.tasks()) {
-            return new Change.OfCount(Change.Count.CPUS_PER_TASK, most / demand.tasks());
+        if (most >= effective.tasks()) {
+            return new Change.OfCount(Change.Count.CPUS_PER_TASK, most / effective.tasks());
         }
-        if (demand.cpus() != demand.tasks()) {
+        if (effective.cpus() != effective.tasks()) {
             return null;
         }
         if (request.ntasks() != null) {
             return new Change.OfCount(Change.Count.NTASKS, most);
         }
-        return request.ntasksPerNode() != null && most >= demand.nodes()
-                ? new Change.OfCount(Change.Count.NTASKS_PER_NODE, most / demand.nodes())
+        return request.ntasksPerNode() != null && most >= effective.nodes()
+                ? new Change.OfCount(Change.Count.NTASKS_PER_NODE, most / effective.nodes())
                 : null;
     }
 
@@ -148,19 +148,20 @@ public enum LimitMeasure {
 
     /** Tasks that Slurm is free to place, on the fewest of the largest nodes: the most that one node may have to give. */
     private static EffectiveRequest packed(JobOnCluster job) {
-        EffectiveRequest demand = job.demand();
-        int largest = demand.nodesKnown()
+        EffectiveRequest effective = job.effective();
+        int largest = effective.nodesKnown()
                 ? 0
                 : job.offer().nodes().stream().mapToInt(NodeGroup::cpus).max().orElse(0);
-        int nodes = largest == 0 ? 0 : (demand.cpus() + largest - 1) / largest;
-        return nodes <= demand.nodes()
-                ? demand
+        int nodes = largest == 0 ? 0 : (effective.cpus() + largest - 1) / largest;
+        return nodes <= effective.nodes()
+                ? effective
                 : EffectiveRequest.of(job.request().toBuilder().nodes(nodes).build(), job.cluster());
     }
 
     private static long time(JobOnCluster job) {
-        Duration time =
-                job.demand().time() != null ? job.demand().time() : job.offer().maxTime();
+        Duration time = job.effective().time() != null
+                ? job.effective().time()
+                : job.offer().maxTime();
         boolean known = job.request().time() != null
                 || !job.cluster().partitionsFor(job.request()).isEmpty();
         return time != null ? time.toMinutes() : known ? UNLIMITED : 0;

@@ -40,7 +40,7 @@ public record Policy(List<Limit> limits, ZoneId zone) {
      * @param knowsHistory whether the user's past runs were in reach
      * @param standing asked for only when a limit is passed; it gives null when the record cannot be read
      */
-    public record Plea(
+    public record Circumstances(
             String family,
             String reason,
             boolean canChange,
@@ -88,7 +88,7 @@ public record Policy(List<Limit> limits, ZoneId zone) {
     }
 
     /** A ruling for each limit that the job passes. */
-    public List<Ruling> judge(LimitInputs facts, Plea plea) {
+    public List<Ruling> judge(LimitInputs facts, Circumstances circumstances) {
         Instant now = facts.job().submission().at();
         List<Ruling> rulings = new ArrayList<>();
         UserLimitRecord standing = null;
@@ -99,11 +99,11 @@ public record Policy(List<Limit> limits, ZoneId zone) {
                             .toList()
                     : List.of();
             if (!excesses.isEmpty()) {
-                standing = rulings.isEmpty() ? plea.standing().get() : standing;
+                standing = rulings.isEmpty() ? circumstances.standing().get() : standing;
                 rulings.add(
                         standing == null
-                                ? ruleBlind(limit, excesses, plea)
-                                : rule(limit, excesses, facts, plea, standing));
+                                ? ruleBlind(limit, excesses, circumstances)
+                                : rule(limit, excesses, facts, circumstances, standing));
             }
         }
         return rulings;
@@ -117,18 +117,18 @@ public record Policy(List<Limit> limits, ZoneId zone) {
                 tightest.merge(
                         change.getClass(),
                         change,
-                        (a, b) -> job.demand().sizeOf(b) < job.demand().sizeOf(a) ? b : a);
+                        (a, b) -> job.effective().sizeOf(b) < job.effective().sizeOf(a) ? b : a);
             }
         }
         return List.copyOf(tightest.values());
     }
 
     /** The user may hold an override, and a fault of ours must not stop or shrink their job. */
-    private static Ruling ruleBlind(Limit limit, List<LimitCondition.Excess> excesses, Plea plea) {
+    private static Ruling ruleBlind(Limit limit, List<LimitCondition.Excess> excesses, Circumstances circumstances) {
         if (limit.action() == LimitAction.WARN) {
             return new Ruling(limit, excesses, Ruling.Result.WARNED, "");
         }
-        return limit.action() != LimitAction.REFUSE && plea.reason().length() >= SHORTEST_REASON
+        return limit.action() != LimitAction.REFUSE && circumstances.reason().length() >= SHORTEST_REASON
                 ? new Ruling(limit, excesses, Ruling.Result.JUSTIFIED, "")
                 : new Ruling(
                         limit,
@@ -138,7 +138,11 @@ public record Policy(List<Limit> limits, ZoneId zone) {
     }
 
     private static Ruling rule(
-            Limit limit, List<LimitCondition.Excess> excesses, LimitInputs facts, Plea plea, UserLimitRecord standing) {
+            Limit limit,
+            List<LimitCondition.Excess> excesses,
+            LimitInputs facts,
+            Circumstances circumstances,
+            UserLimitRecord standing) {
         Instant now = facts.job().submission().at();
         LimitAction action = limit.action();
         String note = "";
@@ -155,7 +159,7 @@ public record Policy(List<Limit> limits, ZoneId zone) {
                             + "; after that, " + consequence(escalation.to()) + ".";
         }
         for (LimitOverride waiver : standing.waivers()) {
-            if (waiver.lifts(limit, action, plea.family(), excesses, now)) {
+            if (waiver.lifts(limit, action, circumstances.family(), excesses, now)) {
                 return new Ruling(limit, excesses, Ruling.Result.WAIVED, waiver.reason());
             }
         }
@@ -163,15 +167,15 @@ public record Policy(List<Limit> limits, ZoneId zone) {
             return new Ruling(
                     limit, excesses, action == LimitAction.WARN ? Ruling.Result.WARNED : Ruling.Result.REFUSED, note);
         }
-        if (plea.reason().length() >= SHORTEST_REASON) {
+        if (circumstances.reason().length() >= SHORTEST_REASON) {
             return new Ruling(limit, excesses, Ruling.Result.JUSTIFIED, "");
         }
-        if (!plea.knowsHistory()) {
+        if (!circumstances.knowsHistory()) {
             // Neither what the job needs is known, nor whether it is like one that has an override.
             return new Ruling(limit, excesses, Ruling.Result.WARNED, "");
         }
         if (action == LimitAction.CAP) {
-            Optional<String> obstacle = whyNotCap(excesses, facts, plea);
+            Optional<String> obstacle = whyNotCap(excesses, facts, circumstances);
             if (obstacle.isEmpty()) {
                 return new Ruling(limit, excesses, Ruling.Result.CAPPED, note);
             }
@@ -181,22 +185,23 @@ public record Policy(List<Limit> limits, ZoneId zone) {
                 limit,
                 excesses,
                 Ruling.Result.NEEDS_REASON,
-                plea.reason().isEmpty()
+                circumstances.reason().isEmpty()
                         ? note
                         : (note + " A reason needs at least " + SHORTEST_REASON + " characters.").strip());
     }
 
-    private static Optional<String> whyNotCap(List<LimitCondition.Excess> excesses, LimitInputs facts, Plea plea) {
+    private static Optional<String> whyNotCap(
+            List<LimitCondition.Excess> excesses, LimitInputs facts, Circumstances circumstances) {
         Request capped = facts.job().request();
         for (LimitCondition.Excess excess : excesses) {
-            if (!plea.canChange()
+            if (!circumstances.canChange()
                     || excess.passing().isEmpty()
                     || !excess.passing().stream().allMatch(Change::isSettable)) {
                 return Optional.of("This cannot be lowered for you.");
             }
             capped = capped.with(excess.passing());
         }
-        JobSize before = JobSize.of(facts.job().demand());
+        JobSize before = JobSize.of(facts.job().effective());
         JobSize after = JobSize.of(EffectiveRequest.of(capped, facts.job().cluster()));
         for (LimitMeasure measure : List.of(LimitMeasure.MEMORY, LimitMeasure.TIME, LimitMeasure.CPUS)) {
             long needed = measure.of(facts.floor());

@@ -14,7 +14,7 @@ public record OwnSubmissionsQuery(int most) implements Query<OwnSubmissionsQuery
     public static final int MOST_FROM_SERVICE = 1_000;
 
     /** Receipts, newest first. */
-    public record Found(List<SubmissionRecord> receipts) {}
+    public record Found(List<SubmissionRecord> records) {}
 
     @Override
     public Class<Found> answerType() {

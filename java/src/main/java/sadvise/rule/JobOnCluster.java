@@ -9,9 +9,10 @@ import sadvise.job.Request;
 import sadvise.job.Submission;
 
 /** What every rule may see. */
-public record JobOnCluster(Submission submission, Cluster cluster, EffectiveRequest demand, RuleSettings tuning) {
-    public static JobOnCluster of(Submission submission, Cluster cluster, RuleSettings tuning) {
-        return new JobOnCluster(submission, cluster, EffectiveRequest.of(submission.request(), cluster), tuning);
+public record JobOnCluster(
+        Submission submission, Cluster cluster, EffectiveRequest effective, RuleSettings ruleSettings) {
+    public static JobOnCluster of(Submission submission, Cluster cluster, RuleSettings ruleSettings) {
+        return new JobOnCluster(submission, cluster, EffectiveRequest.of(submission.request(), cluster), ruleSettings);
     }
 
     /** The changes that leave the job with what it has on its first node. */
@@ -19,16 +20,16 @@ public record JobOnCluster(Submission submission, Cluster cluster, EffectiveRequ
         Change oneNode = new Change.OfCount(Change.Count.NODES, 1);
         return request().ntasks() == null
                 ? List.of(oneNode)
-                : List.of(oneNode, new Change.OfCount(Change.Count.NTASKS, demand.tasksPerNode()));
+                : List.of(oneNode, new Change.OfCount(Change.Count.NTASKS, effective.tasksPerNode()));
     }
 
     /** The same submission after following suggestions. */
     public JobOnCluster with(List<Change> changes) {
-        return changes.isEmpty() ? this : of(submission.withRequest(request().with(changes)), cluster, tuning);
+        return changes.isEmpty() ? this : of(submission.withRequest(request().with(changes)), cluster, ruleSettings);
     }
 
     public JobOnCluster tuned(RuleSettings other) {
-        return new JobOnCluster(submission, cluster, demand, other);
+        return new JobOnCluster(submission, cluster, effective, other);
     }
 
     /** Worked out at each call. */

@@ -186,9 +186,9 @@ public final class HistoryFiles {
     private static void walk(Path top, List<Path> files, List<String> passedOver) throws IOException {
         Files.walkFileTree(top, new SimpleFileVisitor<>() {
             @Override
-            public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-                return !folder.equals(top)
-                                && String.valueOf(folder.getFileName()).startsWith(".")
+            public FileVisitResult preVisitDirectory(Path directory, BasicFileAttributes attributes) {
+                return !directory.equals(top)
+                                && String.valueOf(directory.getFileName()).startsWith(".")
                         ? FileVisitResult.SKIP_SUBTREE
                         : FileVisitResult.CONTINUE;
             }

@@ -53,7 +53,7 @@ public record Preferences(List<SettingValue> choices) {
         return found != null ? found : new SettingValue(setting, setting.byDefault(), "default");
     }
 
-    public RuleSettings tuning() {
+    public RuleSettings ruleSettings() {
         boolean usual =
                 choices.stream().noneMatch(choice -> choice.setting().key().startsWith("thresholds."));
         return new RuleSettings(

@@ -50,19 +50,19 @@ public final class AuditJournal {
     }
 
     private final Path spool;
-    private final HostServices around;
+    private final HostServices services;
 
-    public AuditJournal(Path directory, HostServices around) {
+    public AuditJournal(Path directory, HostServices services) {
         this.spool = directory.resolve("spool.jsonl");
-        this.around = around;
+        this.services = services;
     }
 
     /** A user's warnings and overrides, or null if the store does not give them in time to write an entry afterwards. */
     public @Nullable UserLimitRecord standing(String user, Policy policy, Instant now, Deadline deadline) {
-        return around.store().isStuck()
+        return services.store().isStuck()
                 ? null
                 : deadline.share(0.7)
-                        .await(around.store().read(AuditTables.standing(user, now.minus(policy.memory()), now)))
+                        .await(services.store().read(AuditTables.standing(user, now.minus(policy.memory()), now)))
                         .orElse(null);
     }
 
@@ -71,12 +71,12 @@ public final class AuditJournal {
         if (entry.events.isEmpty()) {
             return true;
         }
-        boolean stuck = around.store().isStuck();
-        CompletableFuture<Boolean> stored = around.store().writeNow(entry);
+        boolean stuck = services.store().isStuck();
+        CompletableFuture<Boolean> stored = services.store().writeNow(entry);
         if (!stuck && deadline.share(0.5).await(stored).isPresent()) {
             return true;
         }
-        return deadline.await(around.background().start("spooling an audit entry", () -> append(entry)))
+        return deadline.await(services.background().start("spooling an audit entry", () -> append(entry)))
                         .isPresent()
                 || deadline.await(stored).isPresent();
     }
@@ -100,10 +100,10 @@ public final class AuditJournal {
             try {
                 entries.add(QueryJson.fromLine(line, Entry.class));
             } catch (JsonProcessingException cutShortAndSoNeverAcknowledged) {
-                around.log().accept("skipped a line of " + spool + " that was cut short");
+                services.log().accept("skipped a line of " + spool + " that was cut short");
             }
         }
-        CompletableFuture<Boolean> written = around.store().tryWrite(sql -> {
+        CompletableFuture<Boolean> written = services.store().tryWrite(sql -> {
             for (Entry entry : entries) {
                 entry.run(sql);
             }

@@ -16,23 +16,23 @@ public record SubmissionTable(String source) {
     private static final String INSERT =
             "REPLACE INTO receipts (source, " + COLUMNS + ") VALUES (?" + ", ?".repeat(19) + ")";
 
-    public Store.Write put(SubmissionRecord receipt) {
-        CommandSignature signature = receipt.signature();
-        JobSize asked = receipt.asked();
-        JobSize advised = receipt.advised();
-        JobSize applied = receipt.applied();
+    public Store.Write put(SubmissionRecord record) {
+        CommandSignature signature = record.signature();
+        JobSize asked = record.asked();
+        JobSize advised = record.advised();
+        JobSize applied = record.applied();
         return sql -> sql.update(
                 INSERT,
                 source,
-                receipt.ticket(),
-                receipt.user(),
-                receipt.at(),
-                receipt.name(),
+                record.ticket(),
+                record.user(),
+                record.at(),
+                record.name(),
                 signature.script(),
                 signature.shape(),
                 signature.lineDigest(),
-                receipt.bodyDigest(),
-                receipt.inputs(),
+                record.bodyDigest(),
+                record.inputs(),
                 asked.memoryPerNode(),
                 asked.time(),
                 asked.cpus(),
@@ -42,14 +42,14 @@ public record SubmissionTable(String source) {
                 applied.memoryPerNode(),
                 applied.time(),
                 applied.cpus(),
-                receipt.jobId());
+                record.jobId());
     }
 
     /** A user's newest receipts, up to a count, newest first. */
     public Store.Read<List<SubmissionRecord>> of(String user, int most) {
         return sql -> sql.list(
                 "SELECT " + COLUMNS + " FROM receipts WHERE source = ? AND user = ? ORDER BY at DESC LIMIT ?",
-                SubmissionTable::receipt,
+                SubmissionTable::record,
                 source,
                 user,
                 most);
@@ -58,7 +58,7 @@ public record SubmissionTable(String source) {
     public Store.Read<List<SubmissionRecord>> since(String user, Instant since) {
         return sql -> sql.list(
                 "SELECT " + COLUMNS + " FROM receipts WHERE source = ? AND user = ? AND at >= ?",
-                SubmissionTable::receipt,
+                SubmissionTable::record,
                 source,
                 user,
                 since);
@@ -74,7 +74,7 @@ public record SubmissionTable(String source) {
                 since);
     }
 
-    private static SubmissionRecord receipt(ResultRow row) throws SQLException {
+    private static SubmissionRecord record(ResultRow row) throws SQLException {
         return new SubmissionRecord(
                 row.text(),
                 row.repeated(),

@@ -38,14 +38,14 @@ public final class EarlySacctRead {
         this.read = read;
     }
 
-    public static EarlySacctRead begin(Path directory, String user, HostServices around) {
+    public static EarlySacctRead begin(Path directory, String user, HostServices services) {
         Path note = directory.resolve(
-                "read-through-" + Integer.toHexString(around.source().hashCode()));
-        return new EarlySacctRead(note, around.background().start("reading accounting", () -> {
+                "read-through-" + Integer.toHexString(services.source().hashCode()));
+        return new EarlySacctRead(note, services.background().start("reading accounting", () -> {
             Instant since = take(note).orElse(Instant.EPOCH);
-            return since.isBefore(around.clock().instant().minus(OLDEST_NOTE))
+            return since.isBefore(services.clock().instant().minus(OLDEST_NOTE))
                     ? Optional.empty()
-                    : Optional.of(new Read(since, around.sync().fetch(user, since, OLDEST_NOTE, () -> {})));
+                    : Optional.of(new Read(since, services.sync().fetch(user, since, OLDEST_NOTE, () -> {})));
         }));
     }
 

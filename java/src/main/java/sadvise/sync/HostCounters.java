@@ -28,14 +28,14 @@ public final class HostCounters {
     private final LongAdder nanos = new LongAdder();
 
     /** Counts one round of a submission. */
-    public void answered(HostReply reply, Duration took, Duration patience) {
+    public void answered(HostReply reply, Duration took, Duration timeout) {
         int bucket = 0;
         while (bucket < HostStatus.BOUNDS_MS.size() && took.toNanos() > HostStatus.BOUNDS_MS.get(bucket) * 1e6) {
             bucket++;
         }
         latency.incrementAndGet(bucket);
         nanos.add(took.toNanos());
-        late.add(took.compareTo(patience) >= 0 ? 1 : 0);
+        late.add(took.compareTo(timeout) >= 0 ? 1 : 0);
         if (reply instanceof HostReply.Verdict verdict) {
             submissions.increment();
             changed.add(

@@ -19,7 +19,7 @@ public record HostServices(
         BackgroundTasks background,
         Clock clock,
         Consumer<String> log,
-        HostCounters meter,
+        HostCounters counters,
         boolean brief) {
     HistorySync sync() {
         return new HistorySync(slurm, store, source, clock, log);

@@ -32,21 +32,21 @@ public final class SiteSync {
     /** Within the overlap, so that what was missed before a change was noticed is read afterwards. */
     private static final Duration PRIVACY_LIFE = HistorySync.OVERLAP.dividedBy(2);
 
-    private final HostServices around;
+    private final HostServices services;
     private final UserSessions clients;
     private final Leases turns = new Leases("site sync");
     private Instant followed;
     private Deadline privacyLapses = Deadline.after(Duration.ZERO);
 
-    public SiteSync(HostServices around, UserSessions clients) {
-        this.around = around;
+    public SiteSync(HostServices services, UserSessions clients) {
+        this.services = services;
         this.clients = clients;
-        this.followed = around.clock().instant();
+        this.followed = services.clock().instant();
     }
 
     /** How far the site's accounting has been read, if ever. Empty when the store does not say in time. */
-    public static Optional<Optional<Instant>> mark(HostServices around, Duration wait) {
-        return Deadline.after(wait).await(around.store().read(new RunTable(around.source()).readThrough("")));
+    public static Optional<Optional<Instant>> mark(HostServices services, Duration wait) {
+        return Deadline.after(wait).await(services.store().read(new RunTable(services.source()).readThrough("")));
     }
 
     public void round(SiteConfig site) throws InputException {
@@ -54,8 +54,8 @@ public final class SiteSync {
             clients.setSiteIsRead(false);
             return;
         }
-        Instant now = around.clock().instant();
-        Optional<Boolean> turn = Deadline.after(WAIT).await(around.store().read(turns.take(now, PAUSE)));
+        Instant now = services.clock().instant();
+        Optional<Boolean> turn = Deadline.after(WAIT).await(services.store().read(turns.take(now, PAUSE)));
         clients.setSiteIsRead(turn.isPresent());
         if (site.store().isShared() && turn.isPresent()) {
             follow(now);
@@ -67,14 +67,14 @@ public final class SiteSync {
 
     /** A read of hidden jobs would succeed with none, and move the mark past them for good. */
     private boolean jobsAreHidden() {
-        AtomicBoolean hidden = around.meter().jobsHidden;
+        AtomicBoolean hidden = services.counters().jobsHidden;
         if (hidden.get() || privacyLapses.nanosLeft() == 0) {
             privacyLapses = Deadline.after(PRIVACY_LIFE);
             String account = System.getProperty("user.name");
             try {
-                boolean now = AccountingVisibility.of(around.slurm(), account).hidesJobs();
+                boolean now = AccountingVisibility.of(services.slurm(), account).hidesJobs();
                 if (hidden.getAndSet(now) != now) {
-                    around.log()
+                    services.log()
                             .accept(
                                     now
                                             ? "PrivateData hides other users' jobs from " + account
@@ -82,45 +82,47 @@ public final class SiteSync {
                                             : "other users' jobs are no longer hidden");
                 }
             } catch (SlurmException e) {
-                around.log().accept("cannot tell whether jobs are hidden: " + e.getMessage());
+                services.log().accept("cannot tell whether jobs are hidden: " + e.getMessage());
             }
         }
         return hidden.get();
     }
 
     private void read(Duration window, Instant now) throws InputException {
-        Optional<Optional<Instant>> stored = mark(around, WAIT);
+        Optional<Optional<Instant>> stored = mark(services, WAIT);
         if (stored.isEmpty()) {
             return;
         }
         Instant through = stored.get().orElse(null);
         do {
-            through = around.sync().readSite(through, window, SLICE, runs -> {
+            through = services.sync().readSite(through, window, SLICE, runs -> {
                 clients.add(runs);
-                around.store().write(turns.keep(around.clock().instant()));
+                services.store().write(turns.keep(services.clock().instant()));
             });
         } while (through.isBefore(now)
-                && around.store().problem().isEmpty()
-                && !around.clock().instant().isBefore(now));
-        if (stored.get().isEmpty() && mark(around, WAIT).flatMap(time -> time).isPresent()) {
-            around.log().accept("the site's accounting has been read for the first time");
+                && services.store().problem().isEmpty()
+                && !services.clock().instant().isBefore(now));
+        if (stored.get().isEmpty() && mark(services, WAIT).flatMap(time -> time).isPresent()) {
+            services.log().accept("the site's accounting has been read for the first time");
         }
     }
 
     /** Takes in the runs and submissions that other nodes have stored, for the users who are in memory here. */
     private void follow(Instant now) {
         Instant since = followed.minus(HistorySync.OVERLAP);
-        for (UserHistoryCache dossier : clients.dossiers()) {
-            Optional<List<SubmissionRecord>> receipts = Deadline.after(WAIT)
-                    .await(around.store()
-                            .read(new SubmissionTable(around.source()).since(dossier.user(), followed.minus(ROUND))));
+        for (UserHistoryCache historyCache : clients.historyCaches()) {
+            Optional<List<SubmissionRecord>> records = Deadline.after(WAIT)
+                    .await(services.store()
+                            .read(new SubmissionTable(services.source())
+                                    .since(historyCache.user(), followed.minus(ROUND))));
             Optional<List<Run>> runs = Deadline.after(WAIT)
-                    .await(around.store().read(new RunTable(around.source()).activeSince(dossier.user(), since)));
-            if (receipts.isEmpty() || runs.isEmpty()) {
+                    .await(services.store()
+                            .read(new RunTable(services.source()).activeSince(historyCache.user(), since)));
+            if (records.isEmpty() || runs.isEmpty()) {
                 return;
             }
-            receipts.get().forEach(dossier::learn);
-            dossier.add(runs.get());
+            records.get().forEach(historyCache::learn);
+            historyCache.add(runs.get());
         }
         followed = now;
     }

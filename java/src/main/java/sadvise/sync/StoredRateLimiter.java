@@ -14,11 +14,11 @@ final class StoredRateLimiter {
 
     private StoredRateLimiter() {}
 
-    static boolean tryTake(HostServices around, int burst, Duration interval) {
-        KeyValueTable texts = new KeyValueTable(around.source());
-        Instant now = around.clock().instant();
+    static boolean tryTake(HostServices services, int burst, Duration interval) {
+        KeyValueTable texts = new KeyValueTable(services.source());
+        Instant now = services.clock().instant();
         Instant settled = Deadline.after(Duration.ofSeconds(1))
-                .await(around.store().read(texts.get(NAME)))
+                .await(services.store().read(texts.get(NAME)))
                 .flatMap(kept -> kept)
                 .map(KeyValueTable.Kept::at)
                 .filter(time -> time.isAfter(now) && !time.isAfter(now.plus(interval.multipliedBy(burst))))
@@ -26,7 +26,7 @@ final class StoredRateLimiter {
         if (settled.isAfter(now.plus(interval.multipliedBy(burst - 1L)))) {
             return false;
         }
-        around.store().write(texts.put(NAME, settled.plus(interval), ""));
+        services.store().write(texts.put(NAME, settled.plus(interval), ""));
         return true;
     }
 }

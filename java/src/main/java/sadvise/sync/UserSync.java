@@ -38,8 +38,8 @@ public final class UserSync {
     /** A job cannot have died and been noticed in less, so reads closer together than this are a loop's. */
     private static final Duration LOOP_PACE = Duration.ofSeconds(2);
 
-    private final UserHistoryCache dossier;
-    private final HostServices around;
+    private final UserHistoryCache historyCache;
+    private final HostServices services;
     private final Supplier<SiteConfig> site;
     private final RateLimiter own = new RateLimiter(BURST, INTERVAL, System::nanoTime);
     private final RateLimiter shared;
@@ -59,19 +59,19 @@ public final class UserSync {
     }
 
     public UserSync(
-            UserHistoryCache dossier,
-            HostServices around,
+            UserHistoryCache historyCache,
+            HostServices services,
             Supplier<SiteConfig> site,
             RateLimiter shared,
             EarlySacctRead headStart) {
         this.headStart = headStart;
-        this.dossier = dossier;
-        this.around = around;
+        this.historyCache = historyCache;
+        this.services = services;
         this.site = site;
         this.shared = shared;
         Duration wait = own.reserve().plus(shared.reserve());
         this.starts = Deadline.after(wait);
-        this.first = around.background().after(wait, "reading accounting", this::read);
+        this.first = services.background().after(wait, "reading accounting", this::read);
         this.latest = first;
     }
 
@@ -101,11 +101,11 @@ public final class UserSync {
             Duration wait = own.reserve();
             starts = Deadline.after(failed ? INTERVAL : wait);
             stale = Deadline.after(STALE);
-            latest = around.background().after(wait, "reading accounting", this::read);
+            latest = services.background().after(wait, "reading accounting", this::read);
             Instant known = through;
             if (watched && rested && wait.isZero() && known != null && own.tryTake(0) && shared.tryTake(0)) {
                 CompletableFuture<Boolean> whole = latest;
-                around.background().run(Duration.ZERO, "glancing at accounting", () -> glance(known, whole));
+                services.background().run(Duration.ZERO, "glancing at accounting", () -> glance(known, whole));
             }
         }
         return Optional.of(new Refresh(latest, hasJustStarted(PATIENCE)));
@@ -116,39 +116,39 @@ public final class UserSync {
         List<Run> runs = new ArrayList<>();
         try {
 
-            new Sacct(around.slurm())
+            new Sacct(services.slurm())
                     .withoutTres()
-                    .runs(dossier.user(), since, around.clock().instant().plus(STALE), runs::add);
+                    .runs(historyCache.user(), since, services.clock().instant().plus(STALE), runs::add);
         } catch (SlurmException reportedByTheWholeRead) {
             return;
         }
         if (!whole.isDone()) {
-            dossier.addKills(runs);
+            historyCache.addKills(runs);
         }
     }
 
-    private boolean hasJustStarted(Duration patience) {
+    private boolean hasJustStarted(Duration timeout) {
         long running = System.nanoTime() - starts.nanos();
-        return running >= 0 && running < patience.toNanos();
+        return running >= 0 && running < timeout.toNanos();
     }
 
     private boolean read() throws InputException {
-        Instant known = through != null ? through : dossier.storedThrough().orElse(null);
-        if (around.brief() && !StoredRateLimiter.tryTake(around, BURST, INTERVAL) && known != null) {
+        Instant known = through != null ? through : historyCache.storedThrough().orElse(null);
+        if (services.brief() && !StoredRateLimiter.tryTake(services, BURST, INTERVAL) && known != null) {
             through = known;
             return false;
         }
         Duration window = site.get().historyWindow();
         Optional<HistorySync.Fetched> early = through == null ? headStart.following(known) : Optional.empty();
         HistorySync.Fetched fetched = early.isPresent()
-                ? around.sync().keep(dossier.user(), early.get())
-                : around.sync().read(dossier.user(), known, window, () -> {});
-        if (through == null && known != null && !dossier.hasStoredRuns()) {
-            fetched = around.sync().read(dossier.user(), null, window, () -> {});
+                ? services.sync().keep(historyCache.user(), early.get())
+                : services.sync().read(historyCache.user(), known, window, () -> {});
+        if (through == null && known != null && !historyCache.hasStoredRuns()) {
+            fetched = services.sync().read(historyCache.user(), null, window, () -> {});
         }
-        dossier.add(fetched.runs());
+        historyCache.add(fetched.runs());
         through = fetched.reached();
-        around.meter().synced.set(fetched.reached());
+        services.counters().synced.set(fetched.reached());
         headStart.leave(fetched.reached());
         return true;
     }

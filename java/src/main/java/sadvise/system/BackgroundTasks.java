@@ -23,7 +23,7 @@ public final class BackgroundTasks implements AutoCloseable {
     };
 
     /** Work that has no result. */
-    public interface Chore {
+    public interface Task {
         void run() throws Exception;
 
         private boolean toResult() throws Exception {
@@ -73,24 +73,24 @@ public final class BackgroundTasks implements AutoCloseable {
 
     @SuppressWarnings("FutureReturnValueIgnored")
     public // A failure is logged, and nobody waits for the result.
-    void run(Duration delay, String what, Chore chore) {
-        after(delay, what, chore::toResult);
+    void run(Duration delay, String what, Task task) {
+        after(delay, what, task::toResult);
     }
 
     /** Runs a chore once some other work has ended, well or not. */
     @SuppressWarnings("FutureReturnValueIgnored")
     public // Both failures are logged where they happen.
-    void once(CompletableFuture<?> ended, String what, Chore chore) {
-        ended.whenComplete((result, failure) -> run(Duration.ZERO, what, chore));
+    void once(CompletableFuture<?> ended, String what, Task task) {
+        ended.whenComplete((result, failure) -> run(Duration.ZERO, what, task));
     }
 
     /** Runs a chore after a delay, and again each time a pause has passed since it ended. */
     @SuppressWarnings("FutureReturnValueIgnored")
     public // A failure is logged, and the next round follows all the same.
-    void repeat(Duration first, Duration pause, String what, Chore chore) {
-        after(first, what, chore::toResult).whenComplete((result, failure) -> {
+    void repeat(Duration first, Duration pause, String what, Task task) {
+        after(first, what, task::toResult).whenComplete((result, failure) -> {
             if (!timer.isShutdown()) {
-                repeat(pause, pause, what, chore);
+                repeat(pause, pause, what, task);
             }
         });
     }

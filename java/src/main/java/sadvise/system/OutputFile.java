@@ -27,9 +27,9 @@ public final class OutputFile {
         if (Files.isDirectory(file)) {
             throw new InputException(file + ": is a folder; name a file in it");
         }
-        Path folder = file.toAbsolutePath().getParent();
-        if (folder == null || !Files.isDirectory(folder)) {
-            throw new InputException(file + ": there is no folder " + folder);
+        Path directory = file.toAbsolutePath().getParent();
+        if (directory == null || !Files.isDirectory(directory)) {
+            throw new InputException(file + ": there is no folder " + directory);
         }
         try {
             for (Path input : inputs) {
@@ -78,15 +78,15 @@ public final class OutputFile {
     }
 
     private static void put(Path target, String text, Path model, StandardCopyOption... move) throws IOException {
-        Path draft = draftOf(target);
+        Path parsed = draftOf(target);
         try {
-            Files.write(draft, text.getBytes(UTF_8), StandardOpenOption.CREATE_NEW);
+            Files.write(parsed, text.getBytes(UTF_8), StandardOpenOption.CREATE_NEW);
             if (Files.isRegularFile(model)) {
-                Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(model));
+                Files.setPosixFilePermissions(parsed, Files.getPosixFilePermissions(model));
             }
-            Files.move(draft, target, move);
+            Files.move(parsed, target, move);
         } finally {
-            Files.deleteIfExists(draft);
+            Files.deleteIfExists(parsed);
         }
     }
 

@@ -90,41 +90,41 @@ public final class ScriptFile {
      * @return how many other hard links keep the old text
      */
     public int replace(String text) throws InputException {
-        Path draft = OutputFile.draftOf(file);
+        Path parsed = OutputFile.draftOf(file);
         try {
             if (!Files.isWritable(file)) {
                 throw new AccessDeniedException(name);
             }
             int links = (Integer) Files.getAttribute(file, "unix:nlink");
-            Files.copy(file, draft, StandardCopyOption.COPY_ATTRIBUTES);
+            Files.copy(file, parsed, StandardCopyOption.COPY_ATTRIBUTES);
             try (FileChannel channel =
-                    FileChannel.open(draft, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING)) {
+                    FileChannel.open(parsed, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING)) {
                 ByteBuffer content = ByteBuffer.wrap(encode(text));
                 while (content.hasRemaining()) {
                     channel.write(content);
                 }
                 channel.force(true);
             }
-            keepGroup(draft);
+            keepGroup(parsed);
             // The copy has the mode only if it could be given the owner too.
-            Files.setAttribute(draft, "unix:mode", Files.getAttribute(file, "unix:mode"));
+            Files.setAttribute(parsed, "unix:mode", Files.getAttribute(file, "unix:mode"));
             if (!Arrays.equals(contents(file), bytes)) {
                 throw new InputException(name + ": has changed since it was read, and is left as it is; run fix again");
             }
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            Files.move(parsed, file, StandardCopyOption.ATOMIC_MOVE);
             return links - 1;
         } catch (IOException e) {
             throw new InputException(name + ": cannot be replaced, and is left as it is: " + TextFile.cause(e), e);
         } finally {
-            draft.toFile().delete();
+            parsed.toFile().delete();
         }
     }
 
     /** Under another group the same mode would admit other people, so failing to keep it fails the write. */
-    private void keepGroup(Path draft) throws IOException {
+    private void keepGroup(Path parsed) throws IOException {
         Object group = Files.getAttribute(file, "unix:gid");
-        if (!group.equals(Files.getAttribute(draft, "unix:gid"))) {
-            Files.setAttribute(draft, "unix:gid", group);
+        if (!group.equals(Files.getAttribute(parsed, "unix:gid"))) {
+            Files.setAttribute(parsed, "unix:gid", group);
         }
     }
 

@@ -83,7 +83,7 @@ class UserConfigTest {
             partition = "gpu"
             output = "always"
             """);
-        JobOnCluster job = Examples.situation(Examples.shippedCluster(), "");
+        JobOnCluster job = Examples.jobOnCluster(Examples.shippedCluster(), "");
         JobSettings settings = JobSettings.read(
                 "job.sh",
                 "#!/bin/sh\n# sadvise: caution=high mute=cpu-idle, mem-over mode=off reason=\"two words\"\n",

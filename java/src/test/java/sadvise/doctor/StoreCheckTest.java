@@ -27,7 +27,7 @@ class StoreCheckTest {
     private final String url = PrivateSlurm.shared().newDatabase();
 
     @TempDir
-    Path folder;
+    Path directory;
 
     private CheckResult examine(MariaDb database) {
         return examineAll(database).get(0);
@@ -42,7 +42,7 @@ class StoreCheckTest {
                     return question.answer(visit);
                 }
             };
-            return StoreCheck.ofService(records, new StoreConfig(folder, database, Duration.ofDays(1)));
+            return StoreCheck.ofService(records, new StoreConfig(directory, database, Duration.ofDays(1)));
         }
     }
 
@@ -56,14 +56,14 @@ class StoreCheckTest {
         CheckResult found = examine(new MariaDb(url.replaceFirst("(//[^/]*/)\\w+", "$1never_made"), "root", null));
 
         assertThat(found.text()).contains("never_made");
-        assertThat(found.cure()).contains("CREATE DATABASE").doesNotContain(folder.toString());
+        assertThat(found.cure()).contains("CREATE DATABASE").doesNotContain(directory.toString());
     }
 
     @Test
     void aMissingPasswordFileIsNamed() {
-        CheckResult found = examine(new MariaDb(url, "root", folder.resolve("password")));
+        CheckResult found = examine(new MariaDb(url, "root", directory.resolve("password")));
 
-        assertThat(found.text()).contains(folder + "/password: no such file");
+        assertThat(found.text()).contains(directory + "/password: no such file");
         assertThat(found.cure()).contains("Put the password in that file");
     }
 
@@ -80,7 +80,7 @@ class StoreCheckTest {
 
     @Test
     void aPasswordThatAnyoneCanReadIsWarnedOf() throws IOException {
-        Path password = Files.createFile(folder.resolve("password"));
+        Path password = Files.createFile(directory.resolve("password"));
         Files.setPosixFilePermissions(password, PosixFilePermissions.fromString("rw-r--r--"));
         assertThat(examineAll(new MariaDb(url, "root", password)))
                 .anyMatch(found -> found.text().startsWith("everyone can read"));

@@ -72,9 +72,9 @@ class DoctorTest {
         try (Site site = new Site(PrivateSlurm.shared())) {
             site.start();
             Login user = site.login("games");
-            login.run("rm " + site.folder() + "/lib/sadvise/sadvise.jsa").ok();
+            login.run("rm " + site.directory() + "/lib/sadvise/sadvise.jsa").ok();
             // Root runs the build's command, which has its archive.
-            String root = examine(login.withPlugin(site.folder(), site.config())
+            String root = examine(login.withPlugin(site.directory(), site.config())
                     .set("PATH", PrivateSlurm.PROJECT + "/build/bin:/usr/bin"));
             assertThat(root)
                     .contains(
@@ -175,11 +175,11 @@ class DoctorTest {
     @Test
     void aServiceThatIsDownUntrustedOrStoppedIsToldApart() {
         try (Site site = new Site(PrivateSlurm.shared())) {
-            login.withPlugin(site.folder(), site.config());
+            login.withPlugin(site.directory(), site.config());
             assertThat(examine(login)).containsPattern("failure socket: .* => Run \"systemctl start sadvise\"");
             site.start();
             String pid = login.run("pgrep -u daemon -f 'sadvised --service' | while read p; do [ /proc/$p/cwd -ef "
-                            + site.folder() + " ] && echo $p; done; true")
+                            + site.directory() + " ] && echo $p; done; true")
                     .ok();
             String hung = examine(
                     login, "kill -STOP " + pid + "; trap 'kill -CONT " + pid + "' EXIT; sadvise doctor --format json");

@@ -164,8 +164,8 @@ class HostLifeTest {
 
     @Test
     void pathsMayBeLongAndNotAscii() {
-        String folder = "$HOME/é " + "x".repeat(150);
-        Result result = login.run("export XDG_RUNTIME_DIR=\"" + folder + "\" XDG_STATE_HOME=\"" + folder
+        String directory = "$HOME/é " + "x".repeat(150);
+        Result result = login.run("export XDG_RUNTIME_DIR=\"" + directory + "\" XDG_STATE_HOME=\"" + directory
                 + "\"; mkdir \"$XDG_RUNTIME_DIR\" && " + SBATCH + " && ls \"$XDG_RUNTIME_DIR/sadvise\"");
         assertThat(result.err()).isEqualTo(ADVICE + "\n");
         assertThat(result.ok()).contains(".lock", ".log");

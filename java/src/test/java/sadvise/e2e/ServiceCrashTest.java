@@ -73,7 +73,8 @@ class ServiceCrashTest {
             }
             names=({g..z}{g..p}{g..p}) each=%d
             for loop in $(seq 0 %d); do submit "${names[@]:loop*each:each}" >/dev/null 2>>%s/said & done
-            wait""".formatted(SUBMISSIONS / LOOPS, LOOPS - 1, site.folder())).ok();
+            wait""".formatted(SUBMISSIONS / LOOPS, LOOPS - 1, site.directory()))
+                .ok();
         site.asService("touch stop; until [ -e stopped ]; do sleep 0.1; done").ok();
         assertThat(user.run("squeue -h -u games -o '%C %m' | grep -c '^2 77M$'; scancel -u games")
                         .ok())
@@ -108,7 +109,7 @@ class ServiceCrashTest {
         site.start();
         Shell.await(
                 "a reply is half read",
-                () -> site.folder().resolve("reading").toFile().exists());
+                () -> site.directory().resolve("reading").toFile().exists());
         site.kill();
         user.run("sbatch --hold needy.sh").ok();
 

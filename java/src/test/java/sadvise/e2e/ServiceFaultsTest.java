@@ -155,7 +155,7 @@ class ServiceFaultsTest {
         site.asService("mkdir store").ok();
         site.start("unshare --mount sh -c 'mount -t tmpfs -o size=4m,mode=777 none store && exec \"$@\"' sh", "");
         awaitLimit();
-        String filler = "/proc/" + site.pid() + "/root" + site.folder() + "/store/filler";
+        String filler = "/proc/" + site.pid() + "/root" + site.directory() + "/store/filler";
         assertThat(slurm.shell("head -c 5M /dev/zero >" + filler).err()).contains("No space left");
 
         assertAdvisedAndUnchanged();
@@ -170,8 +170,9 @@ class ServiceFaultsTest {
     @Test
     void whenItsClockJumpsOrDaylightSavingChangesAdviceAndLimitsGoOn() {
         site.configure(Site.JUSTIFY);
-        slurm.shell("cc -shared -fPIC -Wall -Wextra -Werror -o " + site.folder() + "/clock.so " + PrivateSlurm.PROJECT
-                        + "/native/tests/shifted_clock.c && chmod a+rx " + site.folder() + "/clock.so")
+        slurm.shell("cc -shared -fPIC -Wall -Wextra -Werror -o " + site.directory() + "/clock.so "
+                        + PrivateSlurm.PROJECT + "/native/tests/shifted_clock.c && chmod a+rx " + site.directory()
+                        + "/clock.so")
                 .ok();
         site.start("", "TZ=CET-1CEST,M3.5.0,M10.5.0/3 LD_PRELOAD=$PWD/clock.so CLOCK_SHIFT_LINK=$PWD/clock");
         // Just before and after the hour that spring skips, and inside the hour that autumn repeats.

@@ -192,7 +192,7 @@ class SiteLimitsTest {
         assertThat(bob.run("USER=" + ADA + " sadvise inbox --all").ok()).doesNotContain("adas-own");
         assertThat(ada.run("sadvise inbox").ok()).contains("adas-own");
         assertThat(bob.run("sadvise audit").err()).contains("only the site's admins");
-        assertThat(bob.run("cat " + site.folder() + "/store/store.db").err()).contains("Permission denied");
+        assertThat(bob.run("cat " + site.directory() + "/store/store.db").err()).contains("Permission denied");
         site.configure("admins = [\"" + BOB + "\"]");
         bob.run("sadvise audit").ok();
     }
@@ -234,7 +234,7 @@ class SiteLimitsTest {
                         .contains("leaky.sh")
                         .doesNotContain(token);
             }
-            assertThat(admin.run("cd " + site.folder() + "; cat store/* service.log")
+            assertThat(admin.run("cd " + site.directory() + "; cat store/* service.log")
                             .out())
                     .contains("leaky.sh")
                     .doesNotContain(token);

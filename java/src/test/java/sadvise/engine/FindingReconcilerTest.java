@@ -15,7 +15,7 @@ import sadvise.rule.Severity;
 
 class FindingReconcilerTest {
     private static final EffectiveRequest DEMAND =
-            Examples.situation(Examples.shippedCluster(), "--mem=128G").demand();
+            Examples.jobOnCluster(Examples.shippedCluster(), "--mem=128G").effective();
 
     private static Finding memory(String rule, double cost, int gib) {
         return Finding.of(

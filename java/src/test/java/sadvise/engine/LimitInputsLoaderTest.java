@@ -17,7 +17,7 @@ class LimitInputsLoaderTest {
         return LimitInputsLoader.of(
                 Policy.NONE,
                 JobOnCluster.of(runs.submission(), Cluster.UNKNOWN, RuleSettings.DEFAULT),
-                runs.experience(),
+                runs.history(),
                 List::of);
     }
 

@@ -19,7 +19,7 @@ import sadvise.rule.Severity;
 
 class RetryRaiseTest {
     private static String retry(String options, List<Run> killed, Finding... findings) {
-        Advice advice = new Advice(Examples.situation(Examples.shippedCluster(), options), List.of(findings));
+        Advice advice = new Advice(Examples.jobOnCluster(Examples.shippedCluster(), options), List.of(findings));
         return AdviceText.options(RetryRaise.changes(advice, killed));
     }
 

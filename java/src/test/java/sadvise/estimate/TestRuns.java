@@ -195,14 +195,14 @@ public final class TestRuns {
         return now;
     }
 
-    public UserHistory experience() {
-        return experience(SAMPLED);
+    public UserHistory history() {
+        return history(SAMPLED);
     }
 
-    public UserHistory experience(AccountingConfig accounting) {
-        UserHistory experience = new UserHistory(accounting);
-        experience.addAll(all);
-        return experience;
+    public UserHistory history(AccountingConfig accounting) {
+        UserHistory history = new UserHistory(accounting);
+        history.addAll(all);
+        return history;
     }
 
     /** What the next run would ask for. */

@@ -23,16 +23,16 @@ import sadvise.job.Submission;
 import sadvise.script.submit.CommandSignatures;
 
 class UserHistoryTest {
-    private static EffectiveRequest demand(Submission submission) {
+    private static EffectiveRequest effective(Submission submission) {
         return EffectiveRequest.of(submission.request(), Cluster.UNKNOWN);
     }
 
-    private static Estimate cut(UserHistory experience, Submission submission, Resource resource) {
-        return experience.similarTo(submission, demand(submission)).cut(resource, Caution.NORMAL, 0.5);
+    private static Estimate cut(UserHistory history, Submission submission, Resource resource) {
+        return history.similarTo(submission, effective(submission)).cut(resource, Caution.NORMAL, 0.5);
     }
 
     private static Estimate cut(TestRuns runs) {
-        return cut(runs.experience(), runs.submission(), Resource.MEMORY);
+        return cut(runs.history(), runs.submission(), Resource.MEMORY);
     }
 
     private static Run as(RunState state, Run run) {
@@ -55,7 +55,7 @@ class UserHistoryTest {
                 run.signature());
     }
 
-    private static SubmissionRecord receipt(
+    private static SubmissionRecord record(
             String ticket, Instant at, CommandSignature signature, String body, String inputs, String jobId) {
         return new SubmissionRecord(
                 ticket,
@@ -85,12 +85,12 @@ class UserHistoryTest {
 
     /** Runs under 60G, given as pairs of input size and peak. */
     private static UserHistory fed(TestRuns runs, String... pairs) {
-        UserHistory experience = new UserHistory(TestRuns.SAMPLED);
+        UserHistory history = new UserHistory(TestRuns.SAMPLED);
         for (int i = 0; i < pairs.length; i += 2) {
-            experience.add(receipt("t" + i, runs.now(), CommandSignature.UNKNOWN, "", pairs[i], ""));
-            experience.add(runs.memory(pairs[i + 1], "60G").next());
+            history.add(record("t" + i, runs.now(), CommandSignature.UNKNOWN, "", pairs[i], ""));
+            history.add(runs.memory(pairs[i + 1], "60G").next());
         }
-        return experience;
+        return history;
     }
 
     @Test
@@ -128,9 +128,9 @@ class UserHistoryTest {
     @Test
     void aLaterReadingOfARunReplacesTheEarlier() {
         TestRuns first = new TestRuns().memory("40G", "60G").add(1);
-        UserHistory experience = first.experience();
-        experience.add(new TestRuns().memory("3G", "60G").next());
-        assertThat(experience.memoryFloor(first.submission(), demand(first.submission())))
+        UserHistory history = first.history();
+        history.add(new TestRuns().memory("3G", "60G").next());
+        assertThat(history.memoryFloor(first.submission(), effective(first.submission())))
                 .isEqualTo(TestRuns.size("3G"));
     }
 
@@ -138,37 +138,36 @@ class UserHistoryTest {
     void awaitsTheEndOfALikeSubmission() {
         TestRuns runs = new TestRuns();
         Submission again = runs.submission();
-        UserHistory experience = new UserHistory(TestRuns.SAMPLED);
-        assertThat(experience.awaitsEnd(again)).isFalse();
-        experience.add(receipt("t", runs.now(), CommandSignature.UNKNOWN, "", null, ""));
-        assertThat(experience.awaitsEnd(again)).isTrue();
+        UserHistory history = new UserHistory(TestRuns.SAMPLED);
+        assertThat(history.awaitsEnd(again)).isFalse();
+        history.add(record("t", runs.now(), CommandSignature.UNKNOWN, "", null, ""));
+        assertThat(history.awaitsEnd(again)).isTrue();
         Run run = runs.next();
-        experience.add(as(RunState.RUNNING, run));
-        assertThat(experience.awaitsEnd(again)).isTrue();
-        assertThat(experience.awaitsEnd(new TestRuns().named("plot").submission()))
-                .isFalse();
-        experience.add(run);
-        assertThat(experience.awaitsEnd(again)).isFalse();
+        history.add(as(RunState.RUNNING, run));
+        assertThat(history.awaitsEnd(again)).isTrue();
+        assertThat(history.awaitsEnd(new TestRuns().named("plot").submission())).isFalse();
+        history.add(run);
+        assertThat(history.awaitsEnd(again)).isFalse();
     }
 
     @Test
     void theMemoryFloorIsAboveAKillAndNullWithoutEvidence() {
         Submission submission = new TestRuns().submission();
-        assertThat(new TestRuns().experience().memoryFloor(submission, demand(submission)))
+        assertThat(new TestRuns().history().memoryFloor(submission, effective(submission)))
                 .isNull();
         TestRuns killed =
                 new TestRuns().memory("1G", "10G").state(RunState.OUT_OF_MEMORY).add(1);
-        assertThat(killed.experience().memoryFloor(killed.submission(), demand(submission)))
+        assertThat(killed.history().memoryFloor(killed.submission(), effective(submission)))
                 .isGreaterThan(TestRuns.size("10G"));
     }
 
     @Test
     void aRunStillGoingIsALowerBound() {
         TestRuns runs = new TestRuns().time("30:00", "3-0").add(10);
-        assertThat(cut(runs.experience(), runs.submission(), Resource.TIME).amount())
+        assertThat(cut(runs.history(), runs.submission(), Resource.TIME).amount())
                 .isLessThan(24 * 3600);
         runs.state(RunState.RUNNING).add(1);
-        assertThat(cut(runs.experience(), runs.submission(), Resource.TIME).amount())
+        assertThat(cut(runs.history(), runs.submission(), Resource.TIME).amount())
                 .isGreaterThan(24 * 3600);
     }
 
@@ -181,7 +180,7 @@ class UserHistoryTest {
                 .time("20:00", "12:00:00")
                 .state(RunState.COMPLETED)
                 .add(4);
-        assertThat(cut(runs.experience(), runs.submission(), Resource.TIME).amount())
+        assertThat(cut(runs.history(), runs.submission(), Resource.TIME).amount())
                 .isGreaterThan(3 * 3600 + 20 * 60);
     }
 
@@ -225,25 +224,25 @@ class UserHistoryTest {
     @Test
     void anEditedScriptWeakensTheEvidence() {
         TestRuns runs = new TestRuns().memory("4G", "60G");
-        UserHistory experience = new UserHistory(TestRuns.SAMPLED);
+        UserHistory history = new UserHistory(TestRuns.SAMPLED);
         for (int i = 0; i < 4; i++) {
-            experience.add(receipt("t" + i, runs.now(), CommandSignature.UNKNOWN, "old", null, ""));
-            experience.add(runs.next());
+            history.add(record("t" + i, runs.now(), CommandSignature.UNKNOWN, "old", null, ""));
+            history.add(runs.next());
         }
-        assertThat(cut(experience, with(runs.submission(), "new", null), Resource.MEMORY)
+        assertThat(cut(history, with(runs.submission(), "new", null), Resource.MEMORY)
                         .amount())
-                .isGreaterThan(cut(experience, with(runs.submission(), "old", null), Resource.MEMORY)
+                .isGreaterThan(cut(history, with(runs.submission(), "old", null), Resource.MEMORY)
                         .amount());
     }
 
     @Test
     void scalesTheEstimateWhenNeedHasFollowedInput() {
         TestRuns runs = new TestRuns();
-        UserHistory experience = fed(runs, "1G", "2G", "10G", "20G", "5G", "10G", "2G", "4G");
-        assertThat(cut(experience, with(runs.submission(), "", "1G"), Resource.MEMORY)
+        UserHistory history = fed(runs, "1G", "2G", "10G", "20G", "5G", "10G", "2G", "4G");
+        assertThat(cut(history, with(runs.submission(), "", "1G"), Resource.MEMORY)
                         .amount())
                 .isBetween(2.5 * 1024, 12.0 * 1024);
-        assertThat(cut(experience, with(runs.submission(), "", "10G"), Resource.MEMORY)
+        assertThat(cut(history, with(runs.submission(), "", "10G"), Resource.MEMORY)
                         .amount())
                 .isGreaterThanOrEqualTo(25 * 1024);
     }
@@ -251,8 +250,8 @@ class UserHistoryTest {
     @Test
     void doesNotScaleWhenNeedHasNotFollowedInput() {
         TestRuns runs = new TestRuns();
-        UserHistory experience = fed(runs, "1G", "12G", "10G", "3G", "5G", "14G", "2G", "4G");
-        assertThat(cut(experience, with(runs.submission(), "", "1G"), Resource.MEMORY)
+        UserHistory history = fed(runs, "1G", "12G", "10G", "3G", "5G", "14G", "2G", "4G");
+        assertThat(cut(history, with(runs.submission(), "", "1G"), Resource.MEMORY)
                         .largest())
                 .isEqualTo(14 * 1024);
     }
@@ -260,10 +259,10 @@ class UserHistoryTest {
     @Test
     void neverCutsForAnInputWellBeyondThoseSeen() {
         TestRuns runs = new TestRuns();
-        UserHistory experience = fed(runs, "1G", "2G", "1G", "2G", "1G", "2G");
-        assertThat(cut(experience, with(runs.submission(), "", "1G"), Resource.MEMORY))
+        UserHistory history = fed(runs, "1G", "2G", "1G", "2G", "1G", "2G");
+        assertThat(cut(history, with(runs.submission(), "", "1G"), Resource.MEMORY))
                 .isNotNull();
-        assertThat(cut(experience, with(runs.submission(), "", "5G"), Resource.MEMORY))
+        assertThat(cut(history, with(runs.submission(), "", "5G"), Resource.MEMORY))
                 .isNull();
     }
 
@@ -281,19 +280,19 @@ class UserHistoryTest {
                 .add(1)
                 .memory("10G", "60G")
                 .add(1);
-        List<SubmissionRecord> receipts = List.of(
-                receipt("a", TestRuns.START, large, "", "5G", "102"),
-                receipt("b", TestRuns.START, large, "", "10G", ""),
-                receipt("c", TestRuns.START, small, "", "1G", ""));
+        List<SubmissionRecord> records = List.of(
+                record("a", TestRuns.START, large, "", "5G", "102"),
+                record("b", TestRuns.START, large, "", "10G", ""),
+                record("c", TestRuns.START, small, "", "1G", ""));
         UserHistory before = new UserHistory(TestRuns.SAMPLED);
-        receipts.forEach(before::add);
+        records.forEach(before::add);
         before.addAll(runs.all());
-        UserHistory after = runs.experience();
-        receipts.forEach(after::add);
+        UserHistory after = runs.history();
+        records.forEach(after::add);
         Submission next = with(runs.submission(), "", "8G");
         assertThat(List.of(before, after))
-                .allSatisfy(experience -> assertThat(
-                                experience.similarTo(next, demand(next)).needForInputs(Resource.MEMORY))
+                .allSatisfy(history -> assertThat(
+                                history.similarTo(next, effective(next)).needForInputs(Resource.MEMORY))
                         .isBetween(16380.0, 16390.0));
     }
 }

@@ -30,7 +30,7 @@ class IncompleteRunsTest {
             Usage.UNKNOWN,
             CommandSignature.UNKNOWN);
 
-    private static SubmissionRecord receipt(String name, int mib, int secondsAgo) {
+    private static SubmissionRecord record(String name, int mib, int secondsAgo) {
         return new SubmissionRecord(
                 name,
                 "ada",
@@ -47,9 +47,9 @@ class IncompleteRunsTest {
 
     @Test
     void aRunTakesTheNameOfTheOneSubmissionThatFitsIt() {
-        List<SubmissionRecord> receipts =
-                List.of(receipt("earlier.sh", 100, 60), receipt("larger.sh", 200, 0), receipt("hog.sh", 100, 0));
-        assertThat(IncompleteRuns.complete(List.of(UNFINISHED), receipts))
+        List<SubmissionRecord> records =
+                List.of(record("earlier.sh", 100, 60), record("larger.sh", 200, 0), record("hog.sh", 100, 0));
+        assertThat(IncompleteRuns.complete(List.of(UNFINISHED), records))
                 .singleElement()
                 .satisfies(run -> {
                     assertThat(run.name()).isEqualTo("hog.sh");
@@ -60,7 +60,7 @@ class IncompleteRunsTest {
     @Test
     void inDoubtItIsLeftOutUntilAccountingNamesIt() {
         assertThat(IncompleteRuns.complete(
-                        List.of(UNFINISHED), List.of(receipt("a.sh", 100, 0), receipt("b.sh", 100, 1))))
+                        List.of(UNFINISHED), List.of(record("a.sh", 100, 0), record("b.sh", 100, 1))))
                 .isEmpty();
         assertThat(IncompleteRuns.complete(List.of(UNFINISHED), List.of())).isEmpty();
     }

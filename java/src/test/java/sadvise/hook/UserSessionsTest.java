@@ -41,17 +41,17 @@ class UserSessionsTest {
     private static final CommandSignature UNSIGNED = new CommandSignature("", "", "");
 
     @TempDir
-    Path folder;
+    Path directory;
 
-    private HostServices around;
+    private HostServices services;
     private UserSessions clients;
 
     @BeforeEach
     void start() throws InputException {
         Clock clock = Clock.systemUTC();
-        around = new HostServices(
+        services = new HostServices(
                 new SlurmCommands(Map.of("SLURM_CONF", "/nonexistent", "PATH", "/nonexistent")),
-                new Store(new SqliteFile(folder), clock, line -> {}),
+                new Store(new SqliteFile(directory), clock, line -> {}),
                 "",
                 new BackgroundTasks(line -> {}),
                 clock,
@@ -60,13 +60,13 @@ class UserSessionsTest {
                 false);
         SiteConfig site = SiteConfig.parse(
                 "site.toml", "cluster = \"" + Path.of("config/cluster.toml").toAbsolutePath() + "\"");
-        clients = new UserSessions(around, () -> site, new ClusterCache(around), EarlySacctRead.NONE, MOST_RUNS);
+        clients = new UserSessions(services, () -> site, new ClusterCache(services), EarlySacctRead.NONE, MOST_RUNS);
     }
 
     @AfterEach
     void stop() {
-        around.background().close();
-        around.store().close();
+        services.background().close();
+        services.store().close();
     }
 
     @Test
@@ -95,31 +95,31 @@ class UserSessionsTest {
 
     @Test
     void aSubmissionCountsOnceWhetherStoredNewOrFromAnotherNode() {
-        around.store().write(new SubmissionTable("").put(receipt("stored")));
-        UserHistoryCache dossier = load("ann");
-        dossier.add(receipt("new"));
-        dossier.add(receipt("new"));
-        dossier.learn(receipt("stored"));
-        dossier.learn(receipt("elsewhere"));
-        dossier.add(List.of());
-        assertThat(dossier.size()).isEqualTo(3);
+        services.store().write(new SubmissionTable("").put(record("stored")));
+        UserHistoryCache historyCache = load("ann");
+        historyCache.add(record("new"));
+        historyCache.add(record("new"));
+        historyCache.learn(record("stored"));
+        historyCache.learn(record("elsewhere"));
+        historyCache.add(List.of());
+        assertThat(historyCache.size()).isEqualTo(3);
     }
 
     private void store(List<Run> runs) {
-        around.store().write(new RunTable("").put(runs));
+        services.store().write(new RunTable("").put(runs));
     }
 
     private UserHistoryCache load(String user) {
-        UserHistoryCache dossier = clients.of(user).dossier();
-        assertThat(dossier.hasStoredRuns()).isTrue();
-        return dossier;
+        UserHistoryCache historyCache = clients.of(user).historyCache();
+        assertThat(historyCache.hasStoredRuns()).isTrue();
+        return historyCache;
     }
 
     private List<String> held() {
-        return clients.dossiers().stream().map(UserHistoryCache::user).toList();
+        return clients.historyCaches().stream().map(UserHistoryCache::user).toList();
     }
 
-    private static SubmissionRecord receipt(String ticket) {
+    private static SubmissionRecord record(String ticket) {
         return new SubmissionRecord(
                 ticket, "ann", Examples.NOW, "align", UNSIGNED, "", null, JobSize.NONE, JobSize.NONE, JobSize.NONE, "");
     }

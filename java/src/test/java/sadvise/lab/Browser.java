@@ -100,7 +100,7 @@ public final class Browser implements AutoCloseable {
 
     private static File onPath(String program) {
         return Stream.of(System.getenv("PATH").split(":", -1))
-                .map(folder -> new File(folder, program))
+                .map(directory -> new File(directory, program))
                 .filter(File::canExecute)
                 .findFirst()
                 .orElseThrow(() -> new AssertionError(

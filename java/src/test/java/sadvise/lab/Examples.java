@@ -44,11 +44,11 @@ public final class Examples {
         }
     }
 
-    public static JobOnCluster situation(Cluster cluster, String options) {
-        return situation(cluster, User.named("ada"), options);
+    public static JobOnCluster jobOnCluster(Cluster cluster, String options) {
+        return jobOnCluster(cluster, User.named("ada"), options);
     }
 
-    public static JobOnCluster situation(Cluster cluster, User user, String options) {
+    public static JobOnCluster jobOnCluster(Cluster cluster, User user, String options) {
         List<String> words =
                 Stream.of((options + " job.sh").strip().split(" +")).toList();
         Request request = SbatchReading.read("#!/bin/sh\ntrue\n", "job.sh", words, Map.of())

@@ -22,19 +22,19 @@ final class PublicBuild {
 
     private static Path copy() {
         try {
-            Path folder = Files.createTempDirectory("sadvise-build");
-            Runtime.getRuntime().addShutdownHook(new Thread(() -> run(folder, "rm -rf " + Shell.quote(folder))));
+            Path directory = Files.createTempDirectory("sadvise-build");
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> run(directory, "rm -rf " + Shell.quote(directory))));
             String project = Shell.quote(PrivateSlurm.PROJECT);
             String java = Shell.quote(Path.of(System.getProperty("java.home"), "bin", "java"));
-            run(folder, "cp -a " + project + "/build/{bin,lib} .");
-            run(folder, project + "/java/launcher/make-archive " + java + " lib/sadvise && chmod -R a+rX .");
-            return folder;
+            run(directory, "cp -a " + project + "/build/{bin,lib} .");
+            run(directory, project + "/java/launcher/make-archive " + java + " lib/sadvise && chmod -R a+rX .");
+            return directory;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private static void run(Path folder, String command) {
-        Shell.run(folder, Map.of("PATH", System.getenv("PATH")), command).ok();
+    private static void run(Path directory, String command) {
+        Shell.run(directory, Map.of("PATH", System.getenv("PATH")), command).ok();
     }
 }

@@ -37,7 +37,7 @@ public final class Site implements AutoCloseable {
         return tree.resolve("site.toml");
     }
 
-    public Path folder() {
+    public Path directory() {
         return tree;
     }
 

@@ -38,13 +38,13 @@ class PolicyTest {
     private List<Ruling> judge(String limit, String options) throws InputException {
         Policy policy = SiteConfig.parse("site", "[[limit]]\nname = \"it\"\n" + limit.replace("; ", "\n"))
                 .policy();
-        JobOnCluster job = Examples.situation(Examples.shippedCluster(), ADA, options);
+        JobOnCluster job = Examples.jobOnCluster(Examples.shippedCluster(), ADA, options);
         List<Finding> findings = new RuleRunner(fault -> {})
                 .advise(job, new UserHistory(AccountingConfig.UNKNOWN), Set.of())
                 .findings();
         return policy.judge(
                 new LimitInputs(job, findings, need, need),
-                new Policy.Plea("family", reason, true, knowsHistory, () -> standing));
+                new Policy.Circumstances("family", reason, true, knowsHistory, () -> standing));
     }
 
     private Ruling.Result result(String limit, String options) throws InputException {

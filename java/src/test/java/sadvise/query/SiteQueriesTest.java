@@ -22,12 +22,12 @@ class SiteQueriesTest {
     private static final Instant NOW = Instant.parse("2025-03-01T08:00:00Z");
 
     @TempDir
-    Path folder;
+    Path directory;
 
     @Test
     void givesAdminsAloneEveryReceiptInPages() throws InputException {
-        try (Store store = new Store(new SqliteFile(folder), Clock.fixed(NOW, ZoneOffset.UTC), line -> {})) {
-            SiteConfig site = SiteConfig.load(folder.resolve("none.toml"));
+        try (Store store = new Store(new SqliteFile(directory), Clock.fixed(NOW, ZoneOffset.UTC), line -> {})) {
+            SiteConfig site = SiteConfig.load(directory.resolve("none.toml"));
             QueryContext admin =
                     new QueryContext("root", true, store, "", site, Clock.fixed(NOW, ZoneOffset.UTC), null);
             QueryContext user =
@@ -35,19 +35,19 @@ class SiteQueriesTest {
             admin.await(store.tryWrite(sql -> {
                 for (int i = 0; i < 1200; i++) {
                     new SubmissionTable("")
-                            .put(receipt("erin", i, new JobSize(null, null, 2)))
+                            .put(record("erin", i, new JobSize(null, null, 2)))
                             .run(sql);
                 }
-                new SubmissionTable("").put(receipt("finn", 0, JobSize.NONE)).run(sql);
+                new SubmissionTable("").put(record("finn", 0, JobSize.NONE)).run(sql);
             }));
             assertThat(ask(new SiteQueries.AdvisedUsers(Instant.EPOCH), admin).users())
                     .containsExactly("erin");
             assertThat(ask(new SiteQueries.AdvisedUsers(NOW.plusSeconds(1)), admin)
                             .users())
                     .isEmpty();
-            assertThat(ask(new SiteQueries.ReceiptsOf("erin", 0), admin).receipts())
+            assertThat(ask(new SiteQueries.ReceiptsOf("erin", 0), admin).records())
                     .hasSize(1000);
-            assertThat(ask(new SiteQueries.ReceiptsOf("erin", 1000), admin).receipts())
+            assertThat(ask(new SiteQueries.ReceiptsOf("erin", 1000), admin).records())
                     .hasSize(200)
                     .first()
                     .extracting(SubmissionRecord::ticket)
@@ -63,7 +63,7 @@ class SiteQueriesTest {
         return QueryJson.read(QueryJson.answer(QueryJson.of(question), visit), question);
     }
 
-    private static SubmissionRecord receipt(String user, int age, JobSize advised) {
+    private static SubmissionRecord record(String user, int age, JobSize advised) {
         return new SubmissionRecord(
                 "t" + age,
                 user,

@@ -119,25 +119,26 @@ class HistoryFilesTest {
     }
 
     @Test
-    void aFolderMayMixSchedulersLongOutputAndOtherFiles(@TempDir Path folder) throws Exception {
+    void aFolderMayMixSchedulersLongOutputAndOtherFiles(@TempDir Path directory) throws Exception {
         Files.writeString(
-                Files.createDirectory(folder.resolve("2025")).resolve("20250102"),
+                Files.createDirectory(directory.resolve("2025")).resolve("20250102"),
                 Logs.pro(1, 1, 0) + Logs.pro(2, 1, 0).substring(0, 99));
-        Files.writeString(folder.resolve("a.out"), "step done\n".repeat(50_000) + Logs.lsf(5, "a", 1, ""));
-        Files.writeString(folder.resolve("jobs.txt"), "JobID|State|Elapsed\n9|COMPLETED|00:01:00\n");
-        Files.writeString(folder.resolve("notes.txt"), "nothing\n");
+        Files.writeString(directory.resolve("a.out"), "step done\n".repeat(50_000) + Logs.lsf(5, "a", 1, ""));
+        Files.writeString(directory.resolve("jobs.txt"), "JobID|State|Elapsed\n9|COMPLETED|00:01:00\n");
+        Files.writeString(directory.resolve("notes.txt"), "nothing\n");
         List<String> notes = new ArrayList<>();
         List<String> ids = new ArrayList<>();
         HistoryFiles files = new HistoryFiles(null, () -> LsfMemory.USUAL, notes::add);
 
-        ReadSummary tally = files.read(folder, job -> ids.add(job.run().id()));
+        ReadSummary tally = files.read(directory, job -> ids.add(job.run().id()));
 
         assertThat(ids).containsExactly("101", "5", "9");
-        assertThat(tally.firstProblem()).isEqualTo(folder.resolve("2025/20250102") + ", line 2: it has no Exit_status");
+        assertThat(tally.firstProblem())
+                .isEqualTo(directory.resolve("2025/20250102") + ", line 2: it has no Exit_status");
         assertThat(tally.missing()).contains(ReadSummary.Missing.MEMORY_USED).doesNotContain(ReadSummary.Missing.STATE);
         assertThat(notes).singleElement().asString().contains("passed over 1 file", "notes.txt");
-        assertThat(files.read(folder.resolve("*.out"), job -> {}).runs()).isEqualTo(1);
-        assertThatThrownBy(() -> files.read(folder.resolve("*.log"), job -> {}))
+        assertThat(files.read(directory.resolve("*.out"), job -> {}).runs()).isEqualTo(1);
+        assertThatThrownBy(() -> files.read(directory.resolve("*.log"), job -> {}))
                 .hasMessageEndingWith("matches no file");
     }
 

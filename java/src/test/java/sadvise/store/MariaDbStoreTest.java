@@ -47,14 +47,14 @@ class MariaDbStoreTest extends StoreContract {
     }
 
     @Test
-    void anSqliteStoreMovesOverWhole(@TempDir Path folder) throws SQLException, IOException {
-        try (Store store = new Store(new SqliteFile(folder), Clock.systemUTC(), log::add)) {
+    void anSqliteStoreMovesOverWhole(@TempDir Path directory) throws SQLException, IOException {
+        try (Store store = new Store(new SqliteFile(directory), Clock.systemUTC(), log::add)) {
             store.write(new RunTable("").put(List.of(RUN)));
             store.write(new SubmissionTable("").put(RECEIPT));
             IntStream.range(0, 2_500)
                     .forEach(i -> store.write(new NoticeTable("ada").put(new NoticeTable.Notice("n" + i, NOW, i))));
         }
-        assertThat(StoreCopy.copy(new SqliteFile(folder), database())).isEqualTo(2_502);
+        assertThat(StoreCopy.copy(new SqliteFile(directory), database())).isEqualTo(2_502);
         try (Store store = open()) {
             assertThat(store.read(new RunTable("").of("ada", 10)).join()).containsExactly(RUN);
             assertThat(store.read(new SubmissionTable("").of("ada", 10)).join()).containsExactly(RECEIPT);

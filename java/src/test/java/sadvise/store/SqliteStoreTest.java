@@ -19,28 +19,28 @@ import sadvise.store.sql.SqliteFile;
 
 class SqliteStoreTest extends StoreContract {
     @TempDir
-    Path folder;
+    Path directory;
 
     @Override
     Database database() {
-        return new SqliteFile(folder);
+        return new SqliteFile(directory);
     }
 
     @Override
     SqlConnection connect() throws SQLException {
         return new SqlConnection(
-                DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("store.db")), SqlDialect.SQLITE);
+                DriverManager.getConnection("jdbc:sqlite:" + directory.resolve("store.db")), SqlDialect.SQLITE);
     }
 
     @Test
     void aCorruptStoreIsSetAsideAndANewOneBegun() throws IOException {
         String garbage = "not a database ".repeat(500);
-        Files.writeString(folder.resolve("store.db"), garbage);
+        Files.writeString(directory.resolve("store.db"), garbage);
         try (Store store = open()) {
             store.write(new SubmissionTable("").put(RECEIPT));
             assertThat(store.read(new SubmissionTable("").of("ada", 10)).join()).containsExactly(RECEIPT);
         }
-        assertThat(folder.resolve("store.db.corrupt-" + NOW.toEpochMilli())).hasContent(garbage);
+        assertThat(directory.resolve("store.db.corrupt-" + NOW.toEpochMilli())).hasContent(garbage);
         assertThat(log).anyMatch(line -> line.contains("set aside"));
     }
 
@@ -62,7 +62,7 @@ class SqliteStoreTest extends StoreContract {
 
     @Test
     void writesThatFailAreKeptUntilTheStoreIsBack() throws IOException {
-        Path obstacle = Files.createDirectory(folder.resolve("store.db"));
+        Path obstacle = Files.createDirectory(directory.resolve("store.db"));
         try (Store store = open()) {
             assertThatThrownBy(() ->
                             store.writeNow(new SubmissionTable("").put(RECEIPT)).join())

@@ -33,7 +33,7 @@ class HistorySyncTest {
     private static String job;
 
     @TempDir
-    Path folder;
+    Path directory;
 
     @BeforeAll
     static void runAJob() {
@@ -60,7 +60,7 @@ class HistorySyncTest {
     }
 
     private Store open() {
-        return new Store(new SqliteFile(folder), Clock.systemUTC(), line -> {});
+        return new Store(new SqliteFile(directory), Clock.systemUTC(), line -> {});
     }
 
     @Test

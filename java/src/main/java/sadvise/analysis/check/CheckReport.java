@@ -27,7 +27,7 @@ public record CheckReport(
                 script,
                 component,
                 Scheduler.SLURM,
-                advice.situation().request(),
+                advice.jobOnCluster().request(),
                 advice.findings(),
                 List.of(),
                 advice.findings().stream()

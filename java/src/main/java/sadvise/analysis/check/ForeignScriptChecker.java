@@ -34,17 +34,17 @@ public final class ForeignScriptChecker {
             Set.of("directive-invalid", "directive-ignored", "foreign-directive", "unit-suspect");
 
     private final CommandSession session;
-    private final UserData knowledge;
+    private final UserData userData;
     private final ScriptChecker checker;
     private final LsfOptions lsf;
     private final Set<String> namesRun;
 
-    public ForeignScriptChecker(CommandSession session, UserData knowledge, ScriptChecker checker, LsfOptions lsf) {
+    public ForeignScriptChecker(CommandSession session, UserData userData, ScriptChecker checker, LsfOptions lsf) {
         this.session = session;
-        this.knowledge = knowledge;
+        this.userData = userData;
         this.checker = checker;
         this.lsf = lsf;
-        this.namesRun = knowledge.runs().stream().map(Run::name).collect(Collectors.toSet());
+        this.namesRun = userData.runs().stream().map(Run::name).collect(Collectors.toSet());
     }
 
     public CheckReport check(String script, String text, Scheduler scheduler, SbatchArguments typed) {
@@ -59,7 +59,7 @@ public final class ForeignScriptChecker {
         Request asked = foreign.request();
         String converted = foreign.converted().text();
         List<String> partitions =
-                knowledge.cluster().partitions().stream().map(Partition::name).toList();
+                userData.cluster().partitions().stream().map(Partition::name).toList();
         boolean lostQueue = !partitions.isEmpty()
                 && !asked.partitions().isEmpty()
                 && asked.partitions().stream().noneMatch(partitions::contains)
@@ -96,7 +96,7 @@ public final class ForeignScriptChecker {
                 .sorted(Comparator.comparing(finding -> finding.severity() == Severity.NOTE))
                 .toList();
         List<Change> all = Advice.changesOf(findings);
-        Request judged = advice.situation().request();
+        Request judged = advice.jobOnCluster().request();
         return new CheckReport(
                 script,
                 0,

@@ -31,8 +31,8 @@ import sadvise.system.terminal.Terminal;
 public final class ScriptChecker {
 
     private final CommandSession session;
-    private final UserData knowledge;
-    private final UserHistory experience;
+    private final UserData userData;
+    private final UserHistory history;
     private final RuleRunner advisor;
     private final SiteLimits limits;
     private final List<Profile> profiles = new ArrayList<>();
@@ -41,12 +41,12 @@ public final class ScriptChecker {
     /** What sbatch would make of a script, and the advice for each of its heterogeneous components. */
     public record Checked(SbatchReading reading, List<Advice> components) {}
 
-    public ScriptChecker(CommandSession session, UserData knowledge) {
+    public ScriptChecker(CommandSession session, UserData userData) {
         this.session = session;
-        this.knowledge = knowledge;
-        this.experience = knowledge.experience();
+        this.userData = userData;
+        this.history = userData.history();
         this.advisor = session.advisor();
-        this.limits = new SiteLimits(session, experience);
+        this.limits = new SiteLimits(session, history);
         for (String path : session.profilePaths()) {
             try {
                 profiles.add(ProfileFile.read(Path.of(path)));
@@ -68,22 +68,22 @@ public final class ScriptChecker {
                 .forEach(problem -> terminal.note(problem + " (ignored)"));
 
         List<Long> sizes =
-                knowledge.receipts().isEmpty() && knowledge.cluster().nodes().isEmpty() ? List.of() : job.inputSizes();
+                userData.records().isEmpty() && userData.cluster().nodes().isEmpty() ? List.of() : job.inputSizes();
         List<Advice> components = new ArrayList<>();
         for (SbatchReading.Component component : reading.components()) {
             Submission submission =
-                    job.draft().submission(knowledge.user(), knowledge.now(), component.request(), sizes);
-            Preferences preferences = session.preferences(submission, knowledge.cluster(), settings);
-            JobOnCluster situation = JobOnCluster.of(submission, knowledge.cluster(), preferences.tuning());
+                    job.parsed().submission(userData.user(), userData.now(), component.request(), sizes);
+            Preferences preferences = session.preferences(submission, userData.cluster(), settings);
+            JobOnCluster jobOnCluster = JobOnCluster.of(submission, userData.cluster(), preferences.ruleSettings());
             Set<String> muted = preferences.get(Setting.MUTE);
             RuleInputs papers = new RuleInputs(
                     components.isEmpty() ? reading : null, false, session.site().script(), profiles);
             Advice advice = advisor.advise(
-                    situation, experience, knowledge.hasHistory() ? muted : RuleRunner.withoutHistory(muted), papers);
+                    jobOnCluster, history, userData.hasHistory() ? muted : RuleRunner.withoutHistory(muted), papers);
             List<Finding> overLimits =
-                    muted.contains(LimitFindings.NAME) ? List.of() : limits.on(situation, papers, settings.reason());
+                    muted.contains(LimitFindings.NAME) ? List.of() : limits.on(jobOnCluster, papers, settings.reason());
             components.add(new Advice(
-                    situation,
+                    jobOnCluster,
                     Stream.concat(overLimits.stream(), advice.findings().stream())
                             .toList()));
         }

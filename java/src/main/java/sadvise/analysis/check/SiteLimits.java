@@ -19,12 +19,12 @@ import sadvise.rule.JobOnCluster;
 /** Says what the site's limits would do to a job, without submitting it or recording anything. */
 final class SiteLimits {
     private final CommandSession session;
-    private final UserHistory experience;
+    private final UserHistory history;
     private @Nullable UserLimitRecord standing;
 
-    SiteLimits(CommandSession session, UserHistory experience) {
+    SiteLimits(CommandSession session, UserHistory history) {
         this.session = session;
-        this.experience = experience;
+        this.history = history;
     }
 
     List<Finding> on(JobOnCluster job, RuleInputs papers, String reason) {
@@ -33,10 +33,11 @@ final class SiteLimits {
             return List.of();
         }
         LimitInputs facts = session.site()
-                .limitFacts(job, experience, bySite -> session.advisor().advise(bySite, experience, Set.of(), papers));
+                .limitFacts(job, history, bySite -> session.advisor().advise(bySite, history, Set.of(), papers));
         return LimitFindings.of(policy.judge(
                 facts,
-                new Policy.Plea(Digest.of(experience.familyOf(job.submission())), reason, true, true, this::standing)));
+                new Policy.Circumstances(
+                        Digest.of(history.familyOf(job.submission())), reason, true, true, this::standing)));
     }
 
     private UserLimitRecord standing() {

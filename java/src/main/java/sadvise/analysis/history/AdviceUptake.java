@@ -37,13 +37,13 @@ public record AdviceUptake(long applied, long followed, long ignored, long open,
     private static final Duration ONE_SITTING = Duration.ofMinutes(10);
 
     /** From one user's receipts, and the experience that holds them. */
-    public static AdviceUptake of(List<SubmissionRecord> receipts, UserHistory experience, RunFilter selection) {
+    public static AdviceUptake of(List<SubmissionRecord> records, UserHistory history, RunFilter selection) {
         Map<String, List<SubmissionRecord>> byFamily = new HashMap<>();
-        receipts.stream()
+        records.stream()
                 .sorted(Comparator.comparing(SubmissionRecord::at))
-                .forEach(receipt -> byFamily.computeIfAbsent(familyOf(receipt, experience), key -> new ArrayList<>())
-                        .add(receipt));
-        Set<String> tickets = receipts.stream()
+                .forEach(record -> byFamily.computeIfAbsent(familyOf(record, history), key -> new ArrayList<>())
+                        .add(record));
+        Set<String> tickets = records.stream()
                 .filter(selection::takes)
                 .map(SubmissionRecord::ticket)
                 .collect(Collectors.toSet());
@@ -52,7 +52,7 @@ public record AdviceUptake(long applied, long followed, long ignored, long open,
                 0,
                 0,
                 0,
-                experience.wrongCuts().stream()
+                history.badCuts().stream()
                         .filter(cut -> tickets.contains(cut.ticket()))
                         .toList());
         for (List<SubmissionRecord> family : byFamily.values()) {
@@ -118,12 +118,12 @@ public record AdviceUptake(long applied, long followed, long ignored, long open,
                 });
     }
 
-    private static String familyOf(SubmissionRecord receipt, UserHistory experience) {
-        return experience.familyOf(new Submission(
-                User.named(receipt.user()),
-                receipt.at(),
-                Request.builder().name(receipt.name()).build(),
-                receipt.signature(),
+    private static String familyOf(SubmissionRecord record, UserHistory history) {
+        return history.familyOf(new Submission(
+                User.named(record.user()),
+                record.at(),
+                Request.builder().name(record.name()).build(),
+                record.signature(),
                 "",
                 null,
                 "",

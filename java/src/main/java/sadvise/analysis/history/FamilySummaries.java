@@ -36,19 +36,18 @@ public final class FamilySummaries {
     /**
      * The kinds of some runs, the most wasteful first.
      *
-     * @param experience all of the user's history, so that picking fewer runs does not change the evidence
+     * @param history all of the user's history, so that picking fewer runs does not change the evidence
      */
     public static List<FamilySummary> of(
-            List<Run> runs, User user, Instant now, UserHistory experience, Function<Submission, Advice> advisor) {
+            List<Run> runs, User user, Instant now, UserHistory history, Function<Submission, Advice> advisor) {
         Map<String, List<Run>> byFamily = new LinkedHashMap<>();
         List<Run> ordered = new ArrayList<>(runs);
         ordered.sort(AS_SUBMITTED);
         for (Run run : ordered) {
-            byFamily.computeIfAbsent(experience.familyOf(run), key -> new ArrayList<>())
+            byFamily.computeIfAbsent(history.familyOf(run), key -> new ArrayList<>())
                     .add(run);
         }
-        Set<String> families =
-                experience.families().stream().map(JobFamily::key).collect(Collectors.toSet());
+        Set<String> families = history.families().stream().map(JobFamily::key).collect(Collectors.toSet());
         Set<String> names = new HashSet<>();
         List<FamilySummary> kinds = new ArrayList<>();
         byFamily.forEach((key, members) -> {
@@ -60,7 +59,7 @@ public final class FamilySummaries {
                             .toList()
                     : List.of();
             kinds.add(new FamilySummary(
-                    unique(experience.familyName(latest), names),
+                    unique(history.familyName(latest), names),
                     members,
                     UsageTotals.of(members),
                     latest,

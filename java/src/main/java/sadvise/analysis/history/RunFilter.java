@@ -40,8 +40,8 @@ public record RunFilter(
     }
 
     /** A receipt has no state or partition, so those do not narrow it. */
-    public boolean takes(SubmissionRecord receipt) {
-        return covers(receipt.at()) && takesName(receipt.name(), receipt.signature());
+    public boolean takes(SubmissionRecord record) {
+        return covers(record.at()) && takesName(record.name(), record.signature());
     }
 
     public boolean covers(@Nullable Instant date) {

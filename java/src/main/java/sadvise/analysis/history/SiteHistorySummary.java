@@ -77,23 +77,23 @@ public final class SiteHistorySummary {
             notes.add(
                     "Slurm shows only your own jobs; with PrivateData=jobs, only its operators and admins see everyone's");
         }
-        Map<String, List<SubmissionRecord>> receipts =
-                live && session.hasService() ? receipts(from, byUser.keySet()) : Map.of();
+        Map<String, List<SubmissionRecord>> records =
+                live && session.hasService() ? records(from, byUser.keySet()) : Map.of();
         Preferences defaults = session.site().preferences();
         PastJobAdvisor counsel = PastJobAdvisor.of(session, sources, cluster, submission -> defaults);
         List<UserSummary> users;
         try (ProgressLine progress = terminal.progress("judging", runs.size())) {
             users = List.copyOf(byUser.entrySet()).parallelStream()
                     .map(own -> {
-                        UserData knowledge = new UserData(
+                        UserData userData = new UserData(
                                 cluster,
                                 User.named(own.getKey()),
                                 own.getValue(),
-                                receipts.getOrDefault(own.getKey(), List.of()),
+                                records.getOrDefault(own.getKey(), List.of()),
                                 live ? now : UserData.justAfter(own.getValue(), terminal.clock()),
                                 List.of());
-                        UserSummary portrait = UserHistorySummary.of(knowledge, selection, counsel)
-                                .portrait(receipts.isEmpty());
+                        UserSummary portrait = UserHistorySummary.of(userData, selection, counsel)
+                                .portrait(records.isEmpty());
                         progress.advance(own.getValue().size());
                         return portrait;
                     })
@@ -117,15 +117,15 @@ public final class SiteHistorySummary {
         return List.copyOf(runs.values());
     }
 
-    private Map<String, List<SubmissionRecord>> receipts(Instant since, Set<String> users) {
-        Map<String, List<SubmissionRecord>> receipts = new HashMap<>();
+    private Map<String, List<SubmissionRecord>> records(Instant since, Set<String> users) {
+        Map<String, List<SubmissionRecord>> records = new HashMap<>();
         try {
             for (String user : session.ask(new SiteQueries.AdvisedUsers(since)).users()) {
                 if (users.contains(user)) {
-                    receipts.put(user, receiptsOf(user, since));
+                    records.put(user, receiptsOf(user, since));
                 }
             }
-            return receipts;
+            return records;
         } catch (InputException e) {
             notes.add("skipped the record of advice: " + e.getMessage());
             return Map.of();
@@ -137,10 +137,10 @@ public final class SiteHistorySummary {
         Map<String, SubmissionRecord> byTicket = new LinkedHashMap<>();
         for (int skip = 0; skip < OwnSubmissionsQuery.MOST; skip += OwnSubmissionsQuery.MOST_FROM_SERVICE) {
             List<SubmissionRecord> page =
-                    session.ask(new SiteQueries.ReceiptsOf(user, skip)).receipts();
+                    session.ask(new SiteQueries.ReceiptsOf(user, skip)).records();
             page.stream()
-                    .filter(receipt -> !receipt.at().isBefore(since))
-                    .forEach(receipt -> byTicket.put(receipt.ticket(), receipt));
+                    .filter(record -> !record.at().isBefore(since))
+                    .forEach(record -> byTicket.put(record.ticket(), record));
             if (page.size() < OwnSubmissionsQuery.MOST_FROM_SERVICE
                     || page.get(page.size() - 1).at().isBefore(since)) {
                 break;

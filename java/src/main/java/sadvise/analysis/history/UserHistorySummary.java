@@ -16,62 +16,62 @@ import sadvise.system.terminal.Terminal;
 
 /** One user's history, picked by the filters and judged as {@code check} would judge it. */
 public record UserHistorySummary(
-        UserData knowledge,
+        UserData userData,
         RunFilter selection,
-        UserHistory experience,
+        UserHistory history,
         PastJobAdvisor counsel,
         List<FamilySummary> kinds) {
     public static UserHistorySummary of(CommandSession session, SourceOptions sources, FilterOptions filters)
             throws InputException {
         Terminal terminal = session.terminal();
         RunFilter selection = filters.selection(terminal.clock().instant(), FilterOptions.zone(sources, terminal));
-        UserData knowledge = sources.load(session);
-        if (!knowledge.runs().isEmpty()) {
-            knowledge.skips().forEach(terminal::note);
+        UserData userData = sources.load(session);
+        if (!userData.runs().isEmpty()) {
+            userData.skips().forEach(terminal::note);
         }
         Instant since = selection.since();
         Duration window = session.site().historyWindow();
-        if (sources.isLive() && since != null && since.isBefore(knowledge.now().minus(window))) {
+        if (sources.isLive() && since != null && since.isBefore(userData.now().minus(window))) {
             terminal.note("Slurm is asked for the last " + window.toDays()
                     + " days; for older jobs, save sacct's output and give it with --history");
         }
 
         Preferences own = Preferences.of(session.site(), session.config());
         return of(
-                knowledge,
+                userData,
                 selection,
                 PastJobAdvisor.of(
                         session,
                         sources,
-                        knowledge.cluster(),
-                        submission -> own.then(session.config().choicesFor(submission, knowledge.cluster()))));
+                        userData.cluster(),
+                        submission -> own.then(session.config().choicesFor(submission, userData.cluster()))));
     }
 
-    static UserHistorySummary of(UserData knowledge, RunFilter selection, PastJobAdvisor counsel) {
-        UserHistory experience = knowledge.experience();
+    static UserHistorySummary of(UserData userData, RunFilter selection, PastJobAdvisor counsel) {
+        UserHistory history = userData.history();
         return new UserHistorySummary(
-                knowledge,
+                userData,
                 selection,
-                experience,
+                history,
                 counsel,
                 FamilySummaries.of(
-                        knowledge.runs().stream().filter(selection::takes).toList(),
-                        knowledge.user(),
-                        knowledge.now(),
-                        experience,
-                        submission -> counsel.now(submission, experience)));
+                        userData.runs().stream().filter(selection::takes).toList(),
+                        userData.user(),
+                        userData.now(),
+                        history,
+                        submission -> counsel.now(submission, history)));
     }
 
     /** The kinds with how advice fared. If none is on record, and a replay is wanted, that stands in for it. */
     public UserSummary portrait(boolean replay) {
-        AdviceUptake uptake = AdviceUptake.of(knowledge.receipts(), experience, selection);
+        AdviceUptake uptake = AdviceUptake.of(userData.records(), history, selection);
         return new UserSummary(
-                knowledge.user().name(),
+                userData.user().name(),
                 kinds,
                 uptake,
                 replay && uptake.given() == 0
                         ? ReplayedSavings.of(
-                                knowledge.runs(),
+                                userData.runs(),
                                 selection,
                                 counsel.clusterThen().accounting(),
                                 counsel::then)
@@ -80,12 +80,12 @@ public record UserHistorySummary(
 
     /** Why there are no kinds. */
     public String whyEmpty(CommandSession session, SourceOptions sources, FilterOptions filters) {
-        if (!knowledge.runs().isEmpty()) {
-            return noMatch(knowledge.runs().size(), filters);
+        if (!userData.runs().isEmpty()) {
+            return noMatch(userData.runs().size(), filters);
         }
         return sources.isLive()
                 ? "the history is empty: Slurm's accounting shows no jobs of "
-                        + knowledge.user().name() + " in the last "
+                        + userData.user().name() + " in the last "
                         + session.site().historyWindow().toDays() + " days"
                 : noSavedJobs(sources);
     }

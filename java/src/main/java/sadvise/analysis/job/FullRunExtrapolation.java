@@ -18,7 +18,8 @@ import sadvise.rule.JobOnCluster;
 final class FullRunExtrapolation {
     private FullRunExtrapolation() {}
 
-    static List<NextRunSuggestion> of(ReviewedJob subject, JobOnCluster situation, double scale) throws InputException {
+    static List<NextRunSuggestion> of(ReviewedJob subject, JobOnCluster jobOnCluster, double scale)
+            throws InputException {
         Run run = subject.run();
         Duration took = subject.timeInAll();
         if (!subject.hasEnded() || (subject.state() != RunState.COMPLETED && subject.state() != RunState.UNKNOWN)) {
@@ -30,12 +31,12 @@ final class FullRunExtrapolation {
         boolean sampled = run.elapsed() == null
                 ? peak > 0
                 : RunValidity.showsNeed(
-                        run, Resource.MEMORY, situation.cluster().accounting());
+                        run, Resource.MEMORY, jobOnCluster.cluster().accounting());
         return List.of(
                 sampled
                         ? NextRunSuggestion.of(
                                 FindingTopic.MEMORY,
-                                situation.demand().memoryAtLeast(Resource.memory(peak * scale * NextRun.MARGIN)),
+                                jobOnCluster.effective().memoryAtLeast(Resource.memory(peak * scale * NextRun.MARGIN)),
                                 "the peak of " + Resource.MEMORY.format(peak) + factor)
                         : NextRunSuggestion.keep(
                                 FindingTopic.MEMORY,

@@ -34,7 +34,7 @@ import sadvise.scheduler.slurm.accounting.ReadSummary;
  * @param queued what the controller shows of it; empty for saved history
  */
 public record JobLookup(
-        List<JobRecord> records, List<JobRecord> queued, UserData knowledge, Set<ReadSummary.Missing> missing) {
+        List<JobRecord> records, List<JobRecord> queued, UserData userData, Set<ReadSummary.Missing> missing) {
     public static JobLookup find(String id, SourceOptions sources, CommandSession session) throws InputException {
         return sources.isLive() ? inSlurm(id, sources, session) : inFiles(id, sources, session);
     }
@@ -50,10 +50,10 @@ public record JobLookup(
 
     /** The size of a run's input files when it was submitted, or null if sadvise did not see that. */
     public @Nullable Memory inputsOf(Run run) {
-        return knowledge.receipts().stream()
-                .filter(receipt -> run.submit() != null
-                        && receipt.signature().equals(run.signature())
-                        && !receipt.at().isAfter(run.submit().plusSeconds(1)))
+        return userData.records().stream()
+                .filter(record -> run.submit() != null
+                        && record.signature().equals(run.signature())
+                        && !record.at().isAfter(run.submit().plusSeconds(1)))
                 .max(Comparator.comparing(SubmissionRecord::at))
                 .map(SubmissionRecord::inputs)
                 .orElse(null);
@@ -132,12 +132,12 @@ public record JobLookup(
                 throw e;
             }
             // Asking a controller that is down for its nodes would only double the wait.
-            UserData knowledge = UserData.none(
+            UserData userData = UserData.none(
                     User.named(records.get(0).run().user()),
                     session.terminal().clock(),
                     "the cluster and your other jobs: " + e.getMessage());
-            knowledge.skips().forEach(session.terminal()::note);
-            return new JobLookup(records, List.of(), knowledge, Set.of());
+            userData.skips().forEach(session.terminal()::note);
+            return new JobLookup(records, List.of(), userData, Set.of());
         }
         if (records.isEmpty()) {
             throw noAccounting != null

@@ -30,52 +30,54 @@ import sadvise.scheduler.slurm.accounting.ReadSummary;
  */
 public record JobReviewer(
         RuleRunner advisor,
-        UserHistory experience,
+        UserHistory history,
         Set<ReadSummary.Missing> missing,
         @Nullable Double scale) {
     /**
      * Reviews one job.
      *
-     * @param situation that of submitting {@code again}
+     * @param jobOnCluster that of submitting {@code again}
      */
     public JobReview review(
             ReviewedJob recorded,
             @Nullable RunningUsage live,
             OriginalRequest again,
-            JobOnCluster situation,
+            JobOnCluster jobOnCluster,
             Set<String> muted)
             throws InputException {
         ReviewedJob subject = live == null ? recorded : recorded.using(live.usage());
-        AccountingConfig accounting = situation.cluster().accounting();
+        AccountingConfig accounting = jobOnCluster.cluster().accounting();
         JobEfficiency efficiency = JobEfficiency.of(subject, accounting, missing);
         PendingAnalysis waiting = Stream.concat(Stream.of(subject.lead()), subject.tasks().stream())
                 .filter(job -> job.run().state() == RunState.PENDING)
                 .findFirst()
                 .map(job -> PendingAnalysis.of(
-                        job, situation, experience.memoryFloor(situation.submission(), situation.demand())))
+                        job, jobOnCluster, history.memoryFloor(jobOnCluster.submission(), jobOnCluster.effective())))
                 .orElse(null);
         JobVerdict verdict = waiting != null && subject.run().state() == RunState.PENDING
                 ? new JobVerdict(JobVerdict.Kind.PENDING, waiting.explanation())
-                : JobVerdict.of(subject.run(), efficiency, situation.tuning().thresholds(), accounting);
+                : JobVerdict.of(
+                        subject.run(), efficiency, jobOnCluster.ruleSettings().thresholds(), accounting);
         List<Finding> findings;
         List<NextRunSuggestion> next = List.of();
         List<String> notes = history(subject);
         if (scale != null) {
-            next = FullRunExtrapolation.of(subject, situation, scale);
-            findings = onFullRun(situation.with(NextRunSuggestion.changesOf(next)), muted);
+            next = FullRunExtrapolation.of(subject, jobOnCluster, scale);
+            findings = onFullRun(jobOnCluster.with(NextRunSuggestion.changesOf(next)), muted);
             notes.add(FullRunExtrapolation.assumption(scale));
         } else {
-            findings = advisor.advise(situation, experience, muted).findings().stream()
+            findings = advisor.advise(jobOnCluster, history, muted).findings().stream()
                     .filter(finding -> isOnRecord(finding.topic(), subject.run().allocation()))
                     .toList();
-            Advice advice = new Advice(situation, findings);
+            Advice advice = new Advice(jobOnCluster, findings);
             if (subject.hasEnded()
                     || (subject.run().state().hasEnded() && !advice.changes().isEmpty())) {
-                next = new NextRun(subject, advice, experience.similarTo(situation.submission(), situation.demand()))
+                next = new NextRun(
+                                subject, advice, history.similarTo(jobOnCluster.submission(), jobOnCluster.effective()))
                         .suggestions(verdict, again.formKnown());
             }
         }
-        notes.addAll(memoryCaveats(subject.run(), again, situation, NextRunSuggestion.changesOf(next)));
+        notes.addAll(memoryCaveats(subject.run(), again, jobOnCluster, NextRunSuggestion.changesOf(next)));
         return new JobReview(
                 subject,
                 efficiency,
@@ -103,10 +105,10 @@ public record JobReviewer(
     }
 
     private static List<String> memoryCaveats(
-            Run run, OriginalRequest again, JobOnCluster situation, List<Change> changes) {
+            Run run, OriginalRequest again, JobOnCluster jobOnCluster, List<Change> changes) {
         List<String> notes = new ArrayList<>();
         Memory seen = run.usage().peakPerNode();
-        Memory offered = situation.with(changes).demand().memoryPerNode();
+        Memory offered = jobOnCluster.with(changes).effective().memoryPerNode();
         if (run.state() == RunState.OUT_OF_MEMORY && seen != null && offered != null && seen.exceeds(offered)) {
             notes.add(
                     "It had reached " + seen + " when it was killed, so expect it to need more than " + offered + ".");

@@ -41,7 +41,7 @@ final class NextRun {
 
     private final ReviewedJob subject;
     private final Run run;
-    private final JobOnCluster situation;
+    private final JobOnCluster jobOnCluster;
     private final Advice advice;
     private final SimilarRuns similar;
     private final List<Run> others;
@@ -51,7 +51,7 @@ final class NextRun {
         this.advice = advice;
         this.similar = similar;
         run = subject.run();
-        situation = advice.situation();
+        jobOnCluster = advice.jobOnCluster();
         others = similar.recent().stream()
                 .filter(other -> !other.id().equals(run.id()) && !subject.id().equals(other.arrayId()))
                 .toList();
@@ -70,10 +70,11 @@ final class NextRun {
         if ((all.isEmpty() || advice.findings().stream().allMatch(NextRun::cutsALimit))
                 && verdict.kind() == JobVerdict.Kind.IDLE
                 && isOwnToSize()
-                && RunValidity.showsNeed(run, Resource.TIME, situation.cluster().accounting())) {
+                && RunValidity.showsNeed(
+                        run, Resource.TIME, jobOnCluster.cluster().accounting())) {
             slowdown = cutCpus(all, formKnown);
         }
-        JobOnCluster next = situation.with(NextRunSuggestion.changesOf(all));
+        JobOnCluster next = jobOnCluster.with(NextRunSuggestion.changesOf(all));
         if (said.stream().noneMatch(Change.OfMemory.class::isInstance)) {
             all.add(memory(next));
         }
@@ -95,7 +96,8 @@ final class NextRun {
         }
         List<Change> changes = new ArrayList<>(suggestion.changes());
         changes.add(
-                0, new Change.OfCount(Change.Count.NTASKS, situation.demand().tasks()));
+                0,
+                new Change.OfCount(Change.Count.NTASKS, jobOnCluster.effective().tasks()));
         return new NextRunSuggestion(
                 suggestion.topic(), changes, suggestion.basis() + "; if it runs MPI ranks, lower --ntasks instead");
     }
@@ -106,42 +108,42 @@ final class NextRun {
 
     /** Adds a suggestion of fewer nodes or CPUs, if one is safe. Returns how many times as long the job may then take. */
     private double cutCpus(List<NextRunSuggestion> into, boolean formKnown) {
-        EffectiveRequest demand = situation.demand();
-        Request request = situation.request();
+        EffectiveRequest effective = jobOnCluster.effective();
+        Request request = jobOnCluster.request();
         double busy = Stream.concat(
                         Stream.concat(Stream.of(run), subject.tasks().stream().map(JobRecord::run)), others.stream())
                 .map(Run::busyCpus)
                 .filter(Objects::nonNull)
                 .max(Double::compare)
                 .orElse(Double.NaN);
-        if (demand.nodes() > 1 && Objects.equals(run.usage().workingNodes(), 1)) {
+        if (effective.nodes() > 1 && Objects.equals(run.usage().workingNodes(), 1)) {
             into.add(oneNode());
             return 1;
         }
-        if (demand.wholeNodes()
-                || demand.gpus() > 0
-                || !(busy < situation.tuning().thresholds().cpuIdle() * demand.cpus())) {
+        if (effective.wholeNodes()
+                || effective.gpus() > 0
+                || !(busy < jobOnCluster.ruleSettings().thresholds().cpuIdle() * effective.cpus())) {
             return 1;
         }
         CpuUse use = new CpuUse(List.of(run), busy, busy, Objects.requireNonNullElse(run.elapsed(), Duration.ZERO));
-        int wanted = use.enough(situation.tuning().caution());
-        Change change = demand.cpus() > demand.tasks()
-                ? new Change.OfCount(Change.Count.CPUS_PER_TASK, (wanted + demand.tasks() - 1) / demand.tasks())
+        int wanted = use.enough(jobOnCluster.ruleSettings().caution());
+        Change change = effective.cpus() > effective.tasks()
+                ? new Change.OfCount(Change.Count.CPUS_PER_TASK, (wanted + effective.tasks() - 1) / effective.tasks())
                 : new Change.OfCount(
                         request.ntasks() != null ? Change.Count.NTASKS : Change.Count.NTASKS_PER_NODE, wanted);
-        EffectiveRequest after = situation.with(List.of(change)).demand();
+        EffectiveRequest after = jobOnCluster.with(List.of(change)).effective();
         boolean tiedToUnknownNeed = isMemoryTied()
                 && !RunValidity.showsNeed(
-                        run, Resource.MEMORY, situation.cluster().accounting());
-        double slowdown = CpuUse.slowdown(busy, demand.cpus(), after.cpus());
+                        run, Resource.MEMORY, jobOnCluster.cluster().accounting());
+        double slowdown = CpuUse.slowdown(busy, effective.cpus(), after.cpus());
         // The advised memory and time were worked out for the CPUs that the job had.
         boolean upsetsAdvice = !into.isEmpty()
                 && ((isMemoryTied() && isAdvised(FindingTopic.MEMORY))
                         || (isAdvised(FindingTopic.TIME) && !fitsAdvisedTime(slowdown)));
-        if (demand.cpus() - after.cpus() < FEWEST_FREED_CPUS
+        if (effective.cpus() - after.cpus() < FEWEST_FREED_CPUS
                 || upsetsAdvice
                 || tiedToUnknownNeed
-                || (demand.cpus() == demand.tasks() && (demand.nodes() > 1 || !formKnown))) {
+                || (effective.cpus() == effective.tasks() && (effective.nodes() > 1 || !formKnown))) {
             return 1;
         }
         into.add(NextRunSuggestion.of(
@@ -155,7 +157,7 @@ final class NextRun {
     private NextRunSuggestion oneNode() {
         return new NextRunSuggestion(
                 FindingTopic.NODES,
-                situation.toOneNode(),
+                jobOnCluster.toOneNode(),
                 "it worked on one node; to use the others, start the work with srun. Slurm does not see work started by ssh");
     }
 
@@ -166,21 +168,21 @@ final class NextRun {
     }
 
     private boolean isMemoryTied() {
-        MemoryRequest memory = situation.demand().memory();
+        MemoryRequest memory = jobOnCluster.effective().memory();
         return memory != null && memory.kind() == MemoryRequest.Kind.PER_CPU;
     }
 
     private NextRunSuggestion memory(JobOnCluster next) {
-        EffectiveRequest demand = next.demand();
+        EffectiveRequest effective = next.effective();
         double asked = Resource.MEMORY.asked(run);
         if (run.state() == RunState.OUT_OF_MEMORY && asked > 0 && !isAdvised(FindingTopic.MEMORY)) {
             Memory largest = EligibleNodes.of(next.request(), next.submission().user(), next.cluster())
                     .largestMemory();
-            Change.OfMemory doubled = demand.memoryAtLeast(
+            Change.OfMemory doubled = effective.memoryAtLeast(
                     Resource.memory(Math.max(2 * asked, MARGIN * similar.largestNeed(Resource.MEMORY))));
-            return largest != null && demand.perNode(doubled).exceeds(largest)
+            return largest != null && effective.perNode(doubled).exceeds(largest)
                     ? NextRunSuggestion.of(
-                            FindingTopic.MEMORY, demand.memoryAtMost(largest), "the most that a node on offer has")
+                            FindingTopic.MEMORY, effective.memoryAtMost(largest), "the most that a node on offer has")
                     : NextRunSuggestion.of(FindingTopic.MEMORY, doubled, "at least double the limit that killed it");
         }
         String obstacle = obstacle(Resource.MEMORY, FindingTopic.MEMORY);
@@ -188,14 +190,14 @@ final class NextRun {
             return NextRunSuggestion.keep(FindingTopic.MEMORY, obstacle);
         }
         double need = need(Resource.MEMORY, subject.peakOfAll());
-        Change.OfMemory change = demand.memoryAtLeast(Resource.memory(MARGIN * need));
-        boolean shrank = Resource.MEMORY.asked(demand) < Resource.MEMORY.asked(situation.demand());
+        Change.OfMemory change = effective.memoryAtLeast(Resource.memory(MARGIN * need));
+        boolean shrank = Resource.MEMORY.asked(effective) < Resource.MEMORY.asked(jobOnCluster.effective());
         if (!shrank && asked > 0) {
-            if (demand.wholeNodes() || !next.cluster().scheduling().reservesMemory()) {
+            if (effective.wholeNodes() || !next.cluster().scheduling().reservesMemory()) {
                 return NextRunSuggestion.keep(FindingTopic.MEMORY, "asking for less would free none here");
             }
-            if (need >= situation.tuning().thresholds().memOver() * asked
-                    || demand.perNode(change).mib() >= asked) {
+            if (need >= jobOnCluster.ruleSettings().thresholds().memOver() * asked
+                    || effective.perNode(change).mib() >= asked) {
                 return NextRunSuggestion.keep(FindingTopic.MEMORY, "it fits");
             }
         }
@@ -209,7 +211,7 @@ final class NextRun {
     private NextRunSuggestion time(double slowdown) {
         double asked = Resource.TIME.asked(run);
         Duration most = EligibleNodes.of(
-                        situation.request(), situation.submission().user(), situation.cluster())
+                        jobOnCluster.request(), jobOnCluster.submission().user(), jobOnCluster.cluster())
                 .maxTime();
         if (run.state() == RunState.TIMEOUT && asked > 0 && !isAdvised(FindingTopic.TIME)) {
             if (!similar.recent().isEmpty()) {
@@ -232,7 +234,8 @@ final class NextRun {
         boolean longer = (slowdown > 1 || !subject.interrupted().isEmpty()) && limit.toSeconds() > asked;
         if (asked > 0
                 && !longer
-                && (need >= situation.tuning().thresholds().timeOver() * asked || limit.toSeconds() >= asked)) {
+                && (need >= jobOnCluster.ruleSettings().thresholds().timeOver() * asked
+                        || limit.toSeconds() >= asked)) {
             return NextRunSuggestion.keep(FindingTopic.TIME, "it fits");
         }
         return NextRunSuggestion.of(
@@ -251,7 +254,7 @@ final class NextRun {
         if (!subject.hasEnded()) {
             return "some tasks have not ended, and the first to end are the short ones";
         }
-        if (!RunValidity.showsNeed(run, resource, situation.cluster().accounting())
+        if (!RunValidity.showsNeed(run, resource, jobOnCluster.cluster().accounting())
                 || run.state() == RunState.TIMEOUT) {
             boolean finished = run.state() == RunState.COMPLETED || run.state() == RunState.UNKNOWN;
             return !finished

@@ -89,16 +89,16 @@ public record OriginalRequest(Request request, boolean formKnown, boolean memory
 
     /** Slurm rounds CPUs up to whole cores or nodes, which is believed only of a request that is known in full. */
     private static boolean accountsFor(Request request, Run run, Cluster cluster, boolean knownInFull) {
-        EffectiveRequest demand = EffectiveRequest.of(request, cluster);
+        EffectiveRequest effective = EffectiveRequest.of(request, cluster);
         Allocation held = run.allocation();
-        int extra = held.cpus() - demand.cpus();
+        int extra = held.cpus() - effective.cpus();
         boolean cpus = extra == 0
                 || (knownInFull
-                        && (held.cpus() == 0 || (extra > 0 && (demand.wholeNodes() || extra <= demand.tasks()))));
+                        && (held.cpus() == 0 || (extra > 0 && (effective.wholeNodes() || extra <= effective.tasks()))));
         return cpus
                 && (held.nodes() == 0
-                        || held.nodes() == demand.nodes()
-                        || (!demand.nodesKnown() && held.nodes() > demand.nodes()));
+                        || held.nodes() == effective.nodes()
+                        || (!effective.nodesKnown() && held.nodes() > effective.nodes()));
     }
 
     private static Request fromSteps(Request typed, JobRecord job) {

@@ -35,15 +35,15 @@ public record PendingAnalysis(
      *
      * @param floor the memory per node that earlier runs needed, which no opening goes below
      */
-    static PendingAnalysis of(JobRecord job, JobOnCluster situation, @Nullable Memory floor) {
-        List<NodeGroup> candidates = EligibleNodes.candidates(situation.request(), situation.cluster());
-        int now = fitting(situation, candidates);
-        NodeRequirement need = NodeRequirement.of(situation.request(), situation.cluster());
+    static PendingAnalysis of(JobRecord job, JobOnCluster jobOnCluster, @Nullable Memory floor) {
+        List<NodeGroup> candidates = EligibleNodes.candidates(jobOnCluster.request(), jobOnCluster.cluster());
+        int now = fitting(jobOnCluster, candidates);
+        NodeRequirement need = NodeRequirement.of(jobOnCluster.request(), jobOnCluster.cluster());
         List<Opening> openings = new ArrayList<>();
         for (NodeGroup group : candidates) {
             if (!need.fits(group) && (floor == null || !floor.exceeds(group.memory()))) {
-                List<Change> changes = toFit(situation, need, group);
-                Opening opening = new Opening(changes, fitting(situation.with(changes), candidates));
+                List<Change> changes = toFit(jobOnCluster, need, group);
+                Opening opening = new Opening(changes, fitting(jobOnCluster.with(changes), candidates));
                 if (opening.nodes() > now
                         && openings.stream().noneMatch(other -> other.changes().equals(changes))) {
                     openings.add(opening);
@@ -62,14 +62,14 @@ public record PendingAnalysis(
                 openings.stream().limit(MOST_OPENINGS).toList());
     }
 
-    private static List<Change> toFit(JobOnCluster situation, NodeRequirement need, NodeGroup group) {
+    private static List<Change> toFit(JobOnCluster jobOnCluster, NodeRequirement need, NodeGroup group) {
         List<Change> changes = new ArrayList<>();
         EffectiveRequest spread = need.spread();
         if (!need.hasCpus(group)) {
             int tasksPerNode = (spread.tasks() + spread.nodes() - 1) / spread.nodes();
             if (group.cpus() >= tasksPerNode) {
                 changes.add(new Change.OfCount(Change.Count.CPUS_PER_TASK, group.cpus() / tasksPerNode));
-            } else if (situation.request().ntasksPerNode() != null) {
+            } else if (jobOnCluster.request().ntasksPerNode() != null) {
                 changes.add(new Change.OfCount(
                         Change.Count.NTASKS_PER_NODE, Math.max(1, group.cpus() * tasksPerNode / need.cpus())));
             } else {
@@ -77,15 +77,15 @@ public record PendingAnalysis(
                         Change.Count.NTASKS, Math.max(1, group.cpus() * tasksPerNode / need.cpus()) * spread.nodes()));
             }
         }
-        NodeRequirement after = NodeRequirement.of(situation.with(changes).request(), situation.cluster());
+        NodeRequirement after = NodeRequirement.of(jobOnCluster.with(changes).request(), jobOnCluster.cluster());
         if (after.memory() != null && after.memory().exceeds(group.memory())) {
             changes.add(after.spread().memoryAtMost(group.memory()));
         }
         return changes;
     }
 
-    private static int fitting(JobOnCluster situation, List<NodeGroup> candidates) {
-        NodeRequirement need = NodeRequirement.of(situation.request(), situation.cluster());
+    private static int fitting(JobOnCluster jobOnCluster, List<NodeGroup> candidates) {
+        NodeRequirement need = NodeRequirement.of(jobOnCluster.request(), jobOnCluster.cluster());
         return candidates.stream().filter(need::fits).mapToInt(NodeGroup::count).sum();
     }
 }

@@ -46,7 +46,7 @@ public final class PolicyPreview {
 
     private final Policy policy;
     private final Cluster cluster;
-    private final RuleSettings tuning;
+    private final RuleSettings ruleSettings;
     private final RuleRunner advisor;
     private final Map<Key, Row> rows = new LinkedHashMap<>();
     private final Deque<UserLimitRecord.Warning> warnings = new ArrayDeque<>();
@@ -54,10 +54,10 @@ public final class PolicyPreview {
     private int submissions;
 
     /** The limits' dates are set aside: a limit is previewed before it starts, on jobs from before then. */
-    public PolicyPreview(Policy policy, Cluster cluster, RuleSettings tuning, RuleRunner advisor) {
+    public PolicyPreview(Policy policy, Cluster cluster, RuleSettings ruleSettings, RuleRunner advisor) {
         this.policy = policy.undated();
         this.cluster = cluster;
-        this.tuning = tuning;
+        this.ruleSettings = ruleSettings;
         this.advisor = advisor;
     }
 
@@ -95,13 +95,14 @@ public final class PolicyPreview {
     }
 
     private void judge(Submission submission, UserHistory known) {
-        JobOnCluster job = JobOnCluster.of(submission, cluster, tuning);
+        JobOnCluster job = JobOnCluster.of(submission, cluster, ruleSettings);
         LimitInputs facts = LimitInputsLoader.of(
                 policy, job, known, () -> advisor.advise(job, known, Set.of()).findings());
         warnings.removeIf(warning -> warning.at().isBefore(submission.at().minus(policy.memory())));
         List<Ruling> rulings = policy.judge(
                 facts,
-                new Policy.Plea("", "", true, true, () -> new UserLimitRecord(List.copyOf(warnings), List.of())));
+                new Policy.Circumstances(
+                        "", "", true, true, () -> new UserLimitRecord(List.copyOf(warnings), List.of())));
         boolean stopped = rulings.stream().anyMatch(ruling -> ruling.result().stops());
         for (Ruling ruling : rulings.stream()
                 .filter(each -> each.result().stops() == stopped)

@@ -23,7 +23,7 @@ public final class ScalingRunFinder {
      * @param hasArguments whether the user named the script's arguments, so that only runs with ones like them count
      */
     public static List<Run> runsOf(
-            UserHistory experience,
+            UserHistory history,
             CommandSignature signature,
             String name,
             boolean hasArguments,
@@ -38,9 +38,9 @@ public final class ScalingRunFinder {
                 run -> (!hasArguments || run.signature().script().isEmpty())
                         && (run.name().equals(name)
                                 || run.name().equals(file)
-                                || experience.familyName(run).equals(name)));
+                                || history.familyName(run).equals(name)));
         List<List<Run>> families =
-                experience.families().stream().map(JobFamily::runs).toList();
+                history.families().stream().map(JobFamily::runs).toList();
         for (Predicate<Run> test : tests) {
             List<List<Run>> found = families.stream()
                     .filter(runs -> runs.stream().anyMatch(test))

@@ -183,7 +183,7 @@ public final class PolicyCommand extends Subcommand {
             log.removeIf(run -> sources.user != null && !run.user().equals(sources.user));
             boolean byGroup = !named(site.policy(), JobSelector::groups).isEmpty();
             PolicyPreview preview =
-                    new PolicyPreview(site.policy(), cluster, site.preferences().tuning(), session.advisor());
+                    new PolicyPreview(site.policy(), cluster, site.preferences().ruleSettings(), session.advisor());
             preview.run(log, name -> byGroup ? withGroups(name) : User.named(name));
             terminal.out()
                     .print(PolicyPreviewText.of(

@@ -79,7 +79,7 @@ public final class CheckCommand extends Subcommand {
     SourceOptions sources = new SourceOptions();
 
     /** What is known, and the checkers that use it. */
-    private record Checkers(UserData knowledge, ScriptChecker slurm, ForeignScriptChecker foreign) {
+    private record Checkers(UserData userData, ScriptChecker slurm, ForeignScriptChecker foreign) {
         List<CheckReport> check(String script, String text, Scheduler reader, SbatchArguments words) {
             if (reader != Scheduler.SLURM) {
                 return List.of(foreign.check(script, text, reader, words));
@@ -117,7 +117,7 @@ public final class CheckCommand extends Subcommand {
             checkers = checkers == null ? load(session) : checkers;
             try {
                 status = Math.max(
-                        status, print(checkers.check(script, text, reader, words), checkers.knowledge, terminal));
+                        status, print(checkers.check(script, text, reader, words), checkers.userData, terminal));
             } catch (RuntimeException e) {
                 status = failed(
                         terminal,
@@ -130,17 +130,17 @@ public final class CheckCommand extends Subcommand {
 
     private Checkers load(CommandSession session) throws InputException {
         sources.lsf = lsf;
-        UserData knowledge = sources.loadWhatThereIs(session);
+        UserData userData = sources.loadWhatThereIs(session);
 
-        ScriptChecker checker = new ScriptChecker(session, knowledge);
-        return new Checkers(knowledge, checker, new ForeignScriptChecker(session, knowledge, checker, lsf));
+        ScriptChecker checker = new ScriptChecker(session, userData);
+        return new Checkers(userData, checker, new ForeignScriptChecker(session, userData, checker, lsf));
     }
 
     /** Prints one script's verdicts, and gives their exit code. */
-    private int print(List<CheckReport> verdicts, UserData knowledge, Terminal terminal) {
+    private int print(List<CheckReport> verdicts, UserData userData, Terminal terminal) {
         for (CheckReport verdict : verdicts) {
             String shown = switch (format) {
-                case JSON -> AdviceJson.line(verdict, knowledge.skipped(), why) + "\n";
+                case JSON -> AdviceJson.line(verdict, userData.skipped(), why) + "\n";
                 case LINES -> CheckReportText.forEditors(verdict);
                 case TEXT -> CheckReportText.forPeople(verdict, verdicts.size() > 1, terminal.style(), why);
             };

@@ -111,7 +111,7 @@ public final class FixCommand extends Subcommand {
                     ScriptChecker.Checked checked = advisor.check(script, text, words);
                     return new ScriptAdvice(
                             ScriptRuleInputs.of(
-                                    checked.components().get(0).situation(),
+                                    checked.components().get(0).jobOnCluster(),
                                     checked.reading(),
                                     session.site().script()),
                             checked.components().stream().map(Advice::findings).toList());

@@ -135,26 +135,26 @@ final class SubmitPlanCommand {
     }
 
     private HostRequest.Submit call(SbatchInvocation job, @Nullable List<SlurmOption> resolved, int component) {
-        ParsedSubmission draft = job.draft();
+        ParsedSubmission parsed = job.parsed();
         List<HostRequest.FileText> read = Stream.concat(
-                        Stream.of(new HostRequest.FileText(draft.command().command(), draft.scriptText(), "")),
+                        Stream.of(new HostRequest.FileText(parsed.command().command(), parsed.scriptText(), "")),
                         session.quiet().profilePaths().stream().map(SubmitPlanCommand::read))
                 .toList();
         Map<String, String> environment = new HashMap<>(terminal.environment());
         environment.keySet().removeIf(name -> !name.matches("SBATCH_.*|SADVISE_.*|NO_COLOR|TERM|HOME"));
         return new HostRequest.Submit(
                 "sadvise",
-                draft.argv(),
+                parsed.argv(),
                 resolved,
                 component,
-                draft.workDir(),
+                parsed.workDir(),
                 environment,
                 terminal.errIsTerminal(),
                 terminal.errIsTerminal() && Prompt.isPossible(),
                 terminal.columns(),
                 read(session.configFile().toString()),
                 read,
-                draft.inputPaths().stream()
+                parsed.inputPaths().stream()
                         .map(path -> new HostRequest.FileSize(path, SbatchInvocation.sizeOf(path)))
                         .toList(),
                 PATIENCE);

@@ -124,11 +124,11 @@ final class SubmitWaitCommand {
     }
 
     private List<Change> raise(SbatchInvocation job, List<Run> killed) throws InputException {
-        UserData knowledge = new SourceOptions().loadWhatThereIs(session);
-        JobOnCluster situation = JobOnCluster.of(
-                job.submission(knowledge.user(), knowledge.now()),
-                knowledge.cluster(),
-                session.preferences().tuning());
-        return RetryRaise.changes(session.advisor().advise(situation, knowledge.experience(), Set.of()), killed);
+        UserData userData = new SourceOptions().loadWhatThereIs(session);
+        JobOnCluster jobOnCluster = JobOnCluster.of(
+                job.submission(userData.user(), userData.now()),
+                userData.cluster(),
+                session.preferences().ruleSettings());
+        return RetryRaise.changes(session.advisor().advise(jobOnCluster, userData.history(), Set.of()), killed);
     }
 }

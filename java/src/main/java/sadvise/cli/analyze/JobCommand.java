@@ -87,22 +87,22 @@ public final class JobCommand extends Subcommand {
                     "--scale is how many times larger the full data is than the test's, from 1 to 1000000");
         }
         JobLookup found = JobLookup.find(id, sources, session);
-        UserData knowledge = found.knowledge();
-        UserHistory experience = knowledge.experience();
-        experience.addAll(found.records().stream()
+        UserData userData = found.userData();
+        UserHistory history = userData.history();
+        history.addAll(found.records().stream()
                 .map(JobRecord::run)
                 .filter(run -> run.state().hasEnded())
                 .toList());
-        JobReviewer reviewer = new JobReviewer(session.advisor(), experience, found.missing(), scale);
+        JobReviewer reviewer = new JobReviewer(session.advisor(), history, found.missing(), scale);
         String gap = "";
         for (ReviewedJob subject : ReviewedJob.of(id, found.records())) {
             Run run = subject.run();
             String script = script(run, session.terminal());
-            OriginalRequest again = OriginalRequest.of(
-                    subject.lead(), script, found.queuedOptions(subject.lead()), knowledge.cluster());
+            OriginalRequest again =
+                    OriginalRequest.of(subject.lead(), script, found.queuedOptions(subject.lead()), userData.cluster());
             Submission submission = new Submission(
-                    knowledge.user(),
-                    knowledge.now(),
+                    userData.user(),
+                    userData.now(),
                     again.request(),
                     run.signature(),
                     "",
@@ -111,15 +111,15 @@ public final class JobCommand extends Subcommand {
                     found.inputsOf(run));
             Preferences preferences = session.preferences(
                     submission,
-                    knowledge.cluster(),
+                    userData.cluster(),
                     JobSettings.read(
                             run.signature().script(), script, session.terminal().environment()));
             JobReview review = reviewer.review(
                     subject,
                     live(subject, session),
                     again,
-                    JobOnCluster.of(submission, knowledge.cluster(), preferences.tuning()),
-                    muted(preferences, knowledge));
+                    JobOnCluster.of(submission, userData.cluster(), preferences.ruleSettings()),
+                    muted(preferences, userData));
             session.terminal()
                     .out()
                     .print(
@@ -133,12 +133,12 @@ public final class JobCommand extends Subcommand {
         return FINE;
     }
 
-    private Set<String> muted(Preferences preferences, UserData knowledge) {
+    private Set<String> muted(Preferences preferences, UserData userData) {
         Set<String> muted = preferences.get(Setting.MUTE);
         if (sources.borrowsCluster() && scale == null) {
             muted = PastJobAdvisor.mutedForThePast(muted);
         }
-        return knowledge.hasHistory() ? muted : RuleRunner.withoutHistory(muted);
+        return userData.hasHistory() ? muted : RuleRunner.withoutHistory(muted);
     }
 
     /** The job that a typed id names; a step stands for its job. */

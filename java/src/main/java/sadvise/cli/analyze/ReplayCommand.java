@@ -105,9 +105,9 @@ public final class ReplayCommand extends Subcommand {
         List<String> faults = new ArrayList<>();
         List<Run> log = read(session, faults);
         Preferences preferences = session.preferences();
-        RuleSettings tuning = new RuleSettings(
+        RuleSettings ruleSettings = new RuleSettings(
                 Objects.requireNonNullElse(caution, preferences.get(Setting.CAUTION)),
-                preferences.tuning().thresholds());
+                preferences.ruleSettings().thresholds());
         Set<String> muted = PastJobAdvisor.mutedForThePast(preferences.get(Setting.MUTE));
         RuleRunner advisor = session.advisor();
         StringBuilder table = new StringBuilder(ReplayedJob.HEADER).append('\n');
@@ -116,7 +116,8 @@ public final class ReplayCommand extends Subcommand {
             replay = Replay.of(
                     log,
                     cluster.accounting(),
-                    (submission, known) -> advisor.advise(JobOnCluster.of(submission, cluster, tuning), known, muted),
+                    (submission, known) ->
+                            advisor.advise(JobOnCluster.of(submission, cluster, ruleSettings), known, muted),
                     decision -> {
                         if (decisions != null) {
                             table.append(decision.row()).append('\n');
@@ -130,8 +131,8 @@ public final class ReplayCommand extends Subcommand {
         terminal.out()
                 .print(
                         format == Format.JSON
-                                ? ReplayJson.of(replay, tuning.caution(), faults) + "\n"
-                                : ReplayText.of(replay, tuning.caution(), faults, terminal.style()));
+                                ? ReplayJson.of(replay, ruleSettings.caution(), faults) + "\n"
+                                : ReplayText.of(replay, ruleSettings.caution(), faults, terminal.style()));
         return FINE;
     }
 

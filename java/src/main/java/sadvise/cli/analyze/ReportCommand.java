@@ -73,13 +73,13 @@ public final class ReportCommand extends Subcommand {
         }
         ProgressLine progress = terminal.progress("replaying advice", 0);
         try (progress) {
-            UserData knowledge = review.knowledge();
+            UserData userData = review.userData();
             return new Report(
                     List.of(review.portrait(true)),
                     false,
-                    knowledge.cluster(),
+                    userData.cluster(),
                     filters.typed(),
-                    knowledge.skips(),
+                    userData.skips(),
                     terminal.clock().instant(),
                     FilterOptions.zone(sources, terminal));
         }

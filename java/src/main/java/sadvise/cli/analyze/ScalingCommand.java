@@ -168,20 +168,20 @@ public final class ScalingCommand extends Subcommand {
         Request request = new File(script).isFile()
                 ? read(terminal, script, words).components().get(0).request()
                 : null;
-        UserData knowledge = sources.load(session);
-        knowledge.skips().forEach(terminal::note);
+        UserData userData = sources.load(session);
+        userData.skips().forEach(terminal::note);
         List<Run> runs;
         if (ids.isEmpty()) {
-            if (knowledge.runs().isEmpty()) {
+            if (userData.runs().isEmpty()) {
                 throw new InputException(
-                        "the history of " + knowledge.user().name() + " is empty; to make one, add --run 1,2,4,8");
+                        "the history of " + userData.user().name() + " is empty; to make one, add --run 1,2,4,8");
             }
             CommandSignature signature = CommandSignatures.of(
                     Stream.concat(Stream.of("sbatch"), words.submitting(script).stream())
                             .toList(),
                     terminal.workDir().toString());
             runs = ScalingRunFinder.runsOf(
-                    knowledge.experience(),
+                    userData.history(),
                     signature,
                     request == null ? script : request.name(),
                     words.command(script).size() > 1,
@@ -193,7 +193,7 @@ public final class ScalingCommand extends Subcommand {
             runs = sources.isLive()
                     ? new Sacct(session.slurm())
                             .byId(ids).stream().map(JobRecord::run).toList()
-                    : knowledge.runs().stream()
+                    : userData.runs().stream()
                             .filter(run -> ids.contains(run.id()) || ids.contains(String.valueOf(run.arrayId())))
                             .toList();
             for (String id : ids) {
@@ -202,7 +202,7 @@ public final class ScalingCommand extends Subcommand {
                 }
             }
         }
-        return ScalingReport.of(script, runs, request, knowledge.cluster());
+        return ScalingReport.of(script, runs, request, userData.cluster());
     }
 
     private static List<Integer> parseCounts(String list) throws InputException {

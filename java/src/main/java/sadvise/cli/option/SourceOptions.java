@@ -107,9 +107,9 @@ public final class SourceOptions {
 
     /** As {@link #load}, but what Slurm cannot give is skipped, with a note. A bad file is still an error. */
     public UserData loadWhatThereIs(CommandSession session) throws InputException {
-        UserData knowledge = load(session, false);
-        knowledge.skips().forEach(session.terminal()::note);
-        return knowledge;
+        UserData userData = load(session, false);
+        userData.skips().forEach(session.terminal()::note);
+        return userData;
     }
 
     /** For the commands whose {@code --since} only bounds what Slurm is asked. */
@@ -210,21 +210,21 @@ public final class SourceOptions {
             }
             skipped.add("your history: " + e.getMessage());
         }
-        List<SubmissionRecord> receipts = runs.isEmpty() || user != null ? List.of() : receipts(session);
+        List<SubmissionRecord> records = runs.isEmpty() || user != null ? List.of() : records(session);
         return new UserData(
                 cluster,
                 identity.join(),
-                IncompleteRuns.complete(runs, receipts),
-                receipts,
+                IncompleteRuns.complete(runs, records),
+                records,
                 terminal.clock().instant(),
                 skipped);
     }
 
-    private static List<SubmissionRecord> receipts(CommandSession session) {
+    private static List<SubmissionRecord> records(CommandSession session) {
         try {
             return session.ask(new OwnSubmissionsQuery(
                             session.hasService() ? OwnSubmissionsQuery.MOST_FROM_SERVICE : OwnSubmissionsQuery.MOST))
-                    .receipts();
+                    .records();
         } catch (InputException e) {
             session.terminal().note("going by accounting alone: " + e.getMessage());
             return List.of();

@@ -24,9 +24,9 @@ public final class InitCommand extends Subcommand {
         Path file = session.configFile();
         try (InputStream example =
                 Objects.requireNonNull(InitCommand.class.getResourceAsStream("/sadvise/config/config.toml"))) {
-            Path folder = file.resolveSibling(".").normalize();
-            if (!Files.isDirectory(folder)) {
-                Files.createDirectories(folder);
+            Path directory = file.resolveSibling(".").normalize();
+            if (!Files.isDirectory(directory)) {
+                Files.createDirectories(directory);
             }
             Files.copy(example, file);
         } catch (IOException e) {

@@ -26,14 +26,14 @@ public final class AdvisedCuts {
     private final Map<Lost, BadCut> wrong = new LinkedHashMap<>();
     private long lastSuccessSubmitted = Long.MIN_VALUE;
 
-    public void add(SubmissionRecord receipt) {
-        advised.removeIf(known -> known.ticket().equals(receipt.ticket()));
-        if (lowers(Resource.MEMORY, receipt, receipt.advised()) || lowers(Resource.TIME, receipt, receipt.advised())) {
+    public void add(SubmissionRecord record) {
+        advised.removeIf(known -> known.ticket().equals(record.ticket()));
+        if (lowers(Resource.MEMORY, record, record.advised()) || lowers(Resource.TIME, record, record.advised())) {
             // Of a loop's like receipts the first is enough, and the rest would push other advice out.
             if (advised.stream()
-                    .noneMatch(known -> known.asked().equals(receipt.asked())
-                            && known.advised().equals(receipt.advised()))) {
-                advised.add(receipt);
+                    .noneMatch(known -> known.asked().equals(record.asked())
+                            && known.advised().equals(record.advised()))) {
+                advised.add(record);
             }
             if (advised.size() > KEPT) {
                 advised.remove(0);
@@ -78,7 +78,7 @@ public final class AdvisedCuts {
     }
 
     private @Nullable BadCut blame(TrackedRun entry, Resource resource) {
-        SubmissionRecord own = entry.receipt;
+        SubmissionRecord own = entry.record;
         double limit = entry.ask.amount(resource);
         boolean applied = own != null && lowers(resource, own, own.applied());
         SubmissionRecord source = applied ? own : adviceOf(resource, limit, entry.ask.at());
@@ -97,17 +97,17 @@ public final class AdvisedCuts {
 
     private @Nullable SubmissionRecord adviceOf(Resource resource, double amount, long before) {
         for (int i = advised.size() - 1; i >= 0; i--) {
-            SubmissionRecord receipt = advised.get(i);
-            if (receipt.at().getEpochSecond() <= before
-                    && lowers(resource, receipt, receipt.advised())
-                    && Math.abs(resource.of(receipt.advised()) - amount) <= SAME * amount) {
-                return receipt;
+            SubmissionRecord record = advised.get(i);
+            if (record.at().getEpochSecond() <= before
+                    && lowers(resource, record, record.advised())
+                    && Math.abs(resource.of(record.advised()) - amount) <= SAME * amount) {
+                return record;
             }
         }
         return null;
     }
 
-    private static boolean lowers(Resource resource, SubmissionRecord receipt, JobSize to) {
-        return resource.of(to) > 0 && resource.of(to) < resource.of(receipt.asked());
+    private static boolean lowers(Resource resource, SubmissionRecord record, JobSize to) {
+        return resource.of(to) > 0 && resource.of(to) < resource.of(record.asked());
     }
 }

@@ -39,16 +39,16 @@ public final class JobFamilies {
         return identity(submission.request().name(), submission.signature());
     }
 
-    public JobIdentity identity(Run run, @Nullable SubmissionRecord receipt) {
-        return identity(run.name(), receipt == null ? run.signature() : receipt.signature());
+    public JobIdentity identity(Run run, @Nullable SubmissionRecord record) {
+        return identity(run.name(), record == null ? run.signature() : record.signature());
     }
 
     public @Nullable JobFamily of(Submission submission) {
         return byKey.get(identity(submission).key());
     }
 
-    public @Nullable JobFamily of(SubmissionRecord receipt) {
-        return byKey.get(identity(receipt.name(), receipt.signature()).key());
+    public @Nullable JobFamily of(SubmissionRecord record) {
+        return byKey.get(identity(record.name(), record.signature()).key());
     }
 
     /** A submission's own family, or else the one that the same job has under less exact knowledge. */
@@ -85,17 +85,17 @@ public final class JobFamilies {
     }
 
     /** A receipt's family, which is founded if it is new. */
-    public @Nullable JobFamily place(SubmissionRecord receipt) {
-        JobFamily family = found(identity(receipt.name(), receipt.signature()));
-        if (family != null && !receipt.bodyDigest().isEmpty()) {
-            aliases.put(bodyAlias(receipt.bodyDigest(), receipt.signature()), family);
+    public @Nullable JobFamily place(SubmissionRecord record) {
+        JobFamily family = found(identity(record.name(), record.signature()));
+        if (family != null && !record.bodyDigest().isEmpty()) {
+            aliases.put(bodyAlias(record.bodyDigest(), record.signature()), family);
         }
         return family;
     }
 
     /** Moves a run into the family that it is now known to belong to. */
     public @Nullable JobFamily place(TrackedRun entry) {
-        JobFamily family = found(identity(entry.run, entry.receipt));
+        JobFamily family = found(identity(entry.run, entry.record));
         if (family == entry.family) {
             return family;
         }

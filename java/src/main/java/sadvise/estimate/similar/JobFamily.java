@@ -112,12 +112,12 @@ public final class JobFamily {
         }
     }
 
-    public void expect(SubmissionRecord receipt) {
-        unlinked.put(receipt.at(), receipt.ticket());
+    public void expect(SubmissionRecord record) {
+        unlinked.put(record.at(), record.ticket());
     }
 
-    public void arrived(SubmissionRecord receipt) {
-        unlinked.remove(receipt.at(), receipt.ticket());
+    public void arrived(SubmissionRecord record) {
+        unlinked.remove(record.at(), record.ticket());
     }
 
     public boolean awaitsEnd(Instant now) {

@@ -35,32 +35,32 @@ public record RequestedSize(
 
     private static final double BYTES_PER_MIB = 1 << 20;
 
-    public static RequestedSize of(Submission submission, EffectiveRequest demand, JobIdentity identity) {
+    public static RequestedSize of(Submission submission, EffectiveRequest effective, JobIdentity identity) {
         ArrayRequest array = submission.request().array();
         return new RequestedSize(
                 submission.at().getEpochSecond(),
                 submission.request().name(),
                 identity.stem(),
                 submission.bodyDigest(),
-                demand.wholeNodes() ? 0 : demand.cpus(),
-                demand.nodes(),
-                Resource.MEMORY.asked(demand),
-                Resource.TIME.asked(demand),
+                effective.wholeNodes() ? 0 : effective.cpus(),
+                effective.nodes(),
+                Resource.MEMORY.asked(effective),
+                Resource.TIME.asked(effective),
                 mib(submission.inputs()),
                 array == null ? 1 : array.tasks());
     }
 
-    public static RequestedSize of(Run run, long submitted, JobIdentity identity, @Nullable SubmissionRecord receipt) {
+    public static RequestedSize of(Run run, long submitted, JobIdentity identity, @Nullable SubmissionRecord record) {
         return new RequestedSize(
                 submitted,
                 run.name(),
                 identity.stem(),
-                receipt == null ? "" : receipt.bodyDigest(),
+                record == null ? "" : record.bodyDigest(),
                 run.allocation().cpus(),
                 Math.max(1, run.allocation().nodes()),
                 Resource.MEMORY.asked(run),
                 Resource.TIME.asked(run),
-                mib(receipt == null ? null : receipt.inputs()),
+                mib(record == null ? null : record.inputs()),
                 1);
     }
 

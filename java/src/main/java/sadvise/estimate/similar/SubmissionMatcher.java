@@ -29,17 +29,17 @@ public final class SubmissionMatcher {
     private final Map<String, TreeMap<Long, List<String>>> unclaimed = new HashMap<>();
 
     /** Adds or replaces a receipt, and says whether it is still without a run. */
-    public boolean add(SubmissionRecord receipt) {
-        boolean fresh = byTicket.put(receipt.ticket(), receipt) == null;
-        if (!receipt.jobId().isEmpty()) {
-            ticketOfJob.put(receipt.jobId(), receipt.ticket());
+    public boolean add(SubmissionRecord record) {
+        boolean fresh = byTicket.put(record.ticket(), record) == null;
+        if (!record.jobId().isEmpty()) {
+            ticketOfJob.put(record.jobId(), record.ticket());
         } else if (fresh) {
             unclaimed
-                    .computeIfAbsent(receipt.name(), name -> new TreeMap<>())
-                    .computeIfAbsent(receipt.at().getEpochSecond(), second -> new ArrayList<>(1))
-                    .add(receipt.ticket());
+                    .computeIfAbsent(record.name(), name -> new TreeMap<>())
+                    .computeIfAbsent(record.at().getEpochSecond(), second -> new ArrayList<>(1))
+                    .add(record.ticket());
         }
-        return !claimed.contains(receipt.ticket());
+        return !claimed.contains(record.ticket());
     }
 
     /** The receipt of a run. All tasks of an array, and all parts of a heterogeneous job, have the same one. */
@@ -49,19 +49,19 @@ public final class SubmissionMatcher {
         }
         long submitted = run.submit().getEpochSecond();
         String job = jobOf(run.id());
-        SubmissionRecord receipt = byTicket.get(ticketOfJob.get(job));
-        if (receipt == null || !isInTime(receipt, submitted)) {
-            receipt = nearest(run, submitted);
+        SubmissionRecord record = byTicket.get(ticketOfJob.get(job));
+        if (record == null || !isInTime(record, submitted)) {
+            record = nearest(run, submitted);
         }
-        if (receipt != null) {
-            ticketOfJob.put(job, receipt.ticket());
-            claimed.add(receipt.ticket());
+        if (record != null) {
+            ticketOfJob.put(job, record.ticket());
+            claimed.add(record.ticket());
         }
-        return receipt;
+        return record;
     }
 
-    private static boolean isInTime(SubmissionRecord receipt, long submitted) {
-        long wait = submitted - receipt.at().getEpochSecond();
+    private static boolean isInTime(SubmissionRecord record, long submitted) {
+        long wait = submitted - record.at().getEpochSecond();
         // A requeued job is submitted anew under its id, up to days later. Ids take far longer to wrap around.
         return wait >= -LATEST_SECONDS && wait <= Duration.ofDays(30).toSeconds();
     }
@@ -89,14 +89,14 @@ public final class SubmissionMatcher {
         int tried = 0;
         for (List<String> tickets : seconds) {
             for (int i = 0; i < tickets.size() && tried++ < MOST_TRIED; i++) {
-                SubmissionRecord receipt = byTicket.get(tickets.get(i));
-                if (receipt != null
-                        && receipt.jobId().isEmpty()
+                SubmissionRecord record = byTicket.get(tickets.get(i));
+                if (record != null
+                        && record.jobId().isEmpty()
                         && (line.isEmpty()
-                                || receipt.signature().lineDigest().isEmpty()
-                                || line.equals(receipt.signature().lineDigest()))) {
+                                || record.signature().lineDigest().isEmpty()
+                                || line.equals(record.signature().lineDigest()))) {
                     tickets.remove(i);
-                    return receipt;
+                    return record;
                 }
             }
         }

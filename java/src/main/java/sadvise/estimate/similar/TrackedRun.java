@@ -24,7 +24,7 @@ public final class TrackedRun {
     public RequestedSize ask;
     public Stage stage = Stage.WAITING;
 
-    public @Nullable SubmissionRecord receipt;
+    public @Nullable SubmissionRecord record;
 
     public @Nullable JobFamily family;
 

@@ -49,7 +49,7 @@ public enum WorkflowExport {
                 .toList();
         return (own.isEmpty() ? usable : own)
                 .stream()
-                        .filter(kind -> demand(kind).nodes() == 1
+                        .filter(kind -> effective(kind).nodes() == 1
                                 && !kind.last().name().isEmpty()
                                 && !step(kind).isEmpty())
                         .toList();
@@ -157,14 +157,14 @@ public enum WorkflowExport {
     private static Collection<Step> steps(List<FamilySummary> kinds) {
         Map<String, Step> steps = new TreeMap<>();
         for (FamilySummary kind : kinds) {
-            EffectiveRequest demand = demand(kind);
+            EffectiveRequest effective = effective(kind);
             steps.merge(
                     step(kind),
                     new Step(
                             step(kind),
-                            kind.last().allocation().cpus() == 0 ? 0 : demand.cpus(),
-                            (long) Resource.MEMORY.asked(demand),
-                            (long) Resource.TIME.asked(demand) / 60),
+                            kind.last().allocation().cpus() == 0 ? 0 : effective.cpus(),
+                            (long) Resource.MEMORY.asked(effective),
+                            (long) Resource.TIME.asked(effective) / 60),
                     Step::orLarger);
         }
         return steps.values();
@@ -184,7 +184,7 @@ public enum WorkflowExport {
                 + (kind.suggested().isEmpty() ? ", as last asked" : ", as advised");
     }
 
-    private static EffectiveRequest demand(FamilySummary kind) {
+    private static EffectiveRequest effective(FamilySummary kind) {
         return EffectiveRequest.of(kind.advised(), Cluster.UNKNOWN);
     }
 
@@ -202,8 +202,8 @@ public enum WorkflowExport {
         return new Profile.Job(
                 Profile.keysOf(kind.latest()),
                 done.runs().size(),
-                demand(kind).nodes(),
-                JobSize.of(demand(kind)),
+                effective(kind).nodes(),
+                JobSize.of(effective(kind)),
                 peak == null ? null : Resource.memory(peak),
                 longest == null ? null : Resource.time(longest),
                 done.cpus().most());

@@ -23,22 +23,26 @@ final class ArrayThrottle implements Rule<ClusterRuleInputs> {
 
     @Override
     public List<Finding> check(ClusterRuleInputs fit) {
-        ArrayRequest array = fit.situation().request().array();
-        EffectiveRequest demand = fit.situation().demand();
+        ArrayRequest array = fit.jobOnCluster().request().array();
+        EffectiveRequest effective = fit.jobOnCluster().effective();
         if (array == null || fit.offer().nodes().isEmpty()) {
             return List.of();
         }
         // GPUs are what runs out for a GPU job, so its share is counted in them.
-        boolean gpus = demand.gpus() > 0;
+        boolean gpus = effective.gpus() > 0;
         ToIntFunction<NodeGroup> units = gpus ? group -> group.gpuCount("") : NodeGroup::cpus;
-        Request anywhere = fit.situation().request().toBuilder().constraint("").build();
-        long total = EligibleNodes.candidates(anywhere, fit.situation().cluster()).stream()
+        Request anywhere =
+                fit.jobOnCluster().request().toBuilder().constraint("").build();
+        long total = EligibleNodes.candidates(anywhere, fit.jobOnCluster().cluster()).stream()
                 .mapToLong(group -> (long) group.count() * units.applyAsInt(group))
                 .sum();
         int wholeNode = fit.offer().nodes().stream().mapToInt(units).min().orElseThrow();
-        long each = demand.wholeNodes() ? (long) demand.nodes() * wholeNode : gpus ? demand.gpus() : demand.cpus();
+        long each = effective.wholeNodes()
+                ? (long) effective.nodes() * wholeNode
+                : gpus ? effective.gpus() : effective.cpus();
         long taken = Math.min(Math.min(array.width(), roomFor(fit)) * each, userCap(fit, gpus));
-        long allowed = (long) (total * fit.situation().tuning().thresholds().arrayShare());
+        long allowed =
+                (long) (total * fit.jobOnCluster().ruleSettings().thresholds().arrayShare());
         if (each == 0 || taken <= allowed || allowed < each) {
             return List.of();
         }
@@ -52,7 +56,7 @@ final class ArrayThrottle implements Rule<ClusterRuleInputs> {
     /** How many tasks the nodes could hold at once. */
     private static long roomFor(ClusterRuleInputs fit) {
         NodeRequirement need = fit.need();
-        Memory memory = fit.situation().cluster().scheduling().reservesMemory() ? need.memory() : null;
+        Memory memory = fit.jobOnCluster().cluster().scheduling().reservesMemory() ? need.memory() : null;
         long slots = 0;
         for (NodeGroup group : fit.offer().nodes()) {
             long perNode = need.spread().wholeNodes() ? 1 : group.cpus() / need.cpus();

@@ -18,16 +18,16 @@ import sadvise.rule.JobOnCluster;
  * @param floor the memory per node that history shows the job to need, below which nothing is suggested
  */
 public record ClusterRuleInputs(
-        JobOnCluster situation,
+        JobOnCluster jobOnCluster,
         EligibleNodes offer,
         NodeRequirement need,
         @Nullable Memory floor) {
-    public static ClusterRuleInputs of(JobOnCluster situation, @Nullable Memory floor) {
-        Request request = situation.request();
-        NodeRequirement need = NodeRequirement.of(request, situation.cluster());
+    public static ClusterRuleInputs of(JobOnCluster jobOnCluster, @Nullable Memory floor) {
+        Request request = jobOnCluster.request();
+        NodeRequirement need = NodeRequirement.of(request, jobOnCluster.cluster());
         return new ClusterRuleInputs(
-                situation,
-                EligibleNodes.of(request, need, situation.submission().user(), situation.cluster()),
+                jobOnCluster,
+                EligibleNodes.of(request, need, jobOnCluster.submission().user(), jobOnCluster.cluster()),
                 need,
                 floor);
     }
@@ -35,7 +35,7 @@ public record ClusterRuleInputs(
     /** The largest round request that a node of this size takes, unless history shows that to be too little. */
     Optional<Change.OfMemory> memoryWithin(Memory perNode) {
         Change.OfMemory change = need.spread().memoryAtMost(perNode);
-        return floor == null || situation.demand().perNode(change).exceeds(floor)
+        return floor == null || jobOnCluster.effective().perNode(change).exceeds(floor)
                 ? Optional.of(change)
                 : Optional.empty();
     }
@@ -43,7 +43,7 @@ public record ClusterRuleInputs(
     /** The memory asked of each node, in words that show where the figure comes from. */
     String askedMemory() {
         MemoryRequest memory = Objects.requireNonNull(need.spread().memory());
-        String each = (situation.request().memory() == null ? "the default " : "") + exactly(memory.amount());
+        String each = (jobOnCluster.request().memory() == null ? "the default " : "") + exactly(memory.amount());
         return switch (memory.kind()) {
             case PER_NODE -> each;
             case PER_CPU -> need.memory() + " (" + Plural.of(need.cpus(), "CPU") + " at " + each + ")";

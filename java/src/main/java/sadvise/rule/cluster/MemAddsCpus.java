@@ -20,30 +20,31 @@ final class MemAddsCpus implements Rule<ClusterRuleInputs> {
 
     @Override
     public List<Finding> check(ClusterRuleInputs fit) {
-        EffectiveRequest demand = fit.situation().demand();
+        EffectiveRequest effective = fit.jobOnCluster().effective();
         List<JobLimits> limits = fit.offer().limits();
-        MemoryRequest memory = demand.memory();
-        Memory perNode = demand.memoryPerNode();
+        MemoryRequest memory = effective.memory();
+        Memory perNode = effective.memoryPerNode();
         Memory cap = limits.size() == 1 ? limits.get(0).memoryPerCpu() : null;
         if (cap == null
                 || memory == null
                 || perNode == null
-                || demand.wholeNodes()
+                || effective.wholeNodes()
                 || memory.kind() == MemoryRequest.Kind.PER_GPU) {
             return List.of();
         }
-        int asked = demand.cpusPerNode();
+        int asked = effective.cpusPerNode();
         long given = memory.kind() == MemoryRequest.Kind.PER_CPU
                 ? asked * (long) Math.ceil(memory.amount().ratioTo(cap))
                 : (long) Math.ceil(perNode.ratioTo(cap));
         Change.OfMemory change = new Change.OfMemory(
                 new MemoryRequest(memory.kind(), memory.kind() == MemoryRequest.Kind.PER_CPU ? cap : cap.times(asked)));
         Memory floor = fit.floor();
-        if (given <= asked || (floor != null && !demand.perNode(change).exceeds(floor))) {
+        if (given <= asked || (floor != null && !effective.perNode(change).exceeds(floor))) {
             return List.of();
         }
         String message = fit.askedMemory() + " is over the limit of " + cap.option()
-                + " per CPU, so Slurm will allocate and bill " + given + " CPUs" + (demand.nodes() > 1 ? " a node" : "")
+                + " per CPU, so Slurm will allocate and bill " + given + " CPUs"
+                + (effective.nodes() > 1 ? " a node" : "")
                 + " instead of " + asked;
         return List.of(
                 Finding.of(name(), Severity.WARNING, FindingTopic.MEMORY, message, 1 - asked / (double) given, change));

@@ -62,7 +62,8 @@ final class MemRareTier implements Rule<ClusterRuleInputs> {
                 .toList();
         if (supplies.contains(NodeGroup.Supply.UNSTATED)) {
             return offer.countWith(asked)
-                    <= offer.count() * fit.situation().tuning().thresholds().rareTier();
+                    <= offer.count()
+                            * fit.jobOnCluster().ruleSettings().thresholds().rareTier();
         }
         return !supplies.contains(NodeGroup.Supply.COMMON);
     }

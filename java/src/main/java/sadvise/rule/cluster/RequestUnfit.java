@@ -24,8 +24,8 @@ final class RequestUnfit implements Rule<ClusterRuleInputs> {
 
     @Override
     public List<Finding> check(ClusterRuleInputs fit) {
-        Request request = fit.situation().request();
-        Cluster cluster = fit.situation().cluster();
+        Request request = fit.jobOnCluster().request();
+        Cluster cluster = fit.jobOnCluster().cluster();
         if (!request.reservation().isEmpty()) {
             return List.of();
         }
@@ -34,7 +34,7 @@ final class RequestUnfit implements Rule<ClusterRuleInputs> {
             return List.of();
         }
         Optional<Partition> other = cluster.partitions().stream()
-                .filter(p -> p.access().admits(fit.situation().submission().user(), request)
+                .filter(p -> p.access().admits(fit.jobOnCluster().submission().user(), request)
                         && suits(p, fit)
                         && obstaclesIn(p, fit).isEmpty())
                 .min(Comparator.comparing(p -> !p.isDefault()));
@@ -43,9 +43,9 @@ final class RequestUnfit implements Rule<ClusterRuleInputs> {
 
     /** None if any of the partitions that it names can run it. */
     private static List<UnfitReason> obstacles(ClusterRuleInputs fit) {
-        List<String> named = fit.situation().request().partitions();
-        Cluster cluster = fit.situation().cluster();
-        List<Partition> partitions = cluster.partitionsFor(fit.situation().request());
+        List<String> named = fit.jobOnCluster().request().partitions();
+        Cluster cluster = fit.jobOnCluster().cluster();
+        List<Partition> partitions = cluster.partitionsFor(fit.jobOnCluster().request());
         if (partitions.isEmpty() && !named.isEmpty() && !cluster.partitions().isEmpty()) {
             return List.of(
                     new UnfitReason(FindingTopic.REQUEST, "there is no partition " + String.join(" or ", named), null));
@@ -77,21 +77,21 @@ final class RequestUnfit implements Rule<ClusterRuleInputs> {
 
     /** A job with no GPUs is not sent to a partition of GPU nodes, nor any job to one whose nodes are unknown. */
     private static boolean suits(Partition partition, ClusterRuleInputs fit) {
-        Cluster cluster = fit.situation().cluster();
+        Cluster cluster = fit.jobOnCluster().cluster();
         return cluster.nodes().isEmpty()
                 || EligibleNodes.candidates(in(partition, fit), cluster).stream()
                         .anyMatch(group -> fit.need().gpus() > 0 || group.gpus().isEmpty());
     }
 
     private static List<UnfitReason> obstaclesIn(Partition partition, ClusterRuleInputs fit) {
-        JobOnCluster now = fit.situation();
+        JobOnCluster now = fit.jobOnCluster();
         return UnfitReason.find(ClusterRuleInputs.of(
-                JobOnCluster.of(now.submission().withRequest(in(partition, fit)), now.cluster(), now.tuning()),
+                JobOnCluster.of(now.submission().withRequest(in(partition, fit)), now.cluster(), now.ruleSettings()),
                 fit.floor()));
     }
 
     private static Request in(Partition partition, ClusterRuleInputs fit) {
-        return fit.situation().request().toBuilder()
+        return fit.jobOnCluster().request().toBuilder()
                 .partitions(List.of(partition.name()))
                 .build();
     }

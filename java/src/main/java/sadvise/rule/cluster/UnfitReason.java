@@ -33,14 +33,14 @@ record UnfitReason(
     static List<UnfitReason> find(ClusterRuleInputs fit) {
         Optional<JobLimits> limits = fit.offer().limits().stream().findFirst();
         Optional<UnfitReason> size = inNodes(fit).or(() -> limits.flatMap(each -> inLimits(fit, each)));
-        return Stream.of(limits.flatMap(each -> inTime(fit.situation().request(), each)), size, inArray(fit))
+        return Stream.of(limits.flatMap(each -> inTime(fit.jobOnCluster().request(), each)), size, inArray(fit))
                 .flatMap(Optional::stream)
                 .toList();
     }
 
     private static Optional<UnfitReason> inArray(ClusterRuleInputs fit) {
-        ArrayRequest array = fit.situation().request().array();
-        Integer size = fit.situation().cluster().scheduling().maxArraySize();
+        ArrayRequest array = fit.jobOnCluster().request().array();
+        Integer size = fit.jobOnCluster().cluster().scheduling().maxArraySize();
         return array == null || size == null || size < 1 || array.highest() < size
                 ? Optional.empty()
                 : of(
@@ -70,9 +70,9 @@ record UnfitReason(
 
     private static Optional<UnfitReason> inNodes(ClusterRuleInputs fit) {
         List<NodeGroup> nodes = EligibleNodes.candidates(
-                fit.situation().request(), fit.situation().cluster());
+                fit.jobOnCluster().request(), fit.jobOnCluster().cluster());
         NodeRequirement need = fit.need();
-        EffectiveRequest demand = fit.situation().demand();
+        EffectiveRequest effective = fit.jobOnCluster().effective();
         if (nodes.isEmpty()) {
             return Optional.empty();
         }
@@ -91,7 +91,7 @@ record UnfitReason(
                     .orElseThrow();
             String gpus = Plural.of(need.gpus(), (need.gpuType() + " GPU").strip());
             // Saved output often leaves out GPUs, so a cluster that shows none anywhere proves nothing.
-            boolean known = fit.situation().cluster().nodes().stream()
+            boolean known = fit.jobOnCluster().cluster().nodes().stream()
                     .anyMatch(group -> !group.gpus().isEmpty());
             return known
                     ? of(
@@ -112,30 +112,30 @@ record UnfitReason(
                     fit.memoryWithin(most).orElse(null));
         }
         int count = fitting.stream().mapToInt(NodeGroup::count).sum();
-        if (demand.nodes() > count) {
+        if (effective.nodes() > count) {
             return of(
                     FindingTopic.NODES,
-                    demand.nodes() + " nodes asked, but only " + count + " can hold this job",
+                    effective.nodes() + " nodes asked, but only " + count + " can hold this job",
                     new Change.OfCount(Change.Count.NODES, count));
         }
         long cpus = fitting.stream()
                 .mapToLong(group -> (long) group.count() * group.cpus())
                 .sum();
-        return cpus > 0 && demand.cpus() > cpus
+        return cpus > 0 && effective.cpus() > cpus
                 ? of(
                         FindingTopic.CPUS,
-                        demand.cpus() + " CPUs asked, but the nodes that can hold this job have " + cpus + " in all",
+                        effective.cpus() + " CPUs asked, but the nodes that can hold this job have " + cpus + " in all",
                         null)
                 : Optional.empty();
     }
 
     private static Optional<UnfitReason> inLimits(ClusterRuleInputs fit, JobLimits limits) {
-        EffectiveRequest demand = fit.situation().demand();
+        EffectiveRequest effective = fit.jobOnCluster().effective();
         NodeRequirement need = fit.need();
         Qos.Tres node = limits.perNode();
         Qos.Tres job = limits.perJob();
         String inPartition = " in partition " + limits.partition().name();
-        Memory total = demand.totalMemory();
+        Memory total = effective.totalMemory();
         if (node.memory() != null && need.memory() != null && need.memory().exceeds(node.memory())) {
             return of(
                     FindingTopic.MEMORY,
@@ -149,10 +149,10 @@ record UnfitReason(
                     fit.memoryWithin(job.memory().dividedBy(need.spread().nodes()))
                             .orElse(null));
         }
-        if (job.nodes() != null && demand.nodes() > job.nodes()) {
+        if (job.nodes() != null && effective.nodes() > job.nodes()) {
             return of(
                     FindingTopic.NODES,
-                    demand.nodes() + " nodes is over the limit of " + job.nodes() + inPartition,
+                    effective.nodes() + " nodes is over the limit of " + job.nodes() + inPartition,
                     new Change.OfCount(Change.Count.NODES, job.nodes()));
         }
         if (node.cpus() != null && need.cpus() > node.cpus()) {
@@ -161,11 +161,11 @@ record UnfitReason(
                     need.cpus() + " CPUs is over the limit of " + node.cpus() + " a node" + inPartition,
                     cpusWithin(node.cpus(), fit));
         }
-        if (job.cpus() != null && demand.cpus() > job.cpus()) {
+        if (job.cpus() != null && effective.cpus() > job.cpus()) {
             return of(
                     FindingTopic.CPUS,
-                    demand.cpus() + " CPUs is over the limit of " + job.cpus() + " a job" + inPartition,
-                    demand.tasks() == 1 ? cpusWithin(job.cpus(), fit) : null);
+                    effective.cpus() + " CPUs is over the limit of " + job.cpus() + " a job" + inPartition,
+                    effective.tasks() == 1 ? cpusWithin(job.cpus(), fit) : null);
         }
         if (node.gpus() != null && need.gpus() > node.gpus()) {
             return of(
@@ -173,17 +173,17 @@ record UnfitReason(
                     Plural.of(need.gpus(), "GPU") + " is over the limit of " + node.gpus() + " a node" + inPartition,
                     null);
         }
-        if (job.gpus() != null && demand.gpus() > job.gpus()) {
+        if (job.gpus() != null && effective.gpus() > job.gpus()) {
             return of(
                     FindingTopic.GPUS,
-                    Plural.of(demand.gpus(), "GPU") + " is over the limit of " + job.gpus() + " a job" + inPartition,
+                    Plural.of(effective.gpus(), "GPU") + " is over the limit of " + job.gpus() + " a job" + inPartition,
                     null);
         }
         return Optional.empty();
     }
 
     private static @Nullable Change cpusWithin(int most, ClusterRuleInputs fit) {
-        Request request = fit.situation().request();
+        Request request = fit.jobOnCluster().request();
         int perTask = request.taskCpus();
         int tasks = fit.need().cpus() / Math.max(1, perTask);
         if (perTask > 1 && tasks > 0 && most >= tasks) {

@@ -33,7 +33,7 @@ final class ArraySplit {
      * @param whole what the array is advised, or asks, as one submission
      */
     static List<Finding> of(String rule, HistoryRuleInputs past, Resource resource, double whole) {
-        ArrayRequest array = past.situation().request().array();
+        ArrayRequest array = past.jobOnCluster().request().array();
         ArrayOutliers few = array == null ? null : past.similar().stragglers(resource);
         if (array == null || few == null) {
             return List.of();
@@ -65,18 +65,18 @@ final class ArraySplit {
     }
 
     private static SlurmOption option(HistoryRuleInputs past, Resource resource, double amount) {
-        EffectiveRequest demand = past.demand();
+        EffectiveRequest effective = past.effective();
         if (resource == Resource.TIME) {
             return new Change.OfTime(
-                            amount == resource.asked(demand)
+                            amount == resource.asked(effective)
                                     ? Resource.time(amount)
                                     : Rounding.up(Resource.time(amount)))
                     .option();
         }
-        MemoryRequest own = demand.memory();
-        return (own != null && amount == resource.asked(demand)
+        MemoryRequest own = effective.memory();
+        return (own != null && amount == resource.asked(effective)
                         ? new Change.OfMemory(own)
-                        : demand.memoryAtLeast(Resource.memory(amount)))
+                        : effective.memoryAtLeast(Resource.memory(amount)))
                 .option();
     }
 

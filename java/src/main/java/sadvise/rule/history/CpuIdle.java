@@ -24,10 +24,10 @@ final class CpuIdle implements Rule<HistoryRuleInputs> {
     public List<Finding> check(HistoryRuleInputs past) {
         CpuUse use = past.cpuUse();
         CpuPlan plan = past.cpuPlan();
-        if (use == null || plan == null || !CpuPlan.isIdle(use, past.situation())) {
+        if (use == null || plan == null || !CpuPlan.isIdle(use, past.jobOnCluster())) {
             return List.of();
         }
-        int asked = past.demand().cpus();
+        int asked = past.effective().cpus();
         String runs = HistoryMessages.lastRuns(use.runs().size());
         String evidence = use.isOneCore() && use.typical() >= HALF_A_CORE
                 ? runs + " look like one busy core"

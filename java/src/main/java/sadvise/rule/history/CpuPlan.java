@@ -45,25 +45,25 @@ record CpuPlan(
      * @param memoryIsShort whether that is a raise
      */
     static @Nullable CpuPlan of(
-            JobOnCluster situation, List<Run> recent, @Nullable CpuUse use, double memory, boolean memoryIsShort) {
-        EffectiveRequest demand = situation.demand();
-        if (demand.wholeNodes() || demand.cpus() <= FEWEST_FREED) {
+            JobOnCluster jobOnCluster, List<Run> recent, @Nullable CpuUse use, double memory, boolean memoryIsShort) {
+        EffectiveRequest effective = jobOnCluster.effective();
+        if (effective.wholeNodes() || effective.cpus() <= FEWEST_FREED) {
             return null;
         }
-        boolean tied = demand.memory() != null && demand.memory().kind() == MemoryRequest.Kind.PER_CPU;
-        CpuScaling.Point knee = knee(recent, demand);
-        boolean idle = use != null && isIdle(use, situation);
+        boolean tied = effective.memory() != null && effective.memory().kind() == MemoryRequest.Kind.PER_CPU;
+        CpuScaling.Point knee = knee(recent, effective);
+        boolean idle = use != null && isIdle(use, jobOnCluster);
         if ((!idle && knee == null) || (tied && memoryIsShort)) {
             return null;
         }
         int wanted = Math.min(
-                use != null && idle ? use.enough(situation.tuning().caution()) : demand.cpus(),
-                knee == null ? demand.cpus() : knee.cpus());
-        wanted = Math.max(wanted, Math.max(CPUS_PER_GPU * demand.gpus(), cpusForMemory(situation, memory)));
-        wanted = use == null ? wanted : withinALoweredLimit(wanted, use, demand, recent);
-        List<Change> changes = new ArrayList<>(counts(situation, wanted, knee != null));
-        EffectiveRequest after = situation.with(changes).demand();
-        if (demand.cpus() - after.cpus() < FEWEST_FREED) {
+                use != null && idle ? use.enough(jobOnCluster.ruleSettings().caution()) : effective.cpus(),
+                knee == null ? effective.cpus() : knee.cpus());
+        wanted = Math.max(wanted, Math.max(CPUS_PER_GPU * effective.gpus(), cpusForMemory(jobOnCluster, memory)));
+        wanted = use == null ? wanted : withinALoweredLimit(wanted, use, effective, recent);
+        List<Change> changes = new ArrayList<>(counts(jobOnCluster, wanted, knee != null));
+        EffectiveRequest after = jobOnCluster.with(changes).effective();
+        if (effective.cpus() - after.cpus() < FEWEST_FREED) {
             return null;
         }
         double slowdown = 1;
@@ -72,38 +72,38 @@ record CpuPlan(
             longest = (double) knee.longest().toSeconds();
             slowdown = Math.max(1, longest / shortestFrom(recent, knee));
         } else if (use != null) {
-            slowdown = CpuUse.slowdown(use.busiest(), demand.cpus(), after.cpus());
-            longest = Math.min((double) use.longest().toSeconds(), Resource.TIME.asked(demand)) * slowdown;
+            slowdown = CpuUse.slowdown(use.busiest(), effective.cpus(), after.cpus());
+            longest = Math.min((double) use.longest().toSeconds(), Resource.TIME.asked(effective)) * slowdown;
         }
         Change.OfMemory perCpu = null;
         if (tied) {
             perCpu = after.memoryAtLeast(Resource.memory(memory));
             changes.add(perCpu);
-        } else if (after.nodes() < demand.nodes()) {
+        } else if (after.nodes() < effective.nodes()) {
             // The work of the nodes given back would need their memory too.
             return null;
         }
-        return fitTime(situation, slowdown > 1 ? longest : 0, changes)
+        return fitTime(jobOnCluster, slowdown > 1 ? longest : 0, changes)
                 ? new CpuPlan(after.cpus(), slowdown, List.copyOf(changes), perCpu, knee)
                 : null;
     }
 
     /** Idle CPUs on several nodes are for {@link NodesIdle}, unless each task has some to spare. */
-    static boolean isIdle(CpuUse use, JobOnCluster situation) {
+    static boolean isIdle(CpuUse use, JobOnCluster jobOnCluster) {
         return use.busiest()
-                        < situation.tuning().thresholds().cpuIdle()
-                                * situation.demand().cpus()
-                && !NodesIdle.applies(use, situation.demand());
+                        < jobOnCluster.ruleSettings().thresholds().cpuIdle()
+                                * jobOnCluster.effective().cpus()
+                && !NodesIdle.applies(use, jobOnCluster.effective());
     }
 
-    private static CpuScaling.@Nullable Point knee(List<Run> recent, EffectiveRequest demand) {
+    private static CpuScaling.@Nullable Point knee(List<Run> recent, EffectiveRequest effective) {
         if (ranOnOneCount(recent)) {
             return null;
         }
         CpuScaling scaling = CpuScaling.of(recent);
         List<CpuScaling.Point> points = scaling.points();
         if (points.size() < FEWEST_COUNTS
-                || points.get(points.size() - 1).cpus() < demand.cpus()
+                || points.get(points.size() - 1).cpus() < effective.cpus()
                 || points.stream()
                         .anyMatch(point -> point.longest().toSeconds()
                                 > STEADY * point.shortest().toSeconds() + 1)) {
@@ -111,7 +111,7 @@ record CpuPlan(
         }
         // A job that takes far longer on more CPUs was given more work with them.
         return scaling.knee()
-                .filter(knee -> knee.cpus() < demand.cpus())
+                .filter(knee -> knee.cpus() < effective.cpus())
                 .filter(knee ->
                         points.stream().noneMatch(point -> point.cpus() > knee.cpus() && knee.speedupOver(point) > 2))
                 .orElse(null);
@@ -136,23 +136,23 @@ record CpuPlan(
     }
 
     /** A time limit that has come down must not be sent up again, so the job keeps the CPUs to stay within it. */
-    private static int withinALoweredLimit(int wanted, CpuUse use, EffectiveRequest demand, List<Run> recent) {
-        double limit = Resource.TIME.asked(demand);
+    private static int withinALoweredLimit(int wanted, CpuUse use, EffectiveRequest effective, List<Run> recent) {
+        double limit = Resource.TIME.asked(effective);
         if (limit == 0 || recent.stream().noneMatch(run -> Resource.TIME.asked(run) > limit)) {
             return wanted;
         }
         int cpus = wanted;
-        while (cpus < demand.cpus()
-                && use.longest().toSeconds() * CpuUse.slowdown(use.busiest(), demand.cpus(), cpus) > limit) {
+        while (cpus < effective.cpus()
+                && use.longest().toSeconds() * CpuUse.slowdown(use.busiest(), effective.cpus(), cpus) > limit) {
             cpus++;
         }
         return cpus;
     }
 
     /** MaxMemPerCPU would give back any CPUs below this. */
-    private static int cpusForMemory(JobOnCluster situation, double memory) {
-        MemoryPolicy cluster = situation.cluster().scheduling().memory();
-        MemoryRequest most = situation.cluster().partitionsFor(situation.request()).stream()
+    private static int cpusForMemory(JobOnCluster jobOnCluster, double memory) {
+        MemoryPolicy cluster = jobOnCluster.cluster().scheduling().memory();
+        MemoryRequest most = jobOnCluster.cluster().partitionsFor(jobOnCluster.request()).stream()
                 .findFirst()
                 .map(partition -> partition.memory().orElse(cluster))
                 .orElse(cluster)
@@ -162,18 +162,18 @@ record CpuPlan(
                 || most.amount().isZero()) {
             return 1;
         }
-        return situation.demand().nodes()
+        return jobOnCluster.effective().nodes()
                 * (int) Math.ceil(memory / most.amount().mib());
     }
 
-    private static List<Change> counts(JobOnCluster situation, int wanted, boolean measured) {
-        Request request = situation.request();
-        EffectiveRequest demand = situation.demand();
-        if (demand.cpus() > demand.tasks()) {
-            return List.of(
-                    new Change.OfCount(Change.Count.CPUS_PER_TASK, (wanted + demand.tasks() - 1) / demand.tasks()));
+    private static List<Change> counts(JobOnCluster jobOnCluster, int wanted, boolean measured) {
+        Request request = jobOnCluster.request();
+        EffectiveRequest effective = jobOnCluster.effective();
+        if (effective.cpus() > effective.tasks()) {
+            return List.of(new Change.OfCount(
+                    Change.Count.CPUS_PER_TASK, (wanted + effective.tasks() - 1) / effective.tasks()));
         }
-        if (demand.nodes() > 1 && !measured) {
+        if (effective.nodes() > 1 && !measured) {
             return List.of();
         }
         List<Change> changes = new ArrayList<>();
@@ -181,20 +181,20 @@ record CpuPlan(
             changes.add(new Change.OfCount(Change.Count.NTASKS, wanted));
         }
         if (request.ntasksPerNode() != null) {
-            changes.add(
-                    new Change.OfCount(Change.Count.NTASKS_PER_NODE, (wanted + demand.nodes() - 1) / demand.nodes()));
+            changes.add(new Change.OfCount(
+                    Change.Count.NTASKS_PER_NODE, (wanted + effective.nodes() - 1) / effective.nodes()));
         }
         return changes;
     }
 
     /** Adds the time that the slower job needs, and says whether it can have it. */
-    private static boolean fitTime(JobOnCluster situation, double longest, List<Change> changes) {
-        Duration asked = situation.demand().time();
+    private static boolean fitTime(JobOnCluster jobOnCluster, double longest, List<Change> changes) {
+        Duration asked = jobOnCluster.effective().time();
         if (asked == null || longest <= asked.toSeconds()) {
             return true;
         }
         Duration limit = Rounding.up(Resource.time(longest * TIME_MARGIN));
-        Duration most = situation.offer().maxTime();
+        Duration most = jobOnCluster.offer().maxTime();
         changes.add(new Change.OfTime(limit));
         return most == null || limit.compareTo(most) <= 0;
     }

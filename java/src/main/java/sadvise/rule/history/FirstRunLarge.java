@@ -25,13 +25,13 @@ final class FirstRunLarge implements Rule<HistoryRuleInputs> {
     @Override
     public List<Finding> check(HistoryRuleInputs past) {
         if (!past.similar().isFirstRun()
-                || !past.situation().cluster().accounting().stored()) {
+                || !past.jobOnCluster().cluster().accounting().stored()) {
             return List.of();
         }
-        EffectiveRequest demand = past.demand();
-        Request request = past.situation().request();
-        Memory memory = demand.totalMemory();
-        Memory inputs = past.situation().submission().inputs();
+        EffectiveRequest effective = past.effective();
+        Request request = past.jobOnCluster().request();
+        Memory memory = effective.totalMemory();
+        Memory inputs = past.jobOnCluster().submission().inputs();
         if (inputs != null && memory != null && inputs.exceeds(memory) && request.array() == null) {
             return List.of(Finding.of(
                     name(),
@@ -42,9 +42,9 @@ final class FirstRunLarge implements Rule<HistoryRuleInputs> {
                     0.3));
         }
         // A default limit is the site's choice, and says nothing of how long the user expects to run.
-        double hours = request.time() == null ? 1 : Resource.TIME.asked(demand) / SECONDS_PER_HOUR;
+        double hours = request.time() == null ? 1 : Resource.TIME.asked(effective) / SECONDS_PER_HOUR;
         hours *= request.array() == null ? 1 : request.array().tasks();
-        String size = largeSize(demand, hours);
+        String size = largeSize(effective, hours);
         return size.isEmpty()
                 ? List.of()
                 : List.of(Finding.of(
@@ -57,14 +57,14 @@ final class FirstRunLarge implements Rule<HistoryRuleInputs> {
     }
 
     /** The first measure by which the job is large; empty if it is by none. */
-    private static String largeSize(EffectiveRequest demand, double hours) {
-        if (demand.gpus() * hours >= LARGE_GPU_HOURS) {
-            return Math.round(demand.gpus() * hours) + " GPU-hours";
+    private static String largeSize(EffectiveRequest effective, double hours) {
+        if (effective.gpus() * hours >= LARGE_GPU_HOURS) {
+            return Math.round(effective.gpus() * hours) + " GPU-hours";
         }
-        if (demand.cpus() * hours >= LARGE_CPU_HOURS) {
-            return Math.round(demand.cpus() * hours) + " CPU-hours";
+        if (effective.cpus() * hours >= LARGE_CPU_HOURS) {
+            return Math.round(effective.cpus() * hours) + " CPU-hours";
         }
-        Memory memory = demand.totalMemory();
+        Memory memory = effective.totalMemory();
         return memory != null && memory.gib() * hours >= LARGE_GIB_HOURS
                 ? Math.round(memory.gib() * hours) + " GB-hours of memory"
                 : "";

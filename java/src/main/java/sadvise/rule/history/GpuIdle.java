@@ -31,8 +31,8 @@ final class GpuIdle implements Rule<HistoryRuleInputs> {
 
     @Override
     public List<Finding> check(HistoryRuleInputs past) {
-        GpuRequest asked = past.situation().request().gpus();
-        int gpus = past.demand().gpus();
+        GpuRequest asked = past.jobOnCluster().request().gpus();
+        int gpus = past.effective().gpus();
         if (asked == null || gpus == 0 || !past.similar().isNamed()) {
             return List.of();
         }
@@ -63,7 +63,10 @@ final class GpuIdle implements Rule<HistoryRuleInputs> {
                     .basedOn(HistoryMessages.basis(runs, fact, "no sample shows GPU work or GPU memory"));
             return List.of(finding.suggesting(asked.changeToNone().stream().toList()));
         }
-        if (gpus == 1 || past.demand().tasks() > 1 || busiest < ONE_GPU_AT_WORK_PERCENT || busiest > ONE_GPU_PERCENT) {
+        if (gpus == 1
+                || past.effective().tasks() > 1
+                || busiest < ONE_GPU_AT_WORK_PERCENT
+                || busiest > ONE_GPU_PERCENT) {
             return List.of();
         }
         return List.of(Finding.of(

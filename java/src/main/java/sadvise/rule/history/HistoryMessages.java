@@ -22,11 +22,13 @@ final class HistoryMessages {
     }
 
     /** Such as "10G asked", or "2G by default". */
-    static String asked(JobOnCluster situation, Resource resource) {
-        Request request = situation.request();
+    static String asked(JobOnCluster jobOnCluster, Resource resource) {
+        Request request = jobOnCluster.request();
         boolean stated = resource == Resource.MEMORY ? request.memory() != null : request.time() != null;
-        String perNode = resource == Resource.MEMORY && situation.demand().nodes() > 1 ? " per node" : "";
-        return resource.format(resource.asked(situation.demand())) + perNode + (stated ? " asked" : " by default");
+        String perNode = resource == Resource.MEMORY && jobOnCluster.effective().nodes() > 1 ? " per node" : "";
+        return resource.format(resource.asked(jobOnCluster.effective()))
+                + perNode
+                + (stated ? " asked" : " by default");
     }
 
     /** A mean count of CPUs, with a decimal only where it matters. */

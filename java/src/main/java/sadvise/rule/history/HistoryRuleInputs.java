@@ -14,7 +14,7 @@ import sadvise.rule.RuleSettings;
 
 /** A situation with its similar runs. What several rules must agree on is worked out here, once. */
 public final class HistoryRuleInputs {
-    private final JobOnCluster situation;
+    private final JobOnCluster jobOnCluster;
     private final SimilarRuns similar;
     private final List<Run> recent;
     private final @Nullable CpuUse cpuUse;
@@ -25,44 +25,47 @@ public final class HistoryRuleInputs {
     private final @Nullable RaiseReason timeRaise;
     private final @Nullable CpuPlan cpuPlan;
 
-    private HistoryRuleInputs(JobOnCluster situation, SimilarRuns similar) {
-        this.situation = situation;
+    private HistoryRuleInputs(JobOnCluster jobOnCluster, SimilarRuns similar) {
+        this.jobOnCluster = jobOnCluster;
         this.similar = similar;
-        RuleSettings tuning = situation.tuning();
-        EffectiveRequest demand = situation.demand();
+        RuleSettings ruleSettings = jobOnCluster.ruleSettings();
+        EffectiveRequest effective = jobOnCluster.effective();
         recent = similar.recent();
-        cpuUse = similar.isNamed() ? CpuUse.of(recent, demand.cpus(), tuning.caution()) : null;
-        memoryRaise = MemoryRaises.find(situation, similar, recent);
+        cpuUse = similar.isNamed() ? CpuUse.of(recent, effective.cpus(), ruleSettings.caution()) : null;
+        memoryRaise = MemoryRaises.find(jobOnCluster, similar, recent);
         memoryIsReserved =
-                !demand.wholeNodes() && situation.cluster().scheduling().reservesMemory();
+                !effective.wholeNodes() && jobOnCluster.cluster().scheduling().reservesMemory();
         memoryCut = memoryIsReserved && memoryRaise == null
                 ? similar.cut(
-                        Resource.MEMORY, tuning.caution(), tuning.thresholds().memOver())
+                        Resource.MEMORY,
+                        ruleSettings.caution(),
+                        ruleSettings.thresholds().memOver())
                 : null;
-        timeRaise = TimeRaises.find(situation, similar, recent);
+        timeRaise = TimeRaises.find(jobOnCluster, similar, recent);
         memoryToHave = memoryRaise != null
                 ? memoryRaise.amount()
-                : memoryCut != null ? memoryCut.amount() : Resource.MEMORY.asked(demand);
+                : memoryCut != null ? memoryCut.amount() : Resource.MEMORY.asked(effective);
         // Fewer CPUs are no advice for a job that is short of time.
         cpuPlan = timeRaise == null && similar.isNamed()
-                ? CpuPlan.of(situation, recent, cpuUse, memoryToHave, memoryRaise != null)
+                ? CpuPlan.of(jobOnCluster, recent, cpuUse, memoryToHave, memoryRaise != null)
                 : null;
     }
 
-    public static HistoryRuleInputs of(JobOnCluster situation, UserHistory experience) {
-        return new HistoryRuleInputs(situation, experience.similarTo(situation.submission(), situation.demand()));
+    public static HistoryRuleInputs of(JobOnCluster jobOnCluster, UserHistory history) {
+        return new HistoryRuleInputs(
+                jobOnCluster, history.similarTo(jobOnCluster.submission(), jobOnCluster.effective()));
     }
 
-    JobOnCluster situation() {
-        return situation;
+    JobOnCluster jobOnCluster() {
+        return jobOnCluster;
     }
 
-    EffectiveRequest demand() {
-        return situation.demand();
+    EffectiveRequest effective() {
+        return jobOnCluster.effective();
     }
 
-    RuleSettings tuning() {
-        return situation.tuning();
+    RuleSettings ruleSettings() {
+        return jobOnCluster.ruleSettings();
     }
 
     SimilarRuns similar() {

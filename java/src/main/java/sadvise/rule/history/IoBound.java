@@ -24,11 +24,11 @@ final class IoBound implements Rule<HistoryRuleInputs> {
     @Override
     public List<Finding> check(HistoryRuleInputs past) {
         CpuUse use = past.cpuUse();
-        EffectiveRequest demand = past.demand();
+        EffectiveRequest effective = past.effective();
 
         if (use == null
-                || demand.gpus() > 0
-                || !DiskUse.leavesCpusIdle(use.busiest(), use.typical(), demand.cpus())
+                || effective.gpus() > 0
+                || !DiskUse.leavesCpusIdle(use.busiest(), use.typical(), effective.cpus())
                 || !use.runs().stream().allMatch(DiskUse::isHeavy)) {
             return List.of();
         }

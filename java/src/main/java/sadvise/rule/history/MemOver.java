@@ -33,14 +33,14 @@ final class MemOver implements Rule<HistoryRuleInputs> {
     }
 
     private List<Finding> whole(HistoryRuleInputs past, Estimate cut) {
-        EffectiveRequest demand = past.demand();
-        double asked = Resource.MEMORY.asked(demand);
+        EffectiveRequest effective = past.effective();
+        double asked = Resource.MEMORY.asked(effective);
         CpuPlan plan = past.cpuPlan();
         // A value per CPU must hold whether or not the user also gives CPUs back.
         Change.OfMemory change = plan != null && plan.memory() != null
                 ? plan.memory()
-                : demand.memoryAtLeast(Resource.memory(cut.amount()));
-        if (demand.perNode(change).mib() >= asked) {
+                : effective.memoryAtLeast(Resource.memory(cut.amount()));
+        if (effective.perNode(change).mib() >= asked) {
             return List.of();
         }
         String peak = Resource.MEMORY.format(cut.largest());
@@ -48,8 +48,8 @@ final class MemOver implements Rule<HistoryRuleInputs> {
                 ? "; at this size of input, " + HistoryMessages.lastRuns(cut.runs()) + " point to " + peak
                 : "; " + HistoryMessages.lastRuns(cut.runs()) + " peaked at " + peak;
         double used = cut.largest() / asked;
-        String message = HistoryMessages.asked(past.situation(), Resource.MEMORY) + evidence;
-        Memory given = demand.perNode(change);
+        String message = HistoryMessages.asked(past.jobOnCluster(), Resource.MEMORY) + evidence;
+        Memory given = effective.perNode(change);
         boolean onFewerCpus = plan != null && plan.memory() != null;
         Supplier<List<String>> steps = given.equals(Resource.memory(cut.amount()))
                 ? cut.steps()

@@ -32,24 +32,24 @@ final class MemoryRaises {
 
     private MemoryRaises() {}
 
-    static @Nullable RaiseReason find(JobOnCluster situation, SimilarRuns similar, List<Run> recent) {
-        double asked = MEMORY.asked(situation.demand());
+    static @Nullable RaiseReason find(JobOnCluster jobOnCluster, SimilarRuns similar, List<Run> recent) {
+        double asked = MEMORY.asked(jobOnCluster.effective());
         if (asked == 0) {
             return null;
         }
         LimitKill kill = similar.kill(MEMORY);
         BadCut cut = similar.wrongCut(MEMORY);
         if (cut != null && asked <= cut.first() && (kill == null || kill.limit() < cut.first())) {
-            return restore(situation.demand(), cut);
+            return restore(jobOnCluster.effective(), cut);
         }
         if (kill != null) {
-            String message = HistoryMessages.asked(situation, MEMORY) + "; job "
+            String message = HistoryMessages.asked(jobOnCluster, MEMORY) + "; job "
                     + kill.run().id() + " was killed for memory at " + MEMORY.format(kill.limit());
             // Where Slurm kills by polling, the last sample can be far above the limit.
             Memory seen = Objects.requireNonNullElse(kill.run().usage().peakPerNode(), Memory.ZERO);
             if (MODEST * seen.mib() > 2 * kill.limit()) {
                 return raise(
-                        situation,
+                        jobOnCluster,
                         RaiseReason.Cause.KILLED,
                         message + ", having reached " + seen,
                         MODEST * seen.mib(),
@@ -57,44 +57,44 @@ final class MemoryRaises {
                         "twice its limit is too little, so a quarter is added to the " + seen + " that it reached");
             }
             return raise(
-                    situation,
+                    jobOnCluster,
                     RaiseReason.Cause.KILLED,
                     message,
                     2 * kill.limit(),
                     List.of(kill.run()),
                     "a killed run does not show its need, so its limit is doubled");
         }
-        if (situation.cluster().accounting().pageCache() == AccountingConfig.PageCache.COUNTED) {
+        if (jobOnCluster.cluster().accounting().pageCache() == AccountingConfig.PageCache.COUNTED) {
             return null;
         }
-        return close(situation, similar, recent);
+        return close(jobOnCluster, similar, recent);
     }
 
-    private static @Nullable RaiseReason close(JobOnCluster situation, SimilarRuns similar, List<Run> recent) {
-        double near = situation.tuning().thresholds().memNearLimit() * MEMORY.asked(situation.demand());
+    private static @Nullable RaiseReason close(JobOnCluster jobOnCluster, SimilarRuns similar, List<Run> recent) {
+        double near = jobOnCluster.ruleSettings().thresholds().memNearLimit() * MEMORY.asked(jobOnCluster.effective());
         double scaled = similar.needForInputs(MEMORY);
         List<Run> runs = new ArrayList<>();
         for (Run run : recent) {
             if (runs.size() < CLOSE_RUNS
                     && run.state() == RunState.COMPLETED
-                    && run.allocation().nodes() <= situation.demand().nodes()
-                    && isComparable(run, situation, similar)) {
+                    && run.allocation().nodes() <= jobOnCluster.effective().nodes()
+                    && isComparable(run, jobOnCluster, similar)) {
                 runs.add(run);
             }
         }
         double peak = scaled > 0
                 ? scaled
                 : runs.stream().mapToDouble(MEMORY::needed).max().orElse(0);
-        if (peak <= near || followsTheLimit(situation, recent)) {
+        if (peak <= near || followsTheLimit(jobOnCluster, recent)) {
             return null;
         }
         String evidence = scaled > 0
                 ? "; at this size of input, your earlier runs point to "
                 : "; " + HistoryMessages.lastRuns(runs.size()) + " peaked at ";
         RaiseReason raise = raise(
-                situation,
+                jobOnCluster,
                 RaiseReason.Cause.CLOSE,
-                HistoryMessages.asked(situation, MEMORY) + evidence + MEMORY.format(peak),
+                HistoryMessages.asked(jobOnCluster, MEMORY) + evidence + MEMORY.format(peak),
                 MODEST * peak,
                 runs,
                 "a quarter is added to " + MEMORY.format(peak));
@@ -102,17 +102,18 @@ final class MemoryRaises {
     }
 
     /** Under another request, a run counts if it is known to be this job, on not many more CPUs. */
-    private static boolean isComparable(Run run, JobOnCluster situation, SimilarRuns similar) {
-        double asked = MEMORY.asked(situation.demand());
+    private static boolean isComparable(Run run, JobOnCluster jobOnCluster, SimilarRuns similar) {
+        double asked = MEMORY.asked(jobOnCluster.effective());
         return MEMORY.asked(run) == asked
                 || (similar.isNamed()
-                        && run.allocation().cpus() <= 2 * situation.demand().cpus());
+                        && run.allocation().cpus()
+                                <= 2 * jobOnCluster.effective().cpus());
     }
 
     /** Whether peaks only show the limit: they have filled two different ones, or one where they may include cache. */
-    private static boolean followsTheLimit(JobOnCluster situation, List<Run> recent) {
-        boolean mayBeCache = situation.cluster().accounting().pageCache() == AccountingConfig.PageCache.UNKNOWN;
-        double near = situation.tuning().thresholds().memNearLimit();
+    private static boolean followsTheLimit(JobOnCluster jobOnCluster, List<Run> recent) {
+        boolean mayBeCache = jobOnCluster.cluster().accounting().pageCache() == AccountingConfig.PageCache.UNKNOWN;
+        double near = jobOnCluster.ruleSettings().thresholds().memNearLimit();
         double filled = 0;
         for (Run run : recent) {
             double limit = MEMORY.asked(run);
@@ -125,10 +126,10 @@ final class MemoryRaises {
         return false;
     }
 
-    private static RaiseReason restore(EffectiveRequest demand, BadCut cut) {
-        MemoryRequest now = Objects.requireNonNull(demand.memory());
+    private static RaiseReason restore(EffectiveRequest effective, BadCut cut) {
+        MemoryRequest now = Objects.requireNonNull(effective.memory());
         Memory first = Memory.ofMib(
-                now.amount().times(cut.first() / MEMORY.asked(demand)).mib());
+                now.amount().times(cut.first() / MEMORY.asked(effective)).mib());
         return new RaiseReason(
                 RaiseReason.Cause.KILLED,
                 cut.message(),
@@ -139,16 +140,16 @@ final class MemoryRaises {
     }
 
     private static RaiseReason raise(
-            JobOnCluster situation,
+            JobOnCluster jobOnCluster,
             RaiseReason.Cause cause,
             String message,
             double wanted,
             List<Run> runs,
             String reasoning) {
-        EffectiveRequest demand = situation.demand();
-        EligibleNodes offer = situation.offer();
-        Change.OfMemory change = demand.memoryAtLeast(Resource.memory(wanted));
-        Memory round = demand.perNode(change);
+        EffectiveRequest effective = jobOnCluster.effective();
+        EligibleNodes offer = jobOnCluster.offer();
+        Change.OfMemory change = effective.memoryAtLeast(Resource.memory(wanted));
+        Memory round = effective.perNode(change);
         Memory largest = offer.largestMemory();
         Memory fitted = round;
         for (EligibleNodes.Tier tier : offer.tiers()) {
@@ -160,13 +161,13 @@ final class MemoryRaises {
         if (fitted.equals(round)) {
             return new RaiseReason(cause, message, round.mib(), change, runs, reasoning);
         }
-        change = demand.memoryAtMost(fitted);
-        double amount = demand.perNode(change).mib();
-        if (amount <= MEMORY.asked(demand)) {
+        change = effective.memoryAtMost(fitted);
+        double amount = effective.perNode(change).mib();
+        if (amount <= MEMORY.asked(effective)) {
             return new RaiseReason(
                     cause,
                     message + ", and no node on offer has more",
-                    MEMORY.asked(demand),
+                    MEMORY.asked(effective),
                     null,
                     runs,
                     "use a partition with larger nodes, or split the work");

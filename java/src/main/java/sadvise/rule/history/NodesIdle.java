@@ -23,32 +23,32 @@ final class NodesIdle implements Rule<HistoryRuleInputs> {
         return "nodes-idle";
     }
 
-    static boolean applies(CpuUse use, EffectiveRequest demand) {
-        return ranOnOne(use, demand) || ranOnOneCoreOfEach(use, demand);
+    static boolean applies(CpuUse use, EffectiveRequest effective) {
+        return ranOnOne(use, effective) || ranOnOneCoreOfEach(use, effective);
     }
 
     @Override
     public List<Finding> check(HistoryRuleInputs past) {
         CpuUse use = past.cpuUse();
-        EffectiveRequest demand = past.demand();
-        if (use == null || !applies(use, demand)) {
+        EffectiveRequest effective = past.effective();
+        if (use == null || !applies(use, effective)) {
             return List.of();
         }
-        String held = demand.nodes() + " asked; "
+        String held = effective.nodes() + " asked; "
                 + HistoryMessages.lastRuns(use.runs().size());
-        if (!ranOnOne(use, demand)) {
+        if (!ranOnOne(use, effective)) {
             return List.of(Finding.of(
                             name(),
                             Severity.WARNING,
                             FindingTopic.NODES,
                             held + " kept one core of each busy; start a task on every core with srun",
-                            0.9 * (1 - use.busiest() / demand.cpus()))
+                            0.9 * (1 - use.busiest() / effective.cpus()))
                     .basedOn(HistoryMessages.basis(
                             use.runs(),
                             HistoryMessages::busy,
-                            "that is one core for each of " + demand.nodes() + " nodes")));
+                            "that is one core for each of " + effective.nodes() + " nodes")));
         }
-        String script = past.situation().submission().scriptText();
+        String script = past.jobOnCluster().submission().scriptText();
         if (script != null
                 && script.lines().anyMatch(line -> UNSEEN_LAUNCHER.matcher(line).lookingAt())) {
             return List.of();
@@ -58,31 +58,31 @@ final class NodesIdle implements Rule<HistoryRuleInputs> {
                         Severity.WARNING,
                         FindingTopic.NODES,
                         held + " worked on one; ask for one, or start the work with srun",
-                        0.95 * (1 - 1.0 / demand.nodes()))
-                .suggesting(past.situation().toOneNode())
+                        0.95 * (1 - 1.0 / effective.nodes()))
+                .suggesting(past.jobOnCluster().toOneNode())
                 .basedOn(HistoryMessages.basis(
                         use.runs(),
                         run -> "worked on 1 of " + run.allocation().nodes() + " nodes, " + HistoryMessages.busy(run),
                         "the job keeps what it had on its first node")));
     }
 
-    private static boolean ranOnOne(CpuUse use, EffectiveRequest demand) {
-        return demand.nodes() > 1
-                && use.busiest() <= SLACK * demand.cpusPerNode()
+    private static boolean ranOnOne(CpuUse use, EffectiveRequest effective) {
+        return effective.nodes() > 1
+                && use.busiest() <= SLACK * effective.cpusPerNode()
                 && use.runs().stream()
                         .allMatch(run -> run.allocation().nodes() > 1
                                 && Objects.equals(run.usage().workingNodes(), 1));
     }
 
-    private static boolean ranOnOneCoreOfEach(CpuUse use, EffectiveRequest demand) {
-        return demand.nodes() > 1
-                && demand.gpus() == 0
-                && demand.cpusPerNode() > 2
-                && demand.cpus() == demand.tasks()
-                && use.busiest() <= SLACK * demand.nodes()
-                && use.typical() >= demand.nodes() / 2.0
+    private static boolean ranOnOneCoreOfEach(CpuUse use, EffectiveRequest effective) {
+        return effective.nodes() > 1
+                && effective.gpus() == 0
+                && effective.cpusPerNode() > 2
+                && effective.cpus() == effective.tasks()
+                && use.busiest() <= SLACK * effective.nodes()
+                && use.typical() >= effective.nodes() / 2.0
                 && use.runs().stream()
-                        .allMatch(run -> run.allocation().nodes() == demand.nodes()
+                        .allMatch(run -> run.allocation().nodes() == effective.nodes()
                                 && !Objects.equals(run.usage().workingNodes(), 1));
     }
 }

@@ -25,7 +25,7 @@ final class ScalingLimit implements Rule<HistoryRuleInputs> {
         if (plan == null || knee == null) {
             return List.of();
         }
-        int asked = past.demand().cpus();
+        int asked = past.effective().cpus();
         List<CpuScaling.Point> points = CpuScaling.of(past.recent()).points();
         CpuScaling.Point more = points.stream()
                 .filter(point -> point.cpus() >= asked)

@@ -39,10 +39,10 @@ final class TimeOver implements Rule<HistoryRuleInputs> {
                 : past.similar()
                         .cut(
                                 Resource.TIME,
-                                past.tuning().caution(),
-                                past.tuning().thresholds().timeOver());
+                                past.ruleSettings().caution(),
+                                past.ruleSettings().thresholds().timeOver());
         double toHave =
-                raise != null ? raise.amount() : cut != null ? cut.amount() : Resource.TIME.asked(past.demand());
+                raise != null ? raise.amount() : cut != null ? cut.amount() : Resource.TIME.asked(past.effective());
         List<Finding> split = ArraySplit.of(name(), past, Resource.TIME, toHave);
         return cut == null
                 ? split
@@ -50,7 +50,7 @@ final class TimeOver implements Rule<HistoryRuleInputs> {
     }
 
     private List<Finding> whole(HistoryRuleInputs past, Estimate cut) {
-        Request request = past.situation().request();
+        Request request = past.jobOnCluster().request();
         if (request.time() == null && cut.largest() < BRIEF_SECONDS) {
             return List.of();
         }
@@ -58,7 +58,7 @@ final class TimeOver implements Rule<HistoryRuleInputs> {
         double slowdown = plan == null ? 1 : plan.slowdown();
         Duration limit = Rounding.up(Resource.time(cut.amount() * slowdown));
         Duration least = request.timeMin() == null ? null : request.timeMin().length();
-        double asked = Resource.TIME.asked(past.demand());
+        double asked = Resource.TIME.asked(past.effective());
         if (limit.toSeconds() > LARGEST_SHARE * asked || (least != null && limit.compareTo(least) < 0)) {
             return List.of();
         }
@@ -77,7 +77,7 @@ final class TimeOver implements Rule<HistoryRuleInputs> {
                         name(),
                         Severity.WARNING,
                         FindingTopic.TIME,
-                        HistoryMessages.asked(past.situation(), Resource.TIME) + evidence + longest,
+                        HistoryMessages.asked(past.jobOnCluster(), Resource.TIME) + evidence + longest,
                         COST * (1 - cut.largest() / asked),
                         new Change.OfTime(limit))
                 .basedOn(new Finding.Basis(

@@ -35,8 +35,8 @@ final class TimeRaises {
 
     private TimeRaises() {}
 
-    static @Nullable RaiseReason find(JobOnCluster situation, SimilarRuns similar, List<Run> recent) {
-        double asked = TIME.asked(situation.demand());
+    static @Nullable RaiseReason find(JobOnCluster jobOnCluster, SimilarRuns similar, List<Run> recent) {
+        double asked = TIME.asked(jobOnCluster.effective());
         if (asked == 0) {
             return null;
         }
@@ -52,18 +52,18 @@ final class TimeRaises {
                     "the request from before the cut is restored");
         }
         if (kill == null) {
-            return similar.isNamed() ? close(situation, similar, recent) : null;
+            return similar.isNamed() ? close(jobOnCluster, similar, recent) : null;
         }
         int had = kill.run().allocation().cpus();
-        boolean hasMoreCpus = had > 0 && situation.demand().cpus() >= 2 * had;
+        boolean hasMoreCpus = had > 0 && jobOnCluster.effective().cpus() >= 2 * had;
         if (hung(kill.run(), recent) || (similar.isNamed() && (kill.repeats() >= ON_PURPOSE || hasMoreCpus))) {
             return null;
         }
         double factor = similar.isNamed() ? AFTER_TIMEOUT : AFTER_TIMEOUT_WITHOUT_NAMES;
-        String message = HistoryMessages.asked(situation, TIME) + "; job "
+        String message = HistoryMessages.asked(jobOnCluster, TIME) + "; job "
                 + kill.run().id() + " timed out at " + TIME.format(kill.limit());
         return raise(
-                situation,
+                jobOnCluster,
                 RaiseReason.Cause.KILLED,
                 message,
                 factor * kill.limit(),
@@ -72,8 +72,8 @@ final class TimeRaises {
                         + "% is added to its limit");
     }
 
-    private static @Nullable RaiseReason close(JobOnCluster situation, SimilarRuns similar, List<Run> recent) {
-        double asked = TIME.asked(situation.demand());
+    private static @Nullable RaiseReason close(JobOnCluster jobOnCluster, SimilarRuns similar, List<Run> recent) {
+        double asked = TIME.asked(jobOnCluster.effective());
         double scaled = similar.needForInputs(TIME);
         List<Run> runs = new ArrayList<>();
         for (Run run : recent) {
@@ -81,7 +81,8 @@ final class TimeRaises {
             if (runs.size() < CLOSE_RUNS
                     && run.state() == RunState.COMPLETED
                     && (run.allocation().cpus() == 0
-                            || run.allocation().cpus() >= situation.demand().cpus())) {
+                            || run.allocation().cpus()
+                                    >= jobOnCluster.effective().cpus())) {
                 runs.add(run);
             }
         }
@@ -95,9 +96,9 @@ final class TimeRaises {
                 ? "; at this size of input, your earlier runs point to "
                 : "; " + HistoryMessages.lastRuns(runs.size()) + (runs.size() == 1 ? " took " : " took up to ");
         return raise(
-                situation,
+                jobOnCluster,
                 RaiseReason.Cause.CLOSE,
-                HistoryMessages.asked(situation, TIME) + evidence + TIME.format(longest),
+                HistoryMessages.asked(jobOnCluster, TIME) + evidence + TIME.format(longest),
                 MODEST * longest,
                 runs,
                 "30% is added to " + TIME.format(longest));
@@ -132,18 +133,18 @@ final class TimeRaises {
     }
 
     private static @Nullable RaiseReason raise(
-            JobOnCluster situation,
+            JobOnCluster jobOnCluster,
             RaiseReason.Cause cause,
             String message,
             double wanted,
             List<Run> runs,
             String reasoning) {
-        Duration most = situation.offer().maxTime();
+        Duration most = jobOnCluster.offer().maxTime();
         Duration limit = Rounding.up(Resource.time(wanted));
         if (most == null || limit.compareTo(most) <= 0) {
             return new RaiseReason(cause, message, limit.toSeconds(), new Change.OfTime(limit), runs, reasoning);
         }
-        double asked = TIME.asked(situation.demand());
+        double asked = TIME.asked(jobOnCluster.effective());
         if (most.toSeconds() > asked) {
             return new RaiseReason(
                     cause,

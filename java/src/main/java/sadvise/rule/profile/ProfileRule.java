@@ -29,33 +29,32 @@ public final class ProfileRule {
     /** Another person's inputs are another size, so a profile gets more room than one's own runs do. */
     private static final double HEADROOM = 1.5;
 
-    private final JobOnCluster situation;
-    private final EffectiveRequest demand;
+    private final JobOnCluster jobOnCluster;
+    private final EffectiveRequest effective;
     private final Profile.Job job;
     private final String runs;
 
-    private ProfileRule(JobOnCluster situation, Profile profile, Profile.Job job) {
-        this.situation = situation;
-        this.demand = situation.demand();
+    private ProfileRule(JobOnCluster jobOnCluster, Profile profile, Profile.Job job) {
+        this.jobOnCluster = jobOnCluster;
+        this.effective = jobOnCluster.effective();
         this.job = job;
         this.runs = Plural.of(job.runs(), "run") + " in the profile " + profile.source();
     }
 
     /** The findings for a job with no ended run of the user's own. None has a basis, so none is applied unasked. */
-    public static List<Finding> check(List<Profile> profiles, JobOnCluster situation, UserHistory experience) {
+    public static List<Finding> check(List<Profile> profiles, JobOnCluster jobOnCluster, UserHistory history) {
         if (profiles.isEmpty()
-                || !experience
-                        .similarTo(situation.submission(), situation.demand())
+                || !history.similarTo(jobOnCluster.submission(), jobOnCluster.effective())
                         .recent()
                         .isEmpty()) {
             return List.of();
         }
-        List<String> keys = Profile.keysOf(situation.submission());
+        List<String> keys = Profile.keysOf(jobOnCluster.submission());
         return profiles.stream()
                 .flatMap(profile -> profile.jobs().stream()
-                        .filter(job ->
-                                job.nodes() == situation.demand().nodes() && !Collections.disjoint(keys, job.keys()))
-                        .map(job -> new ProfileRule(situation, profile, job)))
+                        .filter(job -> job.nodes() == jobOnCluster.effective().nodes()
+                                && !Collections.disjoint(keys, job.keys()))
+                        .map(job -> new ProfileRule(jobOnCluster, profile, job)))
                 .max(Comparator.comparingLong((ProfileRule match) ->
                                 match.job.keys().stream().filter(keys::contains).count())
                         .thenComparing(match -> Objects.requireNonNullElse(match.job.peak(), Memory.ZERO)))
@@ -66,42 +65,45 @@ public final class ProfileRule {
     }
 
     private Optional<Finding> memory() {
-        Memory asked = demand.memoryPerNode();
+        Memory asked = effective.memoryPerNode();
         Memory peak = job.peak();
-        if (asked == null || peak == null || demand.wholeNodes()) {
+        if (asked == null || peak == null || effective.wholeNodes()) {
             return Optional.empty();
         }
-        Change.OfMemory change = demand.memoryAtLeast(peak.times(HEADROOM)
+        Change.OfMemory change = effective.memoryAtLeast(peak.times(HEADROOM)
                 .max(Objects.requireNonNullElse(job.settings().memoryPerNode(), peak)));
-        String message = asked + (situation.request().memory() == null ? " by default; " : " asked; ") + runs
+        String message = asked + (jobOnCluster.request().memory() == null ? " by default; " : " asked; ") + runs
                 + " peaked at " + peak;
         if (peak.exceeds(asked)) {
-            Memory largest = situation.offer().largestMemory();
-            change = demand.memoryAtLeast(peak.times(HEADROOM));
-            change = largest != null && demand.perNode(change).exceeds(largest) ? demand.memoryAtMost(largest) : change;
-            return Optional.of(
-                    raise(FindingTopic.MEMORY, message, demand.perNode(change).exceeds(peak), change));
+            Memory largest = jobOnCluster.offer().largestMemory();
+            change = effective.memoryAtLeast(peak.times(HEADROOM));
+            change = largest != null && effective.perNode(change).exceeds(largest)
+                    ? effective.memoryAtMost(largest)
+                    : change;
+            return Optional.of(raise(
+                    FindingTopic.MEMORY, message, effective.perNode(change).exceeds(peak), change));
         }
         return cut(
                 FindingTopic.MEMORY,
                 message,
-                demand.perNode(change).ratioTo(asked),
-                situation.tuning().thresholds().memOver(),
+                effective.perNode(change).ratioTo(asked),
+                jobOnCluster.ruleSettings().thresholds().memOver(),
                 change);
     }
 
     private Optional<Finding> time() {
-        Duration asked = demand.time();
+        Duration asked = effective.time();
         Duration longest = job.longest();
         if (asked == null || longest == null) {
             return Optional.empty();
         }
-        double fewer = Math.max(1, Objects.requireNonNullElse(job.settings().cpus(), 1) / (double) demand.cpus());
-        String message = Durations.format(asked) + (situation.request().time() == null ? " by default; " : " asked; ")
-                + runs + " took up to " + Durations.format(longest);
+        double fewer = Math.max(1, Objects.requireNonNullElse(job.settings().cpus(), 1) / (double) effective.cpus());
+        String message =
+                Durations.format(asked) + (jobOnCluster.request().time() == null ? " by default; " : " asked; ") + runs
+                        + " took up to " + Durations.format(longest);
         Duration limit = Rounding.up(Resource.time(longest.toSeconds() * HEADROOM * fewer));
         if (longest.compareTo(asked) > 0) {
-            Duration most = situation.offer().maxTime();
+            Duration most = jobOnCluster.offer().maxTime();
             limit = most != null && limit.compareTo(most) > 0 ? most : limit;
             return Optional.of(
                     raise(FindingTopic.TIME, message, limit.compareTo(longest) > 0, new Change.OfTime(limit)));
@@ -112,20 +114,20 @@ public final class ProfileRule {
                 FindingTopic.TIME,
                 message,
                 limit.toSeconds() / (double) asked.toSeconds(),
-                situation.tuning().thresholds().timeOver(),
+                jobOnCluster.ruleSettings().thresholds().timeOver(),
                 new Change.OfTime(limit));
     }
 
     private Optional<Finding> cpus() {
         Double busy = job.busyCpus();
         Integer theirs = job.settings().cpus();
-        MemoryRequest memory = demand.memory();
+        MemoryRequest memory = effective.memory();
         // Fewer CPUs could starve a GPU, or take away memory that is tied to them.
         if (busy == null
                 || theirs == null
-                || demand.tasks() > 1
-                || demand.gpus() > 0
-                || demand.wholeNodes()
+                || effective.tasks() > 1
+                || effective.gpus() > 0
+                || effective.wholeNodes()
                 || (memory != null && memory.kind() == MemoryRequest.Kind.PER_CPU)) {
             return Optional.empty();
         }
@@ -135,10 +137,10 @@ public final class ProfileRule {
                 ? Optional.empty()
                 : cut(
                         FindingTopic.CPUS,
-                        demand.cpus() + " asked; " + runs + " kept up to " + String.format(Locale.ROOT, "%.1f", busy)
+                        effective.cpus() + " asked; " + runs + " kept up to " + String.format(Locale.ROOT, "%.1f", busy)
                                 + " busy",
-                        enough / (double) demand.cpus(),
-                        situation.tuning().thresholds().cpuIdle(),
+                        enough / (double) effective.cpus(),
+                        jobOnCluster.ruleSettings().thresholds().cpuIdle(),
                         new Change.OfCount(Change.Count.CPUS_PER_TASK, enough));
     }
 

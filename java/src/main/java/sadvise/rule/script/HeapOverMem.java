@@ -38,11 +38,11 @@ final class HeapOverMem implements ScriptRule {
 
     @Override
     public List<ScriptFinding> diagnose(ScriptRuleInputs context) {
-        EffectiveRequest demand = context.demand();
+        EffectiveRequest effective = context.effective();
         // On an unknown number of nodes, memory for each CPU comes to the total at most.
-        Memory memory = demand.nodesKnown() ? demand.memoryPerNode() : demand.totalMemory();
+        Memory memory = effective.nodesKnown() ? effective.memoryPerNode() : effective.totalMemory();
         if (memory == null
-                || (demand.wholeNodes() && !isPerNode(context.request().memory()))
+                || (effective.wholeNodes() && !isPerNode(context.request().memory()))
                 || !context.canJudgeBody()
                 || !context.body().text().contains("-Xmx")) {
             return List.of();

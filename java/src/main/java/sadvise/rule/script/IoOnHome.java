@@ -44,7 +44,7 @@ final class IoOnHome implements ScriptRule {
             return List.of();
         }
         String start = context.setting("chdir").map(GivenOption::value).orElse(".");
-        String workDir = context.situation().submission().workDir();
+        String workDir = context.jobOnCluster().submission().workDir();
         String directory = PosixPaths.resolve(workDir, start);
         for (ProgramCall call : context.body().invocations()) {
             if (call.program().equals("cd") || call.program().equals("pushd")) {

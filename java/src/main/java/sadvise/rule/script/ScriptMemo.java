@@ -36,7 +36,7 @@ public final class ScriptMemo {
     /** What {@code judge} finds, now or when it last saw the same script, options, cluster and settings. */
     public List<Finding> findings(ScriptRuleInputs context, Function<ScriptRuleInputs, List<Finding>> judge) {
         Key key = key(context);
-        Cluster cluster = context.situation().cluster();
+        Cluster cluster = context.jobOnCluster().cluster();
         Known known;
         synchronized (recent) {
             known = recent.get(key);
@@ -56,7 +56,7 @@ public final class ScriptMemo {
     }
 
     private static Key key(ScriptRuleInputs context) {
-        Submission submission = context.situation().submission();
+        Submission submission = context.jobOnCluster().submission();
         List<String> given = new ArrayList<>();
         for (SbatchReading.Component component : context.reading().components()) {
             for (GivenOption setting : component.settings().values()) {

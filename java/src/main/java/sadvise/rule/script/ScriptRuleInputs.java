@@ -25,7 +25,7 @@ import sadvise.script.text.TextEdit;
 public final class ScriptRuleInputs {
     private static final int CPUS_OF_A_LARGE_NODE = 128;
 
-    private final JobOnCluster situation;
+    private final JobOnCluster jobOnCluster;
     private final SbatchReading reading;
     private final ScriptSettings settings;
     private final boolean parsedBySbatch;
@@ -34,8 +34,8 @@ public final class ScriptRuleInputs {
     private @Nullable LineIndex lines;
 
     private ScriptRuleInputs(
-            JobOnCluster situation, SbatchReading reading, ScriptSettings settings, boolean parsedBySbatch) {
-        this.situation = situation;
+            JobOnCluster jobOnCluster, SbatchReading reading, ScriptSettings settings, boolean parsedBySbatch) {
+        this.jobOnCluster = jobOnCluster;
         this.reading = reading;
         this.settings = settings;
         this.parsedBySbatch = parsedBySbatch;
@@ -48,25 +48,25 @@ public final class ScriptRuleInputs {
     }
 
     /** For a script that sbatch has not seen. */
-    public static ScriptRuleInputs of(JobOnCluster situation, SbatchReading reading, ScriptSettings settings) {
-        return new ScriptRuleInputs(situation, reading, settings, false);
+    public static ScriptRuleInputs of(JobOnCluster jobOnCluster, SbatchReading reading, ScriptSettings settings) {
+        return new ScriptRuleInputs(jobOnCluster, reading, settings, false);
     }
 
     /** For the hook. sbatch has accepted the options by then, whatever the reading would hold against them. */
-    public static ScriptRuleInputs inHook(JobOnCluster situation, SbatchReading reading, ScriptSettings settings) {
-        return new ScriptRuleInputs(situation, reading, settings, true);
+    public static ScriptRuleInputs inHook(JobOnCluster jobOnCluster, SbatchReading reading, ScriptSettings settings) {
+        return new ScriptRuleInputs(jobOnCluster, reading, settings, true);
     }
 
-    public JobOnCluster situation() {
-        return situation;
+    public JobOnCluster jobOnCluster() {
+        return jobOnCluster;
     }
 
     public Request request() {
-        return situation.request();
+        return jobOnCluster.request();
     }
 
-    public EffectiveRequest demand() {
-        return situation.demand();
+    public EffectiveRequest effective() {
+        return jobOnCluster.effective();
     }
 
     public SbatchReading reading() {
@@ -98,7 +98,7 @@ public final class ScriptRuleInputs {
     public String text() {
         return wrapped != null
                 ? ""
-                : Objects.requireNonNullElse(situation.submission().scriptText(), "");
+                : Objects.requireNonNullElse(jobOnCluster.submission().scriptText(), "");
     }
 
     public LineIndex lines() {
@@ -125,7 +125,7 @@ public final class ScriptRuleInputs {
 
     /** Whether some node could give one job this many CPUs, or nothing is known of the nodes. */
     public boolean fitsOneNode(long cpus) {
-        List<NodeGroup> nodes = EligibleNodes.candidates(request(), situation.cluster());
+        List<NodeGroup> nodes = EligibleNodes.candidates(request(), jobOnCluster.cluster());
         return nodes.isEmpty()
                 ? cpus <= CPUS_OF_A_LARGE_NODE
                 : nodes.stream().anyMatch(group -> group.cpus() == 0 || group.cpus() >= cpus);

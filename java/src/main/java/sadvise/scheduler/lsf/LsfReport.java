@@ -162,7 +162,7 @@ final class LsfReport {
      */
     JobRecord toJob(String fallbackId, LsfMemory site) throws InputException {
         Request asked = new ForeignScript(script.toString(), Scheduler.LSF, site, "").request();
-        EffectiveRequest demand = EffectiveRequest.of(asked, Cluster.UNKNOWN);
+        EffectiveRequest effective = EffectiveRequest.of(asked, Cluster.UNKNOWN);
         Instant start = moments.get("Started");
         Instant end = moments.getOrDefault("Terminated", moments.get("Results reported"));
         Duration cpuTime = seconds("cpu time");
@@ -177,12 +177,12 @@ final class LsfReport {
         Memory requested = size("total requested memory");
         int cpus = slots > 0
                 ? slots * Math.min(Integer.MAX_VALUE / MOST_SLOTS, Objects.requireNonNullElse(asked.cpusPerTask(), 1))
-                : asked.ntasks() == null ? 0 : demand.cpus();
+                : asked.ntasks() == null ? 0 : effective.cpus();
         Allocation held = new Allocation(
                 cpus,
-                hosts.isEmpty() ? demand.nodes() : hosts.size(),
-                demand.gpus(),
-                requested == null || requested.isZero() ? demand.totalMemory() : requested,
+                hosts.isEmpty() ? effective.nodes() : hosts.size(),
+                effective.gpus(),
+                requested == null || requested.isZero() ? effective.totalMemory() : requested,
                 asked.time());
         String number = id.isEmpty() ? fallbackId : id;
         RunState state = state();

@@ -38,7 +38,7 @@ record LsfSyntax(
         implements DirectiveSyntax {
     @Override
     public List<String> spell(Change change, Request after, int gpusPerNode) {
-        EffectiveRequest demand = EffectiveRequest.of(after, Cluster.UNKNOWN);
+        EffectiveRequest effective = EffectiveRequest.of(after, Cluster.UNKNOWN);
         if (change instanceof Change.OfTime time) {
             return List.of(String.format(
                     Locale.ROOT,
@@ -47,10 +47,10 @@ record LsfSyntax(
                     time.limit().toMinutesPart()));
         }
         if (change instanceof Change.OfMemory) {
-            return memory(demand);
+            return memory(effective);
         }
         if (change instanceof Change.OfCount) {
-            return slots(after, demand);
+            return slots(after, effective);
         }
         if (DirectiveSyntax.isOfGpus(change)) {
             return gpusPerNode == 0 ? List.of() : List.of("-gpu \"num=" + gpusPerNode + "\"");
@@ -73,28 +73,30 @@ record LsfSyntax(
         return "$LSB_DJOB_NUMPROC";
     }
 
-    private List<String> slots(Request after, EffectiveRequest demand) {
+    private List<String> slots(Request after, EffectiveRequest effective) {
         if (countsNodes) {
-            return List.of("-nnodes " + demand.nodes());
+            return List.of("-nnodes " + effective.nodes());
         }
-        int slots = bindsCores ? demand.tasks() : demand.cpus();
+        int slots = bindsCores ? effective.tasks() : effective.cpus();
         List<String> options = new ArrayList<>(List.of("-n " + slots));
-        if (after.nodes() != null && !(oneHost && demand.nodes() == 1)) {
+        if (after.nodes() != null && !(oneHost && effective.nodes() == 1)) {
             options.add("-R \"span["
-                    + (demand.nodes() == 1 ? "hosts=1" : "ptile=" + ForeignAmounts.divideUp(slots, demand.nodes()))
+                    + (effective.nodes() == 1
+                            ? "hosts=1"
+                            : "ptile=" + ForeignAmounts.divideUp(slots, effective.nodes()))
                     + "]\"");
         }
         if (bindsCores) {
-            options.add("-R \"affinity[core(" + demand.cpus() / demand.tasks() + ")]\"");
+            options.add("-R \"affinity[core(" + effective.cpus() / effective.tasks() + ")]\"");
         }
         return options;
     }
 
-    private List<String> memory(EffectiveRequest demand) {
-        Memory total = Objects.requireNonNullElse(demand.totalMemory(), Memory.ZERO);
-        Memory perHost = ForeignAmounts.share(total, demand.nodes());
+    private List<String> memory(EffectiveRequest effective) {
+        Memory total = Objects.requireNonNullElse(effective.totalMemory(), Memory.ZERO);
+        Memory perHost = ForeignAmounts.share(total, effective.nodes());
         Memory amount = perSlot
-                ? ForeignAmounts.share(total, bindsCores ? demand.tasks() : demand.cpus())
+                ? ForeignAmounts.share(total, bindsCores ? effective.tasks() : effective.cpus())
                 : suffix.equals("/job") ? total : perHost;
         List<String> options = new ArrayList<>();
         if (reserves) {

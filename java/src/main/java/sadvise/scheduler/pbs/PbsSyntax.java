@@ -39,7 +39,7 @@ record PbsSyntax(Form form, @Nullable PbsChunks chunks, String memory, String gp
 
     @Override
     public List<String> spell(Change change, Request after, int gpusPerNode) {
-        EffectiveRequest demand = EffectiveRequest.of(after, Cluster.UNKNOWN);
+        EffectiveRequest effective = EffectiveRequest.of(after, Cluster.UNKNOWN);
         if (change instanceof Change.OfTime time) {
             Duration limit = time.limit();
             return List.of(String.format(
@@ -50,7 +50,7 @@ record PbsSyntax(Form form, @Nullable PbsChunks chunks, String memory, String gp
                     limit.toSecondsPart()));
         }
         if (change instanceof Change.OfMemory) {
-            return List.of(memory.isEmpty() ? shape(after, demand, gpusPerNode) : memory(demand));
+            return List.of(memory.isEmpty() ? shape(after, effective, gpusPerNode) : memory(effective));
         }
         if (change instanceof Change.OfCount count) {
             // A total follows the number of nodes, and the number of CPUs if it was shared among those.
@@ -59,14 +59,14 @@ record PbsSyntax(Form form, @Nullable PbsChunks chunks, String memory, String gp
                     && after.memory() != null
                     && (count.what() == Change.Count.NODES || after.memory().kind() == MemoryRequest.Kind.PER_CPU);
             return movesTotal
-                    ? List.of(shape(after, demand, gpusPerNode), memory(demand))
-                    : List.of(shape(after, demand, gpusPerNode));
+                    ? List.of(shape(after, effective, gpusPerNode), memory(effective))
+                    : List.of(shape(after, effective, gpusPerNode));
         }
         if (DirectiveSyntax.isOfGpus(change)) {
             return List.of(
                     gpus.isEmpty()
-                            ? shape(after, demand, gpusPerNode)
-                            : "-l " + gpus + "=" + gpusPerNode * demand.nodes());
+                            ? shape(after, effective, gpusPerNode)
+                            : "-l " + gpus + "=" + gpusPerNode * effective.nodes());
         }
         return switch (change.option().name()) {
             case "array" -> List.of("-" + arrayFlag + " " + change.option().value());
@@ -90,22 +90,22 @@ record PbsSyntax(Form form, @Nullable PbsChunks chunks, String memory, String gp
         return form == Form.NODES || form == Form.PROCS ? "$PBS_NP" : "$(wc -l <$PBS_NODEFILE)";
     }
 
-    private String shape(Request after, EffectiveRequest demand, int gpusPerNode) {
+    private String shape(Request after, EffectiveRequest effective, int gpusPerNode) {
         String others = chunks == null
                 ? ""
                 : chunks.others().stream().map(other -> ":" + other).collect(Collectors.joining());
         boolean hasGpus = gpus.isEmpty() && gpusPerNode > 0;
         if (form == Form.NODES || (form == Form.PROCS && after.nodes() != null)) {
-            return "-l nodes=" + demand.nodes() + ":ppn=" + demand.cpusPerNode()
+            return "-l nodes=" + effective.nodes() + ":ppn=" + effective.cpusPerNode()
                     + (hasGpus ? ":gpus=" + gpusPerNode : "") + others;
         }
         if (form != Form.SELECT) {
-            return "-l " + form.resource() + "=" + (form == Form.MPPWIDTH ? demand.tasks() : demand.cpus());
+            return "-l " + form.resource() + "=" + (form == Form.MPPWIDTH ? effective.tasks() : effective.cpus());
         }
-        int count = after.nodes() == null ? demand.tasks() : demand.nodes();
-        int cpus = ForeignAmounts.divideUp(demand.cpus(), count);
-        int ranks = ForeignAmounts.divideUp(demand.tasks(), count);
-        Memory total = memory.isEmpty() ? demand.totalMemory() : null;
+        int count = after.nodes() == null ? effective.tasks() : effective.nodes();
+        int cpus = ForeignAmounts.divideUp(effective.cpus(), count);
+        int ranks = ForeignAmounts.divideUp(effective.tasks(), count);
+        Memory total = memory.isEmpty() ? effective.totalMemory() : null;
         return "-l select=" + count + ":ncpus=" + Math.max(cpus, Objects.requireNonNullElse(after.minCpus(), 0))
                 + (chunks != null && chunks.ranks() > 0 ? ":mpiprocs=" + ranks : "")
                 + (chunks != null && chunks.threads() > 0
@@ -116,9 +116,10 @@ record PbsSyntax(Form form, @Nullable PbsChunks chunks, String memory, String gp
                 + others;
     }
 
-    private String memory(EffectiveRequest demand) {
-        Memory total = Objects.requireNonNullElse(demand.totalMemory(), Memory.ZERO);
-        return "-l " + memory + "=" + size(memory.startsWith("p") ? ForeignAmounts.share(total, demand.cpus()) : total);
+    private String memory(EffectiveRequest effective) {
+        Memory total = Objects.requireNonNullElse(effective.totalMemory(), Memory.ZERO);
+        return "-l " + memory + "="
+                + size(memory.startsWith("p") ? ForeignAmounts.share(total, effective.cpus()) : total);
     }
 
     private static String size(Memory amount) {

@@ -166,8 +166,8 @@ public final class SlurmCommands {
         return Arrays.stream(environment
                         .getOrDefault("PATH", "/usr/local/bin:/usr/bin:/bin")
                         .split(":"))
-                .filter(folder -> !folder.isEmpty())
-                .map(folder -> new File(folder, name))
+                .filter(directory -> !directory.isEmpty())
+                .map(directory -> new File(directory, name))
                 .filter(file -> file.isFile() && file.canExecute())
                 .map(file -> file.toPath().toAbsolutePath())
                 .findFirst()

@@ -24,8 +24,8 @@ import sadvise.job.Memory;
 class AdviceUptakeTest {
     private static final Instant START = Instant.parse("2025-03-01T08:00:00Z");
 
-    private final List<SubmissionRecord> receipts = new ArrayList<>();
-    private final UserHistory experience = new UserHistory(AccountingConfig.UNKNOWN);
+    private final List<SubmissionRecord> records = new ArrayList<>();
+    private final UserHistory history = new UserHistory(AccountingConfig.UNKNOWN);
 
     @Test
     void countsALoopOnceAndTellsEachFate() {
@@ -38,14 +38,13 @@ class AdviceUptakeTest {
         submit("token", 86_400, 60, 0, 0);
         submit("applied", 0, 64, 8, 8);
         submit("fine", 0, 8, 0, 0);
-        assertThat(AdviceUptake.of(receipts, experience, RunFilter.ALL))
-                .isEqualTo(new AdviceUptake(1, 1, 2, 1, List.of()));
+        assertThat(AdviceUptake.of(records, history, RunFilter.ALL)).isEqualTo(new AdviceUptake(1, 1, 2, 1, List.of()));
     }
 
     @Test
     void countsAKillAtTheAdvisedLimitWithinTheDates() {
         submit("align", 0, 64, 8, 8);
-        experience.add(new Run(
+        history.add(new Run(
                 "",
                 "1",
                 "1",
@@ -62,17 +61,17 @@ class AdviceUptakeTest {
                 new Allocation(1, 1, 0, Memory.ofGib(8), null),
                 Usage.UNKNOWN,
                 CommandSignature.UNKNOWN));
-        assertThat(AdviceUptake.of(receipts, experience, RunFilter.ALL).kills())
+        assertThat(AdviceUptake.of(records, history, RunFilter.ALL).kills())
                 .extracting(BadCut::jobId)
                 .containsExactly("1");
         assertThat(AdviceUptake.of(
-                        receipts, experience, new RunFilter(START.plusSeconds(1), null, List.of(), Set.of(), Set.of())))
+                        records, history, new RunFilter(START.plusSeconds(1), null, List.of(), Set.of(), Set.of())))
                 .isEqualTo(AdviceUptake.NONE);
     }
 
     private void submit(String name, int second, int asked, int advised, int applied) {
-        SubmissionRecord receipt = new SubmissionRecord(
-                "t" + receipts.size(),
+        SubmissionRecord record = new SubmissionRecord(
+                "t" + records.size(),
                 "erin",
                 START.plusSeconds(second),
                 name,
@@ -83,8 +82,8 @@ class AdviceUptakeTest {
                 gib(advised),
                 gib(applied),
                 "");
-        receipts.add(receipt);
-        experience.add(receipt);
+        records.add(record);
+        history.add(record);
     }
 
     private static JobSize gib(int amount) {

@@ -29,11 +29,11 @@ class JobFamiliesTest {
     }
 
     private static int similarRuns(TestRuns runs) {
-        return similar(runs.experience(), runs.submission()).recent().size();
+        return similar(runs.history(), runs.submission()).recent().size();
     }
 
-    private static SimilarRuns similar(UserHistory experience, Submission submission) {
-        return experience.similarTo(submission, EffectiveRequest.of(submission.request(), Cluster.UNKNOWN));
+    private static SimilarRuns similar(UserHistory history, Submission submission) {
+        return history.similarTo(submission, EffectiveRequest.of(submission.request(), Cluster.UNKNOWN));
     }
 
     @ParameterizedTest

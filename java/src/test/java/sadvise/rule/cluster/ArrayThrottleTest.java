@@ -20,7 +20,7 @@ class ArrayThrottleTest {
         """);
 
     private static List<Finding> check(String options) {
-        return new ArrayThrottle().check(ClusterRuleInputs.of(Examples.situation(CLUSTER, options), null));
+        return new ArrayThrottle().check(ClusterRuleInputs.of(Examples.jobOnCluster(CLUSTER, options), null));
     }
 
     @ParameterizedTest

@@ -21,7 +21,7 @@ class MemAddsCpusTest {
         """);
 
     private static List<Finding> check(String options, Memory floor) {
-        return new MemAddsCpus().check(ClusterRuleInputs.of(Examples.situation(CLUSTER, options), floor));
+        return new MemAddsCpus().check(ClusterRuleInputs.of(Examples.jobOnCluster(CLUSTER, options), floor));
     }
 
     @ParameterizedTest

@@ -13,7 +13,7 @@ import sadvise.rule.Finding;
 class MemRareTierTest {
     private static List<Finding> check(String options, Memory floor) {
         return new MemRareTier()
-                .check(ClusterRuleInputs.of(Examples.situation(Examples.shippedCluster(), options), floor));
+                .check(ClusterRuleInputs.of(Examples.jobOnCluster(Examples.shippedCluster(), options), floor));
     }
 
     @Test

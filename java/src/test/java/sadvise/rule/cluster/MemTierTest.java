@@ -13,7 +13,8 @@ import sadvise.rule.Finding;
 
 class MemTierTest {
     private static List<Finding> check(String options, Memory floor) {
-        return new MemTier().check(ClusterRuleInputs.of(Examples.situation(Examples.shippedCluster(), options), floor));
+        return new MemTier()
+                .check(ClusterRuleInputs.of(Examples.jobOnCluster(Examples.shippedCluster(), options), floor));
     }
 
     @ParameterizedTest

@@ -47,7 +47,7 @@ class RequestUnfitTest {
         """);
 
     private static List<Finding> check(Cluster cluster, User user, String options) {
-        return new RequestUnfit().check(ClusterRuleInputs.of(Examples.situation(cluster, user, options), null));
+        return new RequestUnfit().check(ClusterRuleInputs.of(Examples.jobOnCluster(cluster, user, options), null));
     }
 
     private static List<Finding> check(String options) {

@@ -57,16 +57,16 @@ final class Advised {
     }
 
     static List<Finding> on(TestRuns runs, Request.Builder request) {
-        return on(runs.experience(), runs.submission(request), CLUSTER, Caution.NORMAL);
+        return on(runs.history(), runs.submission(request), CLUSTER, Caution.NORMAL);
     }
 
     static List<Finding> on(TestRuns runs, Cluster cluster) {
-        return on(runs.experience(cluster.accounting()), runs.submission(), cluster, Caution.NORMAL);
+        return on(runs.history(cluster.accounting()), runs.submission(), cluster, Caution.NORMAL);
     }
 
-    static List<Finding> on(UserHistory experience, Submission submission, Cluster cluster, Caution caution) {
+    static List<Finding> on(UserHistory history, Submission submission, Cluster cluster, Caution caution) {
         HistoryRuleInputs past = HistoryRuleInputs.of(
-                JobOnCluster.of(submission, cluster, new RuleSettings(caution, Thresholds.DEFAULT)), experience);
+                JobOnCluster.of(submission, cluster, new RuleSettings(caution, Thresholds.DEFAULT)), history);
         return HistoryRules.suiting(past).stream()
                 .flatMap(rule -> rule.check(past).stream())
                 .toList();

@@ -30,7 +30,7 @@ class FirstRunLargeTest {
                 plain.user(), plain.at(), plain.request(), plain.signature(), "", null, "", TestRuns.size("40G"));
         assertThat(Advised.only(
                                 "first-run-large",
-                                Advised.on(new TestRuns().experience(), fed, Advised.CLUSTER, Caution.NORMAL))
+                                Advised.on(new TestRuns().history(), fed, Advised.CLUSTER, Caution.NORMAL))
                         .message())
                 .startsWith("its inputs come to 40G, more than its 10G");
     }

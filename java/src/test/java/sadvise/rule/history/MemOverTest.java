@@ -31,7 +31,7 @@ class MemOverTest {
     void cutsARequestOverTenTimesThePeakOfFiveRunsAtEveryCaution(Caution caution) {
         TestRuns runs = fiveBriefRuns();
         Finding finding =
-                Advised.only("mem-over", Advised.on(runs.experience(), runs.submission(), Advised.CLUSTER, caution));
+                Advised.only("mem-over", Advised.on(runs.history(), runs.submission(), Advised.CLUSTER, caution));
         assertThat(finding.message()).isEqualTo("10G asked; your last 5 runs peaked at 402M");
         assertThat(Advised.memory(finding)).isBetween(TestRuns.size("500M"), TestRuns.size("8G"));
     }
@@ -40,9 +40,8 @@ class MemOverTest {
     void moreCautionNeverCutsFurther() {
         TestRuns runs = new TestRuns().memory("3G", "60G").add(8);
         List<Memory> cuts = Stream.of(Caution.values())
-                .map(caution ->
-                        Advised.memory(Advised.on(runs.experience(), runs.submission(), Advised.CLUSTER, caution)
-                                .get(0)))
+                .map(caution -> Advised.memory(Advised.on(runs.history(), runs.submission(), Advised.CLUSTER, caution)
+                        .get(0)))
                 .toList();
         assertThat(cuts).isSorted();
         assertThat(cuts.get(0)).isLessThan(cuts.get(3));

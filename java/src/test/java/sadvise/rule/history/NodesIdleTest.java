@@ -38,7 +38,7 @@ class NodesIdleTest {
                 "#!/bin/sh\nfor n in $nodes; do ssh $n work & done\n",
                 "",
                 null);
-        assertThat(Advised.on(onOne.experience(), ssh, Advised.CLUSTER, Caution.NORMAL))
+        assertThat(Advised.on(onOne.history(), ssh, Advised.CLUSTER, Caution.NORMAL))
                 .isEmpty();
     }
 

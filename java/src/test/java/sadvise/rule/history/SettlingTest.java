@@ -54,7 +54,7 @@ class SettlingTest {
                     .add(1);
             Request request = runs.request().build();
             for (Finding finding :
-                    Advised.on(runs.experience(cluster.accounting()), runs.submission(), cluster, caution)) {
+                    Advised.on(runs.history(cluster.accounting()), runs.submission(), cluster, caution)) {
                 request = request.with(finding.suggest());
             }
             requests.mib().add(request.memory().amount().mib());

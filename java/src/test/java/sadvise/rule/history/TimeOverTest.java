@@ -65,7 +65,7 @@ class TimeOverTest {
         for (int i = 3; i >= 0; i--) {
             backwards.add(runs.all().get(i));
         }
-        for (UserHistory known : List.of(runs.experience(), backwards)) {
+        for (UserHistory known : List.of(runs.history(), backwards)) {
             Finding finding =
                     Advised.only("time-over", Advised.on(known, runs.submission(), Advised.CLUSTER, Caution.NORMAL));
             assertThat(finding.message()).endsWith("your last run took 9:20:00");

@@ -20,22 +20,22 @@ class WrongCutTest {
     private static final JobSize CUT = new JobSize(TestRuns.size("8G"), null, null);
 
     private final TestRuns runs = new TestRuns().memory("2G", "60G").add(8);
-    private final UserHistory experience = runs.experience();
+    private final UserHistory history = runs.history();
 
     private void submit(String ticket, JobSize advised, JobSize applied) {
-        experience.add(new SubmissionRecord(
+        history.add(new SubmissionRecord(
                 ticket, "user", runs.now(), "align", CommandSignature.UNKNOWN, "", null, FIRST, advised, applied, ""));
     }
 
     private List<Finding> advice() {
-        return Advised.on(experience, runs.submission(), Advised.CLUSTER, Caution.NORMAL);
+        return Advised.on(history, runs.submission(), Advised.CLUSTER, Caution.NORMAL);
     }
 
     @Test
     void aFollowedCutThatKillsIsOwnedUpToWithTheEarlierValue() {
         submit("advised", CUT, JobSize.NONE);
-        experience.add(runs.next());
-        experience.add(runs.memory("8G", "8G").state(RunState.OUT_OF_MEMORY).next());
+        history.add(runs.next());
+        history.add(runs.memory("8G", "8G").state(RunState.OUT_OF_MEMORY).next());
         Finding finding = Advised.only("mem-oom", advice());
         assertThat(finding.message())
                 .isEqualTo(
@@ -46,15 +46,15 @@ class WrongCutTest {
     @Test
     void anAppliedCutThatKillsIsListedAndNotMadeThatFarAgain() {
         submit("applied", CUT, CUT);
-        experience.add(runs.memory("8G", "8G").state(RunState.OUT_OF_MEMORY).next());
+        history.add(runs.memory("8G", "8G").state(RunState.OUT_OF_MEMORY).next());
         runs.memory("2G", "60G").state(RunState.COMPLETED);
-        assertThat(experience.wrongCuts()).singleElement().satisfies(cut -> {
+        assertThat(history.badCuts()).singleElement().satisfies(cut -> {
             assertThat(cut.ticket()).isEqualTo("applied");
             assertThat(cut.jobId()).isEqualTo("108");
             assertThat(cut.remedy()).contains("60G on each node").doesNotContain("--mem");
         });
         assertThat(Advised.only("mem-oom", advice()).message()).contains("which sadvise had set");
-        IntStream.range(0, 50).forEach(i -> experience.add(runs.next()));
+        IntStream.range(0, 50).forEach(i -> history.add(runs.next()));
         assertThat(Advised.memory(Advised.only("mem-over", advice()))).isGreaterThanOrEqualTo(TestRuns.size("16G"));
     }
 
@@ -62,19 +62,19 @@ class WrongCutTest {
     void anAppliedTimeLimitThatKillsIsRestored() {
         JobSize hour = new JobSize(null, Duration.ofHours(1), null);
         submit("applied", hour, hour);
-        experience.add(runs.memory("40G", "60G")
+        history.add(runs.memory("40G", "60G")
                 .time("1:00:00", "1:00:00")
                 .state(RunState.TIMEOUT)
                 .next());
         runs.time("1:00:00", "2:00:00");
         assertThat(Advised.options(Advised.only("time-timeout", advice()))).isEqualTo("--time=2:00:00");
-        assertThat(experience.wrongCuts().get(0).remedy()).endsWith(": --time=2:00:00");
+        assertThat(history.badCuts().get(0).remedy()).endsWith(": --time=2:00:00");
     }
 
     @Test
     void aKillAtTheUsersOwnValueIsNoCut() {
         submit("advised", CUT, JobSize.NONE);
-        experience.add(runs.memory("3G", "3G").state(RunState.OUT_OF_MEMORY).next());
-        assertThat(experience.wrongCuts()).isEmpty();
+        history.add(runs.memory("3G", "3G").state(RunState.OUT_OF_MEMORY).next());
+        assertThat(history.badCuts()).isEmpty();
     }
 }

@@ -124,11 +124,11 @@ class ProfileRuleTest {
                 .containsExactly("/h/a.toml", "/h/.config/sadvise/b.toml", "/lab/c.toml");
     }
 
-    private static List<Finding> check(Submission submission, UserHistory experience) throws InputException {
+    private static List<Finding> check(Submission submission, UserHistory history) throws InputException {
         return ProfileRule.check(
                 List.of(ProfileFile.parse("/lab/lab.toml", shared())),
                 JobOnCluster.of(submission, Cluster.UNKNOWN, RuleSettings.DEFAULT),
-                experience);
+                history);
     }
 
     private static String shared() {

@@ -103,9 +103,9 @@ class ForeignScriptPropertiesTest {
                 "#BSUB -n " + nodes * cpus + " -R 'span[ptile=" + cpus + "] rusage[mem=" + cpus * mibPerCpu + "]' -W "
                         + minutes / 60 + ":" + minutes % 60)) {
             Request request = new ForeignScript(text, Scheduler.of("job", text), LsfMemory.USUAL, "").request();
-            EffectiveRequest demand = EffectiveRequest.of(request, Cluster.UNKNOWN);
-            assertThat(List.of(demand.nodes(), demand.cpus())).as(text).containsExactly(nodes, nodes * cpus);
-            assertThat(demand.totalMemory()).as(text).isEqualTo(Memory.ofMib((long) nodes * cpus * mibPerCpu));
+            EffectiveRequest effective = EffectiveRequest.of(request, Cluster.UNKNOWN);
+            assertThat(List.of(effective.nodes(), effective.cpus())).as(text).containsExactly(nodes, nodes * cpus);
+            assertThat(effective.totalMemory()).as(text).isEqualTo(Memory.ofMib((long) nodes * cpus * mibPerCpu));
             assertThat(request.time()).as(text).isEqualTo(TimeLimit.ofMinutes(minutes));
         }
     }

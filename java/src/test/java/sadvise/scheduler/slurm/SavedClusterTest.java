@@ -45,12 +45,12 @@ class SavedClusterTest {
             "Name|Flags|MaxWall|MaxTRES|MaxTRESPerNode|MaxTRESPU\nshort|OverPartQOS,DenyOnLimit|04:00:00|cpu=64,mem=1.50T||gres/gpu=2\n";
 
     @TempDir
-    Path folder;
+    Path directory;
 
     private SavedCluster read(@Nullable List<String> columns, String... texts) throws IOException, InputException {
         List<Path> files = new ArrayList<>();
         for (String text : texts) {
-            files.add(Files.writeString(folder.resolve("file" + files.size()), text));
+            files.add(Files.writeString(directory.resolve("file" + files.size()), text));
         }
         return SavedCluster.read(files, columns);
     }
@@ -254,8 +254,8 @@ class SavedClusterTest {
         assertThatThrownBy(() -> cluster("NODELIST PARTITION CPUS MEMORY GRES\n---\na\n"))
                 .hasMessageContaining("is not output of");
         assertThatThrownBy(() -> cluster("")).hasMessageContaining("is empty");
-        assertThatThrownBy(() -> SavedCluster.read(List.of(folder.resolve("none")), null))
+        assertThatThrownBy(() -> SavedCluster.read(List.of(directory.resolve("none")), null))
                 .hasMessageContaining("none: no such file");
-        assertThatThrownBy(() -> SavedCluster.read(List.of(folder), null)).hasMessageContaining("a directory");
+        assertThatThrownBy(() -> SavedCluster.read(List.of(directory), null)).hasMessageContaining("a directory");
     }
 }

@@ -48,8 +48,9 @@ public final class OptionFuzzer {
     }
 
     private static void assertSane(Request request) {
-        EffectiveRequest demand = EffectiveRequest.of(request, Cluster.UNKNOWN);
-        assertThat(List.of(demand.nodes(), demand.tasks(), demand.cpus())).allMatch(count -> count > 0);
+        EffectiveRequest effective = EffectiveRequest.of(request, Cluster.UNKNOWN);
+        assertThat(List.of(effective.nodes(), effective.tasks(), effective.cpus()))
+                .allMatch(count -> count > 0);
         assertThat(request.memory() == null || request.memory().amount().bytes() >= 0)
                 .isTrue();
         assertThat(request.array() == null || request.array().tasks() > 0).isTrue();

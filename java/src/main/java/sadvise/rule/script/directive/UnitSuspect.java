@@ -73,7 +73,7 @@ public final class UnitSuspect implements ScriptRule {
         String comment = comment(context, setting);
         boolean doubted = SAYS_GIGABYTES.matcher(comment).find()
                 && !SAYS_OTHERWISE.matcher(comment).find();
-        Memory whole = context.demand().memoryPerNode();
+        Memory whole = context.effective().memoryPerNode();
         boolean tooFew = number < TOO_FEW_MIB
                 && whole != null
                 && whole.mib() < 4 * TOO_FEW_MIB

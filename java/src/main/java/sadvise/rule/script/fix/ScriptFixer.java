@@ -197,7 +197,7 @@ public final class ScriptFixer {
     }
 
     private static boolean breaksFixedRanks(Change change, ScriptRuleInputs context) {
-        int tasks = context.demand().tasks();
+        int tasks = context.effective().tasks();
         return context.canJudgeBody()
                 && context.body().hasFixedRanks()
                 && tasks > 1

@@ -31,8 +31,8 @@ public final class CountVariables {
         if (!before.canJudgeBody()) {
             return List.of();
         }
-        EffectiveRequest was = before.demand();
-        EffectiveRequest is = EffectiveRequest.of(after, before.situation().cluster());
+        EffectiveRequest was = before.effective();
+        EffectiveRequest is = EffectiveRequest.of(after, before.jobOnCluster().cluster());
         int perTask = before.request().taskCpus();
         List<TextEdit> edits = new ArrayList<>();
         for (ParallelCount count : before.body().threads()) {
@@ -56,8 +56,8 @@ public final class CountVariables {
     }
 
     /** Slurm sets {@code SLURM_CPUS_PER_TASK} only when the option is given. */
-    static String forThreads(Request request, EffectiveRequest demand, boolean perRank) {
-        return request.cpusPerTask() != null && (perRank || demand.tasks() == 1) ? CPUS_PER_TASK : CPUS_ON_NODE;
+    static String forThreads(Request request, EffectiveRequest effective, boolean perRank) {
+        return request.cpusPerTask() != null && (perRank || effective.tasks() == 1) ? CPUS_PER_TASK : CPUS_ON_NODE;
     }
 
     /** Whether Slurm sets {@code SLURM_NTASKS}. */

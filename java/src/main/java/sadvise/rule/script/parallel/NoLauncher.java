@@ -33,7 +33,7 @@ public final class NoLauncher implements ScriptRule {
 
     @Override
     public List<ScriptFinding> diagnose(ScriptRuleInputs context) {
-        int nodes = context.demand().nodes();
+        int nodes = context.effective().nodes();
         if (nodes < 2
                 || !context.canJudgeBody()
                 || !context.request().nodeList().isEmpty()) {
@@ -55,7 +55,7 @@ public final class NoLauncher implements ScriptRule {
         }
         GpuRequest gpus = context.request().gpus();
         if (gpus != null && gpus.scope() == GpuRequest.Scope.JOB) {
-            suggest.add(gpus.changeTo(context.demand().gpusPerNode()));
+            suggest.add(gpus.changeTo(context.effective().gpusPerNode()));
         }
         List<ProgramCall> work = body.work().isEmpty() ? body.invocations() : body.work();
         String message = nodes + " nodes asked, but nothing starts work on the other "
@@ -69,14 +69,14 @@ public final class NoLauncher implements ScriptRule {
 
     /** One node's share, or as many of the tasks as the script's threads would use if a node can hold them. */
     private static int tasksOnOneNode(ScriptRuleInputs context) {
-        EffectiveRequest demand = context.demand();
-        int share = demand.tasksPerNode();
+        EffectiveRequest effective = context.effective();
+        int share = effective.tasksPerNode();
         int perTask = context.request().taskCpus();
         int threads = context.body().threads().stream()
                 .mapToInt(ParallelCount::number)
                 .max()
                 .orElse(0);
-        int used = Math.min(demand.tasks(), threads / perTask);
+        int used = Math.min(effective.tasks(), threads / perTask);
         MemoryRequest memory = context.request().memory();
         boolean mayGrow = context.request().ntasksPerNode() == null
                 && (memory == null || memory.kind() != MemoryRequest.Kind.PER_CPU);

@@ -25,11 +25,11 @@ public final class ThreadsMaySpan implements ScriptRule {
     @Override
     public List<ScriptFinding> diagnose(ScriptRuleInputs context) {
         Request request = context.request();
-        EffectiveRequest demand = context.demand();
-        if (demand.tasks() < 2
-                || demand.nodesKnown()
-                || demand.nodes() > 1
-                || demand.wholeNodes()
+        EffectiveRequest effective = context.effective();
+        if (effective.tasks() < 2
+                || effective.nodesKnown()
+                || effective.nodes() > 1
+                || effective.wholeNodes()
                 || !request.nodeList().isEmpty()
                 || !context.canJudgeBody()) {
             return List.of();
@@ -44,7 +44,7 @@ public final class ThreadsMaySpan implements ScriptRule {
             return List.of();
         }
         List<Change> suggest = new ArrayList<>();
-        if (context.fitsOneNode(demand.cpus())) {
+        if (context.fitsOneNode(effective.cpus())) {
             suggest.add(new Change.OfCount(Change.Count.NODES, 1));
             // A script that counts its threads by its tasks must keep them, and so must options that count by the task.
             boolean needsTasks = context.text().contains("SLURM_NTASKS")
@@ -54,10 +54,10 @@ public final class ThreadsMaySpan implements ScriptRule {
                     || request.gpus() != null;
             if (!needsTasks) {
                 suggest.add(new Change.OfCount(Change.Count.NTASKS, 1));
-                suggest.add(new Change.OfCount(Change.Count.CPUS_PER_TASK, demand.cpus()));
+                suggest.add(new Change.OfCount(Change.Count.CPUS_PER_TASK, effective.cpus()));
             }
         }
-        String message = demand.tasks() + " tasks may be spread over several nodes, but the threads of "
+        String message = effective.tasks() + " tasks may be spread over several nodes, but the threads of "
                 + threaded.get().name() + " can use only the first";
         return List.of(new ScriptFinding(
                 Finding.of(name(), Severity.WARNING, FindingTopic.CPUS, message, 0.5)

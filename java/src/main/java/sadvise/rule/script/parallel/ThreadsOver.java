@@ -36,7 +36,7 @@ public final class ThreadsOver implements ScriptRule {
 
     @Override
     public List<ScriptFinding> diagnose(ScriptRuleInputs context) {
-        if (!context.canJudgeBody() || context.demand().wholeNodes() || !knowsCpus(context)) {
+        if (!context.canJudgeBody() || context.effective().wholeNodes() || !knowsCpus(context)) {
             return List.of();
         }
         return Stream.concat(threads(context).stream(), ranks(context).stream()).toList();
@@ -59,12 +59,15 @@ public final class ThreadsOver implements ScriptRule {
     }
 
     private static boolean knowsCluster(ScriptRuleInputs context) {
-        return !context.situation().cluster().partitionsFor(context.request()).isEmpty();
+        return !context.jobOnCluster()
+                .cluster()
+                .partitionsFor(context.request())
+                .isEmpty();
     }
 
     private Optional<ScriptFinding> threads(ScriptRuleInputs context) {
         Request request = context.request();
-        EffectiveRequest demand = context.demand();
+        EffectiveRequest effective = context.effective();
         ScriptWorkload body = context.body();
         int perTask = request.taskCpus();
         if (body.threads().stream().noneMatch(count -> count.number() > perTask)) {
@@ -75,7 +78,7 @@ public final class ThreadsOver implements ScriptRule {
         if (launches && request.cpusPerTask() == null && !knowsCluster(context)) {
             return Optional.empty();
         }
-        boolean perRank = request.cpusPerTask() != null && demand.tasks() > 1 && launchesEveryTask(body);
+        boolean perRank = request.cpusPerTask() != null && effective.tasks() > 1 && launchesEveryTask(body);
         int cpus = perRank ? perTask : mostOnOneNode(context);
         List<ParallelCount> over = over(
                 body.threads(),
@@ -87,7 +90,7 @@ public final class ThreadsOver implements ScriptRule {
         ParallelCount worst = Collections.max(over, Comparator.comparingInt(ParallelCount::number));
         if (!knowsCluster(context)
                 && request.nodes() != null
-                && demand.cpus() == 1
+                && effective.cpus() == 1
                 && request.cpusPerTask() == null
                 && request.memory() == null
                 && worst.number() >= A_WHOLE_NODE) {
@@ -98,20 +101,20 @@ public final class ThreadsOver implements ScriptRule {
         Finding finding;
         List<TextEdit> edits = List.of();
         boolean memoryFollowsCpus = request.memory() != null && request.memory().kind() == MemoryRequest.Kind.PER_CPU;
-        if (demand.cpus() == 1
+        if (effective.cpus() == 1
                 && request.cpusPerTask() == null
                 && request.cpusPerGpu() == null
                 && !memoryFollowsCpus
                 && context.fitsOneNode(worst.number())) {
             finding = finding(message + ", as no more were asked for", worst, cpus)
                     .suggesting(List.of(new Change.OfCount(Change.Count.CPUS_PER_TASK, worst.number())));
-        } else if (launches && demand.tasks() > 1 && request.cpusPerTask() == null) {
+        } else if (launches && effective.tasks() > 1 && request.cpusPerTask() == null) {
             // All of a node's CPUs for each of several ranks would be no better.
             finding = finding(message + "; ask for --cpus-per-task to match", worst, cpus);
         } else if (runsSideBySide(over, context)) {
             finding = finding(message + "; share the CPUs among what runs side by side", worst, cpus);
         } else {
-            String variable = CountVariables.forThreads(request, demand, launches);
+            String variable = CountVariables.forThreads(request, effective, launches);
             finding = finding(message + "; write " + variable + " for the number", worst, cpus);
             edits = CountVariables.replace(body, over, variable);
         }
@@ -128,15 +131,15 @@ public final class ThreadsOver implements ScriptRule {
                                 ParallelCount.find(call.program(), List.of("-ntmpi"), call.arguments(), call)
                                         .stream()));
         return (body.script().background() && over.size() > 1)
-                || (context.demand().tasks() == 1 && ranks.anyMatch(count -> count.number() > 1));
+                || (context.effective().tasks() == 1 && ranks.anyMatch(count -> count.number() > 1));
     }
 
     /** Slurm may put more tasks on the first node than its even share. */
     private static int mostOnOneNode(ScriptRuleInputs context) {
-        EffectiveRequest demand = context.demand();
-        return context.request().ntasksPerNode() != null || demand.tasks() == demand.nodes()
-                ? demand.cpusPerNode()
-                : Math.max(demand.cpusPerNode(), demand.cpus() - demand.nodes() + 1);
+        EffectiveRequest effective = context.effective();
+        return context.request().ntasksPerNode() != null || effective.tasks() == effective.nodes()
+                ? effective.cpusPerNode()
+                : Math.max(effective.cpusPerNode(), effective.cpus() - effective.nodes() + 1);
     }
 
     /** A launcher with no options of its own starts one rank for each task. */
@@ -150,14 +153,14 @@ public final class ThreadsOver implements ScriptRule {
 
     private Optional<ScriptFinding> ranks(ScriptRuleInputs context) {
         Request request = context.request();
-        int cpus = context.demand().cpus();
+        int cpus = context.effective().cpus();
         if (context.body().ranks().isEmpty()
                 || context.body()
                         .mentions("--oversubscribe", "-oversubscribe", "--overcommit", "-O", "--use-hwthread-cpus")
                 || context.setting("overcommit").isPresent()
                 || (!knowsCluster(context)
                         && request.nodes() != null
-                        && context.demand().tasks() == context.demand().nodes()
+                        && context.effective().tasks() == context.effective().nodes()
                         && request.cpusPerTask() == null)) {
             return Optional.empty();
         }

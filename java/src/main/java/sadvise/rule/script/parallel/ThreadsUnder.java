@@ -36,24 +36,25 @@ public final class ThreadsUnder implements ScriptRule {
 
     @Override
     public List<ScriptFinding> diagnose(ScriptRuleInputs context) {
-        if (context.demand().cpus() <= LEAST_IDLE || context.demand().wholeNodes() || !context.canJudgeBody()) {
+        if (context.effective().cpus() <= LEAST_IDLE || context.effective().wholeNodes() || !context.canJudgeBody()) {
             return List.of();
         }
         ScriptWorkload body = context.body();
         if (Stream.of(body.threads(), body.ranks())
                         .flatMap(List::stream)
                         .noneMatch(count -> count.number() > 0
-                                && isFarBelow(count.number(), context.demand().cpus()))
+                                && isFarBelow(
+                                        count.number(), context.effective().cpus()))
                 || body.script().background()
                 || body.hidesCommands()
                 || body.hasRemoteWork()
-                || (context.demand().tasks() > 1 && body.maySpawnWorkers())
+                || (context.effective().tasks() > 1 && body.maySpawnWorkers())
                 || body.work().stream()
                         .anyMatch(call ->
                                 context.settings().programs().is(KnownPrograms.Kind.MULTIPLIER, call.program()))) {
             return List.of();
         }
-        return (body.namesLauncher() && context.demand().tasks() > 1 ? ranks(context) : threads(context))
+        return (body.namesLauncher() && context.effective().tasks() > 1 ? ranks(context) : threads(context))
                 .stream().toList();
     }
 
@@ -61,7 +62,7 @@ public final class ThreadsUnder implements ScriptRule {
         ScriptWorkload body = context.body();
         List<ParallelCount> counts = body.threads();
         if (counts.isEmpty()
-                || context.demand().nodes() > 1
+                || context.effective().nodes() > 1
                 || counts.stream().anyMatch(count -> count.number() == 0)
                 || body.mentions(
                         "SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE", "SLURM_JOB_CPUS_PER_NODE", "SLURM_NTASKS", "nproc")
@@ -91,13 +92,13 @@ public final class ThreadsUnder implements ScriptRule {
                 counts.stream().anyMatch(count -> count.name().equals("OMP_NUM_THREADS") && count.number() > 1);
         List<ProgramCall> work = body.work();
         if (work.isEmpty()
-                || !isFarBelow(used, context.demand().cpus())
+                || !isFarBelow(used, context.effective().cpus())
                 || !work.stream().allMatch(call -> isLimited(call, flagged.contains(call), variableLimits, context))
                 || (flagged.isEmpty() && !variableLimits)) {
             return Optional.empty();
         }
-        String variable = CountVariables.forThreads(context.request(), context.demand(), false);
-        String message = context.demand().cpus() + " CPUs asked, but " + most.name() + " is " + most.number()
+        String variable = CountVariables.forThreads(context.request(), context.effective(), false);
+        String message = context.effective().cpus() + " CPUs asked, but " + most.name() + " is " + most.number()
                 + "; write " + variable + " for the number, or ask for fewer";
         // The stages of a pipeline share the CPUs, and a sorter takes memory for each thread, so one stage is raised.
         Map<Integer, ParallelCount> raised = new LinkedHashMap<>();
@@ -107,7 +108,7 @@ public final class ThreadsUnder implements ScriptRule {
             }
         }
         return Optional.of(new ScriptFinding(
-                finding(message, most, used, context.demand().cpus()),
+                finding(message, most, used, context.effective().cpus()),
                 CountVariables.replace(body, List.copyOf(raised.values()), variable)));
     }
 
@@ -139,7 +140,7 @@ public final class ThreadsUnder implements ScriptRule {
             return Optional.empty();
         }
         ParallelCount most = Collections.max(counts, Comparator.comparingInt(ParallelCount::number));
-        int tasks = context.demand().tasks();
+        int tasks = context.effective().tasks();
         if (!isFarBelow(most.number(), tasks)) {
             return Optional.empty();
         }
