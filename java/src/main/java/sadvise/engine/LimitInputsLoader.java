@@ -51,10 +51,10 @@ public final class LimitInputsLoader {
                         >= RUNS_FOR_A_RATIO;
         // A peak that the estimator does not trust, or a kill since, shows only that the need is no less.
         JobSize measured = new JobSize(
-                similar.largestNeed(Resource.MEMORY) > 0 && similar.kill(Resource.MEMORY) == null
+                similar.largestNeed(Resource.MEMORY) > 0 && similar.unresolvedKill(Resource.MEMORY) == null
                         ? floor.memoryPerNode()
                         : null,
-                similar.kill(Resource.TIME) == null ? floor.time() : null,
+                similar.unresolvedKill(Resource.TIME) == null ? floor.time() : null,
                 floor.cpus());
         return new LimitInputs(job, namesRules ? findings.get() : List.of(), firm ? measured : JobSize.NONE, floor);
     }

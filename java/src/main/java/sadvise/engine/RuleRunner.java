@@ -74,7 +74,7 @@ public final class RuleRunner {
         } catch (RuntimeException e) {
             report("rule " + ProfileRule.NAME, e);
         }
-        run("history", HistoryRules::suiting, () -> HistoryRuleInputs.of(jobOnCluster, history), muted, findings);
+        run("history", HistoryRules::applicableTo, () -> HistoryRuleInputs.of(jobOnCluster, history), muted, findings);
         if (!jobOnCluster.cluster().nodes().isEmpty()
                 || !jobOnCluster.cluster().partitions().isEmpty()) {
             run(

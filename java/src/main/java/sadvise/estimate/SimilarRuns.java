@@ -4,12 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import sadvise.estimate.choice.Estimate;
-import sadvise.estimate.choice.EstimateInputs;
 import sadvise.estimate.choice.Estimator;
 import sadvise.estimate.evidence.ArrayOutliers;
 import sadvise.estimate.evidence.BadCut;
 import sadvise.estimate.evidence.InputTrend;
 import sadvise.estimate.evidence.LimitKill;
+import sadvise.estimate.evidence.RequestEvidence;
 import sadvise.estimate.similar.JobFamily;
 import sadvise.estimate.similar.JobIdentity;
 import sadvise.estimate.similar.RequestedSize;
@@ -68,47 +68,47 @@ public final class SimilarRuns {
     }
 
     /** The few tasks of the latest array that needed far more than the rest, or null. */
-    public @Nullable ArrayOutliers stragglers(Resource resource) {
-        return family == null || !isNamed() || family.ledger(resource).inputs.isWellBeyond(ask)
+    public @Nullable ArrayOutliers arrayOutliers(Resource resource) {
+        return family == null || !isNamed() || family.history(resource).inputs.isWellBeyond(ask)
                 ? null
-                : ArrayOutliers.of(family.ledger(resource).all, resource);
+                : ArrayOutliers.of(family.history(resource).all, resource);
     }
 
     /** A death at this request or above that no later success has answered, or null. */
-    public @Nullable LimitKill kill(Resource resource) {
+    public @Nullable LimitKill unresolvedKill(Resource resource) {
         return family == null || ask.amount(resource) == 0
                 ? null
-                : family.ledger(resource).kills.unanswered(ask);
+                : family.history(resource).kills.unanswered(ask);
     }
 
     /** The latest cut that killed this job, or null if none did or the job has succeeded since. */
-    public @Nullable BadCut wrongCut(Resource resource) {
+    public @Nullable BadCut badCut(Resource resource) {
         return family == null ? null : family.cuts.unanswered(resource);
     }
 
     /** The need at this job's size of input, or 0 when need has not followed input. */
     public double needForInputs(Resource resource) {
         InputTrend.Scaled scaled =
-                family == null ? null : family.ledger(resource).inputs.at(ask);
+                family == null ? null : family.history(resource).inputs.at(ask);
         return scaled == null ? 0 : scaled.largest();
     }
 
     /** The most that the closest runs needed, or 0. */
     public double largestNeed(Resource resource) {
-        EstimateInputs outlook = outlook(resource);
+        RequestEvidence outlook = outlook(resource);
         return outlook == null ? 0 : outlook.near().floor();
     }
 
     @Nullable
     Memory memoryFloor() {
-        LimitKill kill = kill(Resource.MEMORY);
+        LimitKill kill = unresolvedKill(Resource.MEMORY);
         // A kill shows that its limit was not enough.
         double floor = Math.max(largestNeed(Resource.MEMORY), kill == null ? 0 : kill.limit() + 1);
         return floor == 0 ? null : Resource.memory(floor);
     }
 
-    private @Nullable EstimateInputs outlook(Resource resource) {
-        return family == null ? null : EstimateInputs.of(family.ledger(resource), ask);
+    private @Nullable RequestEvidence outlook(Resource resource) {
+        return family == null ? null : RequestEvidence.of(family.history(resource), ask);
     }
 
     private boolean hasLikeInputs(RequestedSize other) {

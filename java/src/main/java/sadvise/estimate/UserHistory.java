@@ -141,7 +141,7 @@ public final class UserHistory {
     }
 
     /** Whether a like submission or run has no recorded end, so that fresher accounting could change the advice. */
-    public boolean awaitsEnd(Submission submission) {
+    public boolean hasSimilarInFlight(Submission submission) {
         JobFamily own = families.of(submission);
         JobFamily compared = families.closestTo(submission);
         return (own != null && own.awaitsEnd(submission.at()))

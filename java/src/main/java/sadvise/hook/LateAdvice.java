@@ -31,7 +31,7 @@ record LateAdvice(UserSession client, Judge judge) {
         boolean watched =
                 Notifier.mayShow(judge.intake(), preferences) || judge.mode(preferences) == Setting.Mode.APPLY;
         boolean awaited = client.historyCache()
-                .consult(time.context(), history -> history.awaitsEnd(judge.submission()))
+                .consult(time.context(), history -> history.hasSimilarInFlight(judge.submission()))
                 .orElse(false);
         if (!awaited && !sync.isStale(siteIsRead)) {
             return Optional.empty();

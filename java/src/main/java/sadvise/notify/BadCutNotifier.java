@@ -24,7 +24,7 @@ public final class BadCutNotifier {
             if (cut.ended().isAfter(now.minus(RECENT)) && told.isNew(subject, Deadline.after(STORE_WAIT))) {
                 told.post(
                         subject,
-                        new AdviceText(TerminalStyle.UNWRAPPED).line(cut.message()) + "  " + cut.remedy() + "\n");
+                        new AdviceText(TerminalStyle.UNWRAPPED).line(cut.message()) + "  " + cut.howToUndo() + "\n");
             }
         }
     }

@@ -139,15 +139,16 @@ class UserHistoryTest {
         TestRuns runs = new TestRuns();
         Submission again = runs.submission();
         UserHistory history = new UserHistory(TestRuns.SAMPLED);
-        assertThat(history.awaitsEnd(again)).isFalse();
+        assertThat(history.hasSimilarInFlight(again)).isFalse();
         history.add(record("t", runs.now(), CommandSignature.UNKNOWN, "", null, ""));
-        assertThat(history.awaitsEnd(again)).isTrue();
+        assertThat(history.hasSimilarInFlight(again)).isTrue();
         Run run = runs.next();
         history.add(as(RunState.RUNNING, run));
-        assertThat(history.awaitsEnd(again)).isTrue();
-        assertThat(history.awaitsEnd(new TestRuns().named("plot").submission())).isFalse();
+        assertThat(history.hasSimilarInFlight(again)).isTrue();
+        assertThat(history.hasSimilarInFlight(new TestRuns().named("plot").submission()))
+                .isFalse();
         history.add(run);
-        assertThat(history.awaitsEnd(again)).isFalse();
+        assertThat(history.hasSimilarInFlight(again)).isFalse();
     }
 
     @Test

@@ -30,7 +30,7 @@ final class FullRunExtrapolation {
         double peak = subject.peakOfAll();
         boolean sampled = run.elapsed() == null
                 ? peak > 0
-                : RunValidity.showsNeed(
+                : RunValidity.measuresNeed(
                         run, Resource.MEMORY, jobOnCluster.cluster().accounting());
         return List.of(
                 sampled

@@ -140,7 +140,7 @@ public record JobEfficiency(
         }
         boolean brief = run.state() == RunState.COMPLETED
                 && run.elapsed() != null
-                && !RunValidity.showsNeed(run, Resource.MEMORY, accounting);
+                && !RunValidity.measuresNeed(run, Resource.MEMORY, accounting);
         return new ResourceUse(share, text + (brief ? "; so few samples may miss the peak" : ""));
     }
 

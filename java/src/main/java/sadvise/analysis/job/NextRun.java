@@ -70,7 +70,7 @@ final class NextRun {
         if ((all.isEmpty() || advice.findings().stream().allMatch(NextRun::cutsALimit))
                 && verdict.kind() == JobVerdict.Kind.IDLE
                 && isOwnToSize()
-                && RunValidity.showsNeed(
+                && RunValidity.measuresNeed(
                         run, Resource.TIME, jobOnCluster.cluster().accounting())) {
             slowdown = cutCpus(all, formKnown);
         }
@@ -126,14 +126,14 @@ final class NextRun {
             return 1;
         }
         CpuUse use = new CpuUse(List.of(run), busy, busy, Objects.requireNonNullElse(run.elapsed(), Duration.ZERO));
-        int wanted = use.enough(jobOnCluster.ruleSettings().caution());
+        int wanted = use.cpusNeeded(jobOnCluster.ruleSettings().caution());
         Change change = effective.cpus() > effective.tasks()
                 ? new Change.OfCount(Change.Count.CPUS_PER_TASK, (wanted + effective.tasks() - 1) / effective.tasks())
                 : new Change.OfCount(
                         request.ntasks() != null ? Change.Count.NTASKS : Change.Count.NTASKS_PER_NODE, wanted);
         EffectiveRequest after = jobOnCluster.with(List.of(change)).effective();
         boolean tiedToUnknownNeed = isMemoryTied()
-                && !RunValidity.showsNeed(
+                && !RunValidity.measuresNeed(
                         run, Resource.MEMORY, jobOnCluster.cluster().accounting());
         double slowdown = CpuUse.slowdown(busy, effective.cpus(), after.cpus());
         // The advised memory and time were worked out for the CPUs that the job had.
@@ -254,7 +254,7 @@ final class NextRun {
         if (!subject.hasEnded()) {
             return "some tasks have not ended, and the first to end are the short ones";
         }
-        if (!RunValidity.showsNeed(run, resource, jobOnCluster.cluster().accounting())
+        if (!RunValidity.measuresNeed(run, resource, jobOnCluster.cluster().accounting())
                 || run.state() == RunState.TIMEOUT) {
             boolean finished = run.state() == RunState.COMPLETED || run.state() == RunState.UNKNOWN;
             return !finished

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
 import sadvise.estimate.Resource;
+import sadvise.estimate.evidence.RequestEvidence;
 import sadvise.estimate.evidence.ResourceHistory;
 import sadvise.estimate.evidence.TrackRecord;
 import sadvise.estimate.evidence.UsageEvidence;
@@ -31,7 +32,7 @@ final class EstimateExplanation {
 
     /** The runs are picked now, because history moves on; only the wording waits. */
     static Supplier<List<String>> of(
-            EstimateInputs outlook, Caution caution, CautionParameters stance, double amount, double risk) {
+            RequestEvidence outlook, Caution caution, CautionParameters stance, double amount, double risk) {
         List<Compared> runs = compared(outlook);
         TrackRecord record = outlook.ledger().trackRecord();
         return () -> {
@@ -82,7 +83,7 @@ final class EstimateExplanation {
         };
     }
 
-    private static List<Compared> compared(EstimateInputs outlook) {
+    private static List<Compared> compared(RequestEvidence outlook) {
         ResourceHistory ledger = outlook.ledger();
         RunGroup circle = outlook.scaled() != null
                 ? ledger.all

@@ -3,6 +3,7 @@ package sadvise.estimate.choice;
 import org.jspecify.annotations.Nullable;
 import sadvise.estimate.Resource;
 import sadvise.estimate.evidence.Forecast;
+import sadvise.estimate.evidence.RequestEvidence;
 import sadvise.estimate.evidence.RequestReductions;
 import sadvise.estimate.evidence.ResourceHistory;
 import sadvise.estimate.evidence.TrackRecord;
@@ -60,14 +61,14 @@ public final class Estimator {
         this.family = family;
         this.resource = resource;
         this.ask = ask;
-        ledger = family.ledger(resource);
+        ledger = family.history(resource);
         descent = RequestReductions.of(family, resource, ask);
     }
 
     /** What a past run would have been told under default settings, had no track record held advice back. */
     public Forecast forecast() {
         CautionParameters stance = CautionParameters.of(Caution.NORMAL);
-        EstimateInputs outlook = outlook(stance, USUAL_OVER);
+        RequestEvidence outlook = outlook(stance, USUAL_OVER);
         // A run that is read late would be judged on runs that ended after it was submitted.
         if (outlook == null || outlook.near().lastEnd() > ask.at()) {
             return Forecast.NONE;
@@ -80,7 +81,7 @@ public final class Estimator {
 
         boolean unproven = record.tried() == 0 && ledger.habits.cutsTried() < TRIES_FOR_A_RECORD;
         CautionParameters stance = unproven ? CautionParameters.of(caution).unproven() : CautionParameters.of(caution);
-        EstimateInputs outlook = record.isBad() ? null : outlook(stance, over);
+        RequestEvidence outlook = record.isBad() ? null : outlook(stance, over);
         double amount = outlook == null ? 0 : choose(outlook, stance, over);
         if (outlook == null || amount == 0) {
             return null;
@@ -99,16 +100,16 @@ public final class Estimator {
     }
 
     /** A request that has just been lowered is judged as the one before it was, so that following advice ends it. */
-    private @Nullable EstimateInputs outlook(CautionParameters stance, double over) {
-        EstimateInputs before =
-                descent.isFresh() ? EstimateInputs.of(ledger, ask.with(resource, descent.from())) : null;
+    private @Nullable RequestEvidence outlook(CautionParameters stance, double over) {
+        RequestEvidence before =
+                descent.isFresh() ? RequestEvidence.of(ledger, ask.with(resource, descent.from())) : null;
         double advised = before == null || before.near().floor() >= over * before.asked() ? 0 : best(before, stance);
         // A user who went well below that advice did so on their own.
-        return advised > 0 && ask.amount(resource) >= FOLLOWED * advised ? before : EstimateInputs.of(ledger, ask);
+        return advised > 0 && ask.amount(resource) >= FOLLOWED * advised ? before : RequestEvidence.of(ledger, ask);
     }
 
     /** The cut to advise, or 0. */
-    private double choose(EstimateInputs outlook, CautionParameters stance, double over) {
+    private double choose(RequestEvidence outlook, CautionParameters stance, double over) {
         UsageEvidence near = outlook.near();
         double asked = ask.amount(resource);
         if (near.floor() >= over * asked || near.runs() < stance.fewestRuns() || mustStand()) {
@@ -119,7 +120,7 @@ public final class Estimator {
     }
 
     /** The candidate that gains most, or 0. */
-    private double best(EstimateInputs outlook, CautionParameters stance) {
+    private double best(RequestEvidence outlook, CautionParameters stance) {
         UsageEvidence near = outlook.near();
         double least = least(outlook, stance);
         double killCost = stance.killCost() * exposure();
@@ -159,7 +160,7 @@ public final class Estimator {
     }
 
     /** What no cut goes below, whatever its risk. */
-    private double least(EstimateInputs outlook, CautionParameters stance) {
+    private double least(RequestEvidence outlook, CautionParameters stance) {
         double far = !ask.isNamed()
                 ? 0
                 : descent.steps() > 0 ? outlook.family() : outlook.near().largestEver();

@@ -1,5 +1,6 @@
 package sadvise.estimate.choice;
 
+import sadvise.estimate.evidence.RequestEvidence;
 import sadvise.estimate.evidence.ResourceHistory;
 import sadvise.estimate.evidence.UsageEvidence;
 import sadvise.estimate.similar.RequestedSize;
@@ -39,10 +40,10 @@ final class RiskModel {
     /** Past this, what kills a job is that it has become other work, and more headroom hardly helps. */
     private static final double MOST_HEADROOM = 1.5;
 
-    private final EstimateInputs outlook;
+    private final RequestEvidence outlook;
     private final double base;
 
-    RiskModel(EstimateInputs outlook) {
+    RiskModel(RequestEvidence outlook) {
         this.outlook = outlook;
         UsageEvidence near = outlook.near();
         ResourceHistory ledger = outlook.ledger();
@@ -57,7 +58,7 @@ final class RiskModel {
                 + HOURS_SINCE * Math.log(1 + hoursSince)
                 + (ask.isNamed() ? 0 : NO_NAME)
                 + (ledger.hasMeasured(ask) ? 0 : NEW_SAMPLE)
-                + (outlook.likeness() == EstimateInputs.Likeness.FAMILY ? OTHER_REQUEST : 0)
+                + (outlook.likeness() == RequestEvidence.Likeness.FAMILY ? OTHER_REQUEST : 0)
                 + (near.running() > near.largest() ? OUTRUN : 0)
                 + (near.edited() ? EDITED : 0);
     }

@@ -9,23 +9,23 @@ import sadvise.job.Change;
  *
  * @param ticket the receipt of the job, or else of the submission that was given the advice
  * @param cutTo the limit that it died at
- * @param first what was asked for before the cut
+ * @param original what was asked for before the cut
  */
 public record BadCut(
-        String ticket, String jobId, Instant ended, Resource resource, boolean applied, double cutTo, double first) {
+        String ticket, String jobId, Instant ended, Resource resource, boolean applied, double cutTo, double original) {
     /** What happened, as one clause. */
     public String message() {
         return "job " + jobId + (resource == Resource.MEMORY ? " was killed for memory at " : " timed out at ")
                 + resource.format(cutTo) + (applied ? ", which sadvise had set" : ", which sadvise had advised")
-                + "; that cut was wrong, and you first asked for " + resource.format(first);
+                + "; that cut was wrong, and you first asked for " + resource.format(original);
     }
 
     /** How to undo the cut. The kind of memory option is not on record, and sbatch refuses --mem beside --mem-per-cpu. */
-    public String remedy() {
+    public String howToUndo() {
         return "To run it again as you first asked"
                 + (resource == Resource.MEMORY
-                        ? ", use the memory option that you had before, which came to " + resource.format(first)
+                        ? ", use the memory option that you had before, which came to " + resource.format(original)
                                 + " on each node."
-                        : ": " + new Change.OfTime(Resource.time(first)).option());
+                        : ": " + new Change.OfTime(Resource.time(original)).option());
     }
 }

@@ -58,7 +58,7 @@ public record CpuUse(List<Run> runs, double busiest, double typical, Duration lo
     }
 
     /** The CPUs that leave room for the busier phases that a mean hides. */
-    public int enough(Caution caution) {
+    public int cpusNeeded(Caution caution) {
         return isOneCore()
                 ? 1
                 : (int) Math.ceil(busiest * CautionParameters.of(caution).cpuHeadroom());

@@ -10,7 +10,7 @@ public final class RunValidity {
     private RunValidity() {}
 
     /** False for a run that gives only a lower bound: one that was cut short, or too brief to be sampled. */
-    public static boolean showsNeed(Run run, Resource resource, AccountingConfig accounting) {
+    public static boolean measuresNeed(Run run, Resource resource, AccountingConfig accounting) {
         return !resource.killed(run)
                 && RunMeasurement.of(run, resource, accounting).telling();
     }

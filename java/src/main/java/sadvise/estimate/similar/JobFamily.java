@@ -58,10 +58,10 @@ public final class JobFamily {
     }
 
     public TrackRecord trackRecord(Resource resource) {
-        return ledger(resource).trackRecord();
+        return history(resource).trackRecord();
     }
 
-    public ResourceHistory ledger(Resource resource) {
+    public ResourceHistory history(Resource resource) {
         return resource == Resource.MEMORY ? memory : time;
     }
 

@@ -103,7 +103,7 @@ final class AdviceSections {
                                 SortableTable.Column.word("User", Death::user),
                                 ofCut("Job", BadCut::jobId),
                                 ofCut("Died of", cut -> cut.resource().name().toLowerCase(Locale.ROOT)),
-                                ofCut("First asked", cut -> cut.resource().format(cut.first())),
+                                ofCut("First asked", cut -> cut.resource().format(cut.original())),
                                 ofCut("Cut to", cut -> cut.resource().format(cut.cutTo())),
                                 ofCut("The cut was", cut -> cut.applied() ? "applied" : "advised")))));
     }

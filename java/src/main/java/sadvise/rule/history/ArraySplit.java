@@ -34,7 +34,7 @@ final class ArraySplit {
      */
     static List<Finding> of(String rule, HistoryRuleInputs past, Resource resource, double whole) {
         ArrayRequest array = past.jobOnCluster().request().array();
-        ArrayOutliers few = array == null ? null : past.similar().stragglers(resource);
+        ArrayOutliers few = array == null ? null : past.similar().arrayOutliers(resource);
         if (array == null || few == null) {
             return List.of();
         }

@@ -57,7 +57,7 @@ record CpuPlan(
             return null;
         }
         int wanted = Math.min(
-                use != null && idle ? use.enough(jobOnCluster.ruleSettings().caution()) : effective.cpus(),
+                use != null && idle ? use.cpusNeeded(jobOnCluster.ruleSettings().caution()) : effective.cpus(),
                 knee == null ? effective.cpus() : knee.cpus());
         wanted = Math.max(wanted, Math.max(CPUS_PER_GPU * effective.gpus(), cpusForMemory(jobOnCluster, memory)));
         wanted = use == null ? wanted : withinALoweredLimit(wanted, use, effective, recent);

@@ -23,7 +23,7 @@ public final class HistoryRules {
     private HistoryRules() {}
 
     /** The components of a heterogeneous job share one family, in which what one used says nothing of another. */
-    public static List<Rule<HistoryRuleInputs>> suiting(HistoryRuleInputs past) {
+    public static List<Rule<HistoryRuleInputs>> applicableTo(HistoryRuleInputs past) {
         return past.recent().stream().anyMatch(run -> run.id().contains("+")) ? ON_KILLS : ALL;
     }
 }

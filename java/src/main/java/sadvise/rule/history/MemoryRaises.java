@@ -37,9 +37,9 @@ final class MemoryRaises {
         if (asked == 0) {
             return null;
         }
-        LimitKill kill = similar.kill(MEMORY);
-        BadCut cut = similar.wrongCut(MEMORY);
-        if (cut != null && asked <= cut.first() && (kill == null || kill.limit() < cut.first())) {
+        LimitKill kill = similar.unresolvedKill(MEMORY);
+        BadCut cut = similar.badCut(MEMORY);
+        if (cut != null && asked <= cut.original() && (kill == null || kill.limit() < cut.original())) {
             return restore(jobOnCluster.effective(), cut);
         }
         if (kill != null) {
@@ -129,11 +129,11 @@ final class MemoryRaises {
     private static RaiseReason restore(EffectiveRequest effective, BadCut cut) {
         MemoryRequest now = Objects.requireNonNull(effective.memory());
         Memory first = Memory.ofMib(
-                now.amount().times(cut.first() / MEMORY.asked(effective)).mib());
+                now.amount().times(cut.original() / MEMORY.asked(effective)).mib());
         return new RaiseReason(
                 RaiseReason.Cause.KILLED,
                 cut.message(),
-                cut.first(),
+                cut.original(),
                 new Change.OfMemory(new MemoryRequest(now.kind(), first)),
                 List.of(),
                 "the request from before the cut is restored");

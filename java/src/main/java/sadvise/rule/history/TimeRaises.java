@@ -40,14 +40,14 @@ final class TimeRaises {
         if (asked == 0) {
             return null;
         }
-        LimitKill kill = similar.kill(TIME);
-        BadCut cut = similar.wrongCut(TIME);
-        if (cut != null && asked <= cut.first() && (kill == null || kill.limit() < cut.first())) {
+        LimitKill kill = similar.unresolvedKill(TIME);
+        BadCut cut = similar.badCut(TIME);
+        if (cut != null && asked <= cut.original() && (kill == null || kill.limit() < cut.original())) {
             return new RaiseReason(
                     RaiseReason.Cause.KILLED,
                     cut.message(),
-                    cut.first(),
-                    new Change.OfTime(Resource.time(cut.first())),
+                    cut.original(),
+                    new Change.OfTime(Resource.time(cut.original())),
                     List.of(),
                     "the request from before the cut is restored");
         }

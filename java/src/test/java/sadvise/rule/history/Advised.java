@@ -67,7 +67,7 @@ final class Advised {
     static List<Finding> on(UserHistory history, Submission submission, Cluster cluster, Caution caution) {
         HistoryRuleInputs past = HistoryRuleInputs.of(
                 JobOnCluster.of(submission, cluster, new RuleSettings(caution, Thresholds.DEFAULT)), history);
-        return HistoryRules.suiting(past).stream()
+        return HistoryRules.applicableTo(past).stream()
                 .flatMap(rule -> rule.check(past).stream())
                 .toList();
     }

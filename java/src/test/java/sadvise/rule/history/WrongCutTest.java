@@ -51,7 +51,7 @@ class WrongCutTest {
         assertThat(history.badCuts()).singleElement().satisfies(cut -> {
             assertThat(cut.ticket()).isEqualTo("applied");
             assertThat(cut.jobId()).isEqualTo("108");
-            assertThat(cut.remedy()).contains("60G on each node").doesNotContain("--mem");
+            assertThat(cut.howToUndo()).contains("60G on each node").doesNotContain("--mem");
         });
         assertThat(Advised.only("mem-oom", advice()).message()).contains("which sadvise had set");
         IntStream.range(0, 50).forEach(i -> history.add(runs.next()));
@@ -68,7 +68,7 @@ class WrongCutTest {
                 .next());
         runs.time("1:00:00", "2:00:00");
         assertThat(Advised.options(Advised.only("time-timeout", advice()))).isEqualTo("--time=2:00:00");
-        assertThat(history.badCuts().get(0).remedy()).endsWith(": --time=2:00:00");
+        assertThat(history.badCuts().get(0).howToUndo()).endsWith(": --time=2:00:00");
     }
 
     @Test

@@ -1,10 +1,7 @@
-package sadvise.estimate.choice;
+package sadvise.estimate.evidence;
 
 import org.jspecify.annotations.Nullable;
 import sadvise.estimate.Resource;
-import sadvise.estimate.evidence.InputTrend;
-import sadvise.estimate.evidence.ResourceHistory;
-import sadvise.estimate.evidence.UsageEvidence;
 import sadvise.estimate.similar.RequestedSize;
 
 /**
@@ -15,7 +12,7 @@ import sadvise.estimate.similar.RequestedSize;
  * @param family the most that any run of the family has needed
  * @param scaled the need at this request's input, when need has followed input
  */
-public record EstimateInputs(
+public record RequestEvidence(
         ResourceHistory ledger,
         RequestedSize ask,
         UsageEvidence near,
@@ -24,12 +21,12 @@ public record EstimateInputs(
         InputTrend.@Nullable Scaled scaled) {
 
     /** The circles, closest first. */
-    enum Likeness {
+    public enum Likeness {
         SAME_FORM("the same name, CPUs and request"),
         SAME_REQUEST("the same request"),
         FAMILY("another request");
 
-        final String description;
+        public final String description;
 
         Likeness(String description) {
             this.description = description;
@@ -37,7 +34,7 @@ public record EstimateInputs(
     }
 
     /** Null when no run of the family has measured a need. */
-    public static @Nullable EstimateInputs of(ResourceHistory ledger, RequestedSize ask) {
+    public static @Nullable RequestEvidence of(ResourceHistory ledger, RequestedSize ask) {
         UsageEvidence all = ledger.all.evidenceFor(ask);
         UsageEvidence form = ledger.sameForm(ask).evidenceFor(ask);
         UsageEvidence request = form != null ? form : ledger.sameRequest(ask).evidenceFor(ask);
@@ -60,16 +57,16 @@ public record EstimateInputs(
                     0,
                     whole.lastEnd(),
                     whole.edited());
-            return new EstimateInputs(ledger, ask, moved, likeness, scaled.largest(), scaled);
+            return new RequestEvidence(ledger, ask, moved, likeness, scaled.largest(), scaled);
         }
-        return new EstimateInputs(ledger, ask, near, likeness, (all == null ? near : all).largestEver(), null);
+        return new RequestEvidence(ledger, ask, near, likeness, (all == null ? near : all).largestEver(), null);
     }
 
-    Resource resource() {
+    public Resource resource() {
         return ledger.resource;
     }
 
-    double asked() {
+    public double asked() {
         return ask.amount(resource());
     }
 }
