@@ -9,7 +9,7 @@ import sadvise.job.InputException;
 
 /** What every command shares. Throwing {@link InputException} prints its message and exits 2. */
 public abstract class Subcommand implements Callable<Integer> {
-    public static final int FINE = 0;
+    public static final int OK = 0;
     public static final int WARNINGS = 1;
     public static final int BAD_INPUT = 2;
 

@@ -46,7 +46,7 @@ public record UserData(
     }
 
     /** A note for each thing that was skipped. */
-    public List<String> skips() {
+    public List<String> skipNotes() {
         return skipped.stream().map(what -> "skipped " + what).toList();
     }
 

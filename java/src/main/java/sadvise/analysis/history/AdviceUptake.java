@@ -34,7 +34,7 @@ public record AdviceUptake(long applied, long followed, long ignored, long open,
     public static final AdviceUptake NONE = new AdviceUptake(0, 0, 0, 0, List.of());
 
     /** Advice this soon after the same advice came in one loop, with no chance to follow it in between. */
-    private static final Duration ONE_SITTING = Duration.ofMinutes(10);
+    private static final Duration SAME_BATCH_WINDOW = Duration.ofMinutes(10);
 
     /** From one user's receipts, and the experience that holds them. */
     public static AdviceUptake of(List<SubmissionRecord> records, UserHistory history, RunFilter selection) {
@@ -44,7 +44,7 @@ public record AdviceUptake(long applied, long followed, long ignored, long open,
                 .forEach(record -> byFamily.computeIfAbsent(familyOf(record, history), key -> new ArrayList<>())
                         .add(record));
         Set<String> tickets = records.stream()
-                .filter(selection::takes)
+                .filter(selection::matches)
                 .map(SubmissionRecord::ticket)
                 .collect(Collectors.toSet());
         AdviceUptake sum = new AdviceUptake(
@@ -62,8 +62,8 @@ public record AdviceUptake(long applied, long followed, long ignored, long open,
                 while (next < family.size() && repeats(family.get(next), family.get(first))) {
                     next++;
                 }
-                if (family.subList(first, next).stream().anyMatch(selection::takes)) {
-                    sum = sum.plus(fate(
+                if (family.subList(first, next).stream().anyMatch(selection::matches)) {
+                    sum = sum.plus(outcomeOf(
                             family.get(first), family.get(next - 1), next < family.size() ? family.get(next) : null));
                 }
                 first = next;
@@ -87,7 +87,8 @@ public record AdviceUptake(long applied, long followed, long ignored, long open,
                         : Stream.concat(kills.stream(), other.kills.stream()).toList());
     }
 
-    private static AdviceUptake fate(SubmissionRecord first, SubmissionRecord last, @Nullable SubmissionRecord next) {
+    private static AdviceUptake outcomeOf(
+            SubmissionRecord first, SubmissionRecord last, @Nullable SubmissionRecord next) {
         if (first.advised().equals(JobSize.NONE)) {
             return NONE;
         }
@@ -97,7 +98,7 @@ public record AdviceUptake(long applied, long followed, long ignored, long open,
         if (next != null && follows(next.asked(), first)) {
             return new AdviceUptake(0, 1, 0, 0, List.of());
         }
-        boolean hadChance = (next != null ? next : last).at().isAfter(first.at().plus(ONE_SITTING));
+        boolean hadChance = (next != null ? next : last).at().isAfter(first.at().plus(SAME_BATCH_WINDOW));
         return new AdviceUptake(0, 0, hadChance ? 1 : 0, hadChance ? 0 : 1, List.of());
     }
 

@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import sadvise.analysis.replay.PastSubmissions;
+import sadvise.analysis.replay.SubmissionRebuilder;
 import sadvise.engine.Advice;
 import sadvise.estimate.UserHistory;
 import sadvise.estimate.similar.JobFamily;
@@ -24,7 +24,7 @@ import sadvise.rule.Finding;
 /** Sorts one user's runs into the kinds of job that advice knows. */
 public final class FamilySummaries {
     /** Accounting does not keep an array's indices or throttle, and nothing here is a first run. */
-    private static final Set<String> BLIND_RULES = Set.of("array-throttle", "first-run-large");
+    private static final Set<String> INAPPLICABLE_RULES = Set.of("array-throttle", "first-run-large");
 
     private static final Comparator<Run> AS_SUBMITTED = Comparator.comparing(
                     (Run run) -> Objects.requireNonNullElse(RunFilter.dateOf(run), Instant.EPOCH))
@@ -55,7 +55,7 @@ public final class FamilySummaries {
             boolean comparable = families.contains(key);
             List<Finding> findings = comparable
                     ? advisor.apply(latest).findings().stream()
-                            .filter(finding -> !BLIND_RULES.contains(finding.rule()))
+                            .filter(finding -> !INAPPLICABLE_RULES.contains(finding.rule()))
                             .toList()
                     : List.of();
             kinds.add(new FamilySummary(
@@ -74,7 +74,7 @@ public final class FamilySummaries {
         UsageTotals whole = total(kinds);
         record Ranked(FamilySummary kind, double share) {}
         return kinds.stream()
-                .map(kind -> new Ranked(kind, kind.use().shareOf(whole)))
+                .map(kind -> new Ranked(kind, kind.usage().shareOf(whole)))
                 .sorted(Comparator.comparingDouble((Ranked each) -> -each.share())
                         .thenComparing(each -> each.kind().name()))
                 .map(Ranked::kind)
@@ -82,7 +82,7 @@ public final class FamilySummaries {
     }
 
     public static UsageTotals total(List<FamilySummary> kinds) {
-        return kinds.stream().map(FamilySummary::use).reduce(UsageTotals.NONE, UsageTotals::plus);
+        return kinds.stream().map(FamilySummary::usage).reduce(UsageTotals.NONE, UsageTotals::plus);
     }
 
     private static Submission latest(List<Run> runs, User user, Instant now) {
@@ -94,7 +94,7 @@ public final class FamilySummaries {
                     .filter(run -> array.equals(run.arrayId()))
                     .forEach(together::add);
         }
-        Request request = PastSubmissions.of(user, Objects.requireNonNullElse(last.submit(), now), together)
+        Request request = SubmissionRebuilder.of(user, Objects.requireNonNullElse(last.submit(), now), together)
                 .request();
         return new Submission(
                 user,

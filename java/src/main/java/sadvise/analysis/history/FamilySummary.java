@@ -24,7 +24,7 @@ import sadvise.rule.Finding;
  * @param comparable false for interactive sessions and unknown commands, which get no advice
  */
 public record FamilySummary(
-        String name, List<Run> runs, UsageTotals use, Submission latest, boolean comparable, List<Finding> findings) {
+        String name, List<Run> runs, UsageTotals usage, Submission latest, boolean comparable, List<Finding> findings) {
     public String user() {
         return latest.user().name();
     }
@@ -40,13 +40,13 @@ public record FamilySummary(
 
     /** In seconds, over the runs with as many CPUs as the latest. */
     public ResourceSummary time() {
-        return ResourceSummary.of(Resource.TIME.asked(last()), onLikeCpus(), Resource.TIME::needed);
+        return ResourceSummary.of(Resource.TIME.asked(last()), runsWithSameCpus(), Resource.TIME::needed);
     }
 
     /** CPUs held, against the mean number that were busy in the runs with as many. */
     public ResourceSummary cpus() {
         return ResourceSummary.of(
-                last().allocation().cpus(), onLikeCpus(), run -> Objects.requireNonNullElse(run.busyCpus(), 0.0));
+                last().allocation().cpus(), runsWithSameCpus(), run -> Objects.requireNonNullElse(run.busyCpus(), 0.0));
     }
 
     /** The options that advice changes. */
@@ -79,7 +79,7 @@ public record FamilySummary(
     }
 
     /** All runs, if none with the latest count has ended. */
-    private List<Run> onLikeCpus() {
+    private List<Run> runsWithSameCpus() {
         int cpus = last().allocation().cpus();
         List<Run> like = runs.stream()
                 .filter(run ->

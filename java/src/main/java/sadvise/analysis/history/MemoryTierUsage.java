@@ -16,9 +16,9 @@ import sadvise.job.Memory;
 /**
  * Where runs' memory per node falls among the sizes of node. Only runs with both a request and a peak count.
  *
- * @param real false when the nodes are unknown, so that the sizes are powers of two
+ * @param fromNodes false when the nodes are unknown, so that the sizes are powers of two
  */
-public record MemoryTierUsage(List<Tier> tiers, boolean real) {
+public record MemoryTierUsage(List<Tier> tiers, boolean fromNodes) {
     /** Sizes this close, such as a few megabytes apart after a firmware update, are one tier. */
     private static final double SAME_SIZE = 1.02;
 
@@ -55,8 +55,8 @@ public record MemoryTierUsage(List<Tier> tiers, boolean real) {
         long[] asked = new long[sizes.size() + 1];
         long[] needed = new long[sizes.size() + 1];
         for (Run run : runs) {
-            asked[place(Resource.MEMORY.asked(run), sizes)]++;
-            needed[place(Math.min(Resource.MEMORY.asked(run), Resource.MEMORY.needed(run)), sizes)]++;
+            asked[tierIndex(Resource.MEMORY.asked(run), sizes)]++;
+            needed[tierIndex(Math.min(Resource.MEMORY.asked(run), Resource.MEMORY.needed(run)), sizes)]++;
         }
         List<Tier> tiers = new ArrayList<>();
         for (int i = 0; i < sizes.size(); i++) {
@@ -76,7 +76,7 @@ public record MemoryTierUsage(List<Tier> tiers, boolean real) {
         return new MemoryTierUsage(tiers, !known.isEmpty());
     }
 
-    private static int place(double mib, List<Memory> sizes) {
+    private static int tierIndex(double mib, List<Memory> sizes) {
         int place = 0;
         while (place < sizes.size() && sizes.get(place).mib() < mib) {
             place++;

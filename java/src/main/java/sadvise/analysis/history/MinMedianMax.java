@@ -4,7 +4,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The least, the median and the most of some figures. */
-public record MinMedianMax(double least, double median, double most) {
+public record MinMedianMax(double min, double median, double max) {
     /** Null if there are none. */
     public static @Nullable MinMedianMax of(double[] figures) {
         double[] sorted = figures.clone();

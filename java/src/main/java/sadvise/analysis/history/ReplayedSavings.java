@@ -21,7 +21,7 @@ public record ReplayedSavings(ReplayTotals memory, ReplayTotals time) {
             RunFilter selection,
             AccountingConfig accounting,
             BiFunction<Submission, UserHistory, Advice> advisor) {
-        Replay replay = Replay.of(runs, selection::takes, accounting, advisor, decision -> {});
+        Replay replay = Replay.of(runs, selection::matches, accounting, advisor, decision -> {});
         return new ReplayedSavings(replay.total(Resource.MEMORY), replay.total(Resource.TIME));
     }
 

@@ -11,12 +11,12 @@ import sadvise.history.Run;
  *
  * @param asked by the latest run
  * @param median of what the ended runs used
- * @param most that any of them used
+ * @param max that any of them used
  */
 public record ResourceSummary(
         @Nullable Double asked,
         @Nullable Double median,
-        @Nullable Double most) {
+        @Nullable Double max) {
     /** From amounts in which zero is unknown. */
     static ResourceSummary of(double asked, List<Run> runs, ToDoubleFunction<Run> used) {
         double[] amounts = new double[runs.size()];
@@ -29,6 +29,6 @@ public record ResourceSummary(
         }
         MinMedianMax range = MinMedianMax.of(Arrays.copyOf(amounts, count));
         return new ResourceSummary(
-                asked > 0 ? asked : null, range == null ? null : range.median(), range == null ? null : range.most());
+                asked > 0 ? asked : null, range == null ? null : range.median(), range == null ? null : range.max());
     }
 }

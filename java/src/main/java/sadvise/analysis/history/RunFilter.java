@@ -31,17 +31,17 @@ public record RunFilter(
         return run.submit() != null ? run.submit() : run.start() != null ? run.start() : run.end();
     }
 
-    public boolean takes(Run run) {
+    public boolean matches(Run run) {
         return covers(dateOf(run))
-                && takesName(run.name(), run.signature())
+                && matchesName(run.name(), run.signature())
                 && (states.isEmpty() || states.contains(run.state()))
                 && (partitions.isEmpty()
                         || Stream.of(run.partition().split(",", -1)).anyMatch(partitions::contains));
     }
 
     /** A receipt has no state or partition, so those do not narrow it. */
-    public boolean takes(SubmissionRecord record) {
-        return covers(record.at()) && takesName(record.name(), record.signature());
+    public boolean matches(SubmissionRecord record) {
+        return covers(record.at()) && matchesName(record.name(), record.signature());
     }
 
     public boolean covers(@Nullable Instant date) {
@@ -50,7 +50,7 @@ public record RunFilter(
                 : (since == null || !date.isBefore(since)) && (until == null || date.isBefore(until));
     }
 
-    private boolean takesName(String name, CommandSignature signature) {
+    private boolean matchesName(String name, CommandSignature signature) {
         if (names.isEmpty()) {
             return true;
         }

@@ -54,7 +54,7 @@ public final class SiteHistorySummary {
     private Report report() throws InputException {
         Instant now = terminal.clock().instant();
         ZoneId zone = FilterOptions.zone(sources, terminal);
-        RunFilter selection = filters.selection(now, zone);
+        RunFilter selection = filters.toFilter(now, zone);
         boolean live = sources.isLive();
         Instant until = Objects.requireNonNullElse(selection.until(), now);
         Instant from = Objects.requireNonNullElse(
@@ -68,7 +68,7 @@ public final class SiteHistorySummary {
                                     + LocalDate.ofInstant(from, zone)
                             : UserHistorySummary.noSavedJobs(sources));
         }
-        if (runs.stream().noneMatch(selection::takes)) {
+        if (runs.stream().noneMatch(selection::matches)) {
             throw new InputException(UserHistorySummary.noMatch(runs.size(), filters));
         }
         Map<String, List<Run>> byUser =
@@ -93,7 +93,7 @@ public final class SiteHistorySummary {
                                 live ? now : UserData.justAfter(own.getValue(), terminal.clock()),
                                 List.of());
                         UserSummary portrait = UserHistorySummary.of(userData, selection, counsel)
-                                .portrait(records.isEmpty());
+                                .withUptake(records.isEmpty());
                         progress.advance(own.getValue().size());
                         return portrait;
                     })
@@ -122,7 +122,7 @@ public final class SiteHistorySummary {
         try {
             for (String user : session.ask(new SiteQueries.AdvisedUsers(since)).users()) {
                 if (users.contains(user)) {
-                    records.put(user, receiptsOf(user, since));
+                    records.put(user, recordsOf(user, since));
                 }
             }
             return records;
@@ -132,7 +132,7 @@ public final class SiteHistorySummary {
         }
     }
 
-    private List<SubmissionRecord> receiptsOf(String user, Instant since) throws InputException {
+    private List<SubmissionRecord> recordsOf(String user, Instant since) throws InputException {
         // A submission made meanwhile shifts the pages, so that one receipt can come twice.
         Map<String, SubmissionRecord> byTicket = new LinkedHashMap<>();
         for (int skip = 0; skip < OwnSubmissionsQuery.MOST; skip += OwnSubmissionsQuery.MOST_FROM_SERVICE) {

@@ -16,7 +16,7 @@ import sadvise.history.Run;
  * @param use by each period's first day, with no period missing between the first and the last
  */
 public record UsageByPeriod(Length length, TreeMap<LocalDate, UsageTotals> use) {
-    private static final int MOST = 62;
+    private static final int MAX_PERIODS = 62;
 
     /** How long a period is. */
     public enum Length {
@@ -54,7 +54,7 @@ public record UsageByPeriod(Length length, TreeMap<LocalDate, UsageTotals> use) 
             return new UsageByPeriod(Length.DAY, days);
         }
         Length length = Stream.of(Length.values())
-                .filter(each -> each.unit.between(days.firstKey(), days.lastKey()) < MOST)
+                .filter(each -> each.unit.between(days.firstKey(), days.lastKey()) < MAX_PERIODS)
                 .findFirst()
                 .orElse(Length.YEAR);
         TreeMap<LocalDate, UsageTotals> periods = new TreeMap<>();

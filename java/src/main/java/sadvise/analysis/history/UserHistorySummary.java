@@ -20,14 +20,14 @@ public record UserHistorySummary(
         RunFilter selection,
         UserHistory history,
         PastJobAdvisor counsel,
-        List<FamilySummary> kinds) {
+        List<FamilySummary> families) {
     public static UserHistorySummary of(CommandSession session, SourceOptions sources, FilterOptions filters)
             throws InputException {
         Terminal terminal = session.terminal();
-        RunFilter selection = filters.selection(terminal.clock().instant(), FilterOptions.zone(sources, terminal));
+        RunFilter selection = filters.toFilter(terminal.clock().instant(), FilterOptions.zone(sources, terminal));
         UserData userData = sources.load(session);
         if (!userData.runs().isEmpty()) {
-            userData.skips().forEach(terminal::note);
+            userData.skipNotes().forEach(terminal::note);
         }
         Instant since = selection.since();
         Duration window = session.site().historyWindow();
@@ -55,7 +55,7 @@ public record UserHistorySummary(
                 history,
                 counsel,
                 FamilySummaries.of(
-                        userData.runs().stream().filter(selection::takes).toList(),
+                        userData.runs().stream().filter(selection::matches).toList(),
                         userData.user(),
                         userData.now(),
                         history,
@@ -63,11 +63,11 @@ public record UserHistorySummary(
     }
 
     /** The kinds with how advice fared. If none is on record, and a replay is wanted, that stands in for it. */
-    public UserSummary portrait(boolean replay) {
+    public UserSummary withUptake(boolean replay) {
         AdviceUptake uptake = AdviceUptake.of(userData.records(), history, selection);
         return new UserSummary(
                 userData.user().name(),
-                kinds,
+                families,
                 uptake,
                 replay && uptake.given() == 0
                         ? ReplayedSavings.of(

@@ -30,7 +30,7 @@ public record FailureCause(String step, String message) {
 
     static @Nullable FailureCause of(JobRecord job) {
         Run run = job.run();
-        Step step = culprit(job);
+        Step step = failedStep(job);
         String who = step == null
                 ? "it"
                 : step.isLaunched()
@@ -47,7 +47,7 @@ public record FailureCause(String step, String message) {
                         + (run.allocation().time() == null
                                 ? ""
                                 : " of " + Durations.format(run.allocation().time()));
-            case FAILED -> who + " " + death(step == null ? job.exit() : step.exit());
+            case FAILED -> who + " " + describeExit(step == null ? job.exit() : step.exit());
             case CANCELLED ->
                 (run.elapsed() == null && run.start() == null ? "it" : who) + " was cancelled"
                         + job.recordedState().replaceFirst("^\\S+", "").replace(" by ", " by uid ");
@@ -55,14 +55,14 @@ public record FailureCause(String step, String message) {
             case PREEMPTED -> who + " was stopped to make room for a job of higher priority";
             case REQUEUED -> who + " was stopped, and the job put back in the queue";
             case OTHER -> "Slurm ended it as " + job.recordedState();
-            case COMPLETED -> step == null ? "" : who + " " + death(step.exit()) + ", and the script went on";
+            case COMPLETED -> step == null ? "" : who + " " + describeExit(step.exit()) + ", and the script went on";
             case PENDING, RUNNING, UNKNOWN -> "";
         };
         return message.isEmpty() ? null : new FailureCause(step == null ? "" : step.id(), message);
     }
 
     /** The last step to end as the job did. A step of srun's comes before the script, which only follows it down. */
-    private static @Nullable Step culprit(JobRecord job) {
+    private static @Nullable Step failedStep(JobRecord job) {
         Set<RunState> fatal = switch (job.run().state()) {
             case OUT_OF_MEMORY -> EnumSet.of(RunState.OUT_OF_MEMORY);
             case COMPLETED -> EnumSet.of(RunState.FAILED);
@@ -87,7 +87,7 @@ public record FailureCause(String step, String message) {
                         : ", with " + limit + " allowed" + (run.allocation().nodes() > 1 ? " on each node" : ""));
     }
 
-    private static String death(ExitStatus exit) {
+    private static String describeExit(ExitStatus exit) {
         if (exit.signal() == NO_OUTPUT) {
             return "could not start, most likely because Slurm could not open its output file; see that the folders of --output and --error exist";
         }

@@ -21,13 +21,13 @@ final class FullRunExtrapolation {
     static List<NextRunSuggestion> of(ReviewedJob subject, JobOnCluster jobOnCluster, double scale)
             throws InputException {
         Run run = subject.run();
-        Duration took = subject.timeInAll();
+        Duration took = subject.totalElapsed();
         if (!subject.hasEnded() || (subject.state() != RunState.COMPLETED && subject.state() != RunState.UNKNOWN)) {
             throw new InputException("--scale needs a test that completed, and job " + subject.id() + " is "
                     + subject.state() + "; without --scale, sadvise says what to change");
         }
         String factor = " times " + plain(scale) + ", plus 30%, rounded up";
-        double peak = subject.peakOfAll();
+        double peak = subject.highestPeak();
         boolean sampled = run.elapsed() == null
                 ? peak > 0
                 : RunValidity.measuresNeed(

@@ -39,7 +39,7 @@ public record JobEfficiency(
             ResourceUse none = ResourceUse.unknown(NEVER_RAN);
             return new JobEfficiency(none, none, none, run.allocation().gpus() > 0 ? none : null, null);
         }
-        String doubt = memoryDoubt(subject, accounting, missing);
+        String doubt = whyMemoryIsUnknown(subject, accounting, missing);
         Memory peak = doubt.isEmpty() ? run.usage().peak() : null;
         return new JobEfficiency(
                 cpu(subject, missing),
@@ -82,7 +82,7 @@ public record JobEfficiency(
                 Duration.ZERO.equals(run.elapsed()) ? "it ran for under a second" : unrecorded(subject, "CPU time"));
     }
 
-    private static String memoryDoubt(ReviewedJob subject, AccountingConfig accounting, Set<Missing> missing) {
+    private static String whyMemoryIsUnknown(ReviewedJob subject, AccountingConfig accounting, Set<Missing> missing) {
         Run run = subject.run();
         Duration interval = accounting.sampleInterval();
         boolean unsampled = interval != null
@@ -102,7 +102,7 @@ public record JobEfficiency(
         if (!accounting.gathersUsage()) {
             return "this cluster does not measure memory (JobAcctGatherType)";
         }
-        return subject.lead().steps().stream()
+        return subject.record().steps().stream()
                 .filter(step -> step.peak() == null && step.largestTask() != null)
                 .findFirst()
                 .map(step -> "the largest task of step " + step.id() + " peaked at " + step.largestTask() + ", but "
@@ -112,11 +112,11 @@ public record JobEfficiency(
 
     private static String unrecorded(ReviewedJob subject, String what) {
         if (!subject.run().state().hasEnded()
-                || subject.lead().steps().stream()
+                || subject.record().steps().stream()
                         .anyMatch(step -> !step.state().hasEnded())) {
             return "accounting learns of use only when a step ends";
         }
-        return subject.lead().steps().isEmpty()
+        return subject.record().steps().isEmpty()
                 ? "no step of it is on record (none ran, or sacct -X left them out)"
                 : "accounting has no " + what;
     }

@@ -136,7 +136,7 @@ public record JobLookup(
                     User.named(records.get(0).run().user()),
                     session.terminal().clock(),
                     "the cluster and your other jobs: " + e.getMessage());
-            userData.skips().forEach(session.terminal()::note);
+            userData.skipNotes().forEach(session.terminal()::note);
             return new JobLookup(records, List.of(), userData, Set.of());
         }
         if (records.isEmpty()) {

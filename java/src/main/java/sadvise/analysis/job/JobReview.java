@@ -13,13 +13,13 @@ import sadvise.rule.Finding;
  * @param notes assumptions and caveats, each a sentence
  */
 public record JobReview(
-        ReviewedJob subject,
+        ReviewedJob job,
         JobEfficiency efficiency,
         JobVerdict verdict,
-        @Nullable FailureCause ending,
+        @Nullable FailureCause failure,
         @Nullable ArraySpread array,
         @Nullable RunningUsage live,
-        @Nullable PendingAnalysis waiting,
+        @Nullable PendingAnalysis pending,
         List<Finding> findings,
         List<NextRunSuggestion> next,
         @Nullable Double scale,

@@ -48,7 +48,7 @@ public record JobReviewer(
         ReviewedJob subject = live == null ? recorded : recorded.using(live.usage());
         AccountingConfig accounting = jobOnCluster.cluster().accounting();
         JobEfficiency efficiency = JobEfficiency.of(subject, accounting, missing);
-        PendingAnalysis waiting = Stream.concat(Stream.of(subject.lead()), subject.tasks().stream())
+        PendingAnalysis waiting = Stream.concat(Stream.of(subject.record()), subject.tasks().stream())
                 .filter(job -> job.run().state() == RunState.PENDING)
                 .findFirst()
                 .map(job -> PendingAnalysis.of(
@@ -74,7 +74,7 @@ public record JobReviewer(
                     || (subject.run().state().hasEnded() && !advice.changes().isEmpty())) {
                 next = new NextRun(
                                 subject, advice, history.similarTo(jobOnCluster.submission(), jobOnCluster.effective()))
-                        .suggestions(verdict, again.formKnown());
+                        .suggestions(verdict, again.taskLayoutKnown());
             }
         }
         notes.addAll(memoryCaveats(subject.run(), again, jobOnCluster, NextRunSuggestion.changesOf(next)));
@@ -82,7 +82,7 @@ public record JobReviewer(
                 subject,
                 efficiency,
                 verdict,
-                subject.isArray() ? null : FailureCause.of(subject.lead()),
+                subject.isArray() ? null : FailureCause.of(subject.record()),
                 subject.isArray() ? ArraySpread.of(subject.tasks()) : null,
                 live,
                 waiting,
@@ -138,14 +138,14 @@ public record JobReviewer(
 
     private static List<String> history(ReviewedJob subject) {
         List<String> notes = new ArrayList<>();
-        Duration inAll = subject.timeInAll();
+        Duration inAll = subject.totalElapsed();
         if (!subject.interrupted().isEmpty()) {
             notes.add("The figures are of the last of " + (subject.interrupted().size() + 1) + " attempts"
                     + (inAll == null ? "" : ", which took " + Durations.format(inAll) + " in all")
                     + ". It may have carried on from the others, so its own time is not what the job needs.");
         }
-        if (subject.namesakes() > 0) {
-            notes.add("This id is on record " + (subject.namesakes() + 1) + " times. This is the latest.");
+        if (subject.olderJobsWithId() > 0) {
+            notes.add("This id is on record " + (subject.olderJobsWithId() + 1) + " times. This is the latest.");
         }
         return notes;
     }

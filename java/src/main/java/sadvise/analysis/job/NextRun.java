@@ -162,8 +162,8 @@ final class NextRun {
     }
 
     private boolean fitsAdvisedTime(double slowdown) {
-        double took = (double)
-                Objects.requireNonNullElse(subject.timeInAll(), Duration.ZERO).toSeconds();
+        double took = (double) Objects.requireNonNullElse(subject.totalElapsed(), Duration.ZERO)
+                .toSeconds();
         return slowdown == 1 || MARGIN * slowdown * need(Resource.TIME, took) <= Resource.TIME.of(advice.advised());
     }
 
@@ -189,7 +189,7 @@ final class NextRun {
         if (!obstacle.isEmpty()) {
             return NextRunSuggestion.keep(FindingTopic.MEMORY, obstacle);
         }
-        double need = need(Resource.MEMORY, subject.peakOfAll());
+        double need = need(Resource.MEMORY, subject.highestPeak());
         Change.OfMemory change = effective.memoryAtLeast(Resource.memory(MARGIN * need));
         boolean shrank = Resource.MEMORY.asked(effective) < Resource.MEMORY.asked(jobOnCluster.effective());
         if (!shrank && asked > 0) {
@@ -225,7 +225,7 @@ final class NextRun {
                     "double the limit that it reached, within its partition's");
         }
         String obstacle = obstacle(Resource.TIME, FindingTopic.TIME);
-        Duration took = subject.timeInAll();
+        Duration took = subject.totalElapsed();
         if (!obstacle.isEmpty() || took == null) {
             return NextRunSuggestion.keep(FindingTopic.TIME, obstacle);
         }

@@ -24,10 +24,10 @@ import sadvise.script.submit.SbatchReading;
  * The request that would submit a job again. Accounting records totals, and a suggestion must keep the user's own kind
  * of option, so the form comes from the script and command line where they still account for what the job held.
  *
- * @param formKnown false when it is a guess whether CPUs were asked for as tasks or for each task
+ * @param taskLayoutKnown false when it is a guess whether CPUs were asked for as tasks or for each task
  * @param memoryKindKnown false when it is a guess whether memory was asked for each node or each CPU
  */
-public record OriginalRequest(Request request, boolean formKnown, boolean memoryKindKnown) {
+public record OriginalRequest(Request request, boolean taskLayoutKnown, boolean memoryKindKnown) {
     /**
      * Works it out.
      *
@@ -37,7 +37,7 @@ public record OriginalRequest(Request request, boolean formKnown, boolean memory
     public static OriginalRequest of(
             JobRecord job, @Nullable String script, List<SlurmOption> queued, Cluster cluster) {
         Run run = job.run();
-        Request typed = placed(
+        Request typed = withNameAndPartition(
                 SbatchReading.read(
                                 script,
                                 "",
@@ -49,7 +49,7 @@ public record OriginalRequest(Request request, boolean formKnown, boolean memory
                         .get(0)
                         .request(),
                 run);
-        Request shown = placed(ResolvedOptions.toRequest(queued), run);
+        Request shown = withNameAndPartition(ResolvedOptions.toRequest(queued), run);
         boolean whole = script != null
                 || (run.signature().script().isEmpty()
                         && !run.signature().lineDigest().isEmpty());
@@ -78,7 +78,7 @@ public record OriginalRequest(Request request, boolean formKnown, boolean memory
                 asked != null || whole);
     }
 
-    private static Request placed(Request request, Run run) {
+    private static Request withNameAndPartition(Request request, Run run) {
         return request.toBuilder()
                 .name(run.name())
                 .account(run.account())

@@ -22,13 +22,13 @@ import sadvise.scheduler.slurm.accounting.JobRecord;
 public record PendingAnalysis(
         String code,
         String explanation,
-        boolean isForRoom,
+        boolean waitsForResources,
         @Nullable Integer nodes,
-        List<Opening> openings) {
-    private static final int MOST_OPENINGS = 3;
+        List<SmallerRequest> smallerRequests) {
+    private static final int MAX_SMALLER_REQUESTS = 3;
 
     /** A smaller request, and the number of nodes that could then take the job. */
-    public record Opening(List<Change> changes, int nodes) {}
+    public record SmallerRequest(List<Change> changes, int nodes) {}
 
     /**
      * Looks at each kind of node that is too small.
@@ -39,27 +39,27 @@ public record PendingAnalysis(
         List<NodeGroup> candidates = EligibleNodes.candidates(jobOnCluster.request(), jobOnCluster.cluster());
         int now = fitting(jobOnCluster, candidates);
         NodeRequirement need = NodeRequirement.of(jobOnCluster.request(), jobOnCluster.cluster());
-        List<Opening> openings = new ArrayList<>();
+        List<SmallerRequest> openings = new ArrayList<>();
         for (NodeGroup group : candidates) {
             if (!need.fits(group) && (floor == null || !floor.exceeds(group.memory()))) {
                 List<Change> changes = toFit(jobOnCluster, need, group);
-                Opening opening = new Opening(changes, fitting(jobOnCluster.with(changes), candidates));
+                SmallerRequest opening = new SmallerRequest(changes, fitting(jobOnCluster.with(changes), candidates));
                 if (opening.nodes() > now
                         && openings.stream().noneMatch(other -> other.changes().equals(changes))) {
                     openings.add(opening);
                 }
             }
         }
-        openings.sort(Comparator.comparingInt(Opening::nodes));
+        openings.sort(Comparator.comparingInt(SmallerRequest::nodes));
         String id = job.run().id().contains("[")
                 ? String.valueOf(job.run().arrayId())
                 : job.run().id();
         return new PendingAnalysis(
                 job.reason(),
                 PendingReasons.explain(job.reason(), id),
-                PendingReasons.isForRoom(job.reason()),
+                PendingReasons.waitsForResources(job.reason()),
                 candidates.isEmpty() ? null : now,
-                openings.stream().limit(MOST_OPENINGS).toList());
+                openings.stream().limit(MAX_SMALLER_REQUESTS).toList());
     }
 
     private static List<Change> toFit(JobOnCluster jobOnCluster, NodeRequirement need, NodeGroup group) {

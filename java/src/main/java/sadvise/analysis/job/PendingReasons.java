@@ -54,7 +54,7 @@ final class PendingReasons {
     }
 
     /** Whether it waits for room on the nodes, so that a smaller request could start sooner. */
-    static boolean isForRoom(String reason) {
+    static boolean waitsForResources(String reason) {
         return List.of("", "None", "Priority", "Resources").contains(reason) || isForNodes(reason);
     }
 

@@ -23,15 +23,15 @@ import sadvise.scheduler.slurm.accounting.JobRecord;
 /**
  * What is reviewed: a job, one component of a heterogeneous job, or a whole array.
  *
- * @param lead the job's last attempt; of an array, the task that says most about its request
+ * @param record the job's last attempt; of an array, the task that says most about its request
  * @param run the figures to judge. An array's are those of its hungriest and longest tasks, with their mean CPU use
  * @param interrupted earlier attempts, whose work the last may have carried on
  * @param tasks the last attempt of each of an array's tasks; empty for any other job
- * @param namesakes how many older jobs had the same id
+ * @param olderJobsWithId how many older jobs had the same id
  */
 public record ReviewedJob(
-        String id, JobRecord lead, Run run, List<Run> interrupted, List<JobRecord> tasks, int namesakes) {
-    private static final List<RunState> MOST_TELLING = List.of(
+        String id, JobRecord record, Run run, List<Run> interrupted, List<JobRecord> tasks, int olderJobsWithId) {
+    private static final List<RunState> STATE_PRIORITY = List.of(
             RunState.OUT_OF_MEMORY,
             RunState.TIMEOUT,
             RunState.COMPLETED,
@@ -58,7 +58,7 @@ public record ReviewedJob(
                     wanted,
                     each.stream()
                             .filter(task -> wanted.equals(task.run.arrayId()))
-                            .map(ReviewedJob::lead)
+                            .map(ReviewedJob::record)
                             .toList()));
         }
         return each.stream().filter(one -> !wanted.equals(one.run.arrayId())).toList();
@@ -70,7 +70,7 @@ public record ReviewedJob(
 
     /** Whether nothing of it still waits or runs. */
     public boolean hasEnded() {
-        return lead.run().state().hasEnded()
+        return record.run().state().hasEnded()
                 && tasks.stream().allMatch(task -> task.run().state().hasEnded());
     }
 
@@ -92,7 +92,7 @@ public record ReviewedJob(
 
     /** The time of all attempts together, or null when unknown. */
     @Nullable
-    Duration timeInAll() {
+    Duration totalElapsed() {
         return run.elapsed() == null
                 ? null
                 : interrupted.stream()
@@ -102,13 +102,13 @@ public record ReviewedJob(
     }
 
     /** The highest peak of any attempt, in MiB per node, or 0 when unknown. */
-    double peakOfAll() {
+    double highestPeak() {
         return interrupted.stream().mapToDouble(Resource.MEMORY::needed).reduce(Resource.MEMORY.needed(run), Math::max);
     }
 
     /** The same, with what a running job has used so far. */
     ReviewedJob using(Usage usage) {
-        return new ReviewedJob(id, lead, run.withUsage(usage), interrupted, tasks, namesakes);
+        return new ReviewedJob(id, record, run.withUsage(usage), interrupted, tasks, olderJobsWithId);
     }
 
     private static ReviewedJob ofAttempts(List<JobRecord> attempts) {
@@ -134,9 +134,9 @@ public record ReviewedJob(
         JobRecord lead = Collections.min(
                 tasks,
                 Comparator.comparingInt((JobRecord task) ->
-                                MOST_TELLING.contains(task.run().state())
-                                        ? MOST_TELLING.indexOf(task.run().state())
-                                        : MOST_TELLING.size())
+                                STATE_PRIORITY.contains(task.run().state())
+                                        ? STATE_PRIORITY.indexOf(task.run().state())
+                                        : STATE_PRIORITY.size())
                         .thenComparing(
                                 task -> Objects.requireNonNullElse(task.run().elapsed(), Duration.ZERO),
                                 Comparator.reverseOrder()));

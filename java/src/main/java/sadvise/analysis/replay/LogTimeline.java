@@ -29,7 +29,7 @@ public final class LogTimeline {
      * @param runs what became of it: one run, or an array's tasks, or a requeued job's attempts
      * @param known the user's history until then; valid only during the call that is given it
      */
-    public record Moment(Submission submission, List<Run> runs, UserHistory known) {}
+    public record PastSubmission(Submission submission, List<Run> runs, UserHistory known) {}
 
     /** At one second, submissions come first: a job that ends in that second is not yet in accounting. */
     private enum Kind {
@@ -44,28 +44,30 @@ public final class LogTimeline {
     private LogTimeline() {}
 
     /** Whether a run has any time that places it in a log. */
-    public static boolean canPlace(Run run) {
+    public static boolean hasDate(Run run) {
         return run.submit() != null || run.start() != null || run.end() != null;
     }
 
     /** Visits one user after another, each in time order. Runs that cannot be placed are left out. */
-    public static void walk(Collection<Run> log, AccountingConfig accounting, Consumer<Moment> visitor) {
+    public static void walk(Collection<Run> log, AccountingConfig accounting, Consumer<PastSubmission> visitor) {
         Map<String, List<Run>> byUser = new TreeMap<>();
         for (Run run : log) {
-            if (canPlace(run)) {
+            if (hasDate(run)) {
                 byUser.computeIfAbsent(run.user(), user -> new ArrayList<>()).add(run);
             }
         }
         byUser.forEach((name, runs) -> walkUser(User.named(name), runs, accounting, visitor));
     }
 
-    private static void walkUser(User user, List<Run> runs, AccountingConfig accounting, Consumer<Moment> visitor) {
+    private static void walkUser(
+            User user, List<Run> runs, AccountingConfig accounting, Consumer<PastSubmission> visitor) {
         UserHistory known = new UserHistory(accounting);
         for (Event event : events(runs)) {
             Run run = event.runs().get(0);
             switch (event.kind()) {
                 case SUBMIT -> {
-                    visitor.accept(new Moment(PastSubmissions.of(user, event.at(), event.runs()), event.runs(), known));
+                    visitor.accept(new PastSubmission(
+                            SubmissionRebuilder.of(user, event.at(), event.runs()), event.runs(), known));
                     event.runs().stream()
                             .filter(each -> event.at().equals(each.submit()))
                             .forEach(each -> known.add(soFar(each, null)));

@@ -38,7 +38,7 @@ final class MissingColumns {
                 .filter(figure -> log.stream().noneMatch(figure.known()))
                 .map(Figure::lack)
                 .toList());
-        long unplaced = log.stream().filter(run -> !LogTimeline.canPlace(run)).count();
+        long unplaced = log.stream().filter(run -> !LogTimeline.hasDate(run)).count();
         if (unplaced > 0) {
             lacks.add("any date for " + Plural.of(unplaced, "job") + ": left out");
         }

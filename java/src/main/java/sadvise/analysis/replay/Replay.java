@@ -23,9 +23,9 @@ import sadvise.rule.Finding;
  *
  * @param users in the order of their names
  * @param findings how many submissions each rule spoke on
- * @param lacks what the log has no figures for, and what follows from that
+ * @param missingData what the log has no figures for, and what follows from that
  */
-public record Replay(List<UserTotals> users, long submissions, Map<String, Long> findings, List<String> lacks) {
+public record Replay(List<UserTotals> users, long submissions, Map<String, Long> findings, List<String> missingData) {
     /** Users with fewer jobs are left out of the mean over users. */
     static final int JOBS_TO_COUNT = 20;
 
@@ -106,7 +106,7 @@ public record Replay(List<UserTotals> users, long submissions, Map<String, Long>
     }
 
     /** Those who would have lost a job. */
-    public long usersHurt(Resource resource) {
+    public long usersWithKills(Resource resource) {
         return users.stream().filter(user -> user.of(resource).killed() > 0).count();
     }
 }

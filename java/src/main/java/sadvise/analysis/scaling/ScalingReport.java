@@ -32,7 +32,7 @@ import sadvise.job.Request;
 public record ScalingReport(
         String name, List<Line> lines, @Nullable Integer knee, List<Change> suggest, List<String> notes) {
     /** Runs on one count that differ by more than this were probably different work. */
-    private static final double STEADY = 1.5;
+    private static final double MAX_TIME_SPREAD = 1.5;
 
     private static final long SHORTEST_SECONDS = 20;
 
@@ -123,8 +123,8 @@ public record ScalingReport(
         }
         if (lines.stream()
                 .map(Line::point)
-                .anyMatch(point ->
-                        point.longest().toSeconds() > STEADY * point.shortest().toSeconds() + 1)) {
+                .anyMatch(point -> point.longest().toSeconds()
+                        > MAX_TIME_SPREAD * point.shortest().toSeconds() + 1)) {
             notes.add(
                     "Runs on the same CPUs differ by more than half, so they may not have done the same work. Pick the ones to compare with --jobs.");
         }

@@ -64,7 +64,7 @@ public record ScalingTrial(
     }
 
     /** What some trials cost if each runs to its limit, in CPU hours; null when one has no limit. */
-    public static @Nullable Double mostCpuHours(List<ScalingTrial> trials) {
+    public static @Nullable Double maxCpuHours(List<ScalingTrial> trials) {
         return trials.stream().anyMatch(trial -> trial.limit == null)
                 ? null
                 : trials.stream()

@@ -68,7 +68,7 @@ public final class AuditCommand extends Subcommand {
         if (seen == 0 && format == Format.TEXT) {
             terminal.out().println("No entries.");
         }
-        return FINE;
+        return OK;
     }
 
     private String render(AuditEvent event, Terminal terminal) {

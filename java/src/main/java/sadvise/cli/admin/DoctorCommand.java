@@ -56,7 +56,7 @@ public final class DoctorCommand extends Subcommand {
                                     ? "\nNothing needs doing."
                                     : "\n" + Plural.of(faults, "thing") + " to put right.");
         }
-        return faults == 0 ? FINE : WARNINGS;
+        return faults == 0 ? OK : WARNINGS;
     }
 
     private static String text(CheckResult diagnosis, TerminalStyle style) {

@@ -33,7 +33,7 @@ public final class OverrideCommand extends Subcommand {
         List<LimitOverride> waivers = session.ask(new AuditQueries.Waivers()).waivers();
         waivers.forEach(waiver -> print(waiver, session.terminal()));
         session.terminal().out().print(waivers.isEmpty() ? "No overrides.\n" : "");
-        return FINE;
+        return OK;
     }
 
     private static void print(LimitOverride waiver, Terminal terminal) {
@@ -80,7 +80,7 @@ public final class OverrideCommand extends Subcommand {
                             reason,
                             length.isEmpty() ? null : LocalTimes.length("--for", length))),
                     session.terminal());
-            return FINE;
+            return OK;
         }
     }
 
@@ -100,7 +100,7 @@ public final class OverrideCommand extends Subcommand {
                 throw new InputException(user + " has no override of \"" + limit + "\"");
             }
             session.terminal().out().println("Revoked " + Plural.of(count, "override") + ".");
-            return FINE;
+            return OK;
         }
     }
 }

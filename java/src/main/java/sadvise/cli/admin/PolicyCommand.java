@@ -97,7 +97,7 @@ public final class PolicyCommand extends Subcommand {
             }
             List<String> doubts = doubts(site, session);
             doubts.forEach(terminal::note);
-            return doubts.isEmpty() ? FINE : WARNINGS;
+            return doubts.isEmpty() ? OK : WARNINGS;
         }
 
         private static String summary(Limit limit) {
@@ -191,7 +191,7 @@ public final class PolicyCommand extends Subcommand {
                             site.policy(),
                             log.stream().map(Run::user).distinct().count(),
                             terminal.style()));
-            return FINE;
+            return OK;
         }
 
         private static User withGroups(String name) {
@@ -240,7 +240,7 @@ public final class PolicyCommand extends Subcommand {
             LuaPolicy lua = LuaPolicy.of(policy, sources.cluster(session), groups);
             session.terminal().out().print(lua.text());
             lua.leftOut().forEach(line -> session.terminal().note("left out " + line));
-            return FINE;
+            return OK;
         }
     }
 }

@@ -47,7 +47,7 @@ public final class StatusCommand extends Subcommand {
                         .println(
                                 "No figures yet. Your first submission starts a host, which saves them a few seconds later.");
             }
-            return FINE;
+            return OK;
         }
         Instant now = terminal.clock().instant();
         terminal.out()
@@ -56,7 +56,7 @@ public final class StatusCommand extends Subcommand {
                                 ? StatusText.forPeople(status, now)
                                 : StatusText.forPrometheus(status, now));
         return status.storeProblem().isEmpty() && status.configProblems().isEmpty() && !status.jobsHidden()
-                ? FINE
+                ? OK
                 : WARNINGS;
     }
 }

@@ -58,7 +58,7 @@ public final class StoreCommand extends Subcommand {
                         .println(Escapes.text("Copied " + Plural.of(rows, "row") + " to "
                                 + config.database().describe() + ". Start the service again, and once it works, delete "
                                 + kept + "."));
-                return FINE;
+                return OK;
             } catch (SQLException | IOException e) {
                 throw new InputException(
                         "the move failed, and can be run again: " + (e instanceof IOException ? e : e.getMessage()), e);
@@ -94,7 +94,7 @@ public final class StoreCommand extends Subcommand {
                             deleted == 0
                                     ? "There are no records of " + user + "."
                                     : "Deleted " + Plural.of(deleted, "record") + " of " + user + "."));
-            return deleted == 0 ? WARNINGS : FINE;
+            return deleted == 0 ? WARNINGS : OK;
         }
     }
 }

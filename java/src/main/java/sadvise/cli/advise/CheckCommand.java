@@ -13,9 +13,9 @@ import sadvise.analysis.check.ForeignScriptChecker;
 import sadvise.analysis.check.ScriptChecker;
 import sadvise.cli.Subcommand;
 import sadvise.cli.option.LsfOptions;
-import sadvise.cli.option.SbatchArguments;
 import sadvise.cli.option.SourceOptions;
 import sadvise.context.CommandSession;
+import sadvise.context.SbatchArguments;
 import sadvise.context.UserData;
 import sadvise.engine.Advice;
 import sadvise.engine.FailureSummary;
@@ -99,7 +99,7 @@ public final class CheckCommand extends Subcommand {
         }
         Terminal terminal = session.terminal();
         Checkers checkers = null;
-        int status = FINE;
+        int status = OK;
         for (String script : words.own()) {
             String text;
             Scheduler reader;
@@ -146,7 +146,7 @@ public final class CheckCommand extends Subcommand {
             };
             terminal.out().print(shown);
         }
-        return verdicts.stream().anyMatch(CheckReport::warns) ? WARNINGS : FINE;
+        return verdicts.stream().anyMatch(CheckReport::warns) ? WARNINGS : OK;
     }
 
     private int failed(Terminal terminal, String script, String cause) {

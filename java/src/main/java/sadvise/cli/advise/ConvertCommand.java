@@ -83,7 +83,7 @@ public final class ConvertCommand extends Subcommand {
                     script
                             + ": note: queues and accounts keep their old names; sbatch --test-only shows whether Slurm knows them");
         }
-        return FINE;
+        return OK;
     }
 
     private Scheduler schedulerOf(String text) throws InputException {

@@ -32,6 +32,6 @@ public final class ExplainCommand extends Subcommand {
             out.print(gap + RulePage.text(rule, style));
             gap = "\n";
         }
-        return FINE;
+        return OK;
     }
 }

@@ -9,9 +9,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import sadvise.analysis.check.ScriptChecker;
 import sadvise.cli.Subcommand;
-import sadvise.cli.option.SbatchArguments;
 import sadvise.cli.option.SourceOptions;
 import sadvise.context.CommandSession;
+import sadvise.context.SbatchArguments;
 import sadvise.engine.Advice;
 import sadvise.job.InputException;
 import sadvise.render.manual.RulePage;
@@ -74,7 +74,7 @@ public final class FixCommand extends Subcommand {
             RulePage.requireRule(rule);
         }
         Terminal terminal = session.terminal();
-        int status = FINE;
+        int status = OK;
         for (String script : words.own()) {
             ScriptFile file;
             Scheduler owner;
@@ -139,7 +139,7 @@ public final class FixCommand extends Subcommand {
         }
         if (fix.repaired().isEmpty()) {
             terminal.out().print(text.line(script + (fix.left().isEmpty() ? ": nothing to fix" : ": unchanged")));
-            return FINE;
+            return OK;
         }
         try {
             if (!write && !terminal.confirm("Write these changes to " + Escapes.text(script) + "?")) {
@@ -152,7 +152,7 @@ public final class FixCommand extends Subcommand {
             terminal.out()
                     .print(text.line(script + ": written"
                             + (otherLinks == 0 ? "" : "; its other hard links keep the old text")));
-            return FINE;
+            return OK;
         } catch (InputException e) {
             terminal.note(String.valueOf(e.getMessage()));
             return BAD_INPUT;

@@ -33,7 +33,7 @@ public final class InboxCommand extends Subcommand {
                             all
                                     ? "The inbox is empty."
                                     : "No new advice. \"sadvise inbox --all\" shows what you have read.");
-            return FINE;
+            return OK;
         }
         for (int i = entries.size() - 1; i >= 0; i--) {
             InboxTable.Entry entry = entries.get(i);
@@ -54,6 +54,6 @@ public final class InboxCommand extends Subcommand {
                 terminal.note("these stay unread: " + e.getMessage());
             }
         }
-        return FINE;
+        return OK;
     }
 }

@@ -30,6 +30,6 @@ public final class SubmitCommandHelp extends Subcommand {
     @Override
     protected int run(CommandSession session) {
         spec.commandLine().usage(session.terminal().out());
-        return FINE;
+        return OK;
     }
 }

@@ -21,7 +21,7 @@ public final class SubmitSteps {
                 terminal.out()
                         .println(new SubmitPlanCommand(session)
                                 .plan(arguments.get(1).equals("stdin"), arguments.subList(2, arguments.size())));
-                return Optional.of(Subcommand.FINE);
+                return Optional.of(Subcommand.OK);
             }
             if (step.equals("submit-await") && arguments.size() >= 4) {
                 return Optional.of(new SubmitWaitCommand(session)

@@ -60,7 +60,7 @@ final class SubmitWaitCommand {
         }
         if (killed.isEmpty()) {
             terminal.note("job " + id + " completed");
-            return Subcommand.FINE;
+            return Subcommand.OK;
         }
         String fate = "job " + killed.get(0).id()
                 + (killed.get(0).state() == RunState.TIMEOUT ? " timed out" : " was killed for memory");
@@ -77,7 +77,7 @@ final class SubmitWaitCommand {
         terminal.out()
                 .println(
                         raise.stream().map(change -> change.option().toString()).collect(Collectors.joining(" ")));
-        return Subcommand.FINE;
+        return Subcommand.OK;
     }
 
     /** The last attempt of the job, or of each of its tasks. */

@@ -87,7 +87,7 @@ public final class HistoryCommand extends Subcommand {
             OutputFile.check(file, sources.files());
         }
         UserHistorySummary review = UserHistorySummary.of(session, sources, filters);
-        List<FamilySummary> kinds = review.kinds();
+        List<FamilySummary> kinds = review.families();
         if (kinds.isEmpty()) {
             String cause = review.whyEmpty(session, sources, filters);
             if (form != null || file != null) {
@@ -110,7 +110,7 @@ public final class HistoryCommand extends Subcommand {
         } else {
             OutputFile.write(file, text);
         }
-        return FINE;
+        return OK;
     }
 
     private String table(List<FamilySummary> kinds, Terminal terminal) {
@@ -120,7 +120,7 @@ public final class HistoryCommand extends Subcommand {
 
     private static String exported(WorkflowExport form, List<FamilySummary> kinds, Terminal terminal)
             throws InputException {
-        List<FamilySummary> picked = form.pick(kinds);
+        List<FamilySummary> picked = form.exportable(kinds);
         if (picked.isEmpty()) {
             throw new InputException("there is nothing to export, as this form leaves out " + form.leavesOut());
         }

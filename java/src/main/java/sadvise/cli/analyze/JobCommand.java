@@ -98,8 +98,8 @@ public final class JobCommand extends Subcommand {
         for (ReviewedJob subject : ReviewedJob.of(id, found.records())) {
             Run run = subject.run();
             String script = script(run, session.terminal());
-            OriginalRequest again =
-                    OriginalRequest.of(subject.lead(), script, found.queuedOptions(subject.lead()), userData.cluster());
+            OriginalRequest again = OriginalRequest.of(
+                    subject.record(), script, found.queuedOptions(subject.record()), userData.cluster());
             Submission submission = new Submission(
                     userData.user(),
                     userData.now(),
@@ -130,7 +130,7 @@ public final class JobCommand extends Subcommand {
                                                     review, session.terminal().style()));
             gap = "\n";
         }
-        return FINE;
+        return OK;
     }
 
     private Set<String> muted(Preferences preferences, UserData userData) {
@@ -178,7 +178,7 @@ public final class JobCommand extends Subcommand {
         try {
             List<Sstat.Sample> samples = Sstat.fetch(session.slurm(), run.rawId());
             if (!samples.isEmpty()) {
-                return RunningUsage.of(subject.lead(), samples);
+                return RunningUsage.of(subject.record(), samples);
             }
         } catch (SlurmException e) {
             cause = String.valueOf(e.getMessage());

@@ -133,7 +133,7 @@ public final class ReplayCommand extends Subcommand {
                         format == Format.JSON
                                 ? ReplayJson.of(replay, ruleSettings.caution(), faults) + "\n"
                                 : ReplayText.of(replay, ruleSettings.caution(), faults, terminal.style()));
-        return FINE;
+        return OK;
     }
 
     private List<Run> read(CommandSession session, List<String> faults) throws InputException {
@@ -167,7 +167,7 @@ public final class ReplayCommand extends Subcommand {
                     + (user == null ? "" : " of " + user)
                     + (live ? " in that period; --since goes further back" : ""));
         }
-        if (runs.values().stream().noneMatch(LogTimeline::canPlace)) {
+        if (runs.values().stream().noneMatch(LogTimeline::hasDate)) {
             throw new InputException(
                     "the history has no Submit, Start or End times, so its jobs cannot be put in order; add them to sacct's --format");
         }

@@ -62,24 +62,24 @@ public final class ReportCommand extends Subcommand {
         } else {
             session.terminal().out().print(html);
         }
-        return FINE;
+        return OK;
     }
 
     private Report own(CommandSession session) throws InputException {
         Terminal terminal = session.terminal();
         UserHistorySummary review = UserHistorySummary.of(session, sources, filters);
-        if (review.kinds().isEmpty()) {
+        if (review.families().isEmpty()) {
             throw new InputException(review.whyEmpty(session, sources, filters));
         }
         ProgressLine progress = terminal.progress("replaying advice", 0);
         try (progress) {
             UserData userData = review.userData();
             return new Report(
-                    List.of(review.portrait(true)),
+                    List.of(review.withUptake(true)),
                     false,
                     userData.cluster(),
                     filters.typed(),
-                    userData.skips(),
+                    userData.skipNotes(),
                     terminal.clock().instant(),
                     FilterOptions.zone(sources, terminal));
         }

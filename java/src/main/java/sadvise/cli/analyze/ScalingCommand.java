@@ -15,10 +15,10 @@ import sadvise.analysis.scaling.ScalingRunFinder;
 import sadvise.analysis.scaling.ScalingTrial;
 import sadvise.analysis.scaling.ScalingTrialRunner;
 import sadvise.cli.Subcommand;
-import sadvise.cli.option.SbatchArguments;
 import sadvise.cli.option.SourceOptions;
 import sadvise.cluster.Cluster;
 import sadvise.context.CommandSession;
+import sadvise.context.SbatchArguments;
 import sadvise.context.SbatchInvocation;
 import sadvise.context.UserData;
 import sadvise.history.Run;
@@ -113,7 +113,7 @@ public final class ScalingCommand extends Subcommand {
                                     : ScalingText.report(
                                             report, session.terminal().style()));
         }
-        return report != null && counts != null && report.lines().isEmpty() ? BAD_INPUT : FINE;
+        return report != null && counts != null && report.lines().isEmpty() ? BAD_INPUT : OK;
     }
 
     private @Nullable ScalingReport test(
@@ -169,7 +169,7 @@ public final class ScalingCommand extends Subcommand {
                 ? read(terminal, script, words).components().get(0).request()
                 : null;
         UserData userData = sources.load(session);
-        userData.skips().forEach(terminal::note);
+        userData.skipNotes().forEach(terminal::note);
         List<Run> runs;
         if (ids.isEmpty()) {
             if (userData.runs().isEmpty()) {

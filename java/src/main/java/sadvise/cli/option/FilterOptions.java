@@ -80,7 +80,7 @@ public final class FilterOptions {
         return sources.isLive() ? terminal.clock().getZone() : ZoneOffset.UTC;
     }
 
-    public RunFilter selection(Instant now, ZoneId zone) throws InputException {
+    public RunFilter toFilter(Instant now, ZoneId zone) throws InputException {
         Instant from = since == null ? null : LocalTimes.since(since, now, zone);
         Instant to = until == null ? null : LocalTimes.until(until, now, zone);
         if (from != null && to != null && !from.isBefore(to)) {

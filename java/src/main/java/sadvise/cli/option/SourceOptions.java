@@ -108,7 +108,7 @@ public final class SourceOptions {
     /** As {@link #load}, but what Slurm cannot give is skipped, with a note. A bad file is still an error. */
     public UserData loadWhatThereIs(CommandSession session) throws InputException {
         UserData userData = load(session, false);
-        userData.skips().forEach(session.terminal()::note);
+        userData.skipNotes().forEach(session.terminal()::note);
         return userData;
     }
 

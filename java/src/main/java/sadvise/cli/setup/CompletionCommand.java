@@ -26,6 +26,6 @@ public final class CompletionCommand extends Subcommand {
         session.terminal()
                 .out()
                 .print(shell.script(Main.commandLine(session.terminal(), "").getCommandSpec()));
-        return FINE;
+        return OK;
     }
 }

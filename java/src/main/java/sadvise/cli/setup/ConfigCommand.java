@@ -86,7 +86,7 @@ public final class ConfigCommand extends Subcommand {
         if (!config.exists() && session.site().enrollment() == SiteConfig.Enrollment.OPT_IN) {
             terminal.out().println("This site advises only users who have a config file.");
         }
-        return config.problems().isEmpty() && settings.problems().isEmpty() ? FINE : WARNINGS;
+        return config.problems().isEmpty() && settings.problems().isEmpty() ? OK : WARNINGS;
     }
 
     private static Submission submission(Terminal terminal, String script, @Nullable String text) {

@@ -33,7 +33,7 @@ public final class InitCommand extends Subcommand {
             if (e instanceof FileAlreadyExistsException exists
                     && file.toString().equals(exists.getFile())) {
                 session.terminal().out().println(Escapes.text(file + " exists, and was left as it is."));
-                return FINE;
+                return OK;
             }
             throw new InputException(
                     "cannot write " + file + ": "
@@ -45,6 +45,6 @@ public final class InitCommand extends Subcommand {
         session.terminal()
                 .out()
                 .println(Escapes.text("Wrote " + file + ". Edit it; \"sadvise config\" shows what is in force."));
-        return FINE;
+        return OK;
     }
 }

@@ -85,24 +85,25 @@ public final class HistoryExport {
 
     private static List<Column> columns(UsageTotals whole) {
         return List.of(
-                new Column("runs", 0, kind -> kind.use().runs()),
-                new Column("oom_kills", 0, kind -> kind.use().memoryKills()),
-                new Column("timeouts", 0, kind -> kind.use().timeouts()),
-                new Column("waste_share", 4, kind -> kind.use().shareOf(whole)),
+                new Column("runs", 0, kind -> kind.usage().runs()),
+                new Column("oom_kills", 0, kind -> kind.usage().memoryKills()),
+                new Column("timeouts", 0, kind -> kind.usage().timeouts()),
+                new Column("waste_share", 4, kind -> kind.usage().shareOf(whole)),
                 new Column("mem_requested_mb", 0, kind -> kind.memory().asked()),
                 new Column("mem_median_mb", 0, kind -> kind.memory().median()),
-                new Column("mem_peak_mb", 0, kind -> kind.memory().most()),
+                new Column("mem_peak_mb", 0, kind -> kind.memory().max()),
                 new Column("time_requested_s", 0, kind -> kind.time().asked()),
                 new Column("time_median_s", 0, kind -> kind.time().median()),
-                new Column("time_longest_s", 0, kind -> kind.time().most()),
+                new Column("time_longest_s", 0, kind -> kind.time().max()),
                 new Column("cpus_requested", 0, kind -> kind.cpus().asked()),
                 new Column("cpus_busy_median", 2, kind -> kind.cpus().median()),
-                new Column("cpus_busy_most", 2, kind -> kind.cpus().most()),
-                new Column("cpu_efficiency", 4, kind -> kind.use().cpu().efficiency()),
-                new Column("cpu_hours", 3, kind -> kind.use().cpuHours()),
-                new Column("idle_cpu_hours", 3, kind -> kind.use().cpu().unused()),
+                new Column("cpus_busy_most", 2, kind -> kind.cpus().max()),
+                new Column("cpu_efficiency", 4, kind -> kind.usage().cpu().efficiency()),
+                new Column("cpu_hours", 3, kind -> kind.usage().cpuHours()),
+                new Column("idle_cpu_hours", 3, kind -> kind.usage().cpu().unused()),
                 new Column(
-                        "unused_mem_gib_hours", 3, kind -> kind.use().memory().unused()),
-                new Column("unused_time_cpu_hours", 3, kind -> kind.use().time().unused()));
+                        "unused_mem_gib_hours", 3, kind -> kind.usage().memory().unused()),
+                new Column(
+                        "unused_time_cpu_hours", 3, kind -> kind.usage().time().unused()));
     }
 }

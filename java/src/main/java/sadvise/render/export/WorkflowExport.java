@@ -31,7 +31,7 @@ public enum WorkflowExport {
     private static final String SNAKEMAKE_PREFIX = "snakejob.";
 
     /** The kinds that this form can hold. A workflow's config takes that engine's own jobs, if there are any. */
-    public List<FamilySummary> pick(List<FamilySummary> kinds) {
+    public List<FamilySummary> exportable(List<FamilySummary> kinds) {
         List<FamilySummary> usable =
                 kinds.stream().filter(FamilySummary::comparable).toList();
         if (this == SH) {
@@ -39,7 +39,7 @@ public enum WorkflowExport {
         }
         if (this == PROFILE) {
             return usable.stream()
-                    .filter(kind -> !telling(kind).isEmpty()
+                    .filter(kind -> !completedRuns(kind).isEmpty()
                             && !Profile.keysOf(kind.latest()).isEmpty())
                     .limit(ProfileFile.MOST_JOBS)
                     .toList();
@@ -55,7 +55,7 @@ public enum WorkflowExport {
                         .toList();
     }
 
-    /** Why {@link #pick} leaves kinds out. */
+    /** Why {@link #exportable} leaves kinds out. */
     public String leavesOut() {
         return switch (this) {
             case SH -> "interactive sessions and unknown commands";
@@ -66,7 +66,7 @@ public enum WorkflowExport {
         };
     }
 
-    /** The file for kinds that {@link #pick} gave. */
+    /** The file for kinds that {@link #exportable} gave. */
     public String write(List<FamilySummary> kinds) {
         return switch (this) {
             case SH -> shell(kinds);
@@ -180,7 +180,7 @@ public enum WorkflowExport {
     }
 
     private static String caption(FamilySummary kind) {
-        return Escapes.text(kind.name()) + ": " + NumberText.count(kind.use().runs(), "run")
+        return Escapes.text(kind.name()) + ": " + NumberText.count(kind.usage().runs(), "run")
                 + (kind.suggested().isEmpty() ? ", as last asked" : ", as advised");
     }
 
@@ -189,16 +189,17 @@ public enum WorkflowExport {
     }
 
     /** The runs that show what the job needs. */
-    private static List<Run> telling(FamilySummary kind) {
+    private static List<Run> completedRuns(FamilySummary kind) {
         return kind.runs().stream()
                 .filter(run -> run.state() == RunState.COMPLETED || run.state() == RunState.UNKNOWN)
                 .toList();
     }
 
     private static Profile.Job profileJob(FamilySummary kind) {
-        FamilySummary done = new FamilySummary(kind.name(), telling(kind), kind.use(), kind.latest(), true, List.of());
-        Double peak = done.memory().most();
-        Double longest = done.time().most();
+        FamilySummary done =
+                new FamilySummary(kind.name(), completedRuns(kind), kind.usage(), kind.latest(), true, List.of());
+        Double peak = done.memory().max();
+        Double longest = done.time().max();
         return new Profile.Job(
                 Profile.keysOf(kind.latest()),
                 done.runs().size(),
@@ -206,6 +207,6 @@ public enum WorkflowExport {
                 JobSize.of(effective(kind)),
                 peak == null ? null : Resource.memory(peak),
                 longest == null ? null : Resource.time(longest),
-                done.cpus().most());
+                done.cpus().max());
     }
 }

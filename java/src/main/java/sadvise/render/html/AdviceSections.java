@@ -29,7 +29,7 @@ final class AdviceSections {
         AdviceUptake uptake = users.stream().map(UserSummary::uptake).reduce(AdviceUptake.NONE, AdviceUptake::plus);
         return uptake.given() == 0
                 ? List.of(replayed(
-                        users.stream().map(UserSummary::hindsight).reduce(ReplayedSavings.NONE, ReplayedSavings::plus)))
+                        users.stream().map(UserSummary::replayed).reduce(ReplayedSavings.NONE, ReplayedSavings::plus)))
                 : List.of(followed(uptake, site ? users : List.of()), kills(users, zone));
     }
 

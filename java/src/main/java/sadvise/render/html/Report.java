@@ -56,14 +56,14 @@ public record Report(
     /** One page that needs no other file, and no network. */
     public String html() {
         List<FamilySummary> kinds = FamilySummaries.ranked(
-                users.stream().flatMap(user -> user.kinds().stream()).toList());
+                users.stream().flatMap(user -> user.families().stream()).toList());
         List<Run> runs = kinds.stream().flatMap(kind -> kind.runs().stream()).toList();
         UsageTotals whole = FamilySummaries.total(kinds);
         Function<FamilySummary, String> naming =
                 kind -> site && !kind.user().isEmpty() ? kind.user() + ": " + kind.name() : kind.name();
         List<ReportSection> sections = new ArrayList<>(List.of(
                 UsageSections.overTime(UsageByPeriod.of(runs, zone), whole),
-                WasteSections.byKind(kinds, whole, site, naming)));
+                WasteSections.byFamily(kinds, whole, site, naming)));
         if (site) {
             sections.add(WasteSections.by("user", Run::user, runs, whole));
             sections.add(WasteSections.by("account", Run::account, runs, whole));
@@ -86,7 +86,7 @@ public record Report(
     private String scope(List<Run> runs, int kinds) {
         List<Instant> dates =
                 runs.stream().map(RunFilter::dateOf).filter(Objects::nonNull).toList();
-        long active = users.stream().filter(user -> !user.kinds().isEmpty()).count();
+        long active = users.stream().filter(user -> !user.families().isEmpty()).count();
         return NumberText.kinds(kinds)
                 + (site ? " from " + NumberText.count(active, "user") : "")
                 + (dates.isEmpty()

@@ -83,13 +83,13 @@ final class UsageSections {
                 Chart.Form.GROUPED,
                 "Of " + NumberText.count(runs, "job") + ", " + NumberText.count(first.asked()) + " asked for "
                         + label(first) + " or less, and " + NumberText.count(first.needed()) + " needed no more.",
-                tiers.real() ? "usable memory per node" : "memory per node, up to",
+                tiers.fromNodes() ? "usable memory per node" : "memory per node, up to",
                 "jobs",
                 rows.stream().map(UsageSections::label).toList(),
                 List.of(
                         Chart.Series.of("By request", "asked", rows, MemoryTierUsage.Tier::asked),
                         Chart.Series.of("By peak", "memory", rows, MemoryTierUsage.Tier::needed)));
-        if (!tiers.real()) {
+        if (!tiers.fromNodes()) {
             return new ReportSection(
                     "tiers",
                     title,
@@ -123,7 +123,7 @@ final class UsageSections {
                 .filter(kind -> kind.comparable()
                         && !(kind.last().name().isEmpty()
                                 && kind.last().signature().script().isEmpty()))
-                .sorted(Comparator.comparingDouble(kind -> -kind.use().cpuHours()))
+                .sorted(Comparator.comparingDouble(kind -> -kind.usage().cpuHours()))
                 .flatMap(kind -> curve(naming.apply(kind), CpuScaling.of(kind.runs())).stream())
                 .limit(MOST_CURVES)
                 .toList();

@@ -25,33 +25,33 @@ final class WasteSections {
     private WasteSections() {}
 
     /** From kinds that are already ranked. */
-    static ReportSection byKind(
+    static ReportSection byFamily(
             List<FamilySummary> kinds, UsageTotals whole, boolean site, Function<FamilySummary, String> naming) {
         List<SortableTable.Column<FamilySummary>> columns =
                 new ArrayList<>(List.of(SortableTable.Column.text("Job", FamilySummary::name)));
         if (site) {
             columns.add(SortableTable.Column.word("User", FamilySummary::user));
         }
-        columns.add(SortableTable.Column.count("Runs", kind -> kind.use().runs()));
-        columns.add(
-                SortableTable.Column.share("Share of waste", kind -> kind.use().shareOf(whole)));
+        columns.add(SortableTable.Column.count("Runs", kind -> kind.usage().runs()));
+        columns.add(SortableTable.Column.share(
+                "Share of waste", kind -> kind.usage().shareOf(whole)));
         if (whole.memory().isKnown()) {
             columns.add(SortableTable.Column.number(
                     "Memory asked", kind -> kind.memory().asked(), NumberText::memory));
             columns.add(SortableTable.Column.number(
-                    "Highest peak", kind -> kind.memory().most(), NumberText::memory));
+                    "Highest peak", kind -> kind.memory().max(), NumberText::memory));
         }
         columns.add(
                 SortableTable.Column.number("Time asked", kind -> kind.time().asked(), NumberText::time));
         columns.add(
-                SortableTable.Column.number("Longest run", kind -> kind.time().most(), NumberText::time));
+                SortableTable.Column.number("Longest run", kind -> kind.time().max(), NumberText::time));
         columns.add(
                 SortableTable.Column.number("CPUs asked", kind -> kind.cpus().asked(), NumberText::amount));
         if (whole.cpu().isKnown()) {
             columns.add(
-                    SortableTable.Column.number("Most busy", kind -> kind.cpus().most(), NumberText::amount));
+                    SortableTable.Column.number("Most busy", kind -> kind.cpus().max(), NumberText::amount));
         }
-        columns.add(SortableTable.Column.count("Kills", kind -> kind.use().kills()));
+        columns.add(SortableTable.Column.count("Kills", kind -> kind.usage().kills()));
         columns.add(SortableTable.Column.options("Suggested", FamilySummary::suggested));
         return new ReportSection(
                 "kinds",
@@ -61,7 +61,7 @@ final class WasteSections {
                         "kind of job",
                         kinds.stream()
                                 .limit(MOST_BARS)
-                                .map(kind -> new Group(naming.apply(kind), kind.use()))
+                                .map(kind -> new Group(naming.apply(kind), kind.usage()))
                                 .toList(),
                         whole),
                 List.of(SortableTable.of(

@@ -37,11 +37,11 @@ public final class JobJson {
     }
 
     private void write(JobReview review) throws IOException {
-        identity(review.subject());
-        figures(review.subject().run(), review.efficiency());
+        identity(review.job());
+        figures(review.job().run(), review.efficiency());
         json.writeStringField("verdict", review.verdict().kind().label());
         json.writeStringField("verdict_reason", review.verdict().reason());
-        FailureCause ending = review.ending();
+        FailureCause ending = review.failure();
         if (opens("ending", ending) && ending != null) {
             text("step", ending.step());
             text("message", ending.message());
@@ -49,7 +49,7 @@ public final class JobJson {
         }
         array(review.array());
         live(review.live());
-        waiting(review.waiting());
+        waiting(review.pending());
         json.writeFieldName("findings");
         AdviceJson.findings(json, review.findings(), false);
         json.writeObjectField("scale", review.scale());
@@ -78,10 +78,10 @@ public final class JobJson {
                 "state",
                 switch (subject.state()) {
                     case UNKNOWN -> "";
-                    case OTHER -> subject.lead().recordedState();
+                    case OTHER -> subject.record().recordedState();
                     default -> subject.state().name();
                 });
-        text("slurm_state", subject.isArray() ? "" : subject.lead().recordedState());
+        text("slurm_state", subject.isArray() ? "" : subject.record().recordedState());
         json.writeNumberField("attempts", subject.interrupted().size() + 1);
     }
 
@@ -145,9 +145,9 @@ public final class JobJson {
 
     private void range(String field, @Nullable MinMedianMax range) throws IOException {
         if (opens(field, range) && range != null) {
-            json.writeNumberField("min", rounded(range.least()));
+            json.writeNumberField("min", rounded(range.min()));
             json.writeNumberField("median", rounded(range.median()));
-            json.writeNumberField("max", rounded(range.most()));
+            json.writeNumberField("max", rounded(range.max()));
             json.writeEndObject();
         }
     }
@@ -178,7 +178,7 @@ public final class JobJson {
         text("explanation", waiting.explanation());
         json.writeObjectField("nodes", waiting.nodes());
         json.writeArrayFieldStart("smaller");
-        for (PendingAnalysis.Opening opening : waiting.openings()) {
+        for (PendingAnalysis.SmallerRequest opening : waiting.smallerRequests()) {
             json.writeStartObject();
             options("suggest", opening.changes());
             json.writeNumberField("nodes", opening.nodes());

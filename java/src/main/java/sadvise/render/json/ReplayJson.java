@@ -34,7 +34,7 @@ public final class ReplayJson {
                 json.writeEndObject();
             }
             json.writeEndArray();
-            JsonLine.strings(json, "lacks", replay.lacks());
+            JsonLine.strings(json, "lacks", replay.missingData());
             JsonLine.strings(json, "faults", faults);
         });
     }

@@ -118,7 +118,7 @@ public final class HistoryText {
     }
 
     private List<String> cells(FamilySummary kind) {
-        UsageTotals use = kind.use();
+        UsageTotals use = kind.usage();
         String kills = (use.memoryKills() > 0 ? use.memoryKills() + " mem " : "")
                 + (use.timeouts() > 0 ? use.timeouts() + " time" : "");
         return List.of(
@@ -132,9 +132,9 @@ public final class HistoryText {
     }
 
     private static String pair(ResourceSummary figure, Function<@Nullable Double, String> format) {
-        return figure.most() == null && figure.asked() == null
+        return figure.max() == null && figure.asked() == null
                 ? NumberText.UNKNOWN
-                : format.apply(figure.most()) + "/" + format.apply(figure.asked());
+                : format.apply(figure.max()) + "/" + format.apply(figure.asked());
     }
 
     private static String line(List<String> cells, int[] widths) {

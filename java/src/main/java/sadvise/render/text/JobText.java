@@ -48,24 +48,24 @@ public final class JobText {
         page.heading(review);
         page.figures(review);
         if (review.live() != null) {
-            page.live(review.live(), review.subject().run().allocation());
+            page.live(review.live(), review.job().run().allocation());
         }
         if (review.array() != null) {
             page.array(review.array());
         }
-        if (review.waiting() != null) {
-            page.waiting(review.waiting(), review.verdict());
+        if (review.pending() != null) {
+            page.waiting(review.pending(), review.verdict());
         }
         page.advice(review);
         return page.text.toString();
     }
 
     private void heading(JobReview review) {
-        ReviewedJob subject = review.subject();
+        ReviewedJob subject = review.job();
         Run run = subject.run();
-        String where = subject.isArray() || subject.lead().nodeList().isEmpty()
+        String where = subject.isArray() || subject.record().nodeList().isEmpty()
                 ? ""
-                : " on " + SlurmValues.excerpt(subject.lead().nodeList(), 40);
+                : " on " + SlurmValues.excerpt(subject.record().nodeList(), 40);
         text.append(style.heading((subject.isArray() ? "Array " : "Job ") + subject.id()
                 + (run.name().isEmpty() ? "" : " (" + SlurmValues.excerpt(Escapes.text(run.name()), 100) + ")")
                 + (run.user().isEmpty() ? "" : " of " + run.user()) + ": "
@@ -75,7 +75,7 @@ public final class JobText {
 
     private void figures(JobReview review) {
         JobEfficiency used = review.efficiency();
-        Run run = review.subject().run();
+        Run run = review.job().run();
         if (run.state() == RunState.PENDING) {
             row("asks", asked(run.allocation()));
         } else {
@@ -86,8 +86,8 @@ public final class JobText {
                 figure("gpu", used.gpu());
             }
         }
-        if (review.ending() != null) {
-            row("ended", review.ending().message());
+        if (review.failure() != null) {
+            row("ended", review.failure().message());
         }
         row(
                 "verdict",
@@ -188,8 +188,8 @@ public final class JobText {
         if (range != null) {
             row(
                     label,
-                    "least " + format.apply(range.least()) + ", median " + format.apply(range.median()) + ", most "
-                            + format.apply(range.most()));
+                    "least " + format.apply(range.min()) + ", median " + format.apply(range.median()) + ", most "
+                            + format.apply(range.max()));
         }
     }
 
@@ -204,17 +204,17 @@ public final class JobText {
             return;
         }
         String could = Plural.of(waiting.nodes(), "node") + " could take it";
-        if (waiting.openings().isEmpty()) {
+        if (waiting.smallerRequests().isEmpty()) {
             row(
                     "nodes",
                     could
-                            + (waiting.isForRoom()
+                            + (waiting.waitsForResources()
                                     ? ", and no smaller request that is known to be enough adds any; a shorter --time can fit a gap between other jobs"
                                     : ""));
             return;
         }
         row("nodes", could + "; if it can do with less:");
-        waiting.openings()
+        waiting.smallerRequests()
                 .forEach(opening -> row(
                         "",
                         AdviceText.options(opening.changes()) + " opens " + (opening.nodes() - waiting.nodes())

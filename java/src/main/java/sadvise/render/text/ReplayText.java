@@ -52,7 +52,7 @@ public final class ReplayText {
             text.append('\n').append(style.bold("Users with the most jobs")).append('\n');
             users(replay).forEach(line -> text.append("  ").append(line).append('\n'));
         }
-        section(text, style, "The log lacks", replay.lacks());
+        section(text, style, "The log lacks", replay.missingData());
         section(text, style, "In reading it", faults);
         return text.toString();
     }
@@ -68,7 +68,7 @@ public final class ReplayText {
                 "cut     " + totals.cut() + " of " + Plural.of(totals.jobs(), "job"),
                 "killed  " + totals.killed() + " of those (" + percent(totals.killedShare()) + ")"
                         + (replay.users().size() > 1
-                                ? "; " + replay.usersHurt(resource) + " of the "
+                                ? "; " + replay.usersWithKills(resource) + " of the "
                                         + Plural.of(replay.usersCut(resource), "user") + " with a cut lose a job"
                                 : ""),
                 "raised  " + Plural.of(totals.raised(), "job") + ", with " + totals.warned() + " of the "

@@ -32,7 +32,7 @@ public final class ScalingText {
                     2,
                     4));
         }
-        Double cost = ScalingTrial.mostCpuHours(trials);
+        Double cost = ScalingTrial.maxCpuHours(trials);
         Duration time = trials.stream()
                 .map(ScalingTrial::limit)
                 .filter(Objects::nonNull)

@@ -13,8 +13,8 @@ import sadvise.job.Submission;
 import sadvise.job.User;
 
 /** Rebuilds a submission from what accounting kept of it. Accounting has totals, so memory is per node. */
-public final class PastSubmissions {
-    private PastSubmissions() {}
+public final class SubmissionRebuilder {
+    private SubmissionRebuilder() {}
 
     public static Submission of(User user, Instant at, List<Run> runs) {
         Run run = runs.get(0);

@@ -1,4 +1,4 @@
-package sadvise.cli.option;
+package sadvise.context;
 
 import java.util.List;
 import java.util.stream.Stream;
