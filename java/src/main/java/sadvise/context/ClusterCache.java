@@ -45,7 +45,7 @@ public final class ClusterCache {
         readUnder = site;
         if (current == null || changed) {
             stopgap = file == null ? stored(STORED_LIFE) : null;
-            CompletableFuture<Duration> pause = pauseFor(services.brief() ? null : stopgap);
+            CompletableFuture<Duration> pause = pauseFor(services.singleSubmission() ? null : stopgap);
             current = new RefreshingValue<>(
                     LIFE,
                     () -> pause.thenCompose(wait -> services.background()
@@ -76,7 +76,8 @@ public final class ClusterCache {
     }
 
     private Cluster discover() throws InputException {
-        Optional<Cluster> recent = services.brief() ? Deadline.after(STORE_WAIT).await(stored(LIFE)) : Optional.empty();
+        Optional<Cluster> recent =
+                services.singleSubmission() ? Deadline.after(STORE_WAIT).await(stored(LIFE)) : Optional.empty();
         if (recent.isPresent()) {
             return recent.get();
         }

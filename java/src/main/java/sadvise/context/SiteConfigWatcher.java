@@ -80,7 +80,7 @@ public final class SiteConfigWatcher {
     }
 
     private @Nullable SiteConfig lastGood() {
-        Optional<KeyValueTable.Kept> kept = Deadline.after(STORE_WAIT)
+        Optional<KeyValueTable.Value> kept = Deadline.after(STORE_WAIT)
                 .await(services.store().read(texts.get(LAST_GOOD)))
                 .flatMap(found -> found);
         try {

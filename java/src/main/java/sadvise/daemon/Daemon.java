@@ -26,9 +26,9 @@ import sadvise.query.QueryJson;
 import sadvise.query.RunningHost;
 import sadvise.scheduler.slurm.Associations;
 import sadvise.scheduler.slurm.SlurmCommands;
-import sadvise.store.AuditJournal;
 import sadvise.store.Store;
 import sadvise.store.sql.SqliteFile;
+import sadvise.sync.AuditJournal;
 import sadvise.sync.EarlySacctRead;
 import sadvise.sync.HistorySync;
 import sadvise.sync.HostCounters;
@@ -78,7 +78,7 @@ public final class Daemon implements Responder, RunningHost {
         HostCounters counters = new HostCounters();
         // The login nodes of a site are one cluster, wherever each keeps its slurm.conf.
         services = new HostServices(
-                new SlurmCommands(environment).observed(counters::ran),
+                new SlurmCommands(environment).observed(counters::recordCommand),
                 new Store(config != null ? config.database() : new SqliteFile(directory), clock, log),
                 forSite ? "" : HistorySync.sourceOf(environment),
                 new BackgroundTasks(log),
@@ -92,7 +92,7 @@ public final class Daemon implements Responder, RunningHost {
         services.store().openSoon();
         sites = new SiteConfigWatcher(options.siteConfig(), services);
         ClusterCache clusters = new ClusterCache(services);
-        clients = new UserSessions(services, sites::current, clusters, headStart, UserSessions.MOST_RUNS);
+        clients = new UserSessions(services, sites::current, clusters, headStart, UserSessions.MAX_RUNS);
         journal = new AuditJournal(directory, services);
         handler = new SubmitHandler(services, sites, clusters, clients, journal, forSite);
         maintenance = new MaintenanceTasks(services, sites, clusters);
@@ -104,23 +104,23 @@ public final class Daemon implements Responder, RunningHost {
             if (call instanceof HostRequest.Submit submit) {
                 long start = System.nanoTime();
                 HostReply reply = handler.answer(uid, submit);
-                services.counters().answered(reply, Duration.ofNanos(System.nanoTime() - start), submit.timeout());
+                services.counters().recordReply(reply, Duration.ofNanos(System.nanoTime() - start), submit.timeout());
                 return reply;
             }
             Optional<UnixUser> account = Deadline.after(QUERY_WAIT).await(clients.account(uid));
             if (call instanceof HostRequest.Query query) {
                 return new HostReply.Answer(account.map(known -> QueryJson.answer(query.text(), visit(uid, known)))
-                        .orElseGet(() -> QueryJson.refusal("the service cannot look up uid " + uid)));
+                        .orElseGet(() -> QueryJson.error("the service cannot look up uid " + uid)));
             }
             account.ifPresent(known -> clients.of(known.name())
-                    .settle((HostRequest.Outcome) call, services.clock().instant()));
+                    .recordOutcome((HostRequest.Outcome) call, services.clock().instant()));
             return new HostReply.Answer("");
         } catch (RuntimeException | StackOverflowError e) {
             services.counters().faults.increment();
             services.log().accept("a call failed: " + FailureSummary.describe(e));
             return call instanceof HostRequest.Submit
                     ? HostReply.Verdict.SILENT
-                    : new HostReply.Answer(QueryJson.refusal("the service failed; its log says where"));
+                    : new HostReply.Answer(QueryJson.error("the service failed; its log says where"));
         }
     }
 
@@ -148,7 +148,7 @@ public final class Daemon implements Responder, RunningHost {
         sites.current();
         // A site's accounting may have been read by another login node.
         Instant synced = forSite
-                ? SiteSync.mark(services, Duration.ofSeconds(1))
+                ? SiteSync.syncedThrough(services, Duration.ofSeconds(1))
                         .flatMap(time -> time)
                         .orElse(null)
                 : counters.synced.get();
@@ -160,8 +160,8 @@ public final class Daemon implements Responder, RunningHost {
                 synced,
                 counters.jobsHidden.get(),
                 store.describe(),
-                store.checkSilence() ? "no answer for " + store.busyFor().toSeconds() + " s" : store.problem(),
-                store.unwritten(),
+                store.checkUnresponsive() ? "no answer for " + store.busyFor().toSeconds() + " s" : store.problem(),
+                store.pendingWrites(),
                 sites.problems(),
                 clients.historyCaches().size(),
                 counters.submissions.sum(),

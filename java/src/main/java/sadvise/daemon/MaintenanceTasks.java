@@ -9,9 +9,9 @@ import sadvise.hook.UserSessions;
 import sadvise.query.HostQueries;
 import sadvise.query.QueryJson;
 import sadvise.query.RunningHost;
-import sadvise.store.AuditJournal;
 import sadvise.store.KeyValueTable;
 import sadvise.store.Retention;
+import sadvise.sync.AuditJournal;
 import sadvise.sync.HostServices;
 import sadvise.sync.SiteSync;
 import sadvise.system.BackgroundTasks;
@@ -41,13 +41,13 @@ final class MaintenanceTasks {
     void startForSite(UserSessions clients, AuditJournal journal) {
         start(Duration.ofMinutes(5));
         SiteSync sync = new SiteSync(services, clients);
-        background.repeat(Duration.ZERO, SiteSync.ROUND, "reading the site's accounting", () -> {
+        background.repeat(Duration.ZERO, SiteSync.INTERVAL, "reading the site's accounting", () -> {
             if (cluster().accounting().stored()) {
-                sync.round(sites.current());
+                sync.runOnce(sites.current());
             }
         });
-        background.repeat(SiteSync.ROUND, SiteSync.ROUND, "dropping idle users", clients::trim);
-        background.repeat(WATCH_PAUSE, WATCH_PAUSE, "watching the store", services.store()::checkSilence);
+        background.repeat(SiteSync.INTERVAL, SiteSync.INTERVAL, "dropping idle users", clients::trim);
+        background.repeat(WATCH_PAUSE, WATCH_PAUSE, "watching the store", services.store()::checkUnresponsive);
         background.repeat(Duration.ZERO, SPOOL_PAUSE, "playing the spool", journal::replay);
         background.run(Duration.ZERO, "warming up", () -> {
             WarmUp.run(cluster(), services.clock().instant(), 300);

@@ -56,7 +56,8 @@ final class StoreCheck {
 
     private static Optional<String> storeInUse(Doctor.Records records) {
         try {
-            return Optional.ofNullable(records.ask(new HostQueries.HowItIs()).status())
+            return Optional.ofNullable(
+                            records.ask(new HostQueries.StatusQuery()).status())
                     .map(HostStatus::store);
         } catch (InputException reportedByTheWrite) {
             return Optional.empty();

@@ -13,7 +13,7 @@ import sadvise.policy.LimitOverride;
 import sadvise.policy.Policy;
 import sadvise.policy.Ruling;
 import sadvise.render.text.AdviceText;
-import sadvise.store.AuditJournal;
+import sadvise.sync.AuditJournal;
 
 /** Writes down what limits did to a submission. */
 public final class AuditEvents {

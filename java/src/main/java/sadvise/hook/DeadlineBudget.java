@@ -28,9 +28,9 @@ record DeadlineBudget(Deadline accounting, Deadline context, Deadline records, D
         boolean cold = due.nanosLeft() > COLD_PATIENCE.toNanos();
         Duration afterWarmKnowledge = underLimits ? AFTER_KNOWLEDGE_UNDER_LIMITS : AFTER_KNOWLEDGE;
         return new DeadlineBudget(
-                due.less(cold ? AFTER_COLD_KNOWLEDGE : AFTER_ACCOUNTING),
-                due.less(cold ? AFTER_COLD_KNOWLEDGE : afterWarmKnowledge),
-                due.less(AFTER_RECORDS),
+                due.minus(cold ? AFTER_COLD_KNOWLEDGE : AFTER_ACCOUNTING),
+                due.minus(cold ? AFTER_COLD_KNOWLEDGE : afterWarmKnowledge),
+                due.minus(AFTER_RECORDS),
                 due);
     }
 

@@ -23,7 +23,7 @@ record LateAdvice(UserSession client, Judge judge) {
             return Optional.empty();
         }
         UserSync sync = client.sync();
-        Optional<UserSync.Refresh> first = sync.unread();
+        Optional<UserSync.Refresh> first = sync.pendingFirstRead();
         if (first.isPresent()) {
             return first.get().unlessDoneBy(time.context());
         }
@@ -31,7 +31,7 @@ record LateAdvice(UserSession client, Judge judge) {
         boolean watched =
                 Notifier.mayShow(judge.intake(), preferences) || judge.mode(preferences) == Setting.Mode.APPLY;
         boolean awaited = client.historyCache()
-                .consult(time.context(), history -> history.hasSimilarInFlight(judge.submission()))
+                .withHistory(time.context(), history -> history.hasSimilarInFlight(judge.submission()))
                 .orElse(false);
         if (!awaited && !sync.isStale(siteIsRead)) {
             return Optional.empty();
@@ -43,13 +43,13 @@ record LateAdvice(UserSession client, Judge judge) {
 
     /** Judges once more when accounting has arrived, and files what is new. */
     void after(CompletableFuture<?> arrival, Decision then, Notifier notifier, BackgroundTasks background) {
-        if (then.mode() == Setting.Mode.OFF || !client.claimSecondLook(then.family())) {
+        if (then.mode() == Setting.Mode.OFF || !client.claimLateAdvice(then.family())) {
             return;
         }
-        background.once(arrival, "late advice", () -> {
-            client.releaseSecondLook(then.family());
+        background.runAfter(arrival, "late advice", () -> {
+            client.releaseLateAdvice(then.family());
             client.historyCache()
-                    .consult(Deadline.after(LATE_WAIT), judge.withoutLimits()::judge)
+                    .withHistory(Deadline.after(LATE_WAIT), judge.withoutLimits()::judge)
                     .filter(now -> !rulesOf(then).containsAll(rulesOf(now)))
                     .ifPresent(now -> notifier.tellLate(then, now));
         });

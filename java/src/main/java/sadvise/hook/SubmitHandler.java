@@ -13,7 +13,6 @@ import sadvise.config.SiteConfig;
 import sadvise.config.UserConfig;
 import sadvise.context.ClusterCache;
 import sadvise.context.SiteConfigWatcher;
-import sadvise.context.UserHistoryCache;
 import sadvise.engine.Decision;
 import sadvise.engine.RuleRunner;
 import sadvise.estimate.UserHistory;
@@ -22,8 +21,9 @@ import sadvise.job.User;
 import sadvise.notify.Notifier;
 import sadvise.policy.Policy;
 import sadvise.scheduler.slurm.Associations;
-import sadvise.store.AuditJournal;
+import sadvise.sync.AuditJournal;
 import sadvise.sync.HostServices;
+import sadvise.sync.UserHistoryCache;
 import sadvise.system.Deadline;
 import sadvise.system.UnixUser;
 
@@ -111,7 +111,7 @@ public final class SubmitHandler {
                 && last.standsFor(grounds, client.historyCache().revision())) {
             String text = last.text() != null
                     ? last.text()
-                    : new Notifier(intake, client.historyCache().told(), time.records(), true)
+                    : new Notifier(intake, client.historyCache().notices(), time.records(), true)
                             .tell(last.decision(), siteProblems);
             return conclude(client, last.decision(), last.effects(), text, submission, intake);
         }
@@ -121,7 +121,7 @@ public final class SubmitHandler {
                 submission,
                 cluster,
                 associations.isPresent() ? policy : policy.withoutAssociations(),
-                () -> journal.standing(user.name(), policy, now, time.records()),
+                () -> journal.limitRecord(user.name(), policy, now, time.records()),
                 Judge.History.READ);
         return judgeAnew(client, judge, grounds, siteProblems, time);
     }
@@ -135,15 +135,15 @@ public final class SubmitHandler {
         ShimSubmission intake = judge.intake();
         UserHistoryCache historyCache = client.historyCache();
         LateAdvice catchUp = new LateAdvice(client, judge);
-        Optional<CompletableFuture<Boolean>> late = catchUp.before(time, clients.siteIsRead());
+        Optional<CompletableFuture<Boolean>> late = catchUp.before(time, clients.siteSyncIsActive());
         long revision = historyCache.revision();
-        Optional<Decision> informed = historyCache.consult(
+        Optional<Decision> informed = historyCache.withHistory(
                 time.context(), (client.sync().hasRead() ? judge : judge.withUnreadHistory())::judge);
         Decision decision = informed.orElseGet(() ->
                 judge.withoutHistory().judge(new UserHistory(judge.cluster().accounting())));
         if (time.due().nanosLeft() == 0) {
             // The shim has given up, so the job is going in as it is: nothing was shown, changed or refused.
-            new Notifier(intake, historyCache.told(), time.due(), false).tellLate(decision, decision);
+            new Notifier(intake, historyCache.notices(), time.due(), false).tellLate(decision, decision);
             return HostReply.Verdict.SILENT;
         }
         // The verdict waits for the records, so that what a user is told is on record is on a disk.
@@ -155,7 +155,7 @@ public final class SubmitHandler {
                                         intake.settings().reason(),
                                         Notifier.mayShow(intake, decision.preferences())),
                                 time.records()));
-        Notifier notifier = new Notifier(intake, historyCache.told(), time.records(), onRecord);
+        Notifier notifier = new Notifier(intake, historyCache.notices(), time.records(), onRecord);
         String text = notifier.tell(decision, siteProblems);
         JobChanges effects = JobChanges.of(decision);
         if (!decision.stops() && (late.isPresent() || informed.isEmpty())) {

@@ -12,13 +12,13 @@ import sadvise.bridge.HostRequest;
 import sadvise.cluster.AccountingConfig;
 import sadvise.config.SiteConfig;
 import sadvise.context.RefreshingValue;
-import sadvise.context.UserHistoryCache;
 import sadvise.history.JobSize;
 import sadvise.history.SubmissionRecord;
 import sadvise.scheduler.slurm.Associations;
 import sadvise.sync.EarlySacctRead;
 import sadvise.sync.HostServices;
 import sadvise.sync.RateLimiter;
+import sadvise.sync.UserHistoryCache;
 import sadvise.sync.UserSync;
 import sadvise.system.Recent;
 
@@ -87,7 +87,7 @@ public final class UserSession {
         }
     }
 
-    public synchronized void settle(HostRequest.Outcome outcome, Instant now) {
+    public synchronized void recordOutcome(HostRequest.Outcome outcome, Instant now) {
         Ticket ticket = tickets.remove(outcome.ticket());
         if (ticket == null || outcome.choice() == HostRequest.Choice.CANCEL) {
             return;
@@ -113,11 +113,11 @@ public final class UserSession {
     }
 
     /** Claims the one second look that a kind of job gets when late accounting arrives. */
-    synchronized boolean claimSecondLook(String family) {
+    synchronized boolean claimLateAdvice(String family) {
         return late.size() < MOST_LATE && late.add(family);
     }
 
-    synchronized void releaseSecondLook(String family) {
+    synchronized void releaseLateAdvice(String family) {
         late.remove(family);
     }
 }

@@ -12,11 +12,11 @@ import sadvise.cluster.Cluster;
 import sadvise.config.SiteConfig;
 import sadvise.context.ClusterCache;
 import sadvise.context.RefreshingValue;
-import sadvise.context.UserHistoryCache;
 import sadvise.history.Run;
 import sadvise.sync.EarlySacctRead;
 import sadvise.sync.HostServices;
 import sadvise.sync.RateLimiter;
+import sadvise.sync.UserHistoryCache;
 import sadvise.system.Deadline;
 import sadvise.system.NameService;
 import sadvise.system.Recent;
@@ -24,10 +24,10 @@ import sadvise.system.UnixUser;
 
 /** The users who have called lately. The longest idle are dropped, so that memory does not grow with the site. */
 public final class UserSessions {
-    private static final int MOST_USERS = 1_000;
+    private static final int MAX_USERS = 1_000;
 
     /** Each takes about 0.9 KB. The service's heap, set in advisor.c, is over twice that, for histories being loaded. */
-    public static final int MOST_RUNS = 250_000;
+    public static final int MAX_RUNS = 250_000;
 
     private static final Duration GROUPS_LIFE = Duration.ofMinutes(1);
 
@@ -37,10 +37,10 @@ public final class UserSessions {
     private final EarlySacctRead headStart;
     private final int mostRuns;
     private final RateLimiter sacct = new RateLimiter(20, Duration.ofSeconds(1), System::nanoTime);
-    private final Map<Long, RefreshingValue<UnixUser>> accounts = new Recent<>(10 * MOST_USERS);
-    private final Map<String, UserSession> clients = new Recent<>(MOST_USERS);
+    private final Map<Long, RefreshingValue<UnixUser>> accounts = new Recent<>(10 * MAX_USERS);
+    private final Map<String, UserSession> sessions = new Recent<>(MAX_USERS);
 
-    private volatile boolean siteIsRead;
+    private volatile boolean siteSyncIsActive;
 
     public UserSessions(
             HostServices services,
@@ -79,20 +79,20 @@ public final class UserSessions {
 
     /** The client of a name. Making one starts the first read of their history. */
     public synchronized UserSession of(String name) {
-        UserSession client = clients.get(name);
+        UserSession client = sessions.get(name);
         if (client == null) {
             client = new UserSession(name, services, site, this::accounting, sacct, headStart, this::trim);
-            clients.put(name, client);
+            sessions.put(name, client);
         }
         return client;
     }
 
     /** Drops the longest idle until the rest fit. One who is dropped is loaded again with only their newest runs. */
     public synchronized void trim() {
-        int held = clients.values().stream()
+        int held = sessions.values().stream()
                 .mapToInt(each -> each.historyCache().size())
                 .sum();
-        for (var idle = clients.values().iterator(); held > mostRuns && idle.hasNext(); idle.remove()) {
+        for (var idle = sessions.values().iterator(); held > mostRuns && idle.hasNext(); idle.remove()) {
             held -= idle.next().historyCache().size();
         }
     }
@@ -100,33 +100,33 @@ public final class UserSessions {
     /** As {@link #of}, made anew if the cluster's accounting has turned out otherwise than it assumed. */
     synchronized UserSession of(String name, Cluster cluster) {
         if (!cluster.name().isEmpty() && of(name).historyCache().isOutdatedBy(cluster.accounting())) {
-            clients.remove(name);
+            sessions.remove(name);
         }
         return of(name);
     }
 
     public synchronized List<UserHistoryCache> historyCaches() {
-        return clients.values().stream().map(UserSession::historyCache).toList();
+        return sessions.values().stream().map(UserSession::historyCache).toList();
     }
 
     public synchronized void forget(String name) {
-        clients.remove(name);
+        sessions.remove(name);
     }
 
     /** Whether everyone's accounting is being read in the background. */
-    boolean siteIsRead() {
-        return siteIsRead;
+    boolean siteSyncIsActive() {
+        return siteSyncIsActive;
     }
 
-    public void setSiteIsRead(boolean value) {
-        siteIsRead = value;
+    public void setSiteSyncActive(boolean value) {
+        siteSyncIsActive = value;
     }
 
     /** Hands runs of the whole site to the users who are in memory. */
     public void add(List<Run> runs) {
         Map<String, UserSession> present;
         synchronized (this) {
-            present = Map.copyOf(clients);
+            present = Map.copyOf(sessions);
         }
         runs.stream()
                 .filter(run -> present.containsKey(run.user()))

@@ -26,7 +26,7 @@ public final class AuditQueries {
     public record Page(List<AuditEvent> events) {}
 
     /** Overrides that have not expired. */
-    public record Live(List<LimitOverride> waivers) {}
+    public record OverrideList(List<LimitOverride> waivers) {}
 
     /** One page of the audit log, for one user, or everyone when that is empty. */
     public record Events(String user, Instant since, boolean warningsToo, int skip) implements Query<Page> {
@@ -43,21 +43,21 @@ public final class AuditQueries {
     }
 
     /** Everyone's overrides for an admin, and their own for anyone else. */
-    public record Waivers() implements Query<Live> {
+    public record Overrides() implements Query<OverrideList> {
         @Override
-        public Class<Live> answerType() {
-            return Live.class;
+        public Class<OverrideList> answerType() {
+            return OverrideList.class;
         }
 
         @Override
-        public Live answer(QueryContext visit) throws InputException {
-            return new Live(visit.read(AuditTables.waivers(
+        public OverrideList answer(QueryContext visit) throws InputException {
+            return new OverrideList(visit.read(AuditTables.overrides(
                     visit.admin() ? "" : visit.user(), visit.clock().instant())));
         }
     }
 
     /** The caller's own warnings and overrides. */
-    public record OwnStanding() implements Query<UserLimitRecord> {
+    public record OwnLimitRecord() implements Query<UserLimitRecord> {
         @Override
         public Class<UserLimitRecord> answerType() {
             return UserLimitRecord.class;
@@ -66,7 +66,7 @@ public final class AuditQueries {
         @Override
         public UserLimitRecord answer(QueryContext visit) throws InputException {
             Instant now = visit.clock().instant();
-            return visit.read(AuditTables.standing(
+            return visit.read(AuditTables.limitRecord(
                     visit.user(), now.minus(visit.site().policy().memory()), now));
         }
     }
@@ -132,7 +132,7 @@ public final class AuditQueries {
         @Override
         public Long answer(QueryContext visit) throws InputException {
             visit.requireAdmin("revoke an override");
-            long count = new Waivers()
+            long count = new Overrides()
                     .answer(visit).waivers().stream()
                             .filter(waiver ->
                                     waiver.user().equals(user) && waiver.limit().equals(limit))

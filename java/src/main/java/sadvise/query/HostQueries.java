@@ -15,24 +15,24 @@ public final class HostQueries {
     private HostQueries() {}
 
     /** The figures, or null if no host has run. */
-    public record Figures(@Nullable HostStatus status) {}
+    public record StatusReply(@Nullable HostStatus status) {}
 
     /** The service's figures, or those that a personal host last saved. They name no user, so anyone may ask. */
-    public record HowItIs() implements Query<Figures> {
+    public record StatusQuery() implements Query<StatusReply> {
         @Override
-        public Class<Figures> answerType() {
-            return Figures.class;
+        public Class<StatusReply> answerType() {
+            return StatusReply.class;
         }
 
         @Override
-        public Figures answer(QueryContext visit) throws InputException {
+        public StatusReply answer(QueryContext visit) throws InputException {
             RunningHost host = visit.host();
             if (host != null) {
-                return new Figures(host.status());
+                return new StatusReply(host.status());
             }
-            Optional<KeyValueTable.Kept> saved = visit.read(new KeyValueTable(visit.source()).get(SAVED_STATUS));
+            Optional<KeyValueTable.Value> saved = visit.read(new KeyValueTable(visit.source()).get(SAVED_STATUS));
             try {
-                return new Figures(
+                return new StatusReply(
                         saved.isEmpty() ? null : QueryJson.fromLine(saved.get().body(), HostStatus.class));
             } catch (IOException e) {
                 throw new InputException("the saved figures are of another version; submit a job, and ask again", e);
@@ -57,7 +57,7 @@ public final class HostQueries {
             if (user.isEmpty()) {
                 throw new InputException("name the user whose records are to be deleted");
             }
-            return visit.read(Retention.forget(user));
+            return visit.read(Retention.deleteUser(user));
         }
     }
 }

@@ -45,7 +45,7 @@ public record HostStatus(
     }
 
     /** The bound, in milliseconds, within which a share of the answers came; infinite past the last. */
-    public double within(double share) {
+    public double percentileMillis(double share) {
         long seen = 0;
         for (int i = 0; i < BOUNDS_MS.size(); i++) {
             seen += latency.get(i);

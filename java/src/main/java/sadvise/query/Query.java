@@ -11,13 +11,13 @@ public sealed interface Query<A>
         permits InboxQueries.Unread,
                 InboxQueries.MarkRead,
                 OwnSubmissionsQuery,
-                HostQueries.HowItIs,
+                HostQueries.StatusQuery,
                 HostQueries.Forget,
                 SiteQueries.AdvisedUsers,
-                SiteQueries.ReceiptsOf,
+                SiteQueries.SubmissionsOf,
                 AuditQueries.Events,
-                AuditQueries.Waivers,
-                AuditQueries.OwnStanding,
+                AuditQueries.Overrides,
+                AuditQueries.OwnLimitRecord,
                 AuditQueries.Grant,
                 AuditQueries.Revoke {
     Class<A> answerType();

@@ -57,9 +57,9 @@ public final class QueryJson {
                             JSON.valueToTree(((Query<?>) JSON.treeToValue(query.path("with"), type)).answer(visit)))
                     .toString();
         } catch (JsonProcessingException e) {
-            return refusal("the service cannot read this question");
+            return error("the service cannot read this question");
         } catch (InputException e) {
-            return refusal(String.valueOf(e.getMessage()));
+            return error(String.valueOf(e.getMessage()));
         }
     }
 
@@ -72,7 +72,7 @@ public final class QueryJson {
         return JSON.readValue(line, type);
     }
 
-    public static String refusal(String cause) {
+    public static String error(String cause) {
         return JSON.createObjectNode().put("error", cause).toString();
     }
 

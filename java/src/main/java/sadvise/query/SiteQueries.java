@@ -31,19 +31,19 @@ public final class SiteQueries {
     }
 
     /** One page of a user's receipts, newest first. A short page is the last. */
-    public record ReceiptsOf(String user, int skip) implements Query<OwnSubmissionsQuery.Found> {
+    public record SubmissionsOf(String user, int skip) implements Query<OwnSubmissionsQuery.SubmissionList> {
         @Override
-        public Class<OwnSubmissionsQuery.Found> answerType() {
-            return OwnSubmissionsQuery.Found.class;
+        public Class<OwnSubmissionsQuery.SubmissionList> answerType() {
+            return OwnSubmissionsQuery.SubmissionList.class;
         }
 
         @Override
-        public OwnSubmissionsQuery.Found answer(QueryContext visit) throws InputException {
+        public OwnSubmissionsQuery.SubmissionList answer(QueryContext visit) throws InputException {
             visit.requireAdmin(WHAT);
-            int from = Math.max(0, Math.min(skip, OwnSubmissionsQuery.MOST));
+            int from = Math.max(0, Math.min(skip, OwnSubmissionsQuery.MAX_RECORDS));
             List<SubmissionRecord> newest = visit.read(new SubmissionTable(visit.source())
-                    .of(user, Math.min(from + OwnSubmissionsQuery.MOST_FROM_SERVICE, OwnSubmissionsQuery.MOST)));
-            return new OwnSubmissionsQuery.Found(
+                    .of(user, Math.min(from + OwnSubmissionsQuery.MAX_PER_REPLY, OwnSubmissionsQuery.MAX_RECORDS)));
+            return new OwnSubmissionsQuery.SubmissionList(
                     List.copyOf(newest.subList(Math.min(from, newest.size()), newest.size())));
         }
     }

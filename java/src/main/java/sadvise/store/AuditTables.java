@@ -15,7 +15,7 @@ import sadvise.store.sql.ResultRow;
 
 /** The audit log and the overrides. */
 public final class AuditTables {
-    private static final String WAIVER =
+    private static final String SELECT_OVERRIDES =
             "SELECT user, limit_name, family, job, sizes, reason, granted_by, at, expires FROM waivers WHERE expires > ?";
 
     private AuditTables() {}
@@ -56,20 +56,20 @@ public final class AuditTables {
     }
 
     /** A user's live overrides, and their warnings since a time. */
-    public static Store.Read<UserLimitRecord> standing(String user, Instant since, Instant now) {
+    public static Store.Read<UserLimitRecord> limitRecord(String user, Instant since, Instant now) {
         return sql -> new UserLimitRecord(
                 sql.list(
                         "SELECT limit_name, at FROM audit WHERE user = ? AND kind = ? AND at > ?",
-                        row -> new UserLimitRecord.Warning(row.repeated(), row.instant()),
+                        row -> new UserLimitRecord.Warning(row.internedText(), row.instant()),
                         user,
                         AuditEvent.Kind.WARNED,
                         since),
-                sql.list(WAIVER + " AND user = ?", AuditTables::waiver, now, user));
+                sql.list(SELECT_OVERRIDES + " AND user = ?", AuditTables::override, now, user));
     }
 
     /** The live overrides of a user; of everyone, for the empty name. */
-    public static Store.Read<List<LimitOverride>> waivers(String user, Instant now) {
-        return sql -> sql.list(WAIVER + " AND ? IN ('', user) ORDER BY at", AuditTables::waiver, now, user);
+    public static Store.Read<List<LimitOverride>> overrides(String user, Instant now) {
+        return sql -> sql.list(SELECT_OVERRIDES + " AND ? IN ('', user) ORDER BY at", AuditTables::override, now, user);
     }
 
     /** One page of the log from a time, oldest first, for a user or for everyone. */
@@ -92,7 +92,7 @@ public final class AuditTables {
                 skip);
     }
 
-    private static LimitOverride waiver(ResultRow row) throws SQLException {
+    private static LimitOverride override(ResultRow row) throws SQLException {
         return new LimitOverride(
                 row.text(),
                 row.text(),

@@ -6,17 +6,17 @@ import java.util.Optional;
 /** Texts kept by name: what Slurm last said of the cluster, the last good site config, and the like. */
 public record KeyValueTable(String source) {
     /** A text, and when it was kept. */
-    public record Kept(Instant at, String body) {}
+    public record Value(Instant at, String body) {}
 
     public Store.Write put(String name, Instant at, String body) {
         return sql -> sql.update("REPLACE INTO texts VALUES (?, ?, ?, ?)", source, name, at, body);
     }
 
-    public Store.Read<Optional<Kept>> get(String name) {
+    public Store.Read<Optional<Value>> get(String name) {
         return sql -> sql
                 .list(
                         "SELECT at, body FROM texts WHERE source = ? AND name = ?",
-                        row -> new Kept(row.instant(), row.text()),
+                        row -> new Value(row.instant(), row.text()),
                         source,
                         name)
                 .stream()

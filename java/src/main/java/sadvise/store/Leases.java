@@ -6,7 +6,7 @@ import java.time.Instant;
 /** Lets the login nodes that share a store take turns at work that only one should do. */
 public record Leases(String work) {
     /** Takes the turn if nobody has had one within the pause. */
-    public Store.Read<Boolean> take(Instant now, Duration pause) {
+    public Store.Read<Boolean> acquire(Instant now, Duration pause) {
         return sql -> {
             sql.update(sql.dialect().insertIfAbsent + " INTO texts VALUES ('', ?, 0, '')", work);
             // A turn in the future was taken by a clock that has since been set back.
@@ -21,7 +21,7 @@ public record Leases(String work) {
     }
 
     /** Keeps the turn while long work goes on. */
-    public Store.Write keep(Instant now) {
+    public Store.Write renew(Instant now) {
         return sql -> sql.update("UPDATE texts SET at = ? WHERE source = '' AND name = ?", now, work);
     }
 }

@@ -12,7 +12,7 @@ public final class Retention {
     private Retention() {}
 
     /** Deletes all that is stored of a user, and gives the number of rows. */
-    public static Store.Read<Long> forget(String user) {
+    public static Store.Read<Long> deleteUser(String user) {
         return sql -> {
             LongAdder rows = new LongAdder();
             sql.inTransaction(same -> {

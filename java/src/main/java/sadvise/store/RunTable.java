@@ -23,7 +23,7 @@ import sadvise.store.sql.ResultRow;
  */
 public record RunTable(String source) {
     /** The most runs of one user that advice is drawn from. Older ones are left in the store. */
-    public static final int MOST_PER_USER = 100_000;
+    public static final int MAX_PER_USER = 100_000;
 
     private static final String COLUMNS =
             "cluster, id, raw_id, user, account, part, qos, name, state, submitted, started, ended, elapsed, cpus, nodes, gpus, "
@@ -95,7 +95,7 @@ public record RunTable(String source) {
                 source,
                 user,
                 since,
-                MOST_PER_USER);
+                MAX_PER_USER);
     }
 
     /** The time up to which a user's accounting has been read, alone or with everyone's, which has the empty name. */
@@ -116,14 +116,14 @@ public record RunTable(String source) {
 
     private static Run run(ResultRow row) throws SQLException {
         return new Run(
-                row.repeated(),
+                row.internedText(),
                 row.text(),
                 row.text(),
-                row.repeated(),
-                row.repeated(),
-                row.repeated(),
-                row.repeated(),
-                row.repeated(),
+                row.internedText(),
+                row.internedText(),
+                row.internedText(),
+                row.internedText(),
+                row.internedText(),
                 RunState.valueOf(row.text()),
                 known(row.instant()),
                 row.maybeInstant(),
@@ -139,7 +139,7 @@ public record RunTable(String source) {
                         row.maybeMemory(),
                         row.maybeCount(),
                         row.maybeMemory()),
-                new CommandSignature(row.repeated(), row.repeated(), row.text()));
+                new CommandSignature(row.internedText(), row.internedText(), row.text()));
     }
 
     private static @Nullable Instant known(Instant submitted) {

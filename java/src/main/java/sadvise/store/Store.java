@@ -139,7 +139,7 @@ public final class Store implements AutoCloseable {
     }
 
     /** Whether it has been over one piece of work for longer than any should take. Logged once for each. */
-    public boolean checkSilence() {
+    public boolean checkUnresponsive() {
         boolean silent = busyFor().compareTo(SILENT_AFTER) > 0;
         if (silent && !silenceIsLogged.getAndSet(true)) {
             log.accept("the store has not answered for " + busyFor().toSeconds() + " s");
@@ -147,7 +147,7 @@ public final class Store implements AutoCloseable {
         return silent;
     }
 
-    public int unwritten() {
+    public int pendingWrites() {
         return pending.size();
     }
 

@@ -77,11 +77,11 @@ public record SubmissionTable(String source) {
     private static SubmissionRecord record(ResultRow row) throws SQLException {
         return new SubmissionRecord(
                 row.text(),
-                row.repeated(),
+                row.internedText(),
                 row.instant(),
-                row.repeated(),
-                new CommandSignature(row.repeated(), row.repeated(), row.text()),
-                row.repeated(),
+                row.internedText(),
+                new CommandSignature(row.internedText(), row.internedText(), row.text()),
+                row.internedText(),
                 row.maybeMemory(),
                 sizing(row),
                 sizing(row),

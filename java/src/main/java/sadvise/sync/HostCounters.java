@@ -28,7 +28,7 @@ public final class HostCounters {
     private final LongAdder nanos = new LongAdder();
 
     /** Counts one round of a submission. */
-    public void answered(HostReply reply, Duration took, Duration timeout) {
+    public void recordReply(HostReply reply, Duration took, Duration timeout) {
         int bucket = 0;
         while (bucket < HostStatus.BOUNDS_MS.size() && took.toNanos() > HostStatus.BOUNDS_MS.get(bucket) * 1e6) {
             bucket++;
@@ -48,7 +48,7 @@ public final class HostCounters {
     }
 
     /** Counts one run of a command of Slurm's. */
-    public void ran(String command) {
+    public void recordCommand(String command) {
         sacctCalls.add(command.equals("sacct") ? 1 : 0);
     }
 

@@ -10,7 +10,7 @@ import sadvise.system.BackgroundTasks;
  * What the service's parts share.
  *
  * @param source tells this cluster's records from those of another SLURM_CONF
- * @param brief whether the service lives for one submission, so that only the store remembers what it asked of Slurm
+ * @param singleSubmission whether the service lives for one submission, so that only the store remembers what it asked of Slurm
  */
 public record HostServices(
         SlurmCommands slurm,
@@ -20,7 +20,7 @@ public record HostServices(
         Clock clock,
         Consumer<String> log,
         HostCounters counters,
-        boolean brief) {
+        boolean singleSubmission) {
     HistorySync sync() {
         return new HistorySync(slurm, store, source, clock, log);
     }

@@ -46,7 +46,7 @@ public final class LiveHistory {
     private static List<Run> read(CommandSession session, QueryContext own, String user) throws SlurmException {
         RunTable table = new RunTable(own.source());
         CompletableFuture<Optional<Instant>> mark = own.store().read(table.readThrough(user));
-        CompletableFuture<List<Run>> stored = own.store().read(table.of(user, RunTable.MOST_PER_USER));
+        CompletableFuture<List<Run>> stored = own.store().read(table.of(user, RunTable.MAX_PER_USER));
         try {
             List<Run> fresh = fromSlurm(session, own, user, own.await(mark).orElse(null));
             Map<Run.Key, Run> runs = new LinkedHashMap<>();

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import sadvise.config.SiteConfig;
-import sadvise.context.UserHistoryCache;
 import sadvise.history.Run;
 import sadvise.history.SubmissionRecord;
 import sadvise.hook.UserSessions;
@@ -21,7 +20,7 @@ import sadvise.system.Deadline;
 /** Keeps the store up with the whole site's accounting. Login nodes that share a store read it once between them. */
 public final class SiteSync {
     /** How often each node looks for a turn, and takes in what the others have stored. */
-    public static final Duration ROUND = Duration.ofSeconds(20);
+    public static final Duration INTERVAL = Duration.ofSeconds(20);
 
     private static final Duration PAUSE = Duration.ofMinutes(1);
     private static final Duration WAIT = Duration.ofSeconds(30);
@@ -45,18 +44,18 @@ public final class SiteSync {
     }
 
     /** How far the site's accounting has been read, if ever. Empty when the store does not say in time. */
-    public static Optional<Optional<Instant>> mark(HostServices services, Duration wait) {
+    public static Optional<Optional<Instant>> syncedThrough(HostServices services, Duration wait) {
         return Deadline.after(wait).await(services.store().read(new RunTable(services.source()).readThrough("")));
     }
 
-    public void round(SiteConfig site) throws InputException {
+    public void runOnce(SiteConfig site) throws InputException {
         if (jobsAreHidden()) {
-            clients.setSiteIsRead(false);
+            clients.setSiteSyncActive(false);
             return;
         }
         Instant now = services.clock().instant();
-        Optional<Boolean> turn = Deadline.after(WAIT).await(services.store().read(turns.take(now, PAUSE)));
-        clients.setSiteIsRead(turn.isPresent());
+        Optional<Boolean> turn = Deadline.after(WAIT).await(services.store().read(turns.acquire(now, PAUSE)));
+        clients.setSiteSyncActive(turn.isPresent());
         if (site.store().isShared() && turn.isPresent()) {
             follow(now);
         }
@@ -89,7 +88,7 @@ public final class SiteSync {
     }
 
     private void read(Duration window, Instant now) throws InputException {
-        Optional<Optional<Instant>> stored = mark(services, WAIT);
+        Optional<Optional<Instant>> stored = syncedThrough(services, WAIT);
         if (stored.isEmpty()) {
             return;
         }
@@ -97,12 +96,13 @@ public final class SiteSync {
         do {
             through = services.sync().readSite(through, window, SLICE, runs -> {
                 clients.add(runs);
-                services.store().write(turns.keep(services.clock().instant()));
+                services.store().write(turns.renew(services.clock().instant()));
             });
         } while (through.isBefore(now)
                 && services.store().problem().isEmpty()
                 && !services.clock().instant().isBefore(now));
-        if (stored.get().isEmpty() && mark(services, WAIT).flatMap(time -> time).isPresent()) {
+        if (stored.get().isEmpty()
+                && syncedThrough(services, WAIT).flatMap(time -> time).isPresent()) {
             services.log().accept("the site's accounting has been read for the first time");
         }
     }
@@ -114,14 +114,14 @@ public final class SiteSync {
             Optional<List<SubmissionRecord>> records = Deadline.after(WAIT)
                     .await(services.store()
                             .read(new SubmissionTable(services.source())
-                                    .since(historyCache.user(), followed.minus(ROUND))));
+                                    .since(historyCache.user(), followed.minus(INTERVAL))));
             Optional<List<Run>> runs = Deadline.after(WAIT)
                     .await(services.store()
                             .read(new RunTable(services.source()).activeSince(historyCache.user(), since)));
             if (records.isEmpty() || runs.isEmpty()) {
                 return;
             }
-            records.get().forEach(historyCache::learn);
+            records.get().forEach(historyCache::addStored);
             historyCache.add(runs.get());
         }
         followed = now;

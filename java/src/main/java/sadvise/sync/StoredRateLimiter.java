@@ -20,7 +20,7 @@ final class StoredRateLimiter {
         Instant settled = Deadline.after(Duration.ofSeconds(1))
                 .await(services.store().read(texts.get(NAME)))
                 .flatMap(kept -> kept)
-                .map(KeyValueTable.Kept::at)
+                .map(KeyValueTable.Value::at)
                 .filter(time -> time.isAfter(now) && !time.isAfter(now.plus(interval.multipliedBy(burst))))
                 .orElse(now);
         if (settled.isAfter(now.plus(interval.multipliedBy(burst - 1L)))) {

@@ -9,7 +9,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import sadvise.config.SiteConfig;
-import sadvise.context.UserHistoryCache;
 import sadvise.history.Run;
 import sadvise.job.InputException;
 import sadvise.scheduler.slurm.Sacct;
@@ -76,7 +75,7 @@ public final class UserSync {
     }
 
     /** The first read, while it is not done. */
-    public synchronized Optional<Refresh> unread() {
+    public synchronized Optional<Refresh> pendingFirstRead() {
         return first.isDone() ? Optional.empty() : Optional.of(new Refresh(first, hasJustStarted(FIRST_PATIENCE)));
     }
 
@@ -134,7 +133,7 @@ public final class UserSync {
 
     private boolean read() throws InputException {
         Instant known = through != null ? through : historyCache.storedThrough().orElse(null);
-        if (services.brief() && !StoredRateLimiter.tryTake(services, BURST, INTERVAL) && known != null) {
+        if (services.singleSubmission() && !StoredRateLimiter.tryTake(services, BURST, INTERVAL) && known != null) {
             through = known;
             return false;
         }

@@ -80,7 +80,7 @@ public final class BackgroundTasks implements AutoCloseable {
     /** Runs a chore once some other work has ended, well or not. */
     @SuppressWarnings("FutureReturnValueIgnored")
     public // Both failures are logged where they happen.
-    void once(CompletableFuture<?> ended, String what, Task task) {
+    void runAfter(CompletableFuture<?> ended, String what, Task task) {
         ended.whenComplete((result, failure) -> run(Duration.ZERO, what, task));
     }
 

@@ -27,7 +27,7 @@ public record Deadline(long nanos) {
         return after(Duration.ofNanos((long) (nanosLeft() * fraction)));
     }
 
-    public Deadline less(Duration margin) {
+    public Deadline minus(Duration margin) {
         return new Deadline(nanos - margin.toNanos());
     }
 

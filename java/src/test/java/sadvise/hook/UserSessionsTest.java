@@ -15,7 +15,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import sadvise.config.SiteConfig;
 import sadvise.context.ClusterCache;
-import sadvise.context.UserHistoryCache;
 import sadvise.history.Allocation;
 import sadvise.history.JobSize;
 import sadvise.history.Run;
@@ -33,6 +32,7 @@ import sadvise.store.sql.SqliteFile;
 import sadvise.sync.EarlySacctRead;
 import sadvise.sync.HostCounters;
 import sadvise.sync.HostServices;
+import sadvise.sync.UserHistoryCache;
 import sadvise.system.BackgroundTasks;
 
 /** The bound on what the service holds in memory. Accounting is out of reach, so only what a test adds is held. */
@@ -99,8 +99,8 @@ class UserSessionsTest {
         UserHistoryCache historyCache = load("ann");
         historyCache.add(record("new"));
         historyCache.add(record("new"));
-        historyCache.learn(record("stored"));
-        historyCache.learn(record("elsewhere"));
+        historyCache.addStored(record("stored"));
+        historyCache.addStored(record("elsewhere"));
         historyCache.add(List.of());
         assertThat(historyCache.size()).isEqualTo(3);
     }

@@ -45,16 +45,16 @@ class SiteQueriesTest {
             assertThat(ask(new SiteQueries.AdvisedUsers(NOW.plusSeconds(1)), admin)
                             .users())
                     .isEmpty();
-            assertThat(ask(new SiteQueries.ReceiptsOf("erin", 0), admin).records())
+            assertThat(ask(new SiteQueries.SubmissionsOf("erin", 0), admin).records())
                     .hasSize(1000);
-            assertThat(ask(new SiteQueries.ReceiptsOf("erin", 1000), admin).records())
+            assertThat(ask(new SiteQueries.SubmissionsOf("erin", 1000), admin).records())
                     .hasSize(200)
                     .first()
                     .extracting(SubmissionRecord::ticket)
                     .isEqualTo("t1000");
             assertThatThrownBy(() -> ask(new SiteQueries.AdvisedUsers(Instant.EPOCH), user))
                     .hasMessageContaining("only the site's admins");
-            assertThatThrownBy(() -> ask(new SiteQueries.ReceiptsOf("erin", 0), user))
+            assertThatThrownBy(() -> ask(new SiteQueries.SubmissionsOf("erin", 0), user))
                     .hasMessageContaining("only the site's admins");
         }
     }

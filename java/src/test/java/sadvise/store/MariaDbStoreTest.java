@@ -41,7 +41,7 @@ class MariaDbStoreTest extends StoreContract {
             sql.execute("DELETE FROM versions WHERE version > 1");
         }
         try (Store store = open()) {
-            assertThat(store.read(AuditTables.waivers("", NOW)).join()).isEmpty();
+            assertThat(store.read(AuditTables.overrides("", NOW)).join()).isEmpty();
             assertThat(store.read(new SubmissionTable("").of("ada", 10)).join()).containsExactly(RECEIPT);
         }
     }

@@ -50,8 +50,8 @@ class SqliteStoreTest extends StoreContract {
         try (Store store = open()) {
             CompletableFuture<Boolean> holding = store.tryWrite(sql -> released.join());
             Shell.await("the store is stuck", store::isStuck);
-            for (int before = -1; store.unwritten() > before; store.write(sql -> {})) {
-                before = store.unwritten();
+            for (int before = -1; store.pendingWrites() > before; store.write(sql -> {})) {
+                before = store.pendingWrites();
             }
             CompletableFuture<Boolean> written = store.writeNow(new SubmissionTable("").put(RECEIPT));
             released.complete(true);

@@ -102,11 +102,11 @@ abstract class StoreContract {
             assertThat(store.read(AuditTables.events("", Instant.EPOCH, true, 0, 10))
                             .join())
                     .containsExactly(event);
-            assertThat(store.read(AuditTables.standing("ada", Instant.EPOCH, NOW))
+            assertThat(store.read(AuditTables.limitRecord("ada", Instant.EPOCH, NOW))
                             .join()
                             .warnings())
                     .hasSize(1);
-            assertThat(store.read(AuditTables.standing("Ada", Instant.EPOCH, NOW))
+            assertThat(store.read(AuditTables.limitRecord("Ada", Instant.EPOCH, NOW))
                             .join()
                             .warnings())
                     .isEmpty();
@@ -119,12 +119,12 @@ abstract class StoreContract {
         Duration pause = Duration.ofMinutes(1);
         try (Store one = open();
                 Store other = open()) {
-            assertThat(one.read(turns.take(NOW, pause)).join()).isTrue();
-            assertThat(other.read(turns.take(NOW.plusSeconds(59), pause)).join())
+            assertThat(one.read(turns.acquire(NOW, pause)).join()).isTrue();
+            assertThat(other.read(turns.acquire(NOW.plusSeconds(59), pause)).join())
                     .isFalse();
-            assertThat(other.read(turns.take(NOW.plusSeconds(60), pause)).join())
+            assertThat(other.read(turns.acquire(NOW.plusSeconds(60), pause)).join())
                     .isTrue();
-            assertThat(one.read(turns.take(NOW.minus(Duration.ofHours(1)), pause))
+            assertThat(one.read(turns.acquire(NOW.minus(Duration.ofHours(1)), pause))
                             .join())
                     .isTrue();
         }
@@ -135,7 +135,7 @@ abstract class StoreContract {
         try (Store store = open()) {
             store.write(new RunTable("").put(List.of(RUN)));
             Stream.of("ada", "bob").forEach(user -> store.write(new InboxTable(user).add("subject", NOW, "advice")));
-            assertThat(store.read(Retention.forget("ada")).join()).isEqualTo(2);
+            assertThat(store.read(Retention.deleteUser("ada")).join()).isEqualTo(2);
             assertThat(store.read(new RunTable("").of("ada", 10)).join()).isEmpty();
             assertThat(store.read(new InboxTable("ada").list(true)).join()).isEmpty();
             assertThat(store.read(new InboxTable("bob").list(true)).join()).hasSize(1);
@@ -173,7 +173,7 @@ abstract class StoreContract {
             assertThat(store.read(new SubmissionTable("").of("ada", 10)).join()).containsExactly(RECEIPT);
             assertThat(store.read(new InboxTable("ada").list(false)).join())
                     .containsExactly(new InboxTable.Entry(NOW, 1, true, "advice"));
-            assertThat(store.read(AuditTables.waivers("", NOW)).join()).isEmpty();
+            assertThat(store.read(AuditTables.overrides("", NOW)).join()).isEmpty();
         }
     }
 

@@ -42,7 +42,7 @@ final class SiteLimits {
 
     private UserLimitRecord standing() {
         try {
-            standing = standing != null ? standing : session.ask(new AuditQueries.OwnStanding());
+            standing = standing != null ? standing : session.ask(new AuditQueries.OwnLimitRecord());
         } catch (InputException e) {
             session.terminal().note("your overrides are not taken into account: " + e.getMessage());
             standing = UserLimitRecord.CLEAN;

@@ -135,13 +135,13 @@ public final class SiteHistorySummary {
     private List<SubmissionRecord> recordsOf(String user, Instant since) throws InputException {
         // A submission made meanwhile shifts the pages, so that one receipt can come twice.
         Map<String, SubmissionRecord> byTicket = new LinkedHashMap<>();
-        for (int skip = 0; skip < OwnSubmissionsQuery.MOST; skip += OwnSubmissionsQuery.MOST_FROM_SERVICE) {
+        for (int skip = 0; skip < OwnSubmissionsQuery.MAX_RECORDS; skip += OwnSubmissionsQuery.MAX_PER_REPLY) {
             List<SubmissionRecord> page =
-                    session.ask(new SiteQueries.ReceiptsOf(user, skip)).records();
+                    session.ask(new SiteQueries.SubmissionsOf(user, skip)).records();
             page.stream()
                     .filter(record -> !record.at().isBefore(since))
                     .forEach(record -> byTicket.put(record.ticket(), record));
-            if (page.size() < OwnSubmissionsQuery.MOST_FROM_SERVICE
+            if (page.size() < OwnSubmissionsQuery.MAX_PER_REPLY
                     || page.get(page.size() - 1).at().isBefore(since)) {
                 break;
             }

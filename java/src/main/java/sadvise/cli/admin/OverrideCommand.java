@@ -30,7 +30,7 @@ public final class OverrideCommand extends Subcommand {
     @Override
     protected int run(CommandSession session) throws InputException {
         session.requireService("an override");
-        List<LimitOverride> waivers = session.ask(new AuditQueries.Waivers()).waivers();
+        List<LimitOverride> waivers = session.ask(new AuditQueries.Overrides()).waivers();
         waivers.forEach(waiver -> print(waiver, session.terminal()));
         session.terminal().out().print(waivers.isEmpty() ? "No overrides.\n" : "");
         return OK;

@@ -35,7 +35,7 @@ public final class StatusCommand extends Subcommand {
         Terminal terminal = session.terminal();
         HostStatus status = null;
         try {
-            status = session.ask(new HostQueries.HowItIs()).status();
+            status = session.ask(new HostQueries.StatusQuery()).status();
         } finally {
             if (status == null && format == Format.PROMETHEUS) {
                 terminal.out().print(StatusText.upForPrometheus(false));

@@ -68,7 +68,7 @@ public final class StoreCommand extends Subcommand {
         private static boolean isInUse(SqliteFile file, CommandSession session) {
             try {
                 HostStatus status = session.hasService()
-                        ? session.ask(new HostQueries.HowItIs()).status()
+                        ? session.ask(new HostQueries.StatusQuery()).status()
                         : null;
                 return status != null && status.store().equals(file.describe());
             } catch (InputException stopped) {

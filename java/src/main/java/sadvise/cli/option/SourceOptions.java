@@ -223,7 +223,7 @@ public final class SourceOptions {
     private static List<SubmissionRecord> records(CommandSession session) {
         try {
             return session.ask(new OwnSubmissionsQuery(
-                            session.hasService() ? OwnSubmissionsQuery.MOST_FROM_SERVICE : OwnSubmissionsQuery.MOST))
+                            session.hasService() ? OwnSubmissionsQuery.MAX_PER_REPLY : OwnSubmissionsQuery.MAX_RECORDS))
                     .records();
         } catch (InputException e) {
             session.terminal().note("going by accounting alone: " + e.getMessage());

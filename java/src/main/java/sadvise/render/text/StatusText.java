@@ -46,7 +46,8 @@ public final class StatusText {
                 "latency",
                 status.answers() == 0
                         ? "no answers yet"
-                        : "half within " + millis(status.within(0.5)) + ", 99% within " + millis(status.within(0.99)));
+                        : "half within " + millis(status.percentileMillis(0.5)) + ", 99% within "
+                                + millis(status.percentileMillis(0.99)));
         line(text, "missed", Plural.of(status.late(), "deadline") + "; " + Plural.of(status.faults(), "fault"));
         return text.toString();
     }

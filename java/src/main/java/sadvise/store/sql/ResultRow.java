@@ -30,7 +30,7 @@ public final class ResultRow {
     }
 
     /** Text that many rows repeat, held once. */
-    public String repeated() throws SQLException {
+    public String internedText() throws SQLException {
         return shared.computeIfAbsent(text(), text -> text);
     }
 

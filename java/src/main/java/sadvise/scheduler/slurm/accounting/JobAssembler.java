@@ -129,7 +129,7 @@ public final class JobAssembler {
             if (attempts.orphans() > 0) {
                 skip(attempts.orphans(), attempts.firstLine(), "it is a step whose job has no row");
             }
-            for (JobRecord job : attempts.fold()) {
+            for (JobRecord job : attempts.aggregate()) {
                 runs++;
                 jobs.accept(job);
             }

@@ -58,13 +58,13 @@ final class JobAttempts {
         return jobs.isEmpty() ? steps.size() : 0;
     }
 
-    List<JobRecord> fold() {
+    List<JobRecord> aggregate() {
         if (jobs.isEmpty()) {
             return List.of();
         }
         // Most ids have one row and a batch step, and then there is nothing to sort out.
         if (jobs.size() == 1 && steps.size() <= 1) {
-            return List.of(StepAggregator.fold(
+            return List.of(StepAggregator.aggregate(
                     jobs.get(0),
                     steps.isEmpty() ? List.of() : List.of(steps.get(0).step())));
         }
@@ -82,7 +82,7 @@ final class JobAttempts {
                             earlier.state().hasEnded() && !later.state().hasEnded() ? earlier : later);
         }
         return IntStream.range(0, jobs.size())
-                .mapToObj(i -> StepAggregator.fold(
+                .mapToObj(i -> StepAggregator.aggregate(
                         distinct(i), List.copyOf(owned.get(i).values())))
                 .toList();
     }

@@ -18,7 +18,7 @@ final class StepAggregator {
 
     private StepAggregator() {}
 
-    static JobRecord fold(JobRecord job, List<Step> recorded) {
+    static JobRecord aggregate(JobRecord job, List<Step> recorded) {
         Run run = job.run();
         if (recorded.isEmpty()
                 && run.usage().equals(Usage.UNKNOWN)

@@ -1,4 +1,4 @@
-package sadvise.context;
+package sadvise.sync;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -28,14 +28,13 @@ import sadvise.notify.BadCutNotifier;
 import sadvise.notify.NoticeLog;
 import sadvise.store.RunTable;
 import sadvise.store.SubmissionTable;
-import sadvise.sync.HostServices;
 import sadvise.system.Deadline;
 import sadvise.system.Recent;
 
 /** What the host holds in memory of one user's runs and submissions. */
 public final class UserHistoryCache {
-    private static final int MOST_RECEIPTS = 20_000;
-    private static final int LATEST_RECEIPTS = 2_000;
+    private static final int MAX_RECORDS = 20_000;
+    private static final int LATEST_RECORDS = 2_000;
     private static final Duration STORE_WAIT = Duration.ofSeconds(5);
     private static final Duration MARK_WAIT = Duration.ofSeconds(1);
 
@@ -45,9 +44,9 @@ public final class UserHistoryCache {
     private final ReentrantLock lock = new ReentrantLock();
     private final CompletableFuture<Optional<Instant>> through;
     private final CompletableFuture<Loaded> loaded;
-    private final NoticeLog told;
-    private final BlockingQueue<SubmissionRecord> unfiled = new LinkedBlockingQueue<>(MOST_RECEIPTS);
-    private final Map<String, SubmissionRecord> latest = new Recent<>(LATEST_RECEIPTS);
+    private final NoticeLog notices;
+    private final BlockingQueue<SubmissionRecord> queuedRecords = new LinkedBlockingQueue<>(MAX_RECORDS);
+    private final Map<String, SubmissionRecord> latest = new Recent<>(LATEST_RECORDS);
     private final AtomicLong revision = new AtomicLong();
     private final AtomicInteger size = new AtomicInteger();
     private final AtomicReference<Instant> lastEnd = new AtomicReference<>(Instant.EPOCH);
@@ -62,7 +61,7 @@ public final class UserHistoryCache {
         this.services = services;
         this.makeRoom = makeRoom;
         this.through = services.store().read(new RunTable(services.source()).readThrough(user));
-        this.told = new NoticeLog(user, services);
+        this.notices = new NoticeLog(user, services);
         this.loaded = services.background().start("loading a history", () -> load(accounting));
     }
 
@@ -70,8 +69,8 @@ public final class UserHistoryCache {
         return user;
     }
 
-    public NoticeLog told() {
-        return told;
+    public NoticeLog notices() {
+        return notices;
     }
 
     /** Changes whenever runs are added. */
@@ -91,7 +90,7 @@ public final class UserHistoryCache {
     }
 
     /** Works with the experience, unless it is still being loaded or added to at the deadline. */
-    public <T> Optional<T> consult(Deadline deadline, Function<UserHistory, T> work) {
+    public <T> Optional<T> withHistory(Deadline deadline, Function<UserHistory, T> work) {
         Optional<Loaded> ready = deadline.await(loaded);
         try {
             if (ready.isEmpty() || !lock.tryLock(deadline.nanosLeft(), TimeUnit.NANOSECONDS)) {
@@ -102,7 +101,7 @@ public final class UserHistoryCache {
             return Optional.empty();
         }
         try {
-            return Optional.of(work.apply(filed(ready.get().history)));
+            return Optional.of(work.apply(withQueuedRecords(ready.get().history)));
         } finally {
             lock.unlock();
         }
@@ -134,7 +133,7 @@ public final class UserHistoryCache {
         List<BadCut> cuts;
         lock.lock();
         try {
-            filed(history)
+            withQueuedRecords(history)
                     .addAll(IncompleteRuns.complete(runs, latest.values()).stream()
                             .filter(wanted)
                             .toList());
@@ -143,7 +142,7 @@ public final class UserHistoryCache {
         } finally {
             lock.unlock();
         }
-        BadCutNotifier.post(cuts, told, services.clock().instant());
+        BadCutNotifier.post(cuts, notices, services.clock().instant());
     }
 
     /** Windows overlap, so only runs that ended after all those before are counted as new. */
@@ -159,18 +158,18 @@ public final class UserHistoryCache {
     /** Records a submission, without waiting. */
     public void add(SubmissionRecord record) {
         services.store().write(new SubmissionTable(services.source()).put(record));
-        learn(record);
+        addStored(record);
     }
 
     /** Takes in a submission that is already stored. */
-    public void learn(SubmissionRecord record) {
-        if (!unfiled.offer(record)) {
+    public void addStored(SubmissionRecord record) {
+        if (!queuedRecords.offer(record)) {
             services.log().accept("too many submissions of " + user + " are waiting for their history to load");
         }
     }
 
-    private UserHistory filed(UserHistory history) {
-        for (SubmissionRecord record = unfiled.poll(); record != null; record = unfiled.poll()) {
+    private UserHistory withQueuedRecords(UserHistory history) {
+        for (SubmissionRecord record = queuedRecords.poll(); record != null; record = queuedRecords.poll()) {
             history.add(record);
             if (latest.put(record.ticket(), record) == null) {
                 size.incrementAndGet();
@@ -183,8 +182,8 @@ public final class UserHistoryCache {
         Deadline deadline = Deadline.after(STORE_WAIT);
         RunTable runs = new RunTable(services.source());
         CompletableFuture<List<SubmissionRecord>> records =
-                services.store().read(new SubmissionTable(services.source()).of(user, MOST_RECEIPTS));
-        Optional<List<Run>> stored = deadline.await(services.store().read(runs.of(user, RunTable.MOST_PER_USER)));
+                services.store().read(new SubmissionTable(services.source()).of(user, MAX_RECORDS));
+        Optional<List<Run>> stored = deadline.await(services.store().read(runs.of(user, RunTable.MAX_PER_USER)));
         List<SubmissionRecord> newestFirst = deadline.await(records).orElse(List.of());
         List<Run> known = stored.orElse(List.of());
         size.addAndGet(newestFirst.size());
@@ -192,7 +191,7 @@ public final class UserHistoryCache {
         AccountingConfig accounting = clusterAccounting.get();
         UserHistory history = new UserHistory(accounting);
         newestFirst.forEach(history::add);
-        for (int i = Math.min(newestFirst.size(), LATEST_RECEIPTS) - 1; i >= 0; i--) {
+        for (int i = Math.min(newestFirst.size(), LATEST_RECORDS) - 1; i >= 0; i--) {
             latest.put(newestFirst.get(i).ticket(), newestFirst.get(i));
         }
         history.addAll(IncompleteRuns.complete(known, newestFirst));

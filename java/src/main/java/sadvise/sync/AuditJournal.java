@@ -1,4 +1,4 @@
-package sadvise.store;
+package sadvise.sync;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -24,8 +24,9 @@ import sadvise.policy.LimitOverride;
 import sadvise.policy.Policy;
 import sadvise.policy.UserLimitRecord;
 import sadvise.query.QueryJson;
+import sadvise.store.AuditTables;
+import sadvise.store.Store;
 import sadvise.store.sql.SqlConnection;
-import sadvise.sync.HostServices;
 import sadvise.system.Deadline;
 import sadvise.system.TextFile;
 
@@ -58,11 +59,11 @@ public final class AuditJournal {
     }
 
     /** A user's warnings and overrides, or null if the store does not give them in time to write an entry afterwards. */
-    public @Nullable UserLimitRecord standing(String user, Policy policy, Instant now, Deadline deadline) {
+    public @Nullable UserLimitRecord limitRecord(String user, Policy policy, Instant now, Deadline deadline) {
         return services.store().isStuck()
                 ? null
                 : deadline.share(0.7)
-                        .await(services.store().read(AuditTables.standing(user, now.minus(policy.memory()), now)))
+                        .await(services.store().read(AuditTables.limitRecord(user, now.minus(policy.memory()), now)))
                         .orElse(null);
     }
 
