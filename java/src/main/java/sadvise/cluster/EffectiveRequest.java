@@ -99,7 +99,7 @@ public record EffectiveRequest(
     }
 
     /** A figure by which two changes of one option can be compared. */
-    public long sizeOf(Change change) {
+    public long comparableSize(Change change) {
         if (change instanceof Change.OfMemory of) {
             return perNode(of).mib();
         }

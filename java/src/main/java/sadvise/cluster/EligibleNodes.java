@@ -32,7 +32,7 @@ public record EligibleNodes(List<NodeGroup> nodes, List<JobLimits> limits) {
     public static EligibleNodes of(Request request, NodeRequirement need, User user, Cluster cluster) {
         List<Partition> partitions = cluster.partitionsFor(request);
         List<NodeGroup> nodes = candidates(request, cluster).stream()
-                .filter(need::hasProcessors)
+                .filter(need::hasCpusAndGpus)
                 .toList();
         return new EligibleNodes(
                 nodes,
@@ -87,16 +87,16 @@ public record EligibleNodes(List<NodeGroup> nodes, List<JobLimits> limits) {
                 .map(NodeGroup::memory)
                 .max(Comparator.naturalOrder())
                 .orElse(null);
-        Memory allowed = loosest(limit -> limit.perNode().memory());
+        Memory allowed = highestLimit(limit -> limit.perNode().memory());
         return node == null ? allowed : allowed == null ? node : node.min(allowed);
     }
 
     /** The longest time that the request could get, or null when there is no known limit. */
     public @Nullable Duration maxTime() {
-        return loosest(JobLimits::time);
+        return highestLimit(JobLimits::time);
     }
 
-    private <T extends Comparable<T>> @Nullable T loosest(Function<JobLimits, @Nullable T> limitOf) {
+    private <T extends Comparable<T>> @Nullable T highestLimit(Function<JobLimits, @Nullable T> limitOf) {
         T loosest = null;
         for (JobLimits each : limits) {
             T limit = limitOf.apply(each);

@@ -16,14 +16,14 @@ import sadvise.job.User;
  * The limits on one job in one partition, with those of the partition's QOS and the job's QOS folded in.
  *
  * @param time null when there is none
- * @param timeOwner what sets that limit, such as {@code partition short} or {@code QOS debug}
+ * @param timeSource what sets that limit, such as {@code partition short} or {@code QOS debug}
  * @param perUser what all of a user's running jobs may hold
  * @param memoryPerCpu MaxMemPerCPU, above which Slurm adds CPUs instead of refusing
  */
 public record JobLimits(
         Partition partition,
         @Nullable Duration time,
-        String timeOwner,
+        String timeSource,
         Qos.Tres perJob,
         Qos.Tres perNode,
         Qos.Tres perUser,

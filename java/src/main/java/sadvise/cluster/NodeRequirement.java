@@ -9,10 +9,10 @@ import sadvise.job.Request;
  * The least that one node must have for a request to run, however Slurm spreads its tasks.
  *
  * @param memory null when unknown, or when it takes whatever the node has
- * @param spread the demand at that widest spread, which converts memory per node back to the user's kind of option
+ * @param widestLayout the demand at that widest spread, which converts memory per node back to the user's kind of option
  */
 public record NodeRequirement(
-        int cpus, int gpus, String gpuType, @Nullable Memory memory, EffectiveRequest spread) {
+        int cpus, int gpus, String gpuType, @Nullable Memory memory, EffectiveRequest widestLayout) {
     public static NodeRequirement of(Request request, Cluster cluster) {
         EffectiveRequest effective = EffectiveRequest.of(request, cluster);
         if (!effective.nodesKnown()) {
@@ -33,11 +33,11 @@ public record NodeRequirement(
         return group.cpus() == 0 || group.cpus() >= cpus;
     }
 
-    boolean hasProcessors(NodeGroup group) {
+    boolean hasCpusAndGpus(NodeGroup group) {
         return hasCpus(group) && group.gpuCount(gpuType) >= gpus;
     }
 
     public boolean fits(NodeGroup group) {
-        return hasProcessors(group) && (memory == null || !memory.exceeds(group.memory()));
+        return hasCpusAndGpus(group) && (memory == null || !memory.exceeds(group.memory()));
     }
 }

@@ -26,11 +26,11 @@ public record PartitionAccess(
         String qos = request.qos().isEmpty() ? user.defaultQos() : request.qos();
         return available
                 && (allowGroups.isEmpty() || !Collections.disjoint(allowGroups, user.groups()))
-                && passes(account, allowAccounts, denyAccounts)
-                && passes(qos, allowQos, denyQos);
+                && isAllowed(account, allowAccounts, denyAccounts)
+                && isAllowed(qos, allowQos, denyQos);
     }
 
-    private static boolean passes(String value, Set<String> allow, Set<String> deny) {
+    private static boolean isAllowed(String value, Set<String> allow, Set<String> deny) {
         return allow.isEmpty() ? deny.isEmpty() || (!value.isEmpty() && !deny.contains(value)) : allow.contains(value);
     }
 }

@@ -13,13 +13,14 @@ record TaskLayout(int nodes, boolean nodesKnown, int tasks, int cpus, int cpusPe
         int nodes = Math.max(1, asked);
         if (ntasks > 0) {
             // sbatch lowers the node count to the task count, and --ntasks-per-node is then a ceiling.
-            nodes = Math.max(Math.min(nodes, ntasks), perNode > 0 && asked == 0 ? share(ntasks, perNode) : 1);
+            nodes = Math.max(Math.min(nodes, ntasks), perNode > 0 && asked == 0 ? divideUp(ntasks, perNode) : 1);
         }
         int tasks = ntasks > 0 ? ntasks : product(nodes, Math.max(1, perNode));
         int gpus = gpus(request.gpus(), nodes, tasks);
         int perTask = Math.max(1, positive(request.cpusPerTask()));
-        int floor = Math.max(positive(request.minCpus()), product(share(gpus, nodes), positive(request.cpusPerGpu())));
-        int cpusPerNode = Math.max(product(share(tasks, nodes), perTask), floor);
+        int floor =
+                Math.max(positive(request.minCpus()), product(divideUp(gpus, nodes), positive(request.cpusPerGpu())));
+        int cpusPerNode = Math.max(product(divideUp(tasks, nodes), perTask), floor);
         int cpus = Math.max(product(tasks, perTask), product(nodes, floor));
         boolean gpusMaySpread =
                 request.gpus() != null && request.gpus().scope() == GpuRequest.Scope.JOB && gpus > 1 && ntasks == 0;
@@ -45,7 +46,7 @@ record TaskLayout(int nodes, boolean nodesKnown, int tasks, int cpus, int cpusPe
         return count == null ? 0 : Math.max(0, count);
     }
 
-    private static int share(int whole, int parts) {
+    private static int divideUp(int whole, int parts) {
         return (int) ((whole + (long) parts - 1) / parts);
     }
 

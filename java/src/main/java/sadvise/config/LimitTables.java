@@ -35,7 +35,7 @@ final class LimitTables {
         if (!name.isEmpty() && !names.add(name)) {
             table.report("name", "another limit is named \"" + name + "\"");
         }
-        List<LimitCondition> bounds = bounds(table);
+        List<LimitCondition> bounds = conditions(table);
         // A max_ key that is misspelt or has a bad value is reported for that.
         if (bounds.isEmpty() && !table.hasKeyStarting("max_")) {
             table.report("name", "limit \"" + name + "\" bounds nothing; give it a max_ key or rules");
@@ -48,8 +48,8 @@ final class LimitTables {
         }
         return new Limit(
                 name,
-                audience(table, ""),
-                audience(table, "exempt."),
+                selector(table, ""),
+                selector(table, "exempt."),
                 bounds,
                 action,
                 escalation(table, action),
@@ -67,7 +67,7 @@ final class LimitTables {
         return text;
     }
 
-    private static JobSelector audience(TomlTableReader table, String prefix) {
+    private static JobSelector selector(TomlTableReader table, String prefix) {
         return new JobSelector(
                 Set.copyOf(table.words(prefix + "users")),
                 Set.copyOf(table.words(prefix + "groups")),
@@ -80,45 +80,46 @@ final class LimitTables {
         return words.stream().map(word -> word.toLowerCase(Locale.ROOT)).collect(Collectors.toUnmodifiableSet());
     }
 
-    private static List<LimitCondition> bounds(TomlTableReader table) {
+    private static List<LimitCondition> conditions(TomlTableReader table) {
         return Stream.<@Nullable LimitCondition>of(
                         table.get(
                                 "max_mem",
-                                text -> most(
+                                text -> maximum(
                                         LimitMeasure.MEMORY,
                                         SettingParsers.memory(text).mib())),
                         table.get(
                                 "max_time",
-                                text -> most(
+                                text -> maximum(
                                         LimitMeasure.TIME,
                                         SettingParsers.length(text).toMinutes())),
-                        table.get("max_cpus", text -> most(LimitMeasure.CPUS, SettingParsers.count(text))),
+                        table.get("max_cpus", text -> maximum(LimitMeasure.CPUS, SettingParsers.count(text))),
                         table.get(
                                 "max_gpus",
-                                text -> new LimitCondition.Most(LimitMeasure.GPUS, SettingParsers.count(text))),
-                        table.get("max_nodes", text -> most(LimitMeasure.NODES, SettingParsers.count(text))),
+                                text -> new LimitCondition.Maximum(LimitMeasure.GPUS, SettingParsers.count(text))),
+                        table.get("max_nodes", text -> maximum(LimitMeasure.NODES, SettingParsers.count(text))),
                         table.get(
-                                "max_array_width", text -> most(LimitMeasure.ARRAY_WIDTH, SettingParsers.count(text))),
+                                "max_array_width",
+                                text -> maximum(LimitMeasure.ARRAY_WIDTH, SettingParsers.count(text))),
                         table.get(
                                 "max_mem_ratio",
-                                text -> new LimitCondition.Ratio(LimitMeasure.MEMORY, SettingParsers.ratio(text))),
+                                text -> new LimitCondition.MaxRatio(LimitMeasure.MEMORY, SettingParsers.ratio(text))),
                         table.get(
                                 "max_time_ratio",
-                                text -> new LimitCondition.Ratio(LimitMeasure.TIME, SettingParsers.ratio(text))),
+                                text -> new LimitCondition.MaxRatio(LimitMeasure.TIME, SettingParsers.ratio(text))),
                         table.get(
                                 "max_cpu_ratio",
-                                text -> new LimitCondition.Ratio(LimitMeasure.CPUS, SettingParsers.ratio(text))),
-                        table.get("rules", text -> new LimitCondition.Findings(SettingParsers.rules(text))))
+                                text -> new LimitCondition.MaxRatio(LimitMeasure.CPUS, SettingParsers.ratio(text))),
+                        table.get("rules", text -> new LimitCondition.NoFindings(SettingParsers.rules(text))))
                 .filter(Objects::nonNull)
                 .toList();
     }
 
     /** To Slurm, zero memory or time means all there is, so a cap to zero would do the opposite of what was meant. */
-    private static LimitCondition most(LimitMeasure measure, long amount) {
+    private static LimitCondition maximum(LimitMeasure measure, long amount) {
         if (amount == 0) {
             throw new IllegalArgumentException("must be above zero");
         }
-        return new LimitCondition.Most(measure, amount);
+        return new LimitCondition.Maximum(measure, amount);
     }
 
     private static Limit.@Nullable Escalation escalation(TomlTableReader table, LimitAction action) {

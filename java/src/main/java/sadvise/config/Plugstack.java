@@ -26,10 +26,10 @@ public record Plugstack(
         @Nullable Path config) {
     private static final Pattern SETTING =
             Pattern.compile("^\\s*PlugStackConfig\\s*=\\s*(\\S+)", Pattern.MULTILINE | Pattern.CASE_INSENSITIVE);
-    private static final List<String> USUAL_CONFS =
+    private static final List<String> DEFAULT_CONFS =
             List.of("/etc/slurm/slurm.conf", "/etc/slurm-llnl/slurm.conf", "/run/slurm/conf/slurm.conf");
-    private static final int DEEPEST_INCLUDE = 4;
-    private static final int LARGEST_FILE = 16 << 20;
+    private static final int MAX_INCLUDE_DEPTH = 4;
+    private static final int MAX_FILE_BYTES = 16 << 20;
 
     public static Optional<Plugstack> find(Map<String, String> environment) {
         return topFile(environment).flatMap(file -> search(file, 0));
@@ -66,7 +66,7 @@ public record Plugstack(
 
     private static Optional<Path> slurmConf(Map<String, String> environment) {
         String named = environment.getOrDefault("SLURM_CONF", "");
-        return (named.isEmpty() ? USUAL_CONFS.stream() : Stream.of(named))
+        return (named.isEmpty() ? DEFAULT_CONFS.stream() : Stream.of(named))
                 .map(Path::of)
                 .filter(Files::isRegularFile)
                 .findFirst();
@@ -87,7 +87,7 @@ public record Plugstack(
                 return Optional.of(
                         new Plugstack(file, words.get(0).equalsIgnoreCase("required"), words.get(1), config));
             }
-            Optional<Plugstack> included = words.get(0).equalsIgnoreCase("include") && depth < DEEPEST_INCLUDE
+            Optional<Plugstack> included = words.get(0).equalsIgnoreCase("include") && depth < MAX_INCLUDE_DEPTH
                     ? include(file.resolveSibling(words.get(1)), depth)
                     : Optional.empty();
             if (included.isPresent()) {
@@ -113,6 +113,6 @@ public record Plugstack(
     }
 
     private static String textOf(Path file) {
-        return TextFile.orEmpty(file, LARGEST_FILE);
+        return TextFile.orEmpty(file, MAX_FILE_BYTES);
     }
 }

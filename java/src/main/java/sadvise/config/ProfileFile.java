@@ -21,7 +21,7 @@ import sadvise.system.TextFile;
 /** A profile as a file: TOML with a version, and a {@code [[job]]} table for each kind of job. */
 public final class ProfileFile {
     /** The most kinds of job that are written, which keeps a file within the size that is read. */
-    public static final int MOST_JOBS = 500;
+    public static final int MAX_JOBS = 500;
 
     private static final int VERSION = 1;
     private static final int PROBLEMS_LISTED = 3;

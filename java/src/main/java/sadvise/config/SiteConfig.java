@@ -143,7 +143,7 @@ public record SiteConfig(
      * @param advisor advises with no rule muted
      */
     public LimitInputs limitFacts(JobOnCluster job, UserHistory history, Function<JobOnCluster, Advice> advisor) {
-        JobOnCluster bySite = job.tuned(preferences().ruleSettings());
+        JobOnCluster bySite = job.withSettings(preferences().ruleSettings());
         return LimitInputsLoader.of(
                 policy, bySite, history, () -> advisor.apply(bySite).findings());
     }

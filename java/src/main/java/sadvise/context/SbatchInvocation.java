@@ -23,7 +23,7 @@ public record SbatchInvocation(ParsedSubmission parsed, SbatchReading reading) {
         SbatchReading reading = SbatchReading.read(text, command.command(), words, terminal.environment());
         String chdir = reading.components()
                 .get(0)
-                .setting("chdir")
+                .option("chdir")
                 .map(GivenOption::value)
                 .orElse("");
         return new SbatchInvocation(

@@ -86,7 +86,7 @@ final class WarmUp {
                             submission,
                             cluster,
                             site.policy(),
-                            () -> UserLimitRecord.CLEAN,
+                            () -> UserLimitRecord.EMPTY,
                             Judge.History.READ)
                     .judge(history);
             said += new AdviceText(TerminalStyle.PLAIN)

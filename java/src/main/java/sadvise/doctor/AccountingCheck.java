@@ -17,7 +17,7 @@ final class AccountingCheck {
     private AccountingCheck() {}
 
     static List<CheckResult> run(AccountingConfig accounting, SlurmCommands slurm, SiteConfig site) {
-        List<CheckResult> found = new ArrayList<>(gathering(accounting));
+        List<CheckResult> found = new ArrayList<>(usageGathering(accounting));
         if (!accounting.stored()) {
             found.add(CheckResult.failure(
                     Part.ACCOUNTING,
@@ -38,7 +38,7 @@ final class AccountingCheck {
         return found;
     }
 
-    static List<CheckResult> gathering(AccountingConfig accounting) {
+    static List<CheckResult> usageGathering(AccountingConfig accounting) {
         if (!accounting.gathersUsage()) {
             return List.of(CheckResult.failure(
                     Part.ACCOUNTING,

@@ -3,9 +3,9 @@ package sadvise.doctor;
 /**
  * What one check found.
  *
- * @param cure what to do about it; empty when nothing is wrong
+ * @param remedy what to do about it; empty when nothing is wrong
  */
-public record CheckResult(Part part, Grade grade, String text, String cure) {
+public record CheckResult(Part part, Grade grade, String text, String remedy) {
     /** The parts of an install, in the order in which they are reported. */
     public enum Part {
         SLURM,

@@ -23,7 +23,7 @@ final class ConfigCheck {
     static List<CheckResult> run(Path siteFile, Map<String, String> environment) {
         List<CheckResult> found = new ArrayList<>();
         if (Plugstack.find(environment).map(Plugstack::config).isEmpty()) {
-            passedOver(siteFile, SiteConfig.USUAL_PATH).ifPresent(found::add);
+            ignoredVariable(siteFile, SiteConfig.USUAL_PATH).ifPresent(found::add);
         }
         boolean optIn = false;
         try {
@@ -44,7 +44,7 @@ final class ConfigCheck {
     }
 
     /** The plugin keeps to a usual file that names a service or forbids personal hosts, whatever the variable says. */
-    static Optional<CheckResult> passedOver(Path named, Path usual) {
+    static Optional<CheckResult> ignoredVariable(Path named, Path usual) {
         SiteConfig site = SiteConfig.whereabouts(usual);
         if (named.equals(usual) || (site.serviceSocket() == null && site.personalHost())) {
             return Optional.empty();

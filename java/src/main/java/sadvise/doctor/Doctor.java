@@ -17,22 +17,22 @@ import sadvise.scheduler.slurm.SlurmCommands;
 /** Examines sadvise on this node, with the rights of whoever asks. It submits no job. */
 public final class Doctor {
     /** The records that the caller's commands use: the service's, or else the caller's own. */
-    public interface Records {
+    public interface StoreAccess {
         <A> A ask(Query<A> question) throws InputException;
     }
 
     private final Map<String, String> environment;
-    private final Path tree;
-    private final Records records;
+    private final Path installRoot;
+    private final StoreAccess records;
 
     /** The tree is the folder that holds this command's {@code bin} and {@code lib}. */
-    public Doctor(Map<String, String> environment, Path tree, Records records) {
+    public Doctor(Map<String, String> environment, Path tree, StoreAccess records) {
         this.environment = environment;
-        this.tree = tree;
+        this.installRoot = tree;
         this.records = records;
     }
 
-    public List<CheckResult> examine() {
+    public List<CheckResult> runChecks() {
         SlurmCommands slurm = new SlurmCommands(environment);
         Path siteFile = Plugstack.siteConfig(environment);
         SiteConfig site = SiteConfig.whereabouts(siteFile);
@@ -43,9 +43,9 @@ public final class Doctor {
                 Plugstack.find(environment).orElse(null),
                 Plugstack.findDropIn(environment).orElse(null),
                 facts,
-                tree);
+                installRoot);
         found.addAll(plugin.run());
-        found.addAll(JavaCheck.run(site.javaHome(), tree));
+        found.addAll(JavaCheck.run(site.javaHome(), installRoot));
         found.addAll(ConfigCheck.run(siteFile, environment));
         CheckResult socket = HostCheck.socket(site, siteFile);
         found.add(socket);
@@ -56,7 +56,7 @@ public final class Doctor {
         }
         // After a failure it would only repeat the cause, less clearly.
         if (plugin.isOn() && found.stream().noneMatch(each -> each.grade() == Grade.FAILURE)) {
-            found.add(HostCheck.trial(environment));
+            found.add(HostCheck.testSubmission(environment));
         }
         AccountingConfig accounting = facts.accounting();
         if (accounting != null) {

@@ -68,7 +68,7 @@ final class HostCheck {
     }
 
     /** Asks sbatch when a job would start, which runs the plugin and submits nothing. */
-    static CheckResult trial(Map<String, String> environment) {
+    static CheckResult testSubmission(Map<String, String> environment) {
         try {
             Path trace = Files.createTempFile("sadvise-trace", null);
             try {

@@ -12,7 +12,7 @@ import sadvise.system.TextFile;
 
 /** The Java that the host is told to use, and whether this one starts from the class-data archive. */
 final class JavaCheck {
-    private static final int OLDEST = 17;
+    private static final int MIN_VERSION = 17;
     private static final Pattern RELEASE = Pattern.compile("(?m)^JAVA_VERSION=\"(?:1\\.)?(\\d{1,4})");
 
     private JavaCheck() {}
@@ -43,12 +43,12 @@ final class JavaCheck {
         int feature = release.find() && Files.exists(home.resolve("lib/server/libjvm.so"))
                 ? Integer.parseInt(release.group(1))
                 : 0;
-        return feature >= OLDEST
+        return feature >= MIN_VERSION
                 ? CheckResult.ok(Part.JAVA, "Java " + feature + " in " + home)
                 : CheckResult.failure(
                         Part.JAVA,
                         "java_home is " + home + ", which holds " + (feature == 0 ? "no Java" : "Java " + feature),
-                        "In the site config, remove java_home or set it to Java " + OLDEST + " or newer, such as "
+                        "In the site config, remove java_home or set it to Java " + MIN_VERSION + " or newer, such as "
                                 + System.getProperty("java.home"));
     }
 }

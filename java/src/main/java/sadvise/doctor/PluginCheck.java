@@ -13,7 +13,7 @@ import sadvise.doctor.CheckResult.Part;
 import sadvise.job.InputException;
 
 /** Whether Slurm is told to load the plugin, and can. */
-record PluginCheck(@Nullable Plugstack line, @Nullable Plugstack dropIn, SlurmInstallation slurm, Path tree) {
+record PluginCheck(@Nullable Plugstack line, @Nullable Plugstack dropIn, SlurmInstallation slurm, Path installRoot) {
     private static final String FILTER = "cli_filter_sadvise.so";
 
     boolean isOn() {
@@ -28,8 +28,8 @@ record PluginCheck(@Nullable Plugstack line, @Nullable Plugstack dropIn, SlurmIn
         }
         if (isFilter()) {
             Path filter = locate(FILTER);
-            String link =
-                    "ln -sf " + Objects.requireNonNullElse(library, tree.resolve("lib/sadvise.so")) + " " + filter;
+            String link = "ln -sf " + Objects.requireNonNullElse(library, installRoot.resolve("lib/sadvise.so")) + " "
+                    + filter;
             CheckResult own = library(
                     filter, "No job can be submitted until you take sadvise out of CliFilterPlugins, or run: " + link);
             found.add(
@@ -55,7 +55,7 @@ record PluginCheck(@Nullable Plugstack line, @Nullable Plugstack dropIn, SlurmIn
         if (isFilter()) {
             return CheckResult.ok(Part.PLUGSTACK, "no line, but CliFilterPlugins loads sadvise");
         }
-        Path library = tree.resolve("lib/sadvise.so");
+        Path library = installRoot.resolve("lib/sadvise.so");
         if (!Files.exists(library)) {
             return CheckResult.note(
                     Part.PLUGSTACK, "this is the command line alone; \"sadvise submit\" advises in the plugin's place");

@@ -18,22 +18,22 @@ import sadvise.store.sql.MariaDb;
 
 /** Whether the records can be read and written. */
 final class StoreCheck {
-    private static final long LEAST_ROOM_BYTES = 50L << 20;
+    private static final long MIN_FREE_BYTES = 50L << 20;
 
     private StoreCheck() {}
 
-    static List<CheckResult> ofUser(Doctor.Records records, Path directory) {
-        return run(records, directory, failure -> folderCure(directory, "you"));
+    static List<CheckResult> ofUser(Doctor.StoreAccess records, Path directory) {
+        return run(records, directory, failure -> directoryRemedy(directory, "you"));
     }
 
-    static List<CheckResult> ofService(Doctor.Records records, StoreConfig store) {
+    static List<CheckResult> ofService(Doctor.StoreAccess records, StoreConfig store) {
         MariaDb shared = store.shared();
         List<CheckResult> found = run(
                 records,
                 store.directory(),
                 failure -> shared == null
-                        ? folderCure(store.directory(), "the service's account")
-                        : databaseCure(shared, failure));
+                        ? directoryRemedy(store.directory(), "the service's account")
+                        : databaseRemedy(shared, failure));
         Path password = shared == null ? null : shared.passwordFile();
         if (password != null && FilePermissions.anyoneMayRead(password).orElse(false)) {
             found.add(CheckResult.warning(
@@ -54,7 +54,7 @@ final class StoreCheck {
         return found;
     }
 
-    private static Optional<String> storeInUse(Doctor.Records records) {
+    private static Optional<String> storeInUse(Doctor.StoreAccess records) {
         try {
             return Optional.ofNullable(
                             records.ask(new HostQueries.StatusQuery()).status())
@@ -65,7 +65,7 @@ final class StoreCheck {
     }
 
     /** The failure has crossed the service's socket, so only its text is left to go by. */
-    private static String databaseCure(MariaDb database, String failure) {
+    private static String databaseRemedy(MariaDb database, String failure) {
         if (failure.contains("password_file")) {
             return "Put the password in that file, give it to the service's account with chown, and run: chmod 600 "
                     + database.passwordFile();
@@ -78,11 +78,11 @@ final class StoreCheck {
                 : "See that MariaDB runs and answers at " + database.describe() + ".";
     }
 
-    private static String folderCure(Path directory, String owner) {
+    private static String directoryRemedy(Path directory, String owner) {
         return "Make " + directory + " a folder that " + owner + " can write to, on a disk with room.";
     }
 
-    private static List<CheckResult> run(Doctor.Records records, Path directory, UnaryOperator<String> cureFor) {
+    private static List<CheckResult> run(Doctor.StoreAccess records, Path directory, UnaryOperator<String> cureFor) {
         List<CheckResult> found = new ArrayList<>();
         try {
             // A write that matches no entry.
@@ -98,7 +98,7 @@ final class StoreCheck {
                             : cureFor.apply(failure)));
         }
         File onDisk = directory.toFile();
-        if (onDisk.getTotalSpace() > 0 && onDisk.getUsableSpace() < LEAST_ROOM_BYTES) {
+        if (onDisk.getTotalSpace() > 0 && onDisk.getUsableSpace() < MIN_FREE_BYTES) {
             found.add(CheckResult.warning(
                     Part.STORE,
                     "the disk of " + directory + " has " + (onDisk.getUsableSpace() >> 20) + " MiB free",

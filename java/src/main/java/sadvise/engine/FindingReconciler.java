@@ -66,7 +66,7 @@ final class FindingReconciler {
      * lowest satisfies them all. A ceiling that the job cannot start above beats both.
      */
     private static Change choose(String resource, List<Finding> rivals, EffectiveRequest effective) {
-        Comparator<Change> bySize = Comparator.comparingLong(effective::sizeOf);
+        Comparator<Change> bySize = Comparator.comparingLong(effective::comparableSize);
         Optional<Change> needed =
                 changes(resource, rivals, finding -> finding.basis() != null).max(bySize);
         Optional<Change> hard = changes(
@@ -84,7 +84,7 @@ final class FindingReconciler {
             return false;
         }
         return finding.basis() == null
-                ? effective.sizeOf(chosen) <= effective.sizeOf(own)
+                ? effective.comparableSize(chosen) <= effective.comparableSize(own)
                 : isRaise(own, effective) == isRaise(chosen, effective);
     }
 
@@ -92,8 +92,10 @@ final class FindingReconciler {
         Memory memory = effective.memoryPerNode();
         Duration time = effective.time();
         return change instanceof Change.OfMemory
-                ? memory != null && effective.sizeOf(change) >= memory.mib()
-                : change instanceof Change.OfTime && time != null && effective.sizeOf(change) >= time.toMinutes();
+                ? memory != null && effective.comparableSize(change) >= memory.mib()
+                : change instanceof Change.OfTime
+                        && time != null
+                        && effective.comparableSize(change) >= time.toMinutes();
     }
 
     private static Stream<Change> changes(String resource, List<Finding> findings, Predicate<Finding> wanted) {

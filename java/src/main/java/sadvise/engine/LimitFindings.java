@@ -23,7 +23,7 @@ public final class LimitFindings {
                         case REFUSED -> "would refuse it";
                         default -> "warns of it";
                     };
-                    String passing = ruling.passing().stream()
+                    String passing = ruling.fixes().stream()
                             .map(change -> change.option().toString())
                             .collect(Collectors.joining(" "));
                     String message = ruling.summary() + "; the site's limit \""
@@ -32,7 +32,7 @@ public final class LimitFindings {
                     return Finding.of(
                             NAME,
                             ruling.result().stops() ? Severity.ERROR : Severity.WARNING,
-                            ruling.excesses().get(0).topic(),
+                            ruling.violations().get(0).topic(),
                             message,
                             1);
                 })

@@ -37,8 +37,8 @@ public final class LimitInputsLoader {
     public static LimitInputs of(
             Policy policy, JobOnCluster job, UserHistory history, Supplier<List<Finding>> findings) {
         boolean namesRules = policy.limits().stream()
-                .flatMap(limit -> limit.bounds().stream())
-                .anyMatch(LimitCondition.Findings.class::isInstance);
+                .flatMap(limit -> limit.conditions().stream())
+                .anyMatch(LimitCondition.NoFindings.class::isInstance);
         SimilarRuns similar = history.similarTo(job.submission(), job.effective());
         List<Run> runs = similar.recent();
         JobSize floor = new JobSize(memory(history, similar, job, runs), time(similar, runs), cpus(runs));

@@ -49,7 +49,7 @@ public final class RetryRaise {
     /** The rules stay silent on a job that they cannot place in a family, but here it is known which job died. */
     private static Optional<Change> raise(Advice advice, RunState fate) {
         JobOnCluster job = advice.jobOnCluster();
-        EligibleNodes offer = job.offer();
+        EligibleNodes offer = job.eligibleNodes();
         return fate == RunState.TIMEOUT
                 ? advised(advice, "time-timeout", Change.OfTime.class).or(() -> doubledTime(job.effective(), offer))
                 : advised(advice, "mem-oom", Change.OfMemory.class).or(() -> doubledMemory(job.effective(), offer));

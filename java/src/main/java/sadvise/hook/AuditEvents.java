@@ -45,7 +45,7 @@ public final class AuditEvents {
                 case NEEDS_REASON, REFUSED -> AuditEvent.Kind.REFUSED;
             };
             String detail = ruling.summary()
-                    + (kind == AuditEvent.Kind.CAPPED ? "; set " + AdviceText.options(ruling.passing()) : "");
+                    + (kind == AuditEvent.Kind.CAPPED ? "; set " + AdviceText.options(ruling.fixes()) : "");
             String why = ruling.result() == Ruling.Result.JUSTIFIED
                     ? bounded(reason)
                     : ruling.result() == Ruling.Result.WAIVED ? ruling.note() : "";
@@ -57,8 +57,8 @@ public final class AuditEvents {
                         limit.name(),
                         decision.family(),
                         bounded(submission.request().name()),
-                        ruling.excesses().stream()
-                                .map(LimitCondition.Excess::asked)
+                        ruling.violations().stream()
+                                .map(LimitCondition.Violation::asked)
                                 .filter(Objects::nonNull)
                                 .toList(),
                         why,

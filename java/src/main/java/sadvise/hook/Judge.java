@@ -114,9 +114,9 @@ public record Judge(
                 : job.with(Advice.changesOf(taken).stream()
                         .filter(change -> !(flexible && ApplicableChanges.cutsTime(change, job.effective())))
                         .toList());
-        List<Ruling> rulings = policy.judge(
+        List<Ruling> rulings = policy.evaluate(
                 facts(submitted, experience),
-                new Policy.Circumstances(
+                new Policy.UserContext(
                         family, intake.settings().reason(), canChange(), history != History.NONE, standing));
         return new Decision(mode, preferences, family, advice, taken, rulings, Policy.caps(rulings, submitted));
     }
@@ -126,8 +126,8 @@ public record Judge(
         if (taken.isEmpty()) {
             return taken;
         }
-        Policy.Circumstances none = new Policy.Circumstances(family, "", false, true, () -> UserLimitRecord.CLEAN);
-        Function<JobOnCluster, List<Limit>> passed = each -> policy.judge(facts(each, experience), none).stream()
+        Policy.UserContext none = new Policy.UserContext(family, "", false, true, () -> UserLimitRecord.EMPTY);
+        Function<JobOnCluster, List<Limit>> passed = each -> policy.evaluate(facts(each, experience), none).stream()
                 .map(Ruling::limit)
                 .toList();
         List<Limit> already = passed.apply(job);

@@ -160,7 +160,7 @@ public record ShimSubmission(
             return command.components()
                     .get(Math.min(component, command.components().size() - 1));
         }
-        return script.components().get(Math.min(component, script.components().size() - 1)).settings().values().stream()
+        return script.components().get(Math.min(component, script.components().size() - 1)).options().values().stream()
                 .map(setting -> setting.option())
                 .toList();
     }

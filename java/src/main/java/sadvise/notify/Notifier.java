@@ -148,8 +148,8 @@ public final class Notifier {
     private static List<Finding> foremost(Decision decision) {
         List<String> said = decision.rulings().stream()
                 .filter(ruling -> ruling.result() == Ruling.Result.WARNED || ruling.result() == Ruling.Result.CAPPED)
-                .flatMap(ruling -> ruling.excesses().stream())
-                .map(LimitCondition.Excess::message)
+                .flatMap(ruling -> ruling.violations().stream())
+                .map(LimitCondition.Violation::message)
                 .toList();
         return decision.advice().findings().stream()
                 .filter(finding -> !said.contains(finding.message()))

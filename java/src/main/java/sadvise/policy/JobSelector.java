@@ -14,25 +14,25 @@ import sadvise.rule.JobOnCluster;
 /** A set of jobs, by who submits them and where. Each list that is not empty is one test. */
 public record JobSelector(
         Set<String> users, Set<String> groups, Set<String> accounts, Set<String> partitions, Set<String> qos) {
-    public static final JobSelector UNSTATED = new JobSelector(Set.of(), Set.of(), Set.of(), Set.of(), Set.of());
+    public static final JobSelector EMPTY = new JobSelector(Set.of(), Set.of(), Set.of(), Set.of(), Set.of());
 
     /** Whether a job passes every test. A job that may run in several partitions is in each of them. */
-    boolean coversAll(JobOnCluster job) {
-        return tests(job, false).allMatch(test -> test.wanted.isEmpty() || test.passes());
+    boolean matchesAll(JobOnCluster job) {
+        return criteria(job, false).allMatch(test -> test.wanted.isEmpty() || test.matches());
     }
 
     /** Whether a job passes any test. Naming an exempt partition beside another does not exempt it. */
-    boolean coversAny(JobOnCluster job) {
-        return tests(job, true).anyMatch(Test::passes);
+    boolean matchesAny(JobOnCluster job) {
+        return criteria(job, true).anyMatch(Criterion::matches);
     }
 
-    private record Test(Set<String> wanted, Collection<String> actual, boolean all) {
-        boolean passes() {
+    private record Criterion(Set<String> wanted, Collection<String> actual, boolean all) {
+        boolean matches() {
             return all ? !actual.isEmpty() && wanted.containsAll(actual) : !Collections.disjoint(wanted, actual);
         }
     }
 
-    private Stream<Test> tests(JobOnCluster job, boolean everyPartition) {
+    private Stream<Criterion> criteria(JobOnCluster job, boolean everyPartition) {
         User user = job.submission().user();
         Request request = job.request();
         List<String> in = request.partitions().isEmpty()
@@ -45,10 +45,10 @@ public record JobSelector(
                 (request.account().isEmpty() ? user.defaultAccount() : request.account()).toLowerCase(Locale.ROOT);
         String ownQos = (request.qos().isEmpty() ? user.defaultQos() : request.qos()).toLowerCase(Locale.ROOT);
         return Stream.of(
-                new Test(users, List.of(user.name()), false),
-                new Test(groups, user.groups(), false),
-                new Test(accounts, List.of(account), false),
-                new Test(partitions, in, everyPartition),
-                new Test(qos, List.of(ownQos), false));
+                new Criterion(users, List.of(user.name()), false),
+                new Criterion(groups, user.groups(), false),
+                new Criterion(accounts, List.of(account), false),
+                new Criterion(partitions, in, everyPartition),
+                new Criterion(qos, List.of(ownQos), false));
     }
 }

@@ -15,9 +15,9 @@ import sadvise.rule.JobOnCluster;
  */
 public record Limit(
         String name,
-        JobSelector audience,
+        JobSelector appliesTo,
         JobSelector exempt,
-        List<LimitCondition> bounds,
+        List<LimitCondition> conditions,
         LimitAction action,
         @Nullable Escalation escalation,
         Duration overrideFor,
@@ -33,12 +33,12 @@ public record Limit(
     boolean covers(JobOnCluster job, LocalDate today) {
         return (from == null || !today.isBefore(from))
                 && (until == null || !today.isAfter(until))
-                && audience.coversAll(job)
-                && !exempt.coversAny(job);
+                && appliesTo.matchesAll(job)
+                && !exempt.matchesAny(job);
     }
 
     /** Whether judging it takes the user's history. */
     public boolean needsHistory() {
-        return bounds.stream().anyMatch(bound -> !(bound instanceof LimitCondition.Most));
+        return conditions.stream().anyMatch(bound -> !(bound instanceof LimitCondition.Maximum));
     }
 }

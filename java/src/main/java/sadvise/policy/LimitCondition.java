@@ -15,7 +15,7 @@ import sadvise.rule.Severity;
 /** One condition of a limit. */
 public sealed interface LimitCondition {
     /** The ways in which a job passes this bound. */
-    List<Excess> check(LimitInputs facts);
+    List<Violation> check(LimitInputs facts);
 
     /**
      * One way in which a job is over a bound.
@@ -23,27 +23,27 @@ public sealed interface LimitCondition {
      * @param passing the options that would pass; empty when no single change does
      * @param asked null when the bound is a rule
      */
-    record Excess(
+    record Violation(
             FindingTopic topic,
             String message,
-            List<Change> passing,
+            List<Change> fixes,
             @Nullable MeasuredAmount asked) {}
 
     /** A ceiling on a figure of the request. */
-    record Most(LimitMeasure measure, long amount) implements LimitCondition {
+    record Maximum(LimitMeasure measure, long amount) implements LimitCondition {
         @Override
-        public List<Excess> check(LimitInputs facts) {
+        public List<Violation> check(LimitInputs facts) {
             return over(measure, amount, "the limit of " + measure.describe(amount), facts);
         }
     }
 
     /** A ceiling on a figure as a multiple of what similar runs needed. */
-    record Ratio(LimitMeasure measure, double times) implements LimitCondition {
+    record MaxRatio(LimitMeasure measure, double times) implements LimitCondition {
         /** Below these a ratio says nothing: a job of seconds cannot be asked to request seconds. */
         private static final JobSize LEAST = new JobSize(Memory.ofGib(1), Duration.ofMinutes(15), 1);
 
         @Override
-        public List<Excess> check(LimitInputs facts) {
+        public List<Violation> check(LimitInputs facts) {
             long needed = measure.of(facts.measured());
             if (needed == 0) {
                 return List.of();
@@ -64,17 +64,17 @@ public sealed interface LimitCondition {
     }
 
     /** Any warning or error of some rules. */
-    record Findings(Set<String> rules) implements LimitCondition {
+    record NoFindings(Set<String> rules) implements LimitCondition {
         @Override
-        public List<Excess> check(LimitInputs facts) {
+        public List<Violation> check(LimitInputs facts) {
             return facts.findings().stream()
                     .filter(finding -> finding.severity() != Severity.NOTE && rules.contains(finding.rule()))
-                    .map(finding -> new Excess(finding.topic(), finding.message(), finding.suggest(), null))
+                    .map(finding -> new Violation(finding.topic(), finding.message(), finding.suggest(), null))
                     .toList();
         }
     }
 
-    private static List<Excess> over(LimitMeasure measure, long most, String what, LimitInputs facts) {
+    private static List<Violation> over(LimitMeasure measure, long most, String what, LimitInputs facts) {
         long asked = measure.of(facts.job());
         if (asked <= most) {
             return List.of();
@@ -83,7 +83,7 @@ public sealed interface LimitCondition {
         boolean byDefault = (measure == LimitMeasure.MEMORY && request.memory() == null)
                 || (measure == LimitMeasure.TIME && request.time() == null);
         Change passing = measure.within(most, facts.job());
-        return List.of(new Excess(
+        return List.of(new Violation(
                 measure.topic(),
                 (byDefault ? "the default of " : "") + measure.describe(asked)
                         + (measure == LimitMeasure.CPUS && request.exclusive() ? ", which --exclusive takes," : "")

@@ -50,7 +50,7 @@ public enum LimitMeasure {
                         ? Math.max(
                                 effective.cpus(),
                                 (long) effective.nodes()
-                                        * job.offer().nodes().stream()
+                                        * job.eligibleNodes().nodes().stream()
                                                 .mapToInt(NodeGroup::cpus)
                                                 .min()
                                                 .orElse(0))
@@ -140,7 +140,7 @@ public enum LimitMeasure {
         // With --mem=0, or no default, the job holds all of a node: at least the smallest on offer.
         return asked != null
                 ? asked.mib()
-                : job.offer().tiers().stream()
+                : job.eligibleNodes().tiers().stream()
                         .findFirst()
                         .map(tier -> tier.memory().mib())
                         .orElse(0L);
@@ -151,7 +151,10 @@ public enum LimitMeasure {
         EffectiveRequest effective = job.effective();
         int largest = effective.nodesKnown()
                 ? 0
-                : job.offer().nodes().stream().mapToInt(NodeGroup::cpus).max().orElse(0);
+                : job.eligibleNodes().nodes().stream()
+                        .mapToInt(NodeGroup::cpus)
+                        .max()
+                        .orElse(0);
         int nodes = largest == 0 ? 0 : (effective.cpus() + largest - 1) / largest;
         return nodes <= effective.nodes()
                 ? effective
@@ -161,7 +164,7 @@ public enum LimitMeasure {
     private static long time(JobOnCluster job) {
         Duration time = job.effective().time() != null
                 ? job.effective().time()
-                : job.offer().maxTime();
+                : job.eligibleNodes().maxTime();
         boolean known = job.request().time() != null
                 || !job.cluster().partitionsFor(job.request()).isEmpty();
         return time != null ? time.toMinutes() : known ? UNLIMITED : 0;

@@ -21,10 +21,10 @@ public record LimitOverride(
         String grantedBy,
         Instant at,
         Instant expires) {
-    boolean lifts(
-            Limit wanted, LimitAction action, String jobFamily, List<LimitCondition.Excess> excesses, Instant now) {
+    boolean covers(
+            Limit wanted, LimitAction action, String jobFamily, List<LimitCondition.Violation> excesses, Instant now) {
         boolean covered = excesses.stream()
-                .map(LimitCondition.Excess::asked)
+                .map(LimitCondition.Violation::asked)
                 .allMatch(asked -> asked == null
                         || sizes.stream()
                                 .anyMatch(

@@ -40,12 +40,12 @@ public record Policy(List<Limit> limits, ZoneId zone) {
      * @param knowsHistory whether the user's past runs were in reach
      * @param standing asked for only when a limit is passed; it gives null when the record cannot be read
      */
-    public record Circumstances(
+    public record UserContext(
             String family,
             String reason,
             boolean canChange,
             boolean knowsHistory,
-            Supplier<@Nullable UserLimitRecord> standing) {}
+            Supplier<@Nullable UserLimitRecord> limitRecord) {}
 
     /** The limits that can be judged without knowing a user's default account and QOS. */
     public Policy withoutAssociations() {
@@ -63,9 +63,9 @@ public record Policy(List<Limit> limits, ZoneId zone) {
                 limits.stream()
                         .map(limit -> new Limit(
                                 limit.name(),
-                                limit.audience(),
+                                limit.appliesTo(),
                                 limit.exempt(),
-                                limit.bounds(),
+                                limit.conditions(),
                                 limit.action(),
                                 limit.escalation(),
                                 limit.overrideFor(),
@@ -78,7 +78,7 @@ public record Policy(List<Limit> limits, ZoneId zone) {
     }
 
     /** The longest period over which warnings are counted. */
-    public Duration memory() {
+    public Duration longestEscalationWindow() {
         return limits.stream()
                 .map(Limit::escalation)
                 .filter(Objects::nonNull)
@@ -88,22 +88,22 @@ public record Policy(List<Limit> limits, ZoneId zone) {
     }
 
     /** A ruling for each limit that the job passes. */
-    public List<Ruling> judge(LimitInputs facts, Circumstances circumstances) {
+    public List<Ruling> evaluate(LimitInputs facts, UserContext circumstances) {
         Instant now = facts.job().submission().at();
         List<Ruling> rulings = new ArrayList<>();
         UserLimitRecord standing = null;
         for (Limit limit : limits) {
-            List<LimitCondition.Excess> excesses = limit.covers(facts.job(), LocalDate.ofInstant(now, zone))
-                    ? limit.bounds().stream()
+            List<LimitCondition.Violation> excesses = limit.covers(facts.job(), LocalDate.ofInstant(now, zone))
+                    ? limit.conditions().stream()
                             .flatMap(bound -> bound.check(facts).stream())
                             .toList()
                     : List.of();
             if (!excesses.isEmpty()) {
-                standing = rulings.isEmpty() ? circumstances.standing().get() : standing;
+                standing = rulings.isEmpty() ? circumstances.limitRecord().get() : standing;
                 rulings.add(
                         standing == null
-                                ? ruleBlind(limit, excesses, circumstances)
-                                : rule(limit, excesses, facts, circumstances, standing));
+                                ? rulingWithoutRecord(limit, excesses, circumstances)
+                                : ruling(limit, excesses, facts, circumstances, standing));
             }
         }
         return rulings;
@@ -113,18 +113,22 @@ public record Policy(List<Limit> limits, ZoneId zone) {
     public static List<Change> caps(List<Ruling> rulings, JobOnCluster job) {
         Map<Class<? extends Change>, Change> tightest = new LinkedHashMap<>();
         for (Ruling ruling : rulings) {
-            for (Change change : ruling.result() == Ruling.Result.CAPPED ? ruling.passing() : List.<Change>of()) {
+            for (Change change : ruling.result() == Ruling.Result.CAPPED ? ruling.fixes() : List.<Change>of()) {
                 tightest.merge(
                         change.getClass(),
                         change,
-                        (a, b) -> job.effective().sizeOf(b) < job.effective().sizeOf(a) ? b : a);
+                        (a, b) -> job.effective().comparableSize(b)
+                                        < job.effective().comparableSize(a)
+                                ? b
+                                : a);
             }
         }
         return List.copyOf(tightest.values());
     }
 
     /** The user may hold an override, and a fault of ours must not stop or shrink their job. */
-    private static Ruling ruleBlind(Limit limit, List<LimitCondition.Excess> excesses, Circumstances circumstances) {
+    private static Ruling rulingWithoutRecord(
+            Limit limit, List<LimitCondition.Violation> excesses, UserContext circumstances) {
         if (limit.action() == LimitAction.WARN) {
             return new Ruling(limit, excesses, Ruling.Result.WARNED, "");
         }
@@ -137,11 +141,11 @@ public record Policy(List<Limit> limits, ZoneId zone) {
                         "Overrides cannot be read just now, so this job goes in as it is.");
     }
 
-    private static Ruling rule(
+    private static Ruling ruling(
             Limit limit,
-            List<LimitCondition.Excess> excesses,
+            List<LimitCondition.Violation> excesses,
             LimitInputs facts,
-            Circumstances circumstances,
+            UserContext circumstances,
             UserLimitRecord standing) {
         Instant now = facts.job().submission().at();
         LimitAction action = limit.action();
@@ -158,8 +162,8 @@ public record Policy(List<Limit> limits, ZoneId zone) {
                     : "This is warning " + (warned + 1) + " of " + escalation.after() + " within " + period
                             + "; after that, " + consequence(escalation.to()) + ".";
         }
-        for (LimitOverride waiver : standing.waivers()) {
-            if (waiver.lifts(limit, action, circumstances.family(), excesses, now)) {
+        for (LimitOverride waiver : standing.overrides()) {
+            if (waiver.covers(limit, action, circumstances.family(), excesses, now)) {
                 return new Ruling(limit, excesses, Ruling.Result.WAIVED, waiver.reason());
             }
         }
@@ -191,15 +195,15 @@ public record Policy(List<Limit> limits, ZoneId zone) {
     }
 
     private static Optional<String> whyNotCap(
-            List<LimitCondition.Excess> excesses, LimitInputs facts, Circumstances circumstances) {
+            List<LimitCondition.Violation> excesses, LimitInputs facts, UserContext circumstances) {
         Request capped = facts.job().request();
-        for (LimitCondition.Excess excess : excesses) {
+        for (LimitCondition.Violation excess : excesses) {
             if (!circumstances.canChange()
-                    || excess.passing().isEmpty()
-                    || !excess.passing().stream().allMatch(Change::isSettable)) {
+                    || excess.fixes().isEmpty()
+                    || !excess.fixes().stream().allMatch(Change::isSettable)) {
                 return Optional.of("This cannot be lowered for you.");
             }
-            capped = capped.with(excess.passing());
+            capped = capped.with(excess.fixes());
         }
         JobSize before = JobSize.of(facts.job().effective());
         JobSize after = JobSize.of(EffectiveRequest.of(capped, facts.job().cluster()));

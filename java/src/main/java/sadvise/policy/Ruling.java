@@ -9,7 +9,7 @@ import sadvise.job.Change;
  *
  * @param note why the action is not the limit's plain one, what comes next, or the reason of an earlier override
  */
-public record Ruling(Limit limit, List<LimitCondition.Excess> excesses, Result result, String note) {
+public record Ruling(Limit limit, List<LimitCondition.Violation> violations, Result result, String note) {
     /** The result for the job. */
     public enum Result {
         WARNED,
@@ -31,14 +31,14 @@ public record Ruling(Limit limit, List<LimitCondition.Excess> excesses, Result r
         return result == Result.WARNED && limit.action() != LimitAction.WARN;
     }
 
-    public List<Change> passing() {
-        return excesses.stream()
-                .flatMap(excess -> excess.passing().stream())
+    public List<Change> fixes() {
+        return violations.stream()
+                .flatMap(excess -> excess.fixes().stream())
                 .distinct()
                 .toList();
     }
 
     public String summary() {
-        return excesses.stream().map(LimitCondition.Excess::message).collect(Collectors.joining("; "));
+        return violations.stream().map(LimitCondition.Violation::message).collect(Collectors.joining("; "));
     }
 }

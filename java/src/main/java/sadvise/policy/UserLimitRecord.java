@@ -4,8 +4,8 @@ import java.time.Instant;
 import java.util.List;
 
 /** What is on record of one user: the warnings that they were shown, and their overrides. */
-public record UserLimitRecord(List<Warning> warnings, List<LimitOverride> waivers) {
-    public static final UserLimitRecord CLEAN = new UserLimitRecord(List.of(), List.of());
+public record UserLimitRecord(List<Warning> warnings, List<LimitOverride> overrides) {
+    public static final UserLimitRecord EMPTY = new UserLimitRecord(List.of(), List.of());
 
     /** One shown warning. */
     public record Warning(String limit, Instant at) {}

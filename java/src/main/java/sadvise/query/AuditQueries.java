@@ -67,7 +67,7 @@ public final class AuditQueries {
         public UserLimitRecord answer(QueryContext visit) throws InputException {
             Instant now = visit.clock().instant();
             return visit.read(AuditTables.limitRecord(
-                    visit.user(), now.minus(visit.site().policy().memory()), now));
+                    visit.user(), now.minus(visit.site().policy().longestEscalationWindow()), now));
         }
     }
 

@@ -28,12 +28,12 @@ public record JobOnCluster(
         return changes.isEmpty() ? this : of(submission.withRequest(request().with(changes)), cluster, ruleSettings);
     }
 
-    public JobOnCluster tuned(RuleSettings other) {
+    public JobOnCluster withSettings(RuleSettings other) {
         return new JobOnCluster(submission, cluster, effective, other);
     }
 
     /** Worked out at each call. */
-    public EligibleNodes offer() {
+    public EligibleNodes eligibleNodes() {
         return EligibleNodes.of(request(), submission.user(), cluster);
     }
 

@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 import sadvise.job.InputException;
 import sadvise.job.Plural;
 import sadvise.scheduler.lsf.LsfMemory;
-import sadvise.scheduler.lsf.LsfOutput;
 import sadvise.scheduler.pbs.PbsLog;
 import sadvise.scheduler.slurm.SavedHistory;
 import sadvise.scheduler.slurm.accounting.JobRecord;
@@ -32,7 +31,7 @@ import sadvise.system.TextFile;
 
 /** Reads saved history of any scheduler, told apart by content: sacct output, PBS accounting logs and LSF output files. */
 public final class HistoryFiles {
-    private static final int MOST_FILES = 200_000;
+    private static final int MAX_FILES = 200_000;
     private static final int HEAD_BYTES = 1 << 16;
     private static final int HEAD_LINES = 100;
     /** LSF writes its report before or after the job's output, so the middle of a huge file is passed over. */
@@ -175,7 +174,7 @@ public final class HistoryFiles {
         } catch (PatternSyntaxException e) {
             throw new InputException(path + " is not a pattern of file names: " + e.getDescription(), e);
         }
-        if (files.size() > MOST_FILES) {
+        if (files.size() > MAX_FILES) {
             throw new InputException(
                     path + " has more than 200,000 files; name a smaller folder, or a pattern such as '*.out'");
         }
@@ -198,7 +197,7 @@ public final class HistoryFiles {
                 if (Files.isRegularFile(file)) {
                     files.add(top.endsWith(".") ? top.resolveSibling(top.relativize(file)) : file);
                 }
-                return files.size() > MOST_FILES ? FileVisitResult.TERMINATE : FileVisitResult.CONTINUE;
+                return files.size() > MAX_FILES ? FileVisitResult.TERMINATE : FileVisitResult.CONTINUE;
             }
 
             @Override

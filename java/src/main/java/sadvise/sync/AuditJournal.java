@@ -63,7 +63,8 @@ public final class AuditJournal {
         return services.store().isStuck()
                 ? null
                 : deadline.share(0.7)
-                        .await(services.store().read(AuditTables.limitRecord(user, now.minus(policy.memory()), now)))
+                        .await(services.store()
+                                .read(AuditTables.limitRecord(user, now.minus(policy.longestEscalationWindow()), now)))
                         .orElse(null);
     }
 

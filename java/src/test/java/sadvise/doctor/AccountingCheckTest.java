@@ -13,7 +13,7 @@ import sadvise.doctor.CheckResult.Grade;
 class AccountingCheckTest {
     @Test
     void pageCacheInThePeaksIsNotedWithTheSettingThatLeavesItOut() {
-        List<CheckResult> found = AccountingCheck.gathering(
+        List<CheckResult> found = AccountingCheck.usageGathering(
                 new AccountingConfig(true, true, Duration.ofSeconds(30), PageCache.COUNTED, false));
         assertThat(found).extracting(CheckResult::grade).containsExactly(Grade.OK, Grade.NOTE);
         assertThat(found.get(1).text()).contains("count page cache", "no_file_cache");
@@ -21,13 +21,13 @@ class AccountingCheckTest {
 
     @Test
     void rareSamplesMatterOnlyWithoutTheKernelsCounter() {
-        assertThat(AccountingCheck.gathering(
+        assertThat(AccountingCheck.usageGathering(
                         new AccountingConfig(true, true, Duration.ofMinutes(5), PageCache.COUNTED, true)))
                 .noneMatch(CheckResult::needsAction);
-        assertThat(AccountingCheck.gathering(
+        assertThat(AccountingCheck.usageGathering(
                                 new AccountingConfig(true, true, Duration.ofMinutes(5), PageCache.COUNTED, false))
                         .get(0)
-                        .cure())
+                        .remedy())
                 .contains("JobAcctGatherFrequency");
     }
 }

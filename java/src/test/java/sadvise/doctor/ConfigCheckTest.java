@@ -13,10 +13,11 @@ class ConfigCheckTest {
     void aVariableThatThePluginIgnoresIsAWarning(@TempDir Path etc) throws IOException {
         Path own = etc.resolve("own.toml");
         Path usual = Files.writeString(etc.resolve("site.toml"), "history = \"30d\"\n");
-        assertThat(ConfigCheck.passedOver(own, usual)).isEmpty();
+        assertThat(ConfigCheck.ignoredVariable(own, usual)).isEmpty();
 
         Files.writeString(usual, "personal_host = false\n");
-        assertThat(ConfigCheck.passedOver(own, usual).map(CheckResult::cure)).contains("Unset SADVISE_SITE_CONFIG.");
-        assertThat(ConfigCheck.passedOver(usual, usual)).isEmpty();
+        assertThat(ConfigCheck.ignoredVariable(own, usual).map(CheckResult::remedy))
+                .contains("Unset SADVISE_SITE_CONFIG.");
+        assertThat(ConfigCheck.ignoredVariable(usual, usual)).isEmpty();
     }
 }

@@ -36,7 +36,7 @@ class StoreCheckTest {
     private List<CheckResult> examineAll(MariaDb database) {
         try (Store store = new Store(database, Clock.systemUTC(), line -> {})) {
             QueryContext visit = new QueryContext("ada", false, store, "", SiteConfig.ABSENT, Clock.systemUTC(), null);
-            Doctor.Records records = new Doctor.Records() {
+            Doctor.StoreAccess records = new Doctor.StoreAccess() {
                 @Override
                 public <A> A ask(Query<A> question) throws InputException {
                     return question.answer(visit);
@@ -56,7 +56,7 @@ class StoreCheckTest {
         CheckResult found = examine(new MariaDb(url.replaceFirst("(//[^/]*/)\\w+", "$1never_made"), "root", null));
 
         assertThat(found.text()).contains("never_made");
-        assertThat(found.cure()).contains("CREATE DATABASE").doesNotContain(directory.toString());
+        assertThat(found.remedy()).contains("CREATE DATABASE").doesNotContain(directory.toString());
     }
 
     @Test
@@ -64,7 +64,7 @@ class StoreCheckTest {
         CheckResult found = examine(new MariaDb(url, "root", directory.resolve("password")));
 
         assertThat(found.text()).contains(directory + "/password: no such file");
-        assertThat(found.cure()).contains("Put the password in that file");
+        assertThat(found.remedy()).contains("Put the password in that file");
     }
 
     @Test
@@ -74,7 +74,7 @@ class StoreCheckTest {
             closed = free.getLocalPort();
         }
         assertThat(examine(new MariaDb("jdbc:mariadb://127.0.0.1:" + closed + "/sadvise", "root", null))
-                        .cure())
+                        .remedy())
                 .startsWith("See that MariaDB runs");
     }
 

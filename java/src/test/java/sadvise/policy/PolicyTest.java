@@ -31,7 +31,7 @@ class PolicyTest {
     private static final User ADA = new User("ada", Set.of("physics"), Set.of("lab"), "lab", "normal");
 
     private JobSize need = JobSize.NONE;
-    private UserLimitRecord standing = UserLimitRecord.CLEAN;
+    private UserLimitRecord standing = UserLimitRecord.EMPTY;
     private String reason = "";
     private boolean knowsHistory = true;
 
@@ -42,9 +42,9 @@ class PolicyTest {
         List<Finding> findings = new RuleRunner(fault -> {})
                 .advise(job, new UserHistory(AccountingConfig.UNKNOWN), Set.of())
                 .findings();
-        return policy.judge(
+        return policy.evaluate(
                 new LimitInputs(job, findings, need, need),
-                new Policy.Circumstances("family", reason, true, knowsHistory, () -> standing));
+                new Policy.UserContext("family", reason, true, knowsHistory, () -> standing));
     }
 
     private Ruling.Result result(String limit, String options) throws InputException {
@@ -67,7 +67,7 @@ class PolicyTest {
         """)
     void aBoundJudgesWhatTheJobWillGetAndNamesAValueThatPasses(String bound, String options, String passing)
             throws InputException {
-        assertThat(AdviceText.options(judge(bound, options).get(0).passing())).isEqualTo(passing);
+        assertThat(AdviceText.options(judge(bound, options).get(0).fixes())).isEqualTo(passing);
         assertThat(judge(bound, options.replace("--mem=0", "") + " " + passing)).isEmpty();
     }
 

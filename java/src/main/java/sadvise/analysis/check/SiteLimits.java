@@ -34,9 +34,9 @@ final class SiteLimits {
         }
         LimitInputs facts = session.site()
                 .limitFacts(job, history, bySite -> session.advisor().advise(bySite, history, Set.of(), papers));
-        return LimitFindings.of(policy.judge(
+        return LimitFindings.of(policy.evaluate(
                 facts,
-                new Policy.Circumstances(
+                new Policy.UserContext(
                         Digest.of(history.familyOf(job.submission())), reason, true, true, this::standing)));
     }
 
@@ -45,7 +45,7 @@ final class SiteLimits {
             standing = standing != null ? standing : session.ask(new AuditQueries.OwnLimitRecord());
         } catch (InputException e) {
             session.terminal().note("your overrides are not taken into account: " + e.getMessage());
-            standing = UserLimitRecord.CLEAN;
+            standing = UserLimitRecord.EMPTY;
         }
         return standing;
     }

@@ -64,7 +64,7 @@ public record PendingAnalysis(
 
     private static List<Change> toFit(JobOnCluster jobOnCluster, NodeRequirement need, NodeGroup group) {
         List<Change> changes = new ArrayList<>();
-        EffectiveRequest spread = need.spread();
+        EffectiveRequest spread = need.widestLayout();
         if (!need.hasCpus(group)) {
             int tasksPerNode = (spread.tasks() + spread.nodes() - 1) / spread.nodes();
             if (group.cpus() >= tasksPerNode) {
@@ -79,7 +79,7 @@ public record PendingAnalysis(
         }
         NodeRequirement after = NodeRequirement.of(jobOnCluster.with(changes).request(), jobOnCluster.cluster());
         if (after.memory() != null && after.memory().exceeds(group.memory())) {
-            changes.add(after.spread().memoryAtMost(group.memory()));
+            changes.add(after.widestLayout().memoryAtMost(group.memory()));
         }
         return changes;
     }

@@ -98,10 +98,10 @@ public final class PolicyPreview {
         JobOnCluster job = JobOnCluster.of(submission, cluster, ruleSettings);
         LimitInputs facts = LimitInputsLoader.of(
                 policy, job, known, () -> advisor.advise(job, known, Set.of()).findings());
-        warnings.removeIf(warning -> warning.at().isBefore(submission.at().minus(policy.memory())));
-        List<Ruling> rulings = policy.judge(
+        warnings.removeIf(warning -> warning.at().isBefore(submission.at().minus(policy.longestEscalationWindow())));
+        List<Ruling> rulings = policy.evaluate(
                 facts,
-                new Policy.Circumstances(
+                new Policy.UserContext(
                         "", "", true, true, () -> new UserLimitRecord(List.copyOf(warnings), List.of())));
         boolean stopped = rulings.stream().anyMatch(ruling -> ruling.result().stops());
         for (Ruling ruling : rulings.stream()

@@ -44,7 +44,7 @@ public final class DoctorCommand extends Subcommand {
         List<CheckResult> found;
         try (CommandSession quiet = session.quiet()) {
             found = new Doctor(terminal.environment(), Path.of(System.getProperty("sadvise.home", "")), quiet::ask)
-                    .examine();
+                    .runChecks();
         }
         found.forEach(
                 each -> terminal.out().print(format == Format.JSON ? json(each) + "\n" : text(each, terminal.style())));
@@ -75,9 +75,9 @@ public final class DoctorCommand extends Subcommand {
         return grade
                 + String.format("  %-12s", word(diagnosis.part()))
                 + body.stripLeading()
-                + (diagnosis.cure().isEmpty()
+                + (diagnosis.remedy().isEmpty()
                         ? ""
-                        : " ".repeat(INDENT) + style.bold(Escapes.text(diagnosis.cure())) + "\n");
+                        : " ".repeat(INDENT) + style.bold(Escapes.text(diagnosis.remedy())) + "\n");
     }
 
     private static String json(CheckResult diagnosis) {
@@ -85,7 +85,7 @@ public final class DoctorCommand extends Subcommand {
             json.writeStringField("part", word(diagnosis.part()));
             json.writeStringField("grade", word(diagnosis.grade()));
             json.writeStringField("message", diagnosis.text());
-            json.writeStringField("cure", diagnosis.cure().isEmpty() ? null : diagnosis.cure());
+            json.writeStringField("cure", diagnosis.remedy().isEmpty() ? null : diagnosis.remedy());
         });
     }
 

@@ -70,7 +70,7 @@ public final class PolicyCommand extends Subcommand {
 
     private static Set<String> named(Policy policy, Function<JobSelector, Set<String>> names) {
         return policy.limits().stream()
-                .flatMap(limit -> Stream.of(limit.audience(), limit.exempt()))
+                .flatMap(limit -> Stream.of(limit.appliesTo(), limit.exempt()))
                 .map(names)
                 .flatMap(Set::stream)
                 .collect(Collectors.toCollection(TreeSet::new));

@@ -127,9 +127,9 @@ public final class FixCommand extends Subcommand {
                             + text.rows(fix.repaired(), false)
                             + ScriptDiff.of(script, file.text(), fix.text(), terminal.style()));
         }
-        if (!fix.left().isEmpty()) {
+        if (!fix.unfixed().isEmpty()) {
             terminal.out().print(text.line(script + ": left for you to change"));
-            for (FixedScript.Left left : fix.left()) {
+            for (FixedScript.Unfixed left : fix.unfixed()) {
                 terminal.out()
                         .print(text.rows(List.of(left.finding()), false)
                                 + (left.reason().isEmpty()
@@ -138,7 +138,7 @@ public final class FixCommand extends Subcommand {
             }
         }
         if (fix.repaired().isEmpty()) {
-            terminal.out().print(text.line(script + (fix.left().isEmpty() ? ": nothing to fix" : ": unchanged")));
+            terminal.out().print(text.line(script + (fix.unfixed().isEmpty() ? ": nothing to fix" : ": unchanged")));
             return OK;
         }
         try {

@@ -115,7 +115,7 @@ final class SubmitPlanCommand {
             // advised.
             List<SlurmOption> resolved = components.size() > 1
                     ? null
-                    : components.get(i).settings().values().stream()
+                    : components.get(i).options().values().stream()
                             .map(GivenOption::option)
                             .toList();
             verdict = host.answer(call(job, resolved, i)) instanceof HostReply.Verdict last

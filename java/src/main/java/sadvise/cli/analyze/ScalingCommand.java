@@ -132,7 +132,7 @@ public final class ScalingCommand extends Subcommand {
             throw new InputException(script + " is a heterogeneous job, which has no one count of CPUs to vary");
         }
         for (String unfit : List.of("wrap", "wait", "test-only", "clusters")) {
-            if (only.setting(unfit).isPresent()) {
+            if (only.option(unfit).isPresent()) {
                 throw new InputException("a scaling test cannot run with --" + unfit);
             }
         }

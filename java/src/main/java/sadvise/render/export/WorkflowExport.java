@@ -41,7 +41,7 @@ public enum WorkflowExport {
             return usable.stream()
                     .filter(kind -> !completedRuns(kind).isEmpty()
                             && !Profile.keysOf(kind.latest()).isEmpty())
-                    .limit(ProfileFile.MOST_JOBS)
+                    .limit(ProfileFile.MAX_JOBS)
                     .toList();
         }
         List<FamilySummary> own = usable.stream()
@@ -62,7 +62,7 @@ public enum WorkflowExport {
             case NEXTFLOW, SNAKEMAKE -> "jobs on several nodes, and jobs whose names show no step of the workflow";
             case PROFILE ->
                 "jobs that never completed, jobs with a name that anyone might use, such as job.sh, and any past the first "
-                        + ProfileFile.MOST_JOBS;
+                        + ProfileFile.MAX_JOBS;
         };
     }
 

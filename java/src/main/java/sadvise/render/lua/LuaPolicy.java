@@ -48,11 +48,11 @@ public record LuaPolicy(String text, List<String> leftOut) {
         StringBuilder limits = new StringBuilder();
         long widest = 0;
         for (Limit limit : policy.limits()) {
-            List<LimitCondition.Most> bounds = limit.bounds().stream()
-                    .filter(LimitCondition.Most.class::isInstance)
-                    .map(LimitCondition.Most.class::cast)
+            List<LimitCondition.Maximum> bounds = limit.conditions().stream()
+                    .filter(LimitCondition.Maximum.class::isInstance)
+                    .map(LimitCondition.Maximum.class::cast)
                     .toList();
-            Optional<String> obstacle = obstacle(limit, bounds);
+            Optional<String> obstacle = whyLeftOut(limit, bounds);
             if (obstacle.isPresent()) {
                 leftOut.add(limit.name() + ": " + obstacle.get());
                 continue;
@@ -64,7 +64,7 @@ public record LuaPolicy(String text, List<String> leftOut) {
                     widest,
                     bounds.stream()
                             .filter(bound -> bound.measure() == LimitMeasure.ARRAY_WIDTH)
-                            .mapToLong(LimitCondition.Most::amount)
+                            .mapToLong(LimitCondition.Maximum::amount)
                             .max()
                             .orElse(0));
             limits.append(limit(limit, bounds, groups));
@@ -87,7 +87,7 @@ public record LuaPolicy(String text, List<String> leftOut) {
         return new LuaPolicy(template().replace("--@DATA@", data), leftOut);
     }
 
-    private static Optional<String> obstacle(Limit limit, List<LimitCondition.Most> bounds) {
+    private static Optional<String> whyLeftOut(Limit limit, List<LimitCondition.Maximum> bounds) {
         if (bounds.isEmpty()) {
             return Optional.of("it needs history or the advisor");
         }
@@ -99,10 +99,10 @@ public record LuaPolicy(String text, List<String> leftOut) {
                 });
     }
 
-    private static String limit(Limit limit, List<LimitCondition.Most> bounds, Map<String, Group> groups) {
+    private static String limit(Limit limit, List<LimitCondition.Maximum> bounds, Map<String, Group> groups) {
         boolean takesReason = limit.action() == LimitAction.JUSTIFY;
         StringBuilder text = new StringBuilder("  {\n    takes_reason = " + takesReason + ",\n    only = "
-                + audience(limit.audience(), groups) + ",\n    exempt = " + audience(limit.exempt(), groups) + ",\n");
+                + selector(limit.appliesTo(), groups) + ",\n    exempt = " + selector(limit.exempt(), groups) + ",\n");
         text.append(
                 limit.from() == null ? "" : "    from = " + string(limit.from().toString()) + ",\n");
         text.append(
@@ -110,7 +110,7 @@ public record LuaPolicy(String text, List<String> leftOut) {
                                 ? ""
                                 : "    until_ = " + string(limit.until().toString()) + ",\n")
                 .append("    bounds = {\n");
-        for (LimitCondition.Most bound : bounds) {
+        for (LimitCondition.Maximum bound : bounds) {
             String message = Stream.of(
                             "The site's limit \"" + limit.name() + "\" allows at most "
                                     + bound.measure().describe(bound.amount()) + ".",
@@ -131,7 +131,7 @@ public record LuaPolicy(String text, List<String> leftOut) {
         return text + "    },\n  },\n";
     }
 
-    private static String audience(JobSelector audience, Map<String, Group> groups) {
+    private static String selector(JobSelector audience, Map<String, Group> groups) {
         List<String> members = audience.groups().stream()
                 .map(groups::get)
                 .filter(Objects::nonNull)

@@ -25,7 +25,7 @@ record CommandHelp(CommandSpec spec) {
         return prose(spec.usageMessage().description());
     }
 
-    List<CommandHelp> subtopics() {
+    List<CommandHelp> subcommands() {
         return spec.subcommands().values().stream()
                 .distinct()
                 .map(command -> new CommandHelp(command.getCommandSpec()))
@@ -34,8 +34,8 @@ record CommandHelp(CommandSpec spec) {
     }
 
     /** This command and all below it. */
-    List<CommandHelp> family() {
-        return Stream.concat(Stream.of(this), subtopics().stream().flatMap(topic -> topic.family().stream()))
+    List<CommandHelp> withDescendants() {
+        return Stream.concat(Stream.of(this), subcommands().stream().flatMap(topic -> topic.withDescendants().stream()))
                 .toList();
     }
 

@@ -13,45 +13,46 @@ import picocli.CommandLine.Model.OptionSpec;
  * install.
  */
 public final class ManPage {
-    private final CommandHelp topic;
+    private final CommandHelp command;
     private final StringBuilder page = new StringBuilder();
 
     private ManPage(CommandHelp topic) {
-        this.topic = topic;
+        this.command = topic;
     }
 
     /** A page for each command under a root, and for the root. */
     public static List<ManPage> all(CommandSpec root) {
-        return new CommandHelp(root).family().stream().map(ManPage::new).toList();
+        return new CommandHelp(root)
+                .withDescendants().stream().map(ManPage::new).toList();
     }
 
     public String fileName() {
-        return topic.path("-") + ".1";
+        return command.path("-") + ".1";
     }
 
     public String text() {
         page.setLength(0);
-        line(".TH " + escaped(topic.path("-").toUpperCase(Locale.ROOT)) + " 1 \"\" \""
-                + String.join(" ", topic.spec().root().version()) + "\" \"sadvise manual\"");
+        line(".TH " + escaped(command.path("-").toUpperCase(Locale.ROOT)) + " 1 \"\" \""
+                + String.join(" ", command.spec().root().version()) + "\" \"sadvise manual\"");
         line(".nh\n.ad l\n.SH NAME");
-        line(escaped(topic.path("-") + " - " + CommandHelp.firstSentence(topic.description())));
+        line(escaped(command.path("-") + " - " + CommandHelp.firstSentence(command.description())));
         line(".SH SYNOPSIS");
         synopsis();
         line(".SH DESCRIPTION");
-        line(escaped(topic.description()));
+        line(escaped(command.description()));
         section(
                 "COMMANDS",
-                topic.subtopics().stream()
+                command.subcommands().stream()
                         .map(sub -> item(bold(sub.name()), sub.description()))
                         .toList());
         section(
                 "ARGUMENTS",
-                topic.parameters().stream()
+                command.parameters().stream()
                         .map(parameter -> item(italic(parameter.paramLabel()), CommandHelp.description(parameter)))
                         .toList());
         section(
                 "OPTIONS",
-                topic.options().stream()
+                command.options().stream()
                         .map(option -> item(heading(option), CommandHelp.description(option)))
                         .toList());
         examples();
@@ -61,10 +62,10 @@ public final class ManPage {
     }
 
     private void synopsis() {
-        String[] custom = topic.spec().usageMessage().customSynopsis();
+        String[] custom = command.spec().usageMessage().customSynopsis();
         List<String> forms = custom.length > 0
                 ? List.of(custom)
-                : List.of(new Help(topic.spec(), Help.defaultColorScheme(Help.Ansi.OFF)).synopsis(0));
+                : List.of(new Help(command.spec(), Help.defaultColorScheme(Help.Ansi.OFF)).synopsis(0));
         line(forms.stream()
                 .map(form -> escaped(form.strip().replaceAll("\\s+", " ")))
                 .collect(Collectors.joining("\n.br\n")));
@@ -73,7 +74,7 @@ public final class ManPage {
     /** In a footer, indented lines are commands, and the rest is prose. */
     private void examples() {
         List<String> lines = CommandHelp.unescaped(
-                        String.join("\n", topic.spec().usageMessage().footer()))
+                        String.join("\n", command.spec().usageMessage().footer()))
                 .lines()
                 .toList();
         section(
@@ -88,10 +89,10 @@ public final class ManPage {
     }
 
     private Stream<String> related() {
-        CommandSpec parent = topic.spec().parent();
+        CommandSpec parent = command.spec().parent();
         return Stream.concat(
                 Stream.of(parent == null ? "sbatch" : parent.qualifiedName("-")),
-                topic.subtopics().stream().map(sub -> sub.path("-")));
+                command.subcommands().stream().map(sub -> sub.path("-")));
     }
 
     private void section(String title, List<String> items) {

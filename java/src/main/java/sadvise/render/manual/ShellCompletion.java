@@ -21,7 +21,7 @@ public enum ShellCompletion {
             case BASH -> AutoComplete.bash(root.name(), new CommandLine(withChoices(topic)));
             case ZSH ->
                 "#compdef " + root.name() + "\n\n"
-                        + topic.family().stream()
+                        + topic.withDescendants().stream()
                                 .map(ShellCompletion::zshFunction)
                                 .collect(Collectors.joining("\n"))
                         // As a file in fpath, it is the function's body and must call it; sourced, it must register it.
@@ -49,7 +49,7 @@ public enum ShellCompletion {
                     .completionCandidates(choices.isEmpty() ? null : choices)
                     .build());
         }
-        topic.subtopics().forEach(sub -> copy.addSubcommand(sub.name(), withChoices(sub)));
+        topic.subcommands().forEach(sub -> copy.addSubcommand(sub.name(), withChoices(sub)));
         return copy;
     }
 
@@ -64,8 +64,8 @@ public enum ShellCompletion {
             }
         }
         String dispatch = "";
-        if (!topic.subtopics().isEmpty()) {
-            words.add(topic.subtopics().stream()
+        if (!topic.subcommands().isEmpty()) {
+            words.add(topic.subcommands().stream()
                     .map(sub -> sub.name() + "\\:\"" + zshText(sub.description()) + "\"")
                     .collect(Collectors.joining(" ", ":command:((", "))")));
             words.add("*:: :->rest");

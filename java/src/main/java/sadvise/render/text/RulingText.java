@@ -45,9 +45,9 @@ public final class RulingText {
                 ? title + " was not submitted: it is over " + name
                 : title + (ruling.result() == Ruling.Result.CAPPED ? " was lowered to " : " is over ") + name;
         Severity severity = ruling.result().stops() ? Severity.ERROR : Severity.WARNING;
-        List<Finding> rows = ruling.excesses().stream()
+        List<Finding> rows = ruling.violations().stream()
                 .map(excess -> Finding.of(limit.name(), severity, excess.topic(), excess.message(), 1)
-                        .suggesting(excess.passing()))
+                        .suggesting(excess.fixes()))
                 .toList();
         String way = switch (ruling.result()) {
             case CAPPED -> "To keep your own request next time, give a reason: ";

@@ -23,26 +23,24 @@ final class ArrayThrottle implements Rule<ClusterRuleInputs> {
 
     @Override
     public List<Finding> check(ClusterRuleInputs fit) {
-        ArrayRequest array = fit.jobOnCluster().request().array();
-        EffectiveRequest effective = fit.jobOnCluster().effective();
-        if (array == null || fit.offer().nodes().isEmpty()) {
+        ArrayRequest array = fit.job().request().array();
+        EffectiveRequest effective = fit.job().effective();
+        if (array == null || fit.eligible().nodes().isEmpty()) {
             return List.of();
         }
         // GPUs are what runs out for a GPU job, so its share is counted in them.
         boolean gpus = effective.gpus() > 0;
         ToIntFunction<NodeGroup> units = gpus ? group -> group.gpuCount("") : NodeGroup::cpus;
-        Request anywhere =
-                fit.jobOnCluster().request().toBuilder().constraint("").build();
-        long total = EligibleNodes.candidates(anywhere, fit.jobOnCluster().cluster()).stream()
+        Request anywhere = fit.job().request().toBuilder().constraint("").build();
+        long total = EligibleNodes.candidates(anywhere, fit.job().cluster()).stream()
                 .mapToLong(group -> (long) group.count() * units.applyAsInt(group))
                 .sum();
-        int wholeNode = fit.offer().nodes().stream().mapToInt(units).min().orElseThrow();
+        int wholeNode = fit.eligible().nodes().stream().mapToInt(units).min().orElseThrow();
         long each = effective.wholeNodes()
                 ? (long) effective.nodes() * wholeNode
                 : gpus ? effective.gpus() : effective.cpus();
-        long taken = Math.min(Math.min(array.width(), roomFor(fit)) * each, userCap(fit, gpus));
-        long allowed =
-                (long) (total * fit.jobOnCluster().ruleSettings().thresholds().arrayShare());
+        long taken = Math.min(Math.min(array.width(), concurrentCapacity(fit)) * each, userCap(fit, gpus));
+        long allowed = (long) (total * fit.job().ruleSettings().thresholds().arrayShare());
         if (each == 0 || taken <= allowed || allowed < each) {
             return List.of();
         }
@@ -54,23 +52,23 @@ final class ArrayThrottle implements Rule<ClusterRuleInputs> {
     }
 
     /** How many tasks the nodes could hold at once. */
-    private static long roomFor(ClusterRuleInputs fit) {
+    private static long concurrentCapacity(ClusterRuleInputs fit) {
         NodeRequirement need = fit.need();
-        Memory memory = fit.jobOnCluster().cluster().scheduling().reservesMemory() ? need.memory() : null;
+        Memory memory = fit.job().cluster().scheduling().reservesMemory() ? need.memory() : null;
         long slots = 0;
-        for (NodeGroup group : fit.offer().nodes()) {
-            long perNode = need.spread().wholeNodes() ? 1 : group.cpus() / need.cpus();
+        for (NodeGroup group : fit.eligible().nodes()) {
+            long perNode = need.widestLayout().wholeNodes() ? 1 : group.cpus() / need.cpus();
             perNode = need.gpus() == 0 ? perNode : Math.min(perNode, group.gpuCount(need.gpuType()) / need.gpus());
             perNode = memory == null
                     ? perNode
                     : Math.min(perNode, (long) group.memory().ratioTo(memory));
             slots += perNode * group.count();
         }
-        return slots / need.spread().nodes();
+        return slots / need.widestLayout().nodes();
     }
 
     private static long userCap(ClusterRuleInputs fit, boolean gpus) {
-        return fit.offer().limits().stream()
+        return fit.eligible().limits().stream()
                 .mapToLong(limits -> {
                     Integer cap =
                             gpus ? limits.perUser().gpus() : limits.perUser().cpus();

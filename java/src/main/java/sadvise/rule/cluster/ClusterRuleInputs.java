@@ -18,8 +18,8 @@ import sadvise.rule.JobOnCluster;
  * @param floor the memory per node that history shows the job to need, below which nothing is suggested
  */
 public record ClusterRuleInputs(
-        JobOnCluster jobOnCluster,
-        EligibleNodes offer,
+        JobOnCluster job,
+        EligibleNodes eligible,
         NodeRequirement need,
         @Nullable Memory floor) {
     public static ClusterRuleInputs of(JobOnCluster jobOnCluster, @Nullable Memory floor) {
@@ -34,16 +34,14 @@ public record ClusterRuleInputs(
 
     /** The largest round request that a node of this size takes, unless history shows that to be too little. */
     Optional<Change.OfMemory> memoryWithin(Memory perNode) {
-        Change.OfMemory change = need.spread().memoryAtMost(perNode);
-        return floor == null || jobOnCluster.effective().perNode(change).exceeds(floor)
-                ? Optional.of(change)
-                : Optional.empty();
+        Change.OfMemory change = need.widestLayout().memoryAtMost(perNode);
+        return floor == null || job.effective().perNode(change).exceeds(floor) ? Optional.of(change) : Optional.empty();
     }
 
     /** The memory asked of each node, in words that show where the figure comes from. */
     String askedMemory() {
-        MemoryRequest memory = Objects.requireNonNull(need.spread().memory());
-        String each = (jobOnCluster.request().memory() == null ? "the default " : "") + exactly(memory.amount());
+        MemoryRequest memory = Objects.requireNonNull(need.widestLayout().memory());
+        String each = (job.request().memory() == null ? "the default " : "") + exactly(memory.amount());
         return switch (memory.kind()) {
             case PER_NODE -> each;
             case PER_CPU -> need.memory() + " (" + Plural.of(need.cpus(), "CPU") + " at " + each + ")";

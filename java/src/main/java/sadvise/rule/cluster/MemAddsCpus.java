@@ -20,8 +20,8 @@ final class MemAddsCpus implements Rule<ClusterRuleInputs> {
 
     @Override
     public List<Finding> check(ClusterRuleInputs fit) {
-        EffectiveRequest effective = fit.jobOnCluster().effective();
-        List<JobLimits> limits = fit.offer().limits();
+        EffectiveRequest effective = fit.job().effective();
+        List<JobLimits> limits = fit.eligible().limits();
         MemoryRequest memory = effective.memory();
         Memory perNode = effective.memoryPerNode();
         Memory cap = limits.size() == 1 ? limits.get(0).memoryPerCpu() : null;

@@ -23,7 +23,7 @@ final class MemRareTier implements Rule<ClusterRuleInputs> {
     @Override
     public List<Finding> check(ClusterRuleInputs fit) {
         Memory asked = fit.need().memory();
-        EligibleNodes offer = fit.offer();
+        EligibleNodes offer = fit.eligible();
         if (asked == null || offer.countWith(asked) == 0 || !isScarce(asked, fit)) {
             return List.of();
         }
@@ -51,19 +51,18 @@ final class MemRareTier implements Rule<ClusterRuleInputs> {
                 FindingTopic.MEMORY,
                 message + ", and similar runs needed " + floor,
                 0.6,
-                fit.need().spread().memoryAtMost(plentiful)));
+                fit.need().widestLayout().memoryAtMost(plentiful)));
     }
 
     private static boolean isScarce(Memory asked, ClusterRuleInputs fit) {
-        EligibleNodes offer = fit.offer();
+        EligibleNodes offer = fit.eligible();
         List<NodeGroup.Supply> supplies = offer.nodes().stream()
                 .filter(group -> !asked.exceeds(group.memory()))
                 .map(NodeGroup::supply)
                 .toList();
         if (supplies.contains(NodeGroup.Supply.UNSTATED)) {
             return offer.countWith(asked)
-                    <= offer.count()
-                            * fit.jobOnCluster().ruleSettings().thresholds().rareTier();
+                    <= offer.count() * fit.job().ruleSettings().thresholds().rareTier();
         }
         return !supplies.contains(NodeGroup.Supply.COMMON);
     }

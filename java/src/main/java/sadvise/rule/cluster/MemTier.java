@@ -27,7 +27,7 @@ final class MemTier implements Rule<ClusterRuleInputs> {
     @Override
     public List<Finding> check(ClusterRuleInputs fit) {
         Memory asked = fit.need().memory();
-        EligibleNodes offer = fit.offer();
+        EligibleNodes offer = fit.eligible();
         int have = asked == null ? 0 : offer.countWith(asked);
         if (asked == null || have == 0) {
             return List.of();

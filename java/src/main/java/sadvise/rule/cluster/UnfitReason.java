@@ -24,23 +24,23 @@ import sadvise.rule.FindingTopic;
 /**
  * One reason why a request can never start in a partition.
  *
- * @param limit the option that would just pass, where one does
+ * @param fix the option that would just pass, where one does
  */
 record UnfitReason(
-        FindingTopic topic, String message, @Nullable Change limit) {
+        FindingTopic topic, String message, @Nullable Change fix) {
 
     /** The obstacles to a request that may run in one partition at most: its time, the first that its size meets, and its array. */
     static List<UnfitReason> find(ClusterRuleInputs fit) {
-        Optional<JobLimits> limits = fit.offer().limits().stream().findFirst();
+        Optional<JobLimits> limits = fit.eligible().limits().stream().findFirst();
         Optional<UnfitReason> size = inNodes(fit).or(() -> limits.flatMap(each -> inLimits(fit, each)));
-        return Stream.of(limits.flatMap(each -> inTime(fit.jobOnCluster().request(), each)), size, inArray(fit))
+        return Stream.of(limits.flatMap(each -> inTime(fit.job().request(), each)), size, inArray(fit))
                 .flatMap(Optional::stream)
                 .toList();
     }
 
     private static Optional<UnfitReason> inArray(ClusterRuleInputs fit) {
-        ArrayRequest array = fit.jobOnCluster().request().array();
-        Integer size = fit.jobOnCluster().cluster().scheduling().maxArraySize();
+        ArrayRequest array = fit.job().request().array();
+        Integer size = fit.job().cluster().scheduling().maxArraySize();
         return array == null || size == null || size < 1 || array.highest() < size
                 ? Optional.empty()
                 : of(
@@ -63,16 +63,16 @@ record UnfitReason(
         }
         return of(
                 FindingTopic.TIME,
-                Durations.format(asked) + " is over the " + Durations.format(max) + " that " + limits.timeOwner()
+                Durations.format(asked) + " is over the " + Durations.format(max) + " that " + limits.timeSource()
                         + " allows, so the job would never start",
                 request.timeMin() == null ? new Change.OfTime(max) : null);
     }
 
     private static Optional<UnfitReason> inNodes(ClusterRuleInputs fit) {
-        List<NodeGroup> nodes = EligibleNodes.candidates(
-                fit.jobOnCluster().request(), fit.jobOnCluster().cluster());
+        List<NodeGroup> nodes =
+                EligibleNodes.candidates(fit.job().request(), fit.job().cluster());
         NodeRequirement need = fit.need();
-        EffectiveRequest effective = fit.jobOnCluster().effective();
+        EffectiveRequest effective = fit.job().effective();
         if (nodes.isEmpty()) {
             return Optional.empty();
         }
@@ -83,7 +83,7 @@ record UnfitReason(
                     need.cpus() + " CPUs on one node is more than any has; the largest has " + most,
                     cpusWithin(most, fit));
         }
-        if (fit.offer().nodes().isEmpty()) {
+        if (fit.eligible().nodes().isEmpty()) {
             int most = nodes.stream()
                     .filter(need::hasCpus)
                     .mapToInt(group -> group.gpuCount(need.gpuType()))
@@ -91,7 +91,7 @@ record UnfitReason(
                     .orElseThrow();
             String gpus = Plural.of(need.gpus(), (need.gpuType() + " GPU").strip());
             // Saved output often leaves out GPUs, so a cluster that shows none anywhere proves nothing.
-            boolean known = fit.jobOnCluster().cluster().nodes().stream()
+            boolean known = fit.job().cluster().nodes().stream()
                     .anyMatch(group -> !group.gpus().isEmpty());
             return known
                     ? of(
@@ -102,7 +102,7 @@ record UnfitReason(
         }
         List<NodeGroup> fitting = nodes.stream().filter(need::fits).toList();
         if (fitting.isEmpty()) {
-            Memory most = fit.offer().nodes().stream()
+            Memory most = fit.eligible().nodes().stream()
                     .map(NodeGroup::memory)
                     .max(Comparator.naturalOrder())
                     .orElseThrow();
@@ -130,7 +130,7 @@ record UnfitReason(
     }
 
     private static Optional<UnfitReason> inLimits(ClusterRuleInputs fit, JobLimits limits) {
-        EffectiveRequest effective = fit.jobOnCluster().effective();
+        EffectiveRequest effective = fit.job().effective();
         NodeRequirement need = fit.need();
         Qos.Tres node = limits.perNode();
         Qos.Tres job = limits.perJob();
@@ -146,7 +146,7 @@ record UnfitReason(
             return of(
                     FindingTopic.MEMORY,
                     total + " in all is over the limit of " + job.memory() + " a job" + inPartition,
-                    fit.memoryWithin(job.memory().dividedBy(need.spread().nodes()))
+                    fit.memoryWithin(job.memory().dividedBy(need.widestLayout().nodes()))
                             .orElse(null));
         }
         if (job.nodes() != null && effective.nodes() > job.nodes()) {
@@ -183,7 +183,7 @@ record UnfitReason(
     }
 
     private static @Nullable Change cpusWithin(int most, ClusterRuleInputs fit) {
-        Request request = fit.jobOnCluster().request();
+        Request request = fit.job().request();
         int perTask = request.taskCpus();
         int tasks = fit.need().cpus() / Math.max(1, perTask);
         if (perTask > 1 && tasks > 0 && most >= tasks) {
@@ -194,7 +194,7 @@ record UnfitReason(
         }
         if (request.ntasks() != null) {
             return new Change.OfCount(
-                    Change.Count.NTASKS, most * fit.need().spread().nodes());
+                    Change.Count.NTASKS, most * fit.need().widestLayout().nodes());
         }
         return request.ntasksPerNode() != null ? new Change.OfCount(Change.Count.NTASKS_PER_NODE, most) : null;
     }

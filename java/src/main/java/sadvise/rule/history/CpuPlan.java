@@ -194,7 +194,7 @@ record CpuPlan(
             return true;
         }
         Duration limit = Rounding.up(Resource.time(longest * TIME_MARGIN));
-        Duration most = jobOnCluster.offer().maxTime();
+        Duration most = jobOnCluster.eligibleNodes().maxTime();
         changes.add(new Change.OfTime(limit));
         return most == null || limit.compareTo(most) <= 0;
     }

@@ -147,7 +147,7 @@ final class MemoryRaises {
             List<Run> runs,
             String reasoning) {
         EffectiveRequest effective = jobOnCluster.effective();
-        EligibleNodes offer = jobOnCluster.offer();
+        EligibleNodes offer = jobOnCluster.eligibleNodes();
         Change.OfMemory change = effective.memoryAtLeast(Resource.memory(wanted));
         Memory round = effective.perNode(change);
         Memory largest = offer.largestMemory();

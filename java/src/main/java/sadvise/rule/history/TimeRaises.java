@@ -139,7 +139,7 @@ final class TimeRaises {
             double wanted,
             List<Run> runs,
             String reasoning) {
-        Duration most = jobOnCluster.offer().maxTime();
+        Duration most = jobOnCluster.eligibleNodes().maxTime();
         Duration limit = Rounding.up(Resource.time(wanted));
         if (most == null || limit.compareTo(most) <= 0) {
             return new RaiseReason(cause, message, limit.toSeconds(), new Change.OfTime(limit), runs, reasoning);

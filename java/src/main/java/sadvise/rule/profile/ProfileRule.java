@@ -75,7 +75,7 @@ public final class ProfileRule {
         String message = asked + (jobOnCluster.request().memory() == null ? " by default; " : " asked; ") + runs
                 + " peaked at " + peak;
         if (peak.exceeds(asked)) {
-            Memory largest = jobOnCluster.offer().largestMemory();
+            Memory largest = jobOnCluster.eligibleNodes().largestMemory();
             change = effective.memoryAtLeast(peak.times(HEADROOM));
             change = largest != null && effective.perNode(change).exceeds(largest)
                     ? effective.memoryAtMost(largest)
@@ -103,7 +103,7 @@ public final class ProfileRule {
                         + " took up to " + Durations.format(longest);
         Duration limit = Rounding.up(Resource.time(longest.toSeconds() * HEADROOM * fewer));
         if (longest.compareTo(asked) > 0) {
-            Duration most = jobOnCluster.offer().maxTime();
+            Duration most = jobOnCluster.eligibleNodes().maxTime();
             limit = most != null && limit.compareTo(most) > 0 ? most : limit;
             return Optional.of(
                     raise(FindingTopic.TIME, message, limit.compareTo(longest) > 0, new Change.OfTime(limit)));

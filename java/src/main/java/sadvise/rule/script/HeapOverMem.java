@@ -43,7 +43,7 @@ final class HeapOverMem implements ScriptRule {
         Memory memory = effective.nodesKnown() ? effective.memoryPerNode() : effective.totalMemory();
         if (memory == null
                 || (effective.wholeNodes() && !isPerNode(context.request().memory()))
-                || !context.canJudgeBody()
+                || !context.canAnalyzeBody()
                 || !context.body().text().contains("-Xmx")) {
             return List.of();
         }
@@ -85,7 +85,7 @@ final class HeapOverMem implements ScriptRule {
 
     private static List<Heap> heaps(ScriptWorkload body) {
         List<Heap> heaps = new ArrayList<>();
-        for (ShellCommand command : body.local()) {
+        for (ShellCommand command : body.localCommands()) {
             command.words().forEach(word -> addHeaps(heaps, word, command));
             for (ShellCommand.Assignment assignment : command.assignments()) {
                 if (assignment.name().endsWith("OPTS") || assignment.name().endsWith("OPTIONS")) {
@@ -109,11 +109,11 @@ final class HeapOverMem implements ScriptRule {
 
     /** In {@code -Xmx${GB}g} only the number is written in one place, so the unit must stay. */
     private static Optional<TextEdit> shrink(Heap heap, Memory fits) {
-        Span whole = heap.word().place(heap.start(), heap.end());
+        Span whole = heap.word().sourceSpan(heap.start(), heap.end());
         if (whole != null) {
             return Optional.of(new TextEdit(whole, fits.option().toLowerCase(Locale.ROOT)));
         }
-        Span digits = heap.word().place(heap.start(), heap.end() - 1);
+        Span digits = heap.word().sourceSpan(heap.start(), heap.end() - 1);
         long count = fits.bytes()
                 / Memory.parseOption("1" + heap.word().text().charAt(heap.end() - 1))
                         .orElseThrow()

@@ -43,10 +43,10 @@ final class IoOnHome implements ScriptRule {
         if (settings.slowFileSystems().isEmpty() || settings.scratch().isEmpty()) {
             return List.of();
         }
-        String start = context.setting("chdir").map(GivenOption::value).orElse(".");
+        String start = context.option("chdir").map(GivenOption::value).orElse(".");
         String workDir = context.jobOnCluster().submission().workDir();
         String directory = PosixPaths.resolve(workDir, start);
-        for (ProgramCall call : context.body().invocations()) {
+        for (ProgramCall call : context.body().calls()) {
             if (call.program().equals("cd") || call.program().equals("pushd")) {
                 directory = directoryAfter(call, directory, workDir);
                 continue;

@@ -59,7 +59,7 @@ public final class ScriptMemo {
         Submission submission = context.jobOnCluster().submission();
         List<String> given = new ArrayList<>();
         for (SbatchReading.Component component : context.reading().components()) {
-            for (GivenOption setting : component.settings().values()) {
+            for (GivenOption setting : component.options().values()) {
                 if (!(setting.origin() instanceof OptionOrigin.Directive)) {
                     given.add(setting.name());
                     given.add(

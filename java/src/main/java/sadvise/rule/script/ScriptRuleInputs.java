@@ -41,7 +41,7 @@ public final class ScriptRuleInputs {
         this.parsedBySbatch = parsedBySbatch;
         wrapped = reading.components()
                 .get(0)
-                .setting("wrap")
+                .option("wrap")
                 .filter(wrap -> wrap.origin() instanceof OptionOrigin.Arguments)
                 .map(GivenOption::value)
                 .orElse(null);
@@ -77,16 +77,16 @@ public final class ScriptRuleInputs {
         return settings;
     }
 
-    public Optional<GivenOption> setting(String name) {
-        return reading.components().get(0).setting(name);
+    public Optional<GivenOption> option(String name) {
+        return reading.components().get(0).option(name);
     }
 
     public List<SbatchError> problems() {
         return parsedBySbatch ? List.of() : reading.problems();
     }
 
-    public List<SbatchError> doubts() {
-        return parsedBySbatch ? List.of() : reading.doubts();
+    public List<SbatchError> versionDependentErrors() {
+        return parsedBySbatch ? List.of() : reading.versionDependentErrors();
     }
 
     /** Whether the commands come from {@code --wrap}, and so have no lines to name or edit. */
@@ -116,7 +116,7 @@ public final class ScriptRuleInputs {
     }
 
     /** Whether the commands can be weighed against the request: all were read, and the request is all there is. */
-    public boolean canJudgeBody() {
+    public boolean canAnalyzeBody() {
         return reading.components().size() == 1
                 && (request().nodes() != null || request().nodeList().chars().noneMatch(c -> c == ',' || c == '['))
                 && problems().stream().noneMatch(problem -> problem.origin() != null)

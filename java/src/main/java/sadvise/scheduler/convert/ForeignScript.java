@@ -46,7 +46,7 @@ public final class ForeignScript {
         };
         VariableTranslator variables = new VariableTranslator(source, scheduler, translation);
         SchedulerCommands.find(source, translation);
-        this.request = translation.settle();
+        this.request = translation.toValidRequest();
         this.variable = variables.example().orElse(null);
         this.converted = new SlurmScriptWriter(source, scheduler, directives, translation, variables).write();
         this.remarks = translation.remarks();
@@ -88,7 +88,7 @@ public final class ForeignScript {
                 .findFirst()
                 .orElseGet(() -> EffectiveRequest.of(request, Cluster.UNKNOWN).gpusPerNode());
         return changes.stream()
-                .flatMap(change -> syntax.spell(change, after, gpus).stream())
+                .flatMap(change -> syntax.format(change, after, gpus).stream())
                 .distinct()
                 .map(option -> scheduler.prefix() + " " + option)
                 .toList();

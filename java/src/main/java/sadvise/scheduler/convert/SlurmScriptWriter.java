@@ -45,7 +45,7 @@ final class SlurmScriptWriter {
         String shebang = shebang(first == 2);
         List<String> preamble = variables.preamble(shebang);
         remarkOnLines();
-        Map<Integer, List<Translation.Placed>> options =
+        Map<Integer, List<Translation.OptionAtLine>> options =
                 translation.options().stream().collect(Collectors.groupingBy(placed -> placeOf(placed.line())));
         Map<Integer, List<ConversionRemark>> remarks =
                 translation.remarks().stream().collect(Collectors.groupingBy(remark -> placeOf(remark.line())));
@@ -71,7 +71,7 @@ final class SlurmScriptWriter {
                         number);
             } else if (!source.line(number).strip().equals(":")) {
                 // Whatever continues another scheduler's directive must not be run.
-                String line = disarmed(number);
+                String line = commentedOut(number);
                 add(line.isBlank() || line.stripLeading().startsWith("#") ? line : "## " + line, number);
             }
             if (number == lastDirective) {
@@ -81,7 +81,7 @@ final class SlurmScriptWriter {
         }
         preamble.forEach(line -> add(line, 0));
         for (; number <= source.count(); number++) {
-            add(source.looksLikeDirective(number) ? disarmed(number) : variables.translate(number), number);
+            add(source.looksLikeDirective(number) ? commentedOut(number) : variables.translate(number), number);
         }
         return new ConvertedScript(text.toString(), List.copyOf(origins));
     }
@@ -116,7 +116,7 @@ final class SlurmScriptWriter {
     }
 
     private void remarkOnLines() {
-        if (source.wasTidied()) {
+        if (source.wasNormalized()) {
             translation.remark(
                     ConversionRemark.Kind.DIFFERS,
                     0,
@@ -144,11 +144,12 @@ final class SlurmScriptWriter {
         }
     }
 
-    private void block(List<Translation.Placed> options, List<ConversionRemark> remarks, String comment, int line) {
+    private void block(
+            List<Translation.OptionAtLine> options, List<ConversionRemark> remarks, String comment, int line) {
         if (!comment.isEmpty() && options.size() != 1) {
             add("# " + comment.replaceFirst("^#+\\s*", ""), line);
         }
-        for (Translation.Placed placed : options) {
+        for (Translation.OptionAtLine placed : options) {
             add(
                     "#SBATCH " + quoted(placed.option())
                             + (options.size() == 1 && !comment.isEmpty() ? "  " + comment : ""),
@@ -157,7 +158,7 @@ final class SlurmScriptWriter {
         remarks.forEach(remark -> add("# " + remark.kind().label() + ": " + remark.text(), remark.line()));
     }
 
-    private String disarmed(int number) {
+    private String commentedOut(int number) {
         return source.looksLikeDirective(number) && !source.isQuoted(number)
                 ? source.line(number).replaceFirst("#", "##")
                 : source.line(number);

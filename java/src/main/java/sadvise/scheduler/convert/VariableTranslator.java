@@ -20,7 +20,7 @@ import sadvise.script.text.Words;
 /** Gives a script's commands Slurm's variables in place of the old scheduler's. */
 final class VariableTranslator {
     /** A variable that Slurm lacks, and that a command at the start of the job can make. */
-    private enum Made {
+    private enum Generated {
         JOB_NODEFILE,
         JOB_HOSTS,
         JOB_HOST_SLOTS
@@ -138,18 +138,18 @@ final class VariableTranslator {
         boolean csh = programs.stream().anyMatch(program -> program.endsWith("csh"));
         boolean shell = programs.stream().anyMatch(program -> program.matches("(?:ba|da|k|z|a|t?c)?sh"));
         Map<String, String> values = new LinkedHashMap<>(into.exports());
-        List<Made> made = Stream.of(Made.values())
+        List<Generated> made = Stream.of(Generated.values())
                 .filter(one -> renamed.containsValue(one.name()) || kept.containsValue(one.name()))
                 .toList();
         if (!made.isEmpty()) {
-            values.put(Made.JOB_NODEFILE.name(), "\"`mktemp`\"");
+            values.put(Generated.JOB_NODEFILE.name(), "\"`mktemp`\"");
         }
-        if (made.contains(Made.JOB_HOSTS)) {
-            values.put(Made.JOB_HOSTS.name(), "\"`xargs <$JOB_NODEFILE`\"");
+        if (made.contains(Generated.JOB_HOSTS)) {
+            values.put(Generated.JOB_HOSTS.name(), "\"`xargs <$JOB_NODEFILE`\"");
         }
-        if (made.contains(Made.JOB_HOST_SLOTS)) {
+        if (made.contains(Generated.JOB_HOST_SLOTS)) {
             values.put(
-                    Made.JOB_HOST_SLOTS.name(),
+                    Generated.JOB_HOST_SLOTS.name(),
                     "\"`uniq -c $JOB_NODEFILE | sed -E 's/ *([0-9]+) (.*)/\\2 \\1/' | xargs`\"");
         }
         kept.forEach((name, own) -> values.put(name, csh ? "\"`printenv " + own + "`\"" : "\"${" + own + ":-}\""));
@@ -163,7 +163,7 @@ final class VariableTranslator {
                 return;
             }
             String setting = csh ? "setenv " + name + " " + value : "export " + name + "=" + value;
-            if (name.equals(Made.JOB_NODEFILE.name())) {
+            if (name.equals(Generated.JOB_NODEFILE.name())) {
                 lines.add("# Slurm writes no file of hosts. This one has a line for each task.");
                 lines.add(setting);
                 lines.add("srun printenv SLURMD_NODENAME </dev/null | sort -V >>\"$JOB_NODEFILE\"");

@@ -12,7 +12,7 @@ public interface DirectiveSyntax {
      * @param after the request once all of the advice is followed, as one directive may carry several changes
      * @param gpusPerNode the same, which a request does not follow
      */
-    List<String> spell(Change change, Request after, int gpusPerNode);
+    List<String> format(Change change, Request after, int gpusPerNode);
 
     /** The variable that holds the number of CPUs on the job's first node. */
     String cpusVariable();

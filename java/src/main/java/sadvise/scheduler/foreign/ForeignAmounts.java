@@ -13,9 +13,9 @@ import sadvise.script.text.Words;
 /** Counts, sizes and times as PBS and LSF write them. Each reader gives null for text that is not one. */
 public final class ForeignAmounts {
     /** More of anything than one job has held. It keeps products of counts in range. */
-    public static final int MOST = 50_000_000;
+    public static final int MAX_COUNT = 50_000_000;
 
-    private static final BigDecimal MOST_BYTES = BigDecimal.valueOf(1L << 56);
+    private static final BigDecimal MAX_BYTES = BigDecimal.valueOf(1L << 56);
     private static final Pattern SIZE =
             Pattern.compile("(\\d{1,18}(?:\\.\\d{1,9})?) ?([kmgtp])?(b|w|bytes)?", Pattern.CASE_INSENSITIVE);
     private static final Pattern PBS_TIME =
@@ -27,7 +27,7 @@ public final class ForeignAmounts {
     /** A whole number, which may be zero. */
     public static @Nullable Integer count(String text) {
         Integer number = Words.number(text.strip());
-        return number == null || number > MOST ? null : number;
+        return number == null || number > MAX_COUNT ? null : number;
     }
 
     /** A size such as {@code 10gb} or {@code 2.5G}. PBS's words are eight bytes each. */
@@ -41,7 +41,7 @@ public final class ForeignAmounts {
                 : match.group(3) != null ? 1 : bytesOfBareNumber;
         BigDecimal bytes = new BigDecimal(match.group(1))
                 .multiply(BigDecimal.valueOf("w".equalsIgnoreCase(match.group(3)) ? unit * 8 : unit));
-        return bytes.compareTo(MOST_BYTES) > 0
+        return bytes.compareTo(MAX_BYTES) > 0
                 ? null
                 : new Memory(bytes.setScale(0, RoundingMode.CEILING).longValue());
     }

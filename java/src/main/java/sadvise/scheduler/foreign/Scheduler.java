@@ -32,11 +32,11 @@ public enum Scheduler {
             return SLURM;
         }
         ScriptSource source = new ScriptSource(text);
-        if (source.addresses(SLURM)) {
+        if (source.hasDirectivesOf(SLURM)) {
             return SLURM;
         }
-        boolean pbs = source.addresses(PBS);
-        boolean lsf = source.addresses(LSF);
+        boolean pbs = source.hasDirectivesOf(PBS);
+        boolean lsf = source.hasDirectivesOf(LSF);
         if (pbs && lsf) {
             throw new InputException(name
                     + ": has both #PBS and #BSUB lines; say which to read with --scheduler pbs or --scheduler lsf");
@@ -55,7 +55,7 @@ public enum Scheduler {
     /** Whether any line starts as some scheduler's directive does. */
     public static boolean hasDirective(String text) {
         ScriptSource source = new ScriptSource(text);
-        return Stream.of(values()).anyMatch(source::addresses);
+        return Stream.of(values()).anyMatch(source::hasDirectivesOf);
     }
 
     public String title() {

@@ -56,14 +56,14 @@ public record SchedulerDirective(int line, int lastLine, List<String> words, Str
                 if (late) {
                     into.remark(ConversionRemark.Kind.ASSUMED, 0, "#BSUB lines after the first command count too");
                 }
-                directives.add(cut(rest, number, last, into));
+                directives.add(tokenize(rest, number, last, into));
             }
             number = last + 1;
         }
         return directives;
     }
 
-    private static SchedulerDirective cut(String written, int line, int lastLine, Translation into) {
+    private static SchedulerDirective tokenize(String written, int line, int lastLine, Translation into) {
         String text = written.replace('\u201c', '"')
                 .replace('\u201d', '"')
                 .replace('\u2018', '\'')

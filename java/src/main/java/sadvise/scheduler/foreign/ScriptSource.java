@@ -16,14 +16,14 @@ public final class ScriptSource {
     private final BitSet quoted = new BitSet();
     private final BitSet ofAnotherJob = new BitSet();
     private final int firstCommand;
-    private final boolean tidied;
+    private final boolean normalized;
 
     public ScriptSource(String saved) {
         String bare = saved.startsWith("\ufeff") ? saved.substring(1) : saved;
         String text = bare.indexOf('\n') < 0
                 ? bare.replace('\r', '\n')
                 : LINE_END.matcher(bare).replaceAll("\n");
-        tidied = !text.equals(saved);
+        normalized = !text.equals(saved);
         lines = List.of((text.endsWith("\n") ? text.substring(0, text.length() - 1) : text).split("\n", -1));
         firstCommand = findFirstCommand();
         if (IntStream.rangeClosed(firstCommand, count()).anyMatch(this::looksLikeDirective)) {
@@ -45,8 +45,8 @@ public final class ScriptSource {
     }
 
     /** Whether a byte order mark or DOS line ends were taken out. */
-    public boolean wasTidied() {
-        return tidied;
+    public boolean wasNormalized() {
+        return normalized;
     }
 
     /** Whether a line that starts with a hash is part of a here-document or a quotation. */
@@ -70,7 +70,7 @@ public final class ScriptSource {
         return commands().anyMatch(number -> pattern.matcher(line(number)).find());
     }
 
-    boolean addresses(Scheduler scheduler) {
+    boolean hasDirectivesOf(Scheduler scheduler) {
         return IntStream.rangeClosed(1, count()).anyMatch(number -> isDirective(number, scheduler));
     }
 
@@ -124,7 +124,7 @@ public final class ScriptSource {
         LineIndex index = new LineIndex(text);
         BitSet comments = new BitSet();
         script.comments().forEach(comment -> comments.set(index.numberAt(comment.start())));
-        for (Span document : script.documents()) {
+        for (Span document : script.hereDocuments()) {
             int first = index.numberAt(document.start());
             int last = Math.min(count(), index.numberAt(Math.max(document.start(), document.end() - 1)));
             if (first >= firstCommand && first <= last) {

@@ -22,7 +22,7 @@ import sadvise.script.submit.SbatchReading;
 /** Collects what a script's directives become: sbatch's options, lines for the job to start with, and remarks. */
 public final class Translation {
     /** An option, with the line that it stands for, or 0. */
-    public record Placed(SlurmOption option, int line) {}
+    public record OptionAtLine(SlurmOption option, int line) {}
 
     private static final Pattern VARIABLE = Pattern.compile("\\$[A-Za-z_{(]");
     private static final Pattern NAME = Pattern.compile("[\\w.,+/@:-]+");
@@ -30,7 +30,7 @@ public final class Translation {
 
     private final Scheduler scheduler;
     private final String home;
-    private final Map<String, Placed> options = new LinkedHashMap<>();
+    private final Map<String, OptionAtLine> options = new LinkedHashMap<>();
     private final Set<ConversionRemark> remarks = new LinkedHashSet<>();
     private final Map<String, String> exports = new LinkedHashMap<>();
     private String shell = "";
@@ -43,7 +43,7 @@ public final class Translation {
     /** A later value replaces an earlier one, as it does for qsub and bsub. */
     public void set(int line, String name, Object value) {
         options.remove(name);
-        options.put(name, new Placed(new SlurmOption(name, value.toString()), line));
+        options.put(name, new OptionAtLine(new SlurmOption(name, value.toString()), line));
     }
 
     public void unset(String name) {
@@ -180,7 +180,7 @@ public final class Translation {
     }
 
     /** Takes out what sbatch would refuse, such as a count past its range, and gives the request that is left. */
-    public Request settle() {
+    public Request toValidRequest() {
         while (true) {
             SbatchReading reading = SbatchReading.read(
                     null,
@@ -195,9 +195,9 @@ public final class Translation {
                     .orElse(null);
             if (problem == null) {
                 return ResolvedOptions.toRequest(
-                        options.values().stream().map(Placed::option).toList());
+                        options.values().stream().map(OptionAtLine::option).toList());
             }
-            Placed refused = Objects.requireNonNull(options.remove(problem.option()));
+            OptionAtLine refused = Objects.requireNonNull(options.remove(problem.option()));
             remark(
                     ConversionRemark.Kind.UNREADABLE,
                     refused.line(),
@@ -205,7 +205,7 @@ public final class Translation {
         }
     }
 
-    public List<Placed> options() {
+    public List<OptionAtLine> options() {
         return List.copyOf(options.values());
     }
 

@@ -24,14 +24,14 @@ public final class LsfReader {
             "ar", "B", "H", "hl", "I", "Ip", "Is", "IS", "ISp", "ISs", "IX", "K", "N", "Ne", "r", "rn", "tty", "ul",
             "x", "XF");
     private static final Pattern ARRAY = Pattern.compile("([^\\[]*)\\[([^\\]]*)](%.*)?");
-    private static final Pattern MOMENT = Pattern.compile("(?:(\\d{4}):(\\d\\d?):(\\d\\d?):)?(\\d\\d?):(\\d\\d)");
+    private static final Pattern TIMESTAMP = Pattern.compile("(?:(\\d{4}):(\\d\\d?):(\\d\\d?):)?(\\d\\d?):(\\d\\d)");
     private static final Pattern CONDITION =
             Pattern.compile("(?:(done|ended|exit|started)\\(\\s*(\\d+)\\s*\\)|(\\d+))");
 
     private final Translation into;
     private final LsfResources resources;
     /** The last of each option whose meaning depends on another. */
-    private final Map<String, DirectiveFlag> held = new HashMap<>();
+    private final Map<String, DirectiveFlag> deferred = new HashMap<>();
 
     private final Set<String> mail = new LinkedHashSet<>();
 
@@ -44,9 +44,9 @@ public final class LsfReader {
         for (SchedulerDirective directive : directives) {
             directive
                     .flags(word -> word.matches("[nMW]\\d.*|R\\w+\\[.*") ? word.substring(0, 1) : word, SWITCHES, into)
-                    .forEach(this::take);
+                    .forEach(this::translate);
         }
-        DirectiveFlag group = held.get("G");
+        DirectiveFlag group = deferred.get("G");
         if (group != null) {
             into.setAccountIfFree(group, "a Slurm job has one account, which -P sets");
         }
@@ -55,7 +55,7 @@ public final class LsfReader {
         return resources.finish();
     }
 
-    private void take(DirectiveFlag flag) {
+    private void translate(DirectiveFlag flag) {
         String value = flag.value();
         int line = flag.line();
         if (value.isEmpty() && flag.name().matches("[JqPGuWnMRoeiw]|oo|eo|cwd|nnodes")) {
@@ -74,9 +74,9 @@ public final class LsfReader {
             case "B" -> mail(flag, "BEGIN");
             case "N" -> mail(flag, "END", "FAIL");
             case "Ne" -> mail(flag, "FAIL");
-            case "o", "oo" -> held.put("output", flag);
-            case "e", "eo" -> held.put("error", flag);
-            case "G" -> held.put("G", flag);
+            case "o", "oo" -> deferred.put("output", flag);
+            case "e", "eo" -> deferred.put("error", flag);
+            case "G" -> deferred.put("G", flag);
             case "i" -> into.setPath(flag, "input", value.replace("%J", "%j").replace("%I", "%a"));
             case "cwd" -> {
                 if (value.contains("%")) {
@@ -89,8 +89,8 @@ public final class LsfReader {
             case "H" -> into.set(line, "hold", "");
             case "K" -> into.set(line, "wait", "");
             case "r", "rn" -> into.setRequeue(line, flag.name().equals("r"));
-            case "b" -> moment(flag, "begin");
-            case "t" -> moment(flag, "deadline");
+            case "b" -> timestamp(flag, "begin");
+            case "t" -> timestamp(flag, "deadline");
             case "w" -> depend(flag);
             case "env" -> {
                 if (value.matches("(?i)all|none")) {
@@ -120,8 +120,8 @@ public final class LsfReader {
         into.set(flag.line(), "mail-type", String.join(",", mail));
     }
 
-    private void moment(DirectiveFlag flag, String option) {
-        Matcher at = MOMENT.matcher(flag.value());
+    private void timestamp(DirectiveFlag flag, String option) {
+        Matcher at = TIMESTAMP.matcher(flag.value());
         if (!at.matches()) {
             into.noEquivalent(flag, "give the whole date, as --" + option + "=YYYY-MM-DDTHH:MM");
             return;
@@ -154,7 +154,7 @@ public final class LsfReader {
 
     /** {@code -o} and {@code -e} append, while {@code -oo} and {@code -eo} overwrite. All of an array has one %J. */
     private void stream(String option, String extension) {
-        DirectiveFlag flag = held.get(option);
+        DirectiveFlag flag = deferred.get(option);
         if (flag == null) {
             return;
         }

@@ -37,7 +37,7 @@ record LsfSyntax(
         boolean oneHost)
         implements DirectiveSyntax {
     @Override
-    public List<String> spell(Change change, Request after, int gpusPerNode) {
+    public List<String> format(Change change, Request after, int gpusPerNode) {
         EffectiveRequest effective = EffectiveRequest.of(after, Cluster.UNKNOWN);
         if (change instanceof Change.OfTime time) {
             return List.of(String.format(

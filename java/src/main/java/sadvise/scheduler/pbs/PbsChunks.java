@@ -39,7 +39,7 @@ public record PbsChunks(
             }
             all = all == null ? one : all.plus(one);
             if ((long) all.count * Math.max(1, Math.max(all.gpus, Math.max(all.cpus, all.ranks)))
-                    > ForeignAmounts.MOST) {
+                    > ForeignAmounts.MAX_COUNT) {
                 return null;
             }
         }

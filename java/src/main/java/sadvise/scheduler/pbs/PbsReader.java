@@ -25,13 +25,13 @@ public final class PbsReader {
     private static final Pattern START =
             Pattern.compile("(?:(\\d\\d)?(\\d\\d)(\\d\\d)(\\d\\d))?(\\d\\d)(\\d\\d)(?:\\.\\d\\d)?");
     private static final Pattern JOB_ID = Pattern.compile("(\\d+)(?:\\[(\\d*)])?(?:\\.[\\w.@-]+)?");
-    private static final Pattern CHANGES_FOLDER = Pattern.compile("\\b(?:cd|pushd)\\s");
+    private static final Pattern CHANGES_DIRECTORY = Pattern.compile("\\b(?:cd|pushd)\\s");
 
     private final Translation into;
     private final ScriptSource source;
     private final PbsResources resources;
     /** The last of each option whose meaning depends on another. */
-    private final Map<String, DirectiveFlag> held = new HashMap<>();
+    private final Map<String, DirectiveFlag> deferred = new HashMap<>();
 
     private final List<String> variables = new ArrayList<>();
 
@@ -43,28 +43,28 @@ public final class PbsReader {
 
     public DirectiveSyntax read(List<SchedulerDirective> directives) {
         directives.forEach(directive ->
-                directive.flags(word -> word.substring(0, 1), SWITCHES, into).forEach(this::take));
-        DirectiveFlag array = held.get("array");
+                directive.flags(word -> word.substring(0, 1), SWITCHES, into).forEach(this::translate));
+        DirectiveFlag array = deferred.get("array");
         if (array != null) {
-            DirectiveFlag throttle = held.remove("max_run_subjobs");
+            DirectiveFlag throttle = deferred.remove("max_run_subjobs");
             into.setArray(
                     array,
                     array.value().replace("[", "").replace("]", "") + (throttle == null ? "" : "%" + throttle.value()));
         }
-        DirectiveFlag export = held.get("export");
+        DirectiveFlag export = deferred.get("export");
         if (export != null) {
             into.set(
                     export.line(),
                     "export",
                     Stream.concat(Stream.of("ALL"), variables.stream()).collect(Collectors.joining(",")));
         }
-        DirectiveFlag project = held.get("P");
+        DirectiveFlag project = deferred.get("P");
         if (project != null) {
             into.setAccountIfFree(project, "a Slurm job has one account, which -A sets; see --wckey");
         }
         DirectiveSyntax syntax = resources.finish(array == null ? "J" : array.name());
         streams();
-        if (!into.has("chdir") && !source.mentions(CHANGES_FOLDER)) {
+        if (!into.has("chdir") && !source.mentions(CHANGES_DIRECTORY)) {
             into.remark(
                     ConversionRemark.Kind.DIFFERS,
                     0,
@@ -73,7 +73,7 @@ public final class PbsReader {
         return syntax;
     }
 
-    private void take(DirectiveFlag flag) {
+    private void translate(DirectiveFlag flag) {
         String value = flag.value();
         if (value.isEmpty() && !SWITCHES.contains(flag.name())) {
             into.remark(ConversionRemark.Kind.MISTYPED, flag.line(), flag.written() + " has no value, and is left out");
@@ -86,8 +86,8 @@ public final class PbsReader {
             case "A" -> into.setName(flag, "account", value);
             case "M" -> into.setName(flag, "mail-user", value);
             case "m" -> mail(flag);
-            case "J", "t" -> held.put("array", flag);
-            case "o", "e", "j", "P" -> held.put(flag.name(), flag);
+            case "J", "t" -> deferred.put("array", flag);
+            case "o", "e", "j", "P" -> deferred.put(flag.name(), flag);
             case "d", "w" -> into.setPath(flag, "chdir", value.replaceFirst("^\\$\\{?PBS_O_WORKDIR\\b}?", "."));
             case "h" -> into.set(flag.line(), "hold", "");
             case "n" -> into.set(flag.line(), "exclusive", "");
@@ -144,7 +144,7 @@ public final class PbsReader {
             return;
         }
         flag.parts(',').forEach(part -> variables.add(part.written()));
-        held.put("export", flag);
+        deferred.put("export", flag);
     }
 
     private void begin(DirectiveFlag flag) {
@@ -171,7 +171,7 @@ public final class PbsReader {
             } else if (attribute.written().matches("(?i)x=\"?NACCESSPOLICY:SINGLEJOB\"?")) {
                 into.set(flag.line(), "exclusive", "");
             } else if (attribute.name().equals("max_run_subjobs")) {
-                held.put(attribute.name(), attribute);
+                deferred.put(attribute.name(), attribute);
             } else {
                 into.noEquivalent(
                         attribute,
@@ -214,7 +214,7 @@ public final class PbsReader {
 
     /** PBS keeps the two streams apart unless told to join them; Slurm joins them unless given two files. */
     private void streams() {
-        DirectiveFlag join = held.get("j");
+        DirectiveFlag join = deferred.get("j");
         String joined = join == null ? "n" : join.value();
         if (join != null && !List.of("oe", "eo", "n").contains(joined)) {
             into.unreadable(join, "oe, eo or n");
@@ -222,7 +222,7 @@ public final class PbsReader {
         if (joined.equals("oe") || joined.equals("eo")) {
             String kept = joined.substring(0, 1);
             stream(kept, "output", join);
-            DirectiveFlag unused = held.get(joined.substring(1));
+            DirectiveFlag unused = deferred.get(joined.substring(1));
             if (unused != null) {
                 into.noEquivalent(unused, "-j " + joined + " sends both streams to the other file");
             }
@@ -235,7 +235,7 @@ public final class PbsReader {
     private void stream(String letter, String option, @Nullable DirectiveFlag cause) {
         boolean array = into.has("array");
         String usual = "%x." + letter + (array ? "%A.%a" : "%j");
-        DirectiveFlag flag = held.get(letter);
+        DirectiveFlag flag = deferred.get(letter);
         into.set(cause == null ? 0 : cause.line(), option, usual);
         if (flag == null) {
             return;
@@ -249,7 +249,7 @@ public final class PbsReader {
                 .replaceAll("\\$\\{?PBS_JOBID\\b}?", array ? "%A_%a" : "%j")
                 .replaceAll("\\$\\{?PBS_JOBNAME\\b}?", "%x")
                 .replaceAll("\\$\\{?USER\\b}?", "%u");
-        DirectiveFlag other = held.get(letter.equals("o") ? "e" : "o");
+        DirectiveFlag other = deferred.get(letter.equals("o") ? "e" : "o");
         boolean bareName =
                 !Words.baseName(path).contains(".") && !Words.baseName(path).contains("%");
         if (path.endsWith("/") || path.matches("\\.\\.?|~|\\$\\{?HOME}?")) {

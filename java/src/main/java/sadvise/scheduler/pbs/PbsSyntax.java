@@ -38,7 +38,7 @@ record PbsSyntax(Form form, @Nullable PbsChunks chunks, String memory, String gp
     }
 
     @Override
-    public List<String> spell(Change change, Request after, int gpusPerNode) {
+    public List<String> format(Change change, Request after, int gpusPerNode) {
         EffectiveRequest effective = EffectiveRequest.of(after, Cluster.UNKNOWN);
         if (change instanceof Change.OfTime time) {
             Duration limit = time.limit();

@@ -10,7 +10,7 @@ import sadvise.script.text.Words;
 /** The directive lines of a script, cut into words as sbatch cuts them. */
 public final class Directives {
     /** sbatch looks for {@code #PBS} and {@code #BSUB} until this many other lines have passed. */
-    private static final int FOREIGN_REACH = 100;
+    private static final int MAX_LINES_BEFORE_FOREIGN = 100;
 
     private final String text;
     private final List<List<OptionToken>> components = new ArrayList<>();
@@ -54,10 +54,10 @@ public final class Directives {
             int end = text.indexOf('\n', start);
             end = end < 0 ? text.length() : end;
             if (text.startsWith(prefix, start)) {
-                cut(dialect, line, start + prefix.length(), end);
+                tokenize(dialect, line, start + prefix.length(), end);
             } else if (own && text.startsWith("#SLURM", start)) {
-                cut(dialect, line, start + "#SLURM".length(), end);
-            } else if (own ? isCommand(start, end) : text.charAt(start) != '#' && ++others > FOREIGN_REACH) {
+                tokenize(dialect, line, start + "#SLURM".length(), end);
+            } else if (own ? isCommand(start, end) : text.charAt(start) != '#' && ++others > MAX_LINES_BEFORE_FOREIGN) {
                 return;
             }
             start = end + 1;
@@ -77,7 +77,7 @@ public final class Directives {
         return at;
     }
 
-    private void cut(OptionOrigin.Dialect dialect, int line, int from, int end) {
+    private void tokenize(OptionOrigin.Dialect dialect, int line, int from, int end) {
         found = true;
         int at = skipSpace(from, end);
         while (at < end && text.charAt(at) != '#') {

@@ -31,7 +31,7 @@ public final class ForeignDirectives {
     private static final Pattern RESOURCE = Pattern.compile(
             "(?:arch|host|opsys|other|pmem|pvmem|software|vmem)=[^,]*|(cput|pcput|walltime|file|mem|nodes|proc|naccelerators|accelerator|nice)=([^,]*)|(mpiprocs|ncpus|select)=([^:]*)");
 
-    private final List<GivenOption> settings = new ArrayList<>();
+    private final List<GivenOption> options = new ArrayList<>();
     private final List<SbatchError> problems = new ArrayList<>();
 
     private ForeignDirectives() {}
@@ -44,8 +44,8 @@ public final class ForeignDirectives {
         return foreign;
     }
 
-    public List<GivenOption> settings() {
-        return settings;
+    public List<GivenOption> options() {
+        return options;
     }
 
     public List<SbatchError> problems() {
@@ -66,7 +66,7 @@ public final class ForeignDirectives {
         scanner.scanAll();
         problems.addAll(directives.problems());
         problems.addAll(scanner.problems());
-        scanner.settings().forEach(translate);
+        scanner.options().forEach(translate);
         return true;
     }
 
@@ -76,7 +76,7 @@ public final class ForeignDirectives {
             case "mem-per-cpu" -> set(given, "mem-per-cpu", Words.number(value) == null ? value : value + "K");
             case "ntasks" -> set(given, "ntasks", value.substring(value.indexOf(',') + 1));
             case "nodelist" -> set(given, "nodelist", value.replace(' ', ','));
-            default -> settings.add(given);
+            default -> options.add(given);
         }
     }
 
@@ -84,7 +84,7 @@ public final class ForeignDirectives {
         if (given.name().equals("resources")) {
             resources(given);
         } else if (OptionTable.SBATCH.has(given.name())) {
-            settings.add(given);
+            options.add(given);
         }
     }
 
@@ -158,6 +158,6 @@ public final class ForeignDirectives {
     }
 
     private void set(GivenOption given, String name, String value) {
-        settings.add(new GivenOption(new SlurmOption(name, value), given.origin()));
+        options.add(new GivenOption(new SlurmOption(name, value), given.origin()));
     }
 }

@@ -31,14 +31,14 @@ public final class OptionResolver {
 
     private final Map<String, GivenOption> inForce = new LinkedHashMap<>();
     private final Collection<SbatchError> problems;
-    private final Collection<SbatchError> doubts;
+    private final Collection<SbatchError> versionDependentErrors;
 
     public OptionResolver(
             Collection<GivenOption> previousComponent,
             Collection<SbatchError> problems,
             Collection<SbatchError> doubts) {
         this.problems = problems;
-        this.doubts = doubts;
+        this.versionDependentErrors = doubts;
         previousComponent.stream()
                 .filter(setting -> INHERITED.contains(setting.name()))
                 .forEach(setting -> inForce.put(setting.name(), setting));
@@ -58,7 +58,7 @@ public final class OptionResolver {
 
     public Map<String, GivenOption> finish() {
         inForce.values().removeIf(setting -> isCheckedLast(setting) && !isValid(setting));
-        settleMemory();
+        resolveMemory();
         forbid("ntasks-per-gpu", "ntasks-per-node");
         forbid("ntasks-per-gpu", "gpus-per-task");
         forbid("ntasks-per-gpu", "gpus-per-socket");
@@ -68,12 +68,12 @@ public final class OptionResolver {
     }
 
     private void checkGpus() {
-        GpuConflicts.find(inForce).forEach(this::blame);
+        GpuConflicts.find(inForce).forEach(this::reportConflict);
         for (GivenOption setting : inForce.values()) {
             if (OptionValues.isOddGpuCount(setting.option())) {
 
                 String form = setting.name().equals("gres") ? "gpu:count" : "the count";
-                doubt(
+                reportVersionDependent(
                         SbatchError.Kind.BAD_VALUE,
                         setting,
                         "Slurm 22.05 refuses this --" + setting.name() + where(setting)
@@ -85,7 +85,7 @@ public final class OptionResolver {
         if (perTask != null
                 && inForce.containsKey("ntasks-per-node")
                 && Stream.of("ntasks", "nodes", "gpus", "gpus-per-node", "gres").noneMatch(inForce::containsKey)) {
-            doubt(
+            reportVersionDependent(
                     SbatchError.Kind.CONFLICT,
                     perTask,
                     "Slurm 24.11 refuses --gpus-per-task" + where(perTask)
@@ -93,13 +93,13 @@ public final class OptionResolver {
         }
     }
 
-    private void doubt(SbatchError.Kind kind, GivenOption setting, String cause) {
-        doubts.add(new SbatchError(kind, cause, setting.name(), setting.origin()));
+    private void reportVersionDependent(SbatchError.Kind kind, GivenOption setting, String cause) {
+        versionDependentErrors.add(new SbatchError(kind, cause, setting.name(), setting.origin()));
     }
 
     private void replaceSharing(String opposite, GivenOption later) {
         if (inForce.remove(opposite) != null) {
-            doubt(
+            reportVersionDependent(
                     SbatchError.Kind.CONFLICT,
                     later,
                     "Slurm 24.11 refuses --exclusive with --oversubscribe, and 22.05 heeds only the later one; give one of them");
@@ -115,7 +115,7 @@ public final class OptionResolver {
     }
 
     private boolean isValid(GivenOption setting) {
-        String fault = OptionValues.fault(setting.option());
+        String fault = OptionValues.whyInvalid(setting.option());
         if (fault != null) {
             problems.add(new SbatchError(
                     SbatchError.Kind.BAD_VALUE, fault + where(setting), setting.name(), setting.origin()));
@@ -124,7 +124,7 @@ public final class OptionResolver {
     }
 
     /** A kind from the script or command line cancels those of the environment; any two that remain are fatal. */
-    private void settleMemory() {
+    private void resolveMemory() {
         List<GivenOption> given =
                 MEMORY.stream().map(inForce::get).filter(Objects::nonNull).toList();
         if (!given.stream().allMatch(OptionResolver::isFromEnvironment)) {
@@ -135,7 +135,7 @@ public final class OptionResolver {
         forbid("mem-per-cpu", "mem-per-gpu");
     }
 
-    private void blame(String name, String cause) {
+    private void reportConflict(String name, String cause) {
         GivenOption setting = inForce.get(name);
         if (setting != null) {
             problems.add(new SbatchError(

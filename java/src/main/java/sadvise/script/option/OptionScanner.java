@@ -41,7 +41,7 @@ public final class OptionScanner {
 
     private final OptionTable table;
     private final List<OptionToken> tokens;
-    private final List<GivenOption> settings = new ArrayList<>();
+    private final List<GivenOption> options = new ArrayList<>();
     private final List<SbatchError> problems = new ArrayList<>();
     private int next;
     private int guesses;
@@ -61,8 +61,8 @@ public final class OptionScanner {
         return word.startsWith("--") ? word.substring(2, equals < 0 ? word.length() : equals) : "";
     }
 
-    public List<GivenOption> settings() {
-        return settings;
+    public List<GivenOption> options() {
+        return options;
     }
 
     public List<SbatchError> problems() {
@@ -161,16 +161,16 @@ public final class OptionScanner {
     }
 
     private void attached(OptionToken token, OptionTable.Entry entry, int offset) {
-        settings.add(new GivenOption(
+        options.add(new GivenOption(
                 new SlurmOption(entry.name(), token.text().substring(offset)), token.withValueAt(offset)));
     }
 
     private void detached(OptionToken token, OptionTable.Entry entry) {
         if (entry.arity() != OptionTable.Arity.REQUIRED) {
-            settings.add(new GivenOption(new SlurmOption(entry.name(), ""), token.origin()));
+            options.add(new GivenOption(new SlurmOption(entry.name(), ""), token.origin()));
         } else if (next < tokens.size()) {
             OptionToken value = tokens.get(next++);
-            settings.add(new GivenOption(new SlurmOption(entry.name(), value.text()), token.withValue(value)));
+            options.add(new GivenOption(new SlurmOption(entry.name(), value.text()), token.withValue(value)));
         } else {
             problems.add(new SbatchError(
                     SbatchError.Kind.MISSING_VALUE,
@@ -185,7 +185,7 @@ public final class OptionScanner {
         String shown = plain ? "--" + name : "an option's name";
         String meant = RENAMED.containsKey(name)
                 ? RENAMED.get(name)
-                : guesses++ < MAX_GUESSES ? table.meantBy(name).orElse("") : "";
+                : guesses++ < MAX_GUESSES ? table.closestName(name).orElse("") : "";
         String cause;
         if (matches.size() > 1) {
             // "--gpu" is one letter from both --gpus and --gres; only a name that it begins can be meant.

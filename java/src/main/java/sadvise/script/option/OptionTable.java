@@ -100,7 +100,7 @@ public final class OptionTable {
     }
 
     /** The option that an unknown name is a slip for. A name far from all of them may be a plugin's. */
-    Optional<String> meantBy(String name) {
+    Optional<String> closestName(String name) {
         String plain = name.toLowerCase(Locale.ROOT).replace('_', '-');
         int allowed = plain.length() >= 10 ? 2 : plain.length() >= 4 ? 1 : 0;
         return byName.keySet().stream()

@@ -126,7 +126,7 @@ final class OptionValues {
     }
 
     /** Why sbatch would refuse the value, or null if it is fine or only the cluster can tell. */
-    static @Nullable String fault(SlurmOption option) {
+    static @Nullable String whyInvalid(SlurmOption option) {
         String value = option.value();
         String wanted = switch (option.name()) {
             case "mem", "mem-per-cpu", "mem-per-gpu", "tmp" ->

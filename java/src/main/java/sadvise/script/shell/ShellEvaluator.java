@@ -31,7 +31,7 @@ final class ShellEvaluator {
     private final LineIndex lines;
     private final WordExpander expander;
     private final Map<String, ShellWord> variables = new HashMap<>();
-    private final Set<String> unsteady = new HashSet<>();
+    private final Set<String> untracked = new HashSet<>();
     private final Map<String, ShellWord> arguments = new HashMap<>();
 
     ShellEvaluator(String text, LineIndex lines, Map<String, String> given) {
@@ -46,7 +46,7 @@ final class ShellEvaluator {
     }
 
     List<ShellCommand> evaluate(ShellParser parsed) {
-        findUnsteady(parsed);
+        findUntracked(parsed);
         List<ShellCommand> commands = new ArrayList<>(parsed.statements().size());
         for (ShellStatement statement : parsed.statements()) {
             commands.add(evaluate(statement));
@@ -58,18 +58,18 @@ final class ShellEvaluator {
         return variables.containsKey(name) ? variables.get(name) : arguments.get(name);
     }
 
-    private void findUnsteady(ShellParser parsed) {
+    private void findUntracked(ShellParser parsed) {
         Set<String> assigned = new HashSet<>();
         Set<String> repeated = new HashSet<>();
         Set<String> nested = new HashSet<>();
-        parsed.arithmetic().forEach(this::distrustNames);
+        parsed.arithmetic().forEach(this::untrackNames);
         for (ShellStatement statement : parsed.statements()) {
             List<Span> words = statement.words();
             String first = words.get(0).of(text);
             if (SETTERS.contains(first)) {
-                words.forEach(this::distrustNames);
+                words.forEach(this::untrackNames);
             } else if (words.size() > 1 && (first.equals("for") || first.equals("foreach") || first.equals("select"))) {
-                distrustNames(words.get(1));
+                untrackNames(words.get(1));
             }
             for (int i = DECLARERS.contains(first) ? 1 : 0; i < words.size(); i++) {
                 String name = assignedName(words.get(i));
@@ -85,14 +85,14 @@ final class ShellEvaluator {
             }
         }
         repeated.retainAll(nested);
-        unsteady.addAll(repeated);
+        untracked.addAll(repeated);
     }
 
-    private void distrustNames(Span span) {
+    private void untrackNames(Span span) {
         for (int at = span.start(); at < span.end(); ) {
             int end = WordExpander.nameEnd(text, at, span.end());
             if (end > at && text.charAt(Math.max(0, at - 1)) != '$') {
-                unsteady.add(text.substring(at, end));
+                untracked.add(text.substring(at, end));
             }
             at = end + 1;
         }
@@ -133,7 +133,7 @@ final class ShellEvaluator {
             for (ShellCommand.Assignment assignment : assignments) {
                 variables.put(
                         assignment.name(),
-                        unsteady.contains(assignment.name()) ? ShellWord.UNRESOLVED : assignment.value());
+                        untracked.contains(assignment.name()) ? ShellWord.UNRESOLVED : assignment.value());
             }
         }
         if ((first.equals("source") || first.equals("."))

@@ -13,7 +13,7 @@ import sadvise.script.text.Words;
  *
  * @param commands in the order in which they end, so a substitution comes before the command that holds it
  * @param comments each from its {@code #} to the end of its line; none lies in a quotation or a here-document
- * @param documents the bodies of here-documents
+ * @param hereDocuments the bodies of here-documents
  * @param functions the names of those that the script defines
  * @param background whether anything is started with {@code &}
  * @param understood false when reading stopped early, or never began; nothing then follows from what is absent
@@ -21,7 +21,7 @@ import sadvise.script.text.Words;
 public record ShellScript(
         List<ShellCommand> commands,
         List<Span> comments,
-        List<Span> documents,
+        List<Span> hereDocuments,
         Set<String> functions,
         boolean background,
         boolean understood) {

@@ -53,7 +53,7 @@ public final class ShellWord {
     }
 
     /** Where these characters are written in one piece, which may be in a variable's assignment; otherwise null. */
-    public @Nullable Span place(int from, int to) {
+    public @Nullable Span sourceSpan(int from, int to) {
         for (int i = from; i < to; i++) {
             if (sourceOf(i) == -1 || offsetOf(i) != offsetOf(from) + i - from) {
                 return null;
@@ -63,8 +63,8 @@ public final class ShellWord {
     }
 
     /** Where the whole word is written, if a variable put there would be expanded; otherwise null. */
-    public @Nullable Span placeForVariable() {
-        return text.isEmpty() || sourceOf(0) < 0 ? null : place(0, text.length());
+    public @Nullable Span spanForVariable() {
+        return text.isEmpty() || sourceOf(0) < 0 ? null : sourceSpan(0, text.length());
     }
 
     static int singleQuoted(int offset) {

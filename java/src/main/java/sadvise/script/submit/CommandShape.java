@@ -21,7 +21,7 @@ final class CommandShape {
     /** Programs that run some later word, after a verb and an image or environment. */
     private static final Set<String> CONTAINERS = Set.of("apptainer", "singularity", "conda", "mamba", "micromamba");
     /** Programs whose first argument chooses what they do. */
-    private static final Set<String> TOOLBOXES = Set.of(
+    private static final Set<String> WITH_SUBCOMMANDS = Set.of(
             "samtools",
             "bcftools",
             "bedtools",
@@ -84,7 +84,7 @@ final class CommandShape {
                 operandsToSkip = CONTAINERS.contains(program) ? 2 : 0;
                 wantsProgram = operandsToSkip > 0
                         || WRAPPERS.contains(program)
-                        || TOOLBOXES.contains(program)
+                        || WITH_SUBCOMMANDS.contains(program)
                         || program.startsWith("python3.")
                         || program.startsWith("picard");
             } else {

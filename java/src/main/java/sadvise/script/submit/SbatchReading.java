@@ -26,13 +26,13 @@ import sadvise.script.text.Words;
  *
  * @param components one for an ordinary job, and one for each part of a heterogeneous job
  * @param problems why sbatch would refuse it; the components then hold what could be read
- * @param doubts what only some releases refuse; the components hold it as the others read it
+ * @param versionDependentErrors what only some releases refuse; the components hold it as the others read it
  * @param directives every option of the {@code #SBATCH} lines in order, including those that are invalid or overridden
  */
 public record SbatchReading(
         List<Component> components,
         List<SbatchError> problems,
-        List<SbatchError> doubts,
+        List<SbatchError> versionDependentErrors,
         List<GivenOption> directives) {
     /** Slurm's own limit. */
     private static final int MAX_COMPONENTS = 128;
@@ -40,18 +40,18 @@ public record SbatchReading(
     public SbatchReading {
         components = List.copyOf(components);
         problems = List.copyOf(problems);
-        doubts = List.copyOf(doubts);
+        versionDependentErrors = List.copyOf(versionDependentErrors);
         directives = List.copyOf(directives);
     }
 
     /** One component's request, and the options in force by their long names. */
-    public record Component(Request request, Map<String, GivenOption> settings) {
+    public record Component(Request request, Map<String, GivenOption> options) {
         public Component {
-            settings = Map.copyOf(settings);
+            options = Map.copyOf(options);
         }
 
-        public Optional<GivenOption> setting(String name) {
-            return Optional.ofNullable(settings.get(name));
+        public Optional<GivenOption> option(String name) {
+            return Optional.ofNullable(options.get(name));
         }
     }
 
@@ -79,7 +79,7 @@ public record SbatchReading(
                 && !has(line.components().get(0), "ignore-pbs")
                 && !has(inEnvironment, "ignore-pbs")) {
             ForeignDirectives read = ForeignDirectives.read(text);
-            foreign = read.settings();
+            foreign = read.options();
             problems.addAll(read.problems());
         }
         String name = wrapped ? "wrap" : scriptName.isEmpty() ? "sbatch" : Words.baseName(scriptName);
@@ -95,7 +95,7 @@ public record SbatchReading(
         Set<SbatchError> doubts = new LinkedHashSet<>();
         for (int i = 0; i < Math.min(count, MAX_COMPONENTS); i++) {
             OptionResolver resolution = new OptionResolver(
-                    i == 0 ? List.of() : components.get(i - 1).settings().values(), problems, doubts);
+                    i == 0 ? List.of() : components.get(i - 1).options().values(), problems, doubts);
             if (i < inScript.size()) {
                 inScript.get(i).forEach(resolution::apply);
             }
@@ -107,7 +107,7 @@ public record SbatchReading(
         }
         if (count > 1) {
             components.stream()
-                    .flatMap(component -> component.setting("array").stream())
+                    .flatMap(component -> component.option("array").stream())
                     .findFirst()
                     .ifPresent(array -> problems.add(new SbatchError(
                             SbatchError.Kind.CONFLICT,
@@ -137,7 +137,7 @@ public record SbatchReading(
             OptionScanner scanner = new OptionScanner(OptionTable.SBATCH, tokens);
             scanner.scanAll();
             problems.addAll(scanner.problems());
-            components.add(scanner.settings());
+            components.add(scanner.options());
         }
         return components;
     }

@@ -98,7 +98,7 @@ public record SubmitCommandLine(
             do {
                 OptionScanner scanner = new OptionScanner(table, tokens);
                 at = scanner.scan(at + 1);
-                components.add(scanner.settings());
+                components.add(scanner.options());
                 problems.addAll(scanner.problems());
             } while (at < arguments.size() && arguments.get(at).equals(":"));
             return new Scan(components, problems, at);

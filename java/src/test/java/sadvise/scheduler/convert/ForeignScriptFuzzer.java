@@ -28,7 +28,7 @@ public final class ForeignScriptFuzzer {
             SbatchReading reading = SbatchReading.read(script.converted().text(), "", List.of(), Map.of());
             SbatchReading.Component job = reading.components().get(0);
             assertThat(reading.problems()).isEmpty();
-            assertThat(job.settings().values())
+            assertThat(job.options().values())
                     .allMatch(setting -> !(setting.origin() instanceof OptionOrigin.Directive at)
                             || at.dialect() == OptionOrigin.Dialect.SBATCH);
             assertThat(job.request().toBuilder().name("").build())

@@ -48,8 +48,8 @@ class ShellScriptTest {
     void knowsWhereANumberIsWritten() {
         String text = "T=16\nbwa --threads=\"$T\" '8'";
         List<ShellWord> words = ShellScript.read(text).commands().get(1).words();
-        assertThat(words.get(1).place(10, 12)).isEqualTo(new Span(2, 4));
-        assertThat(words.get(2).placeForVariable()).isNull();
+        assertThat(words.get(1).sourceSpan(10, 12)).isEqualTo(new Span(2, 4));
+        assertThat(words.get(2).spanForVariable()).isNull();
     }
 
     @ParameterizedTest

@@ -31,14 +31,14 @@ class SbatchReadingTest {
                 .components()
                 .get(0);
         OptionOrigin.Directive mem =
-                (OptionOrigin.Directive) job.setting("mem").orElseThrow().origin();
+                (OptionOrigin.Directive) job.option("mem").orElseThrow().origin();
         assertThat(mem.line()).isEqualTo(2);
         assertThat(text.substring(mem.start(), mem.end())).isEqualTo("--mem='4G'");
         assertThat(text.substring(mem.valueStart(), mem.end())).isEqualTo("'4G'");
-        assertThat(job.setting("partition"))
+        assertThat(job.option("partition"))
                 .contains(new GivenOption(
                         new SlurmOption("partition", "b"), new OptionOrigin.Environment("SBATCH_PARTITION")));
-        assertThat(job.setting("cpus-per-task"))
+        assertThat(job.option("cpus-per-task"))
                 .contains(new GivenOption(new SlurmOption("cpus-per-task", "4"), new OptionOrigin.Arguments()));
     }
 

@@ -14,13 +14,13 @@ import sadvise.script.text.Words;
  *
  * @param name the program and flag, or the variable, fit to be shown
  * @param command where it is written
- * @param invocation the command that it belongs to; null for a variable that is set for all that follow
+ * @param call the command that it belongs to; null for a variable that is set for all that follow
  */
 public record ParallelCount(
         String name,
         ShellWord value,
         ShellCommand command,
-        @Nullable ProgramCall invocation) {
+        @Nullable ProgramCall call) {
     private static final Pattern PLAIN_NAME = Pattern.compile("[\\w.+-]{1,32}");
 
     public int line() {
@@ -43,7 +43,7 @@ public record ParallelCount(
     }
 
     public boolean isLaunched() {
-        return invocation != null && invocation.isLaunched();
+        return call != null && call.isLaunched();
     }
 
     /** The counts that any of these flags give, as {@code -t 8}, {@code -t8} or {@code --threads=8}. */

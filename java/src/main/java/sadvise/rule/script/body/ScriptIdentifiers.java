@@ -32,7 +32,7 @@ final class ScriptIdentifiers {
                 }
             }
         }
-        script.documents().forEach(span -> written.add(span.of(text)));
+        script.hereDocuments().forEach(span -> written.add(span.of(text)));
         Set<String> names = new HashSet<>();
         for (String raw : written) {
             names.addAll(split(raw));

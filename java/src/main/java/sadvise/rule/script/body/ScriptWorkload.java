@@ -30,9 +30,9 @@ public final class ScriptWorkload {
     private final String text;
     private final KnownPrograms programs;
     private final ShellScript script;
-    private final List<ShellCommand> local = new ArrayList<>();
-    private final List<ProgramCall> invocations = new ArrayList<>();
-    private final List<ProgramCall> work = new ArrayList<>();
+    private final List<ShellCommand> localCommands = new ArrayList<>();
+    private final List<ProgramCall> calls = new ArrayList<>();
+    private final List<ProgramCall> computeCalls = new ArrayList<>();
     private final List<ParallelCount> threads = new ArrayList<>();
     private final List<ParallelCount> ranks = new ArrayList<>();
     private final Set<String> remote = new HashSet<>();
@@ -53,8 +53,8 @@ public final class ScriptWorkload {
                     break;
                 }
             }
-            threads.removeIf(count -> count.invocation() != null
-                    && remote.contains(count.invocation().program()));
+            threads.removeIf(count ->
+                    count.call() != null && remote.contains(count.call().program()));
         }
     }
 
@@ -63,12 +63,12 @@ public final class ScriptWorkload {
     }
 
     /** The assignments and the commands that do work in this job, up to the script's own {@code exit}. */
-    public List<ShellCommand> local() {
-        return local;
+    public List<ShellCommand> localCommands() {
+        return localCommands;
     }
 
-    public List<ProgramCall> invocations() {
-        return invocations;
+    public List<ProgramCall> calls() {
+        return calls;
     }
 
     public List<ParallelCount> threads() {
@@ -80,8 +80,8 @@ public final class ScriptWorkload {
     }
 
     /** The commands that may take real CPU time. */
-    public List<ProgramCall> work() {
-        return work;
+    public List<ProgramCall> computeCalls() {
+        return computeCalls;
     }
 
     /** Whether it runs code that the script does not show, which may start workers of its own. */
@@ -93,7 +93,7 @@ public final class ScriptWorkload {
 
     /** Whether it runs a program that may start a worker for each task, with no launcher in view. */
     public boolean maySpawnWorkers() {
-        return work.stream().anyMatch(call -> programs.is(KnownPrograms.Kind.SPAWNER, call.program()));
+        return computeCalls.stream().anyMatch(call -> programs.is(KnownPrograms.Kind.SPAWNER, call.program()));
     }
 
     /** Whether some of its work is done in other jobs or on other machines. */
@@ -114,7 +114,7 @@ public final class ScriptWorkload {
                                 .count()
                         > 1
                 || ranks.stream()
-                        .map(ParallelCount::invocation)
+                        .map(ParallelCount::call)
                         .anyMatch(call -> call != null
                                 && call.arguments().stream()
                                         .map(ShellWord::text)
@@ -137,23 +137,22 @@ public final class ScriptWorkload {
         if (namesLauncher == null) {
             String all = String.join(" ", names()).toLowerCase(Locale.ROOT);
             namesLauncher = LAUNCHER_HINTS.stream().anyMatch(all::contains)
-                    || names().stream().anyMatch(this::reachesOut);
+                    || names().stream().anyMatch(this::startsRemoteWork);
         }
         return namesLauncher;
     }
 
-    private boolean reachesOut(String name) {
+    private boolean startsRemoteWork(String name) {
         return programs.is(KnownPrograms.Kind.LAUNCHER, name) || programs.is(KnownPrograms.Kind.SPREADER, name);
     }
 
     /** Whether it runs shell code that is not in view: another script, or a command held in an unknown variable. */
     public boolean hidesCommands() {
-        boolean endsBySourcing = !invocations.isEmpty()
-                && List.of("source", ".")
-                        .contains(invocations.get(invocations.size() - 1).program());
+        boolean endsBySourcing = !calls.isEmpty()
+                && List.of("source", ".").contains(calls.get(calls.size() - 1).program());
         return !script.understood()
                 || endsBySourcing
-                || work().stream()
+                || computeCalls().stream()
                         .map(ProgramCall::program)
                         .anyMatch(program -> program.indexOf(ShellWord.UNKNOWN) >= 0
                                 || SHELLS.contains(program)
@@ -181,13 +180,13 @@ public final class ScriptWorkload {
             }
         }
         if (call == null) {
-            local.add(command);
+            localCommands.add(command);
             return;
         }
-        invocations.add(call);
+        calls.add(call);
         boolean light = programs.is(KnownPrograms.Kind.LIGHT, call.program());
         if (call.isLaunched() || !(light || script.functions().contains(call.program()) || isSetup(call))) {
-            work.add(call);
+            computeCalls.add(call);
         }
         if (call.isLaunched() || !light) {
             unread.clear();
@@ -208,7 +207,7 @@ public final class ScriptWorkload {
         if (sendsWorkAway(call)) {
             remote.add(call.program());
         } else if (!light && !onlyTransfers(call)) {
-            local.add(command);
+            localCommands.add(command);
             threads.addAll(ParallelCount.find(
                     call.program(),
                     programs.flags(KnownPrograms.Kind.THREADED, call.program()),
@@ -223,7 +222,7 @@ public final class ScriptWorkload {
     private boolean sendsWorkAway(ProgramCall call) {
         return programs.is(KnownPrograms.Kind.SPREADER, call.program())
                 || dispatches(call)
-                || multiplies(call, this::reachesOut);
+                || runsInParallel(call, this::startsRemoteWork);
     }
 
     private boolean dispatches(ProgramCall call) {
@@ -242,11 +241,11 @@ public final class ScriptWorkload {
 
     /** Downloads side by side wait on the network, and need no CPU each. */
     private boolean onlyTransfers(ProgramCall call) {
-        return multiplies(call, name -> programs.is(KnownPrograms.Kind.TRANSFER, name));
+        return runsInParallel(call, name -> programs.is(KnownPrograms.Kind.TRANSFER, name));
     }
 
     /** Whether it runs several things at once, and its arguments hold such a name. */
-    private boolean multiplies(ProgramCall call, Predicate<String> name) {
+    private boolean runsInParallel(ProgramCall call, Predicate<String> name) {
         return programs.is(KnownPrograms.Kind.MULTIPLIER, call.program())
                 && call.arguments().stream()
                         .flatMap(word -> ScriptIdentifiers.split(word.text()).stream())

@@ -40,7 +40,7 @@ public final class DirectiveIgnored implements ScriptRule {
     }
 
     /** An ignored line, as it should have been written, and what it would have set. */
-    private record Lost(Cause cause, int line, String directive, SbatchReading reading) {}
+    private record IgnoredLine(Cause cause, int line, String directive, SbatchReading reading) {}
 
     @Override
     public String name() {
@@ -50,7 +50,8 @@ public final class DirectiveIgnored implements ScriptRule {
     @Override
     public List<ScriptFinding> diagnose(ScriptRuleInputs context) {
         DirectiveEditor editor = new DirectiveEditor(context.text());
-        List<Lost> lost = Stream.concat(inHeader(context, editor.firstCommand()), late(context, editor.firstCommand()))
+        List<IgnoredLine> lost = Stream.concat(
+                        inHeader(context, editor.firstCommand()), late(context, editor.firstCommand()))
                 .filter(line -> wouldMatter(line, context))
                 .toList();
         if (lost.isEmpty()) {
@@ -58,7 +59,7 @@ public final class DirectiveIgnored implements ScriptRule {
         }
         List<ScriptFinding> found = new ArrayList<>();
         for (Cause cause : Cause.values()) {
-            List<Lost> lines =
+            List<IgnoredLine> lines =
                     lost.stream().filter(line -> line.cause() == cause).toList();
             if (!lines.isEmpty()) {
                 Finding finding = Finding.of(
@@ -69,14 +70,14 @@ public final class DirectiveIgnored implements ScriptRule {
         return found;
     }
 
-    private static Stream<Lost> inHeader(ScriptRuleInputs context, int firstCommand) {
-        List<Lost> lost = new ArrayList<>();
+    private static Stream<IgnoredLine> inHeader(ScriptRuleInputs context, int firstCommand) {
+        List<IgnoredLine> lost = new ArrayList<>();
         // A directive that has lost its "#" is itself the first command.
         for (int line = 1; line <= Math.min(firstCommand, context.lines().count()) && lost.size() < MAX_LINES; line++) {
             String text = context.lines().text(line);
             Matcher match = text.startsWith(PREFIX) || text.indexOf('-') < 0 ? null : LOOKALIKE.matcher(text);
             if (match != null && match.matches()) {
-                Lost candidate = lost(
+                IgnoredLine candidate = ignoredLine(
                         match.group(1).equals(PREFIX) ? Cause.INDENTED : Cause.MISSPELT, line, PREFIX + match.group(2));
                 // "#sbatch -p gpu job.sh" is a note on how to submit.
                 boolean isSlip = Spelling.distance(match.group(1).toUpperCase(Locale.ROOT), PREFIX, 2) <= 2
@@ -90,7 +91,7 @@ public final class DirectiveIgnored implements ScriptRule {
         return lost.stream();
     }
 
-    private static Stream<Lost> late(ScriptRuleInputs context, int firstCommand) {
+    private static Stream<IgnoredLine> late(ScriptRuleInputs context, int firstCommand) {
         if (firstCommand >= context.lines().count()
                 || context.text()
                                 .indexOf(
@@ -112,11 +113,12 @@ public final class DirectiveIgnored implements ScriptRule {
                         && line < exit
                         && context.lines().text(line).strip().startsWith(PREFIX))
                 .limit(MAX_LINES)
-                .map(line -> lost(Cause.LATE, line, context.lines().text(line).stripLeading()));
+                .map(line ->
+                        ignoredLine(Cause.LATE, line, context.lines().text(line).stripLeading()));
     }
 
-    private static Lost lost(Cause cause, int line, String directive) {
-        return new Lost(
+    private static IgnoredLine ignoredLine(Cause cause, int line, String directive) {
+        return new IgnoredLine(
                 cause,
                 line,
                 directive,
@@ -124,15 +126,15 @@ public final class DirectiveIgnored implements ScriptRule {
     }
 
     /** It would not if the same is in force already, or if the command line or the environment would win. */
-    private static boolean wouldMatter(Lost lost, ScriptRuleInputs context) {
+    private static boolean wouldMatter(IgnoredLine lost, ScriptRuleInputs context) {
         return lost.reading().directives().stream()
-                .anyMatch(setting -> context.setting(setting.name())
+                .anyMatch(setting -> context.option(setting.name())
                         .map(inForce -> inForce.origin() instanceof OptionOrigin.Directive
                                 && !inForce.value().equals(setting.value()))
                         .orElse(true));
     }
 
-    private static String message(List<Lost> lines, int firstCommand) {
+    private static String message(List<IgnoredLine> lines, int firstCommand) {
         List<String> options = lines.stream()
                 .flatMap(line -> line.reading().directives().stream())
                 .map(setting -> "--" + setting.name())
@@ -149,7 +151,7 @@ public final class DirectiveIgnored implements ScriptRule {
     }
 
     /** Lines that are alternatives to each other, that need the shell, or that sbatch would refuse are left to the user. */
-    private static List<TextEdit> repair(List<Lost> lines, ScriptRuleInputs context, DirectiveEditor editor) {
+    private static List<TextEdit> repair(List<IgnoredLine> lines, ScriptRuleInputs context, DirectiveEditor editor) {
         List<String> names = lines.stream()
                 .flatMap(line -> line.reading().directives().stream())
                 .map(GivenOption::name)
@@ -164,7 +166,7 @@ public final class DirectiveIgnored implements ScriptRule {
             return List.of();
         }
         List<TextEdit> edits = new ArrayList<>();
-        for (Lost line : lines) {
+        for (IgnoredLine line : lines) {
             if (line.cause() == Cause.LATE) {
                 edits.add(editor.add(line.directive().replace("\r", "")));
                 edits.add(new TextEdit(context.lines().whole(line.line()), ""));

@@ -41,7 +41,7 @@ public final class DirectiveInvalid implements ScriptRule {
                 break;
             }
             if (!(problem.origin() instanceof OptionOrigin.Directive at)) {
-                found.add(ofWhole(problem, context));
+                found.add(ofWholeScript(problem, context));
             } else if (at.dialect() == OptionOrigin.Dialect.SBATCH && blamed.add(at.line())) {
                 boolean mayBeProse = problem.kind() == SbatchError.Kind.STRAY_WORD
                         && DirectiveRepair.of(context.lines().text(at.line())).isEmpty();
@@ -49,9 +49,9 @@ public final class DirectiveInvalid implements ScriptRule {
                 found.add(ofLine(Severity.ERROR, problem.cause() + hint, at.line(), context));
             }
         }
-        context.doubts().stream()
+        context.versionDependentErrors().stream()
                 .limit(MAX_FINDINGS - found.size())
-                .map(this::ofDoubt)
+                .map(this::ofVersionDependent)
                 .forEach(found::add);
         for (GivenOption setting : context.reading().directives()) {
             String cause = found.size() < MAX_FINDINGS && !context.text().isEmpty()
@@ -87,7 +87,7 @@ public final class DirectiveInvalid implements ScriptRule {
 
     private static boolean isInForce(GivenOption setting, ScriptRuleInputs context) {
         return context.reading().components().stream()
-                .anyMatch(component -> setting.equals(component.settings().get(setting.name())));
+                .anyMatch(component -> setting.equals(component.options().get(setting.name())));
     }
 
     private ScriptFinding ofLine(Severity severity, String cause, int line, ScriptRuleInputs context) {
@@ -105,13 +105,13 @@ public final class DirectiveInvalid implements ScriptRule {
     }
 
     /** The release is not known here, so what only some refuse is no error. */
-    private ScriptFinding ofDoubt(SbatchError doubt) {
+    private ScriptFinding ofVersionDependent(SbatchError doubt) {
         Finding finding = Finding.of(name(), Severity.WARNING, FindingTopic.SCRIPT, doubt.cause(), 0.8);
         Integer line = doubt.line();
         return new ScriptFinding(line == null ? finding : finding.atLine(line), List.of());
     }
 
-    private ScriptFinding ofWhole(SbatchError problem, ScriptRuleInputs context) {
+    private ScriptFinding ofWholeScript(SbatchError problem, ScriptRuleInputs context) {
         String text = context.text();
         List<TextEdit> edits = new ArrayList<>();
         String advice = "";

@@ -45,8 +45,8 @@ final class DirectiveRepair {
             "USER",
             "%u");
 
-    private record Slip(Pattern pattern, Function<MatchResult, String> mended) {
-        Slip(String pattern, Function<MatchResult, String> mended) {
+    private record Correction(Pattern pattern, Function<MatchResult, String> mended) {
+        Correction(String pattern, Function<MatchResult, String> mended) {
             this(Pattern.compile(pattern), mended);
         }
 
@@ -55,32 +55,32 @@ final class DirectiveRepair {
         }
     }
 
-    private static final Slip VARIABLE = new Slip(
+    private static final Correction VARIABLE = new Correction(
             "\\$\\{(\\w+)}|\\$(\\w+)",
             match -> PATTERNS.getOrDefault(match.group(match.group(1) == null ? 2 : 1), match.group()));
 
-    private static final List<Slip> SLIPS = List.of(
-            new Slip("[\u00a0\u202f]", match -> " "),
-            new Slip("^:(?=\\s)", match -> ""),
-            new Slip("[\u201c\u201d\u2018\u2019]", match -> "\""),
-            new Slip(
+    private static final List<Correction> CORRECTIONS = List.of(
+            new Correction("[\u00a0\u202f]", match -> " "),
+            new Correction("^:(?=\\s)", match -> ""),
+            new Correction("[\u201c\u201d\u2018\u2019]", match -> "\""),
+            new Correction(
                     "(?<=\\s)[-\u2010-\u2015\u2212]{1,3}([A-Za-z][A-Za-z_-]{2,})(?=[=\\s]|$)",
                     DirectiveRepair::longOption),
-            new Slip("(?<=\\s)[\u2010-\u2015\u2212](?=[A-Za-z])", match -> "-"),
-            new Slip("(?<=\\s)(--?) +(?=[A-Za-z])", match -> match.group(1)),
-            new Slip("(?<=\\s)(--[\\w-]+)(?: += *|= +)(?=[^\\s-])", match -> match.group(1) + "="),
-            new Slip("(?<=\\s)(-[A-Za-z]) *= *", match -> match.group(1) + " "),
-            new Slip("(?<=\\S), +(?=[^\\s-])", match -> ","),
-            new Slip(
+            new Correction("(?<=\\s)[\u2010-\u2015\u2212](?=[A-Za-z])", match -> "-"),
+            new Correction("(?<=\\s)(--?) +(?=[A-Za-z])", match -> match.group(1)),
+            new Correction("(?<=\\s)(--[\\w-]+)(?: += *|= +)(?=[^\\s-])", match -> match.group(1) + "="),
+            new Correction("(?<=\\s)(-[A-Za-z]) *= *", match -> match.group(1) + " "),
+            new Correction("(?<=\\S), +(?=[^\\s-])", match -> ","),
+            new Correction(
                     "(?i)" + MEMORY + "(\\d{1,9}(?:\\.\\d{1,9})?) ?([KMGT])(?:i?B|i)?(?=\\s|$)",
                     match -> match.group(1) + memory(match)),
-            new Slip(
+            new Correction(
                     "(?i)" + TIME + "(\\d{1,4}) ?(d|days?|h|hrs?|hours?|m|mins?|minutes?)(?=\\s|$)",
                     match -> match.group(1) + time(match)),
-            new Slip(
+            new Correction(
                     TIME + "(\\d{1,3}):(\\d\\d:\\d\\d:\\d\\d)(?=\\s|$)",
                     match -> match.group(1) + match.group(2) + "-" + match.group(3)),
-            new Slip("(?<=\\s)(?:--output|--error|-o|-e)[= ]\\s*\\S+", match -> VARIABLE.apply(match.group())));
+            new Correction("(?<=\\s)(?:--output|--error|-o|-e)[= ]\\s*\\S+", match -> VARIABLE.apply(match.group())));
 
     private DirectiveRepair() {}
 
@@ -90,11 +90,11 @@ final class DirectiveRepair {
         }
         int comment = line.indexOf('#', 1);
         String options = line.substring("#SBATCH".length(), comment < 0 ? line.length() : comment);
-        for (Slip slip : SLIPS) {
+        for (Correction slip : CORRECTIONS) {
             options = slip.apply(options);
         }
-        String mended =
-                withProseAsComment(withNamesMeant("#SBATCH" + options + (comment < 0 ? "" : line.substring(comment))));
+        String mended = withProseAsComment(
+                withNamesCorrected("#SBATCH" + options + (comment < 0 ? "" : line.substring(comment))));
         SbatchReading reading = read(mended);
         boolean clean = !isRefused(reading)
                 && (isRefused(read(line))
@@ -140,7 +140,7 @@ final class DirectiveRepair {
                 : match.group();
     }
 
-    private static String withNamesMeant(String line) {
+    private static String withNamesCorrected(String line) {
         List<TextEdit> edits = new ArrayList<>();
         int shift = source("").length();
         for (SbatchError problem : read(line).problems()) {

@@ -73,7 +73,7 @@ public final class ForeignDirective implements ScriptRule {
 
     private Optional<ScriptFinding> lines(ScriptRuleInputs context) {
         if ((!context.text().contains("#PBS") && !context.text().contains("#BSUB"))
-                || context.setting("ignore-pbs").isPresent()) {
+                || context.option("ignore-pbs").isPresent()) {
             return Optional.empty();
         }
         // A script with directives for both schedulers needs only to keep sbatch from reading the other's.
@@ -95,16 +95,16 @@ public final class ForeignDirective implements ScriptRule {
             }
         }
         if (portable) {
-            return overriding(context)
+            return overridesOwnOption(context)
                     .map(found -> new ScriptFinding(found, edits))
                     .or(() -> minutesForHours(context));
         }
-        return minutesForHours(context).or(() -> halfRead(context));
+        return minutesForHours(context).or(() -> partlyRead(context));
     }
 
-    private Optional<Finding> overriding(ScriptRuleInputs context) {
+    private Optional<Finding> overridesOwnOption(ScriptRuleInputs context) {
         for (GivenOption own : context.reading().directives()) {
-            GivenOption inForce = context.setting(own.name()).orElse(own);
+            GivenOption inForce = context.option(own.name()).orElse(own);
             if (RESOURCES.contains(own.name())
                     && inForce.origin() instanceof OptionOrigin.Directive at
                     && at.dialect() != OptionOrigin.Dialect.SBATCH
@@ -122,7 +122,7 @@ public final class ForeignDirective implements ScriptRule {
     }
 
     private Optional<ScriptFinding> minutesForHours(ScriptRuleInputs context) {
-        GivenOption time = context.setting("time").orElse(null);
+        GivenOption time = context.option("time").orElse(null);
         if (time == null
                 || !(time.origin() instanceof OptionOrigin.Directive at)
                 || at.dialect() != OptionOrigin.Dialect.BSUB) {
@@ -144,7 +144,7 @@ public final class ForeignDirective implements ScriptRule {
         return Optional.of(new ScriptFinding(finding(Severity.WARNING, message, 0.95, at.line()), edits));
     }
 
-    private Optional<ScriptFinding> halfRead(ScriptRuleInputs context) {
+    private Optional<ScriptFinding> partlyRead(ScriptRuleInputs context) {
         Matcher dropped = DROPPED.matcher(context.text());
         Matcher first = FIRST_LINE.matcher(context.text());
         if (dropped.find()) {
@@ -156,7 +156,7 @@ public final class ForeignDirective implements ScriptRule {
                             context.lines().numberAt(dropped.start())),
                     List.of()));
         }
-        boolean isRead = context.reading().components().get(0).settings().values().stream()
+        boolean isRead = context.reading().components().get(0).options().values().stream()
                 .anyMatch(setting -> setting.origin() instanceof OptionOrigin.Directive);
         return isRead && first.find()
                 ? Optional.of(new ScriptFinding(

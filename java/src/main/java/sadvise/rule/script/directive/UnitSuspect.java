@@ -53,7 +53,7 @@ public final class UnitSuspect implements ScriptRule {
 
     /** What PBS and LSF lines mean is another rule's matter, and so is a unit after a space, as in {@code 4 GB}. */
     private static Optional<GivenOption> given(ScriptRuleInputs context, String name) {
-        return context.setting(name)
+        return context.option(name)
                 .filter(setting -> !(setting.origin() instanceof OptionOrigin.Directive at)
                         || (at.dialect() == OptionOrigin.Dialect.SBATCH && !hasStrayWord(context, at.line())));
     }
@@ -78,7 +78,9 @@ public final class UnitSuspect implements ScriptRule {
                 && whole != null
                 && whole.mib() < 4 * TOO_FEW_MIB
                 && !SAYS_OTHERWISE.matcher(comment).find()
-                && (!context.body().work().isEmpty() || !context.body().script().understood() || number <= 16);
+                && (!context.body().computeCalls().isEmpty()
+                        || !context.body().script().understood()
+                        || number <= 16);
         if (!doubted && !tooFew) {
             return Optional.empty();
         }

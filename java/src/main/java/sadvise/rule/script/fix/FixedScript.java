@@ -7,13 +7,13 @@ import sadvise.rule.Finding;
  * A script with its findings put right.
  *
  * @param repaired what the new text answers, in the order in which it was done
- * @param left what is still wrong with the new text
+ * @param unfixed what is still wrong with the new text
  */
-public record FixedScript(String text, List<Finding> repaired, List<Left> left) {
+public record FixedScript(String text, List<Finding> repaired, List<Unfixed> unfixed) {
     /**
      * A finding that no edit answers.
      *
      * @param reason why its suggestion was not written into the script; empty if it has none
      */
-    public record Left(Finding finding, String reason) {}
+    public record Unfixed(Finding finding, String reason) {}
 }

@@ -50,7 +50,7 @@ public final class ScriptFixer {
         this.wantsRule = wantsRule;
     }
 
-    private record Item(int component, Finding finding) {}
+    private record ComponentFinding(int component, Finding finding) {}
 
     public FixedScript fix(String original) {
         String text = original;
@@ -62,7 +62,7 @@ public final class ScriptFixer {
         for (int steps = 0; moved && steps < MAX_STEPS; steps++) {
             moved = false;
             List<ScriptFinding> diagnoses = ScriptRules.diagnose(review.context());
-            for (List<Item> step : steps(items(review, followedHistory), review.context())) {
+            for (List<ComponentFinding> step : steps(items(review, followedHistory), review.context())) {
                 String next = TextEdit.apply(text, edits(step, diagnoses, review.context()));
                 if (!next.equals(text) && seen.add(Digest.of(next))) {
                     step.forEach(item -> repaired.add(item.finding()));
@@ -80,26 +80,27 @@ public final class ScriptFixer {
                 text,
                 repaired,
                 items(review, followedHistory).stream()
-                        .map(item -> new FixedScript.Left(item.finding(), obstacle(item, last)))
+                        .map(item -> new FixedScript.Unfixed(item.finding(), whyNotFixable(item, last)))
                         .toList());
     }
 
     /** History's advice goes only part of the way down, on purpose. Taking it twice over would undo that caution. */
-    private List<Item> items(ScriptAdvice review, boolean followedHistory) {
+    private List<ComponentFinding> items(ScriptAdvice review, boolean followedHistory) {
         return IntStream.range(0, review.findings().size())
                 .boxed()
-                .flatMap(component ->
-                        review.findings().get(component).stream().map(finding -> new Item(component, finding)))
+                .flatMap(component -> review.findings().get(component).stream()
+                        .map(finding -> new ComponentFinding(component, finding)))
                 .filter(item -> wantsRule.test(item.finding().rule())
                         && !(followedHistory && item.finding().basis() != null))
                 .toList();
     }
 
     /** The suggestions on sizes hold together, so they are one step. */
-    private static List<List<Item>> steps(List<Item> items, ScriptRuleInputs context) {
-        List<Item> open =
-                items.stream().filter(item -> obstacle(item, context).isEmpty()).toList();
-        List<Item> sizing = open.stream()
+    private static List<List<ComponentFinding>> steps(List<ComponentFinding> items, ScriptRuleInputs context) {
+        List<ComponentFinding> open = items.stream()
+                .filter(item -> whyNotFixable(item, context).isEmpty())
+                .toList();
+        List<ComponentFinding> sizing = open.stream()
                 .filter(item -> !item.finding().suggest().isEmpty()
                         && !BEFORE_SIZING.contains(item.finding().rule())
                         && !AFTER_SIZING.contains(item.finding().rule()))
@@ -109,7 +110,7 @@ public final class ScriptFixer {
                 .toList();
     }
 
-    private static List<List<Item>> oneByOne(List<Item> items, List<String> rules) {
+    private static List<List<ComponentFinding>> oneByOne(List<ComponentFinding> items, List<String> rules) {
         return rules.stream()
                 .flatMap(rule ->
                         items.stream().filter(item -> item.finding().rule().equals(rule)))
@@ -117,10 +118,11 @@ public final class ScriptFixer {
                 .toList();
     }
 
-    private static List<TextEdit> edits(List<Item> step, List<ScriptFinding> diagnoses, ScriptRuleInputs context) {
+    private static List<TextEdit> edits(
+            List<ComponentFinding> step, List<ScriptFinding> diagnoses, ScriptRuleInputs context) {
         List<TextEdit> edits = new ArrayList<>();
         Request after = context.request();
-        for (Item item : step) {
+        for (ComponentFinding item : step) {
             Finding finding = item.finding();
             diagnoses.stream()
                     .filter(found -> found.finding().message().equals(finding.message())
@@ -139,20 +141,20 @@ public final class ScriptFixer {
             }
         }
         if (!after.equals(context.request())) {
-            edits.addAll(CountVariables.follow(context, after));
+            edits.addAll(CountVariables.editsFor(context, after));
         }
         return edits;
     }
 
-    private static Optional<GivenOption> setting(Item item, Change change, ScriptRuleInputs context) {
+    private static Optional<GivenOption> setting(ComponentFinding item, Change change, ScriptRuleInputs context) {
         return context.reading()
                 .components()
                 .get(item.component())
-                .setting(change.option().name());
+                .option(change.option().name());
     }
 
     /** Why a directive would not bring a finding's suggestions about; empty if it would. */
-    private static String obstacle(Item item, ScriptRuleInputs context) {
+    private static String whyNotFixable(ComponentFinding item, ScriptRuleInputs context) {
         List<SbatchReading.Component> components = context.reading().components();
         for (Change change : item.finding().suggest()) {
             String option = "--" + change.option().name();
@@ -175,7 +177,7 @@ public final class ScriptFixer {
             if (components.size() > 1
                     && (setting == null
                             || components.stream()
-                                            .filter(other -> other.settings().containsValue(setting))
+                                            .filter(other -> other.options().containsValue(setting))
                                             .count()
                                     > 1)) {
                 return "component " + item.component() + " has no " + option
@@ -185,11 +187,11 @@ public final class ScriptFixer {
                 return "the script's work is split for its number of ranks: change that and " + option + " by hand";
             }
             if (change.option().name().equals("gres")
-                    && context.setting("gpus-per-node").isPresent()) {
+                    && context.option("gpus-per-node").isPresent()) {
                 return option + " does not replace --gpus-per-node: change that by hand";
             }
             if (change.option().name().equals("cpus-per-task")
-                    && context.setting("cpus-per-gpu").isPresent()) {
+                    && context.option("cpus-per-gpu").isPresent()) {
                 return option + " cannot stand beside --cpus-per-gpu: change that by hand";
             }
         }
@@ -198,7 +200,7 @@ public final class ScriptFixer {
 
     private static boolean breaksFixedRanks(Change change, ScriptRuleInputs context) {
         int tasks = context.effective().tasks();
-        return context.canJudgeBody()
+        return context.canAnalyzeBody()
                 && context.body().hasFixedRanks()
                 && tasks > 1
                 && !context.request().with(change).equals(context.request())

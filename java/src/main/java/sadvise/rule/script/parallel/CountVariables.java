@@ -27,8 +27,8 @@ public final class CountVariables {
     private CountVariables() {}
 
     /** The edits that make the written thread and rank counts follow a changed request. */
-    public static List<TextEdit> follow(ScriptRuleInputs before, Request after) {
-        if (!before.canJudgeBody()) {
+    public static List<TextEdit> editsFor(ScriptRuleInputs before, Request after) {
+        if (!before.canAnalyzeBody()) {
             return List.of();
         }
         EffectiveRequest was = before.effective();
@@ -73,7 +73,7 @@ public final class CountVariables {
 
     /** Puts a variable where the number is written; empty if it is computed, in single quotes, or has other uses. */
     private static Optional<TextEdit> replace(ScriptWorkload body, ParallelCount count, String variable) {
-        return Optional.ofNullable(count.value().placeForVariable())
+        return Optional.ofNullable(count.value().spanForVariable())
                 .filter(place -> !hasOtherUses(body, place))
                 .map(place -> new TextEdit(place, variable));
     }
@@ -91,7 +91,7 @@ public final class CountVariables {
                 .count();
         return uses
                 > Stream.concat(body.threads().stream(), body.ranks().stream())
-                        .filter(count -> place.equals(count.value().placeForVariable()))
+                        .filter(count -> place.equals(count.value().spanForVariable()))
                         .count();
     }
 }

@@ -35,18 +35,18 @@ public final class NoLauncher implements ScriptRule {
     public List<ScriptFinding> diagnose(ScriptRuleInputs context) {
         int nodes = context.effective().nodes();
         if (nodes < 2
-                || !context.canJudgeBody()
+                || !context.canAnalyzeBody()
                 || !context.request().nodeList().isEmpty()) {
             return List.of();
         }
         ScriptWorkload body = context.body();
-        if (body.invocations().isEmpty()
+        if (body.calls().isEmpty()
                 || body.namesLauncher()
                 || body.hidesCommands()
                 || body.mentions("SLURM_NNODES", "SLURM_JOB_NUM_NODES")
                 || onlyHoldsNodes(body)
                 || (CountVariables.setsTasks(context.request()) && body.maySpawnWorkers())
-                || body.work().stream().anyMatch(call -> mayBeDriver(call, body, nodes))) {
+                || body.computeCalls().stream().anyMatch(call -> mayBeDriver(call, body, nodes))) {
             return List.of();
         }
         List<Change> suggest = new ArrayList<>(List.of(new Change.OfCount(Change.Count.NODES, 1)));
@@ -57,7 +57,7 @@ public final class NoLauncher implements ScriptRule {
         if (gpus != null && gpus.scope() == GpuRequest.Scope.JOB) {
             suggest.add(gpus.changeTo(context.effective().gpusPerNode()));
         }
-        List<ProgramCall> work = body.work().isEmpty() ? body.invocations() : body.work();
+        List<ProgramCall> work = body.computeCalls().isEmpty() ? body.calls() : body.computeCalls();
         String message = nodes + " nodes asked, but nothing starts work on the other "
                 + (nodes == 2 ? "one" : Integer.toString(nodes - 1))
                 + "; start an MPI program with srun, or ask for one node";
@@ -99,8 +99,8 @@ public final class NoLauncher implements ScriptRule {
 
     /** A job that only sleeps for long keeps nodes for its owner to log in to. */
     private static boolean onlyHoldsNodes(ScriptWorkload body) {
-        return body.work().isEmpty()
-                && body.invocations().stream()
+        return body.computeCalls().isEmpty()
+                && body.calls().stream()
                         .anyMatch(call -> call.program().equals("sleep")
                                 && (call.command().nested()
                                         || call.arguments().stream().anyMatch(NoLauncher::mayBeLong)));

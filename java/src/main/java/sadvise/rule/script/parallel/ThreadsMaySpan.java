@@ -31,7 +31,7 @@ public final class ThreadsMaySpan implements ScriptRule {
                 || effective.nodes() > 1
                 || effective.wholeNodes()
                 || !request.nodeList().isEmpty()
-                || !context.canJudgeBody()) {
+                || !context.canAnalyzeBody()) {
             return List.of();
         }
         ScriptWorkload body = context.body();

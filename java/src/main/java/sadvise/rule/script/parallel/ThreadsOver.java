@@ -36,7 +36,7 @@ public final class ThreadsOver implements ScriptRule {
 
     @Override
     public List<ScriptFinding> diagnose(ScriptRuleInputs context) {
-        if (!context.canJudgeBody() || context.effective().wholeNodes() || !knowsCpus(context)) {
+        if (!context.canAnalyzeBody() || context.effective().wholeNodes() || !knowsCpus(context)) {
             return List.of();
         }
         return Stream.concat(threads(context).stream(), ranks(context).stream()).toList();
@@ -50,7 +50,7 @@ public final class ThreadsOver implements ScriptRule {
         }
         if (request.gpus() != null
                 || Stream.of("ntasks-per-socket", "ntasks-per-core", "cores-per-socket", "extra-node-info")
-                        .anyMatch(name -> context.setting(name).isPresent())) {
+                        .anyMatch(name -> context.option(name).isPresent())) {
             return false;
         }
         return knowsCluster(context)
@@ -82,8 +82,7 @@ public final class ThreadsOver implements ScriptRule {
         int cpus = perRank ? perTask : mostOnOneNode(context);
         List<ParallelCount> over = over(
                 body.threads(),
-                count -> count.number()
-                        > (count.invocation() == null || count.isLaunched() ? cpus : mostOnOneNode(context)));
+                count -> count.number() > (count.call() == null || count.isLaunched() ? cpus : mostOnOneNode(context)));
         if (over.isEmpty()) {
             return Optional.empty();
         }
@@ -126,7 +125,7 @@ public final class ThreadsOver implements ScriptRule {
         ScriptWorkload body = context.body();
         Stream<ParallelCount> ranks = Stream.concat(
                 body.ranks().stream(),
-                body.work().stream()
+                body.computeCalls().stream()
                         .flatMap(call ->
                                 ParallelCount.find(call.program(), List.of("-ntmpi"), call.arguments(), call)
                                         .stream()));
@@ -144,7 +143,7 @@ public final class ThreadsOver implements ScriptRule {
 
     /** A launcher with no options of its own starts one rank for each task. */
     private static boolean launchesEveryTask(ScriptWorkload body) {
-        List<ProgramCall> work = body.work();
+        List<ProgramCall> work = body.computeCalls();
         return !work.isEmpty()
                 && work.stream()
                         .allMatch(call ->
@@ -157,7 +156,7 @@ public final class ThreadsOver implements ScriptRule {
         if (context.body().ranks().isEmpty()
                 || context.body()
                         .mentions("--oversubscribe", "-oversubscribe", "--overcommit", "-O", "--use-hwthread-cpus")
-                || context.setting("overcommit").isPresent()
+                || context.option("overcommit").isPresent()
                 || (!knowsCluster(context)
                         && request.nodes() != null
                         && context.effective().tasks() == context.effective().nodes()

@@ -36,7 +36,7 @@ public final class ThreadsUnder implements ScriptRule {
 
     @Override
     public List<ScriptFinding> diagnose(ScriptRuleInputs context) {
-        if (context.effective().cpus() <= LEAST_IDLE || context.effective().wholeNodes() || !context.canJudgeBody()) {
+        if (context.effective().cpus() <= LEAST_IDLE || context.effective().wholeNodes() || !context.canAnalyzeBody()) {
             return List.of();
         }
         ScriptWorkload body = context.body();
@@ -49,7 +49,7 @@ public final class ThreadsUnder implements ScriptRule {
                 || body.hidesCommands()
                 || body.hasRemoteWork()
                 || (context.effective().tasks() > 1 && body.maySpawnWorkers())
-                || body.work().stream()
+                || body.computeCalls().stream()
                         .anyMatch(call ->
                                 context.settings().programs().is(KnownPrograms.Kind.MULTIPLIER, call.program()))) {
             return List.of();
@@ -67,7 +67,7 @@ public final class ThreadsUnder implements ScriptRule {
                 || body.mentions(
                         "SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE", "SLURM_JOB_CPUS_PER_NODE", "SLURM_NTASKS", "nproc")
                 || (body.namesLauncher()
-                        && !body.work().stream()
+                        && !body.computeCalls().stream()
                                 .allMatch(call -> !call.isLaunched()
                                         || (call.launcher().equals("srun")
                                                 && call.launcherOptions().isEmpty())))) {
@@ -76,12 +76,12 @@ public final class ThreadsUnder implements ScriptRule {
         Set<ProgramCall> flagged = Collections.newSetFromMap(new IdentityHashMap<>());
         Map<Integer, Integer> perPipeline = new HashMap<>();
         for (ParallelCount count : counts) {
-            if (count.invocation() != null) {
+            if (count.call() != null) {
                 if (count.isFlag()) {
-                    flagged.add(count.invocation());
+                    flagged.add(count.call());
                 }
                 perPipeline.merge(
-                        count.invocation().command().pipeline(), count.number(), (a, b) -> Math.min(a + b, 1 << 29));
+                        count.call().command().pipeline(), count.number(), (a, b) -> Math.min(a + b, 1 << 29));
             }
         }
         ParallelCount most = Collections.max(counts, Comparator.comparingInt(ParallelCount::number));
@@ -90,7 +90,7 @@ public final class ThreadsUnder implements ScriptRule {
                 perPipeline.values().stream().max(Comparator.naturalOrder()).orElse(0));
         boolean variableLimits =
                 counts.stream().anyMatch(count -> count.name().equals("OMP_NUM_THREADS") && count.number() > 1);
-        List<ProgramCall> work = body.work();
+        List<ProgramCall> work = body.computeCalls();
         if (work.isEmpty()
                 || !isFarBelow(used, context.effective().cpus())
                 || !work.stream().allMatch(call -> isLimited(call, flagged.contains(call), variableLimits, context))
@@ -125,7 +125,7 @@ public final class ThreadsUnder implements ScriptRule {
     private Optional<ScriptFinding> ranks(ScriptRuleInputs context) {
         ScriptWorkload body = context.body();
         List<ParallelCount> counts = body.ranks();
-        List<ProgramCall> work = body.work();
+        List<ProgramCall> work = body.computeCalls();
         // Each rank may have threads, or a wider share of the node, in ways that cannot all be followed.
         boolean plain = work.stream()
                         .allMatch(call ->

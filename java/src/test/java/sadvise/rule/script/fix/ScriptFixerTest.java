@@ -100,7 +100,7 @@ class ScriptFixerTest {
         FixedScript fix = fix("\ufeff#SBATCH --mem=8\r\nset -e\r\n#SBATCH -c 2\r\nbwa mem -t 8\r\n");
         assertThat(fix.text())
                 .isEqualTo(Scripts.script("#SBATCH --mem=8G¶#SBATCH -c 2¶set -e¶bwa mem -t $SLURM_CPUS_PER_TASK"));
-        assertThat(fix.left()).isEmpty();
+        assertThat(fix.unfixed()).isEmpty();
     }
 
     @Test
@@ -108,7 +108,7 @@ class ScriptFixerTest {
         String text = Scripts.script("#SBATCH --mem=64G¶fit");
         FixedScript fix = fix(text, List.of("--mem=32G"), rule -> true, memory(8));
         assertThat(fix.text()).isEqualTo(text);
-        assertThat(fix.left())
+        assertThat(fix.unfixed())
                 .singleElement()
                 .satisfies(left -> assertThat(left.reason()).contains("--mem comes from the command line"));
     }
@@ -148,7 +148,7 @@ class ScriptFixerTest {
         String text = Scripts.script("#SBATCH -n 16¶mpirun -np 16 simpleFoam -parallel");
         FixedScript fix = fix(text, new Change.OfCount(Change.Count.NTASKS, 8));
         assertThat(fix.text()).isEqualTo(text);
-        assertThat(fix.left())
+        assertThat(fix.unfixed())
                 .singleElement()
                 .satisfies(left -> assertThat(left.reason()).contains("split for its number of ranks"));
     }
@@ -175,7 +175,7 @@ class ScriptFixerTest {
                         rule -> true)
                 .fix(text);
         assertThat(fix.text()).isEqualTo(text);
-        assertThat(fix.left())
+        assertThat(fix.unfixed())
                 .singleElement()
                 .satisfies(left -> assertThat(left.reason()).contains("--gpus-per-node"));
     }

@@ -1,4 +1,4 @@
-package sadvise.scheduler.lsf;
+package sadvise.scheduler;
 
 import java.io.IOException;
 import java.util.Comparator;
@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import sadvise.job.InputException;
+import sadvise.scheduler.lsf.LsfMemory;
 import sadvise.scheduler.slurm.accounting.JobRecord;
 import sadvise.scheduler.slurm.accounting.ReadSummary;
 import sadvise.scheduler.slurm.text.LineReader;
@@ -42,7 +43,7 @@ public final class LsfOutput {
                 finish(report, lines.number());
                 report = new LsfReport();
             }
-            report.take(line);
+            report.addLine(line);
         }
         finish(report, lines.number());
         return tally.cutShort(lines.wasCutShort());

@@ -1,4 +1,4 @@
-package sadvise.scheduler.lsf;
+package sadvise.scheduler;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -26,11 +26,11 @@ import sadvise.job.CommandSignature;
 import sadvise.job.InputException;
 import sadvise.job.Memory;
 import sadvise.job.Request;
-import sadvise.scheduler.HistoryFiles;
 import sadvise.scheduler.convert.ForeignScript;
 import sadvise.scheduler.foreign.ForeignAmounts;
 import sadvise.scheduler.foreign.Scheduler;
 import sadvise.scheduler.foreign.WholeJobUsage;
+import sadvise.scheduler.lsf.LsfMemory;
 import sadvise.scheduler.slurm.accounting.ExitStatus;
 import sadvise.scheduler.slurm.accounting.JobRecord;
 import sadvise.script.text.Words;
@@ -44,16 +44,16 @@ final class LsfReport {
     private static final Pattern QUEUE = Pattern.compile("in queue <([^>]*)>");
     private static final Pattern HOST =
             Pattern.compile("(?:Job was executed on host\\(s\\) )?<(?:(\\d{1,6})\\*)?([\\w.-]+)>(?:,.*)?");
-    private static final Pattern MOMENT = Pattern.compile("(Started|Terminated|Results reported) (?:at|on) (.*)");
+    private static final Pattern TIMESTAMP = Pattern.compile("(Started|Terminated|Results reported) (?:at|on) (.*)");
     private static final Pattern EXITED =
             Pattern.compile("Exited with (?:exit code (\\d{1,4})|signal termination: (\\d{1,3})?).*");
     private static final Pattern FIGURE = Pattern.compile("([A-Z][A-Za-z ]{2,30}?) {0,40}: *+(.*)");
     private static final Pattern SECONDS = Pattern.compile("(\\d{1,12}(?:\\.\\d{1,9})?) sec\\.?");
     private static final DateTimeFormatter DATE = DateTimeFormatter.ofPattern("MMM d HH:mm:ss uuuu", Locale.US);
-    private static final int MOST_SCRIPT_CHARS = 1 << 16;
-    private static final int MOST_SLOTS = 1 << 24;
+    private static final int MAX_SCRIPT_CHARS = 1 << 16;
+    private static final int MAX_SLOTS = 1 << 24;
 
-    private final Map<String, Instant> moments = new HashMap<>();
+    private final Map<String, Instant> timestamps = new HashMap<>();
     private final Map<String, String> figures = new HashMap<>();
     private final Set<String> hosts = new HashSet<>();
     private final StringBuilder script = new StringBuilder();
@@ -90,7 +90,7 @@ final class LsfReport {
     }
 
     /** Takes the next line, without the space around it. */
-    void take(String line) {
+    void addLine(String line) {
         if (part == Part.FIGURES) {
             Matcher figure = FIGURE.matcher(line);
             if (figure.matches()) {
@@ -101,7 +101,7 @@ final class LsfReport {
         } else if (part == Part.SCRIPT) {
             if (line.startsWith("-".repeat(60))) {
                 part = Part.HEAD;
-            } else if (script.length() < MOST_SCRIPT_CHARS) {
+            } else if (script.length() < MAX_SCRIPT_CHARS) {
                 script.append(line).append('\n');
             }
         } else if (line.startsWith("# LSBATCH: User input")) {
@@ -118,11 +118,11 @@ final class LsfReport {
         Matcher inQueue = QUEUE.matcher(line);
         Matcher subject = SUBJECT.matcher(line);
         Matcher submitted = SUBMITTED.matcher(line);
-        Matcher moment = MOMENT.matcher(line);
+        Matcher moment = TIMESTAMP.matcher(line);
         Matcher exited = EXITED.matcher(line);
         if (namesHost) {
             hosts.add(host.group(2));
-            slots = Math.min(MOST_SLOTS, slots + (host.group(1) == null ? 1 : Integer.parseInt(host.group(1))));
+            slots = Math.min(MAX_SLOTS, slots + (host.group(1) == null ? 1 : Integer.parseInt(host.group(1))));
             queue = inQueue.find() ? inQueue.group(1) : queue;
         } else if (subject.matches()) {
             id = subject.group(1) + (subject.group(2) == null ? "" : "_" + subject.group(2));
@@ -131,9 +131,9 @@ final class LsfReport {
             name = submitted.group(1);
             user = submitted.group(2);
             cluster = Objects.requireNonNullElse(submitted.group(3), cluster);
-            moment("Submitted", Objects.requireNonNullElse(submitted.group(4), ""));
+            timestamp("Submitted", Objects.requireNonNullElse(submitted.group(4), ""));
         } else if (moment.matches()) {
-            moment(moment.group(1), moment.group(2));
+            timestamp(moment.group(1), moment.group(2));
         } else if (line.startsWith("TERM_") && line.contains(":")) {
             termination = line.substring(0, line.indexOf(':'));
         } else if (line.startsWith("Successfully completed")) {
@@ -146,12 +146,12 @@ final class LsfReport {
     }
 
     /** The report names no zone, so times are taken as UTC. One that cannot be read is unknown. */
-    private void moment(String what, String text) {
+    private void timestamp(String what, String text) {
         String date = Words.split(text).stream().skip(1).collect(Collectors.joining(" "));
         try {
-            moments.put(what, LocalDateTime.parse(date, DATE).toInstant(ZoneOffset.UTC));
+            timestamps.put(what, LocalDateTime.parse(date, DATE).toInstant(ZoneOffset.UTC));
         } catch (DateTimeParseException notADate) {
-            moments.remove(what);
+            timestamps.remove(what);
         }
     }
 
@@ -163,8 +163,8 @@ final class LsfReport {
     JobRecord toJob(String fallbackId, LsfMemory site) throws InputException {
         Request asked = new ForeignScript(script.toString(), Scheduler.LSF, site, "").request();
         EffectiveRequest effective = EffectiveRequest.of(asked, Cluster.UNKNOWN);
-        Instant start = moments.get("Started");
-        Instant end = moments.getOrDefault("Terminated", moments.get("Results reported"));
+        Instant start = timestamps.get("Started");
+        Instant end = timestamps.getOrDefault("Terminated", timestamps.get("Results reported"));
         Duration cpuTime = seconds("cpu time");
         Duration elapsed = seconds("run time");
         Memory peak = size("max memory");
@@ -176,7 +176,7 @@ final class LsfReport {
         }
         Memory requested = size("total requested memory");
         int cpus = slots > 0
-                ? slots * Math.min(Integer.MAX_VALUE / MOST_SLOTS, Objects.requireNonNullElse(asked.cpusPerTask(), 1))
+                ? slots * Math.min(Integer.MAX_VALUE / MAX_SLOTS, Objects.requireNonNullElse(asked.cpusPerTask(), 1))
                 : asked.ntasks() == null ? 0 : effective.cpus();
         Allocation held = new Allocation(
                 cpus,
@@ -196,7 +196,7 @@ final class LsfReport {
                 "",
                 name(asked),
                 state,
-                moments.getOrDefault("Submitted", start),
+                timestamps.getOrDefault("Submitted", start),
                 start,
                 end,
                 elapsed,
