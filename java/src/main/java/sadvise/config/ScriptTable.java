@@ -15,7 +15,7 @@ final class ScriptTable {
         List<String> slow = table.get(
                 "slow_file_systems",
                 text -> SettingParsers.words(text).stream()
-                        .map(path -> SettingParsers.absolutePath(path).toString())
+                        .map(SettingParsers::absolutePath)
                         .toList(),
                 List.of());
         String scratch = table.text("scratch");

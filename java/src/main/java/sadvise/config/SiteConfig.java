@@ -115,15 +115,15 @@ public record SiteConfig(
         return new SiteConfig(
                 table.get("enrollment", SettingParsers.choice(Enrollment.class), Enrollment.EVERYONE),
                 table.get("personal_host", SettingParsers::flag, true),
-                table.get("service_socket", SettingParsers::absolutePath),
+                table.get("service_socket", TomlTableReader::path),
                 table.text("service_account"),
                 Set.copyOf(table.words("admins")),
                 Set.copyOf(table.words("admin_groups")),
-                table.get("java_home", SettingParsers::absolutePath),
-                table.get("cluster", SettingParsers::absolutePath),
+                table.get("java_home", TomlTableReader::path),
+                table.get("cluster", TomlTableReader::path),
                 table.get("history", SettingParsers::days, USUAL_WINDOW),
                 table.table("store", StoreConfig::read),
-                table.table("defaults", SettingValue::allIn),
+                table.table("defaults", TomlTableReader::settings),
                 table.table("script", ScriptTable::read),
                 LimitTables.read(table));
     }

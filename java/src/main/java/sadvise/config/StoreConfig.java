@@ -22,9 +22,9 @@ public record StoreConfig(Path directory, @Nullable MariaDb shared, Duration ret
     static StoreConfig read(TomlTableReader table) {
         String url = table.get("url", StoreConfig::url);
         String user = table.get("user", name -> name, "sadvise");
-        Path passwordFile = table.get("password_file", SettingParsers::absolutePath);
+        Path passwordFile = table.get("password_file", TomlTableReader::path);
         return new StoreConfig(
-                table.get("directory", SettingParsers::absolutePath, USUAL.directory),
+                table.get("directory", TomlTableReader::path, USUAL.directory),
                 url == null ? null : new MariaDb(url, user, passwordFile),
                 table.get("retention", SettingParsers::days, USUAL.retention));
     }

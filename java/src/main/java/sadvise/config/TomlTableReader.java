@@ -1,5 +1,6 @@
 package sadvise.config;
 
+import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,9 @@ import org.tomlj.TomlPosition;
 import org.tomlj.TomlTable;
 import sadvise.settings.ConfigProblem;
 import sadvise.settings.NearestWord;
+import sadvise.settings.Setting;
 import sadvise.settings.SettingParsers;
+import sadvise.settings.SettingValue;
 import sadvise.system.TextFile;
 
 /** One TOML table being read. It collects problems with their lines, and counts keys that nobody asked for among them. */
@@ -224,5 +227,17 @@ public final class TomlTableReader {
             return "expected a value here; text needs straight double quotes, as in key = \"text\"";
         }
         return "not valid TOML: " + message;
+    }
+
+    /** Those of {@link Setting#ALL} that the table gives a value. */
+    List<SettingValue> settings() {
+        return Setting.ALL.stream()
+                .map(setting -> get(setting.key(), text -> SettingValue.checked(setting, text, place(setting.key()))))
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    static Path path(String text) {
+        return Path.of(SettingParsers.absolutePath(text));
     }
 }

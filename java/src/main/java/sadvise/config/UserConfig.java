@@ -5,14 +5,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
-import sadvise.cluster.Cluster;
-import sadvise.cluster.Partition;
 import sadvise.job.InputException;
-import sadvise.job.Submission;
-import sadvise.script.text.Words;
 import sadvise.settings.ConfigProblem;
 import sadvise.settings.Glob;
+import sadvise.settings.JobSection;
+import sadvise.settings.SettingLayers;
 import sadvise.settings.SettingValue;
 import sadvise.system.TextFile;
 
@@ -33,25 +30,12 @@ public record UserConfig(
 
     public static final UserConfig ABSENT = new UserConfig(false, List.of(), List.of(), List.of(), List.of());
 
-    /** A {@code [[job]]} table: settings for the jobs that match all of its patterns. */
-    public record JobSection(Glob name, Glob script, Glob partition, List<SettingValue> choices) {
-        boolean matches(Submission submission, Cluster cluster) {
-            String path = submission.signature().script();
-            Stream<String> partitions = Stream.concat(
-                    submission.request().partitions().stream(),
-                    cluster.partitionsFor(submission.request()).stream().map(Partition::name));
-            return name.matches(submission.request().name())
-                    && (script.matches(path) || script.matches(Words.baseName(path)))
-                    && (partition.matches("") || partitions.anyMatch(partition::matches));
-        }
-    }
-
     public static UserConfig parse(String source, String text) {
         List<ConfigProblem> problems = new ArrayList<>();
         return TomlTableReader.parse(source, text, problems)
                 .read(table -> new UserConfig(
                         true,
-                        SettingValue.allIn(table),
+                        table.settings(),
                         table.tables("job", UserConfig::job),
                         table.words("profiles"),
                         Collections.unmodifiableList(problems)));
@@ -80,12 +64,9 @@ public record UserConfig(
                 .toList();
     }
 
-    /** The choices of the {@code [[job]]} tables that match. */
-    public List<SettingValue> choicesFor(Submission submission, Cluster cluster) {
-        return jobs.stream()
-                .filter(job -> job.matches(submission, cluster))
-                .flatMap(job -> job.choices().stream())
-                .toList();
+    /** This file's settings over the site's defaults. */
+    public SettingLayers over(SiteConfig site) {
+        return new SettingLayers(site.defaults(), choices, jobs, problems.isEmpty());
     }
 
     private static JobSection job(TomlTableReader table) {
@@ -93,6 +74,6 @@ public record UserConfig(
                 table.get("name", Glob::new, Glob.ANY),
                 table.get("script", Glob::new, Glob.ANY),
                 table.get("partition", Glob::new, Glob.ANY),
-                SettingValue.allIn(table));
+                table.settings());
     }
 }

@@ -102,12 +102,13 @@ public final class CommandSession implements AutoCloseable {
 
     /** The settings for a script whose request is not yet known, and so without the {@code [[job]]} tables. */
     public Preferences preferences(String script, @Nullable String text) {
-        return Preferences.of(site(), config())
+        return config().over(site())
+                .ofUser()
                 .then(JobSettings.read(script, text, terminal.environment()).choices());
     }
 
     public Preferences preferences(Submission job, Cluster cluster, JobSettings own) {
-        return Preferences.forJob(site(), config(), job, cluster, own);
+        return config().over(site()).forJob(job, cluster, own);
     }
 
     /** The user's own store. Under a site's service it only caches their accounting for the command line. */

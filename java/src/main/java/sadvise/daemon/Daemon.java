@@ -20,6 +20,7 @@ import sadvise.context.SiteConfigWatcher;
 import sadvise.engine.FailureSummary;
 import sadvise.hook.SubmitHandler;
 import sadvise.hook.UserSessions;
+import sadvise.notify.MessageRenderer;
 import sadvise.query.HostStatus;
 import sadvise.query.QueryContext;
 import sadvise.query.QueryJson;
@@ -45,18 +46,22 @@ public final class Daemon implements Responder, RunningHost {
     private final boolean forSite;
     private final HostServices services;
     private final SiteConfigWatcher sites;
-    private final UserSessions clients;
+    private final UserSessions sessions;
     private final SubmitHandler handler;
     private final AuditJournal journal;
     private final Instant started;
     private final MaintenanceTasks maintenance;
 
-    /** A long-lived service, which has begun what it does unasked. */
+    /** A long-lived service, whose maintenance tasks have started. */
     public static Daemon start(
-            HostOptions options, Map<String, String> environment, Clock clock, Consumer<String> log) {
-        Daemon service = new Daemon(options, environment, clock, log, false);
+            HostOptions options,
+            Map<String, String> environment,
+            Clock clock,
+            MessageRenderer renderer,
+            Consumer<String> log) {
+        Daemon service = new Daemon(options, environment, clock, renderer, log, false);
         if (service.forSite) {
-            service.maintenance.startForSite(service.clients, service.journal);
+            service.maintenance.startForSite(service.sessions, service.journal);
         } else {
             service.maintenance.startForOneUser(service);
         }
@@ -64,12 +69,18 @@ public final class Daemon implements Responder, RunningHost {
     }
 
     /** A user's own service inside the command line, for where there is no plugin. */
-    public static Daemon forOneSubmission(Path siteConfig, Map<String, String> environment, Clock clock) {
-        return new Daemon(new HostOptions(false, siteConfig), environment, clock, unwanted -> {}, true);
+    public static Daemon forOneSubmission(
+            Path siteConfig, Map<String, String> environment, Clock clock, MessageRenderer renderer) {
+        return new Daemon(new HostOptions(false, siteConfig), environment, clock, renderer, unwanted -> {}, true);
     }
 
     private Daemon(
-            HostOptions options, Map<String, String> environment, Clock clock, Consumer<String> log, boolean brief) {
+            HostOptions options,
+            Map<String, String> environment,
+            Clock clock,
+            MessageRenderer renderer,
+            Consumer<String> log,
+            boolean singleSubmission) {
         forSite = options.service();
         started = clock.instant();
         StoreConfig config =
@@ -85,17 +96,17 @@ public final class Daemon implements Responder, RunningHost {
                 clock,
                 log,
                 counters,
-                brief);
-        EarlySacctRead headStart = forSite || brief
+                singleSubmission);
+        EarlySacctRead headStart = forSite || singleSubmission
                 ? EarlySacctRead.NONE
                 : EarlySacctRead.begin(directory, System.getProperty("user.name"), services);
         services.store().openSoon();
         sites = new SiteConfigWatcher(options.siteConfig(), services);
         ClusterCache clusters = new ClusterCache(services);
-        clients = new UserSessions(services, sites::current, clusters, headStart, UserSessions.MAX_RUNS);
+        sessions = new UserSessions(services, sites::current, clusters, headStart, UserSessions.MAX_RUNS);
         journal = new AuditJournal(directory, services);
-        handler = new SubmitHandler(services, sites, clusters, clients, journal, forSite);
-        maintenance = new MaintenanceTasks(services, sites, clusters);
+        handler = new SubmitHandler(services, sites, clusters, sessions, journal, renderer, forSite);
+        maintenance = new MaintenanceTasks(services, sites, clusters, renderer);
     }
 
     @Override
@@ -107,12 +118,13 @@ public final class Daemon implements Responder, RunningHost {
                 services.counters().recordReply(reply, Duration.ofNanos(System.nanoTime() - start), submit.timeout());
                 return reply;
             }
-            Optional<UnixUser> account = Deadline.after(QUERY_WAIT).await(clients.account(uid));
+            Optional<UnixUser> account = Deadline.after(QUERY_WAIT).await(sessions.account(uid));
             if (call instanceof HostRequest.Query query) {
-                return new HostReply.Answer(account.map(known -> QueryJson.answer(query.text(), visit(uid, known)))
-                        .orElseGet(() -> QueryJson.error("the service cannot look up uid " + uid)));
+                return new HostReply.Answer(
+                        account.map(known -> QueryJson.answer(query.text(), queryContext(uid, known)))
+                                .orElseGet(() -> QueryJson.error("the service cannot look up uid " + uid)));
             }
-            account.ifPresent(known -> clients.of(known.name())
+            account.ifPresent(known -> sessions.of(known.name())
                     .recordOutcome((HostRequest.Outcome) call, services.clock().instant()));
             return new HostReply.Answer("");
         } catch (RuntimeException | StackOverflowError e) {
@@ -131,7 +143,7 @@ public final class Daemon implements Responder, RunningHost {
         services.store().close();
     }
 
-    private QueryContext visit(long uid, UnixUser account) {
+    private QueryContext queryContext(long uid, UnixUser account) {
         SiteConfig site = sites.current();
         boolean admin = forSite
                 && (uid == 0
@@ -163,7 +175,7 @@ public final class Daemon implements Responder, RunningHost {
                 store.checkUnresponsive() ? "no answer for " + store.busyFor().toSeconds() + " s" : store.problem(),
                 store.pendingWrites(),
                 sites.problems(),
-                clients.historyCaches().size(),
+                sessions.historyCaches().size(),
                 counters.submissions.sum(),
                 counters.advised.sum(),
                 counters.changed.sum(),
@@ -177,6 +189,6 @@ public final class Daemon implements Responder, RunningHost {
 
     @Override
     public void forget(String user) {
-        clients.forget(user);
+        sessions.forget(user);
     }
 }

@@ -6,6 +6,7 @@ import sadvise.cluster.Cluster;
 import sadvise.context.ClusterCache;
 import sadvise.context.SiteConfigWatcher;
 import sadvise.hook.UserSessions;
+import sadvise.notify.MessageRenderer;
 import sadvise.query.HostQueries;
 import sadvise.query.QueryJson;
 import sadvise.query.RunningHost;
@@ -17,7 +18,7 @@ import sadvise.sync.SiteSync;
 import sadvise.system.BackgroundTasks;
 import sadvise.system.Deadline;
 
-/** What a long-lived host does unasked: it reads the cluster and accounting, expires records, and warms up. */
+/** What a long-lived host does in the background: it reads the cluster and accounting, expires records, and warms up. */
 final class MaintenanceTasks {
     private static final Duration SAVE_PAUSE = Duration.ofSeconds(3);
     private static final Duration SPOOL_PAUSE = Duration.ofSeconds(5);
@@ -28,29 +29,31 @@ final class MaintenanceTasks {
     private final BackgroundTasks background;
     private final SiteConfigWatcher sites;
     private final ClusterCache clusters;
+    private final MessageRenderer renderer;
     private volatile @Nullable RunningHost personal;
     private volatile long savedCounts;
 
-    MaintenanceTasks(HostServices services, SiteConfigWatcher sites, ClusterCache clusters) {
+    MaintenanceTasks(HostServices services, SiteConfigWatcher sites, ClusterCache clusters, MessageRenderer renderer) {
+        this.renderer = renderer;
         this.services = services;
         this.background = services.background();
         this.sites = sites;
         this.clusters = clusters;
     }
 
-    void startForSite(UserSessions clients, AuditJournal journal) {
+    void startForSite(UserSessions sessions, AuditJournal journal) {
         start(Duration.ofMinutes(5));
-        SiteSync sync = new SiteSync(services, clients);
+        SiteSync sync = new SiteSync(services, sessions);
         background.repeat(Duration.ZERO, SiteSync.INTERVAL, "reading the site's accounting", () -> {
             if (cluster().accounting().stored()) {
                 sync.runOnce(sites.current());
             }
         });
-        background.repeat(SiteSync.INTERVAL, SiteSync.INTERVAL, "dropping idle users", clients::trim);
+        background.repeat(SiteSync.INTERVAL, SiteSync.INTERVAL, "dropping idle users", sessions::trim);
         background.repeat(WATCH_PAUSE, WATCH_PAUSE, "watching the store", services.store()::checkUnresponsive);
-        background.repeat(Duration.ZERO, SPOOL_PAUSE, "playing the spool", journal::replay);
+        background.repeat(Duration.ZERO, SPOOL_PAUSE, "storing spooled audit entries", journal::replay);
         background.run(Duration.ZERO, "warming up", () -> {
-            WarmUp.run(cluster(), services.clock().instant(), 300);
+            WarmUp.run(cluster(), services.clock().instant(), renderer, 300);
             services.log().accept("ready");
         });
     }
@@ -60,7 +63,7 @@ final class MaintenanceTasks {
         start(Duration.ofHours(1));
         // After the first answer, and before a job can have died: its resubmission has little time to spare.
         background.run(Duration.ofSeconds(1), "warming up", () -> {
-            WarmUp.run(cluster(), services.clock().instant(), 2);
+            WarmUp.run(cluster(), services.clock().instant(), renderer, 2);
             saveStatus();
         });
         background.repeat(SAVE_PAUSE, SAVE_PAUSE, "saving the status", this::saveStatus);

@@ -9,6 +9,9 @@ import sadvise.rule.Severity;
 
 /** The findings on one request: the costliest first, with suggestions that can all be followed together. */
 public record Advice(JobOnCluster jobOnCluster, List<Finding> findings) {
+    /** More findings than this would not be read at a submission. */
+    public static final int MOST_AT_SUBMISSION = 3;
+
     public Advice {
         findings = List.copyOf(findings);
     }

@@ -11,7 +11,6 @@ import sadvise.job.Change;
 import sadvise.job.Durations;
 import sadvise.job.Request;
 import sadvise.job.SlurmOption;
-import sadvise.render.text.AdviceText;
 import sadvise.rule.Finding;
 import sadvise.rule.Severity;
 import sadvise.settings.Preferences;
@@ -38,7 +37,7 @@ public final class ApplicableChanges {
         boolean narrowed = preferences.choices().stream()
                 .anyMatch(choice -> choice.setting().equals(Setting.APPLY_RESOURCES));
         List<Finding> seen =
-                advice.findings().stream().limit(AdviceText.MOST_AT_SUBMISSION).toList();
+                advice.findings().stream().limit(Advice.MOST_AT_SUBMISSION).toList();
         return settable(
                 seen,
                 advice.jobOnCluster().request(),

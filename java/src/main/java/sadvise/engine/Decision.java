@@ -1,20 +1,25 @@
 package sadvise.engine;
 
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sadvise.history.JobSize;
 import sadvise.job.Change;
 import sadvise.job.SlurmOption;
 import sadvise.policy.Ruling;
 import sadvise.rule.Finding;
 import sadvise.rule.JobOnCluster;
+import sadvise.rule.RuleNames;
 import sadvise.settings.Preferences;
 import sadvise.settings.Setting;
 
 /**
- * What is to happen to one submission. Making one reads records but changes none.
+ * What is to happen to one job.
  *
- * @param family the kind of job
+ * @param family a key that all submissions of this job share
  * @param taken the findings whose suggestions are applied, or offered under {@code ask}
  * @param caps what the site's limits change
+ * @param faults a line for each rule that failed
  */
 public record Decision(
         Setting.Mode mode,
@@ -23,7 +28,27 @@ public record Decision(
         Advice advice,
         List<Finding> taken,
         List<Ruling> rulings,
-        List<Change> caps) {
+        List<Change> caps,
+        List<String> faults) {
+
+    /** The advice, after what the site's limits would do unless that is muted. */
+    public List<Finding> findings() {
+        return rulings.isEmpty() || preferences.get(Setting.MUTE).contains(RuleNames.SITE_LIMIT)
+                ? advice.findings()
+                : Stream.concat(LimitFindings.of(rulings).stream(), advice.findings().stream())
+                        .toList();
+    }
+
+    /** The figures that are changed without asking, by the user's mode or a cap. */
+    public JobSize appliedSize() {
+        return advice.effectOf(Stream.concat(applied().stream(), caps.stream()).toList());
+    }
+
+    /** The figures that a yes would change; null unless the user is asked. */
+    public @Nullable JobSize offeredSize() {
+        return asks() ? advice.effectOf(Advice.changesOf(taken)) : null;
+    }
+
     public boolean stops() {
         return rulings.stream().anyMatch(ruling -> ruling.result().stops());
     }

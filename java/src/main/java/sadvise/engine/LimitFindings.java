@@ -4,11 +4,12 @@ import java.util.List;
 import java.util.stream.Collectors;
 import sadvise.policy.Ruling;
 import sadvise.rule.Finding;
+import sadvise.rule.RuleNames;
 import sadvise.rule.Severity;
 
 /** Rulings as findings, so that {@code check} can say what a site's limits would do. */
 public final class LimitFindings {
-    public static final String NAME = "site-limit";
+    public static final String NAME = RuleNames.SITE_LIMIT;
 
     private LimitFindings() {}
 
@@ -23,12 +24,12 @@ public final class LimitFindings {
                         case REFUSED -> "would refuse it";
                         default -> "warns of it";
                     };
-                    String passing = ruling.fixes().stream()
+                    String fixes = ruling.fixes().stream()
                             .map(change -> change.option().toString())
                             .collect(Collectors.joining(" "));
                     String message = ruling.summary() + "; the site's limit \""
                             + ruling.limit().name() + "\" " + effect
-                            + (passing.isEmpty() ? "" : ", and " + passing + " passes");
+                            + (fixes.isEmpty() ? "" : ", and " + fixes + " would satisfy it");
                     return Finding.of(
                             NAME,
                             ruling.result().stops() ? Severity.ERROR : Severity.WARNING,

@@ -12,27 +12,20 @@ import sadvise.estimate.UserHistory;
 import sadvise.rule.Finding;
 import sadvise.rule.JobOnCluster;
 import sadvise.rule.Rule;
+import sadvise.rule.RuleNames;
 import sadvise.rule.cluster.ClusterRuleInputs;
 import sadvise.rule.cluster.ClusterRules;
 import sadvise.rule.history.HistoryRuleInputs;
 import sadvise.rule.history.HistoryRules;
 import sadvise.rule.profile.ProfileRule;
-import sadvise.rule.script.ScriptMemo;
 import sadvise.rule.script.ScriptRuleInputs;
 import sadvise.rule.script.ScriptRules;
 import sadvise.script.submit.SbatchReading;
 
 /** Judges one request by every rule. */
 public final class RuleRunner {
-    private static final List<String> RULE_NAMES = Stream.concat(
-                    Stream.<List<? extends Rule<?>>>of(ClusterRules.ALL, HistoryRules.ALL, ScriptRules.ALL)
-                            .flatMap(List::stream)
-                            .map(Rule::name),
-                    Stream.of(ProfileRule.NAME, LimitFindings.NAME))
-            .toList();
 
     private final Consumer<String> faults;
-    private final ScriptMemo submitted = new ScriptMemo();
 
     /** Makes an advisor that reports a rule that throws, and goes on without it. */
     public RuleRunner(Consumer<String> faults) {
@@ -40,7 +33,7 @@ public final class RuleRunner {
     }
 
     public static List<String> ruleNames() {
-        return RULE_NAMES;
+        return RuleNames.ALL;
     }
 
     /** The rules to mute where history could not be read: with none in sight, every job looks like a first run. */
@@ -59,11 +52,7 @@ public final class RuleRunner {
         List<Finding> findings = new ArrayList<>();
         SbatchReading script = papers.script();
         if (script != null) {
-            findings.addAll(
-                    papers.accepted()
-                            ? submitted.findings(
-                                    ScriptRuleInputs.inHook(jobOnCluster, script, papers.settings()), this::onScript)
-                            : onScript(ScriptRuleInputs.of(jobOnCluster, script, papers.settings())));
+            findings.addAll(onScript(ScriptRuleInputs.of(jobOnCluster, script, papers.settings())));
             findings.removeIf(finding -> muted.contains(finding.rule()));
         }
         try {

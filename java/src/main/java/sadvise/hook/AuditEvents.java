@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import sadvise.engine.Decision;
 import sadvise.job.Submission;
 import sadvise.policy.AuditEvent;
@@ -12,17 +13,16 @@ import sadvise.policy.LimitCondition;
 import sadvise.policy.LimitOverride;
 import sadvise.policy.Policy;
 import sadvise.policy.Ruling;
-import sadvise.render.text.AdviceText;
 import sadvise.sync.AuditJournal;
 
-/** Writes down what limits did to a submission. */
+/** The audit entries and overrides that follow from what limits did to a submission. */
 public final class AuditEvents {
     private static final int LONGEST_TEXT = Policy.LONGEST_REASON;
 
     private AuditEvents() {}
 
     /**
-     * The records of one judgement.
+     * The records of one decision.
      *
      * @param shown whether the user saw the warnings; only then do they count
      */
@@ -31,7 +31,7 @@ public final class AuditEvents {
         String user = submission.user().name();
         Instant at = submission.at();
         List<AuditEvent> events = new ArrayList<>();
-        List<LimitOverride> waivers = new ArrayList<>();
+        List<LimitOverride> overrides = new ArrayList<>();
         for (Ruling ruling : decision.rulings()) {
             Limit limit = ruling.limit();
             if (ruling.result().stops() != decision.stops()
@@ -45,14 +45,19 @@ public final class AuditEvents {
                 case NEEDS_REASON, REFUSED -> AuditEvent.Kind.REFUSED;
             };
             String detail = ruling.summary()
-                    + (kind == AuditEvent.Kind.CAPPED ? "; set " + AdviceText.options(ruling.fixes()) : "");
+                    + (kind == AuditEvent.Kind.CAPPED
+                            ? "; set "
+                                    + ruling.fixes().stream()
+                                            .map(change -> change.option().toString())
+                                            .collect(Collectors.joining(" "))
+                            : "");
             String why = ruling.result() == Ruling.Result.JUSTIFIED
                     ? bounded(reason)
                     : ruling.result() == Ruling.Result.WAIVED ? ruling.note() : "";
             events.add(new AuditEvent(
                     at, user, kind, limit.name(), bounded(submission.request().name()), detail, why));
             if (ruling.result() == Ruling.Result.JUSTIFIED) {
-                waivers.add(new LimitOverride(
+                overrides.add(new LimitOverride(
                         user,
                         limit.name(),
                         decision.family(),
@@ -67,7 +72,7 @@ public final class AuditEvents {
                         at.plus(limit.overrideFor())));
             }
         }
-        return new AuditJournal.Entry(events, waivers);
+        return new AuditJournal.Entry(events, overrides);
     }
 
     static String bounded(String text) {

@@ -4,7 +4,7 @@ import java.time.Duration;
 import sadvise.system.Deadline;
 
 /**
- * How one round's patience is shared out. Each wait ends early enough to leave time for the steps after it, so that
+ * How one call's timeout is shared out. Each wait ends early enough to leave time for the steps after it, so that
  * one thing that hangs costs only what it would have told.
  *
  * @param accounting for newer accounting, on a host that has read the user's before
@@ -15,21 +15,21 @@ import sadvise.system.Deadline;
 record DeadlineBudget(Deadline accounting, Deadline context, Deadline records, Deadline due) {
     private static final Duration LONGEST_FOR_ACCOUNTING = Duration.ofMillis(250);
 
-    /** Only a host that is starting is given more patience than this, and it has its classes still to load. */
-    private static final Duration COLD_PATIENCE = Duration.ofMillis(500);
+    /** Only a host that is starting is given a longer timeout than this, and it has its classes still to load. */
+    private static final Duration COLD_TIMEOUT = Duration.ofMillis(500);
 
-    private static final Duration AFTER_COLD_KNOWLEDGE = Duration.ofMillis(200);
+    private static final Duration AFTER_COLD_CONTEXT = Duration.ofMillis(200);
     private static final Duration AFTER_ACCOUNTING = Duration.ofMillis(47);
-    private static final Duration AFTER_KNOWLEDGE_UNDER_LIMITS = Duration.ofMillis(40);
-    private static final Duration AFTER_KNOWLEDGE = Duration.ofMillis(12);
+    private static final Duration AFTER_CONTEXT_UNDER_LIMITS = Duration.ofMillis(40);
+    private static final Duration AFTER_CONTEXT = Duration.ofMillis(12);
     private static final Duration AFTER_RECORDS = Duration.ofMillis(6);
 
     static DeadlineBudget of(Deadline due, boolean underLimits) {
-        boolean cold = due.nanosLeft() > COLD_PATIENCE.toNanos();
-        Duration afterWarmKnowledge = underLimits ? AFTER_KNOWLEDGE_UNDER_LIMITS : AFTER_KNOWLEDGE;
+        boolean cold = due.nanosLeft() > COLD_TIMEOUT.toNanos();
+        Duration afterWarmContext = underLimits ? AFTER_CONTEXT_UNDER_LIMITS : AFTER_CONTEXT;
         return new DeadlineBudget(
-                due.minus(cold ? AFTER_COLD_KNOWLEDGE : AFTER_ACCOUNTING),
-                due.minus(cold ? AFTER_COLD_KNOWLEDGE : afterWarmKnowledge),
+                due.minus(cold ? AFTER_COLD_CONTEXT : AFTER_ACCOUNTING),
+                due.minus(cold ? AFTER_COLD_CONTEXT : afterWarmContext),
                 due.minus(AFTER_RECORDS),
                 due);
     }

@@ -3,59 +3,71 @@ package sadvise.hook;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import sadvise.engine.Decision;
-import sadvise.notify.Notifier;
+import sadvise.policy.Policy;
 import sadvise.rule.Finding;
-import sadvise.settings.Preferences;
 import sadvise.settings.Setting;
-import sadvise.sync.UserSync;
 import sadvise.system.BackgroundTasks;
 import sadvise.system.Deadline;
 
-/** Brings in accounting that could change a submission's advice: before the verdict if there is time, or else after. */
-record LateAdvice(UserSession client, Judge judge) {
-    private static final Duration LATE_WAIT = Duration.ofMinutes(1);
+/** Decides again, with time to spare, on a job that went in before all was known, and puts what is new in the inbox. */
+final class LateAdvice {
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
+    /** Each holds its script, and may hold a thread. */
+    private static final int MOST_WAITING = 256;
 
-    /** Reads newer accounting where it is wanted. Gives the read if it is still to finish. */
-    Optional<CompletableFuture<Boolean>> before(DeadlineBudget time, boolean siteIsRead) {
-        if (!judge.cluster().accounting().stored()) {
-            return Optional.empty();
-        }
-        UserSync sync = client.sync();
-        Optional<UserSync.Refresh> first = sync.pendingFirstRead();
-        if (first.isPresent()) {
-            return first.get().unlessDoneBy(time.context());
-        }
-        Preferences preferences = judge.preferences();
-        boolean watched =
-                Notifier.mayShow(judge.intake(), preferences) || judge.mode(preferences) == Setting.Mode.APPLY;
-        boolean awaited = client.historyCache()
-                .withHistory(time.context(), history -> history.hasSimilarInFlight(judge.submission()))
-                .orElse(false);
-        if (!awaited && !sync.isStale(siteIsRead)) {
-            return Optional.empty();
-        }
-        boolean waits = watched && awaited;
-        return sync.request(waits)
-                .flatMap(refresh -> waits ? refresh.unlessDoneBy(time.refresh()) : Optional.of(refresh.done()));
+    /** A loop of submissions is decided again only once at a time. */
+    private record Key(long uid, String job) {}
+
+    private final SubmissionLoader loader;
+    private final BackgroundTasks background;
+    private final Set<Key> waiting = ConcurrentHashMap.newKeySet();
+
+    LateAdvice(SubmissionLoader loader, BackgroundTasks background) {
+        this.loader = loader;
+        this.background = background;
     }
 
-    /** Judges once more when accounting has arrived, and files what is new. */
-    void after(CompletableFuture<?> arrival, Decision then, Notifier notifier, BackgroundTasks background) {
-        if (then.mode() == Setting.Mode.OFF || !client.claimLateAdvice(then.family())) {
+    void schedule(ShimSubmission received, String ticket, @Nullable Decision earlier) {
+        schedule(received, ticket, earlier, Optional.empty());
+    }
+
+    /** @param earlier what was decided in time, if anything was */
+    void schedule(
+            ShimSubmission received,
+            String ticket,
+            @Nullable Decision earlier,
+            Optional<CompletableFuture<Boolean>> pendingSync) {
+        Key key = new Key(received.uid(), earlier == null ? received.title() : earlier.family());
+        if ((earlier != null && earlier.mode() == Setting.Mode.OFF)
+                || waiting.size() >= MOST_WAITING
+                || !waiting.add(key)) {
             return;
         }
-        background.runAfter(arrival, "late advice", () -> {
-            client.releaseLateAdvice(then.family());
-            client.historyCache()
-                    .withHistory(Deadline.after(LATE_WAIT), judge.withoutLimits()::judge)
-                    .filter(now -> !rulesOf(then).containsAll(rulesOf(now)))
-                    .ifPresent(now -> notifier.tellLate(then, now));
+        background.runAfter(pendingSync.orElse(CompletableFuture.completedFuture(true)), "late advice", () -> {
+            DeadlineBudget budget = DeadlineBudget.of(Deadline.after(TIMEOUT), false);
+            Optional<LoadedSubmission> loaded;
+            try {
+                loaded = loader.load(received, Policy.NONE, budget);
+                if (pendingSync.isEmpty()) {
+                    loaded.flatMap(LoadedSubmission::pendingSync).ifPresent(budget.context()::await);
+                }
+            } finally {
+                waiting.remove(key);
+            }
+            loaded.ifPresent(known -> known.decide(budget.due())
+                    .filter(now -> !rulesOf(earlier).containsAll(rulesOf(now)))
+                    .ifPresent(now -> known.notifier(ticket, budget.due()).tellLate(earlier, now)));
         });
     }
 
-    private static List<String> rulesOf(Decision decision) {
-        return decision.advice().findings().stream().map(Finding::rule).toList();
+    private static List<String> rulesOf(@Nullable Decision decision) {
+        return decision == null
+                ? List.of()
+                : decision.advice().findings().stream().map(Finding::rule).toList();
     }
 }

@@ -1,21 +1,33 @@
 package sadvise.hook;
 
+import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.bridge.HostRequest;
 import sadvise.config.SiteConfig;
 import sadvise.config.UserConfig;
-import sadvise.engine.RuleInputs;
+import sadvise.engine.Decision;
+import sadvise.engine.Job;
+import sadvise.engine.Purpose;
+import sadvise.history.JobSize;
+import sadvise.history.SubmissionRecord;
+import sadvise.job.CommandSignature;
 import sadvise.job.Request;
 import sadvise.job.SlurmOption;
+import sadvise.job.Submission;
+import sadvise.job.User;
+import sadvise.notify.SubmitOrigin;
+import sadvise.rule.JobOnCluster;
+import sadvise.script.option.GivenOption;
 import sadvise.script.option.ResolvedOptions;
 import sadvise.script.submit.ParsedSubmission;
 import sadvise.script.submit.SbatchReading;
 import sadvise.script.submit.SubmitCommandLine;
 import sadvise.settings.JobSettings;
-import sadvise.settings.Preferences;
 import sadvise.settings.Setting;
+import sadvise.system.terminal.TerminalStyle;
 
 /**
  * One submission as it arrived, read under the site's and the user's settings.
@@ -23,6 +35,8 @@ import sadvise.settings.Setting;
  * @param script as our own parser reads it; null for salloc and srun
  */
 public record ShimSubmission(
+        long uid,
+        Instant at,
         HostRequest.Submit call,
         ParsedSubmission parsed,
         Request request,
@@ -53,7 +67,7 @@ public record ShimSubmission(
     }
 
     public static ShimSubmission of(
-            HostRequest.Submit call, SiteConfig site, UserConfig config, UserConfigCache files) {
+            long uid, Instant at, HostRequest.Submit call, SiteConfig site, UserConfig config, UserConfigCache files) {
         SubmitCommandLine command = command(call);
         List<String> profilePaths = profilePaths(call, config);
         String text = call.read().stream()
@@ -69,13 +83,15 @@ public record ShimSubmission(
                         call.environment())
                 : null;
         List<SlurmOption> options =
-                call.resolved() != null ? call.resolved() : ownReading(command, script, call.component());
+                call.resolved() != null ? call.resolved() : parsedOptions(command, script, call.component());
         String chdir = options.stream()
                 .filter(option -> option.name().equals("chdir"))
                 .map(SlurmOption::value)
                 .findFirst()
                 .orElse("");
         return new ShimSubmission(
+                uid,
+                at,
                 call,
                 new ParsedSubmission(command, call.arguments(), call.workDir(), chdir, text),
                 ResolvedOptions.toRequest(options),
@@ -89,7 +105,7 @@ public record ShimSubmission(
     }
 
     /** Whether the user may get advice at all: they are enrolled, and {@code sadvise submit} has not just given it. */
-    public static boolean mayAdvise(HostRequest.Submit call, SiteConfig site, UserConfig config) {
+    static boolean mayAdvise(HostRequest.Submit call, SiteConfig site, UserConfig config) {
         boolean enrolled = site.enrollment() == SiteConfig.Enrollment.EVERYONE
                 || config.exists()
                 || call.program().equals(SUBMIT);
@@ -101,13 +117,7 @@ public record ShimSubmission(
         return call.resolved() != null || script == null || hasCommands();
     }
 
-    boolean isHeterogeneous() {
-        return call.component() > 0
-                || parsed.command().components().size() > 1
-                || (script != null && script.components().size() > 1);
-    }
-
-    public boolean isTestOnly() {
+    boolean isTestOnly() {
         List<SlurmOption> options =
                 call.resolved() != null ? call.resolved() : parsed.command().options();
         return options.stream()
@@ -115,27 +125,76 @@ public record ShimSubmission(
                         option.name().equals("test-only") && !option.value().equals("unset"));
     }
 
-    /** Whether some setting could turn advice on for this job. */
-    boolean mightBeAdvised() {
+    /** Whether some setting could turn advice on for this job, or there is a mistake in the settings to tell of. */
+    boolean mightBeTold() {
         return mayAdvise(call, site, config)
                 && (!config.jobs().isEmpty()
-                        || Preferences.of(site, config).then(settings.choices()).get(Setting.MODE) != Setting.Mode.OFF);
+                        || !config.problems().isEmpty()
+                        || !settings.problems().isEmpty()
+                        || config.over(site).ofUser().then(settings.choices()).get(Setting.MODE) != Setting.Mode.OFF);
     }
 
-    /** The mistakes in the user's settings. */
-    public List<String> problems() {
-        return Stream.concat(config.problems().stream(), settings.problems().stream())
-                .map(Object::toString)
-                .toList();
+    public Job job(User user) {
+        List<Long> sizes =
+                call.sized().stream().map(HostRequest.FileSize::bytes).toList();
+        return Job.typed(parsed, parsed.submission(user, at, request, sizes), script, call.component(), settings);
     }
 
-    RuleInputs papers() {
-        return new RuleInputs(
-                call.component() == 0 && hasCommands() ? script : null, true, site.script(), profiles.read());
+    public Purpose purpose() {
+        return new Purpose(
+                mayAdvise(call, site, config) ? Purpose.Kind.SUBMIT : Purpose.Kind.LIMITS_ONLY,
+                call.resolved() != null,
+                call.canAsk() && call.terminal() && !isTestOnly());
+    }
+
+    /** @param siteProblems the mistakes in the site config, if this user should hear of them */
+    SubmitOrigin origin(List<String> siteProblems) {
+        Stream<String> own = Stream.concat(config.problems().stream(), settings.problems().stream())
+                .map(problem -> problem + " (ignored; no job is changed until it is fixed)");
+        return new SubmitOrigin(
+                title(),
+                parsed.command().program(),
+                scriptAsTyped(),
+                scriptAsTyped().isEmpty()
+                        ? ""
+                        : parsed.command().scriptPath(call.workDir()).orElse(""),
+                parsed.command().options().stream().map(SlurmOption::name).toList(),
+                call.terminal(),
+                isTestOnly(),
+                mayAdvise(call, site, config)
+                        ? Stream.of(siteProblems.stream(), own, profiles.problems().stream())
+                                .flatMap(each -> each)
+                                .toList()
+                        : List.of(),
+                Objects.requireNonNullElse(call.userConfig().text(), ""));
+    }
+
+    TerminalStyle style() {
+        return TerminalStyle.of(call.terminal(), call.columns(), call.environment());
+    }
+
+    SubmissionRecord record(String ticket, Decision decision) {
+        JobOnCluster job = decision.advice().jobOnCluster();
+        Submission submission = job.submission();
+        CommandSignature typed = submission.signature();
+        // sadvise submit makes its changes on the command line, so accounting will show another one.
+        boolean rewritten = call.program().equals(SUBMIT) && !decision.options().isEmpty();
+        return new SubmissionRecord(
+                ticket,
+                submission.user().name(),
+                at,
+                submission.request().name(),
+                rewritten ? new CommandSignature(typed.script(), typed.shape(), "") : typed,
+                submission.bodyDigest(),
+                submission.inputs(),
+                JobSize.of(job.effective()),
+                decision.advice().advised(),
+                decision.appliedSize(),
+                "");
     }
 
     /** What to call the job: its script as typed, or else its name. */
-    public String title() {
+    String title() {
         String name = !scriptAsTyped().isEmpty()
                 ? scriptAsTyped()
                 : request.name().isEmpty() ? parsed.command().defaultJobName() : request.name();
@@ -144,7 +203,7 @@ public record ShimSubmission(
     }
 
     /** The path of a script that could be read and edited; otherwise empty. */
-    public String scriptAsTyped() {
+    private String scriptAsTyped() {
         return parsed.scriptText() == null || parsed.command().command().startsWith("/dev/")
                 ? ""
                 : parsed.command().command();
@@ -154,14 +213,14 @@ public record ShimSubmission(
         return parsed.scriptText() != null || parsed.command().wrap().isPresent();
     }
 
-    private static List<SlurmOption> ownReading(
+    private static List<SlurmOption> parsedOptions(
             SubmitCommandLine command, @Nullable SbatchReading script, int component) {
         if (script == null) {
             return command.components()
                     .get(Math.min(component, command.components().size() - 1));
         }
         return script.components().get(Math.min(component, script.components().size() - 1)).options().values().stream()
-                .map(setting -> setting.option())
+                .map(GivenOption::option)
                 .toList();
     }
 

@@ -1,20 +1,21 @@
 package sadvise.hook;
 
-import java.util.Collections;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import sadvise.bridge.HostRequest;
 import sadvise.config.ProfileFile;
 import sadvise.config.UserConfig;
 import sadvise.job.InputException;
 import sadvise.rule.profile.Profile;
-import sadvise.system.Recent;
 
 /** Users' configs and profiles as the shim read them. Parsing TOML is slow, so each text is parsed once. */
 public final class UserConfigCache {
-    private final Map<HostRequest.FileText, UserConfig> configs = Collections.synchronizedMap(new Recent<>(256));
-    private final Map<HostRequest.FileText, Profiles> profiles = Collections.synchronizedMap(new Recent<>(32));
+    private final Cache<HostRequest.FileText, UserConfig> configs =
+            Caffeine.newBuilder().executor(Runnable::run).maximumSize(256).build();
+    private final Cache<HostRequest.FileText, Profiles> profiles =
+            Caffeine.newBuilder().executor(Runnable::run).maximumSize(32).build();
 
     /** The profiles that could be read, and what is wrong with the others. */
     public record Profiles(List<Profile> read, List<String> problems) {}
@@ -54,9 +55,9 @@ public final class UserConfigCache {
         }
     }
 
-    /** Parses outside the map's lock, so that one user's huge file holds up nobody else. */
-    private static <T> T cached(Map<HostRequest.FileText, T> cache, HostRequest.FileText file, Supplier<T> parse) {
-        T value = cache.get(file);
+    /** Parses outside the cache's lock, so that one user's huge file holds up nobody else. */
+    private static <T> T cached(Cache<HostRequest.FileText, T> cache, HostRequest.FileText file, Supplier<T> parse) {
+        T value = cache.getIfPresent(file);
         if (value == null) {
             value = parse.get();
             cache.put(file, value);

@@ -2,9 +2,7 @@ package sadvise.hook;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,16 +23,15 @@ import sadvise.system.Recent;
 /** One user of the host, with all that is kept in memory for them. */
 public final class UserSession {
     private static final int OPEN_TICKETS = 64;
-    private static final int MOST_LATE = 32;
+
     private static final Duration ASSOCIATIONS_LIFE = Duration.ofMinutes(10);
 
     private final UserHistoryCache historyCache;
     private final UserSync sync;
     private final Supplier<CompletableFuture<Associations>> readAssociations;
     private final Map<String, Ticket> tickets = new Recent<>(OPEN_TICKETS);
-    private final Set<String> late = new HashSet<>();
+
     private @Nullable RefreshingValue<Associations> associations;
-    private volatile @Nullable Precedent precedent;
 
     /**
      * A submission of which more may be heard.
@@ -70,15 +67,6 @@ public final class UserSession {
         return associations.get();
     }
 
-    @Nullable
-    Precedent precedent() {
-        return precedent;
-    }
-
-    void setPrecedent(Precedent latest) {
-        precedent = latest;
-    }
-
     /** Records a submission; one that waits for an answer is recorded when that comes, as it may be cancelled. */
     synchronized void open(Ticket ticket) {
         tickets.put(ticket.record.ticket(), ticket);
@@ -110,14 +98,5 @@ public final class UserSession {
                         applied,
                         jobId),
                 null));
-    }
-
-    /** Claims the one second look that a kind of job gets when late accounting arrives. */
-    synchronized boolean claimLateAdvice(String family) {
-        return late.size() < MOST_LATE && late.add(family);
-    }
-
-    synchronized void releaseLateAdvice(String family) {
-        late.remove(family);
     }
 }

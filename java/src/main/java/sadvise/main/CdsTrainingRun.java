@@ -19,10 +19,11 @@ import sadvise.daemon.Daemon;
 import sadvise.job.SlurmOption;
 import sadvise.query.HostQueries;
 import sadvise.query.QueryJson;
+import sadvise.render.text.MessageText;
 import sadvise.system.terminal.Terminal;
 
 /**
- * Goes once through a submission and the everyday commands, on made-up data in a scratch folder, so that the build can
+ * Goes once through a submission and the everyday commands, on made-up data in a temporary directory, so that the build can
  * list the classes that they load for the class-data archive. Its Slurm commands are scripts that print that data.
  */
 public final class CdsTrainingRun {
@@ -99,7 +100,11 @@ public final class CdsTrainingRun {
     private static void submit(Path directory, Map<String, String> environment, String script) throws IOException {
         long uid = ((Number) Files.getAttribute(directory, "unix:uid")).longValue();
         try (Daemon service = Daemon.start(
-                new HostOptions(false, directory.resolve("site.toml")), environment, Clock.systemUTC(), line -> {})) {
+                new HostOptions(false, directory.resolve("site.toml")),
+                environment,
+                Clock.systemUTC(),
+                MessageText::of,
+                line -> {})) {
             for (boolean terminal : List.of(true, false)) {
                 BridgeClassLoading.answer(
                         service,

@@ -5,6 +5,7 @@ import sadvise.bridge.HostOptions;
 import sadvise.bridge.Responder;
 import sadvise.bridge.ResponderProvider;
 import sadvise.daemon.Daemon;
+import sadvise.render.text.MessageText;
 import sadvise.system.terminal.Escapes;
 
 /** Gives the host its responder. */
@@ -19,6 +20,7 @@ public final class DaemonProvider implements ResponderProvider {
                 options,
                 System.getenv(),
                 clock,
+                MessageText::of,
                 line -> System.err.println(clock.instant() + " " + Escapes.text(line)));
     }
 }

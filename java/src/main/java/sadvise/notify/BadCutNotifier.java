@@ -5,9 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import sadvise.estimate.evidence.BadCut;
 import sadvise.job.Digest;
-import sadvise.render.text.AdviceText;
 import sadvise.system.Deadline;
-import sadvise.system.terminal.TerminalStyle;
 
 /** Tells a user, once, of each job that died of a cut that sadvise advised or applied. */
 public final class BadCutNotifier {
@@ -18,13 +16,11 @@ public final class BadCutNotifier {
 
     private BadCutNotifier() {}
 
-    public static void post(List<BadCut> cuts, NoticeLog told, Instant now) {
+    public static void post(List<BadCut> cuts, NoticeLog notices, Instant now) {
         for (BadCut cut : cuts) {
             String subject = Digest.of("wrong cut " + cut.jobId() + cut.ticket());
-            if (cut.ended().isAfter(now.minus(RECENT)) && told.isNew(subject, Deadline.after(STORE_WAIT))) {
-                told.post(
-                        subject,
-                        new AdviceText(TerminalStyle.UNWRAPPED).line(cut.message()) + "  " + cut.howToUndo() + "\n");
+            if (cut.ended().isAfter(now.minus(RECENT)) && notices.isNew(subject, Deadline.after(STORE_WAIT))) {
+                notices.post(subject, "", List.of(new MessagePart.Note(cut.message(), cut.howToUndo())));
             }
         }
     }

@@ -1,5 +1,8 @@
 package sadvise.notify;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -9,29 +12,30 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import sadvise.store.InboxTable;
 import sadvise.store.NoticeTable;
+import sadvise.store.Store;
 import sadvise.sync.HostServices;
 import sadvise.system.Deadline;
-import sadvise.system.Recent;
 
 /** What one user has been told, on a terminal or in their inbox. */
 public final class NoticeLog {
     private static final int MOST_NOTICES = 2_000;
 
     private final String user;
-    private final HostServices services;
+    private final Store store;
+    private final Clock clock;
     private final CompletableFuture<Map<String, NoticeTable.Notice>> notices;
 
     public NoticeLog(String user, HostServices services) {
         this.user = user;
-        this.services = services;
-        this.notices = services.store()
-                .read(new NoticeTable(user).newest(MOST_NOTICES))
+        this.store = services.store();
+        this.clock = services.clock();
+        this.notices = store.read(new NoticeTable(user).newest(MOST_NOTICES))
                 .exceptionally(failure -> List.of())
                 .thenApply(NoticeLog::bySubject);
     }
 
     Instant now() {
-        return services.clock().instant();
+        return clock.instant();
     }
 
     /** Notes that a subject has come up, and says whether this is the first time. */
@@ -55,28 +59,33 @@ public final class NoticeLog {
             if (before == null
                     || before.times() != now.times()
                     || before.at().getEpochSecond() / 60 != now.at().getEpochSecond() / 60) {
-                services.store().write(new NoticeTable(user).put(now));
+                store.write(new NoticeTable(user).put(now));
             }
             return Optional.ofNullable(before);
         }
     }
 
-    /** Puts a text in the inbox, unless it is empty. */
-    void post(String subject, String text) {
-        if (!text.isEmpty()) {
-            services.store().writeSoon(new InboxTable(user).add(subject, now(), text));
+    /** Puts a message in the inbox, unless it is empty. The ticket is that of its submission, or empty. */
+    void post(String subject, String ticket, List<MessagePart> message) {
+        Instant at = now();
+        if (!message.isEmpty()) {
+            // The store's thread writes the JSON, so that no submission waits for it.
+            store.writeSoon(sql -> new InboxTable(user)
+                    .add(subject, at, MessageJson.write(message), ticket)
+                    .run(sql));
         }
     }
 
     void withdraw(String subject) {
-        services.store().write(new InboxTable(user).withdraw(subject));
+        store.write(new InboxTable(user).withdraw(subject));
     }
 
-    private static Map<String, NoticeTable.Notice> bySubject(List<NoticeTable.Notice> newestFirst) {
-        Map<String, NoticeTable.Notice> known = new Recent<>(MOST_NOTICES);
-        for (int i = newestFirst.size() - 1; i >= 0; i--) {
-            known.put(newestFirst.get(i).subject(), newestFirst.get(i));
-        }
-        return known;
+    private static Map<String, NoticeTable.Notice> bySubject(List<NoticeTable.Notice> stored) {
+        Cache<String, NoticeTable.Notice> known = Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumSize(MOST_NOTICES)
+                .build();
+        stored.forEach(notice -> known.put(notice.subject(), notice));
+        return known.asMap();
     }
 }

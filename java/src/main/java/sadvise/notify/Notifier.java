@@ -2,146 +2,121 @@ package sadvise.notify;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import sadvise.cluster.EffectiveRequest;
+import org.jspecify.annotations.Nullable;
+import sadvise.engine.Advice;
 import sadvise.engine.Decision;
-import sadvise.hook.ShimSubmission;
 import sadvise.job.ArrayRequest;
 import sadvise.job.Digest;
-import sadvise.job.SlurmOption;
 import sadvise.policy.LimitCondition;
 import sadvise.policy.Ruling;
-import sadvise.render.text.AdviceText;
-import sadvise.render.text.RulingText;
 import sadvise.rule.Finding;
+import sadvise.rule.JobOnCluster;
 import sadvise.rule.Severity;
-import sadvise.settings.Preferences;
 import sadvise.settings.Setting;
 import sadvise.store.NoticeTable;
 import sadvise.system.Deadline;
-import sadvise.system.terminal.TerminalStyle;
 
-/** Says what there is to say of one submission: on stderr where that is safe, and otherwise in the inbox. */
-public final class Notifier {
-    /** Like submissions closer together than this are one loop. */
+/**
+ * Chooses what to say of one submission, and where: on stderr where that is safe, and otherwise in the inbox.
+ *
+ * @param ticket the id of the submission's record, by which the inbox finds its job id
+ * @param deadline for reading what the user has been told before
+ */
+public record Notifier(SubmitOrigin origin, String ticket, NoticeLog notices, Deadline deadline) {
+    /** Similar submissions closer together than this are one loop. */
     private static final Duration LOOP_GAP = Duration.ofMinutes(5);
-
     /** Advice that has been shown in full this many times has been passed over. */
     private static final int TIMES_IN_FULL = 3;
 
-    private final ShimSubmission intake;
-    private final NoticeLog told;
-    private final Deadline deadline;
-    private final boolean onRecord;
-
-    /** A reason that the user gave is said to be on record only if {@code onRecord}. */
-    public Notifier(ShimSubmission intake, NoticeLog told, Deadline deadline, boolean onRecord) {
-        this.intake = intake;
-        this.told = told;
-        this.deadline = deadline;
-        this.onRecord = onRecord;
-    }
-
-    /** Workflow tools merge the two streams and take a stray word for the job id, so a pipe gets nothing. */
-    public static boolean mayShow(ShimSubmission intake, Preferences preferences) {
-        return intake.call().terminal() || preferences.get(Setting.OUTPUT) == Setting.Output.ALWAYS;
-    }
-
-    /** The text for stderr. What may not be shown goes to the inbox instead, and the text is empty. */
-    public String tell(Decision decision, List<String> siteProblems) {
-        boolean shown = mayShow(intake, decision.preferences()) || decision.stops();
-        TerminalStyle style = shown
-                ? TerminalStyle.of(
-                        intake.call().terminal(),
-                        intake.call().columns(),
-                        intake.call().environment())
-                : TerminalStyle.UNWRAPPED;
-        String problems = problems(siteProblems, shown, style);
+    /**
+     * The message for stderr. What may not be shown goes to the inbox instead, and the message is empty.
+     *
+     * @param onRecord whether a reason that the user gave has been stored
+     */
+    public List<MessagePart> tell(Decision decision, boolean onRecord) {
+        boolean shown = origin.mayShow(decision.preferences()) || decision.stops();
+        List<MessagePart> problems = problems(shown);
+        List<MessagePart> parts = new ArrayList<>(shown ? problems : List.of());
+        if (!decision.stops()) {
+            parts.addAll(shown ? unlessRepeated(decision) : advice(decision, origin.scriptPath(), false));
+        }
+        // A job is never changed without a word, however often it is submitted.
+        if (decision.asks() || !decision.applied().isEmpty()) {
+            parts.add(new MessagePart.Changes(
+                    origin.title(),
+                    decision.options(),
+                    decision.asks(),
+                    !origin.script().isEmpty()));
+        }
+        decision.rulings().stream()
+                .filter(ruling -> ruling.result() != Ruling.Result.WAIVED
+                        && ruling.result().stops() == decision.stops())
+                .forEach(ruling ->
+                        parts.add(MessagePart.LimitResult.of(ruling, origin.title(), origin.program(), onRecord)));
         if (shown) {
-            return problems
-                    + (decision.stops() ? "" : unlessRepeated(decision, style) + changes(decision, style))
-                    + rulings(decision, style);
+            return parts;
         }
-        told.post(Digest.of(problems), problems);
-        told.post(
-                subject(decision),
-                advice(decision, style, fullPath()) + changes(decision, style) + rulings(decision, style));
-        return "";
+        notices.post(Digest.of(problems.toString()), "", problems);
+        notices.post(subject(decision), ticket, parts);
+        return List.of();
     }
 
-    /** Whether telling it again would give the same text, and note nothing. */
-    public boolean wouldRepeat(Decision decision, List<String> siteProblems) {
-        boolean always = mayShow(intake, decision.preferences())
-                && decision.preferences().get(Setting.REPEAT) == Setting.Repeat.ALWAYS;
-        return (always || decision.advice().findings().isEmpty())
-                && siteProblems.isEmpty()
-                && intake.problems().isEmpty()
-                && intake.profiles().problems().isEmpty();
-    }
-
-    /** Files advice that accounting brought after the job had gone in, in place of what it outdates. */
-    public void tellLate(Decision then, Decision now) {
-        if (!then.equals(now)
-                && !mayShow(intake, then.preferences())
-                && then.rulings().isEmpty()
-                && then.applied().isEmpty()) {
-            told.withdraw(subject(then));
+    /**
+     * Puts advice that came after the job had gone in into the inbox, in place of what it outdates.
+     *
+     * @param earlier what was decided in time, if anything was
+     */
+    public void tellLate(@Nullable Decision earlier, Decision now) {
+        if (earlier != null
+                && !origin.mayShow(earlier.preferences())
+                && earlier.rulings().isEmpty()
+                && earlier.applied().isEmpty()) {
+            notices.withdraw(subject(earlier));
         }
-        told.post(subject(now), advice(now, TerminalStyle.UNWRAPPED, fullPath()));
+        notices.post(subject(now), ticket, advice(now, origin.scriptPath(), false));
     }
 
-    private String unlessRepeated(Decision decision, TerminalStyle style) {
+    private List<MessagePart> unlessRepeated(Decision decision) {
         List<Finding> findings = decision.advice().findings();
         if (findings.isEmpty()
                 || decision.asks()
-                || intake.isTestOnly()
+                || origin.testOnly()
                 || decision.preferences().get(Setting.REPEAT) == Setting.Repeat.ALWAYS) {
-            return advice(decision, style, intake.scriptAsTyped());
+            return advice(decision, origin.script(), false);
         }
-        Instant now = told.now();
+        Instant now = notices.now();
         Predicate<NoticeTable.Notice> newLoop =
                 notice -> Duration.between(notice.at(), now).abs().compareTo(LOOP_GAP) > 0;
-        Optional<NoticeTable.Notice> before = told.notice(subject(decision), deadline, newLoop);
+        Optional<NoticeTable.Notice> before = notices.notice(subject(decision), deadline, newLoop);
         if (before.isPresent() && !newLoop.test(before.get())) {
-            return "";
+            return List.of();
         }
         boolean passedOver = before.isPresent()
                 && before.get().times() >= TIMES_IN_FULL
                 && decision.applied().isEmpty()
                 && findings.stream().noneMatch(finding -> finding.severity() == Severity.ERROR);
-        return passedOver
-                ? new AdviceText(style).reminder(intake.title(), foremost(decision))
-                : advice(decision, style, intake.scriptAsTyped());
+        return advice(decision, origin.script(), passedOver);
     }
 
-    private String advice(Decision decision, TerminalStyle style, String script) {
+    private List<MessagePart> advice(Decision decision, String script, boolean reminder) {
         List<Finding> findings = foremost(decision);
+        boolean fixable = !decision.asks() && decision.applied().isEmpty() && isForTheScript(findings);
         return findings.isEmpty()
-                ? ""
-                : new AdviceText(style)
-                        .block(
-                                intake.title(),
-                                findings,
-                                decision.asks() || !decision.applied().isEmpty() || !isForTheScript(findings)
-                                        ? ""
-                                        : script,
-                                false);
+                ? List.of()
+                : List.of(new MessagePart.Findings(origin.title(), fixable ? script : "", findings, reminder));
     }
 
     /** Whether editing the script would help. An option on the command line beats any directive. */
     private boolean isForTheScript(List<Finding> findings) {
-        List<String> typed = intake.parsed().command().options().stream()
-                .map(SlurmOption::name)
-                .toList();
         return findings.stream()
                 .anyMatch(finding -> finding.hasEdit()
                         || finding.suggest().stream()
-                                .anyMatch(change ->
-                                        !typed.contains(change.option().name())));
+                                .anyMatch(change -> !origin.typedOptions()
+                                        .contains(change.option().name())));
     }
 
     /** The findings that are shown. One that a limit has taken up is left to the limit's own message. */
@@ -153,61 +128,27 @@ public final class Notifier {
                 .toList();
         return decision.advice().findings().stream()
                 .filter(finding -> !said.contains(finding.message()))
-                .limit(AdviceText.MOST_AT_SUBMISSION)
+                .limit(Advice.MOST_AT_SUBMISSION)
                 .toList();
     }
 
-    /** A job is never changed without a word, however often it is submitted. */
-    private String changes(Decision decision, TerminalStyle style) {
-        String options = decision.options().stream().map(SlurmOption::toString).collect(Collectors.joining(" "));
-        if (decision.asks()) {
-            return new AdviceText(style).line("applying would set " + options);
-        }
-        return decision.applied().isEmpty()
-                ? ""
-                : new AdviceText(style)
-                        .line("submitting " + intake.title() + " with " + options
-                                + (intake.scriptAsTyped().isEmpty() ? "" : "; the script is unchanged"));
-    }
-
-    private String rulings(Decision decision, TerminalStyle style) {
-        return decision.rulings().stream()
-                .filter(ruling -> ruling.result().stops() || !decision.stops())
-                .map(ruling -> new RulingText(style)
-                        .of(ruling, intake.title(), intake.parsed().command().program(), onRecord))
-                .collect(Collectors.joining());
-    }
-
     /** Mistakes in settings, each told once on a terminal and once in the inbox. */
-    private String problems(List<String> siteProblems, boolean shown, TerminalStyle style) {
-        if (!ShimSubmission.mayAdvise(intake.call(), intake.site(), intake.config())) {
-            return "";
-        }
-        Stream<String> own =
-                intake.problems().stream().map(problem -> problem + " (ignored; no job is changed until it is mended)");
-        return Stream.of(siteProblems.stream(), own, intake.profiles().problems().stream())
-                .flatMap(each -> each)
-                .limit(AdviceText.MOST_AT_SUBMISSION)
-                .filter(problem -> told.isNew(
-                        Digest.of(shown + problem + intake.call().userConfig().text()), deadline))
-                .map(new AdviceText(style)::line)
-                .collect(Collectors.joining());
-    }
-
-    private String fullPath() {
-        return intake.scriptAsTyped().isEmpty()
-                ? ""
-                : intake.parsed().command().scriptPath(intake.call().workDir()).orElse("");
+    private List<MessagePart> problems(boolean shown) {
+        return origin.problems().stream()
+                .limit(Advice.MOST_AT_SUBMISSION)
+                .filter(problem -> notices.isNew(Digest.of(shown + problem + origin.configText()), deadline))
+                .<MessagePart>map(problem -> new MessagePart.Note(problem, ""))
+                .toList();
     }
 
     /** The same for the same advice on the same request, though the suggested values drift as runs end. */
     private static String subject(Decision decision) {
-        EffectiveRequest effective = decision.advice().jobOnCluster().effective();
-        ArrayRequest array = decision.advice().jobOnCluster().request().array();
+        JobOnCluster job = decision.advice().jobOnCluster();
+        ArrayRequest array = job.request().array();
         StringBuilder subject = new StringBuilder(decision.family())
-                .append(effective.memoryPerNode())
-                .append(effective.time())
-                .append(effective.cpus())
+                .append(job.effective().memoryPerNode())
+                .append(job.effective().time())
+                .append(job.effective().cpus())
                 .append(array == null ? "" : array.tasks())
                 .append(decision.mode());
         decision.advice().findings().stream().map(Finding::rule).sorted().forEach(subject::append);

@@ -2,10 +2,6 @@ package sadvise.settings;
 
 import java.util.List;
 import java.util.stream.Stream;
-import sadvise.cluster.Cluster;
-import sadvise.config.SiteConfig;
-import sadvise.config.UserConfig;
-import sadvise.job.Submission;
 import sadvise.rule.RuleSettings;
 import sadvise.rule.Thresholds;
 
@@ -14,17 +10,6 @@ public record Preferences(List<SettingValue> choices) {
 
     public Preferences {
         choices = List.copyOf(choices);
-    }
-
-    /** The site's defaults, and over them the user's own file. */
-    public static Preferences of(SiteConfig site, UserConfig user) {
-        return site.preferences().then(user.choices());
-    }
-
-    /** All that holds for one job: over those, the {@code [[job]]} tables that match it, and then its own settings. */
-    public static Preferences forJob(
-            SiteConfig site, UserConfig user, Submission job, Cluster cluster, JobSettings own) {
-        return of(site, user).then(user.choicesFor(job, cluster)).then(own.choices());
     }
 
     public Preferences then(List<SettingValue> later) {

@@ -6,7 +6,6 @@ import java.util.Set;
 import java.util.function.Function;
 import sadvise.job.Caution;
 import sadvise.rule.Thresholds;
-import sadvise.scheduler.lsf.LsfMemory;
 
 /**
  * One thing that a user can set. This one declaration serves the config file, the site's defaults, {@code SADVISE_*}
@@ -63,8 +62,8 @@ public record Setting<T>(String key, String byDefault, Function<String, T> reade
             new Setting<>("apply.time", "fixed", SettingParsers.choice(TimeChange.class));
     public static final Setting<Boolean> APPLY_WORKFLOWS =
             new Setting<>("apply.workflows", "false", SettingParsers::flag);
-    public static final Setting<LsfMemory.Unit> LSF_MEM_UNIT =
-            new Setting<>("lsf.mem_unit", "mb", SettingParsers.choice(LsfMemory.Unit.class));
+    public static final Setting<LsfUnit> LSF_MEM_UNIT =
+            new Setting<>("lsf.mem_unit", "mb", SettingParsers.choice(LsfUnit.class));
     public static final Setting<Boolean> LSF_MEM_PER_SLOT =
             new Setting<>("lsf.mem_per_slot", "false", SettingParsers::flag);
     static final Setting<Double> MEM_OVER = threshold("mem_over", Thresholds.DEFAULT.memOver());

@@ -1,6 +1,5 @@
 package sadvise.settings;
 
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
@@ -11,9 +10,9 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import sadvise.engine.RuleRunner;
 import sadvise.job.Durations;
 import sadvise.job.Memory;
+import sadvise.rule.RuleNames;
 
 /** Readers of config values. Each takes a value as text, and throws a cause that completes "KEY ...". */
 public final class SettingParsers {
@@ -110,11 +109,11 @@ public final class SettingParsers {
         }
     }
 
-    public static Path absolutePath(String text) {
+    public static String absolutePath(String text) {
         if (!text.startsWith("/") || text.indexOf(0) >= 0) {
             throw mustBe("an absolute path", text);
         }
-        return Path.of(text);
+        return text;
     }
 
     /** A list, written as an array or with commas. */
@@ -127,9 +126,9 @@ public final class SettingParsers {
 
     public static Set<String> rules(String text) {
         for (String rule : words(text)) {
-            if (!RuleRunner.ruleNames().contains(rule)) {
+            if (!RuleNames.ALL.contains(rule)) {
                 throw new IllegalArgumentException(
-                        "names no rule \"" + rule + "\"" + NearestWord.hint(rule, RuleRunner.ruleNames()));
+                        "names no rule \"" + rule + "\"" + NearestWord.hint(rule, RuleNames.ALL));
             }
         }
         return Set.copyOf(words(text));

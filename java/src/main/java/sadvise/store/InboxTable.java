@@ -3,25 +3,31 @@ package sadvise.store;
 import java.time.Instant;
 import java.util.List;
 
-/** Advice that could not be shown at the submission. Like advice is one entry with a count. */
+/** Advice that could not be shown at the submission. Repeated advice is one entry with a count. */
 public record InboxTable(String user) {
     /** The most entries that are listed. */
     public static final int MOST = 200;
 
-    /** An entry, last added to at a time, by so many submissions since it was last read. */
-    public record Entry(Instant at, int times, boolean unread, String body) {}
+    /**
+     * An entry, last added to at a time, by so many submissions since it was last read.
+     *
+     * @param message as JSON; empty in an entry from store version 2, which has only its text
+     * @param ticket that of the last submission; empty if the entry is not about one
+     */
+    public record Entry(Instant at, int times, boolean unread, String text, String message, String ticket) {}
 
-    public Store.Write add(String subject, Instant at, String body) {
+    public Store.Write add(String subject, Instant at, String message, String ticket) {
         return sql -> {
-            if (sql.update(
-                            "UPDATE inbox SET at = ?, times = times * unread + 1, unread = 1, body = ? WHERE user = ? AND subject = ?",
-                            at,
-                            body,
-                            user,
-                            subject)
-                    == 0) {
-                sql.update("INSERT INTO inbox VALUES (?, ?, ?, 1, 1, ?)", user, subject, at, body);
-            }
+            sql.update(
+                    sql.dialect().insertIfAbsent + " INTO inbox VALUES (?, ?, ?, 0, 0, '', '', '')", user, subject, at);
+            sql.update(
+                    "UPDATE inbox SET at = ?, times = times * unread + 1, unread = 1, body = '', message = ?, ticket = ?"
+                            + " WHERE user = ? AND subject = ?",
+                    at,
+                    message,
+                    ticket,
+                    user,
+                    subject);
         };
     }
 
@@ -34,8 +40,8 @@ public record InboxTable(String user) {
     /** The newest entries, newest first. */
     public Store.Read<List<Entry>> list(boolean readToo) {
         return sql -> sql.list(
-                "SELECT at, times, unread, body FROM inbox WHERE user = ? AND unread >= ? ORDER BY at DESC LIMIT ?",
-                row -> new Entry(row.instant(), row.count(), row.count() == 1, row.text()),
+                "SELECT at, times, unread, body, message, ticket FROM inbox WHERE user = ? AND unread >= ? ORDER BY at DESC LIMIT ?",
+                row -> new Entry(row.instant(), row.count(), row.count() == 1, row.text(), row.text(), row.text()),
                 user,
                 readToo ? 0 : 1,
                 MOST);

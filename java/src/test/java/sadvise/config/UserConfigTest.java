@@ -18,7 +18,7 @@ import sadvise.settings.SettingValue;
 
 class UserConfigTest {
     private static Preferences preferences(UserConfig config) {
-        return Preferences.of(SiteConfig.ABSENT, config);
+        return config.over(SiteConfig.ABSENT).ofUser();
     }
 
     @Test
@@ -88,8 +88,7 @@ class UserConfigTest {
                 "job.sh",
                 "#!/bin/sh\n# sadvise: caution=high mute=cpu-idle, mem-over mode=off reason=\"two words\"\n",
                 Map.of("SADVISE_MODE", "ask"));
-        Preferences preferences =
-                Preferences.forJob(SiteConfig.ABSENT, config, job.submission(), job.cluster(), settings);
+        Preferences preferences = config.over(SiteConfig.ABSENT).forJob(job.submission(), job.cluster(), settings);
         assertThat(preferences.get(Setting.MUTE))
                 .containsExactlyInAnyOrder("mem-tier", "time-over", "cpu-idle", "mem-over");
         assertThat(preferences.get(Setting.REPEAT)).isEqualTo(Setting.Repeat.ALWAYS);

@@ -21,6 +21,7 @@ import sadvise.bridge.HostRequest;
 import sadvise.daemon.Daemon;
 import sadvise.job.SlurmOption;
 import sadvise.lab.Examples;
+import sadvise.render.text.MessageText;
 
 /** What a user is told as submissions repeat, on a clock that the test moves. */
 class RepeatedAdviceTest {
@@ -40,6 +41,7 @@ class RepeatedAdviceTest {
                 new HostOptions(false, site),
                 Map.of("HOME", home.toString(), "SLURM_CONF", "/nonexistent"),
                 source.withZone(ZoneOffset.UTC),
+                MessageText::of,
                 line -> {});
     }
 

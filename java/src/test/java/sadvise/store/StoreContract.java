@@ -134,7 +134,8 @@ abstract class StoreContract {
     void aUsersRecordsCanBeDeleted() {
         try (Store store = open()) {
             store.write(new RunTable("").put(List.of(RUN)));
-            Stream.of("ada", "bob").forEach(user -> store.write(new InboxTable(user).add("subject", NOW, "advice")));
+            Stream.of("ada", "bob")
+                    .forEach(user -> store.write(new InboxTable(user).add("subject", NOW, "advice", "")));
             assertThat(store.read(Retention.deleteUser("ada")).join()).isEqualTo(2);
             assertThat(store.read(new RunTable("").of("ada", 10)).join()).isEmpty();
             assertThat(store.read(new InboxTable("ada").list(true)).join()).isEmpty();
@@ -163,7 +164,7 @@ abstract class StoreContract {
             Schema.migrate(sql, 1);
             new RunTable("").put(List.of(RUN)).run(sql);
             new SubmissionTable("").put(RECEIPT).run(sql);
-            new InboxTable("ada").add("subject", NOW, "advice").run(sql);
+            sql.update("INSERT INTO inbox VALUES ('ada', 'subject', ?, 1, 1, 'advice')", NOW);
         }
         try (Store store = open()) {
             assertThat(store.read(Schema::versionOf).join())
@@ -172,7 +173,7 @@ abstract class StoreContract {
             assertThat(store.read(new RunTable("").of("ada", 10)).join()).containsExactly(RUN);
             assertThat(store.read(new SubmissionTable("").of("ada", 10)).join()).containsExactly(RECEIPT);
             assertThat(store.read(new InboxTable("ada").list(false)).join())
-                    .containsExactly(new InboxTable.Entry(NOW, 1, true, "advice"));
+                    .containsExactly(new InboxTable.Entry(NOW, 1, true, "advice", "", ""));
             assertThat(store.read(AuditTables.overrides("", NOW)).join()).isEmpty();
         }
     }
@@ -181,13 +182,13 @@ abstract class StoreContract {
     void likeAdviceIsOneInboxEntryUntilItIsRead() {
         InboxTable inbox = new InboxTable("ada");
         try (Store store = open()) {
-            IntStream.range(0, 3).forEach(i -> store.write(inbox.add("subject", NOW, "advice")));
+            IntStream.range(0, 3).forEach(i -> store.write(inbox.add("subject", NOW, "advice", "")));
             assertThat(store.read(inbox.list(false)).join())
                     .extracting(InboxTable.Entry::times)
                     .containsExactly(3);
             store.write(inbox.markRead(NOW, NOW));
             assertThat(store.read(inbox.list(false)).join()).isEmpty();
-            store.write(inbox.add("subject", NOW, "advice"));
+            store.write(inbox.add("subject", NOW, "advice", ""));
             assertThat(store.read(inbox.list(false)).join())
                     .extracting(InboxTable.Entry::times)
                     .containsExactly(1);

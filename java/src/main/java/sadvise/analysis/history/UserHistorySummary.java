@@ -11,7 +11,7 @@ import sadvise.context.UserData;
 import sadvise.estimate.UserHistory;
 import sadvise.job.InputException;
 import sadvise.job.Plural;
-import sadvise.settings.Preferences;
+import sadvise.settings.JobSettings;
 import sadvise.system.terminal.Terminal;
 
 /** One user's history, picked by the filters and judged as {@code check} would judge it. */
@@ -36,7 +36,6 @@ public record UserHistorySummary(
                     + " days; for older jobs, save sacct's output and give it with --history");
         }
 
-        Preferences own = Preferences.of(session.site(), session.config());
         return of(
                 userData,
                 selection,
@@ -44,7 +43,9 @@ public record UserHistorySummary(
                         session,
                         sources,
                         userData.cluster(),
-                        submission -> own.then(session.config().choicesFor(submission, userData.cluster()))));
+                        submission -> session.config()
+                                .over(session.site())
+                                .forJob(submission, userData.cluster(), new JobSettings(List.of(), "", List.of()))));
     }
 
     static UserHistorySummary of(UserData userData, RunFilter selection, PastJobAdvisor counsel) {

@@ -6,8 +6,10 @@ import picocli.CommandLine.Option;
 import sadvise.cli.Subcommand;
 import sadvise.context.CommandSession;
 import sadvise.job.InputException;
+import sadvise.notify.MessageJson;
 import sadvise.query.InboxQueries;
 import sadvise.render.text.AdviceText;
+import sadvise.render.text.MessageText;
 import sadvise.store.InboxTable;
 import sadvise.system.terminal.LocalTimes;
 import sadvise.system.terminal.Terminal;
@@ -38,9 +40,12 @@ public final class InboxCommand extends Subcommand {
         for (int i = entries.size() - 1; i >= 0; i--) {
             InboxTable.Entry entry = entries.get(i);
             String when = LocalTimes.local(entry.at(), terminal.clock())
-                    + (entry.times() > 1 ? ", the last of " + entry.times() + " like submissions" : "");
+                    + (entry.times() > 1 ? ", the last of " + entry.times() + " similar submissions" : "");
             terminal.out().println(terminal.style().bold(when));
-            new AdviceText(terminal.style()).refit(entry.body()).forEach(terminal.out()::print);
+            new AdviceText(terminal.style()).refit(entry.text()).forEach(terminal.out()::print);
+            if (!entry.message().isEmpty()) {
+                terminal.out().print(MessageText.of(MessageJson.read(entry.message()), terminal.style()));
+            }
             terminal.out().print(i > 0 ? "\n" : "");
         }
         if (entries.size() == InboxTable.MOST && !all) {

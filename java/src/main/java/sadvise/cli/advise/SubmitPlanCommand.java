@@ -16,9 +16,10 @@ import sadvise.context.CommandSession;
 import sadvise.context.SbatchArguments;
 import sadvise.context.SbatchInvocation;
 import sadvise.daemon.Daemon;
+import sadvise.engine.Advice;
 import sadvise.job.InputException;
 import sadvise.job.SlurmOption;
-import sadvise.render.text.AdviceText;
+import sadvise.render.text.MessageText;
 import sadvise.script.option.GivenOption;
 import sadvise.script.submit.ParsedSubmission;
 import sadvise.script.submit.SbatchReading;
@@ -31,7 +32,7 @@ import sadvise.system.terminal.Terminal;
 final class SubmitPlanCommand {
     static final int MOST_RETRIES = 20;
 
-    private static final Duration PATIENCE = Duration.ofSeconds(3);
+    private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
     private final CommandSession session;
     private final Terminal terminal;
@@ -40,7 +41,7 @@ final class SubmitPlanCommand {
     private record Retry(int at, int words, int count) {}
 
     /** The site's service, or one in this process. */
-    private interface Answerer {
+    private interface Host {
         HostReply answer(HostRequest call);
     }
 
@@ -75,7 +76,7 @@ final class SubmitPlanCommand {
         Optional<List<SlurmOption>> options = submits && job.isKnown() ? advise(job) : Optional.of(List.of());
         if (submits && !job.reading().problems().isEmpty() && terminal.errIsTerminal()) {
             job.reading().problems().stream()
-                    .limit(AdviceText.MOST_AT_SUBMISSION)
+                    .limit(Advice.MOST_AT_SUBMISSION)
                     .forEach(problem -> terminal.note(
                             (problem.line() == null ? "" : "line " + problem.line() + ": ") + problem.cause()));
         }
@@ -93,21 +94,22 @@ final class SubmitPlanCommand {
     private Optional<List<SlurmOption>> advise(SbatchInvocation job) {
         CommandSession quiet = session.quiet();
         if (quiet.hasService()) {
-            return converse(job, call -> {
+            return exchange(job, call -> {
                 try {
-                    return quiet.callService(call, PATIENCE.plusSeconds(1));
+                    return quiet.callService(call, TIMEOUT.plusSeconds(1));
                 } catch (InputException down) {
                     return HostReply.Verdict.SILENT;
                 }
             });
         }
         long uid = new UnixSystem().getUid();
-        try (Daemon service = Daemon.forOneSubmission(session.siteFile(), terminal.environment(), terminal.clock())) {
-            return converse(job, call -> service.answer(uid, call));
+        try (Daemon service = Daemon.forOneSubmission(
+                session.siteFile(), terminal.environment(), terminal.clock(), MessageText::of)) {
+            return exchange(job, call -> service.answer(uid, call));
         }
     }
 
-    private Optional<List<SlurmOption>> converse(SbatchInvocation job, Answerer host) {
+    private Optional<List<SlurmOption>> exchange(SbatchInvocation job, Host host) {
         List<SbatchReading.Component> components = job.reading().components();
         HostReply.Verdict verdict = HostReply.Verdict.SILENT;
         for (int i = 0; i < components.size(); i++) {
@@ -157,7 +159,7 @@ final class SubmitPlanCommand {
                 parsed.inputPaths().stream()
                         .map(path -> new HostRequest.FileSize(path, SbatchInvocation.sizeOf(path)))
                         .toList(),
-                PATIENCE);
+                TIMEOUT);
     }
 
     private static HostRequest.FileText read(String path) {

@@ -6,6 +6,7 @@ import sadvise.context.CommandSession;
 import sadvise.scheduler.convert.ForeignScript;
 import sadvise.scheduler.foreign.Scheduler;
 import sadvise.scheduler.lsf.LsfMemory;
+import sadvise.settings.LsfUnit;
 import sadvise.settings.Preferences;
 import sadvise.settings.Setting;
 
@@ -15,7 +16,8 @@ public final class LsfOptions {
             names = "--lsf-mem-unit",
             paramLabel = "UNIT",
             description = "The unit of LSF memory that has none written: kb, mb (the default), gb or tb.")
-    LsfMemory.@Nullable Unit unit;
+    @Nullable
+    LsfUnit unit;
 
     @Option(
             names = "--lsf-mem-per-slot",

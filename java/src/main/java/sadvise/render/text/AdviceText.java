@@ -14,8 +14,6 @@ import sadvise.system.terminal.TerminalStyle;
 
 /** Findings as a person reads them: what is wrong, the evidence, and an option to paste. */
 public final class AdviceText {
-    /** More than this at a submission would not be read. */
-    public static final int MOST_AT_SUBMISSION = 3;
 
     static final int INDENT = 10;
     private static final int GAP = 3;
@@ -123,7 +121,7 @@ public final class AdviceText {
         return style.dim(parts.stripTrailing()) + "\n";
     }
 
-    /** Text that was laid out for a wider reader, as lines that fit this one. */
+    /** The text of an inbox entry from store version 2, as lines that fit this terminal. */
     public List<String> refit(String text) {
         return text.lines()
                 .map(line -> {

@@ -2,14 +2,12 @@ package sadvise.script.submit;
 
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.Memory;
 import sadvise.job.Request;
 import sadvise.job.Submission;
 import sadvise.job.User;
 import sadvise.script.text.PosixPaths;
-import sadvise.script.text.Words;
 
 /**
  * A submission as typed, before its inputs are sized. The hook and {@code check} both build theirs from it, so that
@@ -64,24 +62,6 @@ public record ParsedSubmission(
                 .map(Memory::new)
                 .reduce(Memory::plus)
                 .orElse(null);
-    }
-
-    /** Whether a workflow engine wrote it, going by the engines' own names for jobs, scripts and folders. */
-    public boolean isFromWorkflowEngine(Request request) {
-        String script = Words.baseName(command.command());
-        String text = command.wrap().orElse(scriptText == null ? "" : scriptText);
-        return request.name().startsWith("nf-")
-                || request.name().startsWith("cromwell_")
-                || request.name().startsWith("snakejob")
-                || script.equals(".command.run")
-                || script.startsWith("snakejob.")
-                || Stream.of(
-                                "-m snakemake ",
-                                "\n# properties = {",
-                                "submitit.core._submit",
-                                "/cromwell-executions/",
-                                "NEXTFLOW TASK")
-                        .anyMatch(text::contains);
     }
 
     private String jobDir() {

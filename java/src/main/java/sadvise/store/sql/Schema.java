@@ -32,7 +32,9 @@ public final class Schema {
         CREATE TABLE waivers (user NAME NOT NULL, limit_name NAME NOT NULL, family NAME NOT NULL, job TEXT NOT NULL,
           sizes TEXT NOT NULL, reason TEXT NOT NULL,
           granted_by TEXT NOT NULL, at BIGINT NOT NULL, expires BIGINT NOT NULL,
-          PRIMARY KEY (user, limit_name, family))""");
+          PRIMARY KEY (user, limit_name, family))""", """
+        ALTER TABLE inbox ADD COLUMN message TEXT NOT NULL DEFAULT '';
+        ALTER TABLE inbox ADD COLUMN ticket TEXT NOT NULL DEFAULT ''""");
 
     public static final int CURRENT = STEPS.size();
 

@@ -21,7 +21,7 @@ public enum SqlDialect {
         }
         // MariaDB commits each definition alone, so a migration that was cut short must be able to run again.
         String repeatable = statement
-                .replaceFirst("CREATE (TABLE|INDEX)", "$0 IF NOT EXISTS")
+                .replaceFirst("CREATE (TABLE|INDEX)|ADD COLUMN", "$0 IF NOT EXISTS")
                 .replace(" NAME ", " VARCHAR(128) ")
                 .replace(" TEXT ", " LONGTEXT ")
                 .replace(" WITHOUT ROWID", "");

@@ -12,6 +12,7 @@ import sadvise.scheduler.foreign.Scheduler;
 import sadvise.scheduler.lsf.LsfMemory;
 import sadvise.script.option.OptionOrigin;
 import sadvise.script.submit.SbatchReading;
+import sadvise.settings.LsfUnit;
 
 /** Whatever the script, sbatch takes its conversion, and reads the same request from it. A Jazzer target. */
 public final class ForeignScriptFuzzer {
@@ -23,8 +24,8 @@ public final class ForeignScriptFuzzer {
 
     static void convertsSoundly(String text) {
         for (Scheduler scheduler : List.of(Scheduler.PBS, Scheduler.LSF)) {
-            ForeignScript script = new ForeignScript(
-                    text, scheduler, new LsfMemory(LsfMemory.Unit.MB, text.length() % 2 == 0), "/home/u");
+            ForeignScript script =
+                    new ForeignScript(text, scheduler, new LsfMemory(LsfUnit.MB, text.length() % 2 == 0), "/home/u");
             SbatchReading reading = SbatchReading.read(script.converted().text(), "", List.of(), Map.of());
             SbatchReading.Component job = reading.components().get(0);
             assertThat(reading.problems()).isEmpty();

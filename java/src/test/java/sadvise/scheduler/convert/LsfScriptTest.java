@@ -16,9 +16,10 @@ import sadvise.job.SlurmOption;
 import sadvise.scheduler.foreign.ConversionRemark;
 import sadvise.scheduler.foreign.Scheduler;
 import sadvise.scheduler.lsf.LsfMemory;
+import sadvise.settings.LsfUnit;
 
 class LsfScriptTest {
-    private static final LsfMemory PER_SLOT = new LsfMemory(LsfMemory.Unit.MB, true);
+    private static final LsfMemory PER_SLOT = new LsfMemory(LsfUnit.MB, true);
 
     private static ForeignScript read(String directive, LsfMemory site) {
         return new ForeignScript("#!/bin/bash\n#BSUB " + directive + "\n./work\n", Scheduler.LSF, site, "");
@@ -50,7 +51,7 @@ class LsfScriptTest {
 
     @Test
     void theSitesMemorySettingsApplyAndAreStated() {
-        ForeignScript script = read("-n 4 -R rusage[mem=8]", new LsfMemory(LsfMemory.Unit.GB, true));
+        ForeignScript script = read("-n 4 -R rusage[mem=8]", new LsfMemory(LsfUnit.GB, true));
         assertThat(options(script)).isEqualTo("--ntasks=4 --mem-per-cpu=8G");
         assertThat(String.join("\n", remarks(script, ConversionRemark.Kind.ASSUMED)))
                 .contains("is in GB", "is per slot");

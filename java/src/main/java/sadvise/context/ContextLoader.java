@@ -1,0 +1,61 @@
+package sadvise.context;
+
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import sadvise.cluster.Cluster;
+import sadvise.config.SiteConfig;
+import sadvise.config.UserConfig;
+import sadvise.engine.Context;
+import sadvise.engine.Decision;
+import sadvise.engine.Engine;
+import sadvise.engine.Job;
+import sadvise.engine.Purpose;
+import sadvise.estimate.UserHistory;
+import sadvise.policy.Policy;
+import sadvise.policy.UserLimitRecord;
+import sadvise.rule.profile.Profile;
+import sadvise.settings.SettingLayers;
+
+/**
+ * Puts a {@link Context} together, for the hook and for every command, and has the engine decide in it.
+ *
+ * @param policy the limits that apply to the caller; empty where none are enforced
+ * @param standing reads the user's warnings and overrides, and gives null if it cannot
+ * @param log gets a line for each rule that failed
+ */
+public record ContextLoader(
+        SiteConfig site,
+        UserConfig config,
+        List<Profile> profiles,
+        Cluster cluster,
+        Policy policy,
+        Supplier<@Nullable UserLimitRecord> standing,
+        Consumer<String> log) {
+
+    /** For advice alone, with no limits. */
+    public static ContextLoader withoutLimits(
+            SiteConfig site, UserConfig config, List<Profile> profiles, Cluster cluster, Consumer<String> log) {
+        return new ContextLoader(site, config, profiles, cluster, Policy.NONE, () -> UserLimitRecord.EMPTY, log);
+    }
+
+    public SettingLayers settings() {
+        return config.over(site);
+    }
+
+    /** Few jobs exceed a limit, and only for those is the user's standing read. */
+    public Decision decide(Job job, UserHistory history, Context.Coverage coverage, Purpose purpose) {
+        Decision decision = Engine.decide(job, load(history, coverage, UserLimitRecord.EMPTY), purpose);
+        UserLimitRecord onRecord = decision.rulings().isEmpty() ? UserLimitRecord.EMPTY : standing.get();
+        if (!UserLimitRecord.EMPTY.equals(onRecord)) {
+            decision = Engine.decide(job, load(history, coverage, onRecord), purpose);
+        }
+        decision.faults().forEach(log);
+        return decision;
+    }
+
+    private Context load(UserHistory history, Context.Coverage coverage, @Nullable UserLimitRecord onRecord) {
+        return new Context(cluster, history, coverage, settings(), site.script(), profiles, policy, onRecord);
+    }
+}

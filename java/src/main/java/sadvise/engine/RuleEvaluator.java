@@ -1,0 +1,101 @@
+package sadvise.engine;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import sadvise.estimate.UserHistory;
+import sadvise.rule.Finding;
+import sadvise.rule.JobOnCluster;
+import sadvise.rule.Rule;
+import sadvise.rule.cluster.ClusterRuleInputs;
+import sadvise.rule.cluster.ClusterRules;
+import sadvise.rule.history.HistoryRuleInputs;
+import sadvise.rule.history.HistoryRules;
+import sadvise.rule.profile.ProfileRule;
+import sadvise.rule.script.ScriptRuleInputs;
+import sadvise.rule.script.ScriptRules;
+import sadvise.script.submit.SbatchReading;
+
+/** Runs every rule on a job. A rule that throws is skipped, and named among the faults. */
+final class RuleEvaluator {
+    private final Job job;
+    private final Context context;
+    private final Purpose purpose;
+    private final Set<String> faults = new LinkedHashSet<>();
+
+    RuleEvaluator(Job job, Context context, Purpose purpose) {
+        this.job = job;
+        this.context = context;
+        this.purpose = purpose;
+    }
+
+    /** @param request the job's own, or the same after some changes */
+    List<Finding> findings(JobOnCluster request, Set<String> muted) {
+        Set<String> skipped = new HashSet<>(muted);
+        if (context.coverage() != Context.Coverage.COMPLETE) {
+            // With no history in sight, every job looks like a first run.
+            skipped.addAll(List.of("first-run-large", ProfileRule.NAME));
+        }
+        if (purpose.kind() == Purpose.Kind.REPLAY) {
+            skipped.add("request-unfit");
+        }
+        UserHistory history = context.history();
+        SbatchReading script = job.script();
+        List<Finding> found = new ArrayList<>();
+        if (script != null) {
+            found.addAll(
+                    guarded("the script rules", () -> run(ScriptRules.ALL, scriptInputs(request, script), skipped)));
+        }
+        if (!skipped.contains(ProfileRule.NAME)) {
+            found.addAll(
+                    guarded("rule " + ProfileRule.NAME, () -> ProfileRule.check(context.profiles(), request, history)));
+        }
+        found.addAll(guarded("the history rules", () -> {
+            HistoryRuleInputs inputs = HistoryRuleInputs.of(request, history);
+            return run(HistoryRules.applicableTo(inputs), inputs, skipped);
+        }));
+        if (!request.cluster().nodes().isEmpty()
+                || !request.cluster().partitions().isEmpty()) {
+            found.addAll(guarded(
+                    "the cluster rules",
+                    () -> run(
+                            ClusterRules.ALL,
+                            ClusterRuleInputs.of(
+                                    request, history.memoryFloor(request.submission(), request.effective())),
+                            skipped)));
+        }
+        return FindingReconciler.reach(found, request.effective());
+    }
+
+    List<String> faults() {
+        return List.copyOf(faults);
+    }
+
+    private ScriptRuleInputs scriptInputs(JobOnCluster request, SbatchReading script) {
+        return purpose.isAcceptedBySlurm()
+                ? ScriptRuleInputs.inHook(request, script, context.scripts())
+                : ScriptRuleInputs.of(request, script, context.scripts());
+    }
+
+    private <I> List<Finding> run(List<? extends Rule<I>> rules, I inputs, Set<String> skipped) {
+        List<Finding> found = new ArrayList<>();
+        for (Rule<I> rule : rules) {
+            if (!skipped.contains(rule.name())) {
+                found.addAll(guarded("rule " + rule.name(), () -> rule.check(inputs)));
+            }
+        }
+        return found;
+    }
+
+    private List<Finding> guarded(String what, Supplier<List<Finding>> check) {
+        try {
+            return check.get();
+        } catch (RuntimeException e) {
+            faults.add("skipped " + what + ": " + FailureSummary.describe(e));
+            return List.of();
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package sadvise.notify;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.List;
+import sadvise.job.SlurmOption;
+import sadvise.policy.Limit;
+import sadvise.policy.Ruling;
+import sadvise.rule.Finding;
+import sadvise.rule.Severity;
+
+/**
+ * One part of what a user is told. It stays data until it is shown, and the inbox stores it as JSON, so the names here
+ * and in {@link Finding} are a stored format.
+ */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "part")
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = MessagePart.Note.class, name = "note"),
+    @JsonSubTypes.Type(value = MessagePart.Findings.class, name = "findings"),
+    @JsonSubTypes.Type(value = MessagePart.Changes.class, name = "changes"),
+    @JsonSubTypes.Type(value = MessagePart.LimitResult.class, name = "limit")
+})
+public sealed interface MessagePart {
+    /** One clause, and what to do about it; that may be empty. */
+    record Note(String text, String remedy) implements MessagePart {}
+
+    /**
+     * Advice on a job.
+     *
+     * @param script a path that {@code sadvise fix} can take, or empty
+     * @param reminder whether the user has seen it often enough that one line will do
+     */
+    record Findings(String title, String script, List<Finding> findings, boolean reminder) implements MessagePart {}
+
+    /** Options that were set on a job, or that are offered. */
+    record Changes(String title, List<SlurmOption> options, boolean offered, boolean hasScript)
+            implements MessagePart {}
+
+    /**
+     * What a site's limit did to a job.
+     *
+     * @param program the submitting command
+     * @param notes the ruling's own, then the site's message and link
+     * @param overrideMinutes how long a reason that was given holds; 0 if it could not be stored
+     */
+    record LimitResult(
+            String title,
+            String program,
+            String limit,
+            Ruling.Result result,
+            List<Finding> violations,
+            List<String> notes,
+            long overrideMinutes)
+            implements MessagePart {
+
+        public static LimitResult of(Ruling ruling, String title, String program, boolean onRecord) {
+            Limit limit = ruling.limit();
+            Severity severity = ruling.result().stops() ? Severity.ERROR : Severity.WARNING;
+            return new LimitResult(
+                    title,
+                    program,
+                    limit.name(),
+                    ruling.result(),
+                    ruling.violations().stream()
+                            .map(violation -> Finding.of(
+                                            limit.name(), severity, violation.topic(), violation.message(), 1)
+                                    .suggesting(violation.fixes()))
+                            .toList(),
+                    List.of(ruling.note(), limit.message(), limit.link()),
+                    onRecord ? limit.overrideFor().toMinutes() : 0);
+        }
+    }
+}
