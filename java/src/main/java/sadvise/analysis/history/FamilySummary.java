@@ -11,7 +11,6 @@ import sadvise.history.Run;
 import sadvise.job.Change;
 import sadvise.job.MemoryRequest;
 import sadvise.job.Request;
-import sadvise.job.SlurmOption;
 import sadvise.job.Submission;
 import sadvise.rule.Finding;
 
@@ -50,30 +49,27 @@ public record FamilySummary(
     }
 
     /** The options that advice changes. */
-    public List<SlurmOption> suggested() {
-        return Advice.changesOf(findings).stream().map(Change::option).toList();
+    public List<Change> suggested() {
+        return Advice.changesOf(findings);
     }
 
     /** The request after following the advice. */
     public Request advised() {
-        return latest.request().with(Advice.changesOf(findings));
+        return latest.request().with(suggested());
     }
 
     /** The whole of the advised request's size, as options: those that advice changes, and those that it keeps. */
-    public List<SlurmOption> settings() {
+    public List<Change> settings() {
         Request request = advised();
         MemoryRequest memory = request.memory();
         Duration time = request.time() == null ? null : request.time().length();
-        return Stream.concat(
-                        Stream.<@Nullable Change>of(
-                                        count(Change.Count.NODES, request.nodes()),
-                                        count(Change.Count.NTASKS, request.ntasks()),
-                                        count(Change.Count.CPUS_PER_TASK, request.cpusPerTask()),
-                                        memory == null ? null : new Change.OfMemory(memory),
-                                        time == null ? null : new Change.OfTime(time))
-                                .filter(Objects::nonNull)
-                                .map(Change::option),
-                        suggested().stream())
+        Stream<@Nullable Change> size = Stream.of(
+                count(Change.Count.NODES, request.nodes()),
+                count(Change.Count.NTASKS, request.ntasks()),
+                count(Change.Count.CPUS_PER_TASK, request.cpusPerTask()),
+                memory == null ? null : new Change.OfMemory(memory),
+                time == null ? null : new Change.OfTime(time));
+        return Stream.concat(size.filter(Objects::nonNull), suggested().stream())
                 .distinct()
                 .toList();
     }

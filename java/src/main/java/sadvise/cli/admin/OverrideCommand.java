@@ -1,7 +1,6 @@
 package sadvise.cli.admin;
 
 import java.util.List;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -11,8 +10,8 @@ import sadvise.job.InputException;
 import sadvise.job.Plural;
 import sadvise.policy.LimitOverride;
 import sadvise.query.AuditQueries;
+import sadvise.render.text.AuditText;
 import sadvise.system.NameService;
-import sadvise.system.terminal.Escapes;
 import sadvise.system.terminal.LocalTimes;
 import sadvise.system.terminal.Terminal;
 
@@ -30,26 +29,15 @@ public final class OverrideCommand extends Subcommand {
     @Override
     protected int run(CommandSession session) throws InputException {
         session.requireService("an override");
-        List<LimitOverride> waivers = session.ask(new AuditQueries.Overrides()).waivers();
-        waivers.forEach(waiver -> print(waiver, session.terminal()));
-        session.terminal().out().print(waivers.isEmpty() ? "No overrides.\n" : "");
+        print(session.ask(new AuditQueries.Overrides()).waivers(), session.terminal());
         return OK;
     }
 
-    private static void print(LimitOverride waiver, Terminal terminal) {
-        String scope = waiver.grantedBy().isEmpty()
-                ? "jobs like " + waiver.job()
-                        + waiver.sizes().stream()
-                                .map(size -> ", up to " + size.describe())
-                                .collect(Collectors.joining())
-                : "all jobs, granted by " + waiver.grantedBy();
-        terminal.out()
-                .println(Escapes.text(waiver.user() + "  " + waiver.limit() + "  until "
-                        + LocalTimes.local(waiver.expires(), terminal.clock()) + "  " + scope));
-        terminal.out().print(terminal.style().paragraph("reason: " + waiver.reason(), 4, 6));
+    private static void print(List<LimitOverride> overrides, Terminal terminal) {
+        terminal.out().print(AuditText.overrides(overrides, terminal.clock(), terminal.style()));
     }
 
-    @Command(name = "grant", description = "Let all of a user's jobs pass a limit for a time. For admins.")
+    @Command(name = "grant", description = "Let all of a user's jobs exceed a limit for a time. For admins.")
     static final class Grant extends Subcommand {
         @Parameters(index = "0", paramLabel = "USER", description = "Whose jobs.")
         String user = "";
@@ -73,13 +61,12 @@ public final class OverrideCommand extends Subcommand {
         @Override
         protected int run(CommandSession session) throws InputException {
             session.requireService("an override");
-            print(
-                    session.ask(new AuditQueries.Grant(
-                            NameService.user(user).name(),
-                            limit,
-                            reason,
-                            length.isEmpty() ? null : LocalTimes.length("--for", length))),
-                    session.terminal());
+            LimitOverride granted = session.ask(new AuditQueries.Grant(
+                    NameService.user(user).name(),
+                    limit,
+                    reason,
+                    length.isEmpty() ? null : LocalTimes.length("--for", length)));
+            print(List.of(granted), session.terminal());
             return OK;
         }
     }
@@ -99,7 +86,7 @@ public final class OverrideCommand extends Subcommand {
             if (count == 0) {
                 throw new InputException(user + " has no override of \"" + limit + "\"");
             }
-            session.terminal().out().println("Revoked " + Plural.of(count, "override") + ".");
+            session.terminal().println("Revoked " + Plural.of(count, "override") + ".");
             return OK;
         }
     }

@@ -40,7 +40,6 @@ import sadvise.scheduler.slurm.SlurmException;
 import sadvise.settings.NearestWord;
 import sadvise.system.NameService;
 import sadvise.system.TextFile;
-import sadvise.system.terminal.Escapes;
 import sadvise.system.terminal.LocalTimes;
 import sadvise.system.terminal.Terminal;
 
@@ -89,9 +88,8 @@ public final class PolicyCommand extends Subcommand {
             Path path = file != null ? file : session.siteFile();
             SiteConfig site = load(path);
             Terminal terminal = session.terminal();
-            terminal.out()
-                    .println(Escapes.text(path + " is valid, with "
-                            + Plural.of(site.policy().limits().size(), "limit") + "."));
+            terminal.println(
+                    path + " is valid, with " + Plural.of(site.policy().limits().size(), "limit") + ".");
             for (Limit limit : site.policy().limits()) {
                 terminal.out().print(terminal.style().paragraph(summary(limit), 2, 4));
             }

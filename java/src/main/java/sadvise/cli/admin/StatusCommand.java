@@ -43,9 +43,8 @@ public final class StatusCommand extends Subcommand {
         }
         if (status == null) {
             if (format == Format.TEXT) {
-                terminal.out()
-                        .println(
-                                "No figures yet. Your first submission starts a host, which saves them a few seconds later.");
+                terminal.println(
+                        "No figures yet. Your first submission starts a host, which saves them a few seconds later.");
             }
             return OK;
         }

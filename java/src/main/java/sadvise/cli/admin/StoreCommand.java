@@ -15,7 +15,6 @@ import sadvise.query.HostQueries;
 import sadvise.query.HostStatus;
 import sadvise.store.StoreCopy;
 import sadvise.store.sql.SqliteFile;
-import sadvise.system.terminal.Escapes;
 
 @Command(
         name = "store",
@@ -54,10 +53,9 @@ public final class StoreCommand extends Subcommand {
                 // Copied a second time, it would bring back overrides that have since been revoked.
                 Path kept = from.setAside("moved", session.terminal().clock().instant());
                 session.terminal()
-                        .out()
-                        .println(Escapes.text("Copied " + Plural.of(rows, "row") + " to "
+                        .println("Copied " + Plural.of(rows, "row") + " to "
                                 + config.database().describe() + ". Start the service again, and once it works, delete "
-                                + kept + "."));
+                                + kept + ".");
                 return OK;
             } catch (SQLException | IOException e) {
                 throw new InputException(
@@ -89,11 +87,10 @@ public final class StoreCommand extends Subcommand {
         protected int run(CommandSession session) throws InputException {
             long deleted = session.ask(new HostQueries.Forget(user));
             session.terminal()
-                    .out()
-                    .println(Escapes.text(
+                    .println(
                             deleted == 0
                                     ? "There are no records of " + user + "."
-                                    : "Deleted " + Plural.of(deleted, "record") + " of " + user + "."));
+                                    : "Deleted " + Plural.of(deleted, "record") + " of " + user + ".");
             return deleted == 0 ? WARNINGS : OK;
         }
     }

@@ -140,7 +140,7 @@ public final class CheckCommand extends Subcommand {
     private int print(List<CheckReport> verdicts, UserData userData, Terminal terminal) {
         for (CheckReport verdict : verdicts) {
             String shown = switch (format) {
-                case JSON -> AdviceJson.line(verdict, userData.skipped(), why) + "\n";
+                case JSON -> AdviceJson.line(verdict, userData.skipped(), why);
                 case LINES -> CheckReportText.forEditors(verdict);
                 case TEXT -> CheckReportText.forPeople(verdict, verdicts.size() > 1, terminal.style(), why);
             };
@@ -152,7 +152,7 @@ public final class CheckCommand extends Subcommand {
     private int failed(Terminal terminal, String script, String cause) {
         terminal.note(cause);
         if (format == Format.JSON) {
-            terminal.out().print(AdviceJson.failure(script, cause) + "\n");
+            terminal.out().print(AdviceJson.failure(script, cause));
         }
         return BAD_INPUT;
     }

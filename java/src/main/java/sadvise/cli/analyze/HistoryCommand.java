@@ -13,6 +13,7 @@ import sadvise.analysis.history.UserHistorySummary;
 import sadvise.cli.Subcommand;
 import sadvise.cli.option.FilterOptions;
 import sadvise.cli.option.SourceOptions;
+import sadvise.cli.option.TableFormat;
 import sadvise.context.CommandSession;
 import sadvise.job.InputException;
 import sadvise.render.export.HistoryExport;
@@ -36,18 +37,12 @@ import sadvise.system.terminal.TerminalStyle;
 public final class HistoryCommand extends Subcommand {
     private static final int SHOWN_ON_A_TERMINAL = 25;
 
-    enum Format {
-        TEXT,
-        CSV,
-        JSON
-    }
-
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
             description = "text (the default), csv, or json (a line for each kind).")
     @Nullable
-    Format format;
+    TableFormat format;
 
     @Option(
             names = "--export",
@@ -97,7 +92,7 @@ public final class HistoryCommand extends Subcommand {
         }
         String text = form != null
                 ? exported(form, kinds, terminal)
-                : switch (Objects.requireNonNullElse(format, Format.TEXT)) {
+                : switch (Objects.requireNonNullElse(format, TableFormat.TEXT)) {
                     case TEXT ->
                         file == null
                                 ? table(kinds, terminal)

@@ -17,6 +17,7 @@ import sadvise.analysis.job.OriginalRequest;
 import sadvise.analysis.job.ReviewedJob;
 import sadvise.analysis.job.RunningUsage;
 import sadvise.cli.Subcommand;
+import sadvise.cli.option.FormatOption;
 import sadvise.cli.option.SourceOptions;
 import sadvise.context.CommandSession;
 import sadvise.context.PastJobAdvisor;
@@ -58,11 +59,6 @@ public final class JobCommand extends Subcommand {
     private static final long MAX_JOB_ID = 0xffff_fffdL;
     private static final double MAX_SCALE = 1_000_000;
 
-    enum Format {
-        TEXT,
-        JSON
-    }
-
     @Parameters(paramLabel = "ID", description = "A job, an array, or one of its tasks.")
     String typedId = "";
 
@@ -73,8 +69,8 @@ public final class JobCommand extends Subcommand {
     @Nullable
     Double scale;
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
-    Format format = Format.TEXT;
+    @Mixin
+    FormatOption format = new FormatOption();
 
     @Mixin
     SourceOptions sources = new SourceOptions();
@@ -123,7 +119,7 @@ public final class JobCommand extends Subcommand {
             session.terminal()
                     .out()
                     .print(
-                            format == Format.JSON
+                            format.isJson()
                                     ? JobJson.of(review)
                                     : gap
                                             + JobText.of(

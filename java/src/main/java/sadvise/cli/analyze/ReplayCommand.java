@@ -18,6 +18,7 @@ import sadvise.analysis.replay.LogTimeline;
 import sadvise.analysis.replay.Replay;
 import sadvise.analysis.replay.ReplayedJob;
 import sadvise.cli.Subcommand;
+import sadvise.cli.option.FormatOption;
 import sadvise.cli.option.SourceOptions;
 import sadvise.cluster.Cluster;
 import sadvise.context.CommandSession;
@@ -49,10 +50,6 @@ import sadvise.system.terminal.Terminal;
             "  sadvise replay jobs.sacct.gz --caution high --decisions advice.tsv"
         })
 public final class ReplayCommand extends Subcommand {
-    enum Format {
-        TEXT,
-        JSON
-    }
 
     @Parameters(
             paramLabel = "FILE",
@@ -83,8 +80,8 @@ public final class ReplayCommand extends Subcommand {
     @Nullable
     Path decisions;
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
-    Format format = Format.TEXT;
+    @Mixin
+    FormatOption format = new FormatOption();
 
     @Mixin
     SourceOptions sources = new SourceOptions();
@@ -130,8 +127,8 @@ public final class ReplayCommand extends Subcommand {
         }
         terminal.out()
                 .print(
-                        format == Format.JSON
-                                ? ReplayJson.of(replay, ruleSettings.caution(), faults) + "\n"
+                        format.isJson()
+                                ? ReplayJson.of(replay, ruleSettings.caution(), faults)
                                 : ReplayText.of(replay, ruleSettings.caution(), faults, terminal.style()));
         return OK;
     }

@@ -58,7 +58,7 @@ public final class ReportCommand extends Subcommand {
         String html = (site ? SiteHistorySummary.report(session, sources, filters) : own(session)).html();
         if (toFile) {
             OutputFile.write(output, html);
-            session.terminal().out().println("Wrote " + Escapes.text(output.toString()) + ". Open it in a browser.");
+            session.terminal().println("Wrote " + Escapes.text(output.toString()) + ". Open it in a browser.");
         } else {
             session.terminal().out().print(html);
         }

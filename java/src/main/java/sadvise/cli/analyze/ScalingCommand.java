@@ -15,6 +15,7 @@ import sadvise.analysis.scaling.ScalingRunFinder;
 import sadvise.analysis.scaling.ScalingTrial;
 import sadvise.analysis.scaling.ScalingTrialRunner;
 import sadvise.cli.Subcommand;
+import sadvise.cli.option.FormatOption;
 import sadvise.cli.option.SourceOptions;
 import sadvise.cluster.Cluster;
 import sadvise.context.CommandSession;
@@ -54,11 +55,6 @@ public final class ScalingCommand extends Subcommand {
     private static final int MOST_TRIALS = 32;
     private static final int MOST_CPUS = 1_000_000;
 
-    enum Format {
-        TEXT,
-        JSON
-    }
-
     @Parameters(paramLabel = "SCRIPT", description = "The job script. For a report, the job's name will do.")
     List<String> operands = new ArrayList<>();
 
@@ -81,8 +77,8 @@ public final class ScalingCommand extends Subcommand {
     @Nullable
     String jobs;
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
-    Format format = Format.TEXT;
+    @Mixin
+    FormatOption format = new FormatOption();
 
     @Mixin
     SourceOptions sources = new SourceOptions();
@@ -108,7 +104,7 @@ public final class ScalingCommand extends Subcommand {
             session.terminal()
                     .out()
                     .print(
-                            format == Format.JSON
+                            format.isJson()
                                     ? ScalingJson.of(report)
                                     : ScalingText.report(
                                             report, session.terminal().style()));
@@ -141,8 +137,8 @@ public final class ScalingCommand extends Subcommand {
             throw new InputException("this cluster keeps no record of jobs, so a test could not be measured");
         }
         List<ScalingTrial> trials = ScalingTrial.plan(only.request(), User.named(terminal.userName()), cluster, cpus);
-        PrintWriter plan = format == Format.JSON ? terminal.err() : terminal.out();
-        plan.print(ScalingText.plan(script, trials, format == Format.JSON ? TerminalStyle.PLAIN : terminal.style()));
+        PrintWriter plan = format.isJson() ? terminal.err() : terminal.out();
+        plan.print(ScalingText.plan(script, trials, format.isJson() ? TerminalStyle.PLAIN : terminal.style()));
         plan.flush();
         if (dryRun || (!yes && terminal.inIsTerminal() && !terminal.confirm("Submit them?"))) {
             terminal.note("nothing was submitted");
@@ -155,7 +151,7 @@ public final class ScalingCommand extends Subcommand {
                 + "\n  to see the report later: sadvise scaling " + Escapes.shellWord(command.get(0)) + " --jobs "
                 + String.join(",", ids) + "\n  to stop the test:        scancel " + String.join(" ", ids));
         List<Run> runs = run.follow(ids, trials);
-        terminal.out().print(format == Format.TEXT ? "\n" : "");
+        terminal.out().print(!format.isJson() ? "\n" : "");
         return ScalingReport.of(script, runs, only.request(), cluster);
     }
 

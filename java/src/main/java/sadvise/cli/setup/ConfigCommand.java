@@ -17,12 +17,12 @@ import sadvise.job.InputException;
 import sadvise.job.Plural;
 import sadvise.job.Submission;
 import sadvise.job.User;
+import sadvise.render.text.TextTable;
 import sadvise.settings.JobSettings;
 import sadvise.settings.Preferences;
 import sadvise.settings.Setting;
 import sadvise.settings.SettingValue;
 import sadvise.system.ScriptFile;
-import sadvise.system.terminal.Escapes;
 import sadvise.system.terminal.Terminal;
 
 @Command(
@@ -53,38 +53,21 @@ public final class ConfigCommand extends Subcommand {
         Preferences preferences = script == null
                 ? session.preferences()
                 : session.preferences(submission(terminal, script, text), clusterIfAny(session), settings);
-        List<SettingValue> choices =
-                Setting.ALL.stream().map(preferences::choiceFor).toList();
-        int keys = choices.stream()
-                .mapToInt(choice -> choice.setting().key().length())
-                .max()
-                .orElseThrow();
-        int values = choices.stream()
-                .mapToInt(choice -> shown(choice).length())
-                .max()
-                .orElseThrow();
-        for (SettingValue choice : choices) {
-            terminal.out()
-                    .println(String.format(
-                                    "%-" + keys + "s  %-" + values + "s  ",
-                                    choice.setting().key(),
-                                    shown(choice))
-                            + terminal.style().dim(Escapes.text(choice.place())));
+        TextTable table = new TextTable(0, "lll");
+        for (Setting<?> setting : Setting.ALL) {
+            SettingValue choice = preferences.choiceFor(setting);
+            table.row(setting.key(), choice.value().isEmpty() ? "(none)" : choice.value(), choice.place());
         }
-        terminal.out().println();
-        terminal.out()
-                .println(Escapes.text("Your config: " + session.configFile()
-                        + (config.exists() ? "" : " (none; \"sadvise init\" writes one)")));
-        terminal.out()
-                .println(Escapes.text(
-                        "Site config: " + session.siteFile() + (Files.exists(session.siteFile()) ? "" : " (none)")));
+        terminal.out().println(table);
+        terminal.println("Your config: " + session.configFile()
+                + (config.exists() ? "" : " (none; \"sadvise init\" writes one)"));
+        terminal.println("Site config: " + session.siteFile() + (Files.exists(session.siteFile()) ? "" : " (none)"));
         if (script == null && !config.jobs().isEmpty()) {
-            terminal.out()
-                    .println(Plural.of(config.jobs().size(), "[[job]] table")
-                            + " may change these for some jobs; name a script to see.");
+            terminal.println(Plural.of(config.jobs().size(), "[[job]] table")
+                    + " may change these for some jobs; name a script to see.");
         }
         if (!config.exists() && session.site().enrollment() == SiteConfig.Enrollment.OPT_IN) {
-            terminal.out().println("This site advises only users who have a config file.");
+            terminal.println("This site advises only users who have a config file.");
         }
         return config.problems().isEmpty() && settings.problems().isEmpty() ? OK : WARNINGS;
     }
@@ -100,9 +83,5 @@ public final class ConfigCommand extends Subcommand {
         } catch (InputException onlyThePartitionIsThenUnknown) {
             return Cluster.UNKNOWN;
         }
-    }
-
-    private static String shown(SettingValue choice) {
-        return choice.value().isEmpty() ? "(none)" : Escapes.text(choice.value());
     }
 }

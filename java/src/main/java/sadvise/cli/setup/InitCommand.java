@@ -32,7 +32,7 @@ public final class InitCommand extends Subcommand {
         } catch (IOException e) {
             if (e instanceof FileAlreadyExistsException exists
                     && file.toString().equals(exists.getFile())) {
-                session.terminal().out().println(Escapes.text(file + " exists, and was left as it is."));
+                session.terminal().println(file + " exists, and was left as it is.");
                 return OK;
             }
             throw new InputException(

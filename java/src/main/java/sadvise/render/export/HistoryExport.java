@@ -1,86 +1,71 @@
 package sadvise.render.export;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.csv.CSVFormat;
 import org.jspecify.annotations.Nullable;
 import sadvise.analysis.history.FamilySummaries;
 import sadvise.analysis.history.FamilySummary;
 import sadvise.analysis.history.UsageTotals;
 import sadvise.render.json.AdviceJson;
-import sadvise.render.json.JsonLine;
-import sadvise.system.terminal.Escapes;
+import sadvise.render.json.JsonObject;
 
 /** Kinds of job for other programs. CSV and JSON have the same figures under the same names. */
 public final class HistoryExport {
     private record Column(String name, int decimals, Function<FamilySummary, @Nullable Number> value) {
         @Nullable
-        String of(FamilySummary kind) {
-            Number number = value.apply(kind);
+        BigDecimal of(FamilySummary family) {
+            Number number = value.apply(family);
             return number == null
                     ? null
                     : BigDecimal.valueOf(number.doubleValue())
                             .setScale(decimals, RoundingMode.HALF_UP)
-                            .stripTrailingZeros()
-                            .toPlainString();
+                            .stripTrailingZeros();
         }
     }
 
     private HistoryExport() {}
 
-    public static String csv(List<FamilySummary> kinds) {
-        List<Column> columns = columns(FamilySummaries.total(kinds));
+    public static String csv(List<FamilySummary> families) {
+        List<Column> columns = columns(FamilySummaries.total(families));
         StringBuilder text =
                 new StringBuilder(row("name", columns.stream().map(Column::name), "last_job_id", "suggest"));
-        for (FamilySummary kind : kinds) {
+        for (FamilySummary family : families) {
             // With their dashes, a spreadsheet would take options for a formula.
-            String suggested = kind.suggested().stream()
-                    .map(option -> option.name() + "=" + option.value())
+            String suggested = family.suggested().stream()
+                    .map(change ->
+                            change.option().name() + "=" + change.option().value())
                     .collect(Collectors.joining(" "));
-            text.append(row(
-                    kind.name(),
-                    columns.stream().map(column -> Objects.requireNonNullElse(column.of(kind), "")),
-                    kind.last().id(),
-                    suggested));
+            Stream<String> figures = columns.stream()
+                    .map(column -> column.of(family))
+                    .map(number -> number == null ? "" : number.toPlainString());
+            text.append(row(family.name(), figures, family.last().id(), suggested));
         }
         return text.toString();
     }
 
-    /** A line for each kind. */
-    public static String json(List<FamilySummary> kinds) {
-        List<Column> columns = columns(FamilySummaries.total(kinds));
-        return kinds.stream()
-                .map(kind -> JsonLine.of(json -> write(json, kind, columns)) + "\n")
-                .collect(Collectors.joining());
+    /** A line for each family. */
+    public static String json(List<FamilySummary> families) {
+        List<Column> columns = columns(FamilySummaries.total(families));
+        return families.stream().map(family -> json(family, columns)).collect(Collectors.joining());
     }
 
-    private static void write(JsonGenerator json, FamilySummary kind, List<Column> columns) throws IOException {
-
-        json.writeStringField("name", kind.name());
-        for (Column column : columns) {
-            json.writeFieldName(column.name());
-            json.writeRawValue(Objects.requireNonNullElse(column.of(kind), "null"));
-        }
-        json.writeStringField("last_job_id", kind.last().id());
-        JsonLine.options(json, "suggest", kind.suggested());
-        JsonLine.options(json, "settings", kind.settings());
-        json.writeFieldName("findings");
-        AdviceJson.findings(json, kind.findings(), false);
+    private static String json(FamilySummary family, List<Column> columns) {
+        JsonObject json = new JsonObject().put("name", family.name());
+        columns.forEach(column -> json.put(column.name(), column.of(family)));
+        return json.put("last_job_id", family.last().id())
+                .put("suggest", JsonObject.ofOptions(family.suggested()))
+                .put("settings", JsonObject.ofOptions(family.settings()))
+                .put("findings", AdviceJson.findings(family.findings()))
+                .line();
     }
 
     private static String row(String name, Stream<String> figures, String id, String suggested) {
-        return CSVFormat.DEFAULT.format(Stream.of(Stream.of(name), figures, Stream.of(id, suggested))
-                        .flatMap(cells -> cells)
-                        .map(cell -> Escapes.cell(Escapes.text(cell)))
-                        .toArray())
-                + "\n";
+        return CsvLine.of(Stream.concat(Stream.concat(Stream.of(name), figures), Stream.of(id, suggested))
+                .toList());
     }
 
     private static List<Column> columns(UsageTotals whole) {

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import sadvise.analysis.history.FamilySummary;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.EffectiveRequest;
@@ -15,6 +16,7 @@ import sadvise.estimate.Resource;
 import sadvise.history.JobSize;
 import sadvise.history.Run;
 import sadvise.history.RunState;
+import sadvise.job.Change;
 import sadvise.job.SlurmOption;
 import sadvise.render.text.NumberText;
 import sadvise.rule.profile.Profile;
@@ -91,12 +93,15 @@ public enum WorkflowExport {
                 prefix = stem + "_" + number;
             }
             text.append('\n').append("# ").append(caption(kind)).append('\n');
-            for (SlurmOption option : kind.settings()) {
+            List<SlurmOption> options =
+                    kind.settings().stream().map(Change::option).toList();
+            for (SlurmOption option : options) {
                 text.append(
                         prefix + "_" + option.name().toUpperCase(Locale.ROOT).replace('-', '_') + "="
                                 + Escapes.shellWord(option.value()) + "\n");
             }
-            text.append(prefix + "_OPTIONS=" + Escapes.shellWord(NumberText.options(kind.settings())) + "\n");
+            String all = options.stream().map(SlurmOption::toString).collect(Collectors.joining(" "));
+            text.append(prefix + "_OPTIONS=" + Escapes.shellWord(all) + "\n");
         }
         return text.toString();
     }

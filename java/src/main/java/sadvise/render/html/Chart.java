@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
-import sadvise.render.json.JsonLine;
+import sadvise.render.json.JsonObject;
 import sadvise.render.text.NumberText;
 import sadvise.system.terminal.Escapes;
 
@@ -55,24 +55,21 @@ record Chart(
     }
 
     String json() {
-        return JsonLine.of(json -> {
-            json.writeStringField("form", look());
-            json.writeStringField("across", across);
-            json.writeStringField("unit", unit);
-            JsonLine.strings(json, "labels", labels.stream().map(Escapes::text).toList());
-            json.writeArrayFieldStart("series");
-            for (Series each : series) {
-                json.writeStartObject();
-                json.writeStringField("name", each.name());
-                json.writeStringField("colour", each.colour());
-                json.writeArrayFieldStart("values");
-                for (double value : each.values()) {
-                    json.writeNumber((float) value);
-                }
-                json.writeEndArray();
-                json.writeEndObject();
-            }
-            json.writeEndArray();
-        });
+        List<JsonObject> drawn = series.stream()
+                .map(each -> new JsonObject()
+                        .put("name", each.name())
+                        .put("colour", each.colour())
+                        .put(
+                                "values",
+                                each.values().stream().map(Double::floatValue).toList()))
+                .toList();
+        return new JsonObject()
+                .put("form", look())
+                .put("across", across)
+                .put("unit", unit)
+                .put("labels", labels.stream().map(Escapes::text).toList())
+                .put("series", drawn)
+                .line()
+                .strip();
     }
 }

@@ -5,7 +5,8 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
-import sadvise.job.SlurmOption;
+import sadvise.job.Change;
+import sadvise.render.text.AdviceText;
 import sadvise.render.text.NumberText;
 import sadvise.system.terminal.Escapes;
 
@@ -43,8 +44,8 @@ record SortableTable(String caption, List<Heading> headings, List<Line> lines) {
             return words(title, "word", text);
         }
 
-        static <T> Column<T> options(String title, Function<T, List<SlurmOption>> options) {
-            return words(title, "options", row -> NumberText.options(options.apply(row)));
+        static <T> Column<T> options(String title, Function<T, List<Change>> options) {
+            return words(title, "options", row -> AdviceText.options(options.apply(row)));
         }
 
         private static <T> Column<T> words(String title, String look, Function<T, String> text) {

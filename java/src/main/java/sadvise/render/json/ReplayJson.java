@@ -1,10 +1,8 @@
 package sadvise.render.json;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import sadvise.analysis.replay.Replay;
 import sadvise.analysis.replay.ReplayTotals;
 import sadvise.estimate.Resource;
@@ -15,49 +13,39 @@ public final class ReplayJson {
     private ReplayJson() {}
 
     public static String of(Replay replay, Caution caution, List<String> faults) {
-        return JsonLine.of(json -> {
-            json.writeStringField("caution", caution.name().toLowerCase(Locale.ROOT));
-            json.writeNumberField("jobs", replay.jobs());
-            json.writeNumberField("submissions", replay.submissions());
-            totals(json, replay.total(Resource.MEMORY), replay.total(Resource.TIME));
-            json.writeObjectFieldStart("findings");
-            for (Map.Entry<String, Long> rule : replay.findings().entrySet()) {
-                json.writeNumberField(rule.getKey(), rule.getValue());
-            }
-            json.writeEndObject();
-            json.writeArrayFieldStart("users");
-            for (Replay.UserTotals user : replay.users()) {
-                json.writeStartObject();
-                json.writeStringField("user", user.name());
-                json.writeNumberField("jobs", user.jobs());
-                totals(json, user.memory(), user.time());
-                json.writeEndObject();
-            }
-            json.writeEndArray();
-            JsonLine.strings(json, "lacks", replay.missingData());
-            JsonLine.strings(json, "faults", faults);
-        });
+        return new JsonObject()
+                .put("caution", caution.name().toLowerCase(Locale.ROOT))
+                .put("jobs", replay.jobs())
+                .put("submissions", replay.submissions())
+                .put("memory", totals(replay.total(Resource.MEMORY), "gb_hours"))
+                .put("time", totals(replay.total(Resource.TIME), "cpu_hours"))
+                .put("findings", replay.findings())
+                .put("users", replay.users().stream().map(ReplayJson::user).toList())
+                .put("lacks", replay.missingData())
+                .put("faults", faults)
+                .line();
     }
 
-    private static void totals(JsonGenerator json, ReplayTotals memory, ReplayTotals time) throws IOException {
-        resource(json, "memory", "gb_hours", memory);
-        resource(json, "time", "cpu_hours", time);
+    private static JsonObject user(Replay.UserTotals user) {
+        return new JsonObject()
+                .put("user", user.name())
+                .put("jobs", user.jobs())
+                .put("memory", totals(user.memory(), "gb_hours"))
+                .put("time", totals(user.time(), "cpu_hours"));
     }
 
-    private static void resource(JsonGenerator json, String name, String unit, ReplayTotals totals) throws IOException {
+    private static @Nullable JsonObject totals(ReplayTotals totals, String unit) {
         if (totals.jobs() == 0) {
-            json.writeNullField(name);
-            return;
+            return null;
         }
-        json.writeObjectFieldStart(name);
-        json.writeNumberField("jobs", totals.jobs());
-        json.writeNumberField("wasted_" + unit, totals.wasteBefore());
-        json.writeNumberField("saved_" + unit, totals.saved());
-        json.writeNumberField("cut", totals.cut());
-        json.writeNumberField("killed", totals.killed());
-        json.writeNumberField("raised", totals.raised());
-        json.writeNumberField("died", totals.died());
-        json.writeNumberField("warned", totals.warned());
-        json.writeEndObject();
+        return new JsonObject()
+                .put("jobs", totals.jobs())
+                .put("wasted_" + unit, totals.wasteBefore())
+                .put("saved_" + unit, totals.saved())
+                .put("cut", totals.cut())
+                .put("killed", totals.killed())
+                .put("raised", totals.raised())
+                .put("died", totals.died())
+                .put("warned", totals.warned());
     }
 }

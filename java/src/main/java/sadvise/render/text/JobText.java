@@ -120,7 +120,7 @@ public final class JobText {
         int filled = (int) Math.round(Math.min(1, share) * width);
         String percent = String.format(Locale.ROOT, " %5.1f%%", 100 * share);
         int column = indent + width + 2 + percent.length() + 2;
-        text.append(padded(label, indent))
+        text.append(TextTable.padded("  " + Escapes.text(label), indent))
                 .append('[')
                 .append(style.green("#".repeat(filled)))
                 .append(style.dim(".".repeat(width - filled)))
@@ -175,7 +175,7 @@ public final class JobText {
                         .collect(Collectors.joining(", ")));
         range("time", array.seconds(), Resource.TIME::format);
         range("memory", array.mebibytes(), Resource.MEMORY::format);
-        range("cpu", array.cpuShare(), share -> String.format(Locale.ROOT, "%.1f%%", 100 * share));
+        range("cpu", array.cpuShare(), NumberText::exactPercent);
         array.outliers().stream()
                 .limit(MOST_LISTED)
                 .forEach(outlier -> row("outlier", outlier.id() + ": " + outlier.why()));
@@ -246,15 +246,10 @@ public final class JobText {
     }
 
     private void row(String label, String detail) {
-        text.append(padded(label, LABEL))
-                .append(style.paragraph(detail, LABEL, LABEL).substring(LABEL));
+        text.append(TextTable.labelled("  " + label, LABEL, detail, style));
     }
 
     private void note(String sentence) {
         text.append(style.aside(sentence));
-    }
-
-    private static String padded(String label, int indent) {
-        return "  " + Escapes.text(label) + " ".repeat(Math.max(1, indent - 2 - label.length()));
     }
 }

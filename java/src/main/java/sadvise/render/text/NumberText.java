@@ -1,10 +1,8 @@
 package sadvise.render.text;
 
-import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import sadvise.estimate.Resource;
-import sadvise.job.SlurmOption;
 
 /** Figures as people read them. An unknown one is a dash. */
 public final class NumberText {
@@ -56,7 +54,12 @@ public final class NumberText {
         return count(count, "kind") + " of job";
     }
 
-    public static String options(List<SlurmOption> options) {
-        return options.stream().map(Object::toString).collect(Collectors.joining(" "));
+    static String decimal(int places, double value) {
+        return String.format(Locale.ROOT, "%." + places + "f", value);
+    }
+
+    /** With one decimal, for shares that are compared. */
+    static String exactPercent(double share) {
+        return decimal(1, 100 * share) + "%";
     }
 }

@@ -5,7 +5,6 @@ import sadvise.analysis.replay.PolicyPreview;
 import sadvise.job.Plural;
 import sadvise.policy.Limit;
 import sadvise.policy.Policy;
-import sadvise.system.terminal.Escapes;
 import sadvise.system.terminal.TerminalStyle;
 
 /** A preview of limits as a table of users for each. */
@@ -17,22 +16,15 @@ public final class PolicyPreviewText {
 
     public static String of(PolicyPreview preview, Policy policy, long users, TerminalStyle style) {
         StringBuilder text = new StringBuilder("Judged " + counts(preview.submissions(), users) + ".\n");
-        int longestName = preview.rows().stream()
-                .mapToInt(row -> Escapes.text(row.user()).length())
-                .max()
-                .orElse(0);
-        String layout = "  %-" + Math.max("user".length(), longestName) + "s  %7s  %7s  %14s  %7s%n";
         for (Limit limit : policy.limits()) {
             List<PolicyPreview.Row> rows = preview.rows().stream()
                     .filter(row -> row.limit().equals(limit.name()))
                     .toList();
             int met = rows.stream().mapToInt(PolicyPreview.Row::total).sum();
             text.append("\n" + style.bold(limit.name()) + ": " + counts(met, rows.size()) + "\n");
-            if (!rows.isEmpty()) {
-                text.append(layout.formatted("user", "warned", "capped", "needs a reason", "refused"));
-            }
-            rows.forEach(row -> text.append(layout.formatted(
-                    Escapes.text(row.user()), row.warned(), row.capped(), row.needReason(), row.refused())));
+            TextTable table = new TextTable(2, "lrrrr").row("user", "warned", "capped", "needs a reason", "refused");
+            rows.forEach(row -> table.row(row.user(), row.warned(), row.capped(), row.needReason(), row.refused()));
+            text.append(rows.isEmpty() ? "" : table);
         }
         return text + "\n" + style.paragraph(CAVEAT, 0, 0);
     }

@@ -4,26 +4,23 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 import sadvise.analysis.replay.Replay;
 import sadvise.analysis.replay.ReplayTotals;
 import sadvise.estimate.Resource;
 import sadvise.job.Caution;
 import sadvise.job.Plural;
-import sadvise.system.terminal.Escapes;
 import sadvise.system.terminal.TerminalStyle;
 
 /** A replay's result, for reading. */
 public final class ReplayText {
     private static final int USERS_SHOWN = 10;
-    private static final int LONGEST_NAME = 20;
 
     private ReplayText() {}
 
     /**
      * The report.
      *
-     * @param faults what was amiss in reading the log
+     * @param faults what could not be read of the log
      */
     public static String of(Replay replay, Caution caution, List<String> faults, TerminalStyle style) {
         StringBuilder text = new StringBuilder(style.paragraph(
@@ -37,20 +34,14 @@ public final class ReplayText {
                 section(text, style, resource == Resource.MEMORY ? "Memory" : "Time", lines(replay, resource));
             }
         }
-        section(
-                text,
-                style,
-                "Advice on " + Plural.of(replay.submissions(), "submission"),
-                replay.findings().isEmpty()
-                        ? List.of("none")
-                        : replay.findings().entrySet().stream()
-                                .sorted(Map.Entry.<String, Long>comparingByValue()
-                                        .reversed())
-                                .map(rule -> String.format(Locale.ROOT, "%-17s %8d", rule.getKey(), rule.getValue()))
-                                .toList());
+        TextTable rules = new TextTable(2, "lr");
+        replay.findings().entrySet().stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .forEach(rule -> rules.row(rule.getKey(), rule.getValue()));
+        text.append('\n').append(style.heading("Advice on " + Plural.of(replay.submissions(), "submission")));
+        text.append(replay.findings().isEmpty() ? "  none\n" : rules);
         if (replay.users().size() > 1) {
-            text.append('\n').append(style.bold("Users with the most jobs")).append('\n');
-            users(replay).forEach(line -> text.append("  ").append(line).append('\n'));
+            text.append('\n').append(style.heading("Users with the most jobs")).append(users(replay));
         }
         section(text, style, "The log lacks", replay.missingData());
         section(text, style, "In reading it", faults);
@@ -62,11 +53,12 @@ public final class ReplayText {
         Double perUser = replay.users().size() > 1 ? replay.savedPerUser(resource) : null;
         String unit = resource == Resource.MEMORY ? " GB-hours held but unused" : " CPU-hours reserved but unused";
         return List.of(
-                "saved   " + hours(totals.saved()) + " of " + hours(totals.wasteBefore()) + unit + " ("
-                        + percent(totals.savedShare())
-                        + (perUser == null ? ")" : "; " + percent(perUser) + " for the average user)"),
+                "saved   " + NumberText.amount(totals.saved()) + " of " + NumberText.amount(totals.wasteBefore()) + unit
+                        + " ("
+                        + NumberText.exactPercent(totals.savedShare())
+                        + (perUser == null ? ")" : "; " + NumberText.exactPercent(perUser) + " for the average user)"),
                 "cut     " + totals.cut() + " of " + Plural.of(totals.jobs(), "job"),
-                "killed  " + totals.killed() + " of those (" + percent(totals.killedShare()) + ")"
+                "killed  " + totals.killed() + " of those (" + NumberText.exactPercent(totals.killedShare()) + ")"
                         + (replay.users().size() > 1
                                 ? "; " + replay.usersWithKills(resource) + " of the "
                                         + Plural.of(replay.usersCut(resource), "user") + " with a cut lose a job"
@@ -75,24 +67,18 @@ public final class ReplayText {
                         + totals.died() + " that died at their own limit");
     }
 
-    private static List<String> users(Replay replay) {
-        String form = "%-" + LONGEST_NAME + "s %8s %13s %11s %7s";
-        Stream<String> rows = replay.users().stream()
+    private static TextTable users(Replay replay) {
+        TextTable table = new TextTable(2, "lrrrr").row("user", "jobs", "memory saved", "time saved", "kills");
+        replay.users().stream()
                 .sorted(Comparator.comparingLong(Replay.UserTotals::jobs).reversed())
                 .limit(USERS_SHOWN)
-                .map(user -> String.format(
-                        Locale.ROOT,
-                        form,
-                        Escapes.text(user.name()),
+                .forEach(user -> table.row(
+                        user.name(),
                         user.jobs(),
                         saved(user.memory()),
                         saved(user.time()),
                         user.memory().killed() + user.time().killed()));
-        return Stream.concat(
-                        Stream.of(String.format(
-                                Locale.ROOT, form, "user", "jobs", "memory saved", "time saved", "kills")),
-                        rows)
-                .toList();
+        return table;
     }
 
     private static void section(StringBuilder text, TerminalStyle style, String title, List<String> lines) {
@@ -103,14 +89,6 @@ public final class ReplayText {
     }
 
     private static String saved(ReplayTotals totals) {
-        return totals.jobs() == 0 ? "-" : percent(totals.savedShare());
-    }
-
-    private static String hours(double amount) {
-        return String.format(Locale.ROOT, Math.abs(amount) < 10 ? "%.1f" : "%,.0f", amount);
-    }
-
-    private static String percent(double share) {
-        return String.format(Locale.ROOT, "%.1f%%", 100 * share);
+        return totals.jobs() == 0 ? "-" : NumberText.exactPercent(totals.savedShare());
     }
 }

@@ -1,8 +1,6 @@
 package sadvise.render.text;
 
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -16,6 +14,7 @@ import sadvise.system.terminal.TerminalStyle;
 public final class ScalingText {
     private static final int WIDEST_PLOT = 56;
     private static final int PLOT_LABELS = 22;
+    private static final int REQUIRED_COLUMNS = 3;
 
     private ScalingText() {}
 
@@ -64,35 +63,19 @@ public final class ScalingText {
     }
 
     private static String table(ScalingReport report, TerminalStyle style) {
-        List<List<String>> rows = new ArrayList<>(
-                List.of(List.of("CPUs", "time", "speed-up", "efficiency", "CPU hours", "busy CPUs", "runs")));
+        TextTable table = new TextTable(2, "rrrrrrr")
+                .row("CPUs", "time", "speed-up", "efficiency", "CPU hours", "busy CPUs", "runs");
         for (ScalingReport.Line line : report.lines()) {
-            rows.add(List.of(
-                    Integer.toString(line.point().cpus()),
+            table.row(
+                    line.point().cpus(),
                     Durations.format(line.point().median()),
-                    decimal(2, line.speedup()),
-                    decimal(0, 100 * line.efficiency()) + "%",
+                    NumberText.decimal(2, line.speedup()),
+                    NumberText.percent(line.efficiency()),
                     hours(line.cpuHours()),
-                    line.busyCpus() == null ? "unknown" : decimal(1, line.busyCpus()),
-                    Integer.toString(line.point().runs())));
+                    line.busyCpus() == null ? "unknown" : NumberText.decimal(1, line.busyCpus()),
+                    line.point().runs());
         }
-        List<String> lines = new ArrayList<>(Collections.nCopies(rows.size(), ""));
-        for (int column = 0; column < rows.get(0).size(); column++) {
-            int at = column;
-            int width = 2
-                    + rows.stream().mapToInt(row -> row.get(at).length()).max().orElse(0);
-            if (column > 2 && lines.get(0).length() + width > style.width()) {
-                break;
-            }
-            for (int row = 0; row < rows.size(); row++) {
-                lines.set(
-                        row,
-                        lines.get(row)
-                                + " ".repeat(width - rows.get(row).get(column).length())
-                                + rows.get(row).get(column));
-            }
-        }
-        return String.join("\n", lines) + "\n";
+        return table.fitted(style.width(), REQUIRED_COLUMNS);
     }
 
     private static String plot(ScalingReport report, TerminalStyle style) {
@@ -116,7 +99,7 @@ public final class ScalingText {
             text.append(String.format(Locale.ROOT, "%6d |", cpus))
                     .append(style.green("#".repeat(measured)))
                     .append(style.dim(".".repeat(perfect - measured)))
-                    .append(" " + decimal(2, line.speedup()) + "x")
+                    .append(" " + NumberText.decimal(2, line.speedup()) + "x")
                     .append(Objects.equals(report.knee(), cpus) ? style.bold("  knee") : "")
                     .append('\n');
         }
@@ -124,10 +107,6 @@ public final class ScalingText {
     }
 
     private static String hours(double hours) {
-        return decimal(hours < 0.1 ? 3 : hours < 10 ? 2 : 1, hours);
-    }
-
-    private static String decimal(int places, double value) {
-        return String.format(Locale.ROOT, "%." + places + "f", value);
+        return NumberText.decimal(hours < 0.1 ? 3 : hours < 10 ? 2 : 1, hours);
     }
 }

@@ -6,7 +6,6 @@ import java.time.Instant;
 import sadvise.job.Durations;
 import sadvise.job.Plural;
 import sadvise.query.HostStatus;
-import sadvise.system.terminal.Escapes;
 
 /** A host's figures, for people and for Prometheus. */
 public final class StatusText {
@@ -14,88 +13,66 @@ public final class StatusText {
 
     public static String forPeople(HostStatus status, Instant now) {
         Instant synced = status.synced();
-        StringBuilder text = new StringBuilder();
-        line(
-                text,
+        TextTable table = new TextTable(0, "ll");
+        table.row(
                 "host",
                 (status.service() ? "the site's service" : "your own") + ", version " + status.version() + ", started "
                         + ago(status.started(), now)
                         + (status.service() ? "" : "; figures from " + ago(status.at(), now)));
-        line(
-                text,
+        table.row(
                 "accounting",
                 (synced == null ? "not read yet" : "read up to " + ago(synced, now)) + "; "
                         + Plural.of(status.sacctCalls(), "sacct call")
                         + (status.jobsHidden() ? "; STOPPED, because PrivateData hides other users' jobs" : ""));
-        line(
-                text,
+        table.row(
                 "store",
                 status.store()
                         + (status.storeProblem().isEmpty()
                                 ? ""
                                 : "; FAILING with " + Plural.of(status.unwritten(), "record") + " waiting: "
                                         + status.storeProblem()));
-        status.configProblems().forEach(problem -> line(text, "config", "INVALID: " + problem));
-        line(
-                text,
+        status.configProblems().forEach(problem -> table.row("config", "INVALID: " + problem));
+        table.row(
                 "submissions",
                 status.submissions() + ", of which " + status.advised() + " advised, " + status.changed()
                         + " changed and " + status.refused() + " refused");
-        line(
-                text,
+        table.row(
                 "latency",
                 status.answers() == 0
                         ? "no answers yet"
                         : "half within " + millis(status.percentileMillis(0.5)) + ", 99% within "
                                 + millis(status.percentileMillis(0.99)));
-        line(text, "missed", Plural.of(status.late(), "deadline") + "; " + Plural.of(status.faults(), "fault"));
-        return text.toString();
+        table.row("missed", Plural.of(status.late(), "deadline") + "; " + Plural.of(status.faults(), "fault"));
+        return table.toString();
     }
 
     public static String forPrometheus(HostStatus status, Instant now) {
         Instant synced = status.synced();
         StringBuilder text = new StringBuilder(upForPrometheus(true));
-        metric(
-                text,
-                "start_time_seconds",
-                "gauge",
-                "When the host started.",
-                status.started().getEpochSecond());
+        text.append(metric(
+                "start_time_seconds", "When the host started.", status.started().getEpochSecond()));
         if (synced != null) {
-            metric(
-                    text,
-                    "sync_age_seconds",
-                    "gauge",
-                    "How long ago accounting was last read.",
-                    Math.max(0, Duration.between(synced, now).toSeconds()));
+            long age = Math.max(0, Duration.between(synced, now).toSeconds());
+            text.append(metric("sync_age_seconds", "How long ago accounting was last read.", age));
         }
-        metric(
-                text,
-                "jobs_hidden",
-                "gauge",
-                "Whether PrivateData hides jobs from the service.",
-                status.jobsHidden() ? 1 : 0);
-        metric(
-                text,
-                "store_up",
-                "gauge",
-                "Whether the store works.",
-                status.storeProblem().isEmpty() ? 1 : 0);
-        metric(text, "store_unwritten", "gauge", "Records waiting to be written.", status.unwritten());
-        metric(
-                text,
-                "config_valid",
-                "gauge",
-                "Whether the site config is valid.",
-                status.configProblems().isEmpty() ? 1 : 0);
-        metric(text, "users_in_memory", "gauge", "Users whose history is loaded.", status.usersInMemory());
-        metric(text, "submissions_total", "counter", "Submissions answered.", status.submissions());
-        metric(text, "advised_total", "counter", "Submissions with a finding.", status.advised());
-        metric(text, "changed_total", "counter", "Submissions changed without asking.", status.changed());
-        metric(text, "refused_total", "counter", "Submissions refused.", status.refused());
-        metric(text, "missed_deadlines_total", "counter", "Answers that came too late.", status.late());
-        metric(text, "faults_total", "counter", "Calls that failed.", status.faults());
-        metric(text, "sacct_calls_total", "counter", "Reads of accounting.", status.sacctCalls());
+        text.append(flag("jobs_hidden", "Whether PrivateData hides jobs from the service.", status.jobsHidden()))
+                .append(flag(
+                        "store_up",
+                        "Whether the store works.",
+                        status.storeProblem().isEmpty()))
+                .append(metric("store_unwritten", "Records waiting to be written.", status.unwritten()))
+                .append(flag(
+                        "config_valid",
+                        "Whether the site config is valid.",
+                        status.configProblems().isEmpty()))
+                .append(metric("users_in_memory", "Users whose history is loaded.", status.usersInMemory()))
+                .append(metric("submissions_total", "Submissions answered.", status.submissions()))
+                .append(metric("advised_total", "Submissions with a finding.", status.advised()))
+                .append(metric("changed_total", "Submissions changed without asking.", status.changed()))
+                .append(metric("refused_total", "Submissions refused.", status.refused()))
+                .append(metric("missed_deadlines_total", "Answers that came too late.", status.late()))
+                .append(metric("faults_total", "Calls that failed.", status.faults()))
+                .append(metric("sacct_calls_total", "Reads of accounting.", status.sacctCalls()));
         text.append(
                 "# HELP sadvise_answer_seconds The time that the advisor took over one call.\n# TYPE sadvise_answer_seconds histogram\n");
         long seen = 0;
@@ -111,18 +88,18 @@ public final class StatusText {
     }
 
     public static String upForPrometheus(boolean up) {
-        StringBuilder text = new StringBuilder();
-        metric(text, "up", "gauge", "Whether the host gave its figures.", up ? 1 : 0);
-        return text.toString();
+        return flag("up", "Whether the host gave its figures.", up);
     }
 
-    private static void line(StringBuilder text, String label, String value) {
-        text.append(String.format("%-12s %s%n", label, Escapes.text(value)));
+    private static String flag(String name, String help, boolean value) {
+        return metric(name, help, value ? 1 : 0);
     }
 
-    private static void metric(StringBuilder text, String name, String type, String help, long value) {
-        text.append("# HELP sadvise_" + name + " " + help + "\n# TYPE sadvise_" + name + " " + type + "\nsadvise_"
-                + name + " " + value + "\n");
+    /** By Prometheus's convention, the name of a counter ends in {@code _total}. */
+    private static String metric(String name, String help, long value) {
+        String type = name.endsWith("_total") ? "counter" : "gauge";
+        return "# HELP sadvise_%1$s %2$s\n# TYPE sadvise_%1$s %3$s\nsadvise_%1$s %4$s\n"
+                .formatted(name, help, type, value);
     }
 
     private static String ago(Instant then, Instant now) {

@@ -84,6 +84,11 @@ public record Terminal(
         return TerminalStyle.of(outIsTerminal, columns, environment);
     }
 
+    /** Writes one escaped line on standard output. */
+    public void println(String text) {
+        out.println(Escapes.text(text));
+    }
+
     /** Says something on standard error, a line at a time, under sadvise's name. */
     public void note(String text) {
         out.flush();
