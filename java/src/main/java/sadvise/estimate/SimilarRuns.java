@@ -7,6 +7,7 @@ import sadvise.estimate.choice.Estimate;
 import sadvise.estimate.choice.Estimator;
 import sadvise.estimate.evidence.ArrayOutliers;
 import sadvise.estimate.evidence.BadCut;
+import sadvise.estimate.evidence.FamilyHistory;
 import sadvise.estimate.evidence.InputTrend;
 import sadvise.estimate.evidence.LimitKill;
 import sadvise.estimate.evidence.RequestEvidence;
@@ -18,39 +19,46 @@ import sadvise.history.Run;
 import sadvise.job.Caution;
 import sadvise.job.Memory;
 
-/** The runs like one submission, and what they say of it. Valid until the experience next changes. */
+/** The runs similar to one submission, and what they say of it. Valid until the history next changes. */
 public final class SimilarRuns {
-    private final @Nullable JobFamily family;
+    private final FamilyHistory family;
+    private final @Nullable JobFamily compared;
     private final boolean formsFamily;
-    private final RequestedSize ask;
+    private final RequestedSize request;
+    private final UserHistory user;
 
-    SimilarRuns(@Nullable JobFamily family, boolean formsFamily, RequestedSize ask) {
+    /** @param compared null when the user has no similar job, and the history is then empty */
+    SimilarRuns(
+            FamilyHistory family,
+            @Nullable JobFamily compared,
+            boolean formsFamily,
+            RequestedSize request,
+            UserHistory user) {
         this.family = family;
+        this.compared = compared;
         this.formsFamily = formsFamily;
-        this.ask = ask;
+        this.request = request;
+        this.user = user;
     }
 
     /** Whether this job can be told from others, and has never been submitted. */
     public boolean isFirstRun() {
-        return formsFamily
-                && (family == null || (family.isEmpty() && family.recent().isEmpty()));
+        return formsFamily && (compared == null || (compared.isEmpty() && unreported() == 0));
     }
 
     /** Whether the runs are known to be of this job, and not only of this user. */
     public boolean isNamed() {
-        return family != null && !family.key().equals(JobIdentity.NAMELESS);
+        return compared != null && !compared.key().equals(JobIdentity.NAMELESS);
     }
 
     /** The family's latest ended runs, newest first, less those on inputs of quite another size. */
     public List<Run> recent() {
-        if (family == null) {
-            return List.of();
-        }
-        List<TrackedRun> entries = family.recent();
-        List<Run> runs = new ArrayList<>(entries.size());
-        for (int i = entries.size() - 1; i >= 0; i--) {
-            if (hasLikeInputs(entries.get(i).ask)) {
-                runs.add(entries.get(i).run);
+
+        List<TrackedRun> members = family.recent();
+        List<Run> runs = new ArrayList<>(members.size());
+        for (int i = members.size() - 1; i >= 0; i--) {
+            if (hasSimilarInputs(members.get(i).request())) {
+                runs.add(members.get(i).run());
             }
         }
         return runs;
@@ -62,41 +70,37 @@ public final class SimilarRuns {
      * @param over the share of the request under which use is an over-request
      */
     public @Nullable Estimate cut(Resource resource, Caution caution, double over) {
-        return family == null || ask.amount(resource) == 0
+        return request.amount(resource) == 0
                 ? null
-                : new Estimator(family, resource, ask).cut(caution, over);
+                : new Estimator(family, resource, request, user.stats(resource).latest(), unreported())
+                        .cut(caution, over, level -> user.hasTrackRecord(resource, level));
     }
 
     /** The few tasks of the latest array that needed far more than the rest, or null. */
     public @Nullable ArrayOutliers arrayOutliers(Resource resource) {
-        return family == null || !isNamed() || family.history(resource).inputs.isWellBeyond(ask)
-                ? null
-                : ArrayOutliers.of(family.history(resource).all, resource);
+        return isNamed() ? family.of(resource).arrayOutliers(request) : null;
     }
 
-    /** A death at this request or above that no later success has answered, or null. */
+    /** A kill at this request or above that no later success has resolved, or null. */
     public @Nullable LimitKill unresolvedKill(Resource resource) {
-        return family == null || ask.amount(resource) == 0
-                ? null
-                : family.history(resource).kills.unanswered(ask);
+        return request.amount(resource) == 0 ? null : family.of(resource).unresolvedKill(request);
     }
 
     /** The latest cut that killed this job, or null if none did or the job has succeeded since. */
     public @Nullable BadCut badCut(Resource resource) {
-        return family == null ? null : family.cuts.unanswered(resource);
+        return family.cuts().unresolved(resource);
     }
 
     /** The need at this job's size of input, or 0 when need has not followed input. */
     public double needForInputs(Resource resource) {
-        InputTrend.Scaled scaled =
-                family == null ? null : family.history(resource).inputs.at(ask);
+        InputTrend.Scaled scaled = family.of(resource).scaledTo(request);
         return scaled == null ? 0 : scaled.largest();
     }
 
     /** The most that the closest runs needed, or 0. */
     public double largestNeed(Resource resource) {
-        RequestEvidence outlook = outlook(resource);
-        return outlook == null ? 0 : outlook.near().floor();
+        RequestEvidence evidence = RequestEvidence.of(family.of(resource), request);
+        return evidence == null ? 0 : evidence.closest().floor();
     }
 
     @Nullable
@@ -107,15 +111,15 @@ public final class SimilarRuns {
         return floor == 0 ? null : Resource.memory(floor);
     }
 
-    private @Nullable RequestEvidence outlook(Resource resource) {
-        return family == null ? null : RequestEvidence.of(family.history(resource), ask);
+    private int unreported() {
+        return compared == null ? 0 : compared.unreportedAt(request.at());
     }
 
-    private boolean hasLikeInputs(RequestedSize other) {
-        if (!ask.knowsInputs() || !other.knowsInputs()) {
+    private boolean hasSimilarInputs(RequestedSize other) {
+        if (!request.knowsInputs() || !other.knowsInputs()) {
             return true;
         }
-        double larger = Math.max(ask.inputs(), other.inputs());
-        return larger < InputTrend.SMALLEST_MIB || larger <= 2 * Math.min(ask.inputs(), other.inputs());
+        double larger = Math.max(request.inputs(), other.inputs());
+        return larger < InputTrend.SMALLEST_MIB || larger <= 2 * Math.min(request.inputs(), other.inputs());
     }
 }

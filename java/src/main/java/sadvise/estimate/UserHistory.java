@@ -9,38 +9,42 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.AccountingConfig;
 import sadvise.cluster.EffectiveRequest;
-import sadvise.estimate.choice.Estimator;
 import sadvise.estimate.evidence.BadCut;
-import sadvise.estimate.evidence.Forecast;
-import sadvise.estimate.evidence.RunValidity;
+import sadvise.estimate.evidence.FamilyHistory;
+import sadvise.estimate.evidence.UserSizingStats;
 import sadvise.estimate.similar.InterruptedAttempts;
 import sadvise.estimate.similar.JobFamilies;
 import sadvise.estimate.similar.JobFamily;
 import sadvise.estimate.similar.JobIdentity;
 import sadvise.estimate.similar.RequestedSize;
-import sadvise.estimate.similar.RunEventOrder;
 import sadvise.estimate.similar.SubmissionMatcher;
 import sadvise.estimate.similar.TrackedRun;
 import sadvise.history.Run;
 import sadvise.history.SubmissionRecord;
+import sadvise.job.Caution;
 import sadvise.job.Memory;
 import sadvise.job.Submission;
 
-/** What is known of one user's jobs. Not safe for use by several threads. */
+/** What is known of one user's jobs. Not safe for use by several threads, even to read. */
 public final class UserHistory {
-    /** How many of the latest runs may still be matched to a receipt that comes after them. */
-    private static final int LATE_RECEIPT_RUNS = 64;
+    /** How many of the latest runs may still be matched to a submission record that comes after them. */
+    private static final int LATE_RECORD_RUNS = 64;
+
+    /** The cuts of other jobs that stand in for a job's own track record. */
+    private static final int CUTS_FOR_A_TRACK_RECORD = 5;
 
     private final AccountingConfig accounting;
-
-    private final Map<Run.Key, TrackedRun> entries = new HashMap<>();
+    private final Map<Run.Key, TrackedRun> runs = new HashMap<>();
     private final JobFamilies families = new JobFamilies();
+    private final Map<JobFamily, LazyFamilyHistory> histories = new LinkedHashMap<>();
+    private final List<UserSizingStats> stats =
+            Resource.ALL.stream().map(resource -> new UserSizingStats()).toList();
     private final Deque<TrackedRun> latest = new ArrayDeque<>();
     private final InterruptedAttempts attempts = new InterruptedAttempts();
-
     private final SubmissionMatcher records = new SubmissionMatcher();
 
     public UserHistory(AccountingConfig accounting) {
@@ -49,61 +53,59 @@ public final class UserHistory {
 
     /** Adds a run, or replaces the one with its key. */
     public void add(Run run) {
-        TrackedRun entry = entries.get(run.key());
-        if (entry == null) {
-            entry = create(run);
-            submit(entry);
-            advance(entry, TrackedRun.stageOf(run));
-        } else if (!entry.run.equals(run)) {
-            revise(entry, run, entry.record);
-        }
+        addAll(List.of(run));
     }
 
-    /** Adds runs in any order. It goes through them as they happened, so that each is judged on what came before. */
-    public void addAll(Collection<Run> runs) {
+    /** Adds or replaces runs, in any order. */
+    public void addAll(Collection<Run> reported) {
         Map<Run.Key, Run> fresh = new LinkedHashMap<>();
-        for (Run run : runs) {
-            if (entries.containsKey(run.key())) {
-                add(run);
-            } else {
+        for (Run run : reported) {
+            TrackedRun known = runs.isEmpty() ? null : runs.get(run.key());
+            if (known == null) {
                 fresh.put(run.key(), run);
+            } else if (!known.run().equals(run)) {
+                update(known, run, known.record());
             }
         }
         List<Run> ordered = new ArrayList<>(fresh.values());
         ordered.sort(Comparator.comparingLong(TrackedRun::submitted)
                 .thenComparingInt(run -> run.rawId().length())
                 .thenComparing(Run::rawId));
-        List<TrackedRun> created = new ArrayList<>();
-        ordered.forEach(run -> created.add(create(run)));
-        for (RunEventOrder.Event event : RunEventOrder.of(
-                created, entry -> families.identity(entry.run, entry.record).key())) {
-            if (!event.foreseen()) {
-                arriveEnded(event.entry());
-            } else if (event.stage() == TrackedRun.Stage.WAITING) {
-                submit(event.entry());
-            } else {
-                advance(event.entry(), event.stage());
+        List<TrackedRun> added = ordered.stream().map(this::track).toList();
+        added.forEach(this::addIfInterrupted);
+        List<TrackedRun> ended = new ArrayList<>();
+        for (TrackedRun tracked : added) {
+            JobFamily family = families.add(tracked, null);
+            if (family != null) {
+                historyOf(family).add(tracked);
+            }
+            if (tracked.stage() == TrackedRun.Stage.ENDED) {
+                ended.add(tracked);
             }
         }
+        ended.sort(Comparator.comparingLong(TrackedRun::ended));
+        ended.forEach(this::addEnded);
     }
 
-    /** Adds a receipt, or replaces the one with its ticket. */
+    /** Adds a submission record, or replaces the one with its ticket. It is a job in flight until its run is reported. */
     public void add(SubmissionRecord record) {
-        boolean awaited = records.add(record);
-        JobFamily family = families.place(record);
+        boolean unreported = records.add(record);
+        JobFamily family = families.add(record);
         if (family != null) {
-            family.cuts.add(record);
-            if (awaited) {
-                family.expect(record);
+            historyOf(family).cuts().add(record);
+            if (unreported) {
+                family.addUnreported(record);
             }
         }
-        for (TrackedRun entry : latest) {
-            if (entry.record != null && entry.record.ticket().equals(record.ticket())) {
-                revise(entry, entry.run, record);
-            } else if (entry.record == null && record.at().getEpochSecond() <= entry.ask.at()) {
-                SubmissionRecord own = claim(entry.run);
+        for (TrackedRun tracked : latest) {
+            SubmissionRecord known = tracked.record();
+            if (known != null && known.ticket().equals(record.ticket())) {
+                update(tracked, tracked.run(), record);
+            } else if (known == null
+                    && record.at().getEpochSecond() <= tracked.request().at()) {
+                SubmissionRecord own = match(tracked.run());
                 if (own != null) {
-                    revise(entry, entry.run, own);
+                    update(tracked, tracked.run(), own);
                 }
             }
         }
@@ -112,8 +114,14 @@ public final class UserHistory {
     /** The runs that a submission is compared with. */
     public SimilarRuns similarTo(Submission submission, EffectiveRequest effective) {
         JobIdentity identity = families.identity(submission);
-        RequestedSize ask = RequestedSize.of(submission, effective, identity);
-        return new SimilarRuns(families.toCompare(submission, ask), identity.formsFamily(), ask);
+        RequestedSize request = RequestedSize.of(submission, effective, identity);
+        JobFamily family = families.toCompare(submission, request);
+        LazyFamilyHistory kept = histories.get(family);
+        FamilyHistory history = kept == null ? new FamilyHistory() : kept.get();
+        if (kept == null && family != null) {
+            family.members().forEach(tracked -> history.add(tracked, tracked.stage()));
+        }
+        return new SimilarRuns(history, family, identity.formsFamily(), request, this);
     }
 
     /** A stable key, the same for all submissions and runs of one job. Jobs that form no family are keyed by name. */
@@ -122,8 +130,8 @@ public final class UserHistory {
     }
 
     public String familyOf(Run run) {
-        TrackedRun entry = entries.get(run.key());
-        return families.identity(run, entry == null ? null : entry.record).publicKey();
+        TrackedRun tracked = runs.get(run.key());
+        return families.identity(run, tracked == null ? null : tracked.record()).publicKey();
     }
 
     /** What to call a submission's family. */
@@ -140,12 +148,12 @@ public final class UserHistory {
         return families.all().stream().filter(family -> !family.isEmpty()).toList();
     }
 
-    /** Whether a like submission or run has no recorded end, so that fresher accounting could change the advice. */
+    /** Whether a similar submission or run has no recorded end, so that fresher accounting could change the advice. */
     public boolean hasSimilarInFlight(Submission submission) {
-        JobFamily own = families.of(submission);
-        JobFamily compared = families.closestTo(submission);
-        return (own != null && own.awaitsEnd(submission.at()))
-                || (compared != null && compared.awaitsEnd(submission.at()));
+        return Stream.of(families.of(families.identity(submission)), families.closestTo(submission))
+                .anyMatch(family -> family != null
+                        && (historyOf(family).get().inFlight() > 0
+                                || family.unreportedAt(submission.at().getEpochSecond()) > 0));
     }
 
     /** The memory per node that similar runs' peaks or kills show a job to need, or null with no evidence. */
@@ -155,103 +163,103 @@ public final class UserHistory {
 
     /** Every job that died of a cut, oldest first. */
     public List<BadCut> badCuts() {
-        return families.all().stream()
-                .flatMap(family -> family.cuts.wrong().stream())
+        return histories.values().stream()
+                .flatMap(history -> history.cuts().badCuts().stream())
                 .sorted(Comparator.comparing(BadCut::ended))
                 .toList();
     }
 
-    private TrackedRun create(Run run) {
-        SubmissionRecord record = claim(run);
-        TrackedRun entry = new TrackedRun(
-                entries.size(),
-                run,
-                RequestedSize.of(run, TrackedRun.submitted(run), families.identity(run, record), record));
-        entry.record = record;
-        entries.put(run.key(), entry);
-        latest.addLast(entry);
-        if (latest.size() > LATE_RECEIPT_RUNS) {
-            latest.removeFirst();
-        }
-        return entry;
+    UserSizingStats stats(Resource resource) {
+        return stats.get(resource.ordinal());
     }
 
-    private @Nullable SubmissionRecord claim(Run run) {
+    /** Whether enough cuts have been tried over all families. It builds no more of their histories than it needs. */
+    boolean hasTrackRecord(Resource resource, Caution caution) {
+        int tried = 0;
+        for (LazyFamilyHistory history : histories.values()) {
+            tried += history.get().of(resource).trackRecord(caution).tried();
+            if (tried >= CUTS_FOR_A_TRACK_RECORD) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private LazyFamilyHistory historyOf(JobFamily family) {
+        return histories.computeIfAbsent(family, key -> new LazyFamilyHistory(this::stats));
+    }
+
+    private TrackedRun track(Run run) {
+        SubmissionRecord record = match(run);
+        TrackedRun tracked = new TrackedRun(runs.size(), run, record, families.identity(run, record));
+        runs.put(run.key(), tracked);
+        latest.addLast(tracked);
+        if (latest.size() > LATE_RECORD_RUNS) {
+            latest.removeFirst();
+        }
+        return tracked;
+    }
+
+    private @Nullable SubmissionRecord match(Run run) {
         SubmissionRecord record = records.claim(run);
         JobFamily family = record == null ? null : families.of(record);
         if (record != null && family != null) {
-            family.arrived(record);
+            family.markReported(record);
         }
         return record;
     }
 
-    private void submit(TrackedRun entry) {
-        JobFamily family = families.place(entry);
+    private void update(TrackedRun tracked, Run run, @Nullable SubmissionRecord known) {
+        JobFamily former = families.of(tracked.identity());
+        if (former != null) {
+            historyOf(former).get().remove(tracked, tracked.stage());
+            former.remove(tracked);
+        }
+        SubmissionRecord record = known != null ? known : match(run);
+        tracked.update(run, record, families.identity(run, record));
+        JobFamily family = families.add(tracked, former);
+        if (tracked.stage() == TrackedRun.Stage.ENDED) {
+            addEnded(tracked);
+        }
+        if (family != null) {
+            historyOf(family).get().add(tracked, tracked.stage());
+        }
+        addIfInterrupted(tracked);
+    }
+
+    /** Measures an ended run, and adds it to what is kept across families. */
+    private void addEnded(TrackedRun tracked) {
+        JobFamily family = families.of(tracked.identity());
         if (family == null) {
             return;
         }
+        RunMeasurement[] before = {tracked.measurement(Resource.MEMORY), tracked.measurement(Resource.TIME)};
+        tracked.measure(accounting, attempts.before(tracked));
         for (Resource resource : Resource.ALL) {
-            if (entry.ask.amount(resource) > 0) {
-                entry.foresee(resource, new Estimator(family, resource, entry.ask).forecast());
+            RunMeasurement need = tracked.measurement(resource);
+            double asked = tracked.request().amount(resource);
+            if (asked > 0 && need.measured() && !before[resource.ordinal()].measured()) {
+                stats(resource).add(tracked.ended(), need.amount() / asked);
             }
         }
-        family.count(entry);
+        families.addEnded(tracked);
+        historyOf(family).cuts().addEnded(tracked);
     }
 
-    private void arriveEnded(TrackedRun entry) {
-        JobFamily family = families.place(entry);
-        entry.stage = TrackedRun.Stage.ENDED;
-        for (Resource resource : Resource.ALL) {
-            entry.foresee(resource, entry.ask.amount(resource) > 0 ? Forecast.NONE : null);
+    /** Accounting may report a job's attempts in any order, so later ones that are already known are measured again. */
+    private void addIfInterrupted(TrackedRun tracked) {
+        if (!tracked.run().state().isInterrupted()) {
+            return;
         }
-        if (family != null) {
-            count(entry, family);
-        }
-    }
-
-    private void advance(TrackedRun entry, TrackedRun.Stage stage) {
-        JobFamily family = entry.family;
-        if (family != null && stage != entry.stage) {
-            family.discount(entry);
-            entry.stage = stage;
-            count(entry, family);
-        }
-    }
-
-    private void revise(TrackedRun entry, Run run, @Nullable SubmissionRecord record) {
-        if (entry.family != null) {
-            entry.family.discount(entry);
-        }
-        entry.run = run;
-        entry.record = record != null ? record : claim(run);
-        entry.ask =
-                RequestedSize.of(run, TrackedRun.submitted(run), families.identity(run, entry.record), entry.record);
-        entry.stage = TrackedRun.stageOf(run);
-        JobFamily family = families.place(entry);
-        if (family != null) {
-            count(entry, family);
-        }
-    }
-
-    private void count(TrackedRun entry, JobFamily family) {
-        if (entry.stage == TrackedRun.Stage.ENDED) {
-            entry.read(accounting, attempts.before(entry));
-            families.noteEnded(entry, family);
-        }
-        family.count(entry);
-        if (entry.stage == TrackedRun.Stage.ENDED && RunValidity.wasInterrupted(entry.run)) {
-            attempts.add(entry);
-            rereadAfter(entry, family);
-        }
-    }
-
-    /** Accounting may report a job's attempts in any order. */
-    private void rereadAfter(TrackedRun interrupted, JobFamily family) {
-        for (TrackedRun later : List.copyOf(family.recent())) {
-            if (InterruptedAttempts.leadsTo(interrupted, later)) {
-                family.discount(later);
-                later.read(accounting, attempts.before(later));
-                family.count(later);
+        attempts.add(tracked);
+        JobFamily family = families.of(tracked.identity());
+        FamilyHistory history =
+                family == null ? new FamilyHistory() : historyOf(family).get();
+        for (TrackedRun later : List.copyOf(history.recent())) {
+            if (InterruptedAttempts.leadsTo(tracked, later)) {
+                history.remove(later, TrackedRun.Stage.ENDED);
+                later.measure(accounting, attempts.before(later));
+                history.add(later, TrackedRun.Stage.ENDED);
             }
         }
     }

@@ -17,6 +17,11 @@ public enum RunState {
     /** Ended, in saved output that has no State column. */
     UNKNOWN;
 
+    /** Whether Slurm interrupted the attempt, and may have started the job again under the same id. */
+    public boolean isInterrupted() {
+        return this == REQUEUED || this == PREEMPTED || this == NODE_FAIL;
+    }
+
     public boolean hasEnded() {
         return this != PENDING && this != RUNNING;
     }

@@ -122,7 +122,10 @@ class UserHistoryTest {
         runs.all().forEach(live::add);
         Estimate expected = cut(live, runs.submission(), Resource.MEMORY);
         assertThat(cut(runs).amount()).isEqualTo(expected.amount());
-        assertThat(cut(runs).record()).isEqualTo(expected.record()).isEqualTo(new TrackRecord(19, 20));
+        assertThat(cut(runs).record())
+                .isEqualTo(expected.record())
+                .extracting(TrackRecord::held, TrackRecord::tried)
+                .containsExactly(19, 20);
     }
 
     @Test
@@ -135,7 +138,7 @@ class UserHistoryTest {
     }
 
     @Test
-    void awaitsTheEndOfALikeSubmission() {
+    void awaitsTheEndOfASimilarSubmission() {
         TestRuns runs = new TestRuns();
         Submission again = runs.submission();
         UserHistory history = new UserHistory(TestRuns.SAMPLED);
@@ -163,7 +166,7 @@ class UserHistoryTest {
     }
 
     @Test
-    void aRunStillGoingIsALowerBound() {
+    void aRunStillRunningIsALowerBound() {
         TestRuns runs = new TestRuns().time("30:00", "3-0").add(10);
         assertThat(cut(runs.history(), runs.submission(), Resource.TIME).amount())
                 .isLessThan(24 * 3600);
@@ -194,7 +197,27 @@ class UserHistoryTest {
 
     @Test
     void keepsATrackRecordFromHistoryAlone() {
-        assertThat(cut(new TestRuns().memory("2G", "60G").add(12)).record()).isEqualTo(new TrackRecord(11, 11));
+        assertThat(cut(new TestRuns().memory("2G", "60G").add(12)).record())
+                .extracting(TrackRecord::held, TrackRecord::tried)
+                .containsExactly(11, 11);
+    }
+
+    @Test
+    void theTrackRecordIsThatOfTheCautionInForce() {
+        // The jump exceeds a cut at normal caution, but not one at high, which also waits for three runs.
+        TestRuns runs = new TestRuns()
+                .memory("10G", "60G")
+                .add(12)
+                .memory("14500M", "60G")
+                .add(4);
+        Submission next = runs.submission();
+        SimilarRuns similar = runs.history().similarTo(next, effective(next));
+        assertThat(similar.cut(Resource.MEMORY, Caution.NORMAL, 0.5).record())
+                .extracting(TrackRecord::held, TrackRecord::tried)
+                .containsExactly(14, 15);
+        assertThat(similar.cut(Resource.MEMORY, Caution.HIGH, 0.5).record())
+                .extracting(TrackRecord::held, TrackRecord::tried)
+                .containsExactly(13, 13);
     }
 
     @Test
@@ -202,7 +225,9 @@ class UserHistoryTest {
         TestRuns steady = new TestRuns().memory("8G", "400G").add(4);
         TestRuns missed =
                 new TestRuns().memory("1G", "400G").add(1).memory("50G", "400G").add(3);
-        assertThat(cut(missed).record()).isEqualTo(new TrackRecord(2, 3));
+        assertThat(cut(missed).record())
+                .extracting(TrackRecord::held, TrackRecord::tried)
+                .containsExactly(2, 3);
         assertThat(cut(missed).risk()).isGreaterThan(cut(steady).risk());
         TestRuns bad = new TestRuns()
                 .memory("2G", "400G")
@@ -258,7 +283,7 @@ class UserHistoryTest {
     }
 
     @Test
-    void neverCutsForAnInputWellBeyondThoseSeen() {
+    void neverCutsForAnInputFarLargerThanThoseSeen() {
         TestRuns runs = new TestRuns();
         UserHistory history = fed(runs, "1G", "2G", "1G", "2G", "1G", "2G");
         assertThat(cut(history, with(runs.submission(), "", "1G"), Resource.MEMORY))
@@ -268,7 +293,7 @@ class UserHistoryTest {
     }
 
     @Test
-    void linksReceiptsOfOneSecondByCommandLineOrJobIdInEitherOrder() {
+    void matchesSubmissionRecordsOfOneSecondByCommandLineOrJobIdInEitherOrder() {
         CommandSignature small = CommandSignatures.ofSubmitLine("sbatch align small.fq", "/work");
         CommandSignature large = CommandSignatures.ofSubmitLine("sbatch align large.fq", "/work");
         TestRuns runs = new TestRuns()

@@ -28,8 +28,13 @@ public record CautionParameters(
         };
     }
 
-    /** The same, with the most cautious margin. */
-    CautionParameters unproven() {
+    /** The next level toward normal, which bounds this level's advice. */
+    static Caution towardNormal(Caution caution) {
+        return caution == Caution.HIGHEST ? Caution.HIGH : Caution.NORMAL;
+    }
+
+    /** The same with the most cautious margin, for advice that has no track record. */
+    CautionParameters withLargestMargin() {
         return new CautionParameters(HIGHEST.margin, deepest, killCost, mostRisk, fewestRuns, cpuHeadroom);
     }
 }

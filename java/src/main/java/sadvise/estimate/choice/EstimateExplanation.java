@@ -6,60 +6,63 @@ import java.util.Locale;
 import java.util.function.Supplier;
 import sadvise.estimate.Resource;
 import sadvise.estimate.evidence.RequestEvidence;
-import sadvise.estimate.evidence.ResourceHistory;
 import sadvise.estimate.evidence.TrackRecord;
 import sadvise.estimate.evidence.UsageEvidence;
-import sadvise.estimate.similar.RunGroup;
-import sadvise.estimate.similar.TrackedRun;
 import sadvise.history.Run;
 import sadvise.job.Caution;
 import sadvise.job.Plural;
 
-/** Words the steps of an estimate. */
+/** Describes the steps of an estimate. */
 final class EstimateExplanation {
     private static final int RUNS_SHOWN = 10;
 
-    private record Compared(Run run, double carried) {
+    private record Compared(Run run, double earlierSeconds) {
         String line(Resource resource) {
             return ComparedRunLine.of(run, resource)
-                    + (resource == Resource.TIME && carried > 0
-                            ? ", after " + resource.format(carried) + " in earlier attempts"
+                    + (resource == Resource.TIME && earlierSeconds > 0
+                            ? ", after " + resource.format(earlierSeconds) + " in earlier attempts"
                             : "");
         }
     }
 
     private EstimateExplanation() {}
 
-    /** The runs are picked now, because history moves on; only the wording waits. */
+    /** The runs are picked now, because the history changes later; the text is built on demand. */
     static Supplier<List<String>> of(
-            RequestEvidence outlook, Caution caution, CautionParameters stance, double amount, double risk) {
-        List<Compared> runs = compared(outlook);
-        TrackRecord record = outlook.ledger().trackRecord();
+            RequestEvidence evidence,
+            Caution caution,
+            CautionParameters parameters,
+            TrackRecord record,
+            double amount,
+            double risk) {
+        List<Compared> runs = evidence.latestRuns(RUNS_SHOWN).stream()
+                .map(tracked -> new Compared(tracked.run(), tracked.earlierSeconds()))
+                .toList();
         return () -> {
-            Resource resource = outlook.resource();
-            UsageEvidence near = outlook.near();
+            Resource resource = evidence.resource();
+            UsageEvidence closest = evidence.closest();
             List<String> steps = new ArrayList<>();
-            steps.add("compared " + Plural.of(near.runs(), "run") + " with " + outlook.likeness().description
-                    + ", submitted on "
-                    + Plural.of(Math.min(near.batches(), RunGroup.recentFor(outlook.ask())), "occasion"));
+            steps.add("compared " + Plural.of(closest.runs(), "run") + " with " + evidence.similarity().description
+                    + ", submitted in " + evidence.recentBatches()
+                    + (evidence.recentBatches() == 1 ? " batch" : " batches"));
             runs.forEach(run -> steps.add(run.line(resource)));
-            if (near.runs() > runs.size()) {
-                steps.add("and " + (near.runs() - runs.size()) + " more");
+            if (closest.runs() > runs.size()) {
+                steps.add("and " + (closest.runs() - runs.size()) + " more");
             }
-            if (outlook.scaled() != null) {
+            if (evidence.scaled() != null) {
                 steps.add("need has followed the size of the inputs, so each run is scaled to this job's "
-                        + Resource.memory(outlook.ask().inputs()));
+                        + Resource.memory(evidence.request().inputs()));
             }
-            if (near.edited()) {
+            if (closest.edited()) {
                 steps.add("the script has been edited since, so they count for less");
             }
-            steps.add("the largest need is " + resource.format(near.largest()) + ", and a typical one "
-                    + resource.format((double) Math.round(near.typical())));
-            if (near.running() > near.largest()) {
-                steps.add("one that is still going has run for " + resource.format(near.running()));
+            steps.add("the largest need is " + resource.format(closest.largest()) + ", and a typical one "
+                    + resource.format((double) Math.round(closest.typical())));
+            if (closest.running() > closest.largest()) {
+                steps.add("one that is still running has run for " + resource.format(closest.running()));
             }
-            if (outlook.family() > near.floor()) {
-                steps.add("an older or less similar run needed " + resource.format(outlook.family()));
+            if (evidence.familyLargest() > closest.floor()) {
+                steps.add("an older or less similar run needed " + resource.format(evidence.familyLargest()));
             }
             steps.add(
                     record.tried() == 0
@@ -69,39 +72,17 @@ final class EstimateExplanation {
             steps.add(String.format(
                     Locale.ROOT,
                     "a cut keeps at least %.2f times the largest need, and %.0f%% of the %s that was asked",
-                    stance.margin(),
-                    100 * stance.deepest(),
-                    resource.format(outlook.asked())));
+                    parameters.margin(),
+                    100 * parameters.deepest(),
+                    resource.format(evidence.asked())));
             steps.add(String.format(
                     Locale.ROOT,
                     "at %s caution, %s is the round value that saves most for its risk: %.1f times the largest need, with about a %.1f%% chance of being too little",
                     caution.name().toLowerCase(Locale.ROOT),
                     resource.format(amount),
-                    amount / near.floor(),
+                    amount / closest.floor(),
                     100 * risk));
             return steps;
         };
-    }
-
-    private static List<Compared> compared(RequestEvidence outlook) {
-        ResourceHistory ledger = outlook.ledger();
-        RunGroup circle = outlook.scaled() != null
-                ? ledger.all
-                : switch (outlook.likeness()) {
-                    case SAME_FORM -> ledger.sameForm(outlook.ask());
-                    case SAME_REQUEST -> ledger.sameRequest(outlook.ask());
-                    case FAMILY -> ledger.all;
-                };
-        List<Compared> runs = new ArrayList<>(RUNS_SHOWN);
-        for (int b = circle.batches().size() - 1; b >= 0; b--) {
-            List<TrackedRun> entries = circle.batches().get(b).entries;
-            for (int i = entries.size() - 1; i >= 0; i--) {
-                if (runs.size() == RUNS_SHOWN) {
-                    return runs;
-                }
-                runs.add(new Compared(entries.get(i).run, entries.get(i).carried));
-            }
-        }
-        return runs;
     }
 }

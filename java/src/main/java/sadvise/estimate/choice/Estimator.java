@@ -1,14 +1,20 @@
 package sadvise.estimate.choice;
 
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import sadvise.estimate.Resource;
+import sadvise.estimate.evidence.FamilyHistory;
 import sadvise.estimate.evidence.Forecast;
 import sadvise.estimate.evidence.RequestEvidence;
 import sadvise.estimate.evidence.RequestReductions;
 import sadvise.estimate.evidence.ResourceHistory;
 import sadvise.estimate.evidence.TrackRecord;
 import sadvise.estimate.evidence.UsageEvidence;
-import sadvise.estimate.similar.JobFamily;
+import sadvise.estimate.evidence.UserSizingStats;
 import sadvise.estimate.similar.RequestedSize;
 import sadvise.job.Caution;
 
@@ -22,23 +28,20 @@ public final class Estimator {
     /** A request under this share of the advice was not made by following it. */
     private static final double FOLLOWED = 0.6;
 
-    /** The cuts of other jobs that stand in for a job's own track record. */
-    private static final int TRIES_FOR_A_RECORD = 5;
-
-    /** A user with this many runs pays a stance's cost for a killed job as it stands. */
+    /** A user with this many runs pays the caution level's cost for a killed job, unscaled. */
     private static final int USUAL_RUNS = 40;
 
     private static final int FEW_RUNS = 10;
     private static final int MANY_RUNS = 10_000;
     private static final double EXPOSURE_POWER = 0.3;
 
-    /** The margin over needs that are too old, or too unlike, to start from. */
+    /** The margin over needs that are too old, or too different, to start from. */
     private static final double FAR_MARGIN = 1.1;
 
     /** This many runs, this far under the request, earn a cut to half at any caution. */
-    private static final int PLAIN_RUNS = 5;
+    private static final int OBVIOUS_RUNS = 5;
 
-    private static final double PLAIN_EXCESS = 10;
+    private static final double OBVIOUS_EXCESS = 10;
 
     private static final double SMALLEST_MIB = 100;
     private static final double SMALLEST_SECONDS = 300;
@@ -51,89 +54,149 @@ public final class Estimator {
     /** The use under which a track record is kept, whatever a user's own threshold. */
     private static final double USUAL_OVER = 0.5;
 
-    private final JobFamily family;
-    private final ResourceHistory ledger;
+    private final FamilyHistory family;
+    private final ResourceHistory history;
     private final Resource resource;
-    private final RequestedSize ask;
-    private final RequestReductions descent;
+    private final RequestedSize request;
+    private final UserSizingStats.Snapshot user;
+    private final int inFlight;
+    private final RequestReductions reductions;
+    private final @Nullable RequestEvidence current;
 
-    public Estimator(JobFamily family, Resource resource, RequestedSize ask) {
+    /** The evidence for the request before its latest reduction, if that was recent. */
+    private final @Nullable RequestEvidence beforeReduction;
+
+    /** @param amount the request itself where there is no cut */
+    private record Choice(
+            Caution caution,
+            CautionParameters parameters,
+            @Nullable RequestEvidence evidence,
+            double amount) {}
+
+    /** @param unreported the similar jobs that were submitted, and that accounting has not yet reported */
+    public Estimator(
+            FamilyHistory family,
+            Resource resource,
+            RequestedSize request,
+            UserSizingStats.Snapshot user,
+            int unreported) {
         this.family = family;
         this.resource = resource;
-        this.ask = ask;
-        ledger = family.history(resource);
-        descent = RequestReductions.of(family, resource, ask);
+        this.request = request;
+        this.user = user;
+        history = family.of(resource);
+        inFlight = family.inFlight() + unreported;
+        reductions = RequestReductions.of(family, resource, request);
+        current = RequestEvidence.of(history, request);
+        beforeReduction =
+                reductions.isRecent() ? RequestEvidence.of(history, request.with(resource, reductions.from())) : null;
     }
 
-    /** What a past run would have been told under default settings, had no track record held advice back. */
-    public Forecast forecast() {
-        CautionParameters stance = CautionParameters.of(Caution.NORMAL);
-        RequestEvidence outlook = outlook(stance, USUAL_OVER);
-        // A run that is read late would be judged on runs that ended after it was submitted.
-        if (outlook == null || outlook.near().lastEnd() > ask.at()) {
-            return Forecast.NONE;
-        }
-        return new Forecast(outlook.near().largest(), choose(outlook, stance, USUAL_OVER));
-    }
-
-    public @Nullable Estimate cut(Caution caution, double over) {
-        TrackRecord record = ledger.trackRecord();
-
-        boolean unproven = record.tried() == 0 && ledger.habits.cutsTried() < TRIES_FOR_A_RECORD;
-        CautionParameters stance = unproven ? CautionParameters.of(caution).unproven() : CautionParameters.of(caution);
-        RequestEvidence outlook = record.isBad() ? null : outlook(stance, over);
-        double amount = outlook == null ? 0 : choose(outlook, stance, over);
-        if (outlook == null || amount == 0) {
+    /** What a past run would have been advised at each caution, had no track record held advice back; null with no evidence. */
+    public @Nullable Forecast forecast() {
+        if (current == null) {
             return null;
         }
-        UsageEvidence near = outlook.near();
-        double risk = new RiskModel(outlook).above(amount);
+        Map<Caution, Choice> choices = new EnumMap<>(Caution.class);
+        Map<Caution, Double> cuts = new EnumMap<>(Caution.class);
+        for (Caution caution : Caution.values()) {
+            choices.put(caution, choose(caution, CautionParameters.of(caution), USUAL_OVER));
+        }
+        for (Caution caution : Caution.values()) {
+            double amount = ordered(caution, level -> Objects.requireNonNull(choices.get(level))).amount;
+            if (amount < request.amount(resource)) {
+                cuts.put(caution, amount);
+            }
+        }
+        RequestEvidence usual = Objects.requireNonNull(choices.get(Caution.NORMAL)).evidence;
+        // A run that is read late would be judged on runs that ended after it was submitted.
+        return usual == null || usual.closest().lastEnd() > request.at()
+                ? null
+                : new Forecast(usual.closest().largest(), cuts);
+    }
+
+    /**
+     * The cut to advise, or null.
+     *
+     * @param userHasRecord whether the user's other jobs have a track record at a caution
+     */
+    public @Nullable Estimate cut(Caution caution, double over, Predicate<Caution> userHasRecord) {
+        Choice choice = ordered(caution, level -> {
+            TrackRecord record = history.trackRecord(level);
+            CautionParameters parameters = CautionParameters.of(level);
+            if (record.isBad() || current == null || (beforeReduction == null && !mayCut(current, parameters, over))) {
+                return new Choice(level, parameters, null, request.amount(resource));
+            }
+            return choose(
+                    level,
+                    record.tried() > 0 || userHasRecord.test(level) ? parameters : parameters.withLargestMargin(),
+                    over);
+        });
+        RequestEvidence evidence = choice.evidence;
+        if (evidence == null || choice.amount >= request.amount(resource)) {
+            return null;
+        }
+        UsageEvidence closest = evidence.closest();
+        TrackRecord record = history.trackRecord(choice.caution);
+        double risk = new RiskModel(evidence, record, user).above(choice.amount);
         return new Estimate(
-                amount,
-                near.floor(),
-                near.typical(),
-                near.runs(),
-                outlook.scaled() != null,
+                choice.amount,
+                closest.floor(),
+                closest.typical(),
+                closest.runs(),
+                evidence.scaled() != null,
                 risk,
                 record,
-                EstimateExplanation.of(outlook, caution, stance, amount, risk));
+                EstimateExplanation.of(evidence, choice.caution, choice.parameters, record, choice.amount, risk));
     }
 
-    /** A request that has just been lowered is judged as the one before it was, so that following advice ends it. */
-    private @Nullable RequestEvidence outlook(CautionParameters stance, double over) {
-        RequestEvidence before =
-                descent.isFresh() ? RequestEvidence.of(ledger, ask.with(resource, descent.from())) : null;
-        double advised = before == null || before.near().floor() >= over * before.asked() ? 0 : best(before, stance);
-        // A user who went well below that advice did so on their own.
-        return advised > 0 && ask.amount(resource) >= FOLLOWED * advised ? before : RequestEvidence.of(ledger, ask);
-    }
-
-    /** The cut to advise, or 0. */
-    private double choose(RequestEvidence outlook, CautionParameters stance, double over) {
-        UsageEvidence near = outlook.near();
-        double asked = ask.amount(resource);
-        if (near.floor() >= over * asked || near.runs() < stance.fewestRuns() || mustStand()) {
-            return 0;
+    /** A level's own choice, or that of its neighbour toward normal where more caution would otherwise cut deeper. */
+    private static Choice ordered(Caution caution, Function<Caution, Choice> choose) {
+        Choice own = choose.apply(caution);
+        if (caution == Caution.NORMAL) {
+            return own;
         }
-        double best = best(outlook, stance);
-        return isWorthwhile(asked, best, near) ? best : 0;
+        Choice neighbour = ordered(CautionParameters.towardNormal(caution), choose);
+        return (caution == Caution.LOW ? own.amount <= neighbour.amount : own.amount >= neighbour.amount)
+                ? own
+                : neighbour;
+    }
+
+    private Choice choose(Caution caution, CautionParameters parameters, double over) {
+        double asked = request.amount(resource);
+        // A request that has just been lowered is judged as the one before it was, so that following advice ends it.
+        RequestEvidence before = beforeReduction;
+        double advised = before == null || before.closest().floor() >= over * before.asked()
+                ? 0
+                : best(before, caution, parameters);
+        // A user who went well below that advice did so on their own.
+        RequestEvidence evidence = advised > 0 && asked >= FOLLOWED * advised ? before : current;
+        if (evidence == null || !mayCut(evidence, parameters, over)) {
+            return new Choice(caution, parameters, evidence, asked);
+        }
+        double best = best(evidence, caution, parameters);
+        return new Choice(
+                caution,
+                parameters,
+                evidence,
+                best > 0 && isWorthwhile(asked, best, evidence.closest()) ? best : asked);
     }
 
     /** The candidate that gains most, or 0. */
-    private double best(RequestEvidence outlook, CautionParameters stance) {
-        UsageEvidence near = outlook.near();
-        double least = least(outlook, stance);
-        double killCost = stance.killCost() * exposure();
-        RiskModel risk = new RiskModel(outlook);
+    private double best(RequestEvidence evidence, Caution caution, CautionParameters parameters) {
+        UsageEvidence closest = evidence.closest();
+        double least = least(evidence, parameters);
+        double killCost = parameters.killCost() * exposure();
+        RiskModel risk = new RiskModel(evidence, history.trackRecord(caution), user);
         double best = 0;
         double bestGain = 0;
         double tried = 0;
         for (double share : SHARES) {
-            double amount = resource.roundUp(Math.max(share * outlook.asked(), least));
-            if (amount > tried && isWorthwhile(outlook.asked(), amount, near)) {
+            double amount = resource.roundUp(Math.max(share * evidence.asked(), least));
+            if (amount > tried && isWorthwhile(evidence.asked(), amount, closest)) {
                 double chance = risk.above(amount);
-                double gain = 1 - amount / outlook.asked() - killCost * chance;
-                if (gain > bestGain && chance <= stance.mostRisk()) {
+                double gain = 1 - amount / evidence.asked() - killCost * chance;
+                if (gain > bestGain && chance <= parameters.mostRisk()) {
                     best = amount;
                     bestGain = gain;
                 }
@@ -141,43 +204,47 @@ public final class Estimator {
             tried = amount;
         }
         if (best == 0
-                && ask.isNamed()
-                && near.weight() >= PLAIN_RUNS
-                && outlook.asked() > PLAIN_EXCESS * Math.max(outlook.family(), near.floor())) {
-            best = resource.roundUp(Math.max(least, outlook.asked() / 2));
+                && request.isNamed()
+                && closest.weight() >= OBVIOUS_RUNS
+                && evidence.asked() > OBVIOUS_EXCESS * Math.max(evidence.familyLargest(), closest.floor())) {
+            best = resource.roundUp(Math.max(least, evidence.asked() / 2));
         }
         return best;
     }
 
-    private boolean mustStand() {
-        boolean justRaised =
-                ledger.largestAsked() > 0 && ask.amount(resource) > ledger.largestAsked() * RequestedSize.SAME;
-        return justRaised
-                || descent.isDone()
-                || ledger.inputs.isWellBeyond(ask)
-                || ledger.kills.unanswered(ask) != null
-                || family.cuts.unanswered(resource) != null;
+    private boolean mayCut(RequestEvidence evidence, CautionParameters parameters, double over) {
+        double asked = request.amount(resource);
+        boolean justRaised = history.largestAsked() > 0 && asked > history.largestAsked() * RequestedSize.SAME;
+        return evidence.closest().floor() < over * asked
+                && evidence.closest().runs() >= parameters.fewestRuns()
+                && !justRaised
+                && !reductions.isAtLimit()
+                && !history.hasFarLargerInputs(request)
+                && history.unresolvedKill(request) == null
+                && family.cuts().unresolved(resource) == null;
     }
 
     /** What no cut goes below, whatever its risk. */
-    private double least(RequestEvidence outlook, CautionParameters stance) {
-        double far = !ask.isNamed()
+    private double least(RequestEvidence evidence, CautionParameters parameters) {
+        double far = !request.isNamed()
                 ? 0
-                : descent.steps() > 0 ? outlook.family() : outlook.near().largestEver();
-        double seen = Math.max(outlook.near().floor() * stance.margin(), far * FAR_MARGIN);
+                : reductions.steps() > 0
+                        ? evidence.familyLargest()
+                        : evidence.closest().largestEver();
+        double seen = Math.max(evidence.closest().floor() * parameters.margin(), far * FAR_MARGIN);
         double fixed = Math.max(
-                resource == Resource.MEMORY ? SMALLEST_MIB : SMALLEST_SECONDS, stance.deepest() * outlook.asked());
-        return Math.max(Math.max(seen, fixed), 2 * family.cuts.highestFatal(resource));
+                resource == Resource.MEMORY ? SMALLEST_MIB : SMALLEST_SECONDS, parameters.deepest() * evidence.asked());
+        return Math.max(Math.max(seen, fixed), 2 * family.cuts().highestFatal(resource));
     }
 
-    /** One wrong guess kills every like job in flight, and one rate of risk costs a heavy user more jobs. */
+    /** One wrong cut kills every similar job in flight, and one rate of risk costs a heavy user more jobs. */
     private double exposure() {
-        double inFlight = ask.tasks() + (double) ledger.all.open();
-        double use = (FEW_RUNS + Math.min(ledger.habits.runs(), MANY_RUNS)) / (double) (FEW_RUNS + USUAL_RUNS);
-        return Math.pow(inFlight * use, EXPOSURE_POWER);
+
+        double use = (FEW_RUNS + Math.min(user.runs(), MANY_RUNS)) / (double) (FEW_RUNS + USUAL_RUNS);
+        return Math.pow((request.tasks() + (double) inFlight) * use, EXPOSURE_POWER);
     }
 
-    private boolean isWorthwhile(double asked, double amount, UsageEvidence near) {
+    private boolean isWorthwhile(double asked, double amount, UsageEvidence closest) {
         double freed = asked - amount;
         if (amount > LARGEST_SHARE * asked) {
             return false;
@@ -186,7 +253,7 @@ public final class Estimator {
             return freed >= FREED_MIB;
         }
         return freed >= FREED_SECONDS
-                && freed * Math.max(1, ask.cpus()) >= FREED_CPU_SECONDS
-                && (asked > MODEST_SECONDS || near.floor() >= BRIEF_SECONDS);
+                && freed * Math.max(1, request.cpus()) >= FREED_CPU_SECONDS
+                && (asked > MODEST_SECONDS || closest.floor() >= BRIEF_SECONDS);
     }
 }

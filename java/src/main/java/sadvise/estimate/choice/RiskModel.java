@@ -2,7 +2,9 @@ package sadvise.estimate.choice;
 
 import sadvise.estimate.evidence.RequestEvidence;
 import sadvise.estimate.evidence.ResourceHistory;
+import sadvise.estimate.evidence.TrackRecord;
 import sadvise.estimate.evidence.UsageEvidence;
+import sadvise.estimate.evidence.UserSizingStats;
 import sadvise.estimate.similar.RequestedSize;
 
 /**
@@ -16,8 +18,8 @@ import sadvise.estimate.similar.RequestedSize;
 final class RiskModel {
     private static final double START = -2;
 
-    // For each factor of e. The evidence is counted twice over, because a burst is far less than its runs.
-    private static final double OCCASIONS = -0.45;
+    // For each factor of e. The evidence is counted twice over, because a batch is far less than its runs.
+    private static final double BATCHES = -0.45;
     private static final double RUNS = -0.3;
     private static final double GOOD_USE = 0.55;
     private static final double MISSES = 0.3;
@@ -27,52 +29,52 @@ final class RiskModel {
     private static final double HEADROOM = -0.6;
     private static final double HEADROOM_IN_FAMILY = -0.25;
 
-    // For each doubt.
+    // For each condition that holds.
     private static final double NO_NAME = 1;
     private static final double NEW_SAMPLE = 0.6;
     private static final double OTHER_REQUEST = 0.6;
-    private static final double OUTRUN = 0.5;
+    private static final double STILL_RUNNING = 0.5;
     private static final double EDITED = 1;
 
     private static final int MOST_RUNS = 100;
     private static final double MOST_HOURS = 1000;
 
-    /** Past this, what kills a job is that it has become other work, and more headroom hardly helps. */
+    /** Past this, what kills a job is that it has become other work, and more headroom barely helps. */
     private static final double MOST_HEADROOM = 1.5;
 
-    private final RequestEvidence outlook;
+    private final RequestEvidence evidence;
     private final double base;
 
-    RiskModel(RequestEvidence outlook) {
-        this.outlook = outlook;
-        UsageEvidence near = outlook.near();
-        ResourceHistory ledger = outlook.ledger();
-        RequestedSize ask = outlook.ask();
-        double hoursSince = Math.min(Math.max(0, ask.at() - near.lastEnd()) / 3600.0, MOST_HOURS);
+    RiskModel(RequestEvidence evidence, TrackRecord record, UserSizingStats.Snapshot user) {
+        this.evidence = evidence;
+        UsageEvidence closest = evidence.closest();
+        ResourceHistory history = evidence.history();
+        RequestedSize request = evidence.request();
+        double hoursSince = Math.min(Math.max(0, request.at() - closest.lastEnd()) / 3600.0, MOST_HOURS);
         base = START
-                + OCCASIONS * Math.log(near.batches())
-                + RUNS * Math.log(Math.min(MOST_RUNS, near.weight()))
-                + GOOD_USE * Math.log(ledger.habits.goodUse.overPrior())
-                + MISSES * Math.log(ledger.trackRecord().missesOverPrior())
-                + SURPRISES * Math.log(ledger.sameForm(ask).surprises.overPrior())
+                + BATCHES * Math.log(closest.batches())
+                + RUNS * Math.log(Math.min(MOST_RUNS, closest.weight()))
+                + GOOD_USE * Math.log(user.goodUseOverPrior())
+                + MISSES * Math.log(record.missesOverPrior())
+                + SURPRISES * Math.log(history.surprisesOverPrior(request))
                 + HOURS_SINCE * Math.log(1 + hoursSince)
-                + (ask.isNamed() ? 0 : NO_NAME)
-                + (ledger.hasMeasured(ask) ? 0 : NEW_SAMPLE)
-                + (outlook.likeness() == RequestEvidence.Likeness.FAMILY ? OTHER_REQUEST : 0)
-                + (near.running() > near.largest() ? OUTRUN : 0)
-                + (near.edited() ? EDITED : 0);
+                + (request.isNamed() ? 0 : NO_NAME)
+                + (history.hasMeasured(request) ? 0 : NEW_SAMPLE)
+                + (evidence.similarity() == RequestEvidence.Similarity.FAMILY ? OTHER_REQUEST : 0)
+                + (closest.running() > closest.largest() ? STILL_RUNNING : 0)
+                + (closest.edited() ? EDITED : 0);
     }
 
     double above(double amount) {
         double odds = base
-                + SHARE_OF_REQUEST * Math.log(amount / outlook.asked())
+                + SHARE_OF_REQUEST * Math.log(amount / evidence.asked())
                 + HEADROOM
                         * headroom(
                                 amount,
                                 Math.max(
-                                        outlook.near().largestEver(),
-                                        outlook.near().running()))
-                + HEADROOM_IN_FAMILY * headroom(amount, outlook.family());
+                                        evidence.closest().largestEver(),
+                                        evidence.closest().running()))
+                + HEADROOM_IN_FAMILY * headroom(amount, evidence.familyLargest());
         return 1 / (1 + Math.exp(-odds));
     }
 

@@ -20,16 +20,16 @@ public final class AdvisedCuts {
     /** A request this close to an advised one follows it. */
     private static final double SAME = 0.02;
 
-    private record Lost(Run.Key run, Resource resource) {}
+    private record KilledRun(Run.Key run, Resource resource) {}
 
     private final List<SubmissionRecord> advised = new ArrayList<>(0);
-    private final Map<Lost, BadCut> wrong = new LinkedHashMap<>();
+    private final Map<KilledRun, BadCut> badCuts = new LinkedHashMap<>();
     private long lastSuccessSubmitted = Long.MIN_VALUE;
 
     public void add(SubmissionRecord record) {
         advised.removeIf(known -> known.ticket().equals(record.ticket()));
         if (lowers(Resource.MEMORY, record, record.advised()) || lowers(Resource.TIME, record, record.advised())) {
-            // Of a loop's like receipts the first is enough, and the rest would push other advice out.
+            // Of a loop's identical submission records the first is enough, and the rest would push other advice out.
             if (advised.stream()
                     .noneMatch(known -> known.asked().equals(record.asked())
                             && known.advised().equals(record.advised()))) {
@@ -41,26 +41,28 @@ public final class AdvisedCuts {
         }
     }
 
-    public void judge(TrackedRun entry) {
-        if (entry.succeeded()) {
-            lastSuccessSubmitted = Math.max(lastSuccessSubmitted, entry.ask.at());
+    /** Notes a success, or a kill that a cut caused. */
+    public void addEnded(TrackedRun tracked) {
+        if (tracked.succeeded()) {
+            lastSuccessSubmitted =
+                    Math.max(lastSuccessSubmitted, tracked.request().at());
         }
         for (Resource resource : Resource.ALL) {
-            BadCut cut = resource.killed(entry.run) ? blame(entry, resource) : null;
+            BadCut cut = resource.killed(tracked.run()) ? badCutOf(tracked, resource) : null;
             if (cut != null) {
-                wrong.put(new Lost(entry.run.key(), resource), cut);
+                badCuts.put(new KilledRun(tracked.run().key(), resource), cut);
             }
         }
     }
 
-    public Collection<BadCut> wrong() {
-        return wrong.values();
+    public Collection<BadCut> badCuts() {
+        return badCuts.values();
     }
 
-    /** The latest wrong cut, unless a job submitted since has succeeded. */
-    public @Nullable BadCut unanswered(Resource resource) {
+    /** The latest bad cut, unless a job submitted since has succeeded. */
+    public @Nullable BadCut unresolved(Resource resource) {
         BadCut latest = null;
-        for (BadCut cut : wrong.values()) {
+        for (BadCut cut : badCuts.values()) {
             if (cut.resource() == resource && cut.ended().getEpochSecond() > lastSuccessSubmitted) {
                 latest = cut;
             }
@@ -71,24 +73,25 @@ public final class AdvisedCuts {
     /** The highest cut that has killed a job, or 0. */
     public double highestFatal(Resource resource) {
         double highest = 0;
-        for (BadCut cut : wrong.values()) {
+        for (BadCut cut : badCuts.values()) {
             highest = cut.resource() == resource ? Math.max(highest, cut.cutTo()) : highest;
         }
         return highest;
     }
 
-    private @Nullable BadCut blame(TrackedRun entry, Resource resource) {
-        SubmissionRecord own = entry.record;
-        double limit = entry.ask.amount(resource);
+    private @Nullable BadCut badCutOf(TrackedRun tracked, Resource resource) {
+        SubmissionRecord own = tracked.record();
+        double limit = tracked.request().amount(resource);
         boolean applied = own != null && lowers(resource, own, own.applied());
-        SubmissionRecord source = applied ? own : adviceOf(resource, limit, entry.ask.at());
+        SubmissionRecord source =
+                applied ? own : adviceOf(resource, limit, tracked.request().at());
         if (source == null) {
             return null;
         }
         return new BadCut(
                 (own == null ? source : own).ticket(),
-                entry.run.id(),
-                Instant.ofEpochSecond(entry.ended()),
+                tracked.run().id(),
+                Instant.ofEpochSecond(tracked.ended()),
                 resource,
                 applied,
                 applied ? resource.of(source.applied()) : limit,

@@ -5,8 +5,6 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import sadvise.estimate.Resource;
-import sadvise.estimate.similar.RunBatch;
-import sadvise.estimate.similar.RunGroup;
 import sadvise.estimate.similar.TrackedRun;
 import sadvise.script.text.Words;
 
@@ -27,25 +25,25 @@ public record ArrayOutliers(
     private record Task(int index, double need, boolean killed) {}
 
     /** Of the latest array among some runs; null when its tasks are alike, or too many stand out. */
-    public static @Nullable ArrayOutliers of(RunGroup runs, Resource resource) {
+    static @Nullable ArrayOutliers of(RunGroup runs, Resource resource) {
         RunBatch batch = runs.batches().isEmpty()
                 ? null
                 : runs.batches().get(runs.batches().size() - 1);
         String array = batch == null
                 ? null
-                : batch.entries.get(batch.entries.size() - 1).run.arrayId();
+                : batch.members.get(batch.members.size() - 1).run().arrayId();
         // Most arrays are even, and that shows without going through their tasks.
         if (batch == null
                 || array == null
-                || batch.telling == 0
-                || batch.largest < Math.sqrt(GAP) * Math.exp(batch.logSum / batch.telling)) {
+                || batch.measured == 0
+                || batch.largest < Math.sqrt(GAP) * Math.exp(batch.logSum / batch.measured)) {
             return null;
         }
         List<Task> tasks = new ArrayList<>();
-        for (TrackedRun entry : batch.entries) {
-            int index = indexIn(array, entry.run.id());
+        for (TrackedRun tracked : batch.members) {
+            int index = indexIn(array, tracked.run().id());
             if (index >= 0) {
-                tasks.add(new Task(index, entry.reading(resource).amount(), resource.killed(entry.run)));
+                tasks.add(new Task(index, tracked.measurement(resource).amount(), resource.killed(tracked.run())));
             }
         }
         tasks.sort(Comparator.comparingDouble(Task::need).reversed());

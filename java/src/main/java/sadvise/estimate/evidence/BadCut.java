@@ -7,7 +7,7 @@ import sadvise.job.Change;
 /**
  * A job that died of a cut that sadvise advised or applied.
  *
- * @param ticket the receipt of the job, or else of the submission that was given the advice
+ * @param ticket the submission record of the job, or else of the submission that was given the advice
  * @param cutTo the limit that it died at
  * @param original what was asked for before the cut
  */

@@ -1,14 +1,14 @@
 package sadvise.estimate.evidence;
 
 /** How often something has happened lately, drawn toward a prior. Each new case fades the older ones. */
-public final class DecayingRate {
+final class DecayingRate {
     private final double prior;
     private final double priorCases;
     private final double fading;
     private double happened;
     private double cases;
 
-    public DecayingRate(double prior, double priorCases, double fading) {
+    DecayingRate(double prior, double priorCases, double fading) {
         this.prior = prior;
         this.priorCases = priorCases;
         this.fading = fading;
@@ -21,7 +21,7 @@ public final class DecayingRate {
     }
 
     /** The rate as a multiple of the prior: 1 before any case. */
-    public double overPrior() {
+    double overPrior() {
         return (happened / prior + priorCases) / (cases + priorCases);
     }
 }

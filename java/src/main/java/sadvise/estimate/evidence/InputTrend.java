@@ -12,8 +12,8 @@ public final class InputTrend {
     /** Inputs below this are settings, not data. */
     public static final double SMALLEST_MIB = 1;
 
-    /** An input this many times the largest seen is new ground. */
-    private static final double WELL_BEYOND = 1.5;
+    /** An input this many times the largest seen cannot be estimated. */
+    private static final double FAR_LARGER = 1.5;
 
     private static final int KEPT = 40;
     private static final int FEWEST_POINTS = 3;
@@ -24,9 +24,9 @@ public final class InputTrend {
      * The runs' needs, each moved along the trend to one size of input.
      *
      * @param largest the most of them
-     * @param slope need per MiB of input
+     *
      */
-    public record Scaled(int runs, double largest, double typical, double slope) {}
+    public record Scaled(int runs, double largest, double typical) {}
 
     private final Resource resource;
     private final List<TrackedRun> points = new ArrayList<>(0);
@@ -35,32 +35,35 @@ public final class InputTrend {
         this.resource = resource;
     }
 
-    void add(TrackedRun entry) {
+    void add(TrackedRun tracked) {
         // The tasks of an array share one list of inputs, but each reads its own part.
-        if (entry.ask.knowsInputs()
-                && entry.reading(resource).telling()
-                && !resource.killed(entry.run)
-                && entry.run.arrayId() == null) {
-            points.add(entry);
+        if (tracked.request().knowsInputs()
+                && tracked.measurement(resource).measured()
+                && !resource.killed(tracked.run())
+                && tracked.run().arrayId() == null) {
+            points.add(tracked);
             if (points.size() > KEPT) {
                 points.remove(0);
             }
         }
     }
 
-    void remove(TrackedRun entry) {
-        points.remove(entry);
+    void remove(TrackedRun tracked) {
+        points.remove(tracked);
     }
 
-    public boolean isWellBeyond(RequestedSize ask) {
+    boolean isFarLarger(RequestedSize request) {
         return !points.isEmpty()
-                && ask.inputs() > SMALLEST_MIB
-                && points.stream().allMatch(point -> ask.inputs() > WELL_BEYOND * point.ask.inputs());
+                && request.inputs() > SMALLEST_MIB
+                && points.stream()
+                        .allMatch(point ->
+                                request.inputs() > FAR_LARGER * point.request().inputs());
     }
 
     /** The need at a request's input, or null when need has not followed input. */
-    public @Nullable Scaled at(RequestedSize ask) {
-        if (!ask.knowsInputs() || points.size() < FEWEST_POINTS) {
+    @Nullable
+    Scaled at(RequestedSize request) {
+        if (!request.knowsInputs() || points.size() < FEWEST_POINTS) {
             return null;
         }
         double slope = slope();
@@ -68,23 +71,27 @@ public final class InputTrend {
             return null;
         }
         double least = points.stream().mapToDouble(this::need).min().orElse(0);
-        double smallest =
-                points.stream().mapToDouble(point -> point.ask.inputs()).min().orElse(0);
+        double smallest = points.stream()
+                .mapToDouble(point -> point.request().inputs())
+                .min()
+                .orElse(0);
         // Nothing shows how need falls below the smallest input seen.
-        double input = Math.max(ask.inputs(), smallest);
+        double input = Math.max(request.inputs(), smallest);
         double largest = least;
         double sum = 0;
         for (TrackedRun point : points) {
-            double moved = Math.max(least, need(point) + slope * (input - point.ask.inputs()));
-            largest = Math.max(largest, point.ask.inputs() <= input ? Math.max(moved, need(point)) : moved);
+            double moved = Math.max(
+                    least, need(point) + slope * (input - point.request().inputs()));
+            largest = Math.max(largest, point.request().inputs() <= input ? Math.max(moved, need(point)) : moved);
             sum += moved;
         }
-        return new Scaled(points.size(), largest, sum / points.size(), slope);
+        return new Scaled(points.size(), largest, sum / points.size());
     }
 
     /** The least-squares slope, or 0 unless both input and need have varied, and together. */
     private double slope() {
-        var inputs = points.stream().mapToDouble(point -> point.ask.inputs()).summaryStatistics();
+        var inputs =
+                points.stream().mapToDouble(point -> point.request().inputs()).summaryStatistics();
         var needs = points.stream().mapToDouble(this::need).summaryStatistics();
         if (inputs.getMax() <= NARROWEST_RANGE * inputs.getMin() || needs.getMax() < NARROWEST_RANGE * needs.getMin()) {
             return 0;
@@ -93,7 +100,7 @@ public final class InputTrend {
         double inputSquares = 0;
         double needSquares = 0;
         for (TrackedRun point : points) {
-            double input = point.ask.inputs() - inputs.getAverage();
+            double input = point.request().inputs() - inputs.getAverage();
             double need = need(point) - needs.getAverage();
             together += input * need;
             inputSquares += input * input;
@@ -103,6 +110,6 @@ public final class InputTrend {
     }
 
     private double need(TrackedRun point) {
-        return point.reading(resource).amount();
+        return point.measurement(resource).amount();
     }
 }

@@ -8,130 +8,137 @@ import sadvise.estimate.Resource;
 import sadvise.estimate.similar.RequestedSize;
 import sadvise.estimate.similar.TrackedRun;
 
-/** A family's latest death at each limit, and what has happened since. */
-public final class KillHistory {
+/** A family's latest kill at each limit, and what has happened since. */
+final class KillHistory {
     private static final int KEPT = 8;
 
     private static final double SAME = RequestedSize.SAME;
 
     /** A request this many times below a fatal one is for other work. */
-    private static final double REACH = 8;
+    private static final double LARGEST_RATIO = 8;
 
-    private static final int SURVIVORS_PER_DEATH = 3;
+    private static final int SUCCESSES_PER_KILL = 3;
     private static final Duration REMEMBERED = Duration.ofDays(30);
 
-    /** Without names, a lone death bears only on what is submitted soon after it. */
+    /** Without names, a lone kill matters only for what is submitted soon after it. */
     private static final Duration REMEMBERED_WITHOUT_NAMES = Duration.ofDays(1);
 
-    private static final int DEATHS_THAT_ARE_A_HABIT = 3;
+    private static final int KILLS_TO_REMEMBER = 3;
 
-    private static final class Death {
-        TrackedRun entry;
+    private static final class Kill {
+        TrackedRun tracked;
         int count = 1;
         int repeats;
 
-        /** When the first death of the latest round was known. */
+        /** When the first kill of the latest round was known. */
         long roundEnded;
 
         /** Runs that were already in the queue with it, and then completed within the same limit. */
-        int survivors;
+        int successes;
 
-        /** The least request under which a run submitted later is known to get by. */
+        /** The least request under which a run submitted later is known to succeed. */
         double clearedAt = Double.POSITIVE_INFINITY;
 
-        Death(TrackedRun entry) {
-            this.entry = entry;
-            roundEnded = entry.ended();
+        Kill(TrackedRun tracked) {
+            this.tracked = tracked;
+            roundEnded = tracked.ended();
         }
     }
 
     private final Resource resource;
-    private final List<Death> deaths = new ArrayList<>(0);
+    private final List<Kill> kills = new ArrayList<>(0);
 
     KillHistory(Resource resource) {
         this.resource = resource;
     }
 
-    void add(TrackedRun entry) {
-        if (resource.killed(entry.run) && entry.reading(resource).telling()) {
-            addDeath(entry);
-        } else if (entry.succeeded()) {
-            deaths.forEach(death -> addSuccess(death, entry));
+    void add(TrackedRun tracked) {
+        if (resource.killed(tracked.run()) && tracked.measurement(resource).measured()) {
+            addKill(tracked);
+        } else if (tracked.succeeded()) {
+            kills.forEach(kill -> addSuccess(kill, tracked));
         }
     }
 
-    void remove(TrackedRun entry) {
-        deaths.removeIf(death -> death.entry == entry);
+    void remove(TrackedRun tracked) {
+        kills.removeIf(kill -> kill.tracked == tracked);
     }
 
-    /** The highest death at this request or above that later successes have not answered. */
-    public @Nullable LimitKill unanswered(RequestedSize ask) {
-        Death worst = null;
-        for (Death death : deaths) {
-            if (bearsOn(ask, death) && stands(ask, death) && (worst == null || limit(death) > limit(worst))) {
-                worst = death;
+    /** The highest kill at this request or above that later successes have not resolved. */
+    @Nullable
+    LimitKill unresolved(RequestedSize request) {
+        Kill worst = null;
+        for (Kill kill : kills) {
+            if (isRelevant(request, kill)
+                    && isUnresolved(request, kill)
+                    && (worst == null || limit(kill) > limit(worst))) {
+                worst = kill;
             }
         }
-        return worst == null ? null : new LimitKill(worst.entry.run, limit(worst), worst.repeats);
+        return worst == null ? null : new LimitKill(worst.tracked.run(), limit(worst), worst.repeats);
     }
 
-    private boolean bearsOn(RequestedSize ask, Death death) {
-        double asked = ask.amount(resource);
-        double reach = ask.isNamed() ? REACH : SAME;
+    private boolean isRelevant(RequestedSize request, Kill kill) {
+        double asked = request.amount(resource);
+        double reach = request.isNamed() ? LARGEST_RATIO : SAME;
         Duration remembered =
-                ask.isNamed() || death.count >= DEATHS_THAT_ARE_A_HABIT ? REMEMBERED : REMEMBERED_WITHOUT_NAMES;
-        return asked <= limit(death) * SAME
-                && limit(death) <= asked * reach
-                && !isMuchSmaller(ask, death.entry.ask)
-                && ((resource == Resource.MEMORY && ask.isNamed())
-                        || ask.at() - death.entry.ended() < remembered.toSeconds());
+                request.isNamed() || kill.count >= KILLS_TO_REMEMBER ? REMEMBERED : REMEMBERED_WITHOUT_NAMES;
+        return asked <= limit(kill) * SAME
+                && limit(kill) <= asked * reach
+                && !isMuchSmaller(request, kill.tracked.request())
+                && ((resource == Resource.MEMORY && request.isNamed())
+                        || request.at() - kill.tracked.ended() < remembered.toSeconds());
     }
 
-    /** One death among many siblings that got by is about that run, and bears only on it or on the whole array. */
-    private boolean stands(RequestedSize ask, Death death) {
-        return death.clearedAt > ask.amount(resource)
-                && (ask.tasks() > 1
-                        || ask.isRepeatOf(death.entry.ask)
-                        || death.survivors <= SURVIVORS_PER_DEATH * death.count);
+    /** One kill among many similar runs that completed is about that run, and matters only for it or on the whole array. */
+    private boolean isUnresolved(RequestedSize request, Kill kill) {
+        return kill.clearedAt > request.amount(resource)
+                && (request.tasks() > 1
+                        || request.isRepeatOf(kill.tracked.request())
+                        || kill.successes <= SUCCESSES_PER_KILL * kill.count);
     }
 
-    private void addSuccess(Death death, TrackedRun entry) {
-        double asked = entry.ask.amount(resource);
-        if (isMuchSmaller(entry.ask, death.entry.ask) || (!entry.ask.isNamed() && asked != limit(death))) {
+    private void addSuccess(Kill kill, TrackedRun tracked) {
+        double asked = tracked.request().amount(resource);
+        if (isMuchSmaller(tracked.request(), kill.tracked.request())
+                || (!tracked.request().isNamed() && asked != limit(kill))) {
             return;
         }
-        if (entry.ask.at() >= death.entry.ended()) {
-            // A measured success speaks for itself, under any request.
-            death.clearedAt = Math.min(death.clearedAt, entry.reading(resource).telling() ? 0 : asked);
-        } else if (asked <= limit(death) * SAME) {
-            death.survivors++;
+        if (tracked.request().at() >= kill.tracked.ended()) {
+            // A measured success resolves the kill for every request.
+            kill.clearedAt =
+                    Math.min(kill.clearedAt, tracked.measurement(resource).measured() ? 0 : asked);
+        } else if (asked <= limit(kill) * SAME) {
+            kill.successes++;
         }
     }
 
-    private void addDeath(TrackedRun entry) {
-        Death added = new Death(entry);
-        for (Death death : deaths) {
-            if (limit(death) == limit(added) && death.clearedAt > limit(death)) {
-                boolean again = entry.ask.at() >= death.roundEnded;
-                added.count += death.count;
-                added.survivors = death.survivors;
-                added.repeats = death.repeats + (again ? 1 : 0);
-                added.roundEnded = again ? entry.ended() : death.roundEnded;
+    private void addKill(TrackedRun tracked) {
+        Kill added = new Kill(tracked);
+        for (Kill kill : kills) {
+            if (limit(kill) == limit(added) && kill.clearedAt > limit(kill)) {
+                boolean again = tracked.request().at() >= kill.roundEnded;
+                added.count += kill.count;
+                added.successes = kill.successes;
+                added.repeats = kill.repeats + (again ? 1 : 0);
+                added.roundEnded = again ? tracked.ended() : kill.roundEnded;
             }
         }
-        deaths.removeIf(death -> limit(death) == limit(added));
-        deaths.add(added);
-        if (deaths.size() > KEPT) {
-            deaths.remove(0);
+        kills.removeIf(kill -> limit(kill) == limit(added));
+        kills.add(added);
+        if (kills.size() > KEPT) {
+            kills.remove(0);
         }
     }
 
-    private double limit(Death death) {
-        return death.entry.reading(resource).amount();
+    private double limit(Kill kill) {
+        return kill.tracked.measurement(resource).amount();
     }
 
     /** A job on less than half the input says nothing of one that died, nor the reverse. */
-    private static boolean isMuchSmaller(RequestedSize ask, RequestedSize dead) {
-        return ask.knowsInputs() && dead.inputs() >= InputTrend.SMALLEST_MIB && 2 * ask.inputs() < dead.inputs();
+    private static boolean isMuchSmaller(RequestedSize request, RequestedSize killed) {
+        return request.knowsInputs()
+                && killed.inputs() >= InputTrend.SMALLEST_MIB
+                && 2 * request.inputs() < killed.inputs();
     }
 }

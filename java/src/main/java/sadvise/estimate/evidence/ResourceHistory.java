@@ -1,63 +1,49 @@
 package sadvise.estimate.evidence;
 
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import sadvise.estimate.Resource;
+import sadvise.estimate.RunMeasurement;
 import sadvise.estimate.similar.RequestedSize;
-import sadvise.estimate.similar.RunBatch;
-import sadvise.estimate.similar.RunGroup;
 import sadvise.estimate.similar.TrackedRun;
+import sadvise.job.Caution;
 
-/** One family's history of one resource: its runs in circles of likeness, its kills, and how advice on it has fared. */
+/** One family's history of one resource: its runs grouped by similarity, its kills, and the track record of advice on it. */
 public final class ResourceHistory {
     /** A run that needs this many times the most seen before is a surprise. */
     private static final double SURPRISE = 2;
 
-    /** What a further run of one burst counts for. */
+    /** What a further run of one batch counts for. */
     private static final double REPEAT_WEIGHT = 0.1;
 
-    private record Form(String stem, int cpus, int nodes, double asked) {}
+    private record Shape(String name, int cpus, int nodes, double asked) {}
 
-    private record Named(String name, int cpus, double asked) {}
-
-    public final Resource resource;
-    public final UserSizingStats habits;
-    public final RunGroup all;
-    public final KillHistory kills;
-    public final InputTrend inputs;
-
-    private final Map<Form, RunGroup> sameForm = new HashMap<>();
+    private final Resource resource;
+    private final RunGroup all;
+    private final KillHistory kills;
+    private final InputTrend inputs;
+    private final Map<Shape, RunGroup> sameShape = new HashMap<>();
     private final Map<Double, RunGroup> sameRequest = new HashMap<>();
-    private final Set<Named> measured = new HashSet<>();
+    private final Set<Shape> measured = new HashSet<>();
+    private final Map<TrackedRun, Forecast> forecasts = new HashMap<>();
+    private final Map<Caution, TrackRecord> trackRecords = new EnumMap<>(Caution.class);
     private double largestAsked;
-    private long lastJudged = Long.MIN_VALUE / 2;
-    private int misses;
-    private int tried;
+    private long lastScored = Long.MIN_VALUE / 2;
 
-    public ResourceHistory(Resource resource, UserSizingStats habits) {
+    ResourceHistory(Resource resource) {
         this.resource = resource;
-        this.habits = habits;
         all = new RunGroup(resource);
         kills = new KillHistory(resource);
         inputs = new InputTrend(resource);
     }
 
-    /** Runs of the same name, CPUs and request. */
-    public RunGroup sameForm(RequestedSize ask) {
-        return circle(sameForm.get(form(ask)));
-    }
-
-    /** Runs of the same request, on any CPUs. */
-    public RunGroup sameRequest(RequestedSize ask) {
-        return circle(sameRequest.get(ask.amount(resource)));
-    }
-
     /** Whether a run of the very same name, CPUs and request has been measured. */
-    public boolean hasMeasured(RequestedSize ask) {
-        return measured.contains(named(ask));
+    public boolean hasMeasured(RequestedSize request) {
+        return measured.contains(exactly(request));
     }
 
     /** The most that any ended run asked for. */
@@ -65,75 +51,125 @@ public final class ResourceHistory {
         return largestAsked;
     }
 
-    public TrackRecord trackRecord() {
-        return TrackRecord.of(misses, tried);
+    public TrackRecord trackRecord(Caution caution) {
+        return trackRecords.getOrDefault(caution, TrackRecord.NONE);
     }
 
-    public void add(TrackedRun entry) {
-        RunGroup form = sameForm.computeIfAbsent(form(entry.ask), key -> new RunGroup(resource));
-        form.add(entry);
+    public double surprisesOverPrior(RequestedSize request) {
+        return sameShape(request).surprises.overPrior();
+    }
+
+    public @Nullable LimitKill unresolvedKill(RequestedSize request) {
+        return kills.unresolved(request);
+    }
+
+    public boolean hasFarLargerInputs(RequestedSize request) {
+        return inputs.isFarLarger(request);
+    }
+
+    public InputTrend.@Nullable Scaled scaledTo(RequestedSize request) {
+        return inputs.at(request);
+    }
+
+    public @Nullable ArrayOutliers arrayOutliers(RequestedSize request) {
+        return hasFarLargerInputs(request) ? null : ArrayOutliers.of(all, resource);
+    }
+
+    /** Keeps a forecast, to be scored when its run ends. */
+    public void addForecast(TrackedRun tracked, Forecast forecast) {
+        forecasts.put(tracked, forecast);
+    }
+
+    Resource resource() {
+        return resource;
+    }
+
+    RunGroup all() {
+        return all;
+    }
+
+    /** Runs of the same name stem, CPUs, nodes and request. */
+    RunGroup sameShape(RequestedSize request) {
+        return orEmpty(sameShape.get(shape(request)));
+    }
+
+    /** Runs of the same request, on any CPUs. */
+    RunGroup sameRequest(RequestedSize request) {
+        return orEmpty(sameRequest.get(request.amount(resource)));
+    }
+
+    void add(TrackedRun tracked, TrackedRun.Stage stage) {
+        if (!isGrouped(stage)) {
+            return;
+        }
+        RequestedSize request = tracked.request();
+        RunGroup closest = sameShape.computeIfAbsent(shape(request), key -> new RunGroup(resource));
+        closest.add(tracked, stage);
         sameRequest
-                .computeIfAbsent(entry.ask.amount(resource), key -> new RunGroup(resource))
-                .add(entry);
-        all.add(entry);
-        if (entry.stage == TrackedRun.Stage.ENDED) {
-            kills.add(entry);
-            largestAsked = Math.max(largestAsked, entry.ask.amount(resource));
-            inputs.add(entry);
-            if (entry.reading(resource).telling()) {
-                measured.add(named(entry.ask));
+                .computeIfAbsent(request.amount(resource), key -> new RunGroup(resource))
+                .add(tracked, stage);
+        all.add(tracked, stage);
+        if (stage == TrackedRun.Stage.ENDED) {
+            kills.add(tracked);
+            largestAsked = Math.max(largestAsked, request.amount(resource));
+            inputs.add(tracked);
+            if (tracked.measurement(resource).measured()) {
+                measured.add(exactly(request));
             }
-            judge(entry, form);
+            scoreForecast(tracked, closest);
         }
     }
 
-    public void remove(TrackedRun entry) {
-        sameForm(entry.ask).remove(entry);
-        sameRequest(entry.ask).remove(entry);
-        all.remove(entry);
-        if (entry.stage == TrackedRun.Stage.ENDED) {
-            kills.remove(entry);
-            inputs.remove(entry);
+    void remove(TrackedRun tracked, TrackedRun.Stage stage) {
+        if (isGrouped(stage)) {
+            sameShape(tracked.request()).remove(tracked, stage);
+            sameRequest(tracked.request()).remove(tracked, stage);
+            all.remove(tracked, stage);
+        }
+        if (stage == TrackedRun.Stage.ENDED) {
+            kills.remove(tracked);
+            inputs.remove(tracked);
         }
     }
 
-    /** Settles a run's forecast, once. A lower bound can show that advice failed, but not that it held. */
-    private void judge(TrackedRun entry, RunGroup form) {
-        Forecast forecast = entry.forecast(resource);
-        RunMeasurement reading = entry.reading(resource);
+    /** A run that has not ended shows a need only of time, and only once it has started. */
+    private boolean isGrouped(TrackedRun.Stage stage) {
+        return stage == TrackedRun.Stage.ENDED || (stage == TrackedRun.Stage.RUNNING && resource == Resource.TIME);
+    }
+
+    /** Scores a run's forecast, once. A lower bound can show that advice failed, but not that it held. */
+    private void scoreForecast(TrackedRun tracked, RunGroup closest) {
+        RunMeasurement need = tracked.measurement(resource);
+        Forecast forecast = need.amount() > 0 ? forecasts.remove(tracked) : null;
         if (forecast == null) {
             return;
         }
-        double asked = entry.ask.amount(resource);
-        boolean surprise = reading.amount() > SURPRISE * forecast.largest();
-        boolean missed = reading.amount() > forecast.cut();
-        if (forecast.largest() > 0 && SURPRISE * forecast.largest() < asked && (surprise || reading.telling())) {
-            form.surprises.add(
-                    surprise, Math.abs(entry.ask.at() - lastJudged) < RunBatch.SPAN_SECONDS ? REPEAT_WEIGHT : 1);
-            lastJudged = entry.ask.at();
+        RequestedSize request = tracked.request();
+        boolean surprise = need.amount() > SURPRISE * forecast.largest();
+        if (forecast.largest() > 0
+                && SURPRISE * forecast.largest() < request.amount(resource)
+                && (surprise || need.measured())) {
+            closest.surprises.add(
+                    surprise, Math.abs(request.at() - lastScored) < RunBatch.SPAN_SECONDS ? REPEAT_WEIGHT : 1);
+            lastScored = request.at();
         }
-        if (forecast.cut() > 0 && (missed || reading.telling())) {
-            misses = misses << 1 | (missed ? 1 : 0);
-            tried++;
-            habits.noteCutTried();
-        }
-        if (reading.telling()) {
-            habits.noteUse(reading.amount() / asked);
-        }
-        if (reading.amount() > 0) {
-            entry.foresee(resource, null);
-        }
+        forecast.cuts().forEach((caution, cut) -> {
+            if (need.amount() > cut || need.measured()) {
+                trackRecords.put(caution, trackRecord(caution).plus(need.amount() > cut));
+            }
+        });
     }
 
-    private RunGroup circle(@Nullable RunGroup known) {
+    private RunGroup orEmpty(@Nullable RunGroup known) {
         return known == null ? new RunGroup(resource) : known;
     }
 
-    private Form form(RequestedSize ask) {
-        return new Form(ask.stem(), ask.cpus(), ask.nodes(), ask.amount(resource));
+    private Shape shape(RequestedSize request) {
+        return new Shape(request.stem(), request.cpus(), request.nodes(), request.amount(resource));
     }
 
-    private Named named(RequestedSize ask) {
-        return new Named(ask.name(), ask.cpus(), ask.amount(resource));
+    /** With the whole name, on any number of nodes. */
+    private Shape exactly(RequestedSize request) {
+        return new Shape(request.name(), request.cpus(), 0, request.amount(resource));
     }
 }

@@ -5,7 +5,7 @@ package sadvise.estimate.evidence;
  *
  * @param runs how many recent ones measured a need
  * @param weight the same, with less for runs from before an edit
- * @param batches on how many occasions they, and older ones, were submitted
+ * @param batches in how many batches they, and older ones, were submitted
  * @param largest the most that a recent one needed
  * @param largestEver the same, further back
  * @param typical their geometric mean

@@ -5,10 +5,9 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import sadvise.estimate.Resource;
-import sadvise.estimate.evidence.RunValidity;
 import sadvise.history.Run;
 
-/** The attempts that Slurm broke off. A later one may have carried on from them, so its own time is not the job's need. */
+/** The attempts that Slurm interrupted. A later one may have carried on from them, so its own time is not the job's need. */
 public final class InterruptedAttempts {
     private record Job(String cluster, String rawId, String name) {
         static Job of(Run run) {
@@ -18,26 +17,26 @@ public final class InterruptedAttempts {
 
     private final Map<Job, Set<TrackedRun>> interrupted = new HashMap<>();
 
-    public void add(TrackedRun entry) {
+    public void add(TrackedRun tracked) {
         interrupted
-                .computeIfAbsent(Job.of(entry.run), job -> new LinkedHashSet<>())
-                .add(entry);
+                .computeIfAbsent(Job.of(tracked.run()), job -> new LinkedHashSet<>())
+                .add(tracked);
     }
 
     /** The seconds that the same job ran before this attempt. */
-    public double before(TrackedRun entry) {
+    public double before(TrackedRun tracked) {
         if (interrupted.isEmpty()) {
             return 0;
         }
-        return interrupted.getOrDefault(Job.of(entry.run), Set.of()).stream()
-                .filter(earlier -> leadsTo(earlier, entry))
-                .mapToDouble(earlier -> Resource.TIME.needed(earlier.run))
+        return interrupted.getOrDefault(Job.of(tracked.run()), Set.of()).stream()
+                .filter(earlier -> leadsTo(earlier, tracked))
+                .mapToDouble(earlier -> Resource.TIME.needed(earlier.run()))
                 .sum();
     }
 
     public static boolean leadsTo(TrackedRun earlier, TrackedRun later) {
-        return RunValidity.wasInterrupted(earlier.run)
-                && earlier.ask.at() < later.ask.at()
-                && Job.of(earlier.run).equals(Job.of(later.run));
+        return earlier.run().state().isInterrupted()
+                && earlier.request().at() < later.request().at()
+                && Job.of(earlier.run()).equals(Job.of(later.run()));
     }
 }

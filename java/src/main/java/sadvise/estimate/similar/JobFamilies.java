@@ -7,29 +7,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import sadvise.estimate.evidence.UserSizingStats;
 import sadvise.history.Run;
 import sadvise.history.SubmissionRecord;
 import sadvise.job.CommandSignature;
 import sadvise.job.Digest;
 import sadvise.job.Submission;
 
-/** One user's families, and the ways to find the one that a run, a receipt or a submission belongs to. */
+/** One user's families, and the ways to find the one that a run, a submission record or a submission belongs to. */
 public final class JobFamilies {
     /** A script that is checked or fixed without its arguments is judged by the runs that had some. */
     private static final String NO_ARGUMENTS = Digest.of("");
 
-    private record Source(String name, String script, String shape) {}
-
-    private final UserSizingStats memoryHabits = new UserSizingStats();
-    private final UserSizingStats timeHabits = new UserSizingStats();
     private final Map<String, JobFamily> byKey = new LinkedHashMap<>();
 
     /** The latest family to have a name, a script or a body, for submissions that match none exactly. */
     private final Map<String, JobFamily> aliases = new HashMap<>();
 
-    private final Map<Source, JobIdentity> identities = new HashMap<>();
-    private final NameClusters kin = new NameClusters();
+    /** By name, script and shape. */
+    private final Map<List<String>, JobIdentity> identities = new HashMap<>();
+
+    private final Map<String, String> scriptKeys = new HashMap<>();
+    private final NameClusters nameClusters = new NameClusters();
 
     public Collection<JobFamily> all() {
         return byKey.values();
@@ -43,18 +41,14 @@ public final class JobFamilies {
         return identity(run.name(), record == null ? run.signature() : record.signature());
     }
 
-    public @Nullable JobFamily of(Submission submission) {
-        return byKey.get(identity(submission).key());
-    }
-
-    public @Nullable JobFamily of(SubmissionRecord record) {
-        return byKey.get(identity(record.name(), record.signature()).key());
+    public @Nullable JobFamily of(JobIdentity identity) {
+        return byKey.get(identity.key());
     }
 
     /** A submission's own family, or else the one that the same job has under less exact knowledge. */
     public @Nullable JobFamily closestTo(Submission submission) {
-        JobFamily own = of(submission);
-        if (hasEnded(own)) {
+        JobFamily own = of(identity(submission));
+        if (hasFinishedRun(own)) {
             return own;
         }
         CommandSignature signature = submission.signature();
@@ -65,74 +59,78 @@ public final class JobFamilies {
                 ? aliases.get(signature.script().isEmpty() ? byName : JobIdentity.scriptKey(signature.script()))
                 : null;
         return Stream.of(aliases.get(bodyAlias(submission.bodyDigest(), signature)), withArguments, byKey.get(byName))
-                .filter(JobFamilies::hasEnded)
+                .filter(JobFamilies::hasFinishedRun)
                 .findFirst()
                 .orElse(own);
     }
 
-    /** The closest family, or where that has no ended run, one made for the occasion from the job's {@link NameClusters}. */
-    public @Nullable JobFamily toCompare(Submission submission, RequestedSize ask) {
+    /** The closest family, or where that has no finished run, a temporary one made from the job's {@link NameClusters}. */
+    public @Nullable JobFamily toCompare(Submission submission, RequestedSize request) {
         JobFamily closest = closestTo(submission);
         JobIdentity identity = identity(submission);
-        Collection<TrackedRun> relatives =
-                hasEnded(closest) ? List.of() : kin.of(identity, submission.signature(), ask);
-        if (relatives.isEmpty()) {
+        Collection<TrackedRun> clustered =
+                hasFinishedRun(closest) ? List.of() : nameClusters.of(identity, submission.signature(), request);
+        if (clustered.isEmpty()) {
             return closest;
         }
-        JobFamily family = new JobFamily(identity, memoryHabits, timeHabits);
-        relatives.forEach(family::count);
+        JobFamily family = new JobFamily(identity);
+        clustered.forEach(family::add);
         return family;
     }
 
-    /** A receipt's family, which is founded if it is new. */
-    public @Nullable JobFamily place(SubmissionRecord record) {
-        JobFamily family = found(identity(record.name(), record.signature()));
+    /** A submission record's family, which is created if it is new. */
+    public @Nullable JobFamily of(SubmissionRecord record) {
+        return getOrCreate(identity(record.name(), record.signature()));
+    }
+
+    /** The same, and later submissions of the record's script body can find it. */
+    public @Nullable JobFamily add(SubmissionRecord record) {
+        JobFamily family = of(record);
         if (family != null && !record.bodyDigest().isEmpty()) {
             aliases.put(bodyAlias(record.bodyDigest(), record.signature()), family);
         }
         return family;
     }
 
-    /** Moves a run into the family that it is now known to belong to. */
-    public @Nullable JobFamily place(TrackedRun entry) {
-        JobFamily family = found(identity(entry.run, entry.record));
-        if (family == entry.family) {
-            return family;
+    /**
+     * Puts a run into its family.
+     *
+     * @param former the family that it was in before an update
+     */
+    public @Nullable JobFamily add(TrackedRun tracked, @Nullable JobFamily former) {
+        JobFamily family = getOrCreate(tracked.identity());
+        if (family == null) {
+            return null;
         }
-        if (entry.family != null) {
-            entry.family.leave(entry);
-        }
-        if (family != null) {
-            family.join(entry);
-            CommandSignature signature = entry.run.signature();
-            JobIdentity byName = identity(entry.run.name(), CommandSignature.UNKNOWN);
-            if (!signature.equals(CommandSignature.UNKNOWN) && byName.formsFamily()) {
+        family.add(tracked);
+        CommandSignature signature = tracked.run().signature();
+        if (family != former && !signature.equals(CommandSignature.UNKNOWN)) {
+            JobIdentity byName = identity(tracked.run().name(), CommandSignature.UNKNOWN);
+            if (byName.formsFamily()) {
                 aliases.put(byName.key(), family);
             }
             if (!signature.script().isEmpty()) {
-                aliases.put(JobIdentity.scriptKey(signature.script()), family);
+                aliases.put(scriptKeys.computeIfAbsent(signature.script(), JobIdentity::scriptKey), family);
             }
         }
         return family;
     }
 
-    public void noteEnded(TrackedRun entry, JobFamily family) {
-        kin.add(entry, family.identity);
+    public void addEnded(TrackedRun tracked) {
+        nameClusters.add(tracked);
     }
 
-    private @Nullable JobFamily found(JobIdentity identity) {
-        return identity.formsFamily()
-                ? byKey.computeIfAbsent(identity.key(), key -> new JobFamily(identity, memoryHabits, timeHabits))
-                : null;
+    private @Nullable JobFamily getOrCreate(JobIdentity identity) {
+        return identity.formsFamily() ? byKey.computeIfAbsent(identity.key(), key -> new JobFamily(identity)) : null;
     }
 
     private JobIdentity identity(String name, CommandSignature signature) {
         return identities.computeIfAbsent(
-                new Source(name, signature.script(), signature.shape()), source -> JobIdentity.of(name, signature));
+                List.of(name, signature.script(), signature.shape()), key -> JobIdentity.of(name, signature));
     }
 
-    private static boolean hasEnded(@Nullable JobFamily family) {
-        return family != null && !family.recent().isEmpty();
+    private static boolean hasFinishedRun(@Nullable JobFamily family) {
+        return family != null && family.hasFinishedRun();
     }
 
     private static String bodyAlias(String bodyDigest, CommandSignature signature) {

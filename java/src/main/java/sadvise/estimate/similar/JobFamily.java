@@ -1,41 +1,29 @@
 package sadvise.estimate.similar;
 
-import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import sadvise.estimate.Resource;
-import sadvise.estimate.evidence.AdvisedCuts;
-import sadvise.estimate.evidence.ResourceHistory;
-import sadvise.estimate.evidence.TrackRecord;
-import sadvise.estimate.evidence.UserSizingStats;
 import sadvise.history.Run;
 import sadvise.history.SubmissionRecord;
 
-/** One user's runs of one job. */
+/** One user's runs of one job, and the submissions of it that accounting has not yet reported. */
 public final class JobFamily {
-    private static final int RECENT = 40;
+    /** A submission that has not shown up in accounting after this long was refused, or only a test. */
+    private static final long UNREPORTED_SECONDS = 3600;
 
-    /** A submission that has not shown up in accounting by now was refused, or only a test. */
-    private static final Duration RECEIPT_WAIT = Duration.ofHours(1);
+    private final JobIdentity identity;
+    private final Set<TrackedRun> members = new LinkedHashSet<>();
+    private final Map<String, Instant> unreportedByTicket = new HashMap<>();
+    private int finished;
 
-    public final AdvisedCuts cuts = new AdvisedCuts();
-
-    final JobIdentity identity;
-    private final ResourceHistory memory;
-    private final ResourceHistory time;
-    private final Set<TrackedRun> entries = new LinkedHashSet<>();
-    private final List<TrackedRun> recent = new ArrayList<>();
-    private final TreeMap<Instant, String> unlinked = new TreeMap<>();
-
-    JobFamily(JobIdentity identity, UserSizingStats memoryHabits, UserSizingStats timeHabits) {
+    JobFamily(JobIdentity identity) {
         this.identity = identity;
-        memory = new ResourceHistory(Resource.MEMORY, memoryHabits);
-        time = new ResourceHistory(Resource.TIME, timeHabits);
     }
 
     /** The same from one day to the next. */
@@ -50,77 +38,49 @@ public final class JobFamily {
 
     /** Every run, in the order of submission. */
     public List<Run> runs() {
-        return entries.stream()
-                .sorted(Comparator.<TrackedRun>comparingLong(entry -> entry.ask.at())
-                        .thenComparingInt(entry -> entry.serial))
-                .map(entry -> entry.run)
+        return members.stream()
+                .sorted(Comparator.<TrackedRun>comparingLong(
+                                tracked -> tracked.request().at())
+                        .thenComparingInt(TrackedRun::serial))
+                .map(TrackedRun::run)
                 .toList();
     }
 
-    public TrackRecord trackRecord(Resource resource) {
-        return history(resource).trackRecord();
-    }
-
-    public ResourceHistory history(Resource resource) {
-        return resource == Resource.MEMORY ? memory : time;
+    public Collection<TrackedRun> members() {
+        return Collections.unmodifiableSet(members);
     }
 
     public boolean isEmpty() {
-        return entries.isEmpty();
+        return members.isEmpty();
     }
 
-    /** The latest runs to end, oldest first. */
-    public List<TrackedRun> recent() {
-        return recent;
+    /** How many submissions, not yet matched to a run, count as in flight at an epoch second. */
+    public int unreportedAt(long now) {
+        return (int) unreportedByTicket.values().stream()
+                .filter(at -> at.getEpochSecond() >= now - UNREPORTED_SECONDS)
+                .count();
     }
 
-    void join(TrackedRun entry) {
-        entries.add(entry);
-        entry.family = this;
+    public void addUnreported(SubmissionRecord record) {
+        unreportedByTicket.put(record.ticket(), record.at());
     }
 
-    void leave(TrackedRun entry) {
-        entries.remove(entry);
-        entry.family = null;
+    public void markReported(SubmissionRecord record) {
+        unreportedByTicket.remove(record.ticket());
     }
 
-    /** Counts a member at its present stage. */
-    public void count(TrackedRun entry) {
-        memory.add(entry);
-        time.add(entry);
-        if (entry.stage == TrackedRun.Stage.ENDED && Resource.TIME.needed(entry.run) > 0) {
-            int at = recent.size();
-            while (at > 0 && recent.get(at - 1).ended() > entry.ended()) {
-                at--;
-            }
-            recent.add(at, entry);
-            if (recent.size() > RECENT) {
-                recent.remove(0);
-            }
-        }
-        if (entry.stage == TrackedRun.Stage.ENDED) {
-            cuts.judge(entry);
-        }
+    /** Takes a run out, before it is updated. */
+    public void remove(TrackedRun tracked) {
+        members.remove(tracked);
+        finished -= tracked.hasRun() ? 1 : 0;
     }
 
-    /** Undoes {@link #count}, before the member changes. */
-    public void discount(TrackedRun entry) {
-        memory.remove(entry);
-        time.remove(entry);
-        if (entry.stage == TrackedRun.Stage.ENDED) {
-            recent.remove(entry);
-        }
+    void add(TrackedRun tracked) {
+        members.add(tracked);
+        finished += tracked.hasRun() ? 1 : 0;
     }
 
-    public void expect(SubmissionRecord record) {
-        unlinked.put(record.at(), record.ticket());
-    }
-
-    public void arrived(SubmissionRecord record) {
-        unlinked.remove(record.at(), record.ticket());
-    }
-
-    public boolean awaitsEnd(Instant now) {
-        return time.all.open() > 0 || unlinked.ceilingKey(now.minus(RECEIPT_WAIT)) != null;
+    boolean hasFinishedRun() {
+        return finished > 0;
     }
 }

@@ -58,7 +58,7 @@ public record JobIdentity(String key, String label, String stem, List<String> en
     static JobIdentity of(String name, CommandSignature signature) {
         String step = JobNames.workflowStep(name);
         if (step != null) {
-            // An engine writes a new script, in a new folder, for every job.
+            // An engine writes a new script, in a new directory, for every job.
             return new JobIdentity("name:" + step, step, step);
         }
         String stem = JobNames.stem(name);

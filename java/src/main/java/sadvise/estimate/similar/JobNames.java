@@ -59,7 +59,7 @@ final class JobNames {
                 stem.append(text.charAt(at++));
                 continue;
             }
-            String word = fold(text.substring(at, end));
+            String word = maskWord(text.substring(at, end));
             if (word.equals("#") && afterMark >= 0) {
                 stem.setLength(afterMark);
             } else {
@@ -71,7 +71,7 @@ final class JobNames {
         return stem.toString();
     }
 
-    private static String fold(String word) {
+    private static String maskWord(String word) {
         int letters = 0;
         while (letters < word.length() && !Character.isDigit(word.charAt(letters))) {
             letters++;

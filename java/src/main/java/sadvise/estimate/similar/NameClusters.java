@@ -1,6 +1,7 @@
 package sadvise.estimate.similar;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
@@ -11,7 +12,7 @@ import java.util.stream.Stream;
 import sadvise.job.CommandSignature;
 
 /**
- * Finds sample names that have no digit to give them away. Once {@code liver_align}, {@code lung_align} and {@code brain_align} have run
+ * Finds sample names that cannot be recognised by a digit. Once {@code liver_align}, {@code lung_align} and {@code brain_align} have run
  * with one request, {@code heart_align} with that request is most likely the same job.
  */
 final class NameClusters {
@@ -21,11 +22,11 @@ final class NameClusters {
     private static final Pattern EXTENSION = Pattern.compile("\\.\\p{Alpha}{1,6}$");
     private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}#]+");
 
-    private record Trait(String word, String shape, int cpus, double memory, double time) {}
+    private record ClusterKey(String word, String shape, int cpus, double memory, double time) {}
 
-    private final Map<Trait, Deque<TrackedRun>> runs = new HashMap<>();
+    private final Map<ClusterKey, Deque<TrackedRun>> runs = new HashMap<>();
 
-    /** The words that a name's relatives would share: its first and its last, marked as such. */
+    /** The words that similar names would share: its first and its last, marked as such. */
     static List<String> endWords(String stem) {
         List<String> words = Stream.of(
                         BETWEEN_WORDS.split(EXTENSION.matcher(stem).replaceFirst(""), -1))
@@ -39,12 +40,21 @@ final class NameClusters {
                 .toList();
     }
 
-    void add(TrackedRun entry, JobIdentity identity) {
-        for (String word : identity.endWords()) {
-            Deque<TrackedRun> known =
-                    runs.computeIfAbsent(trait(word, entry.run.signature(), entry.ask), trait -> new ArrayDeque<>(2));
-            if (!known.contains(entry)) {
-                known.addLast(entry);
+    /** Few submissions need the clusters, so runs are indexed on first use. */
+    private final List<TrackedRun> unindexed = new ArrayList<>();
+
+    void add(TrackedRun ended) {
+        if (!ended.identity().endWords().isEmpty()) {
+            unindexed.add(ended);
+        }
+    }
+
+    private void index(TrackedRun tracked) {
+        for (String word : tracked.identity().endWords()) {
+            Deque<TrackedRun> known = runs.computeIfAbsent(
+                    key(word, tracked.run().signature(), tracked.request()), key -> new ArrayDeque<>(2));
+            if (!known.contains(tracked)) {
+                known.addLast(tracked);
             }
             if (known.size() > KEPT) {
                 known.removeFirst();
@@ -52,19 +62,27 @@ final class NameClusters {
         }
     }
 
-    /** The latest ended runs of a new name's relatives; none unless they have several names themselves. */
-    Collection<TrackedRun> of(JobIdentity identity, CommandSignature signature, RequestedSize ask) {
+    /** The latest ended runs of the cluster that a new name belongs to; none unless it has several names. */
+    Collection<TrackedRun> of(JobIdentity identity, CommandSignature signature, RequestedSize request) {
+        if (!identity.endWords().isEmpty()) {
+            unindexed.forEach(this::index);
+            unindexed.clear();
+        }
         for (String word : identity.endWords()) {
-            Deque<TrackedRun> known = runs.get(trait(word, signature, ask));
+            Deque<TrackedRun> known = runs.get(key(word, signature, request));
             if (known != null
-                    && known.stream().map(entry -> entry.ask.stem()).distinct().count() >= FEWEST_NAMES) {
+                    && known.stream()
+                                    .map(tracked -> tracked.request().stem())
+                                    .distinct()
+                                    .count()
+                            >= FEWEST_NAMES) {
                 return known;
             }
         }
         return List.of();
     }
 
-    private static Trait trait(String word, CommandSignature signature, RequestedSize ask) {
-        return new Trait(word, signature.shape(), ask.cpus(), ask.memory(), ask.time());
+    private static ClusterKey key(String word, CommandSignature signature, RequestedSize request) {
+        return new ClusterKey(word, signature.shape(), request.cpus(), request.memory(), request.time());
     }
 }

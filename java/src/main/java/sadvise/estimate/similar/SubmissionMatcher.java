@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import sadvise.history.Run;
 import sadvise.history.SubmissionRecord;
 
-/** Matches receipts to runs. SPANK never sees a job's id, so most are matched by name, command line and time. */
+/** Matches submission records to runs. SPANK never sees a job's id, so most are matched by name, command line and time. */
 public final class SubmissionMatcher {
     /** How long sbatch may take from the hook to the controller, with a prompt and a retry in between. */
     private static final long LATEST_SECONDS = 120;
@@ -28,7 +28,7 @@ public final class SubmissionMatcher {
     private final Set<String> claimed = new HashSet<>();
     private final Map<String, TreeMap<Long, List<String>>> unclaimed = new HashMap<>();
 
-    /** Adds or replaces a receipt, and says whether it is still without a run. */
+    /** Adds or replaces a submission record, and says whether it is still without a run. */
     public boolean add(SubmissionRecord record) {
         boolean fresh = byTicket.put(record.ticket(), record) == null;
         if (!record.jobId().isEmpty()) {
@@ -42,7 +42,7 @@ public final class SubmissionMatcher {
         return !claimed.contains(record.ticket());
     }
 
-    /** The receipt of a run. All tasks of an array, and all parts of a heterogeneous job, have the same one. */
+    /** The submission record of a run. All tasks of an array, and all parts of a heterogeneous job, have the same one. */
     public @Nullable SubmissionRecord claim(Run run) {
         if (byTicket.isEmpty() || run.submit() == null) {
             return null;

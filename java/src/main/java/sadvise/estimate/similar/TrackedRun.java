@@ -4,46 +4,34 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.AccountingConfig;
 import sadvise.estimate.Resource;
-import sadvise.estimate.evidence.Forecast;
-import sadvise.estimate.evidence.RunMeasurement;
+import sadvise.estimate.RunMeasurement;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.history.SubmissionRecord;
 
-/** One run, with what was known and foreseen when it was submitted. It changes as accounting reports on the run. */
+/** One run, with its submission record and its measured needs. It changes as accounting reports on the run. */
 public final class TrackedRun {
-    /** How far the run had got at the moment that history has reached. */
+    /** How far a run has got. */
     public enum Stage {
-        WAITING,
+        PENDING,
         RUNNING,
         ENDED
     }
 
-    final int serial;
-    public Run run;
-    public RequestedSize ask;
-    public Stage stage = Stage.WAITING;
+    private final int serial;
+    private Run run;
+    private @Nullable SubmissionRecord record;
+    private JobIdentity identity;
+    private RequestedSize request;
+    private double earlierSeconds;
+    private final RunMeasurement[] measurements = {RunMeasurement.NONE, RunMeasurement.NONE};
 
-    public @Nullable SubmissionRecord record;
-
-    public @Nullable JobFamily family;
-
-    /** The seconds that earlier attempts at the same job ran. */
-    public double carried;
-
-    private RunMeasurement memory = RunMeasurement.NONE;
-    private RunMeasurement time = RunMeasurement.NONE;
-    private @Nullable Forecast memoryForecast;
-    private @Nullable Forecast timeForecast;
-
-    public TrackedRun(int serial, Run run, RequestedSize ask) {
+    public TrackedRun(int serial, Run run, @Nullable SubmissionRecord record, JobIdentity identity) {
         this.serial = serial;
         this.run = run;
-        this.ask = ask;
-    }
-
-    public static Stage stageOf(Run run) {
-        return run.state().hasEnded() ? Stage.ENDED : run.state() == RunState.RUNNING ? Stage.RUNNING : Stage.WAITING;
+        this.record = record;
+        this.identity = identity;
+        request = RequestedSize.of(run, submitted(run), identity, record);
     }
 
     /** Saved output may lack any of the three times. Each falls back on the others. */
@@ -55,45 +43,81 @@ public final class TrackedRun {
         return run.end() == null ? 0 : run.end().getEpochSecond() - seconds(run);
     }
 
-    long started() {
-        if (run.start() != null) {
-            return Math.max(ask.at(), run.start().getEpochSecond());
-        }
-        return run.end() == null ? ask.at() : Math.max(ask.at(), run.end().getEpochSecond() - seconds(run));
+    public void update(Run latest, @Nullable SubmissionRecord itsRecord, JobIdentity itsIdentity) {
+        run = latest;
+        record = itsRecord;
+        identity = itsIdentity;
+        request = RequestedSize.of(run, submitted(run), identity, record);
     }
 
-    public long ended() {
-        return run.end() == null
-                ? started() + seconds(run)
-                : Math.max(started(), run.end().getEpochSecond());
-    }
-
-    public void read(AccountingConfig accounting, double earlierSeconds) {
+    /** Works out an ended run's needs, given the seconds that earlier attempts at the same job ran. */
+    public void measure(AccountingConfig accounting, double earlierAttempts) {
         // A timeout is read as its limit, which each attempt has afresh.
-        carried = Resource.TIME.killed(run) ? 0 : earlierSeconds;
-        memory = RunMeasurement.of(run, Resource.MEMORY, accounting);
-        RunMeasurement own = RunMeasurement.of(run, Resource.TIME, accounting);
-        time = carried == 0 ? own : new RunMeasurement(own.amount() + carried, own.telling());
+        earlierSeconds = Resource.TIME.killed(run) ? 0 : earlierAttempts;
+        for (Resource resource : Resource.ALL) {
+            RunMeasurement own = RunMeasurement.of(run, resource, accounting);
+            measurements[resource.ordinal()] = resource == Resource.TIME && earlierSeconds > 0
+                    ? new RunMeasurement(own.amount() + earlierSeconds, own.measured())
+                    : own;
+        }
     }
 
-    public RunMeasurement reading(Resource resource) {
-        return resource == Resource.MEMORY ? memory : time;
+    public RunMeasurement measurement(Resource resource) {
+        return measurements[resource.ordinal()];
+    }
+
+    /** Its place in the order in which runs were added. */
+    public int serial() {
+        return serial;
+    }
+
+    public Run run() {
+        return run;
+    }
+
+    public @Nullable SubmissionRecord record() {
+        return record;
+    }
+
+    public JobIdentity identity() {
+        return identity;
+    }
+
+    public RequestedSize request() {
+        return request;
+    }
+
+    /** The part of its need of time that earlier attempts ran. */
+    public double earlierSeconds() {
+        return earlierSeconds;
+    }
+
+    public Stage stage() {
+        return run.state().hasEnded() ? Stage.ENDED : run.state() == RunState.RUNNING ? Stage.RUNNING : Stage.PENDING;
     }
 
     public boolean succeeded() {
         return run.state() == RunState.COMPLETED;
     }
 
-    public @Nullable Forecast forecast(Resource resource) {
-        return resource == Resource.MEMORY ? memoryForecast : timeForecast;
+    /** Whether it has ended, after running for some time. */
+    public boolean hasRun() {
+        return run.state().hasEnded() && Resource.TIME.needed(run) > 0;
     }
 
-    public void foresee(Resource resource, @Nullable Forecast forecast) {
-        if (resource == Resource.MEMORY) {
-            memoryForecast = forecast;
-        } else {
-            timeForecast = forecast;
+    public long started() {
+        if (run.start() != null) {
+            return Math.max(request.at(), run.start().getEpochSecond());
         }
+        return run.end() == null
+                ? request.at()
+                : Math.max(request.at(), run.end().getEpochSecond() - seconds(run));
+    }
+
+    public long ended() {
+        return run.end() == null
+                ? started() + seconds(run)
+                : Math.max(started(), run.end().getEpochSecond());
     }
 
     private static long seconds(Run run) {

@@ -1,8 +1,7 @@
-package sadvise.estimate.evidence;
+package sadvise.estimate;
 
 import java.time.Duration;
 import sadvise.cluster.AccountingConfig;
-import sadvise.estimate.Resource;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 
@@ -10,9 +9,9 @@ import sadvise.history.RunState;
  * What an ended run says of one resource.
  *
  * @param amount the least that it needed
- * @param telling whether that is a measure of its need, and not only a lower bound
+ * @param measured whether that is a measure of its need, and not only a lower bound
  */
-public record RunMeasurement(double amount, boolean telling) {
+public record RunMeasurement(double amount, boolean measured) {
     /** Below this many MiB or seconds, differences between runs are noise. */
     private static final double NOISE = 10;
 
@@ -34,18 +33,18 @@ public record RunMeasurement(double amount, boolean telling) {
     public static RunMeasurement of(Run run, Resource resource, AccountingConfig accounting) {
         double amount = resource.needed(run);
         Duration elapsed = run.elapsed();
-        boolean telling;
+        boolean measured;
         if (resource.killed(run)) {
-            telling = amount > 0;
+            measured = amount > 0;
         } else if (resource == Resource.TIME) {
-            telling = elapsed != null && didItsWork(run, elapsed);
+            measured = elapsed != null && didItsWork(run, elapsed);
         } else {
-            telling = amount > 0
+            measured = amount > 0
                     && elapsed != null
                     && wasSampled(elapsed, amount, accounting)
                     && (didItsWork(run, elapsed) || run.state() == RunState.TIMEOUT);
         }
-        return telling || amount > 0 ? new RunMeasurement(Math.max(amount, NOISE), telling) : NONE;
+        return measured || amount > 0 ? new RunMeasurement(Math.max(amount, NOISE), measured) : NONE;
     }
 
     private static boolean didItsWork(Run run, Duration elapsed) {
