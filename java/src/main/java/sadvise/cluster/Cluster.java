@@ -31,24 +31,8 @@ public record Cluster(
 
     /** Whether a user's default account or QOS could change what a request is allowed. */
     public boolean dependsOnAssociations() {
-        for (Partition partition : partitions) {
-            PartitionAccess access = partition.access();
-            if (access.allowAccounts().size()
-                            + access.denyAccounts().size()
-                            + access.allowQos().size()
-                            + access.denyQos().size()
-                    > 0) {
-                return true;
-            }
-        }
-        for (Qos each : qos) {
-            if (each.maxWall() != null
-                    || !each.flags().isEmpty()
-                    || !List.of(Qos.Tres.NONE).containsAll(List.of(each.perJob(), each.perNode(), each.perUser()))) {
-                return true;
-            }
-        }
-        return false;
+        return partitions.stream().anyMatch(p -> p.access().restrictsAccountOrQos())
+                || qos.stream().anyMatch(Qos::hasLimits);
     }
 
     /** The partitions that a request may run in: those it names, or else the default one. */

@@ -41,11 +41,11 @@ public record EffectiveRequest(
         List<Partition> partitions = cluster.partitionsFor(request);
         Partition partition = partitions.isEmpty() ? Partition.named("", false) : partitions.get(0);
         TaskLayout layout = TaskLayout.of(request);
+        MemoryPolicy policy = partition.memory().orElse(cluster.scheduling().memory());
         boolean whole = request.exclusive()
                 || partition.exclusive()
                 || cluster.scheduling().wholeNodes();
-        MemoryRequest memory = memory(
-                request, layout, partition.memory().orElse(cluster.scheduling().memory()));
+
         return new EffectiveRequest(
                 layout.nodes(),
                 layout.nodesKnown(),
@@ -53,7 +53,7 @@ public record EffectiveRequest(
                 layout.cpus(),
                 layout.cpusPerNode(),
                 layout.gpus(),
-                memory,
+                memory(request, layout, policy),
                 time(request, partition, cluster),
                 whole);
     }

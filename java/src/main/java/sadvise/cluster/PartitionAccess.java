@@ -2,6 +2,7 @@ package sadvise.cluster;
 
 import java.util.Collections;
 import java.util.Set;
+import java.util.stream.Stream;
 import sadvise.job.Request;
 import sadvise.job.User;
 
@@ -28,6 +29,10 @@ public record PartitionAccess(
                 && (allowGroups.isEmpty() || !Collections.disjoint(allowGroups, user.groups()))
                 && isAllowed(account, allowAccounts, denyAccounts)
                 && isAllowed(qos, allowQos, denyQos);
+    }
+
+    boolean restrictsAccountOrQos() {
+        return Stream.of(allowAccounts, denyAccounts, allowQos, denyQos).anyMatch(names -> !names.isEmpty());
     }
 
     private static boolean isAllowed(String value, Set<String> allow, Set<String> deny) {

@@ -2,6 +2,7 @@ package sadvise.cluster;
 
 import java.time.Duration;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.Memory;
 
@@ -18,5 +19,11 @@ public record Qos(String name, @Nullable Duration maxWall, Tres perJob, Tres per
             @Nullable Integer nodes,
             @Nullable Integer gpus) {
         public static final Tres NONE = new Tres(null, null, null, null);
+    }
+
+    boolean hasLimits() {
+        return maxWall != null
+                || !flags.isEmpty()
+                || !Stream.of(perJob, perNode, perUser).allMatch(Tres.NONE::equals);
     }
 }

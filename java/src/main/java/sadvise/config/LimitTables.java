@@ -35,9 +35,9 @@ final class LimitTables {
         if (!name.isEmpty() && !names.add(name)) {
             table.report("name", "another limit is named \"" + name + "\"");
         }
-        List<LimitCondition> bounds = conditions(table);
+        List<LimitCondition> conditions = conditions(table);
         // A max_ key that is misspelt or has a bad value is reported for that.
-        if (bounds.isEmpty() && !table.hasKeyStarting("max_")) {
+        if (conditions.isEmpty() && !table.hasKeyStarting("max_")) {
             table.report("name", "limit \"" + name + "\" bounds nothing; give it a max_ key or rules");
         }
         LimitAction action = table.get("action", SettingParsers.choice(LimitAction.class), LimitAction.WARN);
@@ -50,7 +50,7 @@ final class LimitTables {
                 name,
                 selector(table, ""),
                 selector(table, "exempt."),
-                bounds,
+                conditions,
                 action,
                 escalation(table, action),
                 table.get("override_for", SettingParsers::length, WEEK),
@@ -82,44 +82,37 @@ final class LimitTables {
 
     private static List<LimitCondition> conditions(TomlTableReader table) {
         return Stream.<@Nullable LimitCondition>of(
-                        table.get(
-                                "max_mem",
-                                text -> maximum(
-                                        LimitMeasure.MEMORY,
-                                        SettingParsers.memory(text).mib())),
-                        table.get(
-                                "max_time",
-                                text -> maximum(
-                                        LimitMeasure.TIME,
-                                        SettingParsers.length(text).toMinutes())),
-                        table.get("max_cpus", text -> maximum(LimitMeasure.CPUS, SettingParsers.count(text))),
-                        table.get(
-                                "max_gpus",
-                                text -> new LimitCondition.Maximum(LimitMeasure.GPUS, SettingParsers.count(text))),
-                        table.get("max_nodes", text -> maximum(LimitMeasure.NODES, SettingParsers.count(text))),
-                        table.get(
-                                "max_array_width",
-                                text -> maximum(LimitMeasure.ARRAY_WIDTH, SettingParsers.count(text))),
-                        table.get(
-                                "max_mem_ratio",
-                                text -> new LimitCondition.MaxRatio(LimitMeasure.MEMORY, SettingParsers.ratio(text))),
-                        table.get(
-                                "max_time_ratio",
-                                text -> new LimitCondition.MaxRatio(LimitMeasure.TIME, SettingParsers.ratio(text))),
-                        table.get(
-                                "max_cpu_ratio",
-                                text -> new LimitCondition.MaxRatio(LimitMeasure.CPUS, SettingParsers.ratio(text))),
+                        maximum(table, "max_mem", LimitMeasure.MEMORY),
+                        maximum(table, "max_time", LimitMeasure.TIME),
+                        maximum(table, "max_cpus", LimitMeasure.CPUS),
+                        maximum(table, "max_gpus", LimitMeasure.GPUS),
+                        maximum(table, "max_nodes", LimitMeasure.NODES),
+                        maximum(table, "max_array_width", LimitMeasure.ARRAY_WIDTH),
+                        ratio(table, "max_mem_ratio", LimitMeasure.MEMORY),
+                        ratio(table, "max_time_ratio", LimitMeasure.TIME),
+                        ratio(table, "max_cpu_ratio", LimitMeasure.CPUS),
                         table.get("rules", text -> new LimitCondition.NoFindings(SettingParsers.rules(text))))
                 .filter(Objects::nonNull)
                 .toList();
     }
 
     /** To Slurm, zero memory or time means all there is, so a cap to zero would do the opposite of what was meant. */
-    private static LimitCondition maximum(LimitMeasure measure, long amount) {
-        if (amount == 0) {
-            throw new IllegalArgumentException("must be above zero");
-        }
-        return new LimitCondition.Maximum(measure, amount);
+    private static @Nullable LimitCondition maximum(TomlTableReader table, String key, LimitMeasure measure) {
+        return table.get(key, text -> {
+            long amount = switch (measure) {
+                case MEMORY -> SettingParsers.memory(text).mib();
+                case TIME -> SettingParsers.length(text).toMinutes();
+                default -> SettingParsers.count(text);
+            };
+            if (amount == 0 && measure != LimitMeasure.GPUS) {
+                throw new IllegalArgumentException("must be above zero");
+            }
+            return new LimitCondition.Maximum(measure, amount);
+        });
+    }
+
+    private static @Nullable LimitCondition ratio(TomlTableReader table, String key, LimitMeasure measure) {
+        return table.get(key, text -> new LimitCondition.MaxRatio(measure, SettingParsers.ratio(text)));
     }
 
     private static Limit.@Nullable Escalation escalation(TomlTableReader table, LimitAction action) {

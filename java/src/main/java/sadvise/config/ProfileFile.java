@@ -28,7 +28,7 @@ public final class ProfileFile {
 
     private ProfileFile() {}
 
-    /** The file that an entry of {@code profiles} names: from the home folder after {@code ~/}, or else from the config's folder. */
+    /** The file that an entry of {@code profiles} names: from the home directory after {@code ~/}, or else from the config's directory. */
     public static String locate(String entry, String configFile, String home) {
         return entry.startsWith("~/") && !home.isEmpty()
                 ? PosixPaths.resolve(home, entry.substring(2))

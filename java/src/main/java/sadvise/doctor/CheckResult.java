@@ -36,16 +36,16 @@ public record CheckResult(Part part, Grade grade, String text, String remedy) {
         return new CheckResult(part, Grade.NOTE, text, "");
     }
 
-    static CheckResult warning(Part part, String text, String cure) {
-        return new CheckResult(part, Grade.WARNING, text, cure);
+    static CheckResult warning(Part part, String text, String remedy) {
+        return new CheckResult(part, Grade.WARNING, text, remedy);
     }
 
-    static CheckResult failure(Part part, String text, String cure) {
-        return new CheckResult(part, Grade.FAILURE, text, cure);
+    static CheckResult failure(Part part, String text, String remedy) {
+        return new CheckResult(part, Grade.FAILURE, text, remedy);
     }
 
-    static CheckResult failure(Part part, Exception cause, String cure) {
-        return failure(part, String.valueOf(cause.getMessage()), cure);
+    static CheckResult failure(Part part, Exception cause, String remedy) {
+        return failure(part, String.valueOf(cause.getMessage()), remedy);
     }
 
     public boolean needsAction() {

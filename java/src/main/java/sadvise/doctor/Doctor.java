@@ -25,10 +25,10 @@ public final class Doctor {
     private final Path installRoot;
     private final StoreAccess records;
 
-    /** The tree is the folder that holds this command's {@code bin} and {@code lib}. */
-    public Doctor(Map<String, String> environment, Path tree, StoreAccess records) {
+    /** The install root is the directory that holds this command's {@code bin} and {@code lib}. */
+    public Doctor(Map<String, String> environment, Path installRoot, StoreAccess records) {
         this.environment = environment;
-        this.installRoot = tree;
+        this.installRoot = installRoot;
         this.records = records;
     }
 

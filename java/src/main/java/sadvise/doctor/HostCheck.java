@@ -47,7 +47,7 @@ final class HostCheck {
                         Part.SOCKET,
                         text,
                         String.valueOf(e.getMessage()).contains("Permission denied")
-                                ? "Let every user reach it: chmod a+x on each folder above the socket."
+                                ? "Let every user reach it: chmod a+x on each directory above the socket."
                                 : "Run \"systemctl start sadvise\". If it stops again, \"journalctl -u sadvise\" says why.");
             }
             return peer.test(peer.user)

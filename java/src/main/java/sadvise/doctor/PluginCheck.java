@@ -70,7 +70,7 @@ record PluginCheck(@Nullable Plugstack line, @Nullable Plugstack dropIn, SlurmIn
                                 : ": include " + dropIn.file().resolveSibling("*.conf")));
     }
 
-    private CheckResult library(Path library, String cureIfUnreadable) {
+    private CheckResult library(Path library, String remedyIfUnreadable) {
         try {
             String built = PluginVersionReader.seriesOf(library);
             if (!slurm.series().isEmpty() && !built.equals(slurm.series())) {
@@ -81,7 +81,7 @@ record PluginCheck(@Nullable Plugstack line, @Nullable Plugstack dropIn, SlurmIn
             }
             return CheckResult.ok(Part.PLUGIN, library + " was built for Slurm " + built);
         } catch (InputException e) {
-            return CheckResult.failure(Part.PLUGIN, e, cureIfUnreadable);
+            return CheckResult.failure(Part.PLUGIN, e, remedyIfUnreadable);
         }
     }
 
@@ -90,7 +90,7 @@ record PluginCheck(@Nullable Plugstack line, @Nullable Plugstack dropIn, SlurmIn
                 .anyMatch(name -> name.matches("(cli_filter/)?sadvise"));
     }
 
-    /** Slurm looks for a bare name in each folder of PluginDir. */
+    /** Slurm looks for a bare name in each directory of PluginDir. */
     private Path locate(String name) {
         List<Path> places = Stream.of(slurm.setting("PluginDir").split(":", -1))
                 .map(directory -> Path.of(directory).resolve(name))

@@ -79,10 +79,10 @@ final class StoreCheck {
     }
 
     private static String directoryRemedy(Path directory, String owner) {
-        return "Make " + directory + " a folder that " + owner + " can write to, on a disk with room.";
+        return "Make " + directory + " a directory that " + owner + " can write to, on a disk with room.";
     }
 
-    private static List<CheckResult> run(Doctor.StoreAccess records, Path directory, UnaryOperator<String> cureFor) {
+    private static List<CheckResult> run(Doctor.StoreAccess records, Path directory, UnaryOperator<String> remedyFor) {
         List<CheckResult> found = new ArrayList<>();
         try {
             // A write that matches no entry.
@@ -95,7 +95,7 @@ final class StoreCheck {
                     e,
                     failure.contains("newer sadvise")
                             ? "Install that newer sadvise again, or move the store away to start afresh."
-                            : cureFor.apply(failure)));
+                            : remedyFor.apply(failure)));
         }
         File onDisk = directory.toFile();
         if (onDisk.getTotalSpace() > 0 && onDisk.getUsableSpace() < MIN_FREE_BYTES) {
@@ -104,7 +104,7 @@ final class StoreCheck {
                     "the disk of " + directory + " has " + (onDisk.getUsableSpace() >> 20) + " MiB free",
                     "Make room; on a full disk no new record is kept."));
         }
-        // Only its owner can list the service's folder.
+        // Only its owner can list the service's directory.
         for (String name : Objects.requireNonNullElse(onDisk.list(), new String[0])) {
             if (name.matches(".*\\.corrupt-\\d+")) {
                 found.add(CheckResult.warning(

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What one job, or one component of a heterogeneous job, asks for. Null, an empty string and an empty list mean that
- * nothing was asked; defaults are applied by {@code Demand}.
+ * nothing was asked; defaults are applied by {@code EffectiveRequest}.
  *
  * @param nodes the least number of nodes
  * @param maxNodes the upper end of a node range, equal to {@code nodes} for a single number

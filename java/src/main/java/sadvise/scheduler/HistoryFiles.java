@@ -34,7 +34,7 @@ public final class HistoryFiles {
     private static final int MAX_FILES = 200_000;
     private static final int HEAD_BYTES = 1 << 16;
     private static final int HEAD_LINES = 100;
-    /** LSF writes its report before or after the job's output, so the middle of a huge file is passed over. */
+    /** LSF writes its report before or after the job's output, so the middle of a huge file is skipped. */
     private static final int END_BYTES = 16 << 20;
 
     private final @Nullable List<String> columns;
@@ -45,7 +45,7 @@ public final class HistoryFiles {
      * Makes a reader.
      *
      * @param columns those of sacct output that has no header
-     * @param notes hears of the files in a folder that were passed over
+     * @param notes is told of the files in a directory that were skipped
      */
     public HistoryFiles(@Nullable List<String> columns, Supplier<LsfMemory> lsf, Consumer<String> notes) {
         this.columns = columns;
@@ -63,30 +63,26 @@ public final class HistoryFiles {
         return name.toString();
     }
 
-    /** Passes on the jobs in a file, in a folder and those below it, or in the files that a name with {@code *} matches. */
+    /** Passes on the jobs in a file, in a directory and those below it, or in the files that a name with {@code *} matches. */
     public ReadSummary read(Path path, Consumer<JobRecord> jobs) throws InputException {
         boolean isPattern =
                 path.getFileName() != null && path.getFileName().toString().contains("*") && Files.notExists(path);
         if (!isPattern && !Files.isDirectory(path)) {
             return readFile(path, jobs);
         }
-        List<String> passedOver = new ArrayList<>();
-        List<Path> files = list(path, isPattern, passedOver);
+        List<String> skipped = new ArrayList<>();
+        List<Path> files = list(path, isPattern, skipped);
         ReadSummary all = ReadSummary.EMPTY;
         for (Path file : files) {
             try {
                 ReadSummary one = readFile(file, jobs);
+                String problem = one.skipped() == 0 ? "" : file + ", " + one.firstProblem();
                 all = all.plus(new ReadSummary(
-                        one.rows(),
-                        one.runs(),
-                        one.skipped(),
-                        one.skipped() == 0 ? "" : file + ", " + one.firstProblem(),
-                        one.missing(),
-                        one.truncated()));
+                        one.rows(), one.runs(), one.skipped(), problem, one.missing(), one.truncated()));
             } catch (SavedHistory.NoHeaderException e) {
-                passedOver.add(file + " holds no history");
+                skipped.add(file + " holds no history");
             } catch (InputException e) {
-                passedOver.add(String.valueOf(e.getMessage()));
+                skipped.add(String.valueOf(e.getMessage()));
             }
         }
         if (all.rows() == 0) {
@@ -94,11 +90,11 @@ public final class HistoryFiles {
                     + (files.isEmpty() && isPattern
                             ? " matches no file"
                             : " has no sacct output, PBS accounting log or LSF job report")
-                    + (passedOver.isEmpty() ? "" : " (" + passedOver.get(0) + ")"));
+                    + (skipped.isEmpty() ? "" : " (" + skipped.get(0) + ")"));
         }
-        if (!passedOver.isEmpty()) {
-            notes.accept(path + ": passed over " + Plural.of(passedOver.size(), "file") + " ("
-                    + (passedOver.size() > 1 ? "first: " : "") + passedOver.get(0) + ")");
+        if (!skipped.isEmpty()) {
+            notes.accept(path + ": skipped " + Plural.of(skipped.size(), "file") + " ("
+                    + (skipped.size() > 1 ? "first: " : "") + skipped.get(0) + ")");
         }
         return all;
     }
@@ -147,15 +143,15 @@ public final class HistoryFiles {
         }
     }
 
-    private static ReadSummary usable(String name, ReadSummary tally, String whyNone) throws InputException {
-        if (tally.rows() == tally.skipped()) {
+    private static ReadSummary usable(String name, ReadSummary summary, String whyNone) throws InputException {
+        if (summary.rows() == summary.skipped()) {
             throw new InputException(name + " "
-                    + (tally.rows() == 0 ? whyNone : "has no job that can be read: " + tally.firstProblem()));
+                    + (summary.rows() == 0 ? whyNone : "has no job that can be read: " + summary.firstProblem()));
         }
-        return tally;
+        return summary;
     }
 
-    private static List<Path> list(Path path, boolean isPattern, List<String> passedOver) throws InputException {
+    private static List<Path> list(Path path, boolean isPattern, List<String> skipped) throws InputException {
         List<Path> files = new ArrayList<>();
         try {
             if (isPattern) {
@@ -163,11 +159,11 @@ public final class HistoryFiles {
                         Objects.requireNonNullElse(path.getParent(), Path.of("")),
                         String.valueOf(path.getFileName()))) {
                     for (Path match : matches) {
-                        walk(match, files, passedOver);
+                        walk(match, files, skipped);
                     }
                 }
             } else {
-                walk(path.resolve("."), files, passedOver);
+                walk(path.resolve("."), files, skipped);
             }
         } catch (IOException e) {
             throw new InputException("cannot read " + path + ": " + TextFile.cause(e), e);
@@ -176,13 +172,13 @@ public final class HistoryFiles {
         }
         if (files.size() > MAX_FILES) {
             throw new InputException(
-                    path + " has more than 200,000 files; name a smaller folder, or a pattern such as '*.out'");
+                    path + " has more than 200,000 files; name a smaller directory, or a pattern such as '*.out'");
         }
         return files.stream().sorted().toList();
     }
 
-    /** Hidden folders, and links to folders, are left out. */
-    private static void walk(Path top, List<Path> files, List<String> passedOver) throws IOException {
+    /** Hidden directories, and links to directories, are left out. */
+    private static void walk(Path top, List<Path> files, List<String> skipped) throws IOException {
         Files.walkFileTree(top, new SimpleFileVisitor<>() {
             @Override
             public FileVisitResult preVisitDirectory(Path directory, BasicFileAttributes attributes) {
@@ -202,7 +198,7 @@ public final class HistoryFiles {
 
             @Override
             public FileVisitResult visitFileFailed(Path file, IOException failure) {
-                passedOver.add("cannot read " + file + ": " + TextFile.cause(failure));
+                skipped.add("cannot read " + file + ": " + TextFile.cause(failure));
                 return FileVisitResult.CONTINUE;
             }
         });

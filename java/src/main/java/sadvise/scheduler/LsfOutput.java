@@ -21,7 +21,7 @@ public final class LsfOutput {
     private final String file;
     private final LsfMemory site;
     private final Consumer<JobRecord> jobs;
-    private ReadSummary tally = ReadSummary.EMPTY;
+    private ReadSummary summary = ReadSummary.EMPTY;
 
     public LsfOutput(String file, LsfMemory site, Consumer<JobRecord> jobs) {
         this.file = file;
@@ -46,7 +46,7 @@ public final class LsfOutput {
             report.addLine(line);
         }
         finish(report, lines.number());
-        return tally.cutShort(lines.wasCutShort());
+        return summary.cutShort(lines.wasCutShort());
     }
 
     private void finish(LsfReport report, int line) {
@@ -55,9 +55,9 @@ public final class LsfOutput {
         }
         try {
             jobs.accept(report.toJob(fallbackId(), site));
-            tally = tally.plus(new ReadSummary(1, 1, 0, "", Set.of(), false));
+            summary = summary.plus(new ReadSummary(1, 1, 0, "", Set.of(), false));
         } catch (InputException e) {
-            tally = tally.plus(new ReadSummary(
+            summary = summary.plus(new ReadSummary(
                     1, 0, 1, "the report that ends at line " + line + ": " + e.getMessage(), Set.of(), false));
         }
     }
@@ -70,6 +70,6 @@ public final class LsfOutput {
                 .map(found -> found.group())
                 .max(Comparator.comparingInt(String::length))
                 .orElse(name);
-        return tally.runs() == 0 ? number : number + "-" + (tally.runs() + 1);
+        return summary.runs() == 0 ? number : number + "-" + (summary.runs() + 1);
     }
 }

@@ -52,7 +52,7 @@ class StoreCheckTest {
     }
 
     @Test
-    void aDatabaseThatWasNeverMadeIsNotBlamedOnTheFolder() {
+    void aDatabaseThatWasNeverMadeIsNotBlamedOnTheDirectory() {
         CheckResult found = examine(new MariaDb(url.replaceFirst("(//[^/]*/)\\w+", "$1never_made"), "root", null));
 
         assertThat(found.text()).contains("never_made");

@@ -102,7 +102,7 @@ class DoctorTest {
                 "SADVISE_SITE_CONFIG",
                 login.write("site.toml", "enrolment = \"opt-in\"\npersonal_host = false\njava_home = \"/nowhere\"\n"));
         login.write("config/sadvise/config.toml", "mode = \"loud\"\n");
-        login.write("state/sadvise", "a file where the folder belongs");
+        login.write("state/sadvise", "a file where the directory belongs");
         assertThat(examine(login))
                 .contains(
                         "failure plugstack: no plugstack line",
@@ -111,7 +111,7 @@ class DoctorTest {
                 .containsPattern("warning config: .*config.toml:1: .*loud")
                 .contains("failure java: java_home is /nowhere, which holds no Java")
                 .containsPattern("failure socket: .*forbids personal hosts")
-                .containsPattern("failure store: .* => Make .*/state/sadvise a folder");
+                .containsPattern("failure store: .* => Make .*/state/sadvise a directory");
 
         login.write("plugstack.conf.d/sadvise.conf", "optional " + PLUGIN + "\n");
         assertThat(examine(login)).contains("plugstack.conf: include " + login.home() + "/plugstack.conf.d/*.conf");

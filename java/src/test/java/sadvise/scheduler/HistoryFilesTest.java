@@ -119,7 +119,7 @@ class HistoryFilesTest {
     }
 
     @Test
-    void aFolderMayMixSchedulersLongOutputAndOtherFiles(@TempDir Path directory) throws Exception {
+    void aDirectoryMayMixSchedulersLongOutputAndOtherFiles(@TempDir Path directory) throws Exception {
         Files.writeString(
                 Files.createDirectory(directory.resolve("2025")).resolve("20250102"),
                 Logs.pro(1, 1, 0) + Logs.pro(2, 1, 0).substring(0, 99));
@@ -136,7 +136,7 @@ class HistoryFilesTest {
         assertThat(tally.firstProblem())
                 .isEqualTo(directory.resolve("2025/20250102") + ", line 2: it has no Exit_status");
         assertThat(tally.missing()).contains(ReadSummary.Missing.MEMORY_USED).doesNotContain(ReadSummary.Missing.STATE);
-        assertThat(notes).singleElement().asString().contains("passed over 1 file", "notes.txt");
+        assertThat(notes).singleElement().asString().contains("skipped 1 file", "notes.txt");
         assertThat(files.read(directory.resolve("*.out"), job -> {}).runs()).isEqualTo(1);
         assertThatThrownBy(() -> files.read(directory.resolve("*.log"), job -> {}))
                 .hasMessageEndingWith("matches no file");

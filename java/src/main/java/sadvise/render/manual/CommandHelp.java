@@ -28,14 +28,15 @@ record CommandHelp(CommandSpec spec) {
     List<CommandHelp> subcommands() {
         return spec.subcommands().values().stream()
                 .distinct()
-                .map(command -> new CommandHelp(command.getCommandSpec()))
-                .filter(topic -> !topic.spec.usageMessage().hidden())
+                .map(line -> new CommandHelp(line.getCommandSpec()))
+                .filter(command -> !command.spec.usageMessage().hidden())
                 .toList();
     }
 
     /** This command and all below it. */
     List<CommandHelp> withDescendants() {
-        return Stream.concat(Stream.of(this), subcommands().stream().flatMap(topic -> topic.withDescendants().stream()))
+        return Stream.concat(
+                        Stream.of(this), subcommands().stream().flatMap(command -> command.withDescendants().stream()))
                 .toList();
     }
 

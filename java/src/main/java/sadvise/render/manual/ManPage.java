@@ -16,8 +16,8 @@ public final class ManPage {
     private final CommandHelp command;
     private final StringBuilder page = new StringBuilder();
 
-    private ManPage(CommandHelp topic) {
-        this.command = topic;
+    private ManPage(CommandHelp command) {
+        this.command = command;
     }
 
     /** A page for each command under a root, and for the root. */

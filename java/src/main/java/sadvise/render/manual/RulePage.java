@@ -1,13 +1,10 @@
 package sadvise.render.manual;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import sadvise.engine.RuleRunner;
+import sadvise.job.BundledText;
 import sadvise.job.InputException;
 import sadvise.settings.NearestWord;
 import sadvise.system.terminal.TerminalStyle;
@@ -26,7 +23,7 @@ public final class RulePage {
     }
 
     /** Each rule's name and summary. */
-    public static String index(TerminalStyle style) throws InputException {
+    public static String index(TerminalStyle style) {
         int indent =
                 RuleRunner.ruleNames().stream().mapToInt(String::length).max().orElseThrow() + 2;
         StringBuilder index = new StringBuilder();
@@ -57,17 +54,8 @@ public final class RulePage {
                 .collect(Collectors.joining());
     }
 
-    private static List<String> blocks(String rule) throws InputException {
-        try (InputStream page = RulePage.class.getResourceAsStream("/sadvise/rules/" + rule + ".md")) {
-            if (page == null) {
-                throw new InputException("this build has no page for " + rule);
-            }
-            return List.of(new String(page.readAllBytes(), UTF_8)
-                    .strip()
-                    .replaceAll("(?m)^(##+ .*)\n(?!\n)", "$1\n\n")
-                    .split("\n\n", -1));
-        } catch (IOException e) {
-            throw new InputException("cannot read the page for " + rule + ": " + e.getMessage(), e);
-        }
+    private static List<String> blocks(String rule) {
+        String page = BundledText.read("/sadvise/rules/" + rule + ".md").strip();
+        return List.of(page.replaceAll("(?m)^(##+ .*)\n(?!\n)", "$1\n\n").split("\n\n", -1));
     }
 }

@@ -16,12 +16,12 @@ public enum ShellCompletion {
     ZSH;
 
     public String script(CommandSpec root) {
-        CommandHelp topic = new CommandHelp(root);
+        CommandHelp command = new CommandHelp(root);
         return switch (this) {
-            case BASH -> AutoComplete.bash(root.name(), new CommandLine(withChoices(topic)));
+            case BASH -> AutoComplete.bash(root.name(), new CommandLine(withChoices(command)));
             case ZSH ->
                 "#compdef " + root.name() + "\n\n"
-                        + topic.withDescendants().stream()
+                        + command.withDescendants().stream()
                                 .map(ShellCompletion::zshFunction)
                                 .collect(Collectors.joining("\n"))
                         // As a file in fpath, it is the function's body and must call it; sourced, it must register it.
@@ -31,9 +31,9 @@ public enum ShellCompletion {
     }
 
     /** A copy whose arguments offer {@link CommandHelp#choices}. Where there are none, bash offers files. */
-    private static CommandSpec withChoices(CommandHelp topic) {
-        CommandSpec copy = CommandSpec.create().name(topic.name());
-        for (OptionSpec option : topic.options()) {
+    private static CommandSpec withChoices(CommandHelp command) {
+        CommandSpec copy = CommandSpec.create().name(command.name());
+        for (OptionSpec option : command.options()) {
             List<String> choices = CommandHelp.choices(option);
             copy.addOption(OptionSpec.builder(option.names())
                     .paramLabel(option.longestName().replaceAll("\\W", ""))
@@ -41,7 +41,7 @@ public enum ShellCompletion {
                     .completionCandidates(choices.isEmpty() ? null : choices)
                     .build());
         }
-        for (PositionalParamSpec parameter : topic.parameters()) {
+        for (PositionalParamSpec parameter : command.parameters()) {
             List<String> choices = CommandHelp.choices(parameter);
             copy.addPositional(PositionalParamSpec.builder()
                     .index(parameter.index())
@@ -49,14 +49,14 @@ public enum ShellCompletion {
                     .completionCandidates(choices.isEmpty() ? null : choices)
                     .build());
         }
-        topic.subcommands().forEach(sub -> copy.addSubcommand(sub.name(), withChoices(sub)));
+        command.subcommands().forEach(sub -> copy.addSubcommand(sub.name(), withChoices(sub)));
         return copy;
     }
 
     /** picocli's script runs in zsh only through its imitation of bash, which shows no descriptions. */
-    private static String zshFunction(CommandHelp topic) {
+    private static String zshFunction(CommandHelp command) {
         List<String> words = new ArrayList<>();
-        for (OptionSpec option : topic.options()) {
+        for (OptionSpec option : command.options()) {
             boolean valued = option.arity().max() > 0;
             for (String name : option.names()) {
                 words.add((option.isMultiValue() ? "*" : "") + name + (valued && name.startsWith("--") ? "=" : "") + "["
@@ -64,21 +64,23 @@ public enum ShellCompletion {
             }
         }
         String dispatch = "";
-        if (!topic.subcommands().isEmpty()) {
-            words.add(topic.subcommands().stream()
+        if (!command.subcommands().isEmpty()) {
+            words.add(command.subcommands().stream()
                     .map(sub -> sub.name() + "\\:\"" + zshText(sub.description()) + "\"")
                     .collect(Collectors.joining(" ", ":command:((", "))")));
             words.add("*:: :->rest");
             dispatch = "  [[ $state == rest ]] && (( $+functions[_%1$s_$words[1]] )) && _%1$s_$words[1]\n"
-                    .formatted(topic.path("_"));
-        } else if (topic.parameters().isEmpty() && topic.spec().usageMessage().customSynopsis().length > 0) {
+                    .formatted(command.path("_"));
+        } else if (command.parameters().isEmpty()
+                && command.spec().usageMessage().customSynopsis().length > 0) {
             words.add("*:file:_files");
         } else {
-            for (PositionalParamSpec parameter : topic.parameters()) {
+            for (PositionalParamSpec parameter : command.parameters()) {
                 words.add((parameter.isMultiValue() ? "*" : "") + zshValue(parameter));
             }
         }
-        return "_" + topic.path("_") + "() {\n  local context state state_descr line\n  local -A opt_args\n  _arguments"
+        return "_" + command.path("_")
+                + "() {\n  local context state state_descr line\n  local -A opt_args\n  _arguments"
                 + words.stream()
                         .map(word -> " \\\n    '" + word.replace("'", "'\\''") + "'")
                         .collect(Collectors.joining())

@@ -22,25 +22,25 @@ final class ArrayThrottle implements Rule<ClusterRuleInputs> {
     }
 
     @Override
-    public List<Finding> check(ClusterRuleInputs fit) {
-        ArrayRequest array = fit.job().request().array();
-        EffectiveRequest effective = fit.job().effective();
-        if (array == null || fit.eligible().nodes().isEmpty()) {
+    public List<Finding> check(ClusterRuleInputs inputs) {
+        ArrayRequest array = inputs.request().array();
+        EffectiveRequest effective = inputs.effective();
+        if (array == null || inputs.eligible().nodes().isEmpty()) {
             return List.of();
         }
         // GPUs are what runs out for a GPU job, so its share is counted in them.
         boolean gpus = effective.gpus() > 0;
         ToIntFunction<NodeGroup> units = gpus ? group -> group.gpuCount("") : NodeGroup::cpus;
-        Request anywhere = fit.job().request().toBuilder().constraint("").build();
-        long total = EligibleNodes.candidates(anywhere, fit.job().cluster()).stream()
+        Request anywhere = inputs.request().toBuilder().constraint("").build();
+        long total = EligibleNodes.candidates(anywhere, inputs.cluster()).stream()
                 .mapToLong(group -> (long) group.count() * units.applyAsInt(group))
                 .sum();
-        int wholeNode = fit.eligible().nodes().stream().mapToInt(units).min().orElseThrow();
+        int wholeNode = inputs.eligible().nodes().stream().mapToInt(units).min().orElseThrow();
         long each = effective.wholeNodes()
                 ? (long) effective.nodes() * wholeNode
                 : gpus ? effective.gpus() : effective.cpus();
-        long taken = Math.min(Math.min(array.width(), concurrentCapacity(fit)) * each, userCap(fit, gpus));
-        long allowed = (long) (total * fit.job().ruleSettings().thresholds().arrayShare());
+        long taken = Math.min(Math.min(array.width(), concurrentCapacity(inputs)) * each, userCap(inputs, gpus));
+        long allowed = (long) (total * inputs.job().ruleSettings().thresholds().arrayShare());
         if (each == 0 || taken <= allowed || allowed < each) {
             return List.of();
         }
@@ -52,11 +52,11 @@ final class ArrayThrottle implements Rule<ClusterRuleInputs> {
     }
 
     /** How many tasks the nodes could hold at once. */
-    private static long concurrentCapacity(ClusterRuleInputs fit) {
-        NodeRequirement need = fit.need();
-        Memory memory = fit.job().cluster().scheduling().reservesMemory() ? need.memory() : null;
+    private static long concurrentCapacity(ClusterRuleInputs inputs) {
+        NodeRequirement need = inputs.need();
+        Memory memory = inputs.cluster().scheduling().reservesMemory() ? need.memory() : null;
         long slots = 0;
-        for (NodeGroup group : fit.eligible().nodes()) {
+        for (NodeGroup group : inputs.eligible().nodes()) {
             long perNode = need.widestLayout().wholeNodes() ? 1 : group.cpus() / need.cpus();
             perNode = need.gpus() == 0 ? perNode : Math.min(perNode, group.gpuCount(need.gpuType()) / need.gpus());
             perNode = memory == null
@@ -67,8 +67,8 @@ final class ArrayThrottle implements Rule<ClusterRuleInputs> {
         return slots / need.widestLayout().nodes();
     }
 
-    private static long userCap(ClusterRuleInputs fit, boolean gpus) {
-        return fit.eligible().limits().stream()
+    private static long userCap(ClusterRuleInputs inputs, boolean gpus) {
+        return inputs.eligible().limits().stream()
                 .mapToLong(limits -> {
                     Integer cap =
                             gpus ? limits.perUser().gpus() : limits.perUser().cpus();

@@ -3,6 +3,8 @@ package sadvise.rule.cluster;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import sadvise.cluster.Cluster;
+import sadvise.cluster.EffectiveRequest;
 import sadvise.cluster.EligibleNodes;
 import sadvise.cluster.NodeRequirement;
 import sadvise.job.Change;
@@ -13,7 +15,7 @@ import sadvise.job.Request;
 import sadvise.rule.JobOnCluster;
 
 /**
- * A request beside what the cluster offers it.
+ * A request, and the nodes and limits that apply to it.
  *
  * @param floor the memory per node that history shows the job to need, below which nothing is suggested
  */
@@ -22,14 +24,23 @@ public record ClusterRuleInputs(
         EligibleNodes eligible,
         NodeRequirement need,
         @Nullable Memory floor) {
-    public static ClusterRuleInputs of(JobOnCluster jobOnCluster, @Nullable Memory floor) {
-        Request request = jobOnCluster.request();
-        NodeRequirement need = NodeRequirement.of(request, jobOnCluster.cluster());
+    public static ClusterRuleInputs of(JobOnCluster job, @Nullable Memory floor) {
+        Request request = job.request();
+        NodeRequirement need = NodeRequirement.of(request, job.cluster());
         return new ClusterRuleInputs(
-                jobOnCluster,
-                EligibleNodes.of(request, need, jobOnCluster.submission().user(), jobOnCluster.cluster()),
-                need,
-                floor);
+                job, EligibleNodes.of(request, need, job.submission().user(), job.cluster()), need, floor);
+    }
+
+    Request request() {
+        return job.request();
+    }
+
+    Cluster cluster() {
+        return job.cluster();
+    }
+
+    EffectiveRequest effective() {
+        return job.effective();
     }
 
     /** The largest round request that a node of this size takes, unless history shows that to be too little. */

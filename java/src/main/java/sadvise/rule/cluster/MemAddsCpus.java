@@ -19,9 +19,9 @@ final class MemAddsCpus implements Rule<ClusterRuleInputs> {
     }
 
     @Override
-    public List<Finding> check(ClusterRuleInputs fit) {
-        EffectiveRequest effective = fit.job().effective();
-        List<JobLimits> limits = fit.eligible().limits();
+    public List<Finding> check(ClusterRuleInputs inputs) {
+        EffectiveRequest effective = inputs.effective();
+        List<JobLimits> limits = inputs.eligible().limits();
         MemoryRequest memory = effective.memory();
         Memory perNode = effective.memoryPerNode();
         Memory cap = limits.size() == 1 ? limits.get(0).memoryPerCpu() : null;
@@ -38,11 +38,11 @@ final class MemAddsCpus implements Rule<ClusterRuleInputs> {
                 : (long) Math.ceil(perNode.ratioTo(cap));
         Change.OfMemory change = new Change.OfMemory(
                 new MemoryRequest(memory.kind(), memory.kind() == MemoryRequest.Kind.PER_CPU ? cap : cap.times(asked)));
-        Memory floor = fit.floor();
+        Memory floor = inputs.floor();
         if (given <= asked || (floor != null && !effective.perNode(change).exceeds(floor))) {
             return List.of();
         }
-        String message = fit.askedMemory() + " is over the limit of " + cap.option()
+        String message = inputs.askedMemory() + " is over the limit of " + cap.option()
                 + " per CPU, so Slurm will allocate and bill " + given + " CPUs"
                 + (effective.nodes() > 1 ? " a node" : "")
                 + " instead of " + asked;

@@ -21,18 +21,18 @@ final class MemRareTier implements Rule<ClusterRuleInputs> {
     }
 
     @Override
-    public List<Finding> check(ClusterRuleInputs fit) {
-        Memory asked = fit.need().memory();
-        EligibleNodes offer = fit.eligible();
-        if (asked == null || offer.countWith(asked) == 0 || !isScarce(asked, fit)) {
+    public List<Finding> check(ClusterRuleInputs inputs) {
+        Memory asked = inputs.need().memory();
+        EligibleNodes eligible = inputs.eligible();
+        if (asked == null || eligible.countWith(asked) == 0 || !isScarce(asked, inputs)) {
             return List.of();
         }
-        Memory plentiful = offer.tiers().stream()
+        Memory plentiful = eligible.tiers().stream()
                 .map(EligibleNodes.Tier::memory)
-                .filter(size -> !isScarce(size, fit))
+                .filter(size -> !isScarce(size, inputs))
                 .max(Comparator.naturalOrder())
                 .orElse(null);
-        Memory floor = fit.floor();
+        Memory floor = inputs.floor();
         if (plentiful == null || (floor != null && floor.times(HEADROOM).exceeds(plentiful))) {
             return List.of();
         }
@@ -40,8 +40,9 @@ final class MemRareTier implements Rule<ClusterRuleInputs> {
             // mem-tier says the same, with a value to paste.
             return List.of();
         }
-        String message = fit.askedMemory() + " can run on only " + offer.countWith(asked) + " of " + offer.count()
-                + " nodes; up to " + Rounding.down(plentiful) + " runs on " + offer.countWith(plentiful);
+        String message =
+                inputs.askedMemory() + " can run on only " + eligible.countWith(asked) + " of " + eligible.count()
+                        + " nodes; up to " + Rounding.down(plentiful) + " runs on " + eligible.countWith(plentiful);
         if (floor == null) {
             return List.of(Finding.of(name(), Severity.WARNING, FindingTopic.MEMORY, message, 0.4));
         }
@@ -51,18 +52,19 @@ final class MemRareTier implements Rule<ClusterRuleInputs> {
                 FindingTopic.MEMORY,
                 message + ", and similar runs needed " + floor,
                 0.6,
-                fit.need().widestLayout().memoryAtMost(plentiful)));
+                inputs.need().widestLayout().memoryAtMost(plentiful)));
     }
 
-    private static boolean isScarce(Memory asked, ClusterRuleInputs fit) {
-        EligibleNodes offer = fit.eligible();
-        List<NodeGroup.Supply> supplies = offer.nodes().stream()
+    private static boolean isScarce(Memory asked, ClusterRuleInputs inputs) {
+        EligibleNodes eligible = inputs.eligible();
+        List<NodeGroup.Supply> supplies = eligible.nodes().stream()
                 .filter(group -> !asked.exceeds(group.memory()))
                 .map(NodeGroup::supply)
                 .toList();
         if (supplies.contains(NodeGroup.Supply.UNSTATED)) {
-            return offer.countWith(asked)
-                    <= offer.count() * fit.job().ruleSettings().thresholds().rareTier();
+            return eligible.countWith(asked)
+                    <= eligible.count()
+                            * inputs.job().ruleSettings().thresholds().rareTier();
         }
         return !supplies.contains(NodeGroup.Supply.COMMON);
     }

@@ -25,21 +25,22 @@ final class MemTier implements Rule<ClusterRuleInputs> {
     }
 
     @Override
-    public List<Finding> check(ClusterRuleInputs fit) {
-        Memory asked = fit.need().memory();
-        EligibleNodes offer = fit.eligible();
-        int have = asked == null ? 0 : offer.countWith(asked);
+    public List<Finding> check(ClusterRuleInputs inputs) {
+        Memory asked = inputs.need().memory();
+        EligibleNodes eligible = inputs.eligible();
+        int have = asked == null ? 0 : eligible.countWith(asked);
         if (asked == null || have == 0) {
             return List.of();
         }
-        for (EligibleNodes.Tier tier : offer.tiers()) {
+        for (EligibleNodes.Tier tier : eligible.tiers()) {
             if (!asked.exceeds(tier.memory()) || asked.ratioTo(tier.memory()) > JUST_OVER) {
                 continue;
             }
-            Optional<Change.OfMemory> change = fit.memoryWithin(tier.memory());
-            int gained = offer.countWith(tier.memory()) - have;
+            Optional<Change.OfMemory> change = inputs.memoryWithin(tier.memory());
+            int gained = eligible.countWith(tier.memory()) - have;
             if (gained >= have * WORTHWHILE_GAIN && change.isPresent()) {
-                String message = fit.askedMemory() + " rules out " + (offer.count() - have) + " of " + offer.count()
+                String message = inputs.askedMemory() + " rules out " + (eligible.count() - have) + " of "
+                        + eligible.count()
                         + " nodes, and only just misses the " + Plural.of(gained, "node") + " with " + tier.memory()
                         + " usable";
                 return List.of(Finding.of(

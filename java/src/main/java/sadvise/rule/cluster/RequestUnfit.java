@@ -23,74 +23,70 @@ final class RequestUnfit implements Rule<ClusterRuleInputs> {
     }
 
     @Override
-    public List<Finding> check(ClusterRuleInputs fit) {
-        Request request = fit.job().request();
-        Cluster cluster = fit.job().cluster();
+    public List<Finding> check(ClusterRuleInputs inputs) {
+        Request request = inputs.request();
+        Cluster cluster = inputs.cluster();
         if (!request.reservation().isEmpty()) {
             return List.of();
         }
-        List<UnfitReason> obstacles = reasons(fit);
-        if (obstacles.isEmpty()) {
+        List<UnfitReason> reasons = reasons(inputs);
+        if (reasons.isEmpty()) {
             return List.of();
         }
         Optional<Partition> other = cluster.partitions().stream()
-                .filter(p -> p.access().admits(fit.job().submission().user(), request)
-                        && suits(p, fit)
-                        && reasonsIn(p, fit).isEmpty())
+                .filter(p -> p.access().admits(inputs.job().submission().user(), request)
+                        && suits(p, inputs)
+                        && reasonsIn(p, inputs).isEmpty())
                 .min(Comparator.comparing(p -> !p.isDefault()));
-        return obstacles.stream().map(obstacle -> finding(obstacle, other)).toList();
+        return reasons.stream().map(reason -> finding(reason, other)).toList();
     }
 
     /** None if any of the partitions that it names can run it. */
-    private static List<UnfitReason> reasons(ClusterRuleInputs fit) {
-        List<String> named = fit.job().request().partitions();
-        Cluster cluster = fit.job().cluster();
-        List<Partition> partitions = cluster.partitionsFor(fit.job().request());
+    private static List<UnfitReason> reasons(ClusterRuleInputs inputs) {
+        List<String> named = inputs.request().partitions();
+        Cluster cluster = inputs.cluster();
+        List<Partition> partitions = cluster.partitionsFor(inputs.request());
         if (partitions.isEmpty() && !named.isEmpty() && !cluster.partitions().isEmpty()) {
             return List.of(
                     new UnfitReason(FindingTopic.REQUEST, "there is no partition " + String.join(" or ", named), null));
         }
         if (partitions.isEmpty() || (partitions.size() == 1 && named.size() <= 1)) {
-            return UnfitReason.find(fit);
+            return UnfitReason.find(inputs);
         }
-        List<List<UnfitReason>> each =
-                partitions.stream().map(partition -> reasonsIn(partition, fit)).toList();
+        List<List<UnfitReason>> each = partitions.stream()
+                .map(partition -> reasonsIn(partition, inputs))
+                .toList();
         return each.stream().anyMatch(List::isEmpty) ? List.of() : each.get(0);
     }
 
-    private Finding finding(UnfitReason obstacle, Optional<Partition> other) {
-        Change limit = obstacle.fix();
-        if (other.isPresent()) {
-            String message = obstacle.message() + "; partition " + other.get().name() + " can run it";
-            return Finding.of(
-                    name(),
-                    Severity.ERROR,
-                    obstacle.topic(),
-                    message,
-                    1,
-                    new Change.Other(new SlurmOption("partition", other.get().name())));
-        }
-        return Finding.of(name(), Severity.ERROR, obstacle.topic(), obstacle.message(), 1)
-                .suggesting(limit == null ? List.of() : List.of(limit));
+    private Finding finding(UnfitReason reason, Optional<Partition> other) {
+        String message = reason.message()
+                + other.map(p -> "; partition " + p.name() + " can run it").orElse("");
+        Change fix = other.isPresent()
+                ? new Change.Other(new SlurmOption("partition", other.get().name()))
+                : reason.fix();
+        return Finding.of(name(), Severity.ERROR, reason.topic(), message, 1)
+                .suggesting(fix == null ? List.of() : List.of(fix));
     }
 
     /** A job with no GPUs is not sent to a partition of GPU nodes, nor any job to one whose nodes are unknown. */
-    private static boolean suits(Partition partition, ClusterRuleInputs fit) {
-        Cluster cluster = fit.job().cluster();
+    private static boolean suits(Partition partition, ClusterRuleInputs inputs) {
+        Cluster cluster = inputs.cluster();
         return cluster.nodes().isEmpty()
-                || EligibleNodes.candidates(in(partition, fit), cluster).stream()
-                        .anyMatch(group -> fit.need().gpus() > 0 || group.gpus().isEmpty());
+                || EligibleNodes.candidates(in(partition, inputs), cluster).stream()
+                        .anyMatch(group ->
+                                inputs.need().gpus() > 0 || group.gpus().isEmpty());
     }
 
-    private static List<UnfitReason> reasonsIn(Partition partition, ClusterRuleInputs fit) {
-        JobOnCluster now = fit.job();
+    private static List<UnfitReason> reasonsIn(Partition partition, ClusterRuleInputs inputs) {
+        JobOnCluster now = inputs.job();
         return UnfitReason.find(ClusterRuleInputs.of(
-                JobOnCluster.of(now.submission().withRequest(in(partition, fit)), now.cluster(), now.ruleSettings()),
-                fit.floor()));
+                JobOnCluster.of(now.submission().withRequest(in(partition, inputs)), now.cluster(), now.ruleSettings()),
+                inputs.floor()));
     }
 
-    private static Request in(Partition partition, ClusterRuleInputs fit) {
-        return fit.job().request().toBuilder()
+    private static Request in(Partition partition, ClusterRuleInputs inputs) {
+        return inputs.request().toBuilder()
                 .partitions(List.of(partition.name()))
                 .build();
     }

@@ -29,18 +29,18 @@ import sadvise.rule.FindingTopic;
 record UnfitReason(
         FindingTopic topic, String message, @Nullable Change fix) {
 
-    /** The obstacles to a request that may run in one partition at most: its time, the first that its size meets, and its array. */
-    static List<UnfitReason> find(ClusterRuleInputs fit) {
-        Optional<JobLimits> limits = fit.eligible().limits().stream().findFirst();
-        Optional<UnfitReason> size = inNodes(fit).or(() -> limits.flatMap(each -> inLimits(fit, each)));
-        return Stream.of(limits.flatMap(each -> inTime(fit.job().request(), each)), size, inArray(fit))
+    /** Why a request for one partition at most cannot start: its time, the first problem with its size, and its array. */
+    static List<UnfitReason> find(ClusterRuleInputs inputs) {
+        Optional<JobLimits> limits = inputs.eligible().limits().stream().findFirst();
+        Optional<UnfitReason> size = inNodes(inputs).or(() -> limits.flatMap(each -> inLimits(inputs, each)));
+        return Stream.of(limits.flatMap(each -> inTime(inputs.request(), each)), size, inArray(inputs))
                 .flatMap(Optional::stream)
                 .toList();
     }
 
-    private static Optional<UnfitReason> inArray(ClusterRuleInputs fit) {
-        ArrayRequest array = fit.job().request().array();
-        Integer size = fit.job().cluster().scheduling().maxArraySize();
+    private static Optional<UnfitReason> inArray(ClusterRuleInputs inputs) {
+        ArrayRequest array = inputs.request().array();
+        Integer size = inputs.cluster().scheduling().maxArraySize();
         return array == null || size == null || size < 1 || array.highest() < size
                 ? Optional.empty()
                 : of(
@@ -68,11 +68,10 @@ record UnfitReason(
                 request.timeMin() == null ? new Change.OfTime(max) : null);
     }
 
-    private static Optional<UnfitReason> inNodes(ClusterRuleInputs fit) {
-        List<NodeGroup> nodes =
-                EligibleNodes.candidates(fit.job().request(), fit.job().cluster());
-        NodeRequirement need = fit.need();
-        EffectiveRequest effective = fit.job().effective();
+    private static Optional<UnfitReason> inNodes(ClusterRuleInputs inputs) {
+        List<NodeGroup> nodes = EligibleNodes.candidates(inputs.request(), inputs.cluster());
+        NodeRequirement need = inputs.need();
+        EffectiveRequest effective = inputs.effective();
         if (nodes.isEmpty()) {
             return Optional.empty();
         }
@@ -81,9 +80,9 @@ record UnfitReason(
             return of(
                     FindingTopic.CPUS,
                     need.cpus() + " CPUs on one node is more than any has; the largest has " + most,
-                    cpusWithin(most, fit));
+                    cpusWithin(most, inputs));
         }
-        if (fit.eligible().nodes().isEmpty()) {
+        if (inputs.eligible().nodes().isEmpty()) {
             int most = nodes.stream()
                     .filter(need::hasCpus)
                     .mapToInt(group -> group.gpuCount(need.gpuType()))
@@ -91,25 +90,21 @@ record UnfitReason(
                     .orElseThrow();
             String gpus = Plural.of(need.gpus(), (need.gpuType() + " GPU").strip());
             // Saved output often leaves out GPUs, so a cluster that shows none anywhere proves nothing.
-            boolean known = fit.job().cluster().nodes().stream()
+            boolean known = inputs.cluster().nodes().stream()
                     .anyMatch(group -> !group.gpus().isEmpty());
-            return known
-                    ? of(
-                            FindingTopic.GPUS,
-                            "no node on offer has " + gpus + (most > 0 ? "; the most is " + most : ""),
-                            null)
-                    : Optional.empty();
+            String message = "no node on offer has " + gpus + (most > 0 ? "; the most is " + most : "");
+            return known ? of(FindingTopic.GPUS, message, null) : Optional.empty();
         }
         List<NodeGroup> fitting = nodes.stream().filter(need::fits).toList();
         if (fitting.isEmpty()) {
-            Memory most = fit.eligible().nodes().stream()
+            Memory most = inputs.eligible().nodes().stream()
                     .map(NodeGroup::memory)
                     .max(Comparator.naturalOrder())
                     .orElseThrow();
             return of(
                     FindingTopic.MEMORY,
-                    fit.askedMemory() + " is more than any node has; the largest has " + most + " usable",
-                    fit.memoryWithin(most).orElse(null));
+                    inputs.askedMemory() + " is more than any node has; the largest has " + most + " usable",
+                    inputs.memoryWithin(most).orElse(null));
         }
         int count = fitting.stream().mapToInt(NodeGroup::count).sum();
         if (effective.nodes() > count) {
@@ -121,71 +116,60 @@ record UnfitReason(
         long cpus = fitting.stream()
                 .mapToLong(group -> (long) group.count() * group.cpus())
                 .sum();
-        return cpus > 0 && effective.cpus() > cpus
-                ? of(
-                        FindingTopic.CPUS,
-                        effective.cpus() + " CPUs asked, but the nodes that can hold this job have " + cpus + " in all",
-                        null)
-                : Optional.empty();
+        String message =
+                effective.cpus() + " CPUs asked, but the nodes that can hold this job have " + cpus + " in all";
+        return cpus > 0 && effective.cpus() > cpus ? of(FindingTopic.CPUS, message, null) : Optional.empty();
     }
 
-    private static Optional<UnfitReason> inLimits(ClusterRuleInputs fit, JobLimits limits) {
-        EffectiveRequest effective = fit.job().effective();
-        NodeRequirement need = fit.need();
+    private static Optional<UnfitReason> inLimits(ClusterRuleInputs inputs, JobLimits limits) {
+        EffectiveRequest effective = inputs.effective();
+        NodeRequirement need = inputs.need();
         Qos.Tres node = limits.perNode();
         Qos.Tres job = limits.perJob();
         String inPartition = " in partition " + limits.partition().name();
+        String perNode = " a node" + inPartition;
+        String perJob = " a job" + inPartition;
         Memory total = effective.totalMemory();
         if (node.memory() != null && need.memory() != null && need.memory().exceeds(node.memory())) {
-            return of(
-                    FindingTopic.MEMORY,
-                    fit.askedMemory() + " is over the limit of " + node.memory() + " a node" + inPartition,
-                    fit.memoryWithin(node.memory()).orElse(null));
+            Change fix = inputs.memoryWithin(node.memory()).orElse(null);
+            return overLimit(FindingTopic.MEMORY, inputs.askedMemory(), node.memory() + perNode, fix);
         }
         if (job.memory() != null && total != null && total.exceeds(job.memory())) {
-            return of(
-                    FindingTopic.MEMORY,
-                    total + " in all is over the limit of " + job.memory() + " a job" + inPartition,
-                    fit.memoryWithin(job.memory().dividedBy(need.widestLayout().nodes()))
-                            .orElse(null));
+            Change fix = inputs.memoryWithin(
+                            job.memory().dividedBy(need.widestLayout().nodes()))
+                    .orElse(null);
+            return overLimit(FindingTopic.MEMORY, total + " in all", job.memory() + perJob, fix);
         }
         if (job.nodes() != null && effective.nodes() > job.nodes()) {
-            return of(
-                    FindingTopic.NODES,
-                    effective.nodes() + " nodes is over the limit of " + job.nodes() + inPartition,
-                    new Change.OfCount(Change.Count.NODES, job.nodes()));
+            Change fix = new Change.OfCount(Change.Count.NODES, job.nodes());
+            return overLimit(FindingTopic.NODES, effective.nodes() + " nodes", job.nodes() + inPartition, fix);
         }
         if (node.cpus() != null && need.cpus() > node.cpus()) {
-            return of(
-                    FindingTopic.CPUS,
-                    need.cpus() + " CPUs is over the limit of " + node.cpus() + " a node" + inPartition,
-                    cpusWithin(node.cpus(), fit));
+            Change fix = cpusWithin(node.cpus(), inputs);
+            return overLimit(FindingTopic.CPUS, need.cpus() + " CPUs", node.cpus() + perNode, fix);
         }
         if (job.cpus() != null && effective.cpus() > job.cpus()) {
-            return of(
-                    FindingTopic.CPUS,
-                    effective.cpus() + " CPUs is over the limit of " + job.cpus() + " a job" + inPartition,
-                    effective.tasks() == 1 ? cpusWithin(job.cpus(), fit) : null);
+            Change fix = effective.tasks() == 1 ? cpusWithin(job.cpus(), inputs) : null;
+            return overLimit(FindingTopic.CPUS, effective.cpus() + " CPUs", job.cpus() + perJob, fix);
         }
         if (node.gpus() != null && need.gpus() > node.gpus()) {
-            return of(
-                    FindingTopic.GPUS,
-                    Plural.of(need.gpus(), "GPU") + " is over the limit of " + node.gpus() + " a node" + inPartition,
-                    null);
+            return overLimit(FindingTopic.GPUS, Plural.of(need.gpus(), "GPU"), node.gpus() + perNode, null);
         }
         if (job.gpus() != null && effective.gpus() > job.gpus()) {
-            return of(
-                    FindingTopic.GPUS,
-                    Plural.of(effective.gpus(), "GPU") + " is over the limit of " + job.gpus() + " a job" + inPartition,
-                    null);
+            return overLimit(FindingTopic.GPUS, Plural.of(effective.gpus(), "GPU"), job.gpus() + perJob, null);
         }
         return Optional.empty();
     }
 
-    private static @Nullable Change cpusWithin(int most, ClusterRuleInputs fit) {
-        Request request = fit.job().request();
+    private static Optional<UnfitReason> overLimit(
+            FindingTopic topic, String asked, String limit, @Nullable Change fix) {
+        return of(topic, asked + " is over the limit of " + limit, fix);
+    }
+
+    private static @Nullable Change cpusWithin(int most, ClusterRuleInputs inputs) {
+        Request request = inputs.request();
         int perTask = request.taskCpus();
-        int tasks = fit.need().cpus() / Math.max(1, perTask);
+        int tasks = inputs.need().cpus() / Math.max(1, perTask);
         if (perTask > 1 && tasks > 0 && most >= tasks) {
             return new Change.OfCount(Change.Count.CPUS_PER_TASK, most / tasks);
         }
@@ -194,12 +178,12 @@ record UnfitReason(
         }
         if (request.ntasks() != null) {
             return new Change.OfCount(
-                    Change.Count.NTASKS, most * fit.need().widestLayout().nodes());
+                    Change.Count.NTASKS, most * inputs.need().widestLayout().nodes());
         }
         return request.ntasksPerNode() != null ? new Change.OfCount(Change.Count.NTASKS_PER_NODE, most) : null;
     }
 
-    private static Optional<UnfitReason> of(FindingTopic topic, String message, @Nullable Change limit) {
-        return Optional.of(new UnfitReason(topic, message, limit));
+    private static Optional<UnfitReason> of(FindingTopic topic, String message, @Nullable Change fix) {
+        return Optional.of(new UnfitReason(topic, message, fix));
     }
 }

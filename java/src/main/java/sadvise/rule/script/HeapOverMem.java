@@ -13,9 +13,7 @@ import sadvise.cluster.EffectiveRequest;
 import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
 import sadvise.job.Rounding;
-import sadvise.rule.Finding;
 import sadvise.rule.FindingTopic;
-import sadvise.rule.Severity;
 import sadvise.rule.script.body.ScriptWorkload;
 import sadvise.script.shell.ShellCommand;
 import sadvise.script.shell.ShellWord;
@@ -70,13 +68,11 @@ final class HeapOverMem implements ScriptRule {
         String message = "the Java heap may grow to " + worst.size() + " in a job with " + memory
                 + ", and the JVM needs more besides; write -Xmx" + fits.option().toLowerCase(Locale.ROOT)
                 + ", or ask for more memory";
-        Finding finding = Finding.of(
-                name(),
-                Severity.WARNING,
-                FindingTopic.MEMORY,
-                message,
-                worst.size().exceeds(memory) ? 0.7 : 0.5);
-        return List.of(new ScriptFinding(finding.atLine(worst.command().line()), edits));
+        double cost = worst.size().exceeds(memory) ? 0.7 : 0.5;
+        return List.of(new ScriptFinding(
+                warning(FindingTopic.MEMORY, message, cost)
+                        .atLine(worst.command().line()),
+                edits));
     }
 
     private static boolean isPerNode(@Nullable MemoryRequest memory) {
@@ -97,13 +93,12 @@ final class HeapOverMem implements ScriptRule {
     }
 
     private static void addHeaps(List<Heap> heaps, ShellWord word, ShellCommand command) {
-        if (word.text().contains("-Xm")) {
-            Matcher match = HEAP.matcher(word.text());
-            while (match.find()) {
-                Memory.parseOption(match.group(2) + match.group(3))
-                        .ifPresent(size -> heaps.add(new Heap(
-                                match.group(1).equals("x"), size, word, match.start(2), match.end(), command)));
-            }
+        Matcher match = HEAP.matcher(word.text());
+        while (match.find()) {
+            boolean isMaximum = match.group(1).equals("x");
+            Memory.parseOption(match.group(2) + match.group(3))
+                    .ifPresent(
+                            size -> heaps.add(new Heap(isMaximum, size, word, match.start(2), match.end(), command)));
         }
     }
 

@@ -5,9 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import sadvise.rule.Finding;
 import sadvise.rule.FindingTopic;
-import sadvise.rule.Severity;
 import sadvise.rule.script.body.KnownPrograms;
 import sadvise.rule.script.body.ProgramCall;
 import sadvise.script.option.GivenOption;
@@ -59,10 +57,8 @@ final class IoOnHome implements ScriptRule {
                 if (slow.isPresent() && !isOn(path, settings.scratch())) {
                     String message = "heavy output goes to " + slow.get() + ", which is slow here; write it under "
                             + settings.scratch() + " and copy back what you keep";
-                    return List.of(new ScriptFinding(
-                            Finding.of(name(), Severity.WARNING, FindingTopic.DISK, message, 0.3)
-                                    .atLine(call.command().line()),
-                            List.of()));
+                    return List.of(new ScriptFinding(warning(FindingTopic.DISK, message, 0.3)
+                            .atLine(call.command().line())));
                 }
             }
         }

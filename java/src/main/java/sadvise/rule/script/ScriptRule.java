@@ -1,9 +1,10 @@
 package sadvise.rule.script;
 
-import java.util.ArrayList;
 import java.util.List;
 import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
 import sadvise.rule.Rule;
+import sadvise.rule.Severity;
 
 /** A rule about the script, which can also say how to repair what it finds. */
 public interface ScriptRule extends Rule<ScriptRuleInputs> {
@@ -11,15 +12,16 @@ public interface ScriptRule extends Rule<ScriptRuleInputs> {
 
     @Override
     default List<Finding> check(ScriptRuleInputs context) {
-        List<Finding> findings = new ArrayList<>();
-        for (ScriptFinding diagnosis : diagnose(context)) {
-            Finding finding = diagnosis.finding();
-            if (context.isWrapped()) {
-                findings.add(finding.withoutLine());
-            } else {
-                findings.add(diagnosis.edits().isEmpty() ? finding : finding.withEdit());
-            }
-        }
-        return findings;
+        return diagnose(context).stream()
+                .map(found -> context.isWrapped()
+                        ? found.finding().withoutLine()
+                        : found.edits().isEmpty()
+                                ? found.finding()
+                                : found.finding().withEdit())
+                .toList();
+    }
+
+    default Finding warning(FindingTopic topic, String message, double cost) {
+        return Finding.of(name(), Severity.WARNING, topic, message, cost);
     }
 }

@@ -1,7 +1,6 @@
 package sadvise.rule.script;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -137,6 +136,6 @@ public final class ScriptRuleInputs {
     }
 
     private static int problemsIn(String script) {
-        return SbatchReading.read(script, "", List.of(), Map.of()).problems().size();
+        return SbatchReading.ofScript(script).problems().size();
     }
 }

@@ -2,7 +2,6 @@ package sadvise.scheduler.convert;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import sadvise.cluster.Cluster;
@@ -47,7 +46,7 @@ public final class ForeignFindings {
 
     /** The worst of what sbatch would get wrong. */
     private static Optional<String> misreading(ForeignScript script, String text) {
-        SbatchReading reading = SbatchReading.read(text, "", List.of(), Map.of());
+        SbatchReading reading = SbatchReading.ofScript(text);
         if (!reading.problems().isEmpty()) {
             SbatchError problem = reading.problems().get(0);
             return Optional.of("refuse the script" + (problem.origin() == null ? "" : " at line " + problem.line()));

@@ -3,7 +3,6 @@ package sadvise.scheduler.convert;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Pattern;
-import sadvise.scheduler.foreign.ConversionRemark;
 import sadvise.scheduler.foreign.ScriptSource;
 import sadvise.scheduler.foreign.Translation;
 
@@ -24,8 +23,7 @@ final class SchedulerCommands {
                     .results()
                     .map(call -> call.group(1))
                     .filter(seen::add)
-                    .forEach(command -> into.remark(
-                            ConversionRemark.Kind.NO_EQUIVALENT,
+                    .forEach(command -> into.noEquivalent(
                             number,
                             command + ": rewrite each use with " + counterpart(command) + ", whose options differ"));
         });

@@ -95,10 +95,7 @@ final class SlurmScriptWriter {
         String shell = translation.shell();
         if (!written) {
             String added = "#!" + (shell.matches("/[\\w/.-]+") ? shell : "/bin/bash");
-            translation.remark(
-                    ConversionRemark.Kind.DIFFERS,
-                    0,
-                    "sbatch needs an interpreter on the first line, so " + added + " is added");
+            translation.differs(0, "sbatch needs an interpreter on the first line, so " + added + " is added");
             return added;
         }
         String line = source.line(1).strip();
@@ -107,20 +104,14 @@ final class SlurmScriptWriter {
                         .map(Words::baseName)
                         .toList()
                         .contains(Words.baseName(shell))) {
-            translation.remark(
-                    ConversionRemark.Kind.NO_EQUIVALENT,
-                    0,
-                    "-S " + shell + ": Slurm runs the interpreter on the #! line");
+            translation.noEquivalent(0, "-S " + shell + ": Slurm runs the interpreter on the #! line");
         }
         return line;
     }
 
     private void remarkOnLines() {
         if (source.wasNormalized()) {
-            translation.remark(
-                    ConversionRemark.Kind.DIFFERS,
-                    0,
-                    "DOS line ends and any byte order mark are taken out, as sbatch refuses them");
+            translation.differs(0, "DOS line ends and any byte order mark are taken out, as sbatch refuses them");
         }
         for (int number = 1; number <= source.count(); number++) {
             if (source.isQuoted(number)
@@ -128,17 +119,13 @@ final class SlurmScriptWriter {
                     && !source.line(number).stripLeading().startsWith("#S")) {
                 // sbatch reads #PBS and #BSUB lines even there, and lets them override.
                 translation.set(0, "ignore-pbs", "");
-                translation.remark(
-                        ConversionRemark.Kind.NO_EQUIVALENT,
+                translation.noEquivalent(
                         0,
                         "the directives in a here-document or a quotation are for a job that this script writes, and stay as they are; convert a copy of that job");
             }
             for (Scheduler other : Scheduler.values()) {
                 if (other != scheduler && source.isDirective(number, other)) {
-                    translation.remark(
-                            ConversionRemark.Kind.DIFFERS,
-                            0,
-                            "the script's own " + other.prefix() + " lines are commented out");
+                    translation.differs(0, "the script's own " + other.prefix() + " lines are commented out");
                 }
             }
         }

@@ -11,7 +11,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import sadvise.scheduler.foreign.ConversionRemark;
 import sadvise.scheduler.foreign.Scheduler;
 import sadvise.scheduler.foreign.ScriptSource;
 import sadvise.scheduler.foreign.Translation;
@@ -77,8 +76,7 @@ final class VariableTranslator {
     private void plan(String name, int line, boolean assigned) {
         if (name.equals("OMP_NUM_THREADS")) {
             if (!assigned && !into.exports().containsKey(name)) {
-                into.remark(
-                        ConversionRemark.Kind.DIFFERS,
+                into.differs(
                         line,
                         "PBS Pro sets $OMP_NUM_THREADS to a chunk's ncpus, and Slurm does not; use $SLURM_CPUS_ON_NODE");
             }
@@ -94,7 +92,7 @@ final class VariableTranslator {
         }
         if (own == null) {
             if (!assigned) {
-                into.remark(ConversionRemark.Kind.NO_EQUIVALENT, line, "$" + name + ": Slurm sets no such variable");
+                into.noEquivalent(line, "$" + name + ": Slurm sets no such variable");
             }
             return;
         }
@@ -104,16 +102,13 @@ final class VariableTranslator {
         (assigned ? kept : renamed).put(name, own);
         if (own.equals("SLURM_NTASKS") && !into.has("ntasks")) {
             if (into.has("nodes")) {
-                into.remark(ConversionRemark.Kind.DIFFERS, line, "Slurm sets $SLURM_NTASKS only if --ntasks is given");
+                into.differs(line, "Slurm sets $SLURM_NTASKS only if --ntasks is given");
             } else {
                 into.set(0, "ntasks", 1);
             }
         }
         if (name.equals("LSB_JOBINDEX") && !into.has("array")) {
-            into.remark(
-                    ConversionRemark.Kind.DIFFERS,
-                    line,
-                    "outside an array $SLURM_ARRAY_TASK_ID is unset, where $LSB_JOBINDEX was 0");
+            into.differs(line, "outside an array $SLURM_ARRAY_TASK_ID is unset, where $LSB_JOBINDEX was 0");
         }
     }
 
@@ -156,10 +151,7 @@ final class VariableTranslator {
         List<String> lines = new ArrayList<>();
         values.forEach((name, value) -> {
             if (!shell) {
-                into.remark(
-                        ConversionRemark.Kind.NO_EQUIVALENT,
-                        0,
-                        "$" + name + ": Slurm does not set it, and this is not a shell script");
+                into.noEquivalent(0, "$" + name + ": Slurm does not set it, and this is not a shell script");
                 return;
             }
             String setting = csh ? "setenv " + name + " " + value : "export " + name + "=" + value;

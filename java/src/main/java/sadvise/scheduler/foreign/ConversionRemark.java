@@ -14,7 +14,7 @@ public record ConversionRemark(Kind kind, int line, String text) {
         UNREADABLE("not converted"),
         /** Its own scheduler never reads it. */
         IGNORED("not converted"),
-        /** A slip whose meaning is plain. */
+        /** A typo whose meaning is plain. */
         MISTYPED("mistyped"),
         /** An amount that was probably meant in another unit. */
         SUSPECT_UNIT("doubtful"),

@@ -13,7 +13,7 @@ public record DirectiveFlag(String name, String value, String written, int line)
     public DirectiveFlag part(String text) {
         int equals = text.indexOf('=');
         return new DirectiveFlag(
-                (equals < 0 ? text : text.substring(0, equals)).strip(),
+                Words.before(text, '=').strip(),
                 equals < 0 ? "" : text.substring(equals + 1).strip(),
                 text.strip(),
                 line);

@@ -54,7 +54,7 @@ public record SchedulerDirective(int line, int lastLine, List<String> words, Str
                         "the directive is longer than the limit of 32,768 characters");
             } else {
                 if (late) {
-                    into.remark(ConversionRemark.Kind.ASSUMED, 0, "#BSUB lines after the first command count too");
+                    into.assumed(0, "#BSUB lines after the first command count too");
                 }
                 directives.add(tokenize(rest, number, last, into));
             }

@@ -79,7 +79,7 @@ public final class Translation {
 
     public void setDependency(int line, String conditions) {
         set(line, "dependency", conditions);
-        remark(ConversionRemark.Kind.DIFFERS, line, "the job ids in --dependency must be Slurm's");
+        differs(line, "the job ids in --dependency must be Slurm's");
     }
 
     public void setTime(DirectiveFlag flag, String option, @Nullable Duration length, String form) {
@@ -101,7 +101,7 @@ public final class Translation {
         }
     }
 
-    /** Sets a path. sbatch expands no variable in one, so the home folder is written out. */
+    /** Sets a path. sbatch expands no variable in one, so the home directory is written out. */
     public void setPath(DirectiveFlag flag, String option, String path) {
         Matcher inHome = HOME.matcher(path);
         boolean expands = inHome.find() && !home.isEmpty();
@@ -112,10 +112,7 @@ public final class Translation {
             noEquivalent(flag, "sbatch expands no variable in a directive; give --" + option + " on its command line");
         } else {
             if (expands) {
-                remark(
-                        ConversionRemark.Kind.DIFFERS,
-                        0,
-                        "sbatch does not expand ~ or $HOME in a directive, so your home folder is written out");
+                differs(0, "sbatch does not expand ~ or $HOME in a directive, so your home directory is written out");
             }
             set(flag.line(), option, (expands ? home : "") + rest);
         }
@@ -159,10 +156,7 @@ public final class Translation {
     }
 
     public void noEquivalent(DirectiveFlag flag, String hint) {
-        remark(
-                ConversionRemark.Kind.NO_EQUIVALENT,
-                flag.line(),
-                flag.written() + ": " + (hint.isEmpty() ? "Slurm has no equivalent" : hint));
+        noEquivalent(flag.line(), flag.written() + ": " + (hint.isEmpty() ? "Slurm has no equivalent" : hint));
     }
 
     public void unreadable(DirectiveFlag flag, String expected) {
@@ -175,6 +169,21 @@ public final class Translation {
                                 : "expected " + expected));
     }
 
+    /** Notes what was assumed where the script does not say. */
+    public void assumed(int line, String text) {
+        remark(ConversionRemark.Kind.ASSUMED, line, text);
+    }
+
+    /** Notes how the job behaves differently under Slurm. */
+    public void differs(int line, String text) {
+        remark(ConversionRemark.Kind.DIFFERS, line, text);
+    }
+
+    /** Notes something that has no equivalent in Slurm. */
+    public void noEquivalent(int line, String text) {
+        remark(ConversionRemark.Kind.NO_EQUIVALENT, line, text);
+    }
+
     public void remark(ConversionRemark.Kind kind, int line, String text) {
         remarks.add(new ConversionRemark(kind, line, text));
     }
@@ -182,20 +191,16 @@ public final class Translation {
     /** Takes out what sbatch would refuse, such as a count past its range, and gives the request that is left. */
     public Request toValidRequest() {
         while (true) {
+            List<SlurmOption> given =
+                    options.values().stream().map(OptionAtLine::option).toList();
             SbatchReading reading = SbatchReading.read(
-                    null,
-                    "",
-                    options.values().stream()
-                            .map(placed -> placed.option().toString())
-                            .toList(),
-                    Map.of());
+                    null, "", given.stream().map(SlurmOption::toString).toList(), Map.of());
             SbatchError problem = reading.problems().stream()
                     .filter(found -> has(found.option()))
                     .findFirst()
                     .orElse(null);
             if (problem == null) {
-                return ResolvedOptions.toRequest(
-                        options.values().stream().map(OptionAtLine::option).toList());
+                return ResolvedOptions.toRequest(given);
             }
             OptionAtLine refused = Objects.requireNonNull(options.remove(problem.option()));
             remark(

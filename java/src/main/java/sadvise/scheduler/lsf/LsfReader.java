@@ -80,7 +80,7 @@ public final class LsfReader {
             case "i" -> into.setPath(flag, "input", value.replace("%J", "%j").replace("%I", "%a"));
             case "cwd" -> {
                 if (value.contains("%")) {
-                    into.noEquivalent(flag, "--chdir takes no pattern; make the folder in the script");
+                    into.noEquivalent(flag, "--chdir takes no pattern; make the directory in the script");
                 } else {
                     into.setPath(flag, "chdir", value);
                 }
@@ -126,10 +126,9 @@ public final class LsfReader {
             into.noEquivalent(flag, "give the whole date, as --" + option + "=YYYY-MM-DDTHH:MM");
             return;
         }
-        String date = at.group(1) == null
-                ? ""
-                : at.group(1) + "-" + twoDigits(at.group(2)) + "-" + twoDigits(at.group(3)) + "T";
-        into.set(flag.line(), option, date + twoDigits(at.group(4)) + ":" + at.group(5));
+        String date = at.group(1) == null ? "" : at.group(1) + "-" + at.group(2) + "-" + at.group(3) + "T";
+        // Slurm wants two digits for the month, the day and the hour.
+        into.set(flag.line(), option, (date + at.group(4) + ":" + at.group(5)).replaceAll("(?<!\\d)\\d(?!\\d)", "0$0"));
     }
 
     private void depend(DirectiveFlag flag) {
@@ -170,10 +169,6 @@ public final class LsfReader {
         }
     }
 
-    private static String twoDigits(String number) {
-        return number.length() < 2 ? "0" + number : number;
-    }
-
     private static String hintFor(String name) {
         return switch (name) {
             case "m" ->
@@ -182,7 +177,7 @@ public final class LsfReader {
             case "a", "app", "alloc_flags", "extsched", "ext" -> "the old site defined what it does";
             case "c" -> "Slurm limits elapsed time, not CPU time";
             case "sp" -> "a user can only lower a job's priority, with --nice";
-            case "sla" -> "look for a like --qos";
+            case "sla" -> "look for a similar --qos";
             case "wa", "wt" -> "ask for a warning signal with --signal";
             case "E", "Ep" -> "run the command in the script";
             case "I", "Ip", "Is" -> "use salloc for an interactive job";

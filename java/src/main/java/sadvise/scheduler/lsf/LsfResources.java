@@ -83,7 +83,7 @@ final class LsfResources {
                             part,
                             section.name().equals("span")
                                     ? "see --distribution"
-                                    : "the old site defined it; look for a like --gres or --licenses");
+                                    : "the old site defined it; look for a similar --gres or --licenses");
                 }
             }
         }
@@ -94,7 +94,7 @@ final class LsfResources {
         if (floor.matches()) {
             given.put("floor", flag.withValue(floor.group(1)));
         } else {
-            into.noEquivalent(flag, "it picks hosts by the old site's names; look for a like --constraint");
+            into.noEquivalent(flag, "it picks hosts by the old site's names; look for a similar --constraint");
         }
     }
 
@@ -137,10 +137,8 @@ final class LsfResources {
     LsfSyntax finish() {
         DirectiveFlag asked = given.get("n");
         if (asked != null && asked.value().matches("\\d+,\\d+")) {
-            into.remark(
-                    ConversionRemark.Kind.ASSUMED,
-                    asked.line(),
-                    asked.written() + " gets its least number of slots; Slurm has no range of tasks");
+            into.assumed(
+                    asked.line(), asked.written() + " gets its least number of slots; Slurm has no range of tasks");
             given.put("n", asked.withValue(asked.value().replaceFirst(",.*", "")));
         }
         int slots = into.setCount(given.get("n"), "ntasks");
@@ -187,8 +185,7 @@ final class LsfResources {
                 Memory comparable = limitIsWhole ? ForeignAmounts.share(limit, slotsPerHost) : limit;
                 amount = reserved.max(comparable);
                 if (comparable.mib() != reserved.mib()) {
-                    into.remark(
-                            ConversionRemark.Kind.ASSUMED,
+                    into.assumed(
                             limiting.line(),
                             "the larger of " + main.written() + " and " + limiting.written()
                                     + " is the job's memory; Slurm reserves and limits by one figure");
@@ -205,8 +202,7 @@ final class LsfResources {
                 into.set(main.line(), "mem", ofNode.option());
             }
             if (suffix.isEmpty()) {
-                into.remark(
-                        ConversionRemark.Kind.ASSUMED,
+                into.assumed(
                         0,
                         perSlot
                                 ? "LSF's memory is per slot; if it was per host, use --no-lsf-mem-per-slot"
@@ -250,10 +246,8 @@ final class LsfResources {
             return null;
         }
         if (!ForeignAmounts.hasUnit(text)) {
-            into.remark(
-                    ConversionRemark.Kind.ASSUMED,
-                    0,
-                    "LSF's memory is in " + site.unit() + " where no unit is written; if not, use --lsf-mem-unit");
+            into.assumed(
+                    0, "LSF's memory is in " + site.unit() + " where no unit is written; if not, use --lsf-mem-unit");
             if (LEAST_LIKELY.exceeds(amount)) {
                 into.remark(
                         ConversionRemark.Kind.SUSPECT_UNIT,

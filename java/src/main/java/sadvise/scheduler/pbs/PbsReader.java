@@ -65,10 +65,9 @@ public final class PbsReader {
         DirectiveSyntax syntax = resources.finish(array == null ? "J" : array.name());
         streams();
         if (!into.has("chdir") && !source.mentions(CHANGES_DIRECTORY)) {
-            into.remark(
-                    ConversionRemark.Kind.DIFFERS,
+            into.differs(
                     0,
-                    "PBS starts a job in your home folder, and Slurm in the folder that it was submitted from");
+                    "PBS starts a job in your home directory, and Slurm in the directory that it was submitted from");
         }
         return syntax;
     }
@@ -255,17 +254,13 @@ public final class PbsReader {
         if (path.endsWith("/") || path.matches("\\.\\.?|~|\\$\\{?HOME}?")) {
             path += (path.endsWith("/") ? "" : "/") + usual;
         } else if (bareName && other != null && other.value().equals(flag.value())) {
-            into.remark(
-                    ConversionRemark.Kind.DIFFERS,
-                    0,
-                    flag.value() + " is taken for a folder, as both streams go to it");
+            into.differs(0, flag.value() + " is taken for a directory, as both streams go to it");
             path += "/" + usual;
         } else {
             if (bareName && path.contains("/")) {
-                into.remark(
-                        ConversionRemark.Kind.DIFFERS,
+                into.differs(
                         flag.line(),
-                        "if " + flag.value() + " is a folder, add /" + usual + ", as Slurm needs a file");
+                        "if " + flag.value() + " is a directory, add /" + usual + ", as Slurm needs a file");
             }
             path += array && !path.contains("%a") ? "-%a" : "";
         }

@@ -121,7 +121,7 @@ final class PbsRecord {
         PbsChunks chunks = PbsChunks.parse(
                 text(attributes.containsKey("Resource_List.select") ? "Resource_List.select" : "Resource_List.nodes"));
         int hosts = (int) Words.split(text("exec_host"), '+').stream()
-                .map(part -> part.substring(0, (part + "/").indexOf('/')))
+                .map(part -> Words.before(part, '/'))
                 .distinct()
                 .count();
         int nodes = firstKnown(

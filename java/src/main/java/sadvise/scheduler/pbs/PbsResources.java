@@ -163,17 +163,15 @@ final class PbsResources {
         }
         chunks.others().stream().map(flag::part).forEach(other -> into.noEquivalent(other, hintFor(other.name())));
         if (chunks.uneven()) {
-            into.remark(
-                    ConversionRemark.Kind.ASSUMED,
+            into.assumed(
                     line,
                     "the parts of " + flag.written()
                             + " differ, so every node gets the largest; a heterogeneous job would be exact");
         } else if (select && nodes > 1 && nodesKnown && !apart) {
-            into.remark(ConversionRemark.Kind.ASSUMED, line, "each chunk gets a node of its own");
+            into.assumed(line, "each chunk gets a node of its own");
         }
         if (chunks.cpus() == 0 && chunks.ranks() == 0 && total == null && !into.has("exclusive")) {
-            into.remark(
-                    ConversionRemark.Kind.ASSUMED,
+            into.assumed(
                     line,
                     "one CPU on each node, as " + flag.name()
                             + " names none; some sites gave whole nodes, which is --exclusive");
@@ -186,10 +184,7 @@ final class PbsResources {
         if (chunkCpus == 1 || !source.mentions(LAUNCHER)) {
             return 1;
         }
-        into.remark(
-                ConversionRemark.Kind.ASSUMED,
-                line,
-                "the CPUs are for MPI ranks, as the script has a launcher and no mpiprocs");
+        into.assumed(line, "the CPUs are for MPI ranks, as the script has a launcher and no mpiprocs");
         return Math.max(1, chunkCpus / Math.max(1, threads));
     }
 
@@ -233,8 +228,7 @@ final class PbsResources {
             return;
         }
         if (flag.name().endsWith("vmem")) {
-            into.remark(
-                    ConversionRemark.Kind.ASSUMED,
+            into.assumed(
                     flag.line(),
                     flag.name() + " is the memory that the job needs; Slurm limits real memory, not virtual");
         }
@@ -246,8 +240,7 @@ final class PbsResources {
                     nodesKnown ? "mem" : "mem-per-cpu",
                     ForeignAmounts.share(amount, nodesKnown ? nodes : cpus).option());
             if (nodes > 1 || !nodesKnown) {
-                into.remark(
-                        ConversionRemark.Kind.ASSUMED,
+                into.assumed(
                         flag.line(),
                         flag.written() + " is for the whole job, and is shared evenly among its "
                                 + (nodesKnown ? "nodes" : "CPUs"));
@@ -285,7 +278,7 @@ final class PbsResources {
             case "software" -> "if the cluster counts licences, ask for one with --licenses";
             case "gpu_type", "gpu_model" -> "name the cluster's own type in --gres=gpu:TYPE:COUNT";
             case "partition" -> "name the cluster's own with --partition";
-            default -> "the old site defined it; look for a like --constraint or --gres";
+            default -> "the old site defined it; look for a similar --constraint or --gres";
         };
     }
 }

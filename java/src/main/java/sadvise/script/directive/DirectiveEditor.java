@@ -69,10 +69,7 @@ public final class DirectiveEditor {
     }
 
     private static boolean isCommand(String line) {
-        int at = line.startsWith("\ufeff") ? 1 : 0;
-        while (at < line.length() && Words.isSpace(line.charAt(at))) {
-            at++;
-        }
-        return at < line.length() && line.charAt(at) != '#';
+        List<String> words = Words.split(line.startsWith("\ufeff") ? line.substring(1) : line);
+        return !words.isEmpty() && !words.get(0).startsWith("#");
     }
 }

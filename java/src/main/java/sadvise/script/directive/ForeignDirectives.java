@@ -101,13 +101,7 @@ public final class ForeignDirectives {
             switch (match.group(group)) {
                 case "cput", "pcput", "walltime" -> set(given, "time", value);
                 case "file" -> set(given, "tmp", value);
-                case "mem" ->
-                    set(
-                            given,
-                            "mem",
-                            value.endsWith("b") || value.endsWith("B")
-                                    ? value.substring(0, value.length() - 1)
-                                    : value);
+                case "mem" -> set(given, "mem", value.replaceFirst("[bB]\\z", ""));
                 case "mpiprocs" -> set(given, "ntasks-per-node", value);
                 case "ncpus" -> set(given, "mincpus", value);
                 case "select" -> set(given, "nodes", value);

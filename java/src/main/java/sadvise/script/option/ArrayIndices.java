@@ -55,10 +55,6 @@ final class ArrayIndices {
 
     /** The controller takes the leading digits, and none or zero is no throttle. */
     private static @Nullable Integer throttle(String text) {
-        int digits = 0;
-        while (digits < text.length() && Character.isDigit(text.charAt(digits))) {
-            digits++;
-        }
-        return OptionValues.count(text.substring(0, digits));
+        return OptionValues.count(text.replaceFirst("(?s)\\D.*", ""));
     }
 }

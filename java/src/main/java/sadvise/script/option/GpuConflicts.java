@@ -76,9 +76,7 @@ final class GpuConflicts {
     }
 
     static int count(UnaryOperator<String> value, String option) {
-        if (value.apply(option).isEmpty()) {
-            return 0;
-        }
+
         return (int) Math.min(
                 1 << 28, entries(value, option).mapToLong(GpuRequest::count).sum());
     }

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import sadvise.job.SlurmOption;
+import sadvise.script.option.SbatchError.Kind;
 import sadvise.script.text.Words;
 
 /** Reads options as GNU getopt does when it stops at the first operand, but goes on after a fault. */
@@ -57,8 +58,7 @@ public final class OptionScanner {
 
     /** The name in {@code --name} or {@code --name=value}; empty for any other word. */
     public static String longName(String word) {
-        int equals = word.indexOf('=');
-        return word.startsWith("--") ? word.substring(2, equals < 0 ? word.length() : equals) : "";
+        return word.startsWith("--") ? Words.before(word, '=').substring(2) : "";
     }
 
     public List<GivenOption> options() {
@@ -86,14 +86,13 @@ public final class OptionScanner {
         return next;
     }
 
-    /** Reads directives, where no operand may stand. Each line is blamed once. */
+    /** Reads directives, where no operand may stand. Each line is reported once. */
     public void scanAll() {
         int at = scan(0);
         while (at < tokens.size()) {
             OptionToken stray = tokens.get(at);
             if (problems.isEmpty() || !isOnLineOf(problems.get(problems.size() - 1), stray)) {
-                problems.add(
-                        new SbatchError(SbatchError.Kind.STRAY_WORD, strayCause(stray.text()), "", stray.origin()));
+                report(Kind.STRAY_WORD, strayCause(stray.text()), "", stray.origin());
             }
             at = scan(at + 1);
         }
@@ -126,11 +125,7 @@ public final class OptionScanner {
             detached(token, matches.get(0));
         } else if (matches.get(0).arity() == OptionTable.Arity.NONE) {
             String known = matches.get(0).name();
-            problems.add(new SbatchError(
-                    SbatchError.Kind.BAD_VALUE,
-                    "--" + known + " takes no value",
-                    known,
-                    token.withValueAt(equals + 1)));
+            report(Kind.BAD_VALUE, "--" + known + " takes no value", known, token.withValueAt(equals + 1));
         } else {
             attached(token, matches.get(0), equals + 1);
         }
@@ -145,11 +140,7 @@ public final class OptionScanner {
                 String shown = letter < 128 && Character.isLetterOrDigit(letter)
                         ? "-" + letter + " is"
                         : "a hyphen is followed by what is";
-                problems.add(new SbatchError(
-                        SbatchError.Kind.UNKNOWN_OPTION,
-                        shown + " not an option that sbatch reads",
-                        "",
-                        token.origin()));
+                report(Kind.UNKNOWN_OPTION, shown + " not an option that sbatch reads", "", token.origin());
                 return;
             }
             if (entry.arity() != OptionTable.Arity.NONE && i + 1 < text.length()) {
@@ -172,11 +163,7 @@ public final class OptionScanner {
             OptionToken value = tokens.get(next++);
             options.add(new GivenOption(new SlurmOption(entry.name(), value.text()), token.withValue(value)));
         } else {
-            problems.add(new SbatchError(
-                    SbatchError.Kind.MISSING_VALUE,
-                    "--" + entry.name() + " has no value",
-                    entry.name(),
-                    token.origin()));
+            report(Kind.MISSING_VALUE, "--" + entry.name() + " has no value", entry.name(), token.origin());
         }
     }
 
@@ -199,11 +186,11 @@ public final class OptionScanner {
         } else {
             cause = shown + " is not one that sbatch knows";
         }
-        problems.add(new SbatchError(
-                SbatchError.Kind.UNKNOWN_OPTION,
+        report(
+                Kind.UNKNOWN_OPTION,
                 meant.isEmpty() ? cause : cause + " (--" + meant + " is meant)",
                 meant,
-                token.origin()));
+                token.origin());
     }
 
     /** Only its plugin knows whether an unknown option takes a value, so this goes by what follows. */
@@ -226,5 +213,9 @@ public final class OptionScanner {
             return table.has(longName(after));
         }
         return table.has("wrap") && looksLikeScript(after);
+    }
+
+    private void report(Kind kind, String cause, String option, OptionOrigin origin) {
+        problems.add(new SbatchError(kind, cause, option, origin));
     }
 }

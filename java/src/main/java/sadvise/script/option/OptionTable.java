@@ -99,7 +99,7 @@ public final class OptionTable {
         return startingWith(later, name).stream().limit(1).toList();
     }
 
-    /** The option that an unknown name is a slip for. A name far from all of them may be a plugin's. */
+    /** The option that an unknown name is a typo of. A name far from all of them may be a plugin's. */
     Optional<String> closestName(String name) {
         String plain = name.toLowerCase(Locale.ROOT).replace('_', '-');
         int allowed = plain.length() >= 10 ? 2 : plain.length() >= 4 ? 1 : 0;

@@ -32,9 +32,7 @@ final class OptionValues {
     record NodeRange(int least, int most) {}
 
     static @Nullable Integer count(String text) {
-        if (text.isEmpty()) {
-            return null;
-        }
+
         Matcher match = INTEGER.matcher(text);
         return match.matches() && !match.group(1).equals("0") ? Integer.valueOf(match.group(1)) : null;
     }

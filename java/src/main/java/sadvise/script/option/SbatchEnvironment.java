@@ -21,9 +21,7 @@ public final class SbatchEnvironment {
 
     public static List<GivenOption> read(Map<String, String> environment) {
         List<GivenOption> settings = new ArrayList<>();
-        if (environment.keySet().stream().noneMatch(variable -> variable.startsWith("SBATCH_"))) {
-            return settings;
-        }
+
         for (String entry : OPTIONS) {
             int equals = entry.indexOf('=');
             String variable = "SBATCH_"

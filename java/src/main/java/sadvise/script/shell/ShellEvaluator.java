@@ -1,7 +1,6 @@
 package sadvise.script.shell;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -34,24 +33,19 @@ final class ShellEvaluator {
     private final Set<String> untracked = new HashSet<>();
     private final Map<String, ShellWord> arguments = new HashMap<>();
 
-    ShellEvaluator(String text, LineIndex lines, Map<String, String> given) {
+    ShellEvaluator(String text, List<String> scriptArguments) {
         this.text = text;
-        this.lines = lines;
-        given.forEach((name, value) -> {
-            int[] nowhere = new int[value.length()];
-            Arrays.fill(nowhere, -1);
-            (Words.number(name) == null ? variables : arguments).put(name, new ShellWord(value, "", nowhere));
-        });
+        lines = new LineIndex(text);
+        variables.put("HOME", ShellWord.computed("~", ""));
+        for (int i = 0; i < scriptArguments.size(); i++) {
+            arguments.put(Integer.toString(i + 1), ShellWord.computed(scriptArguments.get(i), ""));
+        }
         expander = new WordExpander(text, this::valueOf);
     }
 
     List<ShellCommand> evaluate(ShellParser parsed) {
         findUntracked(parsed);
-        List<ShellCommand> commands = new ArrayList<>(parsed.statements().size());
-        for (ShellStatement statement : parsed.statements()) {
-            commands.add(evaluate(statement));
-        }
-        return commands;
+        return parsed.statements().stream().map(this::evaluate).toList();
     }
 
     private @Nullable ShellWord valueOf(String name) {
@@ -167,9 +161,7 @@ final class ShellEvaluator {
         // An append or an element is only part of the variable.
         return new ShellCommand.Assignment(
                 name,
-                text.charAt(equals) == '='
-                        ? value
-                        : new ShellWord(ShellWord.UNRESOLVED.text(), value.raw(), new int[] {-1}));
+                text.charAt(equals) == '=' ? value : ShellWord.computed(ShellWord.UNRESOLVED.text(), value.raw()));
     }
 
     /** An unquoted variable gives as many words as its value has. */
@@ -192,10 +184,8 @@ final class ShellEvaluator {
     }
 
     private List<ShellWord> expandAll(List<Span> spans) {
-        List<ShellWord> words = new ArrayList<>(spans.size());
-        for (Span span : spans) {
-            words.add(expander.expand(span.start(), span.end()));
-        }
-        return words;
+        return spans.stream()
+                .map(span -> expander.expand(span.start(), span.end()))
+                .toList();
     }
 }

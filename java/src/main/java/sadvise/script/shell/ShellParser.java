@@ -63,9 +63,9 @@ final class ShellParser {
     private final class Level {
         private final int depth;
         private final char closer;
-        private List<Span> words = new ArrayList<>();
-        private List<Span> inputs = List.of();
-        private List<Span> outputs = List.of();
+        private final List<Span> words = new ArrayList<>();
+        private final List<Span> inputs = new ArrayList<>();
+        private final List<Span> outputs = new ArrayList<>();
         private int blocks;
         private int cases;
         private boolean inPattern;
@@ -187,23 +187,14 @@ final class ShellParser {
                 delimiters.add(
                         target.of(text).replace("'", "").replace("\"", "").replace("\\", ""));
             } else if (operator.equals("<")) {
-                inputs = with(inputs, target);
+                inputs.add(target);
             } else if (operator.contains(">") && !operator.endsWith("&")) {
-                outputs = with(outputs, target);
+                outputs.add(target);
             }
         }
 
-        private List<Span> with(List<Span> spans, Span span) {
-            List<Span> longer = spans.isEmpty() ? new ArrayList<>() : spans;
-            longer.add(span);
-            return longer;
-        }
-
         private void add(Span span) {
-            // Only so short a word, so early in a command, can be a reserved one.
-            String word = (inTest || words.size() <= 2) && span.end() - span.start() <= "function".length()
-                    ? span.of(text)
-                    : "";
+            String word = span.of(text);
             if (inTest) {
                 inTest = !word.equals("]]");
                 words.add(span);
@@ -252,12 +243,13 @@ final class ShellParser {
 
         private void end() {
             if (!words.isEmpty()) {
+                boolean nested = depth + blocks + cases > 0 || conditional;
                 statements.add(new ShellStatement(
-                        words, inputs, outputs, depth + blocks + cases > 0 || conditional, pipeline));
-                words = new ArrayList<>();
+                        List.copyOf(words), List.copyOf(inputs), List.copyOf(outputs), nested, pipeline));
             }
-            inputs = List.of();
-            outputs = List.of();
+            words.clear();
+            inputs.clear();
+            outputs.clear();
         }
     }
 }

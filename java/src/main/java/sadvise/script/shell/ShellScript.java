@@ -1,10 +1,7 @@
 package sadvise.script.shell;
 
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import sadvise.script.text.LineIndex;
 import sadvise.script.text.Span;
 import sadvise.script.text.Words;
 
@@ -42,13 +39,8 @@ public record ShellScript(
             return UNREAD;
         }
         ShellParser parsed = new ShellParser(text);
-        Map<String, String> given = new HashMap<>();
-        given.put("HOME", "~");
-        for (int i = 0; i < arguments.size(); i++) {
-            given.put(Integer.toString(i + 1), arguments.get(i));
-        }
         return new ShellScript(
-                new ShellEvaluator(text, new LineIndex(text), given).evaluate(parsed),
+                new ShellEvaluator(text, arguments).evaluate(parsed),
                 parsed.comments(),
                 parsed.documents(),
                 parsed.functions(),
@@ -57,12 +49,9 @@ public record ShellScript(
     }
 
     private static boolean isShell(String text) {
-        if (!text.startsWith("#!")) {
-            return true;
-        }
-        int end = text.indexOf('\n');
-        return Words.split(text.substring(2, end < 0 ? text.length() : end)).stream()
-                .map(Words::baseName)
-                .anyMatch(SHELLS::contains);
+        return !text.startsWith("#!")
+                || Words.split(Words.before(text, '\n').substring(2)).stream()
+                        .map(Words::baseName)
+                        .anyMatch(SHELLS::contains);
     }
 }

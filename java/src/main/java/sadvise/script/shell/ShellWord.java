@@ -1,5 +1,7 @@
 package sadvise.script.shell;
 
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import sadvise.script.text.Span;
 
@@ -8,30 +10,23 @@ public final class ShellWord {
     /** Stands for each stretch whose value is not known before the script runs. */
     public static final char UNKNOWN = '\uffff';
 
-    static final ShellWord UNRESOLVED = new ShellWord(String.valueOf(UNKNOWN), "", new int[] {-1});
+    static final ShellWord UNRESOLVED = computed(String.valueOf(UNKNOWN), "");
 
     private final String text;
     private final String raw;
-    /**
-     * For each character its offset, -1 if it is computed, or a lower number from {@link #singleQuoted}. Null when they run on from {@link #start}.
-     */
-    private final int @Nullable [] sources;
-
-    private final int start;
+    /** For each character its offset, -1 if it is computed, or a lower number from {@link #singleQuoted}. */
+    private final int[] sources;
 
     ShellWord(String text, String raw, int[] sources) {
         this.text = text;
         this.raw = raw;
         this.sources = sources;
-        this.start = -1;
     }
 
-    /** A word with nothing to expand. */
-    ShellWord(String text, int start) {
-        this.text = text;
-        this.raw = text;
-        this.sources = null;
-        this.start = start;
+    /** A word whose text is written nowhere in the script. */
+    static ShellWord computed(String text, String raw) {
+        return new ShellWord(
+                text, raw, IntStream.generate(() -> -1).limit(text.length()).toArray());
     }
 
     public String text() {
@@ -76,15 +71,11 @@ public final class ShellWord {
     }
 
     ShellWord slice(int from, int to) {
-        int[] part = new int[to - from];
-        for (int i = from; i < to; i++) {
-            part[i - from] = sourceOf(i);
-        }
-        return new ShellWord(text.substring(from, to), raw, part);
+        return new ShellWord(text.substring(from, to), raw, Arrays.copyOfRange(sources, from, to));
     }
 
     int sourceOf(int index) {
-        return sources == null ? start + index : sources[index];
+        return sources[index];
     }
 
     @Override

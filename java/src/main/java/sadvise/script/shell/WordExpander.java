@@ -3,6 +3,7 @@ package sadvise.script.shell;
 import java.util.Arrays;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Removes a word's quotes and expands its simple variables and arithmetic. */
@@ -37,8 +38,8 @@ final class WordExpander {
 
     ShellWord expand(int start, int end) {
         String raw = script.substring(start, end);
-        if (isPlain(raw)) {
-            return new ShellWord(raw, start);
+        if (raw.chars().noneMatch(c -> "$\"'\\`(".indexOf(c) >= 0)) {
+            return new ShellWord(raw, raw, IntStream.range(start, end).toArray());
         }
         value.setLength(0);
         boolean quoted = false;
@@ -72,18 +73,8 @@ final class WordExpander {
             }
         }
         return value.length() > MAX_LENGTH
-                ? new ShellWord(ShellWord.UNRESOLVED.text(), raw, new int[] {-1})
+                ? ShellWord.computed(ShellWord.UNRESOLVED.text(), raw)
                 : new ShellWord(value.toString(), raw, Arrays.copyOf(sources, value.length()));
-    }
-
-    private static boolean isPlain(String raw) {
-        for (int i = 0; i < raw.length(); i++) {
-            char c = raw.charAt(i);
-            if (c == '$' || c == '"' || c == '\'' || c == '\\' || c == '`' || c == '(') {
-                return false;
-            }
-        }
-        return true;
     }
 
     /** Expands what follows a dollar sign, and gives the offset after it. */
@@ -96,10 +87,8 @@ final class WordExpander {
             OptionalLong sum = isSum
                     ? ShellArithmetic.evaluate(script.substring(at + 2, close - 1), variables)
                     : OptionalLong.empty();
-            for (char digit :
-                    (sum.isPresent() ? Long.toString(sum.getAsLong()) : ShellWord.UNRESOLVED.text()).toCharArray()) {
-                append(digit, -1);
-            }
+            String digits = sum.isPresent() ? Long.toString(sum.getAsLong()) : ShellWord.UNRESOLVED.text();
+            digits.chars().forEach(digit -> append((char) digit, -1));
             return close + 1;
         }
         if (c == '{') {

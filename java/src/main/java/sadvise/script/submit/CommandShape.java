@@ -71,7 +71,7 @@ final class CommandShape {
         for (String word : words) {
             boolean value = word.startsWith("-") || word.contains("=") || Words.number(word) != null;
             if (!parts.isEmpty() && RULE_FLAGS.contains(parts.get(parts.size() - 1)) && !word.startsWith("-")) {
-                parts.add(word.substring(0, (word + ":").indexOf(':')));
+                parts.add(Words.before(word, ':'));
             } else if (wantsProgram && !value && operandsToSkip > 0) {
                 operandsToSkip--;
                 addArgument(parts, word);

@@ -62,8 +62,8 @@ public final class CommandSignatures {
     }
 
     /**
-     * For a submission, whose script is known. Where accounting cannot tell where that path ends, its runs would pass for
-     * those of every path with the same first word. So this then differs from accounting's, and only a receipt links the two.
+     * For a submission, whose script is known. Where accounting cannot tell where that path ends, its runs would be taken for
+     * those of every path with the same first word. So this then differs from accounting's, and only the submission record links the two.
      */
     public static CommandSignature ofSubmission(SubmitCommandLine command, List<String> argv, String jobDir) {
         CommandSignature recorded = ofSubmitLine(String.join(" ", argv), jobDir);

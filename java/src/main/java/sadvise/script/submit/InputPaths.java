@@ -1,6 +1,5 @@
 package sadvise.script.submit;
 
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -49,10 +48,8 @@ public final class InputPaths {
     }
 
     private void add(ShellCommand command) {
-        List<String> arguments = new ArrayList<>();
-        for (int i = 1; i < command.words().size(); i++) {
-            arguments.add(command.words().get(i).text());
-        }
+        List<String> arguments =
+                command.words().stream().skip(1).map(ShellWord::text).toList();
         String program = command.program();
         command.inputs().forEach(word -> input(word.text()));
         if (program.equals("cd")) {
@@ -110,21 +107,12 @@ public final class InputPaths {
         return whole.length() > MAX_LENGTH ? String.valueOf(ShellWord.UNKNOWN) : whole;
     }
 
-    private static boolean hasPatternOrControl(String word) {
-        for (int i = 0; i < word.length(); i++) {
-            if (word.charAt(i) < ' ' || "*?[{:;|".indexOf(word.charAt(i)) >= 0) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     private static boolean looksLikeData(String word) {
         if (word.isEmpty()
                 || word.startsWith("-")
                 || word.endsWith("/")
                 || word.startsWith("/dev/")
-                || hasPatternOrControl(word)) {
+                || word.chars().anyMatch(c -> c < ' ' || "*?[{:;|".indexOf(c) >= 0)) {
             return false;
         }
         String name = Words.baseName(word);

@@ -19,6 +19,7 @@ import sadvise.script.option.OptionToken;
 import sadvise.script.option.ResolvedOptions;
 import sadvise.script.option.SbatchEnvironment;
 import sadvise.script.option.SbatchError;
+import sadvise.script.option.SbatchError.Kind;
 import sadvise.script.text.Words;
 
 /**
@@ -85,11 +86,8 @@ public record SbatchReading(
         String name = wrapped ? "wrap" : scriptName.isEmpty() ? "sbatch" : Words.baseName(scriptName);
         int count = Math.max(inScript.size(), line.components().size());
         if (count > MAX_COMPONENTS) {
-            problems.add(new SbatchError(
-                    SbatchError.Kind.CONFLICT,
-                    "a heterogeneous job has at most " + MAX_COMPONENTS + " components",
-                    "",
-                    null));
+            problems.add(
+                    scriptError(Kind.CONFLICT, "a heterogeneous job has at most " + MAX_COMPONENTS + " components"));
         }
         List<Component> components = new ArrayList<>();
         Set<SbatchError> doubts = new LinkedHashSet<>();
@@ -110,16 +108,18 @@ public record SbatchReading(
                     .flatMap(component -> component.option("array").stream())
                     .findFirst()
                     .ifPresent(array -> problems.add(new SbatchError(
-                            SbatchError.Kind.CONFLICT,
-                            "a heterogeneous job cannot be an array",
-                            "array",
-                            array.origin())));
+                            Kind.CONFLICT, "a heterogeneous job cannot be an array", "array", array.origin())));
         }
         return new SbatchReading(
                 components,
                 List.copyOf(problems),
                 List.copyOf(doubts),
                 inScript.stream().flatMap(List::stream).toList());
+    }
+
+    /** Reads a script that is submitted with no options and no environment. */
+    public static SbatchReading ofScript(String text) {
+        return read(text, "", List.of(), Map.of());
     }
 
     private static Component component(Map<String, GivenOption> settings, String defaultName) {
@@ -144,27 +144,29 @@ public record SbatchReading(
 
     private static List<SbatchError> fileProblems(String text) {
         if (text.isBlank()) {
-            return List.of(new SbatchError(SbatchError.Kind.EMPTY, "the script is empty", "", null));
+            return List.of(scriptError(Kind.EMPTY, "the script is empty"));
         }
         List<SbatchError> problems = new ArrayList<>();
         if (text.startsWith("\ufeff")) {
-            problems.add(new SbatchError(
-                    SbatchError.Kind.BYTE_ORDER_MARK, "the script starts with a byte order mark", "", null));
+            problems.add(scriptError(Kind.BYTE_ORDER_MARK, "the script starts with a byte order mark"));
         }
         if (!text.startsWith("#!") && !text.startsWith("\ufeff#!")) {
-            problems.add(new SbatchError(
-                    SbatchError.Kind.NO_SHEBANG, "the first line does not start with #! and an interpreter", "", null));
+            problems.add(scriptError(Kind.NO_SHEBANG, "the first line does not start with #! and an interpreter"));
         }
         if (text.indexOf('\0') >= 0) {
-            problems.add(new SbatchError(SbatchError.Kind.NUL, "the script holds a NUL character", "", null));
+            problems.add(scriptError(Kind.NUL, "the script holds a NUL character"));
         }
         if (text.contains("\r\n")) {
-            problems.add(new SbatchError(SbatchError.Kind.CRLF, "the script has DOS line ends (CRLF)", "", null));
+            problems.add(scriptError(Kind.CRLF, "the script has DOS line ends (CRLF)"));
         }
         return problems;
     }
 
     private static boolean has(List<GivenOption> settings, String name) {
         return settings.stream().anyMatch(setting -> setting.name().equals(name));
+    }
+
+    private static SbatchError scriptError(Kind kind, String cause) {
+        return new SbatchError(kind, cause, "", null);
     }
 }

@@ -1,5 +1,6 @@
 package sadvise.script.submit;
 
+import java.util.stream.Collectors;
 import sadvise.job.Digest;
 import sadvise.script.text.Words;
 
@@ -9,12 +10,12 @@ public final class ScriptBody {
 
     /** A fingerprint that edits to directives, comments, blank lines and indentation leave unchanged. */
     public static String digest(String text) {
-        StringBuilder body = new StringBuilder(text.length());
-        text.lines()
+        String body = text.lines()
                 .map(line -> withoutComment(line).strip())
                 .filter(line -> !line.isEmpty())
-                .forEach(line -> body.append(line).append('\n'));
-        return Digest.of(body.toString());
+                .map(line -> line + "\n")
+                .collect(Collectors.joining());
+        return Digest.of(body);
     }
 
     private static String withoutComment(String line) {

@@ -2,6 +2,7 @@ package sadvise.script.text;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts text into words. */
@@ -14,29 +15,25 @@ public final class Words {
     }
 
     public static List<String> split(String text) {
-        List<String> words = new ArrayList<>();
-        int start = 0;
-        for (int i = 0; i <= text.length(); i++) {
-            if (i == text.length() || isSpace(text.charAt(i))) {
-                if (i > start) {
-                    words.add(text.substring(start, i));
-                }
-                start = i + 1;
-            }
-        }
-        return words;
+        return splitAt(text, c -> isSpace((char) c));
     }
 
     /** The parts between separators, without empty ones. */
     public static List<String> split(String text, char separator) {
+        return splitAt(text, c -> c == separator);
+    }
+
+    /** The parts between the characters that satisfy a test, without empty ones. */
+    public static List<String> splitAt(String text, IntPredicate isSeparator) {
         List<String> parts = new ArrayList<>();
-        for (int start = 0; start < text.length(); ) {
-            int end = text.indexOf(separator, start);
-            end = end < 0 ? text.length() : end;
-            if (end > start) {
-                parts.add(text.substring(start, end));
+        int start = 0;
+        for (int i = 0; i <= text.length(); i++) {
+            if (i == text.length() || isSeparator.test(text.charAt(i))) {
+                if (i > start) {
+                    parts.add(text.substring(start, i));
+                }
+                start = i + 1;
             }
-            start = end + 1;
         }
         return parts;
     }
@@ -47,14 +44,13 @@ public final class Words {
 
     /** A plain whole number of at most nine digits, or null. */
     public static @Nullable Integer number(String text) {
-        if (text.isEmpty() || text.length() > 9) {
-            return null;
-        }
-        for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) < '0' || text.charAt(i) > '9') {
-                return null;
-            }
-        }
-        return Integer.valueOf(text);
+        boolean plain = !text.isEmpty() && text.length() <= 9 && text.chars().allMatch(c -> c >= '0' && c <= '9');
+        return plain ? Integer.valueOf(text) : null;
+    }
+
+    /** The text before the first separator, or all of it if there is none. */
+    public static String before(String text, char separator) {
+        int at = text.indexOf(separator);
+        return at < 0 ? text : text.substring(0, at);
     }
 }

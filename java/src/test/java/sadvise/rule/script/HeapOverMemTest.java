@@ -36,13 +36,13 @@ class HeapOverMemTest {
     }
 
     @Test
-    void passesOverWhatFollowsTheExit() {
+    void ignoresWhatFollowsTheExit() {
         assertThat(scripts.findings("#SBATCH --mem=4G¶java -Xmx2g¶exit¶java -Xmx8g"))
                 .isEmpty();
     }
 
     @Test
-    void passesOverHeapsThatAreNotThisJobs() {
+    void ignoresHeapsThatAreNotThisJobs() {
         assertThat(scripts.findings("#SBATCH --mem=4G¶grep -v -- -Xmx60g a¶qsub -b y java -Xmx60g"))
                 .isEmpty();
         assertThat(scripts.findings("#SBATCH --mem=4G¶snakemake --profile slurm --config java=-Xmx60g"))

@@ -1,18 +1,13 @@
 package sadvise.rule.script.body;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
+import sadvise.job.BundledText;
 import sadvise.script.text.Words;
 
 /** What is known about programs: which take a thread count, which start ranks, and which reach other nodes. */
@@ -72,20 +67,17 @@ public final class KnownPrograms {
 
     private static KnownPrograms load() {
         KnownPrograms programs = new KnownPrograms();
-        try (InputStream table =
-                Objects.requireNonNull(KnownPrograms.class.getResourceAsStream("/sadvise/rule/script/programs.txt"))) {
-            for (String line : Words.split(new String(table.readAllBytes(), UTF_8), '\n')) {
-                if (!line.startsWith("#")) {
-                    List<String> words = Words.split(line);
-                    Kind kind = Kind.valueOf(words.get(0).toUpperCase(Locale.ROOT));
-                    for (String name : Words.split(words.get(1), ',')) {
-                        programs.add(kind, name, words.subList(2, words.size()));
-                    }
+
+        for (String line : Words.split(BundledText.read("/sadvise/rule/script/programs.txt"), '\n')) {
+            if (!line.startsWith("#")) {
+                List<String> words = Words.split(line);
+                Kind kind = Kind.valueOf(words.get(0).toUpperCase(Locale.ROOT));
+                for (String name : Words.split(words.get(1), ',')) {
+                    programs.add(kind, name, words.subList(2, words.size()));
                 }
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
+
         return programs;
     }
 }

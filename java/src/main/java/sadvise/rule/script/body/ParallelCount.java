@@ -1,6 +1,8 @@
 package sadvise.rule.script.body;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -44,6 +46,11 @@ public record ParallelCount(
 
     public boolean isLaunched() {
         return call != null && call.isLaunched();
+    }
+
+    /** The first of the largest counts, of which there must be one. */
+    public static ParallelCount largest(List<ParallelCount> counts) {
+        return Collections.max(counts, Comparator.comparingInt(ParallelCount::number));
     }
 
     /** The counts that any of these flags give, as {@code -t 8}, {@code -t8} or {@code --threads=8}. */

@@ -1,12 +1,12 @@
 package sadvise.rule.script.body;
 
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import sadvise.script.shell.ShellCommand;
 import sadvise.script.shell.ShellScript;
-import sadvise.script.shell.ShellWord;
+import sadvise.script.text.Words;
 
 /** The programs, flags and variables that a script names. */
 final class ScriptIdentifiers {
@@ -27,31 +27,14 @@ final class ScriptIdentifiers {
             }
             boolean piped = i + 1 < commands.size() && commands.get(i + 1).pipeline() == command.pipeline();
             if (piped || !command.outputs().isEmpty() || !INERT.contains(command.program())) {
-                for (ShellWord word : command.words()) {
-                    written.add(word.raw());
-                }
+                command.words().forEach(word -> written.add(word.raw()));
             }
         }
         script.hereDocuments().forEach(span -> written.add(span.of(text)));
-        Set<String> names = new HashSet<>();
-        for (String raw : written) {
-            names.addAll(split(raw));
-        }
-        return names;
+        return written.stream().flatMap(raw -> split(raw).stream()).collect(Collectors.toSet());
     }
 
     static List<String> split(String raw) {
-        List<String> names = new ArrayList<>(2);
-        int start = 0;
-        for (int i = 0; i <= raw.length(); i++) {
-            if (i == raw.length()
-                    || !(Character.isLetterOrDigit(raw.charAt(i)) || "_.+-".indexOf(raw.charAt(i)) >= 0)) {
-                if (i > start) {
-                    names.add(raw.substring(start, i));
-                }
-                start = i + 1;
-            }
-        }
-        return names;
+        return Words.splitAt(raw, c -> !Character.isLetterOrDigit(c) && "_.+-".indexOf(c) < 0);
     }
 }

@@ -11,10 +11,13 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import sadvise.rule.script.body.KnownPrograms.Kind;
 import sadvise.script.shell.ShellCommand;
 import sadvise.script.shell.ShellScript;
 import sadvise.script.shell.ShellWord;
+import sadvise.script.text.Words;
 
 /** What the commands of a script do with the job's CPUs and nodes, as far as can be told. */
 public final class ScriptWorkload {
@@ -40,7 +43,6 @@ public final class ScriptWorkload {
     private final Map<String, ParallelCount> unread = new HashMap<>();
 
     private @Nullable Set<String> names;
-    private @Nullable Boolean namesLauncher;
 
     public ScriptWorkload(String text, KnownPrograms programs) {
         this.text = text;
@@ -86,14 +88,14 @@ public final class ScriptWorkload {
 
     /** Whether it runs code that the script does not show, which may start workers of its own. */
     public boolean isInterpreted(ProgramCall call) {
-        return programs.is(KnownPrograms.Kind.INTERPRETER, call.program())
+        return programs.is(Kind.INTERPRETER, call.program())
                 || call.program().startsWith("python")
                 || call.program().endsWith(".py");
     }
 
     /** Whether it runs a program that may start a worker for each task, with no launcher in view. */
     public boolean maySpawnWorkers() {
-        return computeCalls.stream().anyMatch(call -> programs.is(KnownPrograms.Kind.SPAWNER, call.program()));
+        return computeCalls.stream().anyMatch(call -> programs.is(Kind.SPAWNER, call.program()));
     }
 
     /** Whether some of its work is done in other jobs or on other machines. */
@@ -107,24 +109,18 @@ public final class ScriptWorkload {
 
     /** Whether the ranks must be as many as are written: the work is split for that number, or several are compared. */
     public boolean hasFixedRanks() {
-        return ranks.stream()
-                                .map(ParallelCount::number)
-                                .filter(number -> number > 1)
-                                .distinct()
-                                .count()
-                        > 1
+        IntStream counts = ranks.stream().mapToInt(ParallelCount::number).filter(number -> number > 1);
+        return counts.distinct().count() > 1
                 || ranks.stream()
                         .map(ParallelCount::call)
-                        .anyMatch(call -> call != null
-                                && call.arguments().stream()
-                                        .map(ShellWord::text)
-                                        .anyMatch(this::splitsWork));
+                        .anyMatch(call ->
+                                call != null && call.arguments().stream().anyMatch(this::splitsWork));
     }
 
-    private boolean splitsWork(String argument) {
-        int equals = argument.indexOf('=');
-        return programs.is(KnownPrograms.Kind.SPLITTER, equals < 0 ? argument : argument.substring(0, equals))
-                || GRID.matcher(argument.substring(equals + 1)).matches();
+    private boolean splitsWork(ShellWord word) {
+        String argument = word.text();
+        return programs.is(Kind.SPLITTER, Words.before(argument, '='))
+                || GRID.matcher(argument.substring(argument.indexOf('=') + 1)).matches();
     }
 
     /** Whether a word or variable of this name appears outside comments and messages. */
@@ -134,16 +130,13 @@ public final class ScriptWorkload {
 
     /** Whether anything in the script names a way to start ranks or to reach another node. */
     public boolean namesLauncher() {
-        if (namesLauncher == null) {
-            String all = String.join(" ", names()).toLowerCase(Locale.ROOT);
-            namesLauncher = LAUNCHER_HINTS.stream().anyMatch(all::contains)
-                    || names().stream().anyMatch(this::startsRemoteWork);
-        }
-        return namesLauncher;
+        String all = String.join(" ", names()).toLowerCase(Locale.ROOT);
+        return LAUNCHER_HINTS.stream().anyMatch(all::contains)
+                || names().stream().anyMatch(this::startsRemoteWork);
     }
 
     private boolean startsRemoteWork(String name) {
-        return programs.is(KnownPrograms.Kind.LAUNCHER, name) || programs.is(KnownPrograms.Kind.SPREADER, name);
+        return programs.is(Kind.LAUNCHER, name) || programs.is(Kind.SPREADER, name);
     }
 
     /** Whether it runs shell code that is not in view: another script, or a command held in an unknown variable. */
@@ -170,7 +163,7 @@ public final class ScriptWorkload {
     private void add(ShellCommand command) {
         ProgramCall call = command.words().isEmpty() ? null : ProgramCall.of(command, programs);
         for (ShellCommand.Assignment assignment : command.assignments()) {
-            if (programs.is(KnownPrograms.Kind.VARIABLE, assignment.name())) {
+            if (programs.is(Kind.VARIABLE, assignment.name())) {
                 ParallelCount count = new ParallelCount(assignment.name(), assignment.value(), command, call);
                 ParallelCount overridden = call == null ? unread.put(count.name(), count) : null;
                 if (overridden != null && !(overridden.command().nested() && command.nested())) {
@@ -184,7 +177,7 @@ public final class ScriptWorkload {
             return;
         }
         calls.add(call);
-        boolean light = programs.is(KnownPrograms.Kind.LIGHT, call.program());
+        boolean light = programs.is(Kind.LIGHT, call.program());
         if (call.isLaunched() || !(light || script.functions().contains(call.program()) || isSetup(call))) {
             computeCalls.add(call);
         }
@@ -193,10 +186,7 @@ public final class ScriptWorkload {
         }
         if (call.isLaunched()) {
             ranks.addAll(ParallelCount.find(
-                    call.launcher(),
-                    programs.flags(KnownPrograms.Kind.LAUNCHER, call.launcher()),
-                    call.launcherOptions(),
-                    call));
+                    call.launcher(), programs.flags(Kind.LAUNCHER, call.launcher()), call.launcherOptions(), call));
         }
         if (call.program().equals("unset")) {
             call.arguments().stream()
@@ -208,19 +198,16 @@ public final class ScriptWorkload {
             remote.add(call.program());
         } else if (!light && !onlyTransfers(call)) {
             localCommands.add(command);
-            threads.addAll(ParallelCount.find(
-                    call.program(),
-                    programs.flags(KnownPrograms.Kind.THREADED, call.program()),
-                    call.arguments(),
-                    call));
-            threads.addAll(ParallelCount.find(
-                    call.program(), programs.flags(KnownPrograms.Kind.THREADED, "*"), call.arguments(), call));
+            for (String entry : List.of(call.program(), "*")) {
+                threads.addAll(ParallelCount.find(
+                        call.program(), programs.flags(Kind.THREADED, entry), call.arguments(), call));
+            }
         }
     }
 
     /** Counts given to a workflow tool that submits jobs, or to a command run elsewhere, are not this job's. */
     private boolean sendsWorkAway(ProgramCall call) {
-        return programs.is(KnownPrograms.Kind.SPREADER, call.program())
+        return programs.is(Kind.SPREADER, call.program())
                 || dispatches(call)
                 || runsInParallel(call, this::startsRemoteWork);
     }
@@ -230,7 +217,7 @@ public final class ScriptWorkload {
         for (int i = 0; i < words.size(); i++) {
             String word = words.get(i).text();
             int equals = word.indexOf('=');
-            if (programs.is(KnownPrograms.Kind.DISPATCHER, equals < 0 ? word : word.substring(0, equals))) {
+            if (programs.is(Kind.DISPATCHER, equals < 0 ? word : word.substring(0, equals))) {
                 String value =
                         equals < 0 && i + 1 < words.size() ? words.get(i + 1).text() : word.substring(equals + 1);
                 return !value.equals("local");
@@ -241,12 +228,12 @@ public final class ScriptWorkload {
 
     /** Downloads side by side wait on the network, and need no CPU each. */
     private boolean onlyTransfers(ProgramCall call) {
-        return runsInParallel(call, name -> programs.is(KnownPrograms.Kind.TRANSFER, name));
+        return runsInParallel(call, name -> programs.is(Kind.TRANSFER, name));
     }
 
     /** Whether it runs several things at once, and its arguments hold such a name. */
     private boolean runsInParallel(ProgramCall call, Predicate<String> name) {
-        return programs.is(KnownPrograms.Kind.MULTIPLIER, call.program())
+        return programs.is(Kind.MULTIPLIER, call.program())
                 && call.arguments().stream()
                         .flatMap(word -> ScriptIdentifiers.split(word.text()).stream())
                         .anyMatch(name);

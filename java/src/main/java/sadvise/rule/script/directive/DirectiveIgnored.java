@@ -1,16 +1,13 @@
 package sadvise.rule.script.directive;
 
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import sadvise.rule.Finding;
 import sadvise.rule.FindingTopic;
-import sadvise.rule.Severity;
 import sadvise.rule.script.ScriptFinding;
 import sadvise.rule.script.ScriptRule;
 import sadvise.rule.script.ScriptRuleInputs;
@@ -30,7 +27,7 @@ public final class DirectiveIgnored implements ScriptRule {
     /** {@code ##SBATCH}, {@code # SBATCH} and {@code #!SBATCH} are the usual ways to turn one off, and do not match. */
     private static final Pattern LOOKALIKE =
             Pattern.compile("\\s*(#\\$?[A-Za-z]{4,8}:?|\\$?SBATCH)(\\s+-[-A-Za-z].*)", Pattern.DOTALL);
-    /** More lines than this are not the slip of a hand. */
+    /** More lines than this are not typing mistakes. */
     private static final int MAX_LINES = 200;
 
     private enum Cause {
@@ -40,7 +37,11 @@ public final class DirectiveIgnored implements ScriptRule {
     }
 
     /** An ignored line, as it should have been written, and what it would have set. */
-    private record IgnoredLine(Cause cause, int line, String directive, SbatchReading reading) {}
+    private record IgnoredLine(Cause cause, int line, String directive, SbatchReading reading) {
+        Stream<GivenOption> options() {
+            return reading.directives().stream();
+        }
+    }
 
     @Override
     public String name() {
@@ -50,20 +51,17 @@ public final class DirectiveIgnored implements ScriptRule {
     @Override
     public List<ScriptFinding> diagnose(ScriptRuleInputs context) {
         DirectiveEditor editor = new DirectiveEditor(context.text());
-        List<IgnoredLine> lost = Stream.concat(
+        List<IgnoredLine> ignored = Stream.concat(
                         inHeader(context, editor.firstCommand()), late(context, editor.firstCommand()))
                 .filter(line -> wouldMatter(line, context))
                 .toList();
-        if (lost.isEmpty()) {
-            return List.of();
-        }
+
         List<ScriptFinding> found = new ArrayList<>();
         for (Cause cause : Cause.values()) {
             List<IgnoredLine> lines =
-                    lost.stream().filter(line -> line.cause() == cause).toList();
+                    ignored.stream().filter(line -> line.cause() == cause).toList();
             if (!lines.isEmpty()) {
-                Finding finding = Finding.of(
-                        name(), Severity.WARNING, FindingTopic.SCRIPT, message(lines, editor.firstCommand()), 0.8);
+                Finding finding = warning(FindingTopic.SCRIPT, message(lines, editor.firstCommand()), 0.8);
                 found.add(new ScriptFinding(finding.atLine(lines.get(0).line()), repair(lines, context, editor)));
             }
         }
@@ -71,35 +69,30 @@ public final class DirectiveIgnored implements ScriptRule {
     }
 
     private static Stream<IgnoredLine> inHeader(ScriptRuleInputs context, int firstCommand) {
-        List<IgnoredLine> lost = new ArrayList<>();
+        List<IgnoredLine> ignored = new ArrayList<>();
         // A directive that has lost its "#" is itself the first command.
-        for (int line = 1; line <= Math.min(firstCommand, context.lines().count()) && lost.size() < MAX_LINES; line++) {
+        for (int line = 1;
+                line <= Math.min(firstCommand, context.lines().count()) && ignored.size() < MAX_LINES;
+                line++) {
             String text = context.lines().text(line);
-            Matcher match = text.startsWith(PREFIX) || text.indexOf('-') < 0 ? null : LOOKALIKE.matcher(text);
-            if (match != null && match.matches()) {
+            Matcher match = LOOKALIKE.matcher(text);
+            if (!text.startsWith(PREFIX) && match.matches()) {
                 IgnoredLine candidate = ignoredLine(
                         match.group(1).equals(PREFIX) ? Cause.INDENTED : Cause.MISSPELT, line, PREFIX + match.group(2));
                 // "#sbatch -p gpu job.sh" is a note on how to submit.
-                boolean isSlip = Spelling.distance(match.group(1).toUpperCase(Locale.ROOT), PREFIX, 2) <= 2
+                boolean isTypo = Spelling.distance(match.group(1).toUpperCase(Locale.ROOT), PREFIX, 2) <= 2
                         && candidate.reading().problems().stream()
                                 .noneMatch(problem -> problem.kind() == SbatchError.Kind.STRAY_WORD);
-                if (candidate.cause() == Cause.INDENTED || isSlip) {
-                    lost.add(candidate);
+                if (candidate.cause() == Cause.INDENTED || isTypo) {
+                    ignored.add(candidate);
                 }
             }
         }
-        return lost.stream();
+        return ignored.stream();
     }
 
     private static Stream<IgnoredLine> late(ScriptRuleInputs context, int firstCommand) {
-        if (firstCommand >= context.lines().count()
-                || context.text()
-                                .indexOf(
-                                        PREFIX,
-                                        context.lines().span(firstCommand).start())
-                        < 0) {
-            return Stream.empty();
-        }
+
         ShellScript script = context.body().script();
         int exit = script.commands().stream()
                 .filter(command -> command.program().equals("exit") && !command.nested())
@@ -118,16 +111,12 @@ public final class DirectiveIgnored implements ScriptRule {
     }
 
     private static IgnoredLine ignoredLine(Cause cause, int line, String directive) {
-        return new IgnoredLine(
-                cause,
-                line,
-                directive,
-                SbatchReading.read("#!\n" + directive.stripTrailing(), "", List.of(), Map.of()));
+        return new IgnoredLine(cause, line, directive, SbatchReading.ofScript("#!\n" + directive.stripTrailing()));
     }
 
     /** It would not if the same is in force already, or if the command line or the environment would win. */
-    private static boolean wouldMatter(IgnoredLine lost, ScriptRuleInputs context) {
-        return lost.reading().directives().stream()
+    private static boolean wouldMatter(IgnoredLine ignored, ScriptRuleInputs context) {
+        return ignored.options()
                 .anyMatch(setting -> context.option(setting.name())
                         .map(inForce -> inForce.origin() instanceof OptionOrigin.Directive
                                 && !inForce.value().equals(setting.value()))
@@ -136,7 +125,7 @@ public final class DirectiveIgnored implements ScriptRule {
 
     private static String message(List<IgnoredLine> lines, int firstCommand) {
         List<String> options = lines.stream()
-                .flatMap(line -> line.reading().directives().stream())
+                .flatMap(IgnoredLine::options)
                 .map(setting -> "--" + setting.name())
                 .distinct()
                 .toList();
@@ -152,15 +141,10 @@ public final class DirectiveIgnored implements ScriptRule {
 
     /** Lines that are alternatives to each other, that need the shell, or that sbatch would refuse are left to the user. */
     private static List<TextEdit> repair(List<IgnoredLine> lines, ScriptRuleInputs context, DirectiveEditor editor) {
-        List<String> names = lines.stream()
-                .flatMap(line -> line.reading().directives().stream())
-                .map(GivenOption::name)
-                .toList();
-        boolean needsShell = lines.stream()
-                .flatMap(line -> line.reading().directives().stream())
-                .anyMatch(setting -> setting.value().contains("$"));
+        List<GivenOption> options = lines.stream().flatMap(IgnoredLine::options).toList();
+        boolean needsShell = options.stream().anyMatch(option -> option.value().contains("$"));
         if (needsShell
-                || new HashSet<>(names).size() < names.size()
+                || options.stream().map(GivenOption::name).distinct().count() < options.size()
                 || (lines.get(0).cause() == Cause.LATE
                         && context.reading().components().size() > 1)) {
             return List.of();

@@ -35,14 +35,14 @@ public final class DirectiveInvalid implements ScriptRule {
     public List<ScriptFinding> diagnose(ScriptRuleInputs context) {
         List<ScriptFinding> found = new ArrayList<>();
         oldMacLineEnds(context).ifPresent(found::add);
-        Set<Integer> blamed = new HashSet<>();
+        Set<Integer> reportedLines = new HashSet<>();
         for (SbatchError problem : context.problems()) {
             if (found.size() == MAX_FINDINGS) {
                 break;
             }
             if (!(problem.origin() instanceof OptionOrigin.Directive at)) {
                 found.add(ofWholeScript(problem, context));
-            } else if (at.dialect() == OptionOrigin.Dialect.SBATCH && blamed.add(at.line())) {
+            } else if (at.dialect() == OptionOrigin.Dialect.SBATCH && reportedLines.add(at.line())) {
                 boolean mayBeProse = problem.kind() == SbatchError.Kind.STRAY_WORD
                         && DirectiveRepair.of(context.lines().text(at.line())).isEmpty();
                 String hint = mayBeProse ? "; quote a value that has spaces, and start a comment with #" : "";
@@ -60,7 +60,7 @@ public final class DirectiveInvalid implements ScriptRule {
             if (cause != null
                     && setting.origin() instanceof OptionOrigin.Directive at
                     && isInForce(setting, context)
-                    && blamed.add(at.line())) {
+                    && reportedLines.add(at.line())) {
                 found.add(ofLine(Severity.WARNING, cause, at.line(), context));
             }
         }
@@ -79,10 +79,8 @@ public final class DirectiveInvalid implements ScriptRule {
         }
         String message =
                 "the script's lines end in a bare CR, so sbatch sees no directive; save it with Unix line ends";
-        return Optional.of(new ScriptFinding(
-                Finding.of(name(), Severity.WARNING, FindingTopic.SCRIPT, message, 1)
-                        .atLine(1),
-                context.unlessRefused(edits)));
+        return Optional.of(
+                new ScriptFinding(warning(FindingTopic.SCRIPT, message, 1).atLine(1), context.unlessRefused(edits)));
     }
 
     private static boolean isInForce(GivenOption setting, ScriptRuleInputs context) {
@@ -105,10 +103,9 @@ public final class DirectiveInvalid implements ScriptRule {
     }
 
     /** The release is not known here, so what only some refuse is no error. */
-    private ScriptFinding ofVersionDependent(SbatchError doubt) {
-        Finding finding = Finding.of(name(), Severity.WARNING, FindingTopic.SCRIPT, doubt.cause(), 0.8);
-        Integer line = doubt.line();
-        return new ScriptFinding(line == null ? finding : finding.atLine(line), List.of());
+    private ScriptFinding ofVersionDependent(SbatchError error) {
+        Finding finding = warning(FindingTopic.SCRIPT, error.cause(), 0.8);
+        return new ScriptFinding(atLineOf(error, finding));
     }
 
     private ScriptFinding ofWholeScript(SbatchError problem, ScriptRuleInputs context) {
@@ -136,11 +133,10 @@ public final class DirectiveInvalid implements ScriptRule {
             default -> {}
         }
         Finding finding = Finding.of(name(), Severity.ERROR, FindingTopic.SCRIPT, problem.cause() + advice, 1);
-        Integer line = problem.line();
-        return new ScriptFinding(line == null ? finding : finding.atLine(line), edits);
+        return new ScriptFinding(atLineOf(problem, finding), edits);
     }
 
-    /** Moves up or mends a shebang among the leading comments, or else adds one. */
+    /** Moves up or repairs a shebang among the leading comments, or else adds one. */
     private static List<TextEdit> shebang(LineIndex lines) {
         for (int line = 1; line <= lines.count(); line++) {
             String text = lines.text(line).strip();
@@ -155,5 +151,10 @@ public final class DirectiveInvalid implements ScriptRule {
             }
         }
         return List.of(TextEdit.insert(0, "#!/bin/bash\n"));
+    }
+
+    private static Finding atLineOf(SbatchError error, Finding finding) {
+        Integer line = error.line();
+        return line == null ? finding : finding.atLine(line);
     }
 }

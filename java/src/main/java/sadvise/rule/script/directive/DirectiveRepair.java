@@ -24,7 +24,7 @@ import sadvise.script.text.Span;
 import sadvise.script.text.TextEdit;
 import sadvise.script.text.Words;
 
-/** Mends the common slips in one directive line, and keeps the result only if it ends a refusal or a misreading. */
+/** Fixes the common mistakes in one directive line, and keeps the result only if it ends a refusal or a misreading. */
 final class DirectiveRepair {
     private static final int MAX_LENGTH = 1000;
     private static final String MEMORY = "(--(?:mem|mem-per-cpu|mem-per-gpu|tmp)[= ]\\s*)";
@@ -45,13 +45,13 @@ final class DirectiveRepair {
             "USER",
             "%u");
 
-    private record Correction(Pattern pattern, Function<MatchResult, String> mended) {
-        Correction(String pattern, Function<MatchResult, String> mended) {
-            this(Pattern.compile(pattern), mended);
+    private record Correction(Pattern pattern, Function<MatchResult, String> fixed) {
+        Correction(String pattern, Function<MatchResult, String> fixed) {
+            this(Pattern.compile(pattern), fixed);
         }
 
         String apply(String options) {
-            return pattern.matcher(options).replaceAll(match -> Matcher.quoteReplacement(mended.apply(match)));
+            return pattern.matcher(options).replaceAll(match -> Matcher.quoteReplacement(fixed.apply(match)));
         }
     }
 
@@ -90,24 +90,22 @@ final class DirectiveRepair {
         }
         int comment = line.indexOf('#', 1);
         String options = line.substring("#SBATCH".length(), comment < 0 ? line.length() : comment);
-        for (Correction slip : CORRECTIONS) {
-            options = slip.apply(options);
+        for (Correction correction : CORRECTIONS) {
+            options = correction.apply(options);
         }
-        String mended = withProseAsComment(
+        String fixed = withProseAsComment(
                 withNamesCorrected("#SBATCH" + options + (comment < 0 ? "" : line.substring(comment))));
-        SbatchReading reading = read(mended);
+        SbatchReading reading = read(fixed);
         boolean clean = !isRefused(reading)
                 && (isRefused(read(line))
                         || reading.directives().stream()
-                                .allMatch(setting -> MisreadDirectives.of(setting, source(mended)) == null));
-        return clean && !mended.equals(line) && !reading.directives().isEmpty()
-                ? Optional.of(mended)
-                : Optional.empty();
+                                .allMatch(setting -> MisreadDirectives.of(setting, source(fixed)) == null));
+        return clean && !fixed.equals(line) && !reading.directives().isEmpty() ? Optional.of(fixed) : Optional.empty();
     }
 
-    /** The words that give a mended line in a message, if it holds nothing but option names and numbers. */
-    static String advice(String mended) {
-        List<GivenOption> settings = read(mended).directives();
+    /** The words that give a fixed line in a message, if it holds nothing but option names and numbers. */
+    static String advice(String fixed) {
+        List<GivenOption> settings = read(fixed).directives();
         return settings.stream().allMatch(setting -> NUMERIC.contains(setting.name()))
                 ? settings.stream()
                         .map(setting -> setting.option().toString())
@@ -125,7 +123,7 @@ final class DirectiveRepair {
     }
 
     private static SbatchReading read(String line) {
-        return SbatchReading.read(source(line), "", List.of(), Map.of());
+        return SbatchReading.ofScript(source(line));
     }
 
     /** One hyphen may be right, as in {@code -pgpu}; two are put in only where they make a known option. */
@@ -147,12 +145,11 @@ final class DirectiveRepair {
             if (problem.kind() == SbatchError.Kind.UNKNOWN_OPTION
                     && !problem.option().isEmpty()
                     && problem.origin() instanceof OptionOrigin.Directive at) {
-                int equals = line.indexOf('=', at.start() - shift);
-                edits.add(new TextEdit(
-                        new Span(
-                                at.start() - shift,
-                                equals >= 0 ? Math.min(equals, at.end() - shift) : at.end() - shift),
-                        "--" + problem.option()));
+                int start = at.start() - shift;
+                int end = start
+                        + Words.before(line.substring(start, at.end() - shift), '=')
+                                .length();
+                edits.add(new TextEdit(new Span(start, end), "--" + problem.option()));
             }
         }
         return TextEdit.apply(line, edits);
@@ -168,7 +165,7 @@ final class DirectiveRepair {
                 && reading.problems().get(0).origin() instanceof OptionOrigin.Directive at) {
             int start = at.start() - source("").length();
             String rest = line.substring(start);
-            if (Words.split(rest.substring(0, (rest + "#").indexOf('#'))).size() > 1
+            if (Words.split(Words.before(rest, '#')).size() > 1
                     && !rest.contains("=")
                     && !Character.isDigit(rest.charAt(0))) {
                 return line.substring(0, start) + "# " + rest;

@@ -78,20 +78,15 @@ public final class ForeignDirective implements ScriptRule {
         }
         // A script with directives for both schedulers needs only to keep sbatch from reading the other's.
         boolean portable = !context.reading().directives().isEmpty();
-        String cure = portable ? "; add #SBATCH --ignore-pbs" : CONVERT;
+        String remedy = portable ? "; add #SBATCH --ignore-pbs" : CONVERT;
         List<TextEdit> edits = portable
                 ? List.of(new DirectiveEditor(context.text()).add(new SlurmOption("ignore-pbs", "")))
                 : List.of();
         for (SbatchError problem : context.problems()) {
             if (problem.origin() instanceof OptionOrigin.Directive at && at.dialect() != OptionOrigin.Dialect.SBATCH) {
-                return Optional.of(new ScriptFinding(
-                        finding(
-                                Severity.ERROR,
-                                "sbatch reads #" + at.dialect() + " lines too, and refuses this one: " + problem.cause()
-                                        + cure,
-                                1,
-                                at.line()),
-                        edits));
+                String message =
+                        "sbatch reads #" + at.dialect() + " lines too, and refuses this one: " + problem.cause();
+                return Optional.of(new ScriptFinding(finding(Severity.ERROR, message + remedy, 1, at.line()), edits));
             }
         }
         if (portable) {
@@ -99,7 +94,7 @@ public final class ForeignDirective implements ScriptRule {
                     .map(found -> new ScriptFinding(found, edits))
                     .or(() -> minutesForHours(context));
         }
-        return minutesForHours(context).or(() -> partlyRead(context));
+        return minutesForHours(context).or(() -> partlyRead(context).map(ScriptFinding::new));
     }
 
     private Optional<Finding> overridesOwnOption(ScriptRuleInputs context) {
@@ -110,12 +105,8 @@ public final class ForeignDirective implements ScriptRule {
                     && at.dialect() != OptionOrigin.Dialect.SBATCH
                     && !ResolvedOptions.toRequest(List.of(own.option()))
                             .equals(ResolvedOptions.toRequest(List.of(inForce.option())))) {
-                return Optional.of(finding(
-                        Severity.WARNING,
-                        "this #" + at.dialect() + " line overrides the script's own --" + own.name()
-                                + "; add #SBATCH --ignore-pbs",
-                        0.8,
-                        at.line()));
+                String message = "this #" + at.dialect() + " line overrides the script's own --" + own.name();
+                return Optional.of(finding(Severity.WARNING, message + "; add #SBATCH --ignore-pbs", 0.8, at.line()));
             }
         }
         return Optional.empty();
@@ -144,29 +135,22 @@ public final class ForeignDirective implements ScriptRule {
         return Optional.of(new ScriptFinding(finding(Severity.WARNING, message, 0.95, at.line()), edits));
     }
 
-    private Optional<ScriptFinding> partlyRead(ScriptRuleInputs context) {
+    private Optional<Finding> partlyRead(ScriptRuleInputs context) {
         Matcher dropped = DROPPED.matcher(context.text());
         Matcher first = FIRST_LINE.matcher(context.text());
         if (dropped.find()) {
-            return Optional.of(new ScriptFinding(
-                    finding(
-                            Severity.WARNING,
-                            "sbatch drops PBS's " + dropped.group(1) + " without a word" + CONVERT,
-                            0.7,
-                            context.lines().numberAt(dropped.start())),
-                    List.of()));
+            String message = "sbatch drops PBS's " + dropped.group(1) + " without a word" + CONVERT;
+            return Optional.of(
+                    finding(Severity.WARNING, message, 0.7, context.lines().numberAt(dropped.start())));
         }
         boolean isRead = context.reading().components().get(0).options().values().stream()
                 .anyMatch(setting -> setting.origin() instanceof OptionOrigin.Directive);
-        return isRead && first.find()
-                ? Optional.of(new ScriptFinding(
-                        finding(
-                                Severity.WARNING,
-                                "sbatch reads #" + first.group(1) + " lines only in part" + CONVERT,
-                                0.3,
-                                context.lines().numberAt(first.start())),
-                        List.of()))
-                : Optional.empty();
+        if (!isRead || !first.find()) {
+            return Optional.empty();
+        }
+        String message = "sbatch reads #" + first.group(1) + " lines only in part" + CONVERT;
+        return Optional.of(
+                finding(Severity.WARNING, message, 0.3, context.lines().numberAt(first.start())));
     }
 
     private Optional<ScriptFinding> variables(ScriptRuleInputs context) {
@@ -183,13 +167,8 @@ public final class ForeignDirective implements ScriptRule {
         Matcher use = USE.matcher(text);
         while (use.find()) {
             String own = VARIABLES.getOrDefault(use.group(1), "");
-            if (unset.containsKey(use.group(1))
-                    && !own.isEmpty()
-                    && !text.startsWith(
-                            "#",
-                            context.lines()
-                                    .span(context.lines().numberAt(use.start()))
-                                    .start())) {
+            String line = context.lines().text(context.lines().numberAt(use.start()));
+            if (unset.containsKey(use.group(1)) && !own.isEmpty() && !line.startsWith("#")) {
                 edits.add(new TextEdit(new Span(use.start(1), use.end(1)), own));
             }
         }
@@ -207,15 +186,10 @@ public final class ForeignDirective implements ScriptRule {
         for (ShellCommand command : script.commands()) {
             command.assignments().forEach(assignment -> guarded.add(assignment.name()));
             boolean tests = List.of("[", "[[", "test").contains(command.program());
-            List<ShellWord> words = Stream.of(
-                            command.words(),
-                            command.inputs(),
-                            command.outputs(),
-                            command.assignments().stream()
-                                    .map(ShellCommand.Assignment::value)
-                                    .toList())
-                    .flatMap(List::stream)
-                    .toList();
+            List<ShellWord> words = new ArrayList<>(command.words());
+            words.addAll(command.inputs());
+            words.addAll(command.outputs());
+            command.assignments().forEach(assignment -> words.add(assignment.value()));
             boolean namesBoth =
                     command.words().stream().anyMatch(word -> word.raw().startsWith("$SLURM_"));
             for (String raw : words.stream().map(ShellWord::raw).distinct().toList()) {

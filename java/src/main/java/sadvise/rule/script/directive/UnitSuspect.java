@@ -3,6 +3,7 @@ package sadvise.rule.script.directive;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -12,7 +13,6 @@ import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
 import sadvise.rule.Finding;
 import sadvise.rule.FindingTopic;
-import sadvise.rule.Severity;
 import sadvise.rule.script.ScriptFinding;
 import sadvise.rule.script.ScriptRule;
 import sadvise.rule.script.ScriptRuleInputs;
@@ -60,9 +60,8 @@ public final class UnitSuspect implements ScriptRule {
 
     private static boolean hasStrayWord(ScriptRuleInputs context, int line) {
         return context.problems().stream()
-                .anyMatch(problem -> problem.kind() == SbatchError.Kind.STRAY_WORD
-                        && problem.origin() instanceof OptionOrigin.Directive at
-                        && at.line() == line);
+                .anyMatch(problem ->
+                        problem.kind() == SbatchError.Kind.STRAY_WORD && Objects.equals(problem.line(), line));
     }
 
     private Optional<ScriptFinding> memory(ScriptRuleInputs context, GivenOption setting, MemoryRequest.Kind kind) {
@@ -131,8 +130,8 @@ public final class UnitSuspect implements ScriptRule {
     }
 
     private ScriptFinding diagnosis(FindingTopic topic, String message, GivenOption setting, Change change) {
-        Finding finding = Finding.of(name(), Severity.WARNING, topic, message, 0.9, change);
+        Finding finding = warning(topic, message, 0.9).suggesting(List.of(change));
         return new ScriptFinding(
-                setting.origin() instanceof OptionOrigin.Directive at ? finding.atLine(at.line()) : finding, List.of());
+                setting.origin() instanceof OptionOrigin.Directive at ? finding.atLine(at.line()) : finding);
     }
 }

@@ -25,7 +25,7 @@ import sadvise.script.submit.SbatchReading;
 import sadvise.script.text.TextEdit;
 
 /**
- * Repairs a script one step at a time, and has it reviewed again after each: mending a directive changes the request,
+ * Repairs a script one step at a time, and has it reviewed again after each: fixing a directive changes the request,
  * and a changed request changes what the body should say.
  */
 public final class ScriptFixer {
@@ -58,9 +58,9 @@ public final class ScriptFixer {
         List<Finding> repaired = new ArrayList<>();
         Set<String> seen = new HashSet<>(Set.of(Digest.of(text)));
         boolean followedHistory = false;
-        boolean moved = true;
-        for (int steps = 0; moved && steps < MAX_STEPS; steps++) {
-            moved = false;
+        boolean changed = true;
+        for (int steps = 0; changed && steps < MAX_STEPS; steps++) {
+            changed = false;
             List<ScriptFinding> diagnoses = ScriptRules.diagnose(review.context());
             for (List<ComponentFinding> step : steps(items(review, followedHistory), review.context())) {
                 String next = TextEdit.apply(text, edits(step, diagnoses, review.context()));
@@ -70,7 +70,7 @@ public final class ScriptFixer {
                             step.stream().anyMatch(item -> item.finding().basis() != null);
                     text = next;
                     review = reviewer.apply(text);
-                    moved = true;
+                    changed = true;
                     break;
                 }
             }

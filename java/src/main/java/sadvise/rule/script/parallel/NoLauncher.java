@@ -9,7 +9,6 @@ import sadvise.job.GpuRequest;
 import sadvise.job.MemoryRequest;
 import sadvise.rule.Finding;
 import sadvise.rule.FindingTopic;
-import sadvise.rule.Severity;
 import sadvise.rule.script.ScriptFinding;
 import sadvise.rule.script.ScriptRule;
 import sadvise.rule.script.ScriptRuleInputs;
@@ -61,10 +60,9 @@ public final class NoLauncher implements ScriptRule {
         String message = nodes + " nodes asked, but nothing starts work on the other "
                 + (nodes == 2 ? "one" : Integer.toString(nodes - 1))
                 + "; start an MPI program with srun, or ask for one node";
-        Finding finding = Finding.of(name(), Severity.WARNING, FindingTopic.NODES, message, 1 - 1.0 / nodes)
-                .suggesting(suggest);
+        Finding finding = warning(FindingTopic.NODES, message, 1 - 1.0 / nodes).suggesting(suggest);
         return List.of(new ScriptFinding(
-                finding.atLine(work.get(work.size() - 1).command().line()), List.of()));
+                finding.atLine(work.get(work.size() - 1).command().line())));
     }
 
     /** One node's share, or as many of the tasks as the script's threads would use if a node can hold them. */

@@ -6,9 +6,7 @@ import java.util.Optional;
 import sadvise.cluster.EffectiveRequest;
 import sadvise.job.Change;
 import sadvise.job.Request;
-import sadvise.rule.Finding;
 import sadvise.rule.FindingTopic;
-import sadvise.rule.Severity;
 import sadvise.rule.script.ScriptFinding;
 import sadvise.rule.script.ScriptRule;
 import sadvise.rule.script.ScriptRuleInputs;
@@ -59,10 +57,8 @@ public final class ThreadsMaySpan implements ScriptRule {
         }
         String message = effective.tasks() + " tasks may be spread over several nodes, but the threads of "
                 + threaded.get().name() + " can use only the first";
-        return List.of(new ScriptFinding(
-                Finding.of(name(), Severity.WARNING, FindingTopic.CPUS, message, 0.5)
-                        .suggesting(suggest)
-                        .atLine(threaded.get().line()),
-                List.of()));
+        return List.of(new ScriptFinding(warning(FindingTopic.CPUS, message, 0.5)
+                .suggesting(suggest)
+                .atLine(threaded.get().line())));
     }
 }

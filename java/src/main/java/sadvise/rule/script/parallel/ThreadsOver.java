@@ -1,7 +1,5 @@
 package sadvise.rule.script.parallel;
 
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -15,7 +13,6 @@ import sadvise.job.Plural;
 import sadvise.job.Request;
 import sadvise.rule.Finding;
 import sadvise.rule.FindingTopic;
-import sadvise.rule.Severity;
 import sadvise.rule.script.ScriptFinding;
 import sadvise.rule.script.ScriptRule;
 import sadvise.rule.script.ScriptRuleInputs;
@@ -86,7 +83,7 @@ public final class ThreadsOver implements ScriptRule {
         if (over.isEmpty()) {
             return Optional.empty();
         }
-        ParallelCount worst = Collections.max(over, Comparator.comparingInt(ParallelCount::number));
+        ParallelCount worst = ParallelCount.largest(over);
         if (!knowsCluster(context)
                 && request.nodes() != null
                 && effective.cpus() == 1
@@ -167,23 +164,19 @@ public final class ThreadsOver implements ScriptRule {
         if (over.isEmpty()) {
             return Optional.empty();
         }
-        ParallelCount worst = Collections.max(over, Comparator.comparingInt(ParallelCount::number));
-        boolean hasVariable = CountVariables.setsTasks(request);
-        boolean fixed = context.body().hasFixedRanks();
-        String message = worst.name() + " starts " + worst.number() + " ranks on " + Plural.of(cpus, "CPU")
-                + elsewhere(over)
-                + (!hasVariable
-                        ? ""
-                        : fixed ? "; ask for as many tasks" : "; write " + CountVariables.TASKS + " for the number");
-        Finding finding = finding(message, worst, cpus);
-        return Optional.of(
-                hasVariable
-                        ? new ScriptFinding(
-                                finding,
-                                fixed ? List.of() : CountVariables.replace(context.body(), over, CountVariables.TASKS))
-                        : new ScriptFinding(
-                                finding.suggesting(List.of(new Change.OfCount(Change.Count.NTASKS, worst.number()))),
-                                List.of()));
+        ParallelCount worst = ParallelCount.largest(over);
+        String message =
+                worst.name() + " starts " + worst.number() + " ranks on " + Plural.of(cpus, "CPU") + elsewhere(over);
+        if (!CountVariables.setsTasks(request)) {
+            Change tasks = new Change.OfCount(Change.Count.NTASKS, worst.number());
+            return Optional.of(new ScriptFinding(finding(message, worst, cpus).suggesting(List.of(tasks))));
+        }
+        if (context.body().hasFixedRanks()) {
+            return Optional.of(new ScriptFinding(finding(message + "; ask for as many tasks", worst, cpus)));
+        }
+        return Optional.of(new ScriptFinding(
+                finding(message + "; write " + CountVariables.TASKS + " for the number", worst, cpus),
+                CountVariables.replace(context.body(), over, CountVariables.TASKS)));
     }
 
     /** Of two branches that give the same count, the job is taken to run the one that fits. */
@@ -203,12 +196,7 @@ public final class ThreadsOver implements ScriptRule {
     }
 
     private Finding finding(String message, ParallelCount worst, int cpus) {
-        return Finding.of(
-                        name(),
-                        Severity.WARNING,
-                        FindingTopic.CPUS,
-                        message,
-                        0.6 * (1 - (double) cpus / worst.number()))
+        return warning(FindingTopic.CPUS, message, 0.6 * (1 - (double) cpus / worst.number()))
                 .atLine(worst.line());
     }
 }

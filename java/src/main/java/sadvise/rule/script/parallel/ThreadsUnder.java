@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import sadvise.rule.Finding;
 import sadvise.rule.FindingTopic;
-import sadvise.rule.Severity;
 import sadvise.rule.script.ScriptFinding;
 import sadvise.rule.script.ScriptRule;
 import sadvise.rule.script.ScriptRuleInputs;
@@ -23,7 +22,7 @@ import sadvise.rule.script.body.ScriptWorkload;
 
 /** All the work is told to use far fewer threads or ranks than the job has CPUs. */
 public final class ThreadsUnder implements ScriptRule {
-    /** Fewer idle CPUs than this are not worth a word. */
+    /** Fewer idle CPUs than this are not worth a warning. */
     private static final int LEAST_IDLE = 3;
 
     private static final Set<String> SERIAL_BY_DEFAULT =
@@ -40,11 +39,9 @@ public final class ThreadsUnder implements ScriptRule {
             return List.of();
         }
         ScriptWorkload body = context.body();
-        if (Stream.of(body.threads(), body.ranks())
-                        .flatMap(List::stream)
-                        .noneMatch(count -> count.number() > 0
-                                && isFarBelow(
-                                        count.number(), context.effective().cpus()))
+        int cpus = context.effective().cpus();
+        if (Stream.concat(body.threads().stream(), body.ranks().stream())
+                        .noneMatch(count -> count.number() > 0 && isFarBelow(count.number(), cpus))
                 || body.script().background()
                 || body.hidesCommands()
                 || body.hasRemoteWork()
@@ -84,7 +81,7 @@ public final class ThreadsUnder implements ScriptRule {
                         count.call().command().pipeline(), count.number(), (a, b) -> Math.min(a + b, 1 << 29));
             }
         }
-        ParallelCount most = Collections.max(counts, Comparator.comparingInt(ParallelCount::number));
+        ParallelCount most = ParallelCount.largest(counts);
         int used = Math.max(
                 most.number(),
                 perPipeline.values().stream().max(Comparator.naturalOrder()).orElse(0));
@@ -139,25 +136,21 @@ public final class ThreadsUnder implements ScriptRule {
                 || body.threads().stream().anyMatch(count -> count.number() != 1)) {
             return Optional.empty();
         }
-        ParallelCount most = Collections.max(counts, Comparator.comparingInt(ParallelCount::number));
+        ParallelCount most = ParallelCount.largest(counts);
         int tasks = context.effective().tasks();
         if (!isFarBelow(most.number(), tasks)) {
             return Optional.empty();
         }
         String message = tasks + " tasks asked, but " + most.name() + " is " + most.number();
         if (body.hasFixedRanks()) {
-            return Optional.of(
-                    new ScriptFinding(finding(message + "; ask for that many", most, most.number(), tasks), List.of()));
+            return Optional.of(new ScriptFinding(finding(message + "; ask for that many", most, most.number(), tasks)));
         }
         message += "; write " + CountVariables.TASKS + " for the number, or ask for fewer";
+        List<ParallelCount> largest =
+                counts.stream().filter(count -> count.number() == most.number()).toList();
         return Optional.of(new ScriptFinding(
                 finding(message, most, most.number(), tasks),
-                CountVariables.replace(
-                        body,
-                        counts.stream()
-                                .filter(count -> count.number() == most.number())
-                                .toList(),
-                        CountVariables.TASKS)));
+                CountVariables.replace(body, largest, CountVariables.TASKS)));
     }
 
     private static boolean isFarBelow(int used, int held) {
@@ -165,7 +158,6 @@ public final class ThreadsUnder implements ScriptRule {
     }
 
     private Finding finding(String message, ParallelCount most, int used, int held) {
-        return Finding.of(name(), Severity.WARNING, FindingTopic.CPUS, message, 1 - (double) used / held)
-                .atLine(most.line());
+        return warning(FindingTopic.CPUS, message, 1 - (double) used / held).atLine(most.line());
     }
 }

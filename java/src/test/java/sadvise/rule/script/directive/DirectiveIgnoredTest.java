@@ -20,7 +20,7 @@ class DirectiveIgnoredTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"  #SBATCH", "\t#SBATCH", "#SBTACH", "#sbatch", "#BATCH", "SBATCH", "#$SBATCH"})
-    void mendsTheStartOfTheLine(String start) {
+    void fixesTheStartOfTheLine(String start) {
         scripts.assertRepairs(start + " --mem=4G¶fit", "#SBATCH --mem=4G¶fit");
     }
 

@@ -37,7 +37,7 @@ class DirectiveInvalidTest {
             -J “my job” ~ -J "my job"
             -o $USER-${SLURM_JOB_ID}.log ~ -o %u-%j.log
             """)
-    void mendsTheLine(String before, String after) {
+    void fixesTheLine(String before, String after) {
         scripts.assertRepairs("#SBATCH " + before + "¶fit", "#SBATCH " + after + "¶fit");
     }
 
@@ -71,12 +71,12 @@ class DirectiveInvalidTest {
                 "#/bin/bash\nfit\n",
                 "# !/bin/bash\nfit\n"
             })
-    void mendsTheFile(String text) {
+    void fixesTheFile(String text) {
         assertThat(scripts.edited(text)).isEqualTo("#!/bin/bash\nfit\n");
     }
 
     @Test
-    void mendsBareCarriageReturns() {
+    void fixesBareCarriageReturns() {
         assertThat(scripts.edited("#!/bin/sh\r#SBATCH -c2\rfit\r")).isEqualTo("#!/bin/sh\n#SBATCH -c2\nfit\n");
     }
 

@@ -106,7 +106,7 @@ class ThreadsOverTest {
                 "parallel -j 16 wget -q :::: urls",
                 "xargs -P 16 -n1 curl -O < urls"
             })
-    void passesOverCountsThatMayNeverTakeCpus(String body) {
+    void ignoresCountsThatMayNeverTakeCpus(String body) {
         assertThat(scripts.findings("#SBATCH -c 4¶" + body)).isEmpty();
     }
 
