@@ -31,7 +31,7 @@ enum channel_status channel_send(int fd, const struct frame *frame, int64_t dead
         } else if (errno != EAGAIN) {
             return CHANNEL_CLOSED;
         } else if (!channel_await(fd, POLLOUT, deadline_ms)) {
-            return CHANNEL_LATE;
+            return CHANNEL_TIMEOUT;
         }
     }
     return CHANNEL_OK;
@@ -45,7 +45,7 @@ static enum channel_status fill(int fd, uint8_t *data, size_t length, int64_t de
         } else if (count == 0 || errno != EAGAIN) {
             return CHANNEL_CLOSED;
         } else if (!channel_await(fd, POLLIN, deadline_ms)) {
-            return CHANNEL_LATE;
+            return CHANNEL_TIMEOUT;
         }
     }
     return CHANNEL_OK;
@@ -82,7 +82,7 @@ const char *channel_problem(enum channel_status status) {
     switch (status) {
     case CHANNEL_CLOSED:
         return "closed the connection";
-    case CHANNEL_LATE:
+    case CHANNEL_TIMEOUT:
         return "missed the deadline";
     case CHANNEL_NOT_A_FRAME:
         return "sent something that is not a frame";

@@ -1,4 +1,5 @@
-/* The numbers on the wire, which docs/protocol.md explains and Tag.java and Frame.java repeat. None is ever reused. */
+/* The numbers on the wire, which docs/protocol.md explains and FieldTag.java and Frame.java repeat. None is ever
+ * reused. */
 #pragma once
 
 enum {
@@ -29,7 +30,7 @@ enum field_tag {
     TAG_USER_CONFIG = 11,
     TAG_FILE_TEXT = 12,
     TAG_FILE_SIZE = 13,
-    TAG_PATIENCE_MS = 14,
+    TAG_TIMEOUT_MS = 14,
     TAG_NAME = 15,
     TAG_VALUE = 16,
     TAG_PATH = 17,

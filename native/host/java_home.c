@@ -1,7 +1,7 @@
 #include "host/java_home.h"
 
+#include "framing/host_socket.h"
 #include "framing/limits.h"
-#include "framing/rendezvous.h"
 #include "host/log.h"
 
 #include <dlfcn.h>

@@ -1,7 +1,7 @@
 #include "host/log.h"
 
+#include "framing/host_socket.h"
 #include "framing/limits.h"
-#include "framing/rendezvous.h"
 
 #include <fcntl.h>
 #include <stdarg.h>
@@ -39,11 +39,11 @@ static void reopen(void) {
     }
 }
 
-void log_to_state_folder(void) {
+void log_to_state_directory(void) {
     const char *state = getenv("XDG_STATE_HOME");
     const char *home = getenv("HOME");
     bool has_state = state && state[0] == '/';
-    /* Login nodes share home folders, so each has a file of its own. */
+    /* Login nodes share home directories, so each has a file of its own. */
     struct utsname node;
     if ((!has_state && !home) || uname(&node) != 0 ||
         !path_format(log_path, "%s%s/sadvise/host-%s.log", has_state ? state : home, has_state ? "" : "/.local/state",

@@ -1,8 +1,8 @@
 /* sadvised: reads its arguments and the site config, and takes its socket. */
 #include "framing/channel.h"
+#include "framing/host_socket.h"
 #include "framing/limits.h"
-#include "framing/rendezvous.h"
-#include "host/life.h"
+#include "host/lifecycle.h"
 #include "host/log.h"
 #include "site/site_config.h"
 
@@ -57,18 +57,18 @@ static bool read_site_config(const char *path, bool required, struct site_config
     return ok;
 }
 
-static void create_socket_folder(const char *socket_path) {
-    char folder[PATH_MAX];
+static void create_socket_directory(const char *socket_path) {
+    char directory[PATH_MAX];
     const char *name = strrchr(socket_path, '/');
-    if (name && path_format(folder, "%.*s", (int)(name - socket_path), socket_path) && mkdir(folder, 0755) == 0) {
-        chmod(folder, 0755);
+    if (name && path_format(directory, "%.*s", (int)(name - socket_path), socket_path) && mkdir(directory, 0755) == 0) {
+        chmod(directory, 0755);
     }
 }
 
 /* A service that was killed while starting a command leaves its lock with that child for a moment. */
 static bool await_lock(const char *socket_path) {
     int64_t deadline_ms = now_ms() + LOCK_WAIT_MS;
-    while (rendezvous_lock(socket_path) < 0) {
+    while (host_socket_lock(socket_path) < 0) {
         if (errno != EWOULDBLOCK || now_ms() >= deadline_ms) {
             return false;
         }
@@ -77,7 +77,7 @@ static bool await_lock(const char *socket_path) {
     return true;
 }
 
-/* Gives the listener, or -1. The lock stays open for life. */
+/* Gives the listener, or -1. The lock stays open until exit. */
 static int listen_as_service(const char *config, const char *socket_path) {
     if (!socket_path[0]) {
         log_line(
@@ -85,8 +85,8 @@ static int listen_as_service(const char *config, const char *socket_path) {
             config);
         return -1;
     }
-    create_socket_folder(socket_path);
-    int listener = await_lock(socket_path) ? rendezvous_listen(socket_path, 0666) : -1;
+    create_socket_directory(socket_path);
+    int listener = await_lock(socket_path) ? host_socket_listen(socket_path, 0666) : -1;
     if (listener < 0) {
         log_line("cannot listen at %s: %s", socket_path,
                  errno == EWOULDBLOCK ? "another sadvised is serving there" : strerror(errno));
@@ -128,7 +128,7 @@ static int run(const char *personal_socket, const char *config) {
         return EXIT_USAGE;
     }
     if (!service) {
-        log_to_state_folder();
+        log_to_state_directory();
     }
     if (!read_site_config(config, service, &site)) {
         return EXIT_USAGE;
@@ -143,11 +143,11 @@ static int run(const char *personal_socket, const char *config) {
         return EXIT_FAILURE;
     }
     prepare_for_java();
-    static struct advisor_options advisor;
-    advisor = (struct advisor_options){service, config, site.java_home};
+    static struct jvm_options jvm;
+    jvm = (struct jvm_options){service, config, site.java_home};
     struct server_options server = {listener, service ? site.service_socket : personal_socket, service};
     /* Not exit, which would run the JVM's destructors under its own live threads. */
-    _exit(life_run(&server, &advisor, service ? 0 : idle_limit_s()));
+    _exit(lifecycle_run(&server, &jvm, service ? 0 : idle_limit_s()));
 }
 
 int main(int count, char **arguments) {

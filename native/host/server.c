@@ -1,9 +1,9 @@
 #include "host/server.h"
 
 #include "framing/channel.h"
+#include "framing/host_socket.h"
 #include "framing/limits.h"
-#include "framing/rendezvous.h"
-#include "host/advisor.h"
+#include "host/jvm.h"
 #include "host/log.h"
 #include "host/quota.h"
 
@@ -49,7 +49,7 @@ static bool reject(int fd, uid_t uid, const char *reason) {
     frame_free(&rejection);
     /* A flood must not become a flood of log lines. */
     if (is_due(&next_rejection_log_ms, REJECTION_LOG_INTERVAL_MS)) {
-        log_line("turned away a call from uid %u: %s", uid, reason);
+        log_line("rejected a call from uid %u: %s", uid, reason);
     }
     return false;
 }
@@ -61,13 +61,13 @@ void server_end_back_off(void) {
 
 void server_declare_warm(void) {
     if (!atomic_exchange(&warm, true)) {
-        mark_clear(server.socket_path, MARK_STARTING);
+        marker_clear(server.socket_path, MARKER_STARTING);
         server_end_back_off();
     }
 }
 
 /* One slow answer is no hang. Once a minute at most, so that a host that is always slow is seldom waited for. */
-static void recover_from_lateness(void) {
+static void recover_from_timeout(void) {
     if (is_due(&next_recovery_ms, BACK_OFF_S * 1000)) {
         server_end_back_off();
     }
@@ -78,17 +78,17 @@ static bool has_hung_up(int fd) {
     return poll(&state, 1, 0) > 0 && (state.revents & POLLHUP);
 }
 
-static bool answer_call(int fd, uid_t uid, struct share *share, const struct frame *call) {
+static bool answer_call(int fd, uid_t uid, struct user_quota *quota, const struct frame *call) {
     int64_t received_ms = now_ms();
     bool was_warm = atomic_load(&warm);
-    if (!advisor_await_start(received_ms + FRAME_WAIT_MS) || !quota_take_turn(share, received_ms + FRAME_WAIT_MS)) {
+    if (!jvm_await_start(received_ms + FRAME_WAIT_MS) || !quota_acquire_slot(quota, received_ms + FRAME_WAIT_MS)) {
         return reject(fd, uid, "the advisor is busy");
     }
     /* A shim that has given up shows nothing, and the advisor must not count a warning as shown. */
     bool unwanted = frame_kind(call->data) == KIND_SUBMIT && has_hung_up(fd);
     struct frame reply = {0};
-    bool answered = !unwanted && advisor_answer(uid, call, now_ms() - received_ms, &reply);
-    quota_end_turn(share);
+    bool answered = !unwanted && jvm_answer(uid, call, now_ms() - received_ms, &reply);
+    quota_release_slot(quota);
     if (answered) {
         atomic_store(&last_answer_ms, now_ms());
         if (frame_kind(reply.data) == KIND_VERDICT) {
@@ -97,19 +97,19 @@ static bool answer_call(int fd, uid_t uid, struct share *share, const struct fra
         answered = channel_send(fd, &reply, now_ms() + FRAME_WAIT_MS) == CHANNEL_OK;
     }
     if (!answered && was_warm && has_hung_up(fd)) {
-        recover_from_lateness();
+        recover_from_timeout();
     }
     frame_free(&reply);
     return answered;
 }
 
 /* False when the connection is finished with. Its admission has paid for its first call. */
-static bool serve_call(int fd, uid_t uid, struct share *share, bool first) {
+static bool serve_call(int fd, uid_t uid, struct user_quota *quota, bool first) {
     struct frame call;
     enum channel_status status = channel_receive(fd, &call, CALL_MAX_BYTES, now_ms() + FRAME_WAIT_MS);
     bool served = false;
     if (status == CHANNEL_OK) {
-        served = first || quota_count_call(share, now_ms()) ? answer_call(fd, uid, share, &call)
+        served = first || quota_count_call(quota, now_ms()) ? answer_call(fd, uid, quota, &call)
                                                             : reject(fd, uid, "you are calling too often");
     } else if (status != CHANNEL_CLOSED) {
         char reason[PATH_MAX];
@@ -124,12 +124,12 @@ static bool add_worker(void);
 
 static void serve_connection(int fd) {
     uid_t uid;
-    if (!rendezvous_peer(fd, &uid)) {
+    if (!host_socket_peer(fd, &uid)) {
         return;
     }
     const char *reason = "this is another user's personal host";
-    struct share *share = server.service || uid == geteuid() ? quota_admit(uid, now_ms(), &reason) : NULL;
-    if (!share) {
+    struct user_quota *quota = server.service || uid == geteuid() ? quota_admit(uid, now_ms(), &reason) : NULL;
+    if (!quota) {
         reject(fd, uid, reason);
         return;
     }
@@ -137,10 +137,10 @@ static void serve_connection(int fd) {
     if (atomic_fetch_sub(&accepting_workers, 1) == 1) {
         add_worker();
     }
-    for (int calls = 0; calls < CALLS_PER_CONNECTION && serve_call(fd, uid, share, calls == 0); calls++) {
+    for (int calls = 0; calls < CALLS_PER_CONNECTION && serve_call(fd, uid, quota, calls == 0); calls++) {
     }
     atomic_fetch_add(&accepting_workers, 1);
-    quota_leave(share);
+    quota_leave(quota);
 }
 
 static bool retire_if_spare(void) {
@@ -161,7 +161,7 @@ static void *worker_main(void *unused) {
             poll(NULL, 0, RETRY_MS);
         }
     }
-    advisor_release_thread();
+    jvm_release_thread();
     atomic_fetch_sub(&workers, 1);
     return unused;
 }

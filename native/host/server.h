@@ -19,5 +19,5 @@ void server_end_back_off(void);
 void server_declare_warm(void);
 /* When the advisor last answered, or else when the server started. */
 int64_t server_last_answer_ms(void);
-/* Turns new callers away, and waits a little for those who have already connected. */
+/* Rejects new callers, and waits a little for those who have already connected. */
 void server_drain(void);

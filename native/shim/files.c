@@ -9,8 +9,8 @@
 #include "shim/files.h"
 
 #include "framing/channel.h"
+#include "framing/host_socket.h"
 #include "framing/limits.h"
-#include "framing/rendezvous.h"
 #include "shim/descriptors.h"
 
 #include <errno.h>
@@ -36,7 +36,7 @@ enum {
     NO_ROOM = -3
 };
 
-struct finding {
+struct file_result {
     const char *path;
     bool size_only;
     int error;
@@ -45,7 +45,7 @@ struct finding {
 };
 
 /* All that the reader writes to. Only the pages that it touches cost anything. */
-struct file_store {
+struct file_buffer {
     _Alignas(16) char stack[STACK_BYTES];
     size_t count;
     atomic_size_t finished;
@@ -53,12 +53,12 @@ struct file_store {
     bool wants_stdin;
     int done_fd;
     size_t used_bytes;
-    struct finding findings[FILES_MAX];
+    struct file_result results[FILES_MAX];
     /* One byte more shows that a file is too long. */
     uint8_t texts[FILES_MAX_BYTES + 1];
 };
 
-static int read_all(struct file_store *store, int fd, struct finding *finding) {
+static int read_all(struct file_buffer *store, int fd, struct file_result *result) {
     uint8_t *text = store->texts + store->used_bytes;
     size_t room = FILES_MAX_BYTES - store->used_bytes;
     size_t limit = room < FILE_MAX_BYTES ? room : FILE_MAX_BYTES;
@@ -68,7 +68,7 @@ static int read_all(struct file_store *store, int fd, struct finding *finding) {
             return errno;
         }
         if (count == 0) {
-            finding->text = (struct bytes){text, length};
+            result->text = (struct bytes){text, length};
             store->used_bytes += length;
             return 0;
         }
@@ -77,46 +77,46 @@ static int read_all(struct file_store *store, int fd, struct finding *finding) {
     return limit < FILE_MAX_BYTES ? NO_ROOM : TOO_LARGE;
 }
 
-static int examine(struct file_store *store, struct finding *finding) {
+static int examine(struct file_buffer *store, struct file_result *result) {
     /* Look before opening: to open a FIFO is already to disturb its writer. */
     struct statx status;
-    if (!path_status(finding->path, 0, &status)) {
+    if (!path_status(result->path, 0, &status)) {
         return errno;
     }
     if (!S_ISREG(status.stx_mode)) {
         return NOT_REGULAR;
     }
-    finding->size_bytes = (int64_t)status.stx_size;
-    if (finding->size_only) {
+    result->size_bytes = (int64_t)status.stx_size;
+    if (result->size_only) {
         return 0;
     }
     if (status.stx_size > FILE_MAX_BYTES) {
         return TOO_LARGE;
     }
     /* Not glibc's open, read and close, which change the calling thread's cancellation state. */
-    int fd = (int)syscall(SYS_openat, AT_FDCWD, finding->path, O_RDONLY | O_NOCTTY);
+    int fd = (int)syscall(SYS_openat, AT_FDCWD, result->path, O_RDONLY | O_NOCTTY);
     if (fd < 0) {
         return errno;
     }
-    int error = read_all(store, fd, finding);
+    int error = read_all(store, fd, result);
     syscall(SYS_close, fd);
     return error;
 }
 
 static int reader_main(void *argument) {
-    struct file_store *store = argument;
+    struct file_buffer *store = argument;
     /* If this process sticks, it must not hold the pipe of a $(sbatch ...) open. */
     descriptors_close(store->wants_stdin ? 1 : 0, store->done_fd - 1);
     descriptors_close(store->done_fd + 1, INT_MAX);
     for (size_t i = 0; i < store->count; i++) {
-        store->findings[i].error = examine(store, &store->findings[i]);
+        store->results[i].error = examine(store, &store->results[i]);
         atomic_store(&store->finished, i + 1);
     }
     return 0;
 }
 
 /* False if no reader could be started. */
-static bool run_reader(struct file_store *store, int64_t deadline_ms) {
+static bool run_reader(struct file_buffer *store, int64_t deadline_ms) {
     int done[2];
     if (pipe2(done, O_CLOEXEC) != 0) {
         return false;
@@ -138,14 +138,14 @@ static bool run_reader(struct file_store *store, int64_t deadline_ms) {
     return reader > 0;
 }
 
-static const char *problem_of(const struct finding *finding) {
-    switch (finding->error) {
+static const char *problem_of(const struct file_result *result) {
+    switch (result->error) {
     case 0:
         return NULL;
     case ENOENT:
     case ENOTDIR:
         /* The reader has closed the descriptor behind a <(...). */
-        return strncmp(finding->path, "/dev/fd/", strlen("/dev/fd/")) == 0 ? "not a regular file" : NULL;
+        return strncmp(result->path, "/dev/fd/", strlen("/dev/fd/")) == 0 ? "not a regular file" : NULL;
     case NOT_REGULAR:
         return "not a regular file";
     case TOO_LARGE:
@@ -153,12 +153,12 @@ static const char *problem_of(const struct finding *finding) {
     case NO_ROOM:
         return "the files read together are larger than 2 MiB";
     default:
-        return strerror(finding->error);
+        return strerror(result->error);
     }
 }
 
-struct file_store *files_fetch(struct file *files, size_t count, int64_t deadline_ms) {
-    struct file_store *store = mmap(NULL, sizeof *store, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+struct file_buffer *files_fetch(struct file *files, size_t count, int64_t deadline_ms) {
+    struct file_buffer *store = mmap(NULL, sizeof *store, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     const char *unreached = "no process could be started to read it";
     size_t finished = 0;
     if (store == MAP_FAILED) {
@@ -168,7 +168,7 @@ struct file_store *files_fetch(struct file *files, size_t count, int64_t deadlin
         madvise(store, sizeof *store, MADV_NOHUGEPAGE);
         store->count = count < FILES_MAX ? count : FILES_MAX;
         for (size_t i = 0; i < store->count; i++) {
-            store->findings[i] = (struct finding){files[i].path, files[i].size_only, .size_bytes = -1};
+            store->results[i] = (struct file_result){files[i].path, files[i].size_only, .size_bytes = -1};
             store->wants_stdin |= strcmp(files[i].path, "/dev/stdin") == 0;
         }
         if (run_reader(store, deadline_ms)) {
@@ -177,15 +177,15 @@ struct file_store *files_fetch(struct file *files, size_t count, int64_t deadlin
         }
     }
     for (size_t i = 0; i < count; i++) {
-        const struct finding *finding = i < finished ? &store->findings[i] : NULL;
-        files[i].text = finding ? finding->text : (struct bytes){0};
-        files[i].size_bytes = finding ? finding->size_bytes : -1;
-        files[i].problem = finding ? problem_of(finding) : unreached;
+        const struct file_result *result = i < finished ? &store->results[i] : NULL;
+        files[i].text = result ? result->text : (struct bytes){0};
+        files[i].size_bytes = result ? result->size_bytes : -1;
+        files[i].problem = result ? problem_of(result) : unreached;
     }
     return store;
 }
 
-void files_release(struct file_store *store) {
+void files_release(struct file_buffer *store) {
     /* The kernel may yet finish an abandoned read, so its memory must never become something else. */
     if (store && !store->abandoned) {
         munmap(store, sizeof *store);

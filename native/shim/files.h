@@ -16,8 +16,8 @@ struct file {
 };
 
 /* The memory behind the texts of one call to files_fetch. */
-struct file_store;
+struct file_buffer;
 
 /* Fills in the files, in order. Those not reached by the deadline get a problem. */
-struct file_store *files_fetch(struct file *files, size_t count, int64_t deadline_ms);
-void files_release(struct file_store *store);
+struct file_buffer *files_fetch(struct file *files, size_t count, int64_t deadline_ms);
+void files_release(struct file_buffer *store);

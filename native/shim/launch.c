@@ -1,8 +1,8 @@
 #include "shim/launch.h"
 
-#include "framing/rendezvous.h"
+#include "framing/host_socket.h"
 #include "shim/descriptors.h"
-#include "shim/places.h"
+#include "shim/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -27,7 +27,7 @@ static bool is_kept(const char *variable) {
 }
 
 /* Between fork and exec, so only calls that are safe in a signal handler. */
-static _Noreturn void become_host(char *const *arguments, char *const *variables, int listener, int lock) {
+static _Noreturn void exec_host(char *const *arguments, char *const *variables, int listener, int lock) {
     /* Move both clear of their targets first: either may be sitting on one. */
     listener = fcntl(listener, F_DUPFD, INHERITED_LOCK_FD + 1);
     lock = fcntl(lock, F_DUPFD, INHERITED_LOCK_FD + 1);
@@ -58,7 +58,7 @@ bool launch_host(const char *install, const char *socket_path, const char *site_
     char *variables[VARIABLES_MAX + 1] = {0};
     size_t count = 0;
     const char *given = getenv("SLURM_CONF");
-    if (given && place_absolute(absolute, given) && path_format(slurm_conf, "SLURM_CONF=%s", absolute)) {
+    if (given && path_absolute(absolute, given) && path_format(slurm_conf, "SLURM_CONF=%s", absolute)) {
         variables[count++] = slurm_conf;
     }
     for (char **variable = environ; *variable && count < VARIABLES_MAX; variable++) {
@@ -71,7 +71,7 @@ bool launch_host(const char *install, const char *socket_path, const char *site_
     pid_t child = fork();
     if (child == 0) {
         if (setsid() >= 0 && fork() == 0) {
-            become_host(arguments, variables, listener, lock);
+            exec_host(arguments, variables, listener, lock);
         }
         _exit(EXIT_SUCCESS);
     }

@@ -1,10 +1,10 @@
 #include "shim/submission.h"
 
 #include "framing/channel.h"
-#include "framing/rendezvous.h"
-#include "shim/call.h"
-#include "shim/link.h"
-#include "shim/places.h"
+#include "framing/host_socket.h"
+#include "shim/client.h"
+#include "shim/paths.h"
+#include "shim/request.h"
 #include "shim/terminal.h"
 
 #include <inttypes.h>
@@ -15,12 +15,12 @@
 /* What lasts from one component of the command to the next. */
 static struct {
     bool prepared;
-    struct link link;
+    struct client client;
     char user_config_path[PATH_MAX];
     struct file user_config;
     struct file likely_script;
     /* Holds those two until the command exits. */
-    struct file_store *first_files;
+    struct file_buffer *first_files;
     char *advised_variable;
     char *tickets[COMPONENTS_MAX];
 } command;
@@ -28,23 +28,23 @@ static struct {
 /* Half of what is left at most, so that a hung file system still leaves time for the host. */
 static int64_t files_deadline_ms(void) {
     int64_t now = now_ms();
-    int64_t half_ms = (link_deadline_ms(&command.link) - now) / 2;
+    int64_t half_ms = (client_deadline_ms(&command.client) - now) / 2;
     return now + (half_ms < FILES_WAIT_MS ? half_ms : FILES_WAIT_MS);
 }
 
 /* A site config that cannot be read may be one that forbids personal hosts, so no host is used. */
-static bool adopt_site_config(struct link *link, const struct file *file) {
+static bool adopt_site_config(struct client *client, const struct file *file) {
     if (file->problem) {
-        return link_fail(link, "cannot read %s: %s", file->path, file->problem);
+        return client_fail(client, "cannot read %s: %s", file->path, file->problem);
     }
-    if (!site_config_parse(file->text.data ? (const char *)file->text.data : "", file->text.length, &link->site)) {
-        return link_fail(link, "%s, %s", file->path, link->site.problem);
+    if (!site_config_parse(file->text.data ? (const char *)file->text.data : "", file->text.length, &client->site)) {
+        return client_fail(client, "%s, %s", file->path, client->site.problem);
     }
-    return place_absolute(link->site_config_path, file->path);
+    return path_absolute(client->site_config_path, file->path);
 }
 
 /* All in one go, because to start a reader costs more than to read. */
-static bool read_first_files(struct link *link, const char *from_plugstack, const char *likely_script) {
+static bool read_first_files(struct client *client, const char *from_plugstack, const char *likely_script) {
     const char *from_variable = from_plugstack ? NULL : getenv("SADVISE_SITE_CONFIG");
     struct file files[4] = {{.path = from_plugstack ? from_plugstack : SITE_CONFIG_DEFAULT}};
     size_t count = 1;
@@ -59,18 +59,18 @@ static bool read_first_files(struct link *link, const char *from_plugstack, cons
         script->path = likely_script;
     }
     /* Last, as it is the likeliest to hang. An empty path reads as a missing file. */
-    place_user_config(command.user_config_path);
+    path_of_user_config(command.user_config_path);
     files[count++].path = command.user_config_path;
     command.first_files = files_fetch(files, count, files_deadline_ms());
     command.user_config = files[count - 1];
     command.likely_script = script ? *script : (struct file){0};
 
-    if (!adopt_site_config(link, &files[0])) {
+    if (!adopt_site_config(client, &files[0])) {
         return false;
     }
     /* The variable cannot take a user away from the site's service, or allow a host that the site forbids. */
-    bool site_has_chosen = link->site.service_socket[0] || !link->site.personal_host;
-    return !preferred || site_has_chosen || adopt_site_config(link, preferred);
+    bool site_has_chosen = client->site.service_socket[0] || !client->site.personal_host;
+    return !preferred || site_has_chosen || adopt_site_config(client, preferred);
 }
 
 /* "sadvise submit" sets it for this command alone: a job that inherited it would have its own sbatch go unadvised. */
@@ -82,12 +82,12 @@ static void take_advised_variable(void) {
     unsetenv("SADVISE_ADVISED");
 }
 
-static void prepare(struct link *link, const struct submission *submission) {
+static void prepare(struct client *client, const struct submission *submission) {
     command.prepared = true;
     take_advised_variable();
-    link->inside_job = getenv("SLURM_JOB_ID") || getenv("SLURM_JOBID");
-    const char *likely_script = submission->options.batch ? call_likely_script() : NULL;
-    link->broken = !read_first_files(link, submission->site_config, likely_script) || !link_locate(link);
+    client->inside_job = getenv("SLURM_JOB_ID") || getenv("SLURM_JOBID");
+    const char *likely_script = submission->options.batch ? request_likely_script() : NULL;
+    client->broken = !read_first_files(client, submission->site_config, likely_script) || !client_locate(client);
 }
 
 static void describe(const struct submission *submission, struct frame *call) {
@@ -95,17 +95,17 @@ static void describe(const struct submission *submission, struct frame *call) {
     frame_put_text(call, TAG_PROGRAM, submission->program);
     frame_put_number(call, TAG_COMPONENT, submission->component);
     options_put(submission->options, call);
-    call_put_process(call);
+    request_put_process(call);
     if (command.advised_variable) {
-        call_put_variable(call, command.advised_variable);
+        request_put_variable(call, command.advised_variable);
     }
-    call_put_file(call, TAG_USER_CONFIG, &command.user_config);
+    request_put_file(call, TAG_USER_CONFIG, &command.user_config);
     if (command.likely_script.text.data) {
-        call_put_file(call, TAG_LIKELY_SCRIPT, &command.likely_script);
+        request_put_file(call, TAG_LIKELY_SCRIPT, &command.likely_script);
     }
 }
 
-static void serve_need(const struct reply *need, struct frame *call) {
+static void add_needed_files(const struct reply *need, struct frame *call) {
     struct file files[NEED_MAX_READS + NEED_MAX_SIZES];
     size_t count = 0;
     for (size_t i = 0; i < need->read_count + need->size_count; i++) {
@@ -114,38 +114,38 @@ static void serve_need(const struct reply *need, struct frame *call) {
         files[count] = (struct file){.path = strndup((const char *)path.data, path.length), .size_only = size_only};
         count += files[count].path != NULL;
     }
-    struct file_store *store = files_fetch(files, count, files_deadline_ms());
+    struct file_buffer *store = files_fetch(files, count, files_deadline_ms());
     for (size_t i = 0; i < count; i++) {
-        call_put_file(call, files[i].size_only ? TAG_FILE_SIZE : TAG_FILE_TEXT, &files[i]);
+        request_put_file(call, files[i].size_only ? TAG_FILE_SIZE : TAG_FILE_TEXT, &files[i]);
         free((char *)files[i].path);
     }
     files_release(store);
 }
 
 static bool obtain_verdict(const struct submission *submission, struct frame *frame, struct reply *reply) {
-    struct link *link = &command.link;
+    struct client *client = &command.client;
     struct frame call;
     describe(submission, &call);
     bool answered;
     for (int needs = 0;; needs++) {
-        size_t without_patience = call.length;
-        frame_put_number(&call, TAG_PATIENCE_MS, link_patience_ms(link));
-        answered = link_exchange(link, &call, frame, reply);
+        size_t without_timeout = call.length;
+        frame_put_number(&call, TAG_TIMEOUT_MS, client_timeout_ms(client));
+        answered = client_exchange(client, &call, frame, reply);
         if (!answered || reply->kind != KIND_NEED || needs == NEED_MAX_ROUNDS) {
             break;
         }
-        call.length = without_patience;
-        serve_need(reply, &call);
+        call.length = without_timeout;
+        add_needed_files(reply, &call);
         frame_free(frame);
     }
     frame_free(&call);
     return answered &&
-           (reply->kind == KIND_VERDICT || link_fail(link, "the host at %s gave no verdict", link->socket_path));
+           (reply->kind == KIND_VERDICT || client_fail(client, "the host at %s gave no verdict", client->socket_path));
 }
 
 static void send_outcome(const char *ticket, enum choice choice, const char *job_id) {
-    struct link *link = &command.link;
-    if (!ticket[0] || link->broken) {
+    struct client *client = &command.client;
+    if (!ticket[0] || client->broken) {
         return;
     }
     struct frame call, frame = {0};
@@ -154,17 +154,17 @@ static void send_outcome(const char *ticket, enum choice choice, const char *job
     frame_put_text(&call, TAG_TICKET, ticket);
     frame_put_number(&call, TAG_CHOICE, choice);
     frame_put_text(&call, TAG_JOB_ID, job_id);
-    link_resume(link);
-    if (link_connect(link, false)) {
-        link_exchange(link, &call, &frame, &acknowledgement);
+    client_resume(client);
+    if (client_connect(client, false)) {
+        client_exchange(client, &call, &frame, &acknowledgement);
     }
-    link_pause(link);
+    client_pause(client);
     frame_free(&frame);
     frame_free(&call);
 }
 
 /* False if the job must not be submitted. */
-static bool carry_out(const struct submission *submission, const struct reply *verdict) {
+static bool apply_verdict(const struct submission *submission, const struct reply *verdict) {
     if (verdict->action == ACTION_REFUSE) {
         terminal_print(verdict->text);
         return false;
@@ -173,7 +173,7 @@ static bool carry_out(const struct submission *submission, const struct reply *v
     const struct setting *forbidden =
         options_first_forbidden(submission->options, verdict->settings, verdict->setting_count);
     if (forbidden) {
-        link_fail(&command.link, "the host may not set --%s=%s", forbidden->name, forbidden->value);
+        client_fail(&command.client, "the host may not set --%s=%s", forbidden->name, forbidden->value);
         return true;
     }
     terminal_print(verdict->text);
@@ -192,16 +192,16 @@ static bool carry_out(const struct submission *submission, const struct reply *v
 }
 
 void submission_advise(const struct submission *submission) {
-    struct link *link = &command.link;
+    struct client *client = &command.client;
     struct frame frame = {0};
     struct reply verdict;
-    link_resume(link);
+    client_resume(client);
     if (!command.prepared) {
-        prepare(link, submission);
+        prepare(client, submission);
     }
-    bool judged = !link->broken && link_connect(link, true) && obtain_verdict(submission, &frame, &verdict);
-    link_pause(link);
-    bool stopped = judged && !carry_out(submission, &verdict);
+    bool judged = !client->broken && client_connect(client, true) && obtain_verdict(submission, &frame, &verdict);
+    client_pause(client);
+    bool stopped = judged && !apply_verdict(submission, &verdict);
     frame_free(&frame);
     if (stopped) {
         /* Slurm ignores what an optional plugin returns. */

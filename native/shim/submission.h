@@ -1,4 +1,4 @@
-/* The course of one command's submission: ask the host, serve its needs, and carry out its verdict. */
+/* One submission: sends the request, adds the files that the host asks for, and applies its verdict. */
 #pragma once
 
 #include "shim/options.h"

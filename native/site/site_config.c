@@ -32,7 +32,7 @@ static bool at_end_of_value(struct cursor *cursor) {
     return cursor->at == cursor->end || next_is(cursor, "#\n");
 }
 
-/* Passes over a string of any of TOML's four kinds. False if it is unclosed, or cannot be copied whole into text. */
+/* Skips a string of any of TOML's four kinds. False if it is unclosed, or cannot be copied whole into text. */
 static bool take_string(struct cursor *cursor, char *text, size_t size) {
     static const char *const QUOTES[] = {"\"\"\"", "'''", "\"", "'"};
     const char *quote = NULL;

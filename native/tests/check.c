@@ -10,7 +10,7 @@
 enum {
     TESTS_MAX = 256,
     TEST_LIMIT_S = 30,
-    OPEN_FOLDERS = 16
+    OPEN_DIRECTORIES = 16
 };
 
 static struct test {
@@ -44,18 +44,18 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 }
 
 static bool passes(const struct test *test) {
-    char folder[] = "/tmp/sadvise-test-XXXXXX";
-    CHECK(mkdtemp(folder));
+    char directory[] = "/tmp/sadvise-test-XXXXXX";
+    CHECK(mkdtemp(directory));
     pid_t child = fork();
     if (child == 0) {
         alarm(TEST_LIMIT_S);
-        CHECK(chdir(folder) == 0);
+        CHECK(chdir(directory) == 0);
         test->body();
         exit(EXIT_SUCCESS);
     }
     int status;
     CHECK(child > 0 && waitpid(child, &status, 0) == child);
-    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    nftw(directory, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS);
     return status == 0;
 }
 

@@ -1,6 +1,6 @@
 #include "framing/channel.h"
-#include "shim/call.h"
 #include "shim/reply.h"
+#include "shim/request.h"
 #include "tests/check.h"
 
 #include <stdlib.h>
@@ -117,7 +117,7 @@ TEST(the_channel_names_each_fault) {
     CHECK(receiving("HTTP/1.1", 8, false) == CHANNEL_NOT_A_FRAME);
     CHECK(receiving("SV\2\3\0\0\0\0", 8, false) == CHANNEL_OTHER_VERSION);
     CHECK(receiving("SV\1\3\377\377\377\377", 8, false) == CHANNEL_TOO_LARGE);
-    CHECK(receiving("SV\1\3\0\0\0\11abc", 11, false) == CHANNEL_LATE);
+    CHECK(receiving("SV\1\3\0\0\0\11abc", 11, false) == CHANNEL_TIMEOUT);
     CHECK(receiving("SV\1\3\0\0\0\11abc", 11, true) == CHANNEL_CLOSED);
 }
 
@@ -125,7 +125,7 @@ TEST(sending_stops_at_the_deadline_and_raises_no_sigpipe) {
     int ends[2];
     CHECK(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0);
     struct frame frame = {.data = calloc(CALL_MAX_BYTES, 1), .length = CALL_MAX_BYTES};
-    CHECK(channel_send(ends[0], &frame, now_ms() + 20) == CHANNEL_LATE);
+    CHECK(channel_send(ends[0], &frame, now_ms() + 20) == CHANNEL_TIMEOUT);
     close(ends[1]);
     CHECK(channel_send(ends[0], &frame, now_ms() + 20) == CHANNEL_CLOSED);
     frame_free(&frame);
@@ -134,14 +134,16 @@ TEST(sending_stops_at_the_deadline_and_raises_no_sigpipe) {
 static bool is_sent(const char *variable) {
     struct frame call;
     frame_begin(&call, KIND_SUBMIT);
-    call_put_variable(&call, variable);
+    request_put_variable(&call, variable);
     bool sent = call.length > FRAME_HEADER_BYTES;
     frame_free(&call);
     return sent;
 }
 
-TEST(only_variables_that_bear_on_advice_are_sent) {
-    CHECK(is_sent("SBATCH_PARTITION=a") && is_sent("SADVISE=off") && is_sent("TERM=xterm") && is_sent("NXF_HOME="));
+TEST(only_variables_that_the_host_reads_are_sent) {
+    CHECK(is_sent("SBATCH_PARTITION=a") && is_sent("SADVISE=off") && is_sent("TERM=xterm") && is_sent("HOME="));
+    CHECK(!is_sent("NXF_TOKEN=a") && !is_sent("SNAKEMAKE_KEY=a") && !is_sent("CROMWELL_A=a") &&
+          !is_sent("SUBMITIT_A=a"));
     CHECK(!is_sent("SLURM_JWT=secret") && !is_sent("API_TOKEN=secret") && !is_sent("TERMINAL_KEY=secret"));
-    CHECK(!is_sent("SLURM_WITHOUT_VALUE"));
+    CHECK(!is_sent("SBATCH_WITHOUT_VALUE"));
 }

@@ -10,9 +10,9 @@
 #include <unistd.h>
 
 static time_t shift(void) {
-    const char *link = getenv("CLOCK_SHIFT_LINK");
+    const char *client = getenv("CLOCK_SHIFT_LINK");
     char seconds[32] = {0};
-    return link && readlink(link, seconds, sizeof seconds - 1) > 0 ? (time_t)atoll(seconds) : 0;
+    return client && readlink(client, seconds, sizeof seconds - 1) > 0 ? (time_t)atoll(seconds) : 0;
 }
 
 int clock_gettime(clockid_t clock, struct timespec *now) {

@@ -15,7 +15,7 @@ enum FieldTag {
     USER_CONFIG(11),
     FILE_TEXT(12),
     FILE_SIZE(13),
-    PATIENCE_MS(14),
+    TIMEOUT_MS(14),
     NAME(15),
     VALUE(16),
     PATH(17),

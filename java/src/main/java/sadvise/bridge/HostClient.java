@@ -2,31 +2,24 @@ package sadvise.bridge;
 
 import java.io.EOFException;
 import java.io.IOException;
-import java.net.SocketTimeoutException;
+import java.io.UncheckedIOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.Selector;
+import java.nio.channels.Channels;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import jdk.net.ExtendedSocketOptions;
 
 /** Calls a running host from Java, as the command line does with a site's service. It never starts one. */
 public final class HostClient {
-    private final SocketChannel channel;
-    private final Selector selector;
-    private final Duration limit;
-    private final long startNanos = System.nanoTime();
-
-    private HostClient(SocketChannel channel, Selector selector, Duration limit) {
-        this.channel = channel;
-        this.selector = selector;
-        this.limit = limit;
-    }
+    private HostClient() {}
 
     /** Makes one call to whoever listens at the socket. */
     public static HostReply call(Path socket, HostRequest call, Duration limit) throws IOException {
@@ -37,81 +30,59 @@ public final class HostClient {
      * Makes one call, and sends nothing unless the host's user is trusted.
      *
      * @param trusted is given the name of the user who runs the host, as the kernel reports it; or the uid in digits, if it has no name
-     * @throws IOException if the host is down, late, untrusted or of another version, or turns the call away
+     * @throws IOException if the host is down, late, untrusted or of another version, or rejects the call
      */
     public static HostReply call(Path socket, HostRequest call, Duration limit, Predicate<String> trusted)
             throws IOException {
-        try (SocketChannel channel = SocketChannel.open(StandardProtocolFamily.UNIX);
-                Selector selector = Selector.open()) {
-            HostClient client = new HostClient(channel, selector, limit);
-            client.connect(socket);
+        try (SocketChannel channel = SocketChannel.open(StandardProtocolFamily.UNIX)) {
+            CompletableFuture.delayedExecutor(limit.toNanos(), TimeUnit.NANOSECONDS, Runnable::run)
+                    .execute(() -> abort(channel));
+            channel.connect(UnixDomainSocketAddress.of(socket));
             String user =
                     channel.getOption(ExtendedSocketOptions.SO_PEERCRED).user().getName();
             if (!trusted.test(user)) {
                 throw new IOException(
                         "the host at " + socket + " is run by " + user + ", who is not the service_account");
             }
-            return client.exchange(call);
+            return exchange(channel, call);
+        } catch (ClosedChannelException aborted) {
+            throw new IOException("the host did not answer within " + limit.toMillis() + " ms", aborted);
         }
     }
 
-    private void connect(Path socket) throws IOException {
-        channel.configureBlocking(false);
-        boolean connected = channel.connect(UnixDomainSocketAddress.of(socket));
-        while (!connected) {
-            await(SelectionKey.OP_CONNECT);
-            connected = channel.finishConnect();
-        }
-    }
-
-    private HostReply exchange(HostRequest call) throws IOException {
+    private static HostReply exchange(SocketChannel channel, HostRequest call) throws IOException {
         try {
-            send(ByteBuffer.wrap(WireCodec.encode(call)));
-        } catch (SocketTimeoutException e) {
-            throw e;
+            Channels.newOutputStream(channel).write(WireCodec.encode(call));
         } catch (IOException hungUp) {
             // A host that hangs up early has said why, and reading that throws the better message.
-            receive();
+            receive(channel);
             throw hungUp;
         }
-        return receive();
+        return receive(channel);
     }
 
-    private void send(ByteBuffer frame) throws IOException {
-        while (frame.hasRemaining()) {
-            if (channel.write(frame) == 0) {
-                await(SelectionKey.OP_WRITE);
-            }
-        }
-    }
-
-    private HostReply receive() throws IOException {
+    private static HostReply receive(SocketChannel channel) throws IOException {
         byte[] header = new byte[Frame.HEADER_BYTES];
-        fill(ByteBuffer.wrap(header));
+        fill(channel, ByteBuffer.wrap(header));
         byte[] frame = Arrays.copyOf(header, Frame.length(header));
-        fill(ByteBuffer.wrap(frame, header.length, frame.length - header.length));
+        fill(channel, ByteBuffer.wrap(frame, header.length, frame.length - header.length));
         return WireCodec.decodeReply(frame);
     }
 
-    private void fill(ByteBuffer buffer) throws IOException {
+    private static void fill(SocketChannel channel, ByteBuffer buffer) throws IOException {
         while (buffer.hasRemaining()) {
-            int count = channel.read(buffer);
-            if (count < 0) {
+            if (channel.read(buffer) < 0) {
                 throw new EOFException("the host closed the connection");
-            }
-            if (count == 0) {
-                await(SelectionKey.OP_READ);
             }
         }
     }
 
-    private void await(int operation) throws IOException {
-        long leftMillis = limit.minusNanos(System.nanoTime() - startNanos).toMillis();
-        if (leftMillis <= 0) {
-            throw new SocketTimeoutException("the host did not answer within " + limit.toMillis() + " ms");
+    /** Closing a channel ends the connect, read or write that is blocked on it. */
+    private static void abort(SocketChannel channel) {
+        try {
+            channel.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
-        channel.register(selector, operation);
-        selector.select(leftMillis);
-        selector.selectedKeys().clear();
     }
 }

@@ -9,7 +9,7 @@ public sealed interface HostReply {
     record Need(List<String> read, List<String> size) implements HostReply {}
 
     /**
-     * The last word on a submission.
+     * The final reply to a submission.
      *
      * @param text for stderr, ready to print; the host has already decided that it may be shown
      * @param set options to set: at once under {@code PROCEED}, and on the user's yes under {@code ASK}

@@ -16,7 +16,7 @@ public sealed interface HostRequest {
      * @param arguments the command line, with the program first
      * @param resolved the options as Slurm resolved them; null where its symbols are hidden, and nothing can be set
      * @param component counts from 0
-     * @param environment only the variables that bear on advice
+     * @param environment only the variables that the host reads
      * @param terminal whether stderr is a terminal
      * @param canAsk whether the shim can put a question to a person
      * @param columns the terminal's width, or 0
@@ -60,7 +60,7 @@ public sealed interface HostRequest {
     /** What became of a submission: the user's answer, or its job id. Either may be absent. */
     record Outcome(String ticket, @Nullable Choice choice, String jobId) implements HostRequest {}
 
-    /** A question from the command line, such as for the inbox. The bridge does not look inside. */
+    /** A query from the command line, such as for the inbox. The bridge does not look inside. */
     record Query(String text) implements HostRequest {}
 
     /** An answer to {@link HostReply.Action#ASK}. No answer in time is {@code KEEP}. */

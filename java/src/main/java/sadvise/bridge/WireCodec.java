@@ -60,7 +60,7 @@ final class WireCodec {
         return Frame.encode(Frame.REJECTION, new FieldWriter().text(FieldTag.TEXT, reason));
     }
 
-    /** Reads a call. The time that it has waited in the host comes off a submission's patience. */
+    /** Reads a call. The time that it has waited in the host comes off a submission's timeout. */
     static HostRequest decodeCall(Frame frame, Duration waited) throws ProtocolException {
         FieldReader fields = frame.fields();
         return switch (frame.kind()) {
@@ -96,7 +96,7 @@ final class WireCodec {
                         fields.text(FieldTag.TICKET));
             case Frame.ANSWER -> new HostReply.Answer(fields.text(FieldTag.TEXT));
             case Frame.REJECTION ->
-                throw new ProtocolException("the host turned the call away: " + fields.text(FieldTag.TEXT));
+                throw new ProtocolException("the host rejected the call: " + fields.text(FieldTag.TEXT));
             default -> throw new ProtocolException("frames of kind " + frame.kind() + " are not replies");
         };
     }
@@ -112,7 +112,7 @@ final class WireCodec {
                 .flag(FieldTag.CAN_ASK, submit.canAsk())
                 .number(FieldTag.COLUMNS, submit.columns())
                 .group(FieldTag.USER_CONFIG, fieldsOf(submit.userConfig()))
-                .number(FieldTag.PATIENCE_MS, Math.max(0, submit.timeout().toMillis()));
+                .number(FieldTag.TIMEOUT_MS, Math.max(0, submit.timeout().toMillis()));
         if (submit.resolved() != null) {
             putOptions(fields, submit.resolved());
         }
@@ -156,7 +156,7 @@ final class WireCodec {
         for (FieldReader file : fields.groups(FieldTag.FILE_SIZE)) {
             sized.add(new FileSize(file.text(FieldTag.PATH), file.number(FieldTag.BYTES)));
         }
-        long patienceMillis = fields.number(FieldTag.PATIENCE_MS, Integer.MAX_VALUE) - waited.toMillis();
+        long timeoutMillis = fields.number(FieldTag.TIMEOUT_MS, Integer.MAX_VALUE) - waited.toMillis();
         return new HostRequest.Submit(
                 fields.text(FieldTag.PROGRAM),
                 fields.texts(FieldTag.ARGUMENT),
@@ -170,7 +170,7 @@ final class WireCodec {
                 fileText(fields.group(FieldTag.USER_CONFIG)),
                 List.copyOf(read),
                 List.copyOf(sized),
-                Duration.ofMillis(Math.max(0, patienceMillis)));
+                Duration.ofMillis(Math.max(0, timeoutMillis)));
     }
 
     private static FileText fileText(FieldReader file) {

@@ -1,8 +1,8 @@
 package sadvise.context;
 
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -13,14 +13,16 @@ import sadvise.job.InputException;
 import sadvise.scheduler.slurm.ClusterSnapshot;
 import sadvise.store.KeyValueTable;
 import sadvise.sync.HostServices;
+import sadvise.system.BackgroundTasks;
 import sadvise.system.Deadline;
+import sadvise.system.RefreshingCache;
 
 /** The cluster as a site describes it in a file, or else as Slurm does, cached in memory and in the store. */
 public final class ClusterCache {
-    private static final Duration LIFE = Duration.ofMinutes(5);
+    private static final Duration REFRESH_AFTER = Duration.ofMinutes(5);
 
     /** A stored copy this young is used at once by a host that has just started, while Slurm is asked again. */
-    private static final Duration STORED_LIFE = Duration.ofDays(1);
+    private static final Duration MAX_STORED_AGE = Duration.ofDays(1);
 
     private static final Duration FIRST_ANSWER = Duration.ofMillis(700);
     private static final Duration STORE_WAIT = Duration.ofMillis(500);
@@ -29,55 +31,59 @@ public final class ClusterCache {
 
     private final HostServices services;
     private final KeyValueTable texts;
-    private @Nullable RefreshingValue<Cluster> current;
-    private @Nullable CompletableFuture<Cluster> stopgap;
-    private @Nullable SiteConfig readUnder;
+    private final RefreshingCache<SiteConfig, Cluster> fromFile;
+    private final RefreshingCache<String, Cluster> fromSlurm;
+    private @Nullable CompletableFuture<Cluster> storedCopy;
 
     public ClusterCache(HostServices services) {
         this.services = services;
         this.texts = new KeyValueTable(services.source());
+        BackgroundTasks background = services.background();
+        this.fromFile = new RefreshingCache<>(
+                REFRESH_AFTER,
+                System::nanoTime,
+                site -> background.start(
+                        "reading the cluster",
+                        () -> ClusterFiles.read(List.of(Objects.requireNonNull(site.cluster())), null)
+                                .cluster()));
+        this.fromSlurm = new RefreshingCache<>(
+                REFRESH_AFTER,
+                System::nanoTime,
+                source -> discoveryDelay()
+                        .thenCompose(delay -> background.after(delay, "reading the cluster", this::discover)));
     }
 
-    public synchronized CompletableFuture<Cluster> get(SiteConfig site) {
-        Path file = site.cluster();
-        boolean changed =
-                readUnder == null || ((file != null || readUnder.cluster() != null) && !site.equals(readUnder));
-        readUnder = site;
-        if (current == null || changed) {
-            stopgap = file == null ? stored(STORED_LIFE) : null;
-            CompletableFuture<Duration> pause = pauseFor(services.singleSubmission() ? null : stopgap);
-            current = new RefreshingValue<>(
-                    LIFE,
-                    () -> pause.thenCompose(wait -> services.background()
-                            .after(
-                                    wait,
-                                    "reading the cluster",
-                                    () -> file == null
-                                            ? discover()
-                                            : ClusterFiles.read(List.of(file), null)
-                                                    .cluster())));
+    public CompletableFuture<Cluster> get(SiteConfig site) {
+        if (site.cluster() != null) {
+            return fromFile.get(site);
         }
-        CompletableFuture<Cluster> asked = current.get();
-        if (stopgap == null || (asked.isDone() && !asked.isCompletedExceptionally())) {
-            return asked;
-        }
+        CompletableFuture<Cluster> copy = storedCopy();
+        CompletableFuture<Cluster> live = fromSlurm.get(services.source());
         // Whichever comes first with a value; a failure only when both have failed.
-        CompletableFuture<Cluster> kept = stopgap;
-        return asked.exceptionallyCompose(failure -> kept)
-                .applyToEither(kept.exceptionallyCompose(none -> asked), cluster -> cluster);
+        return live.isDone() && !live.isCompletedExceptionally()
+                ? live
+                : live.exceptionallyCompose(failure -> copy)
+                        .applyToEither(copy.exceptionallyCompose(none -> live), cluster -> cluster);
     }
 
-    /** With a copy to go on, Slurm is asked only once the first answer is out, as its four commands would slow that. */
-    private static CompletableFuture<Duration> pauseFor(@Nullable CompletableFuture<Cluster> copy) {
-        return copy == null
+    private synchronized CompletableFuture<Cluster> storedCopy() {
+        storedCopy = storedCopy != null ? storedCopy : stored(MAX_STORED_AGE);
+        return storedCopy;
+    }
+
+    /** With a stored copy, Slurm is queried only after the first reply, which its four commands would slow down. */
+    private CompletableFuture<Duration> discoveryDelay() {
+        return services.singleSubmission()
                 ? CompletableFuture.completedFuture(Duration.ZERO)
-                : copy.handle((kept, none) -> kept == null ? Duration.ZERO : FIRST_ANSWER)
+                : storedCopy()
+                        .handle((copy, none) -> copy == null ? Duration.ZERO : FIRST_ANSWER)
                         .completeOnTimeout(Duration.ZERO, STORE_WAIT.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     private Cluster discover() throws InputException {
-        Optional<Cluster> recent =
-                services.singleSubmission() ? Deadline.after(STORE_WAIT).await(stored(LIFE)) : Optional.empty();
+        Optional<Cluster> recent = services.singleSubmission()
+                ? Deadline.after(STORE_WAIT).await(stored(REFRESH_AFTER))
+                : Optional.empty();
         if (recent.isPresent()) {
             return recent.get();
         }
@@ -91,11 +97,11 @@ public final class ClusterCache {
     }
 
     /** Fails when there is no copy this young. */
-    private CompletableFuture<Cluster> stored(Duration life) {
+    private CompletableFuture<Cluster> stored(Duration maxAge) {
         return services.store()
                 .read(texts.get(NAME))
-                .thenApply(kept -> kept.filter(text ->
-                                text.at().isAfter(services.clock().instant().minus(life)))
+                .thenApply(value -> value.filter(text ->
+                                text.at().isAfter(services.clock().instant().minus(maxAge)))
                         .map(text -> text.body().split(SEPARATOR, -1))
                         .map(parts -> new ClusterSnapshot(parts[0], parts[1], parts[2], parts[3]))
                         .orElseThrow())

@@ -42,7 +42,7 @@ public final class SiteConfigWatcher {
 
     public synchronized SiteConfig current() {
         Stamp now = stamp();
-        // A file that could not be read is tried again: mending its permissions leaves its stamp as it was.
+        // A file that could not be read is tried again: fixing its permissions leaves its stamp as it was.
         if (!now.equals(seen)) {
             seen = Files.isReadable(file) || now.size < 0 ? now : null;
             reload();

@@ -1,68 +1,63 @@
 package sadvise.hook;
 
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import sadvise.cluster.AccountingConfig;
 import sadvise.cluster.Cluster;
 import sadvise.config.SiteConfig;
 import sadvise.context.ClusterCache;
-import sadvise.context.RefreshingValue;
-import sadvise.history.Run;
 import sadvise.sync.EarlySacctRead;
 import sadvise.sync.HostServices;
 import sadvise.sync.RateLimiter;
 import sadvise.sync.UserHistoryCache;
 import sadvise.system.Deadline;
 import sadvise.system.NameService;
-import sadvise.system.Recent;
+import sadvise.system.RefreshingCache;
 import sadvise.system.UnixUser;
 
 /** The users who have called lately. The longest idle are dropped, so that memory does not grow with the site. */
 public final class UserSessions {
     private static final int MAX_USERS = 1_000;
 
-    /** Each takes about 0.9 KB. The service's heap, set in advisor.c, is over twice that, for histories being loaded. */
+    /** Each takes about 0.9 KB. The service's heap, set in jvm.c, is over twice that, for histories being loaded. */
     public static final int MAX_RUNS = 250_000;
 
-    private static final Duration GROUPS_LIFE = Duration.ofMinutes(1);
+    private static final Duration GROUPS_REFRESH = Duration.ofMinutes(1);
 
     private final HostServices services;
     private final Supplier<SiteConfig> site;
     private final ClusterCache clusters;
     private final EarlySacctRead headStart;
-    private final int mostRuns;
+    private final int maxRuns;
     private final RateLimiter sacct = new RateLimiter(20, Duration.ofSeconds(1), System::nanoTime);
-    private final Map<Long, RefreshingValue<UnixUser>> accounts = new Recent<>(10 * MAX_USERS);
-    private final Map<String, UserSession> sessions = new Recent<>(MAX_USERS);
+    private final RefreshingCache<Long, UnixUser> accounts;
 
-    private volatile boolean siteSyncIsActive;
+    /** In order of last use. */
+    private final Map<String, UserSession> sessions = new LinkedHashMap<>(16, 0.75f, true);
 
     public UserSessions(
             HostServices services,
             Supplier<SiteConfig> site,
             ClusterCache clusters,
             EarlySacctRead headStart,
-            int mostRuns) {
+            int maxRuns) {
         this.headStart = headStart;
-        this.mostRuns = mostRuns;
+        this.maxRuns = maxRuns;
         this.services = services;
         this.site = site;
         this.clusters = clusters;
+        this.accounts = new RefreshingCache<>(
+                GROUPS_REFRESH,
+                System::nanoTime,
+                uid -> services.background().start("looking up a user", () -> NameService.user(uid.toString())));
     }
 
-    public synchronized CompletableFuture<UnixUser> account(long uid) {
-        return accounts.computeIfAbsent(
-                        uid,
-                        key -> new RefreshingValue<>(
-                                GROUPS_LIFE,
-                                () -> services.background()
-                                        .start("looking up a user", () -> NameService.user(Long.toString(uid)))))
-                .get();
+    public CompletableFuture<UnixUser> account(long uid) {
+        return accounts.get(uid);
     }
 
     /** Starts on a user's history while their groups are looked up, and the shim sizes their inputs. */
@@ -77,14 +72,14 @@ public final class UserSessions {
         }
     }
 
-    /** The client of a name. Making one starts the first read of their history. */
+    /** The session of a name. Making one starts the first read of their history. */
     public synchronized UserSession of(String name) {
-        UserSession client = sessions.get(name);
-        if (client == null) {
-            client = new UserSession(name, services, site, this::accounting, sacct, headStart, this::trim);
-            sessions.put(name, client);
+        UserSession session = sessions.get(name);
+        if (session == null) {
+            session = new UserSession(name, services, site, this::accounting, sacct, headStart, this::trim);
+            sessions.put(name, session);
         }
-        return client;
+        return session;
     }
 
     /** Drops the longest idle until the rest fit. One who is dropped is loaded again with only their newest runs. */
@@ -92,7 +87,9 @@ public final class UserSessions {
         int held = sessions.values().stream()
                 .mapToInt(each -> each.historyCache().size())
                 .sum();
-        for (var idle = sessions.values().iterator(); held > mostRuns && idle.hasNext(); idle.remove()) {
+        for (var idle = sessions.values().iterator();
+                idle.hasNext() && (held > maxRuns || sessions.size() > MAX_USERS);
+                idle.remove()) {
             held -= idle.next().historyCache().size();
         }
     }
@@ -115,24 +112,7 @@ public final class UserSessions {
 
     /** Whether everyone's accounting is being read in the background. */
     boolean siteSyncIsActive() {
-        return siteSyncIsActive;
-    }
-
-    public void setSiteSyncActive(boolean value) {
-        siteSyncIsActive = value;
-    }
-
-    /** Hands runs of the whole site to the users who are in memory. */
-    public void add(List<Run> runs) {
-        Map<String, UserSession> present;
-        synchronized (this) {
-            present = Map.copyOf(sessions);
-        }
-        runs.stream()
-                .filter(run -> present.containsKey(run.user()))
-                .collect(Collectors.groupingBy(Run::user))
-                .forEach((user, own) ->
-                        Objects.requireNonNull(present.get(user)).historyCache().add(own));
+        return services.counters().siteSyncActive.get();
     }
 
     private AccountingConfig accounting() {

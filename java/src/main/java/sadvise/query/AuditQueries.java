@@ -15,7 +15,7 @@ import sadvise.settings.NearestWord;
 import sadvise.store.AuditTables;
 import sadvise.store.Store;
 
-/** Questions about the audit log and overrides. */
+/** Queries about the audit log and overrides. */
 public final class AuditQueries {
     /** The most entries in one answer. */
     public static final int PAGE = 250;
@@ -36,9 +36,9 @@ public final class AuditQueries {
         }
 
         @Override
-        public Page answer(QueryContext visit) throws InputException {
-            visit.requireAdmin("read the audit log");
-            return new Page(visit.read(AuditTables.events(user, since, warningsToo, skip, PAGE)));
+        public Page answer(QueryContext context) throws InputException {
+            context.requireAdmin("read the audit log");
+            return new Page(context.read(AuditTables.events(user, since, warningsToo, skip, PAGE)));
         }
     }
 
@@ -50,9 +50,9 @@ public final class AuditQueries {
         }
 
         @Override
-        public OverrideList answer(QueryContext visit) throws InputException {
-            return new OverrideList(visit.read(AuditTables.overrides(
-                    visit.admin() ? "" : visit.user(), visit.clock().instant())));
+        public OverrideList answer(QueryContext context) throws InputException {
+            return new OverrideList(context.read(AuditTables.overrides(
+                    context.admin() ? "" : context.user(), context.clock().instant())));
         }
     }
 
@@ -64,14 +64,14 @@ public final class AuditQueries {
         }
 
         @Override
-        public UserLimitRecord answer(QueryContext visit) throws InputException {
-            Instant now = visit.clock().instant();
-            return visit.read(AuditTables.limitRecord(
-                    visit.user(), now.minus(visit.site().policy().longestEscalationWindow()), now));
+        public UserLimitRecord answer(QueryContext context) throws InputException {
+            Instant now = context.clock().instant();
+            return context.read(AuditTables.limitRecord(
+                    context.user(), now.minus(context.site().policy().longestEscalationWindow()), now));
         }
     }
 
-    /** Lets all of a user's jobs pass a limit for a time; for the limit's usual time when that is null. */
+    /** Lets all of a user's jobs exceed a limit for a time; for the limit's usual time when that is null. */
     public record Grant(
             String user,
             String limit,
@@ -83,9 +83,9 @@ public final class AuditQueries {
         }
 
         @Override
-        public LimitOverride answer(QueryContext visit) throws InputException {
-            visit.requireAdmin("grant an override");
-            List<Limit> limits = visit.site().policy().limits();
+        public LimitOverride answer(QueryContext context) throws InputException {
+            context.requireAdmin("grant an override");
+            List<Limit> limits = context.site().policy().limits();
             Limit named = limits.stream()
                     .filter(each -> each.name().equals(limit))
                     .findFirst()
@@ -96,29 +96,30 @@ public final class AuditQueries {
                 throw new InputException(
                         "a reason has from " + Policy.SHORTEST_REASON + " to " + Policy.LONGEST_REASON + " characters");
             }
-            Instant now = visit.clock().instant();
-            LimitOverride waiver = new LimitOverride(
+            Instant now = context.clock().instant();
+            LimitOverride override = new LimitOverride(
                     user,
                     limit,
                     "",
                     "",
                     List.of(),
                     reason,
-                    visit.user(),
+                    context.user(),
                     now,
                     now.plus(length != null ? length : named.overrideFor()));
             record(
-                    visit,
-                    AuditTables.add(waiver),
+                    context,
+                    AuditTables.add(override),
                     new AuditEvent(
                             now,
                             user,
                             AuditEvent.Kind.GRANTED,
                             limit,
                             "",
-                            "by " + visit.user() + ", until " + waiver.expires().truncatedTo(ChronoUnit.SECONDS),
+                            "by " + context.user() + ", until "
+                                    + override.expires().truncatedTo(ChronoUnit.SECONDS),
                             reason));
-            return waiver;
+            return override;
         }
     }
 
@@ -130,32 +131,32 @@ public final class AuditQueries {
         }
 
         @Override
-        public Long answer(QueryContext visit) throws InputException {
-            visit.requireAdmin("revoke an override");
+        public Long answer(QueryContext context) throws InputException {
+            context.requireAdmin("revoke an override");
             long count = new Overrides()
-                    .answer(visit).waivers().stream()
-                            .filter(waiver ->
-                                    waiver.user().equals(user) && waiver.limit().equals(limit))
+                    .answer(context).waivers().stream()
+                            .filter(override -> override.user().equals(user)
+                                    && override.limit().equals(limit))
                             .count();
             if (count > 0) {
                 record(
-                        visit,
+                        context,
                         AuditTables.revoke(user, limit),
                         new AuditEvent(
-                                visit.clock().instant(),
+                                context.clock().instant(),
                                 user,
                                 AuditEvent.Kind.REVOKED,
                                 limit,
                                 "",
-                                "by " + visit.user(),
+                                "by " + context.user(),
                                 ""));
             }
             return count;
         }
     }
 
-    private static void record(QueryContext visit, Store.Write change, AuditEvent event) throws InputException {
-        visit.write(sql -> {
+    private static void record(QueryContext context, Store.Write change, AuditEvent event) throws InputException {
+        context.write(sql -> {
             change.run(sql);
             AuditTables.add(event).run(sql);
         });

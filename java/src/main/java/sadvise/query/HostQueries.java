@@ -7,17 +7,17 @@ import sadvise.job.InputException;
 import sadvise.store.KeyValueTable;
 import sadvise.store.Retention;
 
-/** Questions about the host and its store. */
+/** Queries about the host and its store. */
 public final class HostQueries {
-    /** Where a personal host leaves its figures for the command line. */
+    /** Where a personal host saves its status for the command line. */
     public static final String SAVED_STATUS = "status";
 
     private HostQueries() {}
 
-    /** The figures, or null if no host has run. */
+    /** The status, or null if no host has run. */
     public record StatusReply(@Nullable HostStatus status) {}
 
-    /** The service's figures, or those that a personal host last saved. They name no user, so anyone may ask. */
+    /** The service's status, or the one that a personal host last saved. It names no user, so anyone may ask. */
     public record StatusQuery() implements Query<StatusReply> {
         @Override
         public Class<StatusReply> answerType() {
@@ -25,17 +25,17 @@ public final class HostQueries {
         }
 
         @Override
-        public StatusReply answer(QueryContext visit) throws InputException {
-            RunningHost host = visit.host();
+        public StatusReply answer(QueryContext context) throws InputException {
+            RunningHost host = context.host();
             if (host != null) {
                 return new StatusReply(host.status());
             }
-            Optional<KeyValueTable.Value> saved = visit.read(new KeyValueTable(visit.source()).get(SAVED_STATUS));
+            Optional<KeyValueTable.Value> saved = context.read(new KeyValueTable(context.source()).get(SAVED_STATUS));
             try {
                 return new StatusReply(
                         saved.isEmpty() ? null : QueryJson.fromLine(saved.get().body(), HostStatus.class));
             } catch (IOException e) {
-                throw new InputException("the saved figures are of another version; submit a job, and ask again", e);
+                throw new InputException("the saved status is of another version; submit a job, and ask again", e);
             }
         }
     }
@@ -48,16 +48,16 @@ public final class HostQueries {
         }
 
         @Override
-        public Long answer(QueryContext visit) throws InputException {
-            RunningHost host = visit.host();
+        public Long answer(QueryContext context) throws InputException {
+            RunningHost host = context.host();
             if (host != null) {
-                visit.requireAdmin("delete a user's records");
+                context.requireAdmin("delete a user's records");
                 host.forget(user);
             }
             if (user.isEmpty()) {
                 throw new InputException("name the user whose records are to be deleted");
             }
-            return visit.read(Retention.deleteUser(user));
+            return context.read(Retention.deleteUser(user));
         }
     }
 }

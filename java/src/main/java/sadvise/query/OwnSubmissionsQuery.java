@@ -7,13 +7,13 @@ import sadvise.store.SubmissionTable;
 
 /** The caller's newest submissions, so that the command line knows what the hook knows. */
 public record OwnSubmissionsQuery(int most) implements Query<OwnSubmissionsQuery.SubmissionList> {
-    /** The most of one user's receipts that are ever given. */
+    /** The most of one user's submission records that are ever given. */
     public static final int MAX_RECORDS = 20_000;
 
     /** What fits one reply of the service. */
     public static final int MAX_PER_REPLY = 1_000;
 
-    /** Receipts, newest first. */
+    /** Submission records, newest first. */
     public record SubmissionList(List<SubmissionRecord> records) {}
 
     @Override
@@ -22,8 +22,8 @@ public record OwnSubmissionsQuery(int most) implements Query<OwnSubmissionsQuery
     }
 
     @Override
-    public SubmissionList answer(QueryContext visit) throws InputException {
-        return new SubmissionList(visit.read(
-                new SubmissionTable(visit.source()).of(visit.user(), Math.max(0, Math.min(most, MAX_RECORDS)))));
+    public SubmissionList answer(QueryContext context) throws InputException {
+        return new SubmissionList(context.read(
+                new SubmissionTable(context.source()).of(context.user(), Math.max(0, Math.min(most, MAX_RECORDS)))));
     }
 }

@@ -3,7 +3,7 @@ package sadvise.query;
 import sadvise.job.InputException;
 
 /**
- * One thing to ask. A question names no user unless only an admin may put it.
+ * One thing to ask. A query names no user unless only an admin may put it.
  *
  * @param <A> its answer
  */
@@ -22,5 +22,5 @@ public sealed interface Query<A>
                 AuditQueries.Revoke {
     Class<A> answerType();
 
-    A answer(QueryContext visit) throws InputException;
+    A answer(QueryContext context) throws InputException;
 }

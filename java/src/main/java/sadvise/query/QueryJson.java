@@ -19,7 +19,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import sadvise.job.InputException;
 
-/** Questions and answers as they cross the service's socket. A question's class name is its name on the wire. */
+/** Queries and answers as they cross the service's socket. A query's class name is its name on the wire. */
 public final class QueryJson {
     private static final ObjectMapper JSON = JsonMapper.builder()
             .addModule(new SimpleModule()
@@ -34,30 +34,30 @@ public final class QueryJson {
 
     private QueryJson() {}
 
-    public static String of(Query<?> question) {
+    public static String of(Query<?> query) {
         return JSON.createObjectNode()
-                .put("ask", question.getClass().getSimpleName())
-                .set("with", JSON.valueToTree(question))
+                .put("ask", query.getClass().getSimpleName())
+                .set("with", JSON.valueToTree(query))
                 .toString();
     }
 
-    /** The service's side: the answer to a question, or why there is none. */
-    public static String answer(String text, QueryContext visit) {
+    /** The service's side: the answer to a query, or why there is none. */
+    public static String answer(String text, QueryContext context) {
         try {
-            JsonNode query = JSON.readTree(text);
+            JsonNode request = JSON.readTree(text);
             Class<?> type = Stream.of(Query.class.getPermittedSubclasses())
                     .filter(each ->
-                            each.getSimpleName().equals(query.path("ask").asText()))
+                            each.getSimpleName().equals(request.path("ask").asText()))
                     .findFirst()
-                    .orElseThrow(() -> new InputException(
-                            "the service does not know this question; it may be of another version"));
+                    .orElseThrow(() ->
+                            new InputException("the service does not know this query; it may be of another version"));
             return JSON.createObjectNode()
                     .set(
                             "answer",
-                            JSON.valueToTree(((Query<?>) JSON.treeToValue(query.path("with"), type)).answer(visit)))
+                            JSON.valueToTree(((Query<?>) JSON.treeToValue(request.path("with"), type)).answer(context)))
                     .toString();
         } catch (JsonProcessingException e) {
-            return error("the service cannot read this question");
+            return error("the service cannot read this query");
         } catch (InputException e) {
             return error(String.valueOf(e.getMessage()));
         }
@@ -77,13 +77,13 @@ public final class QueryJson {
     }
 
     /** The caller's side. */
-    public static <A> A read(String text, Query<A> question) throws InputException {
+    public static <A> A read(String text, Query<A> query) throws InputException {
         try {
             JsonNode reply = JSON.readTree(text);
             if (!reply.has("answer")) {
                 throw new InputException(reply.path("error").asText("the service gave no answer"));
             }
-            return JSON.treeToValue(reply.get("answer"), question.answerType());
+            return JSON.treeToValue(reply.get("answer"), query.answerType());
         } catch (JsonProcessingException e) {
             throw new InputException("cannot read the service's answer; it may be of another version", e);
         }

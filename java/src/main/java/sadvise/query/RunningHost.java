@@ -1,6 +1,6 @@
 package sadvise.query;
 
-/** The host that a question has reached. */
+/** The host that a query has reached. */
 public interface RunningHost {
     HostStatus status();
 

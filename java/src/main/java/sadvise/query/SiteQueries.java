@@ -6,7 +6,7 @@ import sadvise.history.SubmissionRecord;
 import sadvise.job.InputException;
 import sadvise.store.SubmissionTable;
 
-/** Questions about everyone's submissions, for the site's report. */
+/** Queries about everyone's submissions, for the site's report. */
 public final class SiteQueries {
 
     private static final String WHAT = "read the record of other users' submissions";
@@ -24,13 +24,13 @@ public final class SiteQueries {
         }
 
         @Override
-        public Names answer(QueryContext visit) throws InputException {
-            visit.requireAdmin(WHAT);
-            return new Names(visit.read(new SubmissionTable(visit.source()).usersAdvisedSince(since)));
+        public Names answer(QueryContext context) throws InputException {
+            context.requireAdmin(WHAT);
+            return new Names(context.read(new SubmissionTable(context.source()).usersAdvisedSince(since)));
         }
     }
 
-    /** One page of a user's receipts, newest first. A short page is the last. */
+    /** One page of a user's submission records, newest first. A short page is the last. */
     public record SubmissionsOf(String user, int skip) implements Query<OwnSubmissionsQuery.SubmissionList> {
         @Override
         public Class<OwnSubmissionsQuery.SubmissionList> answerType() {
@@ -38,10 +38,10 @@ public final class SiteQueries {
         }
 
         @Override
-        public OwnSubmissionsQuery.SubmissionList answer(QueryContext visit) throws InputException {
-            visit.requireAdmin(WHAT);
+        public OwnSubmissionsQuery.SubmissionList answer(QueryContext context) throws InputException {
+            context.requireAdmin(WHAT);
             int from = Math.max(0, Math.min(skip, OwnSubmissionsQuery.MAX_RECORDS));
-            List<SubmissionRecord> newest = visit.read(new SubmissionTable(visit.source())
+            List<SubmissionRecord> newest = context.read(new SubmissionTable(context.source())
                     .of(user, Math.min(from + OwnSubmissionsQuery.MAX_PER_REPLY, OwnSubmissionsQuery.MAX_RECORDS)));
             return new OwnSubmissionsQuery.SubmissionList(
                     List.copyOf(newest.subList(Math.min(from, newest.size()), newest.size())));

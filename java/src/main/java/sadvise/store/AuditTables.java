@@ -35,20 +35,20 @@ public final class AuditTables {
                 event.reason());
     }
 
-    public static Store.Write add(LimitOverride waiver) {
+    public static Store.Write add(LimitOverride override) {
         return sql -> sql.update(
                 "REPLACE INTO waivers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                waiver.user(),
-                waiver.limit(),
-                waiver.family(),
-                waiver.job(),
-                waiver.sizes().stream()
+                override.user(),
+                override.limit(),
+                override.family(),
+                override.job(),
+                override.sizes().stream()
                         .map(size -> size.measure() + "=" + size.amount())
                         .collect(Collectors.joining(",")),
-                waiver.reason(),
-                waiver.grantedBy(),
-                waiver.at(),
-                waiver.expires());
+                override.reason(),
+                override.grantedBy(),
+                override.at(),
+                override.expires());
     }
 
     public static Store.Write revoke(String user, String limit) {
@@ -74,7 +74,7 @@ public final class AuditTables {
 
     /** One page of the log from a time, oldest first, for a user or for everyone. */
     public static Store.Read<List<AuditEvent>> events(
-            String user, Instant since, boolean warningsToo, int skip, int most) {
+            String user, Instant since, boolean warningsToo, int skip, int limit) {
         return sql -> sql.list(
                 "SELECT at, user, kind, limit_name, job, detail, reason FROM audit WHERE at >= ? AND ? IN ('', user) AND kind <> ? ORDER BY at, id LIMIT ? OFFSET ?",
                 row -> new AuditEvent(
@@ -88,7 +88,7 @@ public final class AuditTables {
                 since,
                 user,
                 warningsToo ? "" : AuditEvent.Kind.WARNED,
-                most,
+                limit,
                 skip);
     }
 

@@ -3,9 +3,9 @@ package sadvise.store;
 import java.time.Instant;
 import java.util.Optional;
 
-/** Texts kept by name: what Slurm last said of the cluster, the last good site config, and the like. */
+/** Text values by name: what Slurm last said of the cluster, the last good site config, and the like. */
 public record KeyValueTable(String source) {
-    /** A text, and when it was kept. */
+    /** A value, and when it was stored. */
     public record Value(Instant at, String body) {}
 
     public Store.Write put(String name, Instant at, String body) {

@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -13,12 +15,15 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import sadvise.store.sql.Database;
 import sadvise.store.sql.SqlConnection;
 import sadvise.store.sql.SqlDialect;
 import sadvise.store.sql.SqliteFile;
+import sadvise.system.Deadline;
 
 /**
  * The one thread that talks to the database, so that a slow, full or missing disk delays no answer. Writes are
@@ -30,13 +35,13 @@ public final class Store implements AutoCloseable {
         void run(SqlConnection sql) throws SQLException;
     }
 
-    /** A question to the store. It sees every earlier write that could be made. */
+    /** A query. It sees every earlier write that could be made. */
     public interface Read<T> {
         T run(SqlConnection sql) throws SQLException;
     }
 
-    private static final int MOST_PENDING = 20_000;
-    private static final int MOST_WAITING = 2_000;
+    private static final int MAX_PENDING = 20_000;
+    private static final int MAX_WAITING = 2_000;
     private static final Duration BATCH_DELAY = Duration.ofSeconds(1);
     private static final Duration SHORT_DELAY = Duration.ofMillis(100);
     private static final Duration RETRY_DELAY = Duration.ofSeconds(2);
@@ -45,7 +50,7 @@ public final class Store implements AutoCloseable {
     private static final Duration STUCK_AFTER = Duration.ofSeconds(1);
 
     /** Longer than a batch of the first import takes. */
-    private static final Duration SILENT_AFTER = Duration.ofSeconds(5);
+    private static final Duration UNRESPONSIVE_AFTER = Duration.ofSeconds(5);
 
     private final Database database;
     private final Clock clock;
@@ -55,10 +60,15 @@ public final class Store implements AutoCloseable {
         daemon.setDaemon(true);
         return daemon;
     });
-    private final BlockingQueue<Write> pending = new LinkedBlockingQueue<>(MOST_PENDING);
+    private final BlockingQueue<Write> pending = new LinkedBlockingQueue<>(MAX_PENDING);
     private final AtomicBoolean flushIsDue = new AtomicBoolean();
     private final AtomicBoolean earlyFlushIsDue = new AtomicBoolean();
-    private final AtomicBoolean silenceIsLogged = new AtomicBoolean();
+    private final AtomicBoolean stallIsLogged = new AtomicBoolean();
+    private final AtomicLong dropped = new AtomicLong();
+
+    /** Counts finished operations and rows read. */
+    private final LongAdder progress = new LongAdder();
+
     private @Nullable SqlConnection open;
     private volatile String problem = "";
     private volatile OptionalLong busySince = OptionalLong.empty();
@@ -76,23 +86,21 @@ public final class Store implements AutoCloseable {
         onThread(sql -> true);
     }
 
-    /** Queues a write. When too many are waiting it is dropped: an unwritable store must not exhaust memory. */
+    /** Queues a write, to be committed within a second. */
     public void write(Write write) {
-        if (pending.offer(write)) {
-            flushAfter(BATCH_DELAY, flushIsDue);
-        }
+        enqueue(write);
+        flushAfter(BATCH_DELAY, flushIsDue);
     }
 
     /** Queues a write that another process may be about to look for. */
     public void writeSoon(Write write) {
-        if (pending.offer(write)) {
-            flushAfter(SHORT_DELAY, problem.isEmpty() ? earlyFlushIsDue : flushIsDue);
-        }
+        enqueue(write);
+        flushAfter(SHORT_DELAY, problem.isEmpty() ? earlyFlushIsDue : flushIsDue);
     }
 
     /** Queues a write like {@link #write}, and completes once it is on disk. */
     public CompletableFuture<Boolean> writeNow(Write write) {
-        if (!pending.offer(write)) {
+        if (!enqueue(write)) {
             return CompletableFuture.failedFuture(new RejectedExecutionException("too many writes are waiting"));
         }
         flushAfter(BATCH_DELAY, flushIsDue);
@@ -122,29 +130,49 @@ public final class Store implements AutoCloseable {
         });
     }
 
-    /** Why the store last failed; empty once a write has succeeded. */
-    public String problem() {
-        return problem;
+    /**
+     * Waits for the result of work that was queued here, however long the queue is. Empty if the work fails, or the
+     * database finishes nothing and returns no row for five seconds.
+     */
+    public <T> Optional<T> awaitWhileResponsive(CompletableFuture<T> work) {
+        long seen = progress.sum();
+        Instant giveUp = clock.instant().plus(UNRESPONSIVE_AFTER);
+        while (!work.isDone() && !Thread.currentThread().isInterrupted()) {
+            Deadline.after(SHORT_DELAY).await(work);
+            Instant now = clock.instant();
+            if (progress.sum() != seen) {
+                seen = progress.sum();
+                giveUp = clock.instant().plus(UNRESPONSIVE_AFTER);
+            } else if (now.isAfter(giveUp)) {
+                break;
+            }
+        }
+        return Deadline.after(Duration.ZERO).await(work);
     }
 
-    /** Whether the database has been over one piece of work for so long that a submission need not wait for the next. */
+    /** Why the store last failed; empty once a write has succeeded. */
+    public String problem() {
+        return dropped.get() == 0 ? problem : (problem.isEmpty() ? "" : problem + "; ") + droppedWrites();
+    }
+
+    /** Whether the database has been busy with one operation for so long that a submission should not wait for it. */
     public boolean isStuck() {
         return busyFor().compareTo(STUCK_AFTER) > 0;
     }
 
-    /** How long the database has been over its present piece of work. */
+    /** How long the database has been busy with its current operation. */
     public Duration busyFor() {
         OptionalLong since = busySince;
         return since.isPresent() ? Duration.ofNanos(System.nanoTime() - since.getAsLong()) : Duration.ZERO;
     }
 
-    /** Whether it has been over one piece of work for longer than any should take. Logged once for each. */
+    /** Whether it has been busy with one operation for longer than any should take. Logged once for each. */
     public boolean checkUnresponsive() {
-        boolean silent = busyFor().compareTo(SILENT_AFTER) > 0;
-        if (silent && !silenceIsLogged.getAndSet(true)) {
+        boolean unresponsive = busyFor().compareTo(UNRESPONSIVE_AFTER) > 0;
+        if (unresponsive && !stallIsLogged.getAndSet(true)) {
             log.accept("the store has not answered for " + busyFor().toSeconds() + " s");
         }
-        return silent;
+        return unresponsive;
     }
 
     public int pendingWrites() {
@@ -176,10 +204,25 @@ public final class Store implements AutoCloseable {
         }
     }
 
+    /** A store that is down must not exhaust memory, so a write past the limit is dropped, and that is reported. */
+    private boolean enqueue(Write write) {
+        boolean queued = pending.offer(write);
+        if (!queued && dropped.getAndIncrement() == 0) {
+            log.accept("the store's queue is full at " + MAX_PENDING + " writes; new records are being dropped");
+        } else if (pending.size() > MAX_PENDING / 2 && problem.isEmpty()) {
+            flushAfter(Duration.ZERO, earlyFlushIsDue);
+        }
+        return queued;
+    }
+
+    private String droppedWrites() {
+        return "records dropped because the write queue was full: " + dropped.get();
+    }
+
     private <T> CompletableFuture<T> onThread(Read<T> work) {
         CompletableFuture<T> result = new CompletableFuture<>();
         try {
-            if (thread.getQueue().size() > MOST_WAITING) {
+            if (thread.getQueue().size() > MAX_WAITING) {
                 throw new RejectedExecutionException("the store is not keeping up");
             }
             thread.execute(() -> attempt(work, result));
@@ -189,13 +232,13 @@ public final class Store implements AutoCloseable {
         return result;
     }
 
-    /** Does the work, and once more if the first failure is one that a new connection mends. */
+    /** Does the work, and once more if the first failure is one that a new connection fixes. */
     private <T> void attempt(Read<T> work, CompletableFuture<T> result) {
         busySince = OptionalLong.of(System.nanoTime());
         for (boolean first = true; !result.isDone(); first = false) {
             boolean reused = open != null;
             try {
-                open = open != null ? open : database.open();
+                open = open != null ? open : database.open().onEachRow(progress::increment);
                 result.complete(work.run(open));
             } catch (SQLException | IOException | RuntimeException | LinkageError e) {
                 disconnect();
@@ -205,9 +248,10 @@ public final class Store implements AutoCloseable {
                 }
             }
         }
+        progress.increment();
         Duration took = busyFor();
         busySince = OptionalLong.empty();
-        if (silenceIsLogged.getAndSet(false) && !result.isCompletedExceptionally()) {
+        if (stallIsLogged.getAndSet(false) && !result.isCompletedExceptionally()) {
             log.accept("the store answered after " + took.toSeconds() + " s");
         }
     }
@@ -246,6 +290,10 @@ public final class Store implements AutoCloseable {
             }
         });
         batch.forEach(written -> pending.remove());
+        if (dropped.get() > 0) {
+            log.accept(droppedWrites());
+            dropped.set(0);
+        }
         noteSuccess();
         return true;
     }

@@ -45,14 +45,14 @@ public record SubmissionTable(String source) {
                 record.jobId());
     }
 
-    /** A user's newest receipts, up to a count, newest first. */
-    public Store.Read<List<SubmissionRecord>> of(String user, int most) {
+    /** A user's newest submission records, up to a count, newest first. */
+    public Store.Read<List<SubmissionRecord>> of(String user, int limit) {
         return sql -> sql.list(
                 "SELECT " + COLUMNS + " FROM receipts WHERE source = ? AND user = ? ORDER BY at DESC LIMIT ?",
                 SubmissionTable::record,
                 source,
                 user,
-                most);
+                limit);
     }
 
     public Store.Read<List<SubmissionRecord>> since(String user, Instant since) {
@@ -64,7 +64,7 @@ public record SubmissionTable(String source) {
                 since);
     }
 
-    /** The users with a receipt since a time on which advice changed a figure. */
+    /** The users with a submission since a time on which advice changed a figure. */
     public Store.Read<List<String>> usersAdvisedSince(Instant since) {
         return sql -> sql.list(
                 "SELECT DISTINCT user FROM receipts WHERE source = ? AND at >= ? AND "
@@ -83,13 +83,13 @@ public record SubmissionTable(String source) {
                 new CommandSignature(row.internedText(), row.internedText(), row.text()),
                 row.internedText(),
                 row.maybeMemory(),
-                sizing(row),
-                sizing(row),
-                sizing(row),
+                jobSize(row),
+                jobSize(row),
+                jobSize(row),
                 row.text());
     }
 
-    private static JobSize sizing(ResultRow row) throws SQLException {
+    private static JobSize jobSize(ResultRow row) throws SQLException {
         return new JobSize(row.maybeMemory(), row.maybeDuration(), row.maybeCount());
     }
 }

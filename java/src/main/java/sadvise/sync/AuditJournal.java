@@ -32,10 +32,10 @@ import sadvise.system.TextFile;
 
 /**
  * Makes audit entries and overrides durable before a user is told of them. While the store is slow or down they go to
- * a spool file on this node, which outlives the process and is played into the store when that is back.
+ * a spool file on this node, which outlives the process and is replayed into the store when that is back.
  */
 public final class AuditJournal {
-    private static final int MOST_SPOOLED_BYTES = 64 << 20;
+    private static final int MAX_SPOOLED_BYTES = 64 << 20;
 
     /** The records of one submission. Writing them twice is the same as writing them once. */
     public record Entry(List<AuditEvent> events, List<LimitOverride> waivers) implements Store.Write {
@@ -44,8 +44,8 @@ public final class AuditJournal {
             for (AuditEvent event : events) {
                 AuditTables.add(event).run(sql);
             }
-            for (LimitOverride waiver : waivers) {
-                AuditTables.add(waiver).run(sql);
+            for (LimitOverride override : waivers) {
+                AuditTables.add(override).run(sql);
             }
         }
     }
@@ -83,7 +83,7 @@ public final class AuditJournal {
                 || deadline.await(stored).isPresent();
     }
 
-    /** Plays the spool into the store. It is kept until the store has it. */
+    /** Replays the spool into the store. It is kept until the store has it. */
     public void replay() throws InputException, IOException {
         Path taken = spool.resolveSibling("spool.replaying");
         synchronized (this) {
@@ -101,7 +101,7 @@ public final class AuditJournal {
                 .toList()) {
             try {
                 entries.add(QueryJson.fromLine(line, Entry.class));
-            } catch (JsonProcessingException cutShortAndSoNeverAcknowledged) {
+            } catch (JsonProcessingException truncated) {
                 services.log().accept("skipped a line of " + spool + " that was cut short");
             }
         }
@@ -126,8 +126,8 @@ public final class AuditJournal {
                     PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))) {
                 // The first newline ends any line that a crash left half written.
                 ByteBuffer line = ByteBuffer.wrap(("\n" + QueryJson.toLine(entry) + "\n").getBytes(UTF_8));
-                if (file.size() > MOST_SPOOLED_BYTES) {
-                    throw new InputException(spool + " is past its limit of " + (MOST_SPOOLED_BYTES >> 20) + " MiB");
+                if (file.size() > MAX_SPOOLED_BYTES) {
+                    throw new InputException(spool + " is past its limit of " + (MAX_SPOOLED_BYTES >> 20) + " MiB");
                 }
                 while (line.hasRemaining()) {
                     file.write(line);

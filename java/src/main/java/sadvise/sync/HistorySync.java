@@ -7,8 +7,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import sadvise.history.Run;
@@ -20,7 +22,10 @@ import sadvise.store.RunTable;
 import sadvise.store.Store;
 import sadvise.system.Deadline;
 
-/** Copies what is new in accounting to the store. */
+/**
+ * Copies what is new in accounting to the store. It alone moves the mark, the time through which accounting has been
+ * stored, and does so only in the transaction that stores the last of the runs before it.
+ */
 public record HistorySync(SlurmCommands slurm, Store store, String source, Clock clock, Consumer<String> log) {
     /** Records reach slurmdbd late, and a job that has just ended is still filling in, so windows overlap. */
     static final Duration OVERLAP = Duration.ofMinutes(10);
@@ -40,21 +45,28 @@ public record HistorySync(SlurmCommands slurm, Store store, String source, Clock
     }
 
     /** One user's runs, and the time through which they were read. */
-    public record Fetched(List<Run> runs, Instant reached) {}
-
-    /** What sacct is asked for, and the time through which accounting has been read once it has answered. */
-    private record Span(Instant from, Instant to, Instant reached, boolean continues) {}
+    record Fetched(List<Run> runs, Span span) {}
 
     /**
-     * Reads one user's accounting and stores it. The stored mark moves only when every run has been stored, so a
-     * failure loses nothing.
+     * The result of reading one user's accounting.
+     *
+     * @param reached the time through which the runs were read
+     * @param mark completes once they are stored: with the new mark, or empty if they or earlier runs are not all stored
+     */
+    public record Result(List<Run> runs, Instant reached, CompletableFuture<Optional<Instant>> mark) {}
+
+    /** What sacct is asked for, and the time through which accounting has been read once it has answered. */
+    record Span(Instant from, Instant to, Instant reached, boolean continues) {}
+
+    /**
+     * Reads one user's accounting, and starts to store it.
      *
      * @param through how far it has been read; null for a first read
      * @param progress is run for each run that arrives
      */
-    public Fetched read(String user, @Nullable Instant through, Duration window, Runnable progress)
+    public Result read(String user, @Nullable Instant through, Duration window, Runnable progress)
             throws SlurmException {
-        return keep(user, fetch(user, through, window, progress));
+        return save(user, fetch(user, through, window, progress));
     }
 
     /** The first half of {@link #read}. */
@@ -67,29 +79,29 @@ public record HistorySync(SlurmCommands slurm, Store store, String source, Clock
             runs.add(run);
             progress.run();
         }));
-        return new Fetched(runs, span.reached);
+        return new Fetched(runs, span);
     }
 
     /** The second half of {@link #read}. */
-    Fetched keep(String user, Fetched fetched) {
+    Result save(String user, Fetched fetched) {
         Batches batches = new Batches(new RunTable(source), store, runs -> {});
         fetched.runs.forEach(batches::add);
-        batches.finish(user, fetched.reached);
-        return fetched;
+        return new Result(fetched.runs, fetched.span.reached, batches.finish(user, fetched.span));
     }
 
     /**
-     * Reads and stores the next slice of everyone's accounting, and gives the time that it has now been read through.
+     * Reads and stores the next slice of everyone's accounting, and returns the new mark if it moved.
      *
-     * @param fresh gets each batch of runs
+     * @param onBatch gets each batch of runs
      */
-    Instant readSite(@Nullable Instant through, Duration window, Duration slice, Consumer<List<Run>> fresh)
+    Optional<Instant> readSite(@Nullable Instant through, Duration window, Duration slice, Consumer<List<Run>> onBatch)
             throws SlurmException {
         Span span = span(through, window, slice, OVERLAP);
-        Batches batches = new Batches(new RunTable(source), store, fresh);
+        Batches batches = new Batches(new RunTable(source), store, onBatch);
         report(new Sacct(slurm).runs(null, span.from, span.to, batches::add));
-        batches.finish("", span.reached);
-        return span.reached;
+        return Deadline.after(Batches.STORE_WAIT)
+                .await(batches.finish("", span))
+                .flatMap(mark -> mark);
     }
 
     private Span span(@Nullable Instant through, Duration window, Duration slice, Duration overlap) {
@@ -106,8 +118,8 @@ public record HistorySync(SlurmCommands slurm, Store store, String source, Clock
                 : new Span(from, now.plus(AHEAD), now, continues);
     }
 
-    private void report(ReadSummary tally) {
-        tally.notes().forEach(note -> log.accept("sacct: " + note));
+    private void report(ReadSummary summary) {
+        summary.notes().forEach(note -> log.accept("sacct: " + note));
     }
 
     private static final class Batches {
@@ -115,14 +127,14 @@ public record HistorySync(SlurmCommands slurm, Store store, String source, Clock
 
         private final RunTable table;
         private final Store store;
-        private final Consumer<List<Run>> fresh;
+        private final Consumer<List<Run>> onBatch;
         private final List<Run> batch = new ArrayList<>();
         private CompletableFuture<Boolean> stored = CompletableFuture.completedFuture(true);
 
-        Batches(RunTable table, Store store, Consumer<List<Run>> fresh) {
+        Batches(RunTable table, Store store, Consumer<List<Run>> onBatch) {
             this.table = table;
             this.store = store;
-            this.fresh = fresh;
+            this.onBatch = onBatch;
         }
 
         void add(Run run) {
@@ -132,8 +144,21 @@ public record HistorySync(SlurmCommands slurm, Store store, String source, Clock
             }
         }
 
-        void finish(String user, Instant now) {
-            send(table.markRead(user, now));
+        /** Stores the last batch. The mark stays if it is before the start of this read, as runs between may be missing. */
+        CompletableFuture<Optional<Instant>> finish(String user, Span span) {
+            AtomicBoolean moved = new AtomicBoolean();
+            send(sql -> {
+                moved.set(!span.continues
+                        || table.readThrough(user)
+                                .run(sql)
+                                .filter(span.from::isBefore)
+                                .isPresent());
+                if (moved.get()) {
+                    table.markRead(user, span.reached).run(sql);
+                }
+            });
+            return stored.handle(
+                    (done, failure) -> Optional.of(span.reached).filter(mark -> failure == null && moved.get()));
         }
 
         /** Waits for the batch before, so that a site's first import does not pile up in memory. */
@@ -141,7 +166,7 @@ public record HistorySync(SlurmCommands slurm, Store store, String source, Clock
             List<Run> runs =
                     batch.stream().sorted(Comparator.comparing(Run::user)).toList();
             batch.clear();
-            fresh.accept(runs);
+            onBatch.accept(runs);
             if (Deadline.after(STORE_WAIT).await(stored).isEmpty()) {
                 stored = CompletableFuture.failedFuture(new TimeoutException());
                 return;

@@ -23,6 +23,7 @@ public final class HostCounters {
     public final LongAdder sacctCalls = new LongAdder();
     public final AtomicReference<@Nullable Instant> synced = new AtomicReference<>();
     public final AtomicBoolean jobsHidden = new AtomicBoolean();
+    public final AtomicBoolean siteSyncActive = new AtomicBoolean();
 
     private final AtomicLongArray latency = new AtomicLongArray(HostStatus.BOUNDS_MS.size() + 1);
     private final LongAdder nanos = new LongAdder();

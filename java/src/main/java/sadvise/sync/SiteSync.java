@@ -3,8 +3,11 @@ package sadvise.sync;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import sadvise.config.SiteConfig;
 import sadvise.history.Run;
 import sadvise.history.SubmissionRecord;
@@ -19,28 +22,28 @@ import sadvise.system.Deadline;
 
 /** Keeps the store up with the whole site's accounting. Login nodes that share a store read it once between them. */
 public final class SiteSync {
-    /** How often each node looks for a turn, and takes in what the others have stored. */
+    /** How often each node tries to acquire the lease, and loads what the others have stored. */
     public static final Duration INTERVAL = Duration.ofSeconds(20);
 
-    private static final Duration PAUSE = Duration.ofMinutes(1);
+    private static final Duration LEASE_TIME = Duration.ofMinutes(1);
     private static final Duration WAIT = Duration.ofSeconds(30);
 
-    /** One query for months of a large site would pass slurmdbd's limit on a reply, and hold it up for minutes. */
+    /** One query for months of a large site would exceed slurmdbd's limit on a reply, and hold it up for minutes. */
     private static final Duration SLICE = Duration.ofDays(3);
 
     /** Within the overlap, so that what was missed before a change was noticed is read afterwards. */
-    private static final Duration PRIVACY_LIFE = HistorySync.OVERLAP.dividedBy(2);
+    private static final Duration PRIVACY_CHECK_INTERVAL = HistorySync.OVERLAP.dividedBy(2);
 
     private final HostServices services;
-    private final UserSessions clients;
-    private final Leases turns = new Leases("site sync");
-    private Instant followed;
-    private Deadline privacyLapses = Deadline.after(Duration.ZERO);
+    private final Supplier<List<UserHistoryCache>> cachedHistories;
+    private final Leases lease = new Leases("site sync");
+    private Instant loadedThrough;
+    private Deadline nextPrivacyCheck = Deadline.after(Duration.ZERO);
 
-    public SiteSync(HostServices services, UserSessions clients) {
+    public SiteSync(HostServices services, UserSessions sessions) {
         this.services = services;
-        this.clients = clients;
-        this.followed = services.clock().instant();
+        this.cachedHistories = sessions::historyCaches;
+        this.loadedThrough = services.clock().instant();
     }
 
     /** How far the site's accounting has been read, if ever. Empty when the store does not say in time. */
@@ -50,16 +53,16 @@ public final class SiteSync {
 
     public void runOnce(SiteConfig site) throws InputException {
         if (jobsAreHidden()) {
-            clients.setSiteSyncActive(false);
+            services.counters().siteSyncActive.set(false);
             return;
         }
         Instant now = services.clock().instant();
-        Optional<Boolean> turn = Deadline.after(WAIT).await(services.store().read(turns.acquire(now, PAUSE)));
-        clients.setSiteSyncActive(turn.isPresent());
-        if (site.store().isShared() && turn.isPresent()) {
-            follow(now);
+        Optional<Boolean> acquired = Deadline.after(WAIT).await(services.store().read(lease.acquire(now, LEASE_TIME)));
+        services.counters().siteSyncActive.set(acquired.isPresent());
+        if (site.store().isShared() && acquired.isPresent()) {
+            loadFromOtherNodes(now);
         }
-        if (turn.orElse(false)) {
+        if (acquired.orElse(false)) {
             read(site.historyWindow(), now);
         }
     }
@@ -67,8 +70,8 @@ public final class SiteSync {
     /** A read of hidden jobs would succeed with none, and move the mark past them for good. */
     private boolean jobsAreHidden() {
         AtomicBoolean hidden = services.counters().jobsHidden;
-        if (hidden.get() || privacyLapses.nanosLeft() == 0) {
-            privacyLapses = Deadline.after(PRIVACY_LIFE);
+        if (hidden.get() || nextPrivacyCheck.nanosLeft() == 0) {
+            nextPrivacyCheck = Deadline.after(PRIVACY_CHECK_INTERVAL);
             String account = System.getProperty("user.name");
             try {
                 boolean now = AccountingVisibility.of(services.slurm(), account).hidesJobs();
@@ -77,7 +80,7 @@ public final class SiteSync {
                             .accept(
                                     now
                                             ? "PrivateData hides other users' jobs from " + account
-                                                    + "; accounting is not read until that is mended"
+                                                    + "; accounting is not read until that is fixed"
                                             : "other users' jobs are no longer hidden");
                 }
             } catch (SlurmException e) {
@@ -92,29 +95,33 @@ public final class SiteSync {
         if (stored.isEmpty()) {
             return;
         }
-        Instant through = stored.get().orElse(null);
+        Optional<Instant> mark = stored.get();
         do {
-            through = services.sync().readSite(through, window, SLICE, runs -> {
-                clients.add(runs);
-                services.store().write(turns.renew(services.clock().instant()));
-            });
-        } while (through.isBefore(now)
-                && services.store().problem().isEmpty()
+            mark = services.sync().readSite(mark.orElse(null), window, SLICE, this::onBatch);
+        } while (mark.filter(now::isAfter).isPresent()
                 && !services.clock().instant().isBefore(now));
-        if (stored.get().isEmpty()
-                && syncedThrough(services, WAIT).flatMap(time -> time).isPresent()) {
+        if (stored.get().isEmpty() && mark.isPresent()) {
             services.log().accept("the site's accounting has been read for the first time");
         }
     }
 
-    /** Takes in the runs and submissions that other nodes have stored, for the users who are in memory here. */
-    private void follow(Instant now) {
-        Instant since = followed.minus(HistorySync.OVERLAP);
-        for (UserHistoryCache historyCache : clients.historyCaches()) {
+    /** Adds the runs to the histories that are in memory, and renews the lease. */
+    private void onBatch(List<Run> runs) {
+        Map<String, List<Run>> byUser = runs.stream().collect(Collectors.groupingBy(Run::user));
+        for (UserHistoryCache history : cachedHistories.get()) {
+            Optional.ofNullable(byUser.get(history.user())).ifPresent(history::add);
+        }
+        services.store().write(lease.renew(services.clock().instant()));
+    }
+
+    /** Loads the runs and submissions that other nodes have stored, for the users who are in memory here. */
+    private void loadFromOtherNodes(Instant now) {
+        Instant since = loadedThrough.minus(HistorySync.OVERLAP);
+        for (UserHistoryCache historyCache : cachedHistories.get()) {
             Optional<List<SubmissionRecord>> records = Deadline.after(WAIT)
                     .await(services.store()
                             .read(new SubmissionTable(services.source())
-                                    .since(historyCache.user(), followed.minus(INTERVAL))));
+                                    .since(historyCache.user(), loadedThrough.minus(INTERVAL))));
             Optional<List<Run>> runs = Deadline.after(WAIT)
                     .await(services.store()
                             .read(new RunTable(services.source()).activeSince(historyCache.user(), since)));
@@ -124,6 +131,6 @@ public final class SiteSync {
             records.get().forEach(historyCache::addStored);
             historyCache.add(runs.get());
         }
-        followed = now;
+        loadedThrough = now;
     }
 }

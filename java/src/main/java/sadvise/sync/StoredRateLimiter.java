@@ -6,7 +6,7 @@ import sadvise.store.KeyValueTable;
 import sadvise.system.Deadline;
 
 /**
- * The allowance of sacct calls for a service that lives for one submission, as under {@code sadvise submit}. It is kept
+ * The rate limit on sacct calls for a service that lives for one submission, as under {@code sadvise submit}. It is kept
  * in the store, so that a loop of such submissions asks no more of slurmdbd than a host would.
  */
 final class StoredRateLimiter {
@@ -17,16 +17,16 @@ final class StoredRateLimiter {
     static boolean tryTake(HostServices services, int burst, Duration interval) {
         KeyValueTable texts = new KeyValueTable(services.source());
         Instant now = services.clock().instant();
-        Instant settled = Deadline.after(Duration.ofSeconds(1))
+        Instant refilledAt = Deadline.after(Duration.ofSeconds(1))
                 .await(services.store().read(texts.get(NAME)))
                 .flatMap(kept -> kept)
                 .map(KeyValueTable.Value::at)
                 .filter(time -> time.isAfter(now) && !time.isAfter(now.plus(interval.multipliedBy(burst))))
                 .orElse(now);
-        if (settled.isAfter(now.plus(interval.multipliedBy(burst - 1L)))) {
+        if (refilledAt.isAfter(now.plus(interval.multipliedBy(burst - 1L)))) {
             return false;
         }
-        services.store().write(texts.put(NAME, settled.plus(interval), ""));
+        services.store().write(texts.put(NAME, refilledAt.plus(interval), ""));
         return true;
     }
 }

@@ -35,8 +35,6 @@ import sadvise.system.Recent;
 public final class UserHistoryCache {
     private static final int MAX_RECORDS = 20_000;
     private static final int LATEST_RECORDS = 2_000;
-    private static final Duration STORE_WAIT = Duration.ofSeconds(5);
-    private static final Duration MARK_WAIT = Duration.ofSeconds(1);
 
     private final String user;
     private final HostServices services;
@@ -51,8 +49,8 @@ public final class UserHistoryCache {
     private final AtomicInteger size = new AtomicInteger();
     private final AtomicReference<Instant> lastEnd = new AtomicReference<>(Instant.EPOCH);
 
-    /** The stored history. It is not whole if the store failed to give it. */
-    private record Loaded(UserHistory history, AccountingConfig accounting, boolean whole) {}
+    /** The stored history. It is incomplete if the store could not be read. */
+    private record Loaded(UserHistory history, AccountingConfig accounting, boolean complete) {}
 
     /** @param makeRoom called when runs have been counted, before they are indexed, which doubles what they take */
     public UserHistoryCache(
@@ -89,7 +87,7 @@ public final class UserHistoryCache {
                 || (loaded.isDone() && !loaded.join().accounting.equals(accounting));
     }
 
-    /** Works with the experience, unless it is still being loaded or added to at the deadline. */
+    /** Applies a function to the history, unless it is still being loaded or added to at the deadline. */
     public <T> Optional<T> withHistory(Deadline deadline, Function<UserHistory, T> work) {
         Optional<Loaded> ready = deadline.await(loaded);
         try {
@@ -109,12 +107,12 @@ public final class UserHistoryCache {
 
     /** How far the stored history reaches. */
     public Optional<Instant> storedThrough() {
-        return Deadline.after(MARK_WAIT).await(through).flatMap(time -> time);
+        return services.store().awaitWhileResponsive(through).flatMap(time -> time);
     }
 
     /** Waits for the stored history, and says whether the store gave it. */
     public boolean hasStoredRuns() {
-        return loaded.join().whole;
+        return loaded.join().complete;
     }
 
     /** Waits for the stored history, and adds runs to it. */
@@ -161,7 +159,7 @@ public final class UserHistoryCache {
         addStored(record);
     }
 
-    /** Takes in a submission that is already stored. */
+    /** Adds a submission that is already stored. */
     public void addStored(SubmissionRecord record) {
         if (!queuedRecords.offer(record)) {
             services.log().accept("too many submissions of " + user + " are waiting for their history to load");
@@ -179,12 +177,14 @@ public final class UserHistoryCache {
     }
 
     private Loaded load(Supplier<AccountingConfig> clusterAccounting) {
-        Deadline deadline = Deadline.after(STORE_WAIT);
+
         RunTable runs = new RunTable(services.source());
         CompletableFuture<List<SubmissionRecord>> records =
                 services.store().read(new SubmissionTable(services.source()).of(user, MAX_RECORDS));
-        Optional<List<Run>> stored = deadline.await(services.store().read(runs.of(user, RunTable.MAX_PER_USER)));
-        List<SubmissionRecord> newestFirst = deadline.await(records).orElse(List.of());
+        Optional<List<Run>> stored =
+                services.store().awaitWhileResponsive(services.store().read(runs.of(user, RunTable.MAX_PER_USER)));
+        List<SubmissionRecord> newestFirst =
+                Deadline.after(Duration.ZERO).await(records).orElse(List.of());
         List<Run> known = stored.orElse(List.of());
         size.addAndGet(newestFirst.size());
         count(known);

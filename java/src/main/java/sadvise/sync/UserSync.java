@@ -17,37 +17,42 @@ import sadvise.system.Deadline;
 
 /**
  * Reads one user's newest accounting. slurmdbd serves the whole site, so a user gets three reads at once and then one
- * in ten seconds, and all users share one more allowance.
+ * in ten seconds, and all users share a second rate limit.
  */
 public final class UserSync {
     private static final int BURST = 3;
     private static final Duration INTERVAL = Duration.ofSeconds(10);
 
-    /** Without a like submission to prompt it, history this old is still read again, for jobs from other login nodes. */
+    /** Without a similar submission to prompt it, history this old is still read again, for jobs from other login nodes. */
     private static final Duration STALE = Duration.ofMinutes(1);
 
-    /** Turns of the shared allowance that are kept for submissions that someone is watching. */
-    private static final int KEPT_FOR_PEOPLE = 10;
+    /** Permits of the shared rate limit that are reserved for submissions that someone is watching. */
+    private static final int RESERVED_FOR_INTERACTIVE = 10;
 
     /** A read that has run for longer is hung or huge, and no further submission waits for it. */
-    private static final Duration PATIENCE = Duration.ofSeconds(1);
+    private static final Duration READ_TIMEOUT = Duration.ofSeconds(1);
 
-    private static final Duration FIRST_PATIENCE = Duration.ofSeconds(3);
+    private static final Duration FIRST_READ_TIMEOUT = Duration.ofSeconds(3);
 
     /** A job cannot have died and been noticed in less, so reads closer together than this are a loop's. */
-    private static final Duration LOOP_PACE = Duration.ofSeconds(2);
+    private static final Duration LOOP_INTERVAL = Duration.ofSeconds(2);
 
     private final UserHistoryCache historyCache;
     private final HostServices services;
     private final Supplier<SiteConfig> site;
     private final RateLimiter own = new RateLimiter(BURST, INTERVAL, System::nanoTime);
     private final RateLimiter shared;
-    private final EarlySacctRead headStart;
+    private final EarlySacctRead earlyRead;
     private final CompletableFuture<Boolean> first;
     private CompletableFuture<Boolean> latest;
     private Deadline starts;
     private Deadline stale = Deadline.after(STALE);
+
+    /** The time through which the runs in memory reach. */
     private volatile @Nullable Instant through;
+
+    /** The store's mark, once the last read has been stored or has failed to be. */
+    private volatile CompletableFuture<Optional<Instant>> mark = new CompletableFuture<>();
 
     /** A read that is under way or queued. It is worth waiting for only when it has started. */
     public record Refresh(CompletableFuture<Boolean> done, boolean started) {
@@ -62,8 +67,8 @@ public final class UserSync {
             HostServices services,
             Supplier<SiteConfig> site,
             RateLimiter shared,
-            EarlySacctRead headStart) {
-        this.headStart = headStart;
+            EarlySacctRead earlyRead) {
+        this.earlyRead = earlyRead;
         this.historyCache = historyCache;
         this.services = services;
         this.site = site;
@@ -76,7 +81,7 @@ public final class UserSync {
 
     /** The first read, while it is not done. */
     public synchronized Optional<Refresh> pendingFirstRead() {
-        return first.isDone() ? Optional.empty() : Optional.of(new Refresh(first, hasJustStarted(FIRST_PATIENCE)));
+        return first.isDone() ? Optional.empty() : Optional.of(new Refresh(first, hasJustStarted(FIRST_READ_TIMEOUT)));
     }
 
     public boolean hasRead() {
@@ -88,11 +93,11 @@ public final class UserSync {
         return (!siteIsRead && stale.nanosLeft() == 0) || latest.isCompletedExceptionally();
     }
 
-    /** Starts or queues a read, or joins the one that is. Empty when the site's allowance is spent. */
+    /** Starts or queues a read, or joins the one that is. Empty when the shared rate limit is reached. */
     public synchronized Optional<Refresh> request(boolean watched) {
-        boolean rested = System.nanoTime() - starts.nanos() > LOOP_PACE.toNanos();
+        boolean outsideLoop = System.nanoTime() - starts.nanos() > LOOP_INTERVAL.toNanos();
         if (latest.isDone()) {
-            if (!shared.tryTake(watched ? 0 : KEPT_FOR_PEOPLE)) {
+            if (!shared.tryTake(watched ? 0 : RESERVED_FOR_INTERACTIVE)) {
                 return Optional.empty();
             }
             // After a failure or a hang, slurmdbd is not waited for until it has answered again.
@@ -102,26 +107,26 @@ public final class UserSync {
             stale = Deadline.after(STALE);
             latest = services.background().after(wait, "reading accounting", this::read);
             Instant known = through;
-            if (watched && rested && wait.isZero() && known != null && own.tryTake(0) && shared.tryTake(0)) {
-                CompletableFuture<Boolean> whole = latest;
-                services.background().run(Duration.ZERO, "glancing at accounting", () -> glance(known, whole));
+            if (watched && outsideLoop && wait.isZero() && known != null && own.tryTake(0) && shared.tryTake(0)) {
+                CompletableFuture<Boolean> fullRead = latest;
+                services.background().run(Duration.ZERO, "checking for killed jobs", () -> readKills(known, fullRead));
             }
         }
-        return Optional.of(new Refresh(latest, hasJustStarted(PATIENCE)));
+        return Optional.of(new Refresh(latest, hasJustStarted(READ_TIMEOUT)));
     }
 
-    /** A whole read barely fits a submission's wait. This one takes half as long, and stands in for its kills until it is done. */
-    private void glance(Instant since, CompletableFuture<Boolean> whole) {
+    /** A full read barely fits in a submission's deadline. This one has fewer columns, and reports killed jobs sooner. */
+    private void readKills(Instant since, CompletableFuture<Boolean> fullRead) {
         List<Run> runs = new ArrayList<>();
         try {
 
             new Sacct(services.slurm())
                     .withoutTres()
                     .runs(historyCache.user(), since, services.clock().instant().plus(STALE), runs::add);
-        } catch (SlurmException reportedByTheWholeRead) {
+        } catch (SlurmException reportedByTheFullRead) {
             return;
         }
-        if (!whole.isDone()) {
+        if (!fullRead.isDone()) {
             historyCache.addKills(runs);
         }
     }
@@ -131,24 +136,34 @@ public final class UserSync {
         return running >= 0 && running < timeout.toNanos();
     }
 
+    /**
+     * Reads on from the store's mark, so that runs which could not be stored are read again. While the store is busy or
+     * down that would be no use, and only what memory lacks is read.
+     */
     private boolean read() throws InputException {
-        Instant known = through != null ? through : historyCache.storedThrough().orElse(null);
-        if (services.singleSubmission() && !StoredRateLimiter.tryTake(services, BURST, INTERVAL) && known != null) {
-            through = known;
+        if (through == null) {
+            mark = CompletableFuture.completedFuture(historyCache.storedThrough());
+        }
+        Instant stored = mark.getNow(Optional.empty()).orElse(null);
+        Instant from =
+                through == null || (mark.isDone() && services.store().problem().isEmpty()) ? stored : through;
+        if (services.singleSubmission() && !StoredRateLimiter.tryTake(services, BURST, INTERVAL) && from != null) {
+            through = from;
             return false;
         }
         Duration window = site.get().historyWindow();
-        Optional<HistorySync.Fetched> early = through == null ? headStart.following(known) : Optional.empty();
-        HistorySync.Fetched fetched = early.isPresent()
-                ? services.sync().keep(historyCache.user(), early.get())
-                : services.sync().read(historyCache.user(), known, window, () -> {});
-        if (through == null && known != null && !historyCache.hasStoredRuns()) {
-            fetched = services.sync().read(historyCache.user(), null, window, () -> {});
+        Optional<HistorySync.Fetched> early = through == null ? earlyRead.following(from) : Optional.empty();
+        HistorySync.Result result = early.isPresent()
+                ? services.sync().save(historyCache.user(), early.get())
+                : services.sync().read(historyCache.user(), from, window, () -> {});
+        if (through == null && from != null && !historyCache.hasStoredRuns()) {
+            result = services.sync().read(historyCache.user(), null, window, () -> {});
         }
-        historyCache.add(fetched.runs());
-        through = fetched.reached();
-        services.counters().synced.set(fetched.reached());
-        headStart.leave(fetched.reached());
+        historyCache.add(result.runs());
+        through = result.reached();
+        mark = mark.thenCombine(result.mark(), (before, after) -> after.or(() -> before));
+        services.counters().synced.set(result.reached());
+        earlyRead.leave(result.reached());
         return true;
     }
 }

@@ -44,9 +44,8 @@ public final class BackgroundTasks implements AutoCloseable {
         return after(Duration.ZERO, what, work);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored")
-    public // The timer only hands over; the result carries any failure.
-    <T> CompletableFuture<T> after(Duration delay, String what, Callable<T> work) {
+    @SuppressWarnings("FutureReturnValueIgnored") // The timer only hands over; the result carries any failure.
+    public <T> CompletableFuture<T> after(Duration delay, String what, Callable<T> work) {
         CompletableFuture<T> result = new CompletableFuture<>();
         Runnable task = () -> {
             try {
@@ -71,23 +70,20 @@ public final class BackgroundTasks implements AutoCloseable {
         return result;
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored")
-    public // A failure is logged, and nobody waits for the result.
-    void run(Duration delay, String what, Task task) {
+    @SuppressWarnings("FutureReturnValueIgnored") // A failure is logged, and nobody waits for the result.
+    public void run(Duration delay, String what, Task task) {
         after(delay, what, task::toResult);
     }
 
-    /** Runs a chore once some other work has ended, well or not. */
-    @SuppressWarnings("FutureReturnValueIgnored")
-    public // Both failures are logged where they happen.
-    void runAfter(CompletableFuture<?> ended, String what, Task task) {
+    /** Runs a task once some other work has ended, well or not. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Both failures are logged where they happen.
+    public void runAfter(CompletableFuture<?> ended, String what, Task task) {
         ended.whenComplete((result, failure) -> run(Duration.ZERO, what, task));
     }
 
-    /** Runs a chore after a delay, and again each time a pause has passed since it ended. */
-    @SuppressWarnings("FutureReturnValueIgnored")
-    public // A failure is logged, and the next round follows all the same.
-    void repeat(Duration first, Duration pause, String what, Task task) {
+    /** Runs a task after a delay, and again each time a pause has passed since it ended. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A failure is logged, and the next round follows all the same.
+    public void repeat(Duration first, Duration pause, String what, Task task) {
         after(first, what, task::toResult).whenComplete((result, failure) -> {
             if (!timer.isShutdown()) {
                 repeat(pause, pause, what, task);

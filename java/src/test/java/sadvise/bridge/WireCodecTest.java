@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import sadvise.job.SlurmOption;
 
 class WireCodecTest {
-    private static HostRequest.Submit submit(List<SlurmOption> resolved, long patienceMillis) {
+    private static HostRequest.Submit submit(List<SlurmOption> resolved, long timeoutMillis) {
         return new HostRequest.Submit(
                 "sbatch",
                 List.of("sbatch", "", "é.sh"),
@@ -38,7 +38,7 @@ class WireCodecTest {
                 new HostRequest.FileText("config.toml", null, "Permission denied"),
                 List.of(new HostRequest.FileText("é.sh", "", "")),
                 List.of(new HostRequest.FileSize("folder", -1)),
-                Duration.ofMillis(patienceMillis));
+                Duration.ofMillis(timeoutMillis));
     }
 
     static Stream<HostRequest> calls() {
@@ -73,7 +73,7 @@ class WireCodecTest {
     }
 
     @Test
-    void timeWaitedInTheHostComesOffThePatience() throws ProtocolException {
+    void timeWaitedInTheHostComesOffTheTimeout() throws ProtocolException {
         byte[] frame = WireCodec.encode(submit(null, 250));
         assertThat(WireCodec.decodeCall(Frame.decode(frame), Duration.ofMillis(100)))
                 .isEqualTo(submit(null, 150));

@@ -41,24 +41,24 @@ class ServiceCrashTest {
     void atRandomDuringManySubmissionsItLosesNoJobAndNoAcknowledgedOverride() {
         site.configure(Site.JUSTIFY);
         Login user = site.login("games");
-        // The first lives end while it starts. Each later one ends after it has put a random number of reasons on
-        // record.
+        // The service is first killed while it starts, and later after recording a random number of reasons.
         site.asService("touch said && chmod 666 said").ok();
         site.asService("""
             goes_on() { [ -e site.toml ] && [ ! -e stop ]; }
             (
               RANDOM=7
-              for life in 0.{1..9} $(seq 999); do
+              for delay in 0.{1..9} $(seq 999); do
                 goes_on || break
                 sadvised --service --config site.toml &
-                if [[ $life == 0.* ]]; then
-                  sleep $life
+                if [[ $delay == 0.* ]]; then
+                  sleep $delay
                 else
                   until=$(($(grep -c 'is on record' said) + 1 + RANDOM % 400))
-                  while goes_on && kill -0 $! && (($(grep -c 'is on record' said) < until)); do sleep 0.1; done
+                  while goes_on && (($(grep -c 'is on record' said) < until)); do sleep 0.1; done
                 fi
                 kill -KILL $!
                 wait $!
+                [ $? = 137 ] || echo "the service exited by itself"
               done
               touch stopped
             ) &>>service.log </dev/null &""").ok();
@@ -88,12 +88,12 @@ class ServiceCrashTest {
                 .toList();
         assertThat(acknowledged).as(site::log).hasSizeGreaterThan(SUBMISSIONS / 4);
         Shell.await(
-                "the spool is played", () -> site.asService("ls store/spool*").status() != 0);
+                "the spool is replayed", () -> site.asService("ls store/spool*").status() != 0);
         assertThat(site.asService("sadvise audit --format csv | cut -d, -f5")
                         .ok()
                         .lines())
                 .containsAll(acknowledged);
-        assertThat(site.log()).doesNotContain("corrupt");
+        assertThat(site.log()).doesNotContain("corrupt", "exited by itself");
     }
 
     @Test

@@ -32,7 +32,8 @@ class ShimCallTest {
     void sendsWhatSlurmResolvedWithTheUsersConfigAndNoSecrets() {
         login.write("my job.sh", "#!/bin/sh\n#SBATCH --mem=2G --time=5\ntrue\n");
         login.write("config/sadvise/config.toml", "mode = 'wärn'");
-        login.runOnTerminal("SLURM_JWT_X=hush API_KEY=hush NXF_VER=1 SBATCH_TIMELIMIT=9 sbatch -H -c2 'my job.sh' '' é")
+        login.runOnTerminal(
+                        "SLURM_JWT_X=hush API_KEY=hush NXF_KEY=hush SBATCH_TIMELIMIT=9 sbatch -H -c2 'my job.sh' '' é")
                 .ok();
         assertThat(site.heard("Submit["))
                 .singleElement()
@@ -43,7 +44,7 @@ class ShimCallTest {
                         "--mem=2G",
                         "--time=00:09:00",
                         "workDir=" + login.home(),
-                        "NXF_VER=1",
+                        "SBATCH_TIMELIMIT=9",
                         "terminal=true, canAsk=true, columns=200",
                         "text=mode = 'wärn'")
                 .doesNotContain("hush");

@@ -85,11 +85,11 @@ class UserSessionsTest {
         store(runs("ann", 0, 100));
         store(runs("bob", 0, 100));
         load("ann");
-        load("bob");
-        clients.add(runs("bob", 0, 150));
-        clients.add(runs("bob", 0, 150));
+        UserHistoryCache bob = load("bob");
+        bob.add(runs("bob", 0, 150));
+        bob.add(runs("bob", 0, 150));
         assertThat(held()).containsExactly("ann", "bob");
-        clients.add(runs("bob", 150, 151));
+        bob.add(runs("bob", 150, 151));
         assertThat(held()).containsExactly("bob");
     }
 

@@ -27,10 +27,17 @@ public final class SqlConnection implements AutoCloseable {
     private final Connection connection;
     private final SqlDialect dialect;
     private final Map<String, PreparedStatement> prepared = new HashMap<>();
+    private Runnable onRow = () -> {};
 
     public SqlConnection(Connection connection, SqlDialect dialect) {
         this.connection = connection;
         this.dialect = dialect;
+    }
+
+    /** Reports each row that is read, so that a long query can be told from one that hangs. */
+    public SqlConnection onEachRow(Runnable listener) {
+        onRow = listener;
+        return this;
     }
 
     public SqlDialect dialect() {
@@ -47,6 +54,7 @@ public final class SqlConnection implements AutoCloseable {
             ResultRow row = new ResultRow(rows);
             while (row.next()) {
                 results.add(reader.read(row));
+                onRow.run();
             }
         }
         return results;

@@ -14,7 +14,7 @@ import org.sqlite.JDBC;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 
-/** Opens the SQLite store in a folder. */
+/** Opens the SQLite store in a directory. */
 public final class SqliteFile implements Database {
     private static final Set<String> SHARED_FILE_SYSTEMS =
             Set.of("nfs", "nfs4", "lustre", "gpfs", "beegfs", "ceph", "cifs", "smb3", "panfs", "wekafs", "afs");

@@ -1,7 +1,7 @@
-#include "host/advisor.h"
+#include "host/jvm.h"
 
 #include "framing/channel.h"
-#include "framing/rendezvous.h"
+#include "framing/host_socket.h"
 #include "host/java_home.h"
 #include "host/log.h"
 
@@ -19,7 +19,7 @@ enum {
     START_POLL_MS = 2
 };
 
-/* Host.Answering in Java. The reply is a whole frame from malloc, or null. */
+/* HostEntry.Answering in Java. The reply is a whole frame from malloc, or null. */
 typedef uint8_t *answer_function(int64_t uid, int64_t waited_ms, const uint8_t *call, int32_t length);
 typedef jint create_function(JavaVM **vm, void **env, void *arguments);
 
@@ -55,26 +55,26 @@ struct option_list {
     jint count;
 };
 
-static void add_option(struct option_list *list, const char *start, const char *folder, const char *end) {
+static void add_option(struct option_list *list, const char *start, const char *directory, const char *end) {
     char *option;
-    if (list->count < OPTIONS_MAX && asprintf(&option, "%s%s%s", start, folder, end) >= 0) {
+    if (list->count < OPTIONS_MAX && asprintf(&option, "%s%s%s", start, directory, end) >= 0) {
         list->options[list->count++].optionString = option;
     }
 }
 
 /* lib/sadvise, beside the bin that holds this program. */
-static bool find_library_folder(char *folder) {
+static bool find_library_directory(char *directory) {
     char program[PATH_MAX], path[PATH_MAX];
     char *name = realpath("/proc/self/exe", program) ? strrchr(program, '/') : NULL;
-    if (!name || !path_format(path, "%.*s/../lib/sadvise", (int)(name - program), program) || !realpath(path, folder) ||
-        !path_format(path, "%s/sadvise.jar", folder) || access(path, R_OK) != 0) {
-        log_line("cannot read ../lib/sadvise/sadvise.jar from the folder of sadvised; install sadvise again");
+    if (!name || !path_format(path, "%.*s/../lib/sadvise", (int)(name - program), program) ||
+        !realpath(path, directory) || !path_format(path, "%s/sadvise.jar", directory) || access(path, R_OK) != 0) {
+        log_line("cannot read ../lib/sadvise/sadvise.jar from the directory of sadvised; install sadvise again");
         return false;
     }
     return true;
 }
 
-static bool create_vm(void *library, const char *folder, bool service) {
+static bool create_vm(void *library, const char *directory, bool service) {
     create_function *create = (create_function *)dlsym(library, "JNI_CreateJavaVM");
     struct option_list list = {0};
     for (size_t i = 0; i < sizeof FIXED_OPTIONS / sizeof *FIXED_OPTIONS; i++) {
@@ -87,18 +87,18 @@ static bool create_vm(void *library, const char *folder, bool service) {
         add_option(&list, "-XX:MaxHeapFreeRatio=25", "", "");
     } else {
         add_option(&list, "-Xmx288m", "", "");
-        /* A personal host seldom lives long enough to repay the optimising compiler's time and memory. */
+        /* A personal host seldom lives long enough to be worth the optimising compiler's time and memory. */
         add_option(&list, "-XX:TieredStopAtLevel=1", "", "");
         /* More compiler threads take cores from its start, which a submission is waiting for. */
         add_option(&list, "-XX:CICompilerCount=1", "", "");
         /* Most of its code runs once a submission, and would otherwise stay interpreted for hundreds of them. */
         add_option(&list, "-XX:Tier3InvocationThreshold=40", "", "");
     }
-    add_option(&list, "-Djava.class.path=", folder, "/sadvise.jar");
-    add_option(&list, "-Djna.boot.library.path=", folder, "/native");
-    add_option(&list, "-Dorg.sqlite.lib.path=", folder, "/native");
+    add_option(&list, "-Djava.class.path=", directory, "/sadvise.jar");
+    add_option(&list, "-Djna.boot.library.path=", directory, "/native");
+    add_option(&list, "-Dorg.sqlite.lib.path=", directory, "/native");
     char archive[PATH_MAX];
-    if (path_format(archive, "%s/sadvise.jsa", folder) && access(archive, R_OK) == 0) {
+    if (path_format(archive, "%s/sadvise.jsa", directory) && access(archive, R_OK) == 0) {
         add_option(&list, "-XX:SharedArchiveFile=", archive, "");
     }
     JavaVMInitArgs arguments = {JNI_VERSION_10, list.count, list.options, .ignoreUnrecognized = JNI_TRUE};
@@ -117,7 +117,7 @@ static bool threw(JNIEnv *env) {
     return thrown;
 }
 
-static answer_function *open_in_java(JNIEnv *env, const struct advisor_options *options) {
+static answer_function *open_in_java(JNIEnv *env, const struct jvm_options *options) {
     jclass found = (*env)->FindClass(env, "sadvise/bridge/HostEntry");
     jmethodID start = found ? (*env)->GetStaticMethodID(env, found, "start", "(Z[B)J") : NULL;
     /* As bytes, because JNI's own strings are not quite UTF-8. */
@@ -132,18 +132,18 @@ static answer_function *open_in_java(JNIEnv *env, const struct advisor_options *
     return threw(env) ? NULL : (answer_function *)(intptr_t)address;
 }
 
-bool advisor_start(const struct advisor_options *options) {
-    char folder[PATH_MAX];
-    void *library = find_library_folder(folder) ? java_home_load(options->java_home) : NULL;
+bool jvm_start(const struct jvm_options *options) {
+    char directory[PATH_MAX];
+    void *library = find_library_directory(directory) ? java_home_load(options->java_home) : NULL;
     if (!library) {
         return false;
     }
-    if (!create_vm(library, folder, options->service)) {
+    if (!create_vm(library, directory, options->service)) {
         log_line("cannot start Java; check the limits on memory and processes (ulimit -a)");
         return false;
     }
     answer_function *opened = open_in_java(thread_env, options);
-    advisor_release_thread();
+    jvm_release_thread();
     if (!opened) {
         log_line("the advisor did not start");
     }
@@ -151,7 +151,7 @@ bool advisor_start(const struct advisor_options *options) {
     return opened != NULL;
 }
 
-bool advisor_await_start(int64_t deadline_ms) {
+bool jvm_await_start(int64_t deadline_ms) {
     while (!atomic_load(&answer) && now_ms() < deadline_ms) {
         poll(NULL, 0, START_POLL_MS);
     }
@@ -163,21 +163,21 @@ static bool attach_thread(void) {
     return thread_env || (*vm)->AttachCurrentThreadAsDaemon(vm, (void **)&thread_env, NULL) == JNI_OK;
 }
 
-void advisor_release_thread(void) {
+void jvm_release_thread(void) {
     if (thread_env) {
         (*vm)->DetachCurrentThread(vm);
         thread_env = NULL;
     }
 }
 
-bool advisor_answer(uid_t uid, const struct frame *call, int64_t waited_ms, struct frame *reply) {
+bool jvm_answer(uid_t uid, const struct frame *call, int64_t waited_ms, struct frame *reply) {
     answer_function *function = atomic_load(&answer);
     uint8_t *data = function && attach_thread() ? function(uid, waited_ms, call->data, (int32_t)call->length) : NULL;
     *reply = (struct frame){.data = data, .length = data ? frame_length(data) : 0};
     return data != NULL;
 }
 
-void advisor_close(void) {
+void jvm_close(void) {
     if (!atomic_load(&answer) || !attach_thread()) {
         return;
     }

@@ -1,6 +1,6 @@
+#include "framing/host_socket.h"
 #include "framing/limits.h"
-#include "framing/rendezvous.h"
-#include "shim/places.h"
+#include "shim/paths.h"
 #include "shim/report.h"
 #include "tests/check.h"
 
@@ -19,57 +19,58 @@ static void date_file(const char *path, time_t seconds_ago) {
 }
 
 TEST(a_socket_path_may_be_longer_than_an_address) {
-    char folder[PATH_MAX], path[PATH_MAX];
-    CHECK(path_format(folder, "%0200d", 0) && mkdir(folder, 0700) == 0 && path_format(path, "%s/socket", folder));
-    CHECK(rendezvous_listen(path, 0600) >= 0);
+    char directory[PATH_MAX], path[PATH_MAX];
+    CHECK(path_format(directory, "%0200d", 0) && mkdir(directory, 0700) == 0 &&
+          path_format(path, "%s/socket", directory));
+    CHECK(host_socket_listen(path, 0600) >= 0);
     uid_t uid;
-    CHECK(rendezvous_peer(rendezvous_connect(path), &uid) && uid == geteuid());
+    CHECK(host_socket_peer(host_socket_connect(path), &uid) && uid == geteuid());
 }
 
 TEST(only_one_holds_the_lock) {
-    int lock = rendezvous_lock("socket");
-    CHECK(lock >= 0 && rendezvous_lock("socket") == -1 && errno == EWOULDBLOCK);
+    int lock = host_socket_lock("socket");
+    CHECK(lock >= 0 && host_socket_lock("socket") == -1 && errno == EWOULDBLOCK);
     close(lock);
-    CHECK(rendezvous_lock("socket") >= 0);
+    CHECK(host_socket_lock("socket") >= 0);
 }
 
 TEST(a_dead_socket_is_replaced_but_a_file_is_not) {
-    close(rendezvous_listen("socket", 0600));
-    CHECK(rendezvous_connect("socket") == -1 && errno == ECONNREFUSED);
-    CHECK(rendezvous_listen("socket", 0600) >= 0 && rendezvous_connect("socket") >= 0);
+    close(host_socket_listen("socket", 0600));
+    CHECK(host_socket_connect("socket") == -1 && errno == ECONNREFUSED);
+    CHECK(host_socket_listen("socket", 0600) >= 0 && host_socket_connect("socket") >= 0);
     write_file("precious", "text");
-    CHECK(rendezvous_listen("precious", 0600) == -1 && errno == EADDRINUSE);
+    CHECK(host_socket_listen("precious", 0600) == -1 && errno == EADDRINUSE);
 }
 
-TEST(a_mark_lasts_a_minute_and_survives_no_clock_jump) {
-    CHECK(!mark_is_recent("host", MARK_SLOW, NULL));
-    mark_set("host", MARK_SLOW);
+TEST(a_marker_lasts_a_minute_and_survives_no_clock_jump) {
+    CHECK(!marker_is_recent("host", MARKER_SLOW, NULL));
+    marker_set("host", MARKER_SLOW);
     date_file("host.slow", BACK_OFF_S - 10);
-    CHECK(mark_is_recent("host", MARK_SLOW, NULL));
+    CHECK(marker_is_recent("host", MARKER_SLOW, NULL));
     write_file("restarted", "");
-    CHECK(!mark_is_recent("host", MARK_SLOW, "restarted"));
+    CHECK(!marker_is_recent("host", MARKER_SLOW, "restarted"));
     date_file("host.slow", BACK_OFF_S + 1);
-    CHECK(!mark_is_recent("host", MARK_SLOW, NULL));
+    CHECK(!marker_is_recent("host", MARKER_SLOW, NULL));
     date_file("host.slow", -3600);
-    CHECK(!mark_is_recent("host", MARK_SLOW, NULL));
-    mark_set("host", MARK_SLOW);
-    CHECK(mark_is_recent("host", MARK_SLOW, NULL));
+    CHECK(!marker_is_recent("host", MARKER_SLOW, NULL));
+    marker_set("host", MARKER_SLOW);
+    CHECK(marker_is_recent("host", MARKER_SLOW, NULL));
 }
 
-TEST(a_runtime_folder_that_others_can_enter_is_not_used) {
+TEST(a_runtime_directory_that_others_can_enter_is_not_used) {
     char here[PATH_MAX], own[PATH_MAX], chosen[PATH_MAX];
     CHECK(getcwd(here, sizeof here) && setenv("XDG_RUNTIME_DIR", here, true) == 0 &&
           path_format(own, "%s/sadvise", here));
-    CHECK(place_runtime(chosen, true) && strcmp(chosen, own) == 0);
+    CHECK(path_of_runtime(chosen, true) && strcmp(chosen, own) == 0);
     CHECK(chmod("sadvise", 0777) == 0);
-    CHECK(!place_runtime(chosen, false) || strcmp(chosen, own) != 0);
+    CHECK(!path_of_runtime(chosen, false) || strcmp(chosen, own) != 0);
     CHECK(rmdir("sadvise") == 0 && mkdir("elsewhere", 0700) == 0 && symlink("elsewhere", "sadvise") == 0);
-    CHECK(!place_runtime(chosen, false) || strcmp(chosen, own) != 0);
+    CHECK(!path_of_runtime(chosen, false) || strcmp(chosen, own) != 0);
 }
 
 static bool names_another_host(char *last, const char *install, const char *site_config) {
     char path[PATH_MAX];
-    CHECK(place_personal_socket(path, "/run", install, site_config));
+    CHECK(path_of_personal_socket(path, "/run", install, site_config));
     bool differs = strcmp(path, last) != 0;
     return path_format(last, "%s", path) && differs;
 }

@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-struct advisor_options {
+struct jvm_options {
     bool service;
     const char *site_config;
     const char *java_home;
@@ -13,11 +13,11 @@ struct advisor_options {
 
 /* Takes as long as Java does. Not for the process's first thread, whose stack the JVM cannot guard. Logs any failure.
  */
-bool advisor_start(const struct advisor_options *options);
-bool advisor_await_start(int64_t deadline_ms);
+bool jvm_start(const struct jvm_options *options);
+bool jvm_await_start(int64_t deadline_ms);
 /* Gives the reply to a call that has already waited so long. The caller frees it. */
-bool advisor_answer(uid_t uid, const struct frame *call, int64_t waited_ms, struct frame *reply);
+bool jvm_answer(uid_t uid, const struct frame *call, int64_t waited_ms, struct frame *reply);
 /* A thread that has called the advisor calls this before it ends. */
-void advisor_release_thread(void);
+void jvm_release_thread(void);
 /* Has the advisor write out what is pending. Does nothing if it never started. */
-void advisor_close(void);
+void jvm_close(void);

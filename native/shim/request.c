@@ -1,4 +1,4 @@
-#include "shim/call.h"
+#include "shim/request.h"
 
 #include "framing/limits.h"
 #include "shim/terminal.h"
@@ -11,20 +11,18 @@ static bool starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-static bool bears_on_advice(const char *variable) {
-    static const char *const SENT[] = {
-        "SBATCH_",  "SALLOC_",   "SLURM_", "SADVISE", "NXF_",  "SNAKEMAKE", "CROMWELL",
-        "SUBMITIT", "NO_COLOR=", "TERM=",  "HOME=",   "USER=", "TZ=",       "XDG_CONFIG_HOME="};
+static bool is_read_by_host(const char *variable) {
+    static const char *const SENT[] = {"SBATCH_", "SADVISE", "NO_COLOR=", "TERM=", "HOME="};
     for (size_t i = 0; i < sizeof SENT / sizeof *SENT; i++) {
         if (starts_with(variable, SENT[i])) {
-            return !starts_with(variable, "SLURM_JWT");
+            return true;
         }
     }
     return false;
 }
 
-void call_put_variable(struct frame *call, const char *variable) {
-    const char *equals = bears_on_advice(variable) ? strchr(variable, '=') : NULL;
+void request_put_variable(struct frame *call, const char *variable) {
+    const char *equals = is_read_by_host(variable) ? strchr(variable, '=') : NULL;
     if (equals) {
         size_t group = frame_open_group(call, TAG_VARIABLE);
         frame_put(call, TAG_NAME, variable, (size_t)(equals - variable));
@@ -43,18 +41,18 @@ __attribute__((constructor)) static void keep_arguments(int count, char **values
 }
 
 /* sbatch reads its command line last, with getopt, which stops at the script or at a component's colon. */
-const char *call_likely_script(void) {
+const char *request_likely_script(void) {
     return optind > 0 && optind < argument_count && strcmp(arguments[optind], ":") != 0 ? arguments[optind] : NULL;
 }
 
-void call_put_process(struct frame *call) {
+void request_put_process(struct frame *call) {
     for (int i = 0; i < argument_count; i++) {
         frame_put_text(call, TAG_ARGUMENT, arguments[i]);
     }
     char here[PATH_MAX];
     frame_put_text(call, TAG_WORK_DIR, getcwd(here, sizeof here) ? here : "");
     for (char **variable = environ; variable && *variable; variable++) {
-        call_put_variable(call, *variable);
+        request_put_variable(call, *variable);
     }
     struct terminal terminal = terminal_describe();
     frame_put_number(call, TAG_TERMINAL, terminal.on_stderr);
@@ -62,7 +60,7 @@ void call_put_process(struct frame *call) {
     frame_put_number(call, TAG_COLUMNS, terminal.columns);
 }
 
-void call_put_file(struct frame *call, enum field_tag tag, const struct file *file) {
+void request_put_file(struct frame *call, enum field_tag tag, const struct file *file) {
     size_t group = frame_open_group(call, tag);
     frame_put_text(call, TAG_PATH, file->path);
     if (file->size_only) {

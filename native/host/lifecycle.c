@@ -1,8 +1,8 @@
-#include "host/life.h"
+#include "host/lifecycle.h"
 
 #include "framing/channel.h"
+#include "framing/host_socket.h"
 #include "framing/limits.h"
-#include "framing/rendezvous.h"
 #include "host/log.h"
 
 #include <errno.h>
@@ -40,14 +40,14 @@ static bool handle_signals(void) {
 }
 
 static void *starter_main(void *options) {
-    if (!advisor_start(options)) {
-        /* This lets waiting callers go at once. The mark of a start stays, and keeps shims from retrying. */
+    if (!jvm_start(options)) {
+        /* This lets waiting callers go at once. The marker file of a start stays, and keeps shims from retrying. */
         _exit(EXIT_FAILURE);
     }
     return NULL;
 }
 
-static bool start_advisor(const struct advisor_options *options) {
+static bool start_jvm(const struct jvm_options *options) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STARTER_STACK_BYTES);
@@ -58,7 +58,7 @@ static bool start_advisor(const struct advisor_options *options) {
     return errno == 0;
 }
 
-/* Logging out removes XDG_RUNTIME_DIR, and /tmp is cleaned. A host that nobody can reach must make way. */
+/* Logging out removes XDG_RUNTIME_DIR, and /tmp is cleaned. A host that nobody can reach must exit. */
 static bool still_bound(const char *socket_path, const struct statx *bound) {
     struct statx now;
     return path_status(socket_path, 0, &now) && now.stx_ino == bound->stx_ino;
@@ -77,7 +77,7 @@ static bool watch(const struct server_options *server, const struct statx *bound
         if (idle_s > 0 && (now_ms() - server_last_answer_ms()) / 1000 >= idle_s) {
             break;
         }
-        if (started_ms == 0 && advisor_await_start(0)) {
+        if (started_ms == 0 && jvm_await_start(0)) {
             started_ms = now_ms();
             server_end_back_off();
         } else if (server->service && started_ms != 0 && now_ms() - started_ms >= COLD_WAIT_MS) {
@@ -89,10 +89,9 @@ static bool watch(const struct server_options *server, const struct statx *bound
     return true;
 }
 
-int life_run(const struct server_options *server, const struct advisor_options *advisor, long idle_s) {
+int lifecycle_run(const struct server_options *server, const struct jvm_options *jvm, long idle_s) {
     struct statx bound;
-    if (!path_status(server->socket_path, 0, &bound) || !handle_signals() || !start_advisor(advisor) ||
-        !server_start(server)) {
+    if (!path_status(server->socket_path, 0, &bound) || !handle_signals() || !start_jvm(jvm) || !server_start(server)) {
         log_line("cannot serve at %s: %s", server->socket_path, strerror(errno));
         return EXIT_FAILURE;
     }
@@ -101,9 +100,9 @@ int life_run(const struct server_options *server, const struct advisor_options *
     alarm(CLOSE_WAIT_S);
     if (reachable) {
         unlink(server->socket_path);
-        mark_clear(server->socket_path, MARK_STARTING);
+        marker_clear(server->socket_path, MARKER_STARTING);
     }
     server_drain();
-    advisor_close();
+    jvm_close();
     return reachable ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,6 +1,6 @@
-#include "shim/places.h"
+#include "shim/paths.h"
 
-#include "framing/rendezvous.h"
+#include "framing/host_socket.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,14 +11,14 @@
 #include <unistd.h>
 
 /* The XDG specification says to ignore a relative path. */
-static const char *folder_in(const char *variable) {
+static const char *directory_in(const char *variable) {
     const char *value = getenv(variable);
     return value && value[0] == '/' ? value : NULL;
 }
 
-bool place_user_config(char *path) {
-    const char *config = folder_in("XDG_CONFIG_HOME");
-    const char *home = folder_in("HOME");
+bool path_of_user_config(char *path) {
+    const char *config = directory_in("XDG_CONFIG_HOME");
+    const char *home = directory_in("HOME");
     return config ? path_format(path, "%s/sadvise/config.toml", config)
                   : home && path_format(path, "%s/.config/sadvise/config.toml", home);
 }
@@ -36,7 +36,7 @@ static int find_own_library(struct dl_phdr_info *library, size_t size, void *pat
     return 0;
 }
 
-bool place_install(char *path) {
+bool path_of_install(char *path) {
     if (dl_iterate_phdr(find_own_library, path) != 1) {
         return false;
     }
@@ -51,24 +51,24 @@ bool place_install(char *path) {
     return true;
 }
 
-static bool is_private(const char *folder) {
+static bool is_private(const char *directory) {
     struct statx status;
-    return path_status(folder, AT_SYMLINK_NOFOLLOW, &status) && S_ISDIR(status.stx_mode) &&
+    return path_status(directory, AT_SYMLINK_NOFOLLOW, &status) && S_ISDIR(status.stx_mode) &&
            status.stx_uid == geteuid() && (status.stx_mode & 0777) == 0700;
 }
 
-static bool create_private(const char *folder) {
-    return (mkdir(folder, 0700) == 0 ? chmod(folder, 0700) == 0 : errno == EEXIST) && is_private(folder);
+static bool create_private(const char *directory) {
+    return (mkdir(directory, 0700) == 0 ? chmod(directory, 0700) == 0 : errno == EEXIST) && is_private(directory);
 }
 
 /* After su, XDG_RUNTIME_DIR can still be the first user's. */
-static bool is_own(const char *folder) {
+static bool is_own(const char *directory) {
     struct statx status;
-    return path_status(folder, 0, &status) && status.stx_uid == geteuid();
+    return path_status(directory, 0, &status) && status.stx_uid == geteuid();
 }
 
-bool place_runtime(char *path, bool create) {
-    const char *runtime = folder_in("XDG_RUNTIME_DIR");
+bool path_of_runtime(char *path, bool create) {
+    const char *runtime = directory_in("XDG_RUNTIME_DIR");
     if (runtime && path_format(path, "%s/sadvise", runtime) &&
         (is_private(path) || (create && is_own(runtime) && create_private(path)))) {
         return true;
@@ -84,7 +84,7 @@ bool place_runtime(char *path, bool create) {
     return false;
 }
 
-bool place_absolute(char *path, const char *given) {
+bool path_absolute(char *path, const char *given) {
     char here[PATH_MAX];
     return given[0] == '/' ? path_format(path, "%s", given)
                            : getcwd(here, sizeof here) && path_format(path, "%s/%s", here, given);
@@ -101,12 +101,12 @@ static uint64_t hash(uint64_t state, const char *text) {
     return state;
 }
 
-bool place_personal_socket(char *path, const char *runtime, const char *install, const char *site_config) {
+bool path_of_personal_socket(char *path, const char *runtime, const char *install, const char *site_config) {
     const char *slurm_conf = getenv("SLURM_CONF");
-    const char *state = folder_in("XDG_STATE_HOME");
-    uint64_t name = hash(HASH_START, slurm_conf && place_absolute(path, slurm_conf) ? path : NULL);
+    const char *state = directory_in("XDG_STATE_HOME");
+    uint64_t name = hash(HASH_START, slurm_conf && path_absolute(path, slurm_conf) ? path : NULL);
     name = hash(name, getenv("SLURM_CONF_SERVER"));
-    name = hash(name, state ? state : folder_in("HOME"));
+    name = hash(name, state ? state : directory_in("HOME"));
     name = hash(hash(hash(name, site_config), install), SADVISE_VERSION);
     /* After an upgrade in place, the old host is left to idle out. */
     struct statx jar;
@@ -116,6 +116,6 @@ bool place_personal_socket(char *path, const char *runtime, const char *install,
     return path_format(path, "%s/host-%016" PRIx64, runtime, name);
 }
 
-bool place_service_marks(char *path, const char *runtime, const char *service_socket) {
+bool path_of_service_markers(char *path, const char *runtime, const char *service_socket) {
     return path_format(path, "%s/service-%016" PRIx64, runtime, hash(HASH_START, service_socket));
 }
