@@ -2,13 +2,17 @@ package sadvise.estimate;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.EffectiveRequest;
+import sadvise.cluster.EligibleNodes;
 import sadvise.history.JobSize;
 import sadvise.history.Run;
 import sadvise.history.RunState;
+import sadvise.job.Change;
 import sadvise.job.Durations;
 import sadvise.job.Memory;
+import sadvise.job.MemoryRequest;
 import sadvise.job.Rounding;
 
 /** The two limits that kill a job. Amounts are MiB per node and seconds; zero is unknown. */
@@ -57,6 +61,39 @@ public enum Resource {
         return this == MEMORY
                 ? Rounding.up(memory(amount)).mib()
                 : Rounding.up(time(amount)).toSeconds();
+    }
+
+    /** The option for the next round value that gives at least an amount. Memory keeps its kind of option. */
+    public Change changeToAtLeast(EffectiveRequest effective, double amount) {
+        return this == MEMORY ? effective.memoryAtLeast(memory(amount)) : new Change.OfTime(Rounding.up(time(amount)));
+    }
+
+    public Change changeToAtMost(EffectiveRequest effective, double amount) {
+        return this == MEMORY ? effective.memoryAtMost(memory(amount)) : new Change.OfTime(time(amount));
+    }
+
+    /** Without rounding; the job must already have a limit. */
+    public Change changeToExactly(EffectiveRequest effective, double amount) {
+        if (this == TIME) {
+            return new Change.OfTime(time(amount));
+        }
+        MemoryRequest now = Objects.requireNonNull(effective.memory());
+        return new Change.OfMemory(new MemoryRequest(
+                now.kind(),
+                Memory.ofMib(now.amount().times(amount / asked(effective)).mib())));
+    }
+
+    /** The amount that one of those options gives a job. */
+    public double givenBy(EffectiveRequest effective, Change change) {
+        return this == MEMORY
+                ? effective.perNode((Change.OfMemory) change).mib()
+                : ((Change.OfTime) change).limit().toSeconds();
+    }
+
+    /** The most that a job could get; infinite when there is no known limit. */
+    public double mostOf(EligibleNodes nodes) {
+        double most = amount(nodes.largestMemory(), nodes.maxTime());
+        return most == 0 ? Double.POSITIVE_INFINITY : most;
     }
 
     public static Memory memory(double mib) {

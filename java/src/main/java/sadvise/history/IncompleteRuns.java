@@ -15,7 +15,7 @@ import sadvise.job.TimeLimit;
 /**
  * Names the runs that accounting has not finished writing. slurmctld sends a job's start up to five seconds late, so a
  * job that dies at once is first stored as "allocation", with its usage but no name, partition or command line. Its
- * user may resubmit before that is mended (Slurm 22.05).
+ * user may resubmit before that is corrected (Slurm 22.05).
  */
 public final class IncompleteRuns {
     private static final Duration BEFORE = Duration.ofSeconds(3);

@@ -4,6 +4,7 @@ import java.util.List;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.EffectiveRequest;
 import sadvise.cluster.EligibleNodes;
+import sadvise.estimate.choice.JobToSize;
 import sadvise.job.Change;
 import sadvise.job.Request;
 import sadvise.job.Submission;
@@ -35,6 +36,18 @@ public record JobOnCluster(
     /** Worked out at each call. */
     public EligibleNodes eligibleNodes() {
         return EligibleNodes.of(request(), submission.user(), cluster);
+    }
+
+    public JobToSize toSize() {
+        Thresholds shares = ruleSettings.thresholds();
+        return new JobToSize(
+                submission,
+                cluster,
+                effective,
+                shares.memOver(),
+                shares.memNearLimit(),
+                shares.timeOver(),
+                shares.cpuIdle());
     }
 
     public Request request() {

@@ -18,7 +18,7 @@ final class EstimateExplanation {
 
     private record Compared(Run run, double earlierSeconds) {
         String line(Resource resource) {
-            return ComparedRunLine.of(run, resource)
+            return EvidenceText.line(run, EvidenceText.use(run, resource))
                     + (resource == Resource.TIME && earlierSeconds > 0
                             ? ", after " + resource.format(earlierSeconds) + " in earlier attempts"
                             : "");

@@ -3,7 +3,9 @@ package sadvise.estimate.evidence;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import sadvise.cluster.EffectiveRequest;
 import sadvise.estimate.Resource;
 import sadvise.estimate.choice.CautionParameters;
 import sadvise.history.Run;
@@ -29,7 +31,7 @@ public record CpuUse(List<Run> runs, double busiest, double typical, Duration lo
     public static final long SHORTEST_SECONDS = 5;
 
     /** From the runs that had at least this many CPUs; null when they are too few. */
-    public static @Nullable CpuUse of(List<Run> newestFirst, int cpus, Caution caution) {
+    public static @Nullable CpuUse of(List<Run> newestFirst, int cpus, int fewestRuns) {
         List<Run> runs = new ArrayList<>();
         double busiest = 0;
         double sum = 0;
@@ -48,7 +50,7 @@ public record CpuUse(List<Run> runs, double busiest, double typical, Duration lo
                 longest = Math.max(longest, seconds);
             }
         }
-        return runs.size() < Math.max(FEWEST_RUNS, CautionParameters.of(caution).fewestRuns())
+        return runs.size() < Math.max(FEWEST_RUNS, fewestRuns)
                 ? null
                 : new CpuUse(runs, busiest, sum / runs.size(), Duration.ofSeconds(longest));
     }
@@ -62,6 +64,31 @@ public record CpuUse(List<Run> runs, double busiest, double typical, Duration lo
         return isOneCore()
                 ? 1
                 : (int) Math.ceil(busiest * CautionParameters.of(caution).cpuHeadroom());
+    }
+
+    /** Whether the runs held several nodes, and worked on one, or on one core of each. */
+    public boolean leavesNodesIdle(EffectiveRequest effective) {
+        return ranOnOneNode(effective) || ranOnOneCoreOfEach(effective);
+    }
+
+    public boolean ranOnOneNode(EffectiveRequest effective) {
+        return effective.nodes() > 1
+                && busiest <= ONE_CORE * effective.cpusPerNode()
+                && runs.stream()
+                        .allMatch(run -> run.allocation().nodes() > 1
+                                && Objects.equals(run.usage().workingNodes(), 1));
+    }
+
+    private boolean ranOnOneCoreOfEach(EffectiveRequest effective) {
+        return effective.nodes() > 1
+                && effective.gpus() == 0
+                && effective.cpusPerNode() > 2
+                && effective.cpus() == effective.tasks()
+                && busiest <= ONE_CORE * effective.nodes()
+                && typical >= effective.nodes() / 2.0
+                && runs.stream()
+                        .allMatch(run -> run.allocation().nodes() == effective.nodes()
+                                && !Objects.equals(run.usage().workingNodes(), 1));
     }
 
     /** The most that a run can lengthen on fewer CPUs: as if it had used either one of them or all. */

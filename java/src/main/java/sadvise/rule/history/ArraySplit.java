@@ -4,11 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import sadvise.cluster.EffectiveRequest;
 import sadvise.estimate.Resource;
+import sadvise.estimate.choice.ArraySplitPlan;
 import sadvise.estimate.evidence.ArrayOutliers;
 import sadvise.job.ArrayRequest;
-import sadvise.job.Change;
-import sadvise.job.MemoryRequest;
-import sadvise.job.Rounding;
 import sadvise.job.SlurmOption;
 import sadvise.rule.Finding;
 import sadvise.rule.FindingTopic;
@@ -16,36 +14,25 @@ import sadvise.rule.Severity;
 
 /** Suggests two submissions for an array in which a few tasks need far more than the rest. */
 final class ArraySplit {
-    /** Two submissions are worth the trouble when most tasks get no more than this share of the one. */
-    private static final double LARGEST_SHARE = 0.6;
 
-    private static final double REST_MARGIN = 2;
-    private static final double FEW_MARGIN = 1.5;
-    private static final double FREED_MIB = 1024;
-    private static final double FREED_SECONDS = 1800;
     private static final int LONGEST_LIST = 200;
 
     private ArraySplit() {}
 
-    /**
-     * The two submissions are in the message, because they cannot be applied to the one at hand.
-     *
-     * @param whole what the array is advised, or asks, as one submission
-     */
-    static List<Finding> of(String rule, HistoryRuleInputs past, Resource resource, double whole) {
+    /** The two submissions are in the message, because they cannot be applied to the one at hand. */
+    static List<Finding> of(String rule, HistoryRuleInputs past, Resource resource) {
         ArrayRequest array = past.jobOnCluster().request().array();
-        ArrayOutliers few = array == null ? null : past.similar().arrayOutliers(resource);
-        if (array == null || few == null) {
+        ArraySplitPlan plan = past.sizing().arraySplit(resource);
+        if (array == null || plan == null) {
             return List.of();
         }
-        double rest = REST_MARGIN * few.restNeed();
-        if (rest > LARGEST_SHARE * whole || whole - rest < (resource == Resource.MEMORY ? FREED_MIB : FREED_SECONDS)) {
-            return List.of();
-        }
+        ArrayOutliers few = plan.outliers();
+        double large = plan.forOutliers();
+        double rest = plan.forRest();
         String others = ranges(few.rest());
         boolean sameTasks =
                 array.tasks() == few.indices().size() + few.rest().size() && others.length() <= LONGEST_LIST;
-        double large = few.killed() ? whole : Math.min(whole, FEW_MARGIN * few.need());
+
         String message = (few.indices().size() == 1 ? "task " : "tasks ") + ranges(few.indices()) + " of array "
                 + few.arrayId() + " needed "
                 + (few.killed() ? "over " : "up to ") + resource.format(few.need()) + ", and the other "
@@ -60,23 +47,15 @@ final class ArraySplit {
                         Severity.WARNING,
                         FindingTopic.ARRAY,
                         message,
-                        (resource == Resource.MEMORY ? 0.7 : 0.4) * (1 - rest / whole))
+                        (resource == Resource.MEMORY ? 0.7 : 0.4) * (1 - rest / plan.whole()))
                 .basedOn(new Finding.Basis(few.indices().size() + few.rest().size(), 0, 0, () -> steps)));
     }
 
     private static SlurmOption option(HistoryRuleInputs past, Resource resource, double amount) {
         EffectiveRequest effective = past.effective();
-        if (resource == Resource.TIME) {
-            return new Change.OfTime(
-                            amount == resource.asked(effective)
-                                    ? Resource.time(amount)
-                                    : Rounding.up(Resource.time(amount)))
-                    .option();
-        }
-        MemoryRequest own = effective.memory();
-        return (own != null && amount == resource.asked(effective)
-                        ? new Change.OfMemory(own)
-                        : effective.memoryAtLeast(Resource.memory(amount)))
+        return (amount == resource.asked(effective)
+                        ? resource.changeToExactly(effective, amount)
+                        : resource.changeToAtLeast(effective, amount))
                 .option();
     }
 

@@ -1,6 +1,8 @@
 package sadvise.rule.history;
 
 import java.util.List;
+import sadvise.estimate.choice.CpuPlan;
+import sadvise.estimate.choice.EvidenceText;
 import sadvise.estimate.evidence.CpuUse;
 import sadvise.job.Plural;
 import sadvise.rule.Finding;
@@ -10,7 +12,7 @@ import sadvise.rule.Severity;
 
 /** Similar runs left most of their CPUs idle. */
 final class CpuIdle implements Rule<HistoryRuleInputs> {
-    private static final double STRONG = 0.3;
+    private static final double VERY_LOW_USE = 0.3;
 
     /** Below this, a job is waiting, not running on one core. */
     private static final double HALF_A_CORE = 0.5;
@@ -22,13 +24,13 @@ final class CpuIdle implements Rule<HistoryRuleInputs> {
 
     @Override
     public List<Finding> check(HistoryRuleInputs past) {
-        CpuUse use = past.cpuUse();
-        CpuPlan plan = past.cpuPlan();
-        if (use == null || plan == null || !CpuPlan.isIdle(use, past.jobOnCluster())) {
+        CpuUse use = past.sizing().cpuUse();
+        CpuPlan plan = past.sizing().cpuPlan();
+        if (use == null || plan == null || !plan.idle()) {
             return List.of();
         }
         int asked = past.effective().cpus();
-        String runs = HistoryMessages.lastRuns(use.runs().size());
+        String runs = EvidenceText.lastRuns(use.runs().size());
         String evidence = use.isOneCore() && use.typical() >= HALF_A_CORE
                 ? runs + " look like one busy core"
                 : runs + " kept about " + HistoryMessages.cpus(use.typical()) + " busy";
@@ -41,7 +43,7 @@ final class CpuIdle implements Rule<HistoryRuleInputs> {
                         Severity.WARNING,
                         FindingTopic.CPUS,
                         asked + " asked; " + evidence,
-                        (used < STRONG ? 0.9 : 0.8) * (1 - used))
+                        (used < VERY_LOW_USE ? 0.9 : 0.8) * (1 - used))
                 .suggesting(plan.changes())
                 .basedOn(HistoryMessages.basis(use.runs(), HistoryMessages::busy, conclusion)));
     }

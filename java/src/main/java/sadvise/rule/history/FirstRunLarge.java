@@ -52,7 +52,7 @@ final class FirstRunLarge implements Rule<HistoryRuleInputs> {
                         Severity.NOTE,
                         FindingTopic.REQUEST,
                         "up to " + size
-                                + ", and nothing like it has run before; a short test on a tenth of the data would show what it needs",
+                                + ", and no similar job has run before; a short test on a tenth of the data would show what it needs",
                         0.2));
     }
 

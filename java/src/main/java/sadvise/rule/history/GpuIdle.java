@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import sadvise.estimate.Resource;
+import sadvise.estimate.choice.EvidenceText;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.history.Usage;
@@ -36,7 +37,7 @@ final class GpuIdle implements Rule<HistoryRuleInputs> {
         if (asked == null || gpus == 0 || !past.similar().isNamed()) {
             return List.of();
         }
-        List<Run> runs = past.recent().stream()
+        List<Run> runs = past.sizing().recent().stream()
                 .filter(run -> run.state() == RunState.COMPLETED
                         && run.allocation().gpus() >= gpus
                         && run.usage().gpuUtilisation() != null
@@ -47,7 +48,7 @@ final class GpuIdle implements Rule<HistoryRuleInputs> {
             return List.of();
         }
         int busiest = runs.stream().mapToInt(GpuIdle::utilisation).max().orElse(0);
-        String held = gpus + " asked; " + HistoryMessages.lastRuns(runs.size());
+        String held = gpus + " asked; " + EvidenceText.lastRuns(runs.size());
         Function<Run, String> fact = run -> "GPU use peaked at " + utilisation(run) + "%, summed over "
                 + Plural.of(run.allocation().gpus(), "GPU");
         if (busiest == 0
@@ -76,7 +77,7 @@ final class GpuIdle implements Rule<HistoryRuleInputs> {
                         held + " never did more than one GPU's work",
                         0.9 * (1 - 1.0 / gpus),
                         asked.changeTo(1))
-                .basedOn(HistoryMessages.basis(runs, fact, "the sum never passed one GPU's 100%")));
+                .basedOn(HistoryMessages.basis(runs, fact, "the sum never exceeded one GPU's 100%")));
     }
 
     private static int utilisation(Run run) {

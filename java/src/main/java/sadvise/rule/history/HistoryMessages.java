@@ -6,19 +6,20 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import sadvise.estimate.Resource;
-import sadvise.estimate.choice.ComparedRunLine;
+import sadvise.estimate.choice.EvidenceText;
 import sadvise.history.Run;
 import sadvise.job.Plural;
 import sadvise.job.Request;
 import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
 import sadvise.rule.JobOnCluster;
 
 /** Wording that the history rules share. */
 final class HistoryMessages {
     private HistoryMessages() {}
 
-    static String lastRuns(int count) {
-        return count == 1 ? "your last run" : "your last " + count + " runs";
+    static FindingTopic topic(Resource resource) {
+        return resource == Resource.MEMORY ? FindingTopic.MEMORY : FindingTopic.TIME;
     }
 
     /** Such as "10G asked", or "2G by default". */
@@ -45,7 +46,7 @@ final class HistoryMessages {
                 0,
                 0,
                 () -> Stream.concat(
-                                runs.stream().map(run -> ComparedRunLine.of(run, fact.apply(run))),
+                                runs.stream().map(run -> EvidenceText.line(run, fact.apply(run))),
                                 Stream.of(conclusion))
                         .toList());
     }

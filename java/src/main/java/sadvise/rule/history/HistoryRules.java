@@ -1,16 +1,21 @@
 package sadvise.rule.history;
 
 import java.util.List;
+import sadvise.estimate.Resource;
+import sadvise.estimate.choice.Raise;
 import sadvise.rule.Rule;
 
 /** The registry of history rules. */
 public final class HistoryRules {
+    private static final UnderRequest MEM_OOM = new UnderRequest("mem-oom", Resource.MEMORY, Raise::afterKill);
+    private static final UnderRequest TIME_TIMEOUT = new UnderRequest("time-timeout", Resource.TIME, raise -> true);
+
     public static final List<Rule<HistoryRuleInputs>> ALL = List.of(
-            new MemOom(),
-            new MemNearLimit(),
-            new MemOver(),
-            new TimeTimeout(),
-            new TimeOver(),
+            MEM_OOM,
+            new UnderRequest("mem-near-limit", Resource.MEMORY, raise -> !raise.afterKill()),
+            new OverRequest("mem-over", Resource.MEMORY),
+            TIME_TIMEOUT,
+            new OverRequest("time-over", Resource.TIME),
             new CpuIdle(),
             new NodesIdle(),
             new ScalingLimit(),
@@ -18,12 +23,12 @@ public final class HistoryRules {
             new IoBound(),
             new FirstRunLarge());
 
-    private static final List<Rule<HistoryRuleInputs>> ON_KILLS = List.of(new MemOom(), new TimeTimeout());
+    private static final List<Rule<HistoryRuleInputs>> ON_KILLS = List.of(MEM_OOM, TIME_TIMEOUT);
 
     private HistoryRules() {}
 
     /** The components of a heterogeneous job share one family, in which what one used says nothing of another. */
     public static List<Rule<HistoryRuleInputs>> applicableTo(HistoryRuleInputs past) {
-        return past.recent().stream().anyMatch(run -> run.id().contains("+")) ? ON_KILLS : ALL;
+        return past.sizing().recent().stream().anyMatch(run -> run.id().contains("+")) ? ON_KILLS : ALL;
     }
 }

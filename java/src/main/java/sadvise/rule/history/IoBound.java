@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Objects;
 import sadvise.cluster.EffectiveRequest;
 import sadvise.estimate.Resource;
+import sadvise.estimate.choice.EvidenceText;
 import sadvise.estimate.evidence.CpuUse;
 import sadvise.estimate.evidence.DiskUse;
 import sadvise.history.Run;
@@ -23,7 +24,7 @@ final class IoBound implements Rule<HistoryRuleInputs> {
 
     @Override
     public List<Finding> check(HistoryRuleInputs past) {
-        CpuUse use = past.cpuUse();
+        CpuUse use = past.sizing().cpuUse();
         EffectiveRequest effective = past.effective();
 
         if (use == null
@@ -36,7 +37,7 @@ final class IoBound implements Rule<HistoryRuleInputs> {
                 .map(IoBound::traffic)
                 .reduce(Memory.ZERO, Memory::plus)
                 .dividedBy(use.runs().size());
-        String message = HistoryMessages.lastRuns(use.runs().size()) + " each moved about " + traffic + " with "
+        String message = EvidenceText.lastRuns(use.runs().size()) + " each moved about " + traffic + " with "
                 + HistoryMessages.cpus(use.typical())
                 + " CPUs busy, so more cores will not help; stage the data on scratch, and bundle small files";
         return List.of(Finding.of(name(), Severity.NOTE, FindingTopic.DISK, message, 0.4)

@@ -3,6 +3,7 @@ package sadvise.rule.history;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import sadvise.estimate.choice.CpuPlan;
 import sadvise.estimate.evidence.CpuScaling;
 import sadvise.job.Durations;
 import sadvise.job.Plural;
@@ -20,13 +21,13 @@ final class ScalingLimit implements Rule<HistoryRuleInputs> {
 
     @Override
     public List<Finding> check(HistoryRuleInputs past) {
-        CpuPlan plan = past.cpuPlan();
+        CpuPlan plan = past.sizing().cpuPlan();
         CpuScaling.Point knee = plan == null ? null : plan.knee();
         if (plan == null || knee == null) {
             return List.of();
         }
         int asked = past.effective().cpus();
-        List<CpuScaling.Point> points = CpuScaling.of(past.recent()).points();
+        List<CpuScaling.Point> points = CpuScaling.of(past.sizing().recent()).points();
         CpuScaling.Point more = points.stream()
                 .filter(point -> point.cpus() >= asked)
                 .findFirst()

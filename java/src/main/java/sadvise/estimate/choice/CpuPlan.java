@@ -1,4 +1,4 @@
-package sadvise.rule.history;
+package sadvise.estimate.choice;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,22 +10,24 @@ import sadvise.estimate.Resource;
 import sadvise.estimate.evidence.CpuScaling;
 import sadvise.estimate.evidence.CpuUse;
 import sadvise.history.Run;
+import sadvise.job.Caution;
 import sadvise.job.Change;
 import sadvise.job.MemoryRequest;
 import sadvise.job.Request;
 import sadvise.job.Rounding;
-import sadvise.rule.JobOnCluster;
 
 /**
- * One smaller count of CPUs, which every rule that speaks of CPUs suggests, with the memory and time that it needs.
+ * One smaller count of CPUs, which every rule about CPUs suggests, with the memory and time that it needs.
  *
  * @param cpus for the whole job
+ * @param idle whether the runs left enough CPUs idle to say so
  * @param slowdown the most that the job can lengthen
  * @param memory the value per CPU that keeps the job's memory, or null when memory is not tied to CPUs
  * @param knee where more CPUs stopped helping, if that is below the request
  */
-record CpuPlan(
+public record CpuPlan(
         int cpus,
+        boolean idle,
         double slowdown,
         List<Change> changes,
         Change.@Nullable OfMemory memory,
@@ -41,29 +43,38 @@ record CpuPlan(
     /**
      * Null when the CPUs are used, or none could be given back.
      *
+     * @param fewest the count that less caution was advised
      * @param memory the MiB per node that the job is to have
      * @param memoryIsShort whether that is a raise
      */
     static @Nullable CpuPlan of(
-            JobOnCluster jobOnCluster, List<Run> recent, @Nullable CpuUse use, double memory, boolean memoryIsShort) {
-        EffectiveRequest effective = jobOnCluster.effective();
+            JobToSize job,
+            List<Run> recent,
+            @Nullable CpuUse use,
+            Caution caution,
+            int fewest,
+            double memory,
+            boolean memoryIsShort) {
+        EffectiveRequest effective = job.effective();
         if (effective.wholeNodes() || effective.cpus() <= FEWEST_FREED) {
             return null;
         }
         boolean tied = effective.memory() != null && effective.memory().kind() == MemoryRequest.Kind.PER_CPU;
         CpuScaling.Point knee = knee(recent, effective);
-        boolean idle = use != null && isIdle(use, jobOnCluster);
+        // Idle CPUs on several nodes call for fewer nodes, unless each task has some to spare.
+        boolean idle =
+                use != null && use.busiest() < job.cpuIdle() * effective.cpus() && !use.leavesNodesIdle(effective);
         if ((!idle && knee == null) || (tied && memoryIsShort)) {
             return null;
         }
         int wanted = Math.min(
-                use != null && idle ? use.cpusNeeded(jobOnCluster.ruleSettings().caution()) : effective.cpus(),
+                use != null && idle ? use.cpusNeeded(caution) : effective.cpus(),
                 knee == null ? effective.cpus() : knee.cpus());
-        wanted = Math.max(wanted, Math.max(CPUS_PER_GPU * effective.gpus(), cpusForMemory(jobOnCluster, memory)));
-        wanted = use == null ? wanted : withinALoweredLimit(wanted, use, effective, recent);
-        List<Change> changes = new ArrayList<>(counts(jobOnCluster, wanted, knee != null));
-        EffectiveRequest after = jobOnCluster.with(changes).effective();
-        if (effective.cpus() - after.cpus() < FEWEST_FREED) {
+        wanted = Math.max(wanted, Math.max(CPUS_PER_GPU * effective.gpus(), cpusForMemory(job, memory)));
+        wanted = Math.max(fewest, use == null ? wanted : withinALoweredLimit(wanted, use, effective, recent));
+        List<Change> changes = new ArrayList<>(counts(job, wanted, knee != null));
+        EffectiveRequest after = EffectiveRequest.of(job.request().with(changes), job.cluster());
+        if (effective.cpus() - after.cpus() < FEWEST_FREED || after.cpus() < fewest) {
             return null;
         }
         double slowdown = 1;
@@ -83,23 +94,13 @@ record CpuPlan(
             // The work of the nodes given back would need their memory too.
             return null;
         }
-        return fitTime(jobOnCluster, slowdown > 1 ? longest : 0, changes)
-                ? new CpuPlan(after.cpus(), slowdown, List.copyOf(changes), perCpu, knee)
+        return fitTime(job, slowdown > 1 ? longest : 0, changes)
+                ? new CpuPlan(after.cpus(), idle, slowdown, List.copyOf(changes), perCpu, knee)
                 : null;
     }
 
-    /** Idle CPUs on several nodes are for {@link NodesIdle}, unless each task has some to spare. */
-    static boolean isIdle(CpuUse use, JobOnCluster jobOnCluster) {
-        return use.busiest()
-                        < jobOnCluster.ruleSettings().thresholds().cpuIdle()
-                                * jobOnCluster.effective().cpus()
-                && !NodesIdle.applies(use, jobOnCluster.effective());
-    }
-
     private static CpuScaling.@Nullable Point knee(List<Run> recent, EffectiveRequest effective) {
-        if (ranOnOneCount(recent)) {
-            return null;
-        }
+
         CpuScaling scaling = CpuScaling.of(recent);
         List<CpuScaling.Point> points = scaling.points();
         if (points.size() < FEWEST_COUNTS
@@ -117,16 +118,6 @@ record CpuPlan(
                 .orElse(null);
     }
 
-    /** Most jobs have, and so have no curve to work out. */
-    private static boolean ranOnOneCount(List<Run> runs) {
-        for (Run run : runs) {
-            if (run.allocation().cpus() != runs.get(0).allocation().cpus()) {
-                return false;
-            }
-        }
-        return true;
-    }
-
     private static double shortestFrom(List<Run> recent, CpuScaling.Point knee) {
         return CpuScaling.of(recent).points().stream()
                 .filter(point -> point.cpus() >= knee.cpus())
@@ -135,7 +126,7 @@ record CpuPlan(
                 .orElse(1);
     }
 
-    /** A time limit that has come down must not be sent up again, so the job keeps the CPUs to stay within it. */
+    /** A time limit that has come down must not be raised again, so the job keeps the CPUs to stay within it. */
     private static int withinALoweredLimit(int wanted, CpuUse use, EffectiveRequest effective, List<Run> recent) {
         double limit = Resource.TIME.asked(effective);
         if (limit == 0 || recent.stream().noneMatch(run -> Resource.TIME.asked(run) > limit)) {
@@ -150,9 +141,9 @@ record CpuPlan(
     }
 
     /** MaxMemPerCPU would give back any CPUs below this. */
-    private static int cpusForMemory(JobOnCluster jobOnCluster, double memory) {
-        MemoryPolicy cluster = jobOnCluster.cluster().scheduling().memory();
-        MemoryRequest most = jobOnCluster.cluster().partitionsFor(jobOnCluster.request()).stream()
+    private static int cpusForMemory(JobToSize job, double memory) {
+        MemoryPolicy cluster = job.cluster().scheduling().memory();
+        MemoryRequest most = job.cluster().partitionsFor(job.request()).stream()
                 .findFirst()
                 .map(partition -> partition.memory().orElse(cluster))
                 .orElse(cluster)
@@ -162,13 +153,12 @@ record CpuPlan(
                 || most.amount().isZero()) {
             return 1;
         }
-        return jobOnCluster.effective().nodes()
-                * (int) Math.ceil(memory / most.amount().mib());
+        return job.effective().nodes() * (int) Math.ceil(memory / most.amount().mib());
     }
 
-    private static List<Change> counts(JobOnCluster jobOnCluster, int wanted, boolean measured) {
-        Request request = jobOnCluster.request();
-        EffectiveRequest effective = jobOnCluster.effective();
+    private static List<Change> counts(JobToSize job, int wanted, boolean measured) {
+        Request request = job.request();
+        EffectiveRequest effective = job.effective();
         if (effective.cpus() > effective.tasks()) {
             return List.of(new Change.OfCount(
                     Change.Count.CPUS_PER_TASK, (wanted + effective.tasks() - 1) / effective.tasks()));
@@ -188,13 +178,13 @@ record CpuPlan(
     }
 
     /** Adds the time that the slower job needs, and says whether it can have it. */
-    private static boolean fitTime(JobOnCluster jobOnCluster, double longest, List<Change> changes) {
-        Duration asked = jobOnCluster.effective().time();
+    private static boolean fitTime(JobToSize job, double longest, List<Change> changes) {
+        Duration asked = job.effective().time();
         if (asked == null || longest <= asked.toSeconds()) {
             return true;
         }
         Duration limit = Rounding.up(Resource.time(longest * TIME_MARGIN));
-        Duration most = jobOnCluster.eligibleNodes().maxTime();
+        Duration most = job.eligibleNodes().maxTime();
         changes.add(new Change.OfTime(limit));
         return most == null || limit.compareTo(most) <= 0;
     }

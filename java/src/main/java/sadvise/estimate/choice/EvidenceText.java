@@ -1,0 +1,33 @@
+package sadvise.estimate.choice;
+
+import java.util.Locale;
+import sadvise.estimate.Resource;
+import sadvise.history.Run;
+
+/** Describes compared runs, for a finding and the steps behind it. */
+public final class EvidenceText {
+    private EvidenceText() {}
+
+    public static String lastRuns(int count) {
+        return count == 1 ? "your last run" : "your last " + count + " runs";
+    }
+
+    /** Such as "your last 5 runs peaked at 2G". */
+    public static String needed(int runs, Resource resource, double largest) {
+        String verb = resource == Resource.MEMORY ? " peaked at " : runs == 1 ? " took " : " took up to ";
+        return lastRuns(runs) + verb + resource.format(largest);
+    }
+
+    /** Such as "used 2G of 10G". */
+    public static String use(Run run, Resource resource) {
+        double asked = resource.asked(run);
+        return (resource.killed(run) ? "needed more than " : "used ")
+                + resource.format(resource.needed(run))
+                + (asked > 0 && !resource.killed(run) ? " of " + resource.format(asked) : "");
+    }
+
+    public static String line(Run run, String fact) {
+        return "job " + run.id() + ", "
+                + run.state().name().toLowerCase(Locale.ROOT).replace('_', ' ') + ": " + fact;
+    }
+}
