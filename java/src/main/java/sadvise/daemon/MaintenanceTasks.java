@@ -43,7 +43,7 @@ final class MaintenanceTasks {
 
     void startForSite(UserSessions sessions, AuditJournal journal) {
         start(Duration.ofMinutes(5));
-        SiteSync sync = new SiteSync(services, sessions);
+        SiteSync sync = new SiteSync(services, sessions::historyCaches);
         background.repeat(Duration.ZERO, SiteSync.INTERVAL, "reading the site's accounting", () -> {
             if (cluster().accounting().stored()) {
                 sync.runOnce(sites.current());

@@ -1,57 +1,41 @@
 package sadvise.hook;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import sadvise.bridge.HostRequest;
-import sadvise.cluster.AccountingConfig;
-import sadvise.config.SiteConfig;
-import sadvise.context.RefreshingValue;
 import sadvise.history.JobSize;
 import sadvise.history.SubmissionRecord;
 import sadvise.scheduler.slurm.Associations;
-import sadvise.sync.EarlySacctRead;
-import sadvise.sync.HostServices;
-import sadvise.sync.RateLimiter;
 import sadvise.sync.UserHistoryCache;
 import sadvise.sync.UserSync;
-import sadvise.system.Recent;
+import sadvise.system.LruMap;
+import sadvise.system.RefreshingCache;
 
 /** One user of the host, with all that is kept in memory for them. */
 public final class UserSession {
     private static final int OPEN_TICKETS = 64;
 
-    private static final Duration ASSOCIATIONS_LIFE = Duration.ofMinutes(10);
-
     private final UserHistoryCache historyCache;
     private final UserSync sync;
-    private final Supplier<CompletableFuture<Associations>> readAssociations;
-    private final Map<String, Ticket> tickets = new Recent<>(OPEN_TICKETS);
+    private final RefreshingCache<String, Associations> associations;
+    private final Map<String, Ticket> tickets = new LruMap<>(OPEN_TICKETS);
 
-    private @Nullable RefreshingValue<Associations> associations;
+    /** Guarded by the lock of {@link UserSessions}. */
+    Instant lastUsed = Instant.EPOCH;
 
     /**
-     * A submission of which more may be heard.
+     * A submission whose outcome, an answer or a job id, may still arrive.
      *
      * @param offered what a yes would change; null unless the user is being asked
      */
     record Ticket(SubmissionRecord record, @Nullable JobSize offered) {}
 
-    UserSession(
-            String name,
-            HostServices services,
-            Supplier<SiteConfig> site,
-            Supplier<AccountingConfig> accounting,
-            RateLimiter shared,
-            EarlySacctRead headStart,
-            Runnable makeRoom) {
-        this.historyCache = new UserHistoryCache(name, services, accounting, makeRoom);
-        this.sync = new UserSync(historyCache, services, site, shared, headStart);
-        this.readAssociations = () -> services.background()
-                .start("reading a user's accounts", () -> Associations.fetch(services.slurm(), name));
+    UserSession(UserHistoryCache historyCache, UserSync sync, RefreshingCache<String, Associations> associations) {
+        this.historyCache = historyCache;
+        this.sync = sync;
+        this.associations = associations;
     }
 
     UserHistoryCache historyCache() {
@@ -62,9 +46,8 @@ public final class UserSession {
         return sync;
     }
 
-    synchronized CompletableFuture<Associations> associations() {
-        associations = associations != null ? associations : new RefreshingValue<>(ASSOCIATIONS_LIFE, readAssociations);
-        return associations.get();
+    CompletableFuture<Associations> associations() {
+        return associations.get(historyCache.user());
     }
 
     /** Records a submission; one that waits for an answer is recorded when that comes, as it may be cancelled. */

@@ -10,10 +10,12 @@ import sadvise.cluster.AccountingConfig;
 import sadvise.cluster.Cluster;
 import sadvise.config.SiteConfig;
 import sadvise.context.ClusterCache;
+import sadvise.scheduler.slurm.Associations;
 import sadvise.sync.EarlySacctRead;
 import sadvise.sync.HostServices;
 import sadvise.sync.RateLimiter;
 import sadvise.sync.UserHistoryCache;
+import sadvise.sync.UserSync;
 import sadvise.system.Deadline;
 import sadvise.system.NameService;
 import sadvise.system.RefreshingCache;
@@ -27,14 +29,17 @@ public final class UserSessions {
     public static final int MAX_RUNS = 250_000;
 
     private static final Duration GROUPS_REFRESH = Duration.ofMinutes(1);
+    private static final Duration ASSOCIATIONS_REFRESH = Duration.ofMinutes(10);
+    private static final Duration IDLE_AFTER = Duration.ofMinutes(5);
 
     private final HostServices services;
     private final Supplier<SiteConfig> site;
     private final ClusterCache clusters;
-    private final EarlySacctRead headStart;
+    private final EarlySacctRead earlyRead;
     private final int maxRuns;
     private final RateLimiter sacct = new RateLimiter(20, Duration.ofSeconds(1), System::nanoTime);
     private final RefreshingCache<Long, UnixUser> accounts;
+    private final RefreshingCache<String, Associations> associations;
 
     /** In order of last use. */
     private final Map<String, UserSession> sessions = new LinkedHashMap<>(16, 0.75f, true);
@@ -43,9 +48,9 @@ public final class UserSessions {
             HostServices services,
             Supplier<SiteConfig> site,
             ClusterCache clusters,
-            EarlySacctRead headStart,
+            EarlySacctRead earlyRead,
             int maxRuns) {
-        this.headStart = headStart;
+        this.earlyRead = earlyRead;
         this.maxRuns = maxRuns;
         this.services = services;
         this.site = site;
@@ -54,6 +59,11 @@ public final class UserSessions {
                 GROUPS_REFRESH,
                 System::nanoTime,
                 uid -> services.background().start("looking up a user", () -> NameService.user(uid.toString())));
+        this.associations = new RefreshingCache<>(
+                ASSOCIATIONS_REFRESH,
+                System::nanoTime,
+                name -> services.background()
+                        .start("reading a user's accounts", () -> Associations.fetch(services.slurm(), name)));
     }
 
     public CompletableFuture<UnixUser> account(long uid) {
@@ -72,18 +82,41 @@ public final class UserSessions {
         }
     }
 
-    /** The session of a name. Making one starts the first read of their history. */
+    /** A user's session. Creating one starts the first read of their history. */
     public synchronized UserSession of(String name) {
         UserSession session = sessions.get(name);
         if (session == null) {
-            session = new UserSession(name, services, site, this::accounting, sacct, headStart, this::trim);
+            UserHistoryCache history =
+                    new UserHistoryCache(name, services, this::accounting, this::loadLimit, this::trim);
+            session = new UserSession(history, new UserSync(history, services, site, sacct, earlyRead), associations);
             sessions.put(name, session);
         }
+        session.lastUsed = services.clock().instant();
         return session;
+    }
+
+    /**
+     * How many runs and submissions the next history may load. The room that active users leave is shared between the
+     * histories that are waiting to load, with one share spare, so that users who call together do not evict each other.
+     */
+    private synchronized int loadLimit() {
+        int room = maxRuns;
+        int shares = 1;
+        for (UserSession session : sessions.values()) {
+            room -= isIdle(session) ? 0 : session.historyCache().size();
+            shares += session.historyCache().isWaitingForStore() ? 1 : 0;
+        }
+        return Math.max(room / shares, maxRuns / 100);
+    }
+
+    private boolean isIdle(UserSession session) {
+        return session.lastUsed.isBefore(services.clock().instant().minus(IDLE_AFTER));
     }
 
     /** Drops the longest idle until the rest fit. One who is dropped is loaded again with only their newest runs. */
     public synchronized void trim() {
+        // There may be room for the rest of a history when its user is back.
+        sessions.values().removeIf(session -> session.historyCache().isTruncated() && isIdle(session));
         int held = sessions.values().stream()
                 .mapToInt(each -> each.historyCache().size())
                 .sum();
@@ -94,7 +127,7 @@ public final class UserSessions {
         }
     }
 
-    /** As {@link #of}, made anew if the cluster's accounting has turned out otherwise than it assumed. */
+    /** As {@link #of}, created again if the cluster's accounting has turned out otherwise than it assumed. */
     synchronized UserSession of(String name, Cluster cluster) {
         if (!cluster.name().isEmpty() && of(name).historyCache().isOutdatedBy(cluster.accounting())) {
             sessions.remove(name);

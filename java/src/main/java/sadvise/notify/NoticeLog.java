@@ -13,7 +13,6 @@ import java.util.function.Predicate;
 import sadvise.store.InboxTable;
 import sadvise.store.NoticeTable;
 import sadvise.store.Store;
-import sadvise.sync.HostServices;
 import sadvise.system.Deadline;
 
 /** What one user has been told, on a terminal or in their inbox. */
@@ -25,10 +24,10 @@ public final class NoticeLog {
     private final Clock clock;
     private final CompletableFuture<Map<String, NoticeTable.Notice>> notices;
 
-    public NoticeLog(String user, HostServices services) {
+    public NoticeLog(String user, Store store, Clock clock) {
         this.user = user;
-        this.store = services.store();
-        this.clock = services.clock();
+        this.store = store;
+        this.clock = clock;
         this.notices = store.read(new NoticeTable(user).newest(MOST_NOTICES))
                 .exceptionally(failure -> List.of())
                 .thenApply(NoticeLog::bySubject);

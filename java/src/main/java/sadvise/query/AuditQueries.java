@@ -31,11 +31,6 @@ public final class AuditQueries {
     /** One page of the audit log, for one user, or everyone when that is empty. */
     public record Events(String user, Instant since, boolean warningsToo, int skip) implements Query<Page> {
         @Override
-        public Class<Page> answerType() {
-            return Page.class;
-        }
-
-        @Override
         public Page answer(QueryContext context) throws InputException {
             context.requireAdmin("read the audit log");
             return new Page(context.read(AuditTables.events(user, since, warningsToo, skip, PAGE)));
@@ -45,11 +40,6 @@ public final class AuditQueries {
     /** Everyone's overrides for an admin, and their own for anyone else. */
     public record Overrides() implements Query<OverrideList> {
         @Override
-        public Class<OverrideList> answerType() {
-            return OverrideList.class;
-        }
-
-        @Override
         public OverrideList answer(QueryContext context) throws InputException {
             return new OverrideList(context.read(AuditTables.overrides(
                     context.admin() ? "" : context.user(), context.clock().instant())));
@@ -58,11 +48,6 @@ public final class AuditQueries {
 
     /** The caller's own warnings and overrides. */
     public record OwnLimitRecord() implements Query<UserLimitRecord> {
-        @Override
-        public Class<UserLimitRecord> answerType() {
-            return UserLimitRecord.class;
-        }
-
         @Override
         public UserLimitRecord answer(QueryContext context) throws InputException {
             Instant now = context.clock().instant();
@@ -77,11 +62,6 @@ public final class AuditQueries {
             String limit,
             String reason,
             @Nullable Duration length) implements Query<LimitOverride> {
-        @Override
-        public Class<LimitOverride> answerType() {
-            return LimitOverride.class;
-        }
-
         @Override
         public LimitOverride answer(QueryContext context) throws InputException {
             context.requireAdmin("grant an override");
@@ -125,11 +105,6 @@ public final class AuditQueries {
 
     /** Ends a user's overrides of a limit, and says how many there were. */
     public record Revoke(String user, String limit) implements Query<Long> {
-        @Override
-        public Class<Long> answerType() {
-            return Long.class;
-        }
-
         @Override
         public Long answer(QueryContext context) throws InputException {
             context.requireAdmin("revoke an override");

@@ -20,11 +20,6 @@ public final class HostQueries {
     /** The service's status, or the one that a personal host last saved. It names no user, so anyone may ask. */
     public record StatusQuery() implements Query<StatusReply> {
         @Override
-        public Class<StatusReply> answerType() {
-            return StatusReply.class;
-        }
-
-        @Override
         public StatusReply answer(QueryContext context) throws InputException {
             RunningHost host = context.host();
             if (host != null) {
@@ -42,11 +37,6 @@ public final class HostQueries {
 
     /** Deletes all that is stored of a user. Under a service only an admin may, since that includes the audit log. */
     public record Forget(String user) implements Query<Long> {
-        @Override
-        public Class<Long> answerType() {
-            return Long.class;
-        }
-
         @Override
         public Long answer(QueryContext context) throws InputException {
             RunningHost host = context.host();

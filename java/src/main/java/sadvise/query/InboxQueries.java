@@ -15,11 +15,6 @@ public final class InboxQueries {
     /** Lists the inbox. */
     public record Unread(boolean readToo) implements Query<Entries> {
         @Override
-        public Class<Entries> answerType() {
-            return Entries.class;
-        }
-
-        @Override
         public Entries answer(QueryContext visit) throws InputException {
             return new Entries(visit.read(new InboxTable(visit.user()).list(readToo)));
         }
@@ -27,11 +22,6 @@ public final class InboxQueries {
 
     /** Marks the entries of a period as read, once they have been printed. */
     public record MarkRead(Instant from, Instant through) implements Query<Boolean> {
-        @Override
-        public Class<Boolean> answerType() {
-            return Boolean.class;
-        }
-
         @Override
         public Boolean answer(QueryContext visit) throws InputException {
             visit.write(new InboxTable(visit.user()).markRead(from, through));

@@ -17,11 +17,6 @@ public record OwnSubmissionsQuery(int most) implements Query<OwnSubmissionsQuery
     public record SubmissionList(List<SubmissionRecord> records) {}
 
     @Override
-    public Class<SubmissionList> answerType() {
-        return SubmissionList.class;
-    }
-
-    @Override
     public SubmissionList answer(QueryContext context) throws InputException {
         return new SubmissionList(context.read(
                 new SubmissionTable(context.source()).of(context.user(), Math.max(0, Math.min(most, MAX_RECORDS)))));

@@ -3,7 +3,7 @@ package sadvise.query;
 import sadvise.job.InputException;
 
 /**
- * One thing to ask. A query names no user unless only an admin may put it.
+ * A request for stored data, or for a change to it. Only the queries for admins name a user.
  *
  * @param <A> its answer
  */
@@ -20,7 +20,6 @@ public sealed interface Query<A>
                 AuditQueries.OwnLimitRecord,
                 AuditQueries.Grant,
                 AuditQueries.Revoke {
-    Class<A> answerType();
 
     A answer(QueryContext context) throws InputException;
 }

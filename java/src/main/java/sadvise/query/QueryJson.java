@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
@@ -63,7 +64,7 @@ public final class QueryJson {
         }
     }
 
-    /** A record as one line, for keeping. */
+    /** A record as one line of JSON, for storing. */
     public static String toLine(Object value) {
         return JSON.valueToTree(value).toString();
     }
@@ -83,7 +84,8 @@ public final class QueryJson {
             if (!reply.has("answer")) {
                 throw new InputException(reply.path("error").asText("the service gave no answer"));
             }
-            return JSON.treeToValue(reply.get("answer"), query.answerType());
+            JavaType answerType = JSON.constructType(query.getClass()).findTypeParameters(Query.class)[0];
+            return JSON.treeToValue(reply.get("answer"), answerType);
         } catch (JsonProcessingException e) {
             throw new InputException("cannot read the service's answer; it may be of another version", e);
         }

@@ -19,11 +19,6 @@ public final class SiteQueries {
     /** The users who were given advice since a time. */
     public record AdvisedUsers(Instant since) implements Query<Names> {
         @Override
-        public Class<Names> answerType() {
-            return Names.class;
-        }
-
-        @Override
         public Names answer(QueryContext context) throws InputException {
             context.requireAdmin(WHAT);
             return new Names(context.read(new SubmissionTable(context.source()).usersAdvisedSince(since)));
@@ -32,11 +27,6 @@ public final class SiteQueries {
 
     /** One page of a user's submission records, newest first. A short page is the last. */
     public record SubmissionsOf(String user, int skip) implements Query<OwnSubmissionsQuery.SubmissionList> {
-        @Override
-        public Class<OwnSubmissionsQuery.SubmissionList> answerType() {
-            return OwnSubmissionsQuery.SubmissionList.class;
-        }
-
         @Override
         public OwnSubmissionsQuery.SubmissionList answer(QueryContext context) throws InputException {
             context.requireAdmin(WHAT);

@@ -11,7 +11,6 @@ import java.util.stream.Collectors;
 import sadvise.config.SiteConfig;
 import sadvise.history.Run;
 import sadvise.history.SubmissionRecord;
-import sadvise.hook.UserSessions;
 import sadvise.job.InputException;
 import sadvise.scheduler.slurm.AccountingVisibility;
 import sadvise.scheduler.slurm.SlurmException;
@@ -40,9 +39,9 @@ public final class SiteSync {
     private Instant loadedThrough;
     private Deadline nextPrivacyCheck = Deadline.after(Duration.ZERO);
 
-    public SiteSync(HostServices services, UserSessions sessions) {
+    public SiteSync(HostServices services, Supplier<List<UserHistoryCache>> cachedHistories) {
         this.services = services;
-        this.cachedHistories = sessions::historyCaches;
+        this.cachedHistories = cachedHistories;
         this.loadedThrough = services.clock().instant();
     }
 

@@ -1,6 +1,6 @@
 package sadvise.sync;
 
-import java.time.Duration;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -11,10 +11,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import java.util.function.IntSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import sadvise.cluster.AccountingConfig;
@@ -28,8 +28,9 @@ import sadvise.notify.BadCutNotifier;
 import sadvise.notify.NoticeLog;
 import sadvise.store.RunTable;
 import sadvise.store.SubmissionTable;
+import sadvise.store.sql.SqlConnection;
 import sadvise.system.Deadline;
-import sadvise.system.Recent;
+import sadvise.system.LruMap;
 
 /** What the host holds in memory of one user's runs and submissions. */
 public final class UserHistoryCache {
@@ -44,23 +45,35 @@ public final class UserHistoryCache {
     private final CompletableFuture<Loaded> loaded;
     private final NoticeLog notices;
     private final BlockingQueue<SubmissionRecord> queuedRecords = new LinkedBlockingQueue<>(MAX_RECORDS);
-    private final Map<String, SubmissionRecord> latest = new Recent<>(LATEST_RECORDS);
-    private final AtomicLong revision = new AtomicLong();
+    private final Map<String, SubmissionRecord> latest = new LruMap<>(LATEST_RECORDS);
+
     private final AtomicInteger size = new AtomicInteger();
     private final AtomicReference<Instant> lastEnd = new AtomicReference<>(Instant.EPOCH);
+    private volatile boolean waitingForStore = true;
+    private volatile boolean truncated;
+
+    private record Rows(List<Run> runs, List<SubmissionRecord> records) {}
 
     /** The stored history. It is incomplete if the store could not be read. */
     private record Loaded(UserHistory history, AccountingConfig accounting, boolean complete) {}
 
-    /** @param makeRoom called when runs have been counted, before they are indexed, which doubles what they take */
+    /**
+     * @param loadLimit gives the most runs and submissions to load, when the store gets to this user
+     * @param makeRoom called when runs have been counted, before they are indexed, which doubles what they take
+     */
     public UserHistoryCache(
-            String user, HostServices services, Supplier<AccountingConfig> accounting, Runnable makeRoom) {
+            String user,
+            HostServices services,
+            Supplier<AccountingConfig> accounting,
+            IntSupplier loadLimit,
+            Runnable makeRoom) {
         this.user = user;
         this.services = services;
         this.makeRoom = makeRoom;
         this.through = services.store().read(new RunTable(services.source()).readThrough(user));
-        this.notices = new NoticeLog(user, services);
-        this.loaded = services.background().start("loading a history", () -> load(accounting));
+        this.notices = new NoticeLog(user, services.store(), services.clock());
+        CompletableFuture<Rows> rows = services.store().read(sql -> readRows(sql, loadLimit.getAsInt()));
+        this.loaded = services.background().start("loading a history", () -> load(rows, accounting));
     }
 
     public String user() {
@@ -71,9 +84,14 @@ public final class UserHistoryCache {
         return notices;
     }
 
-    /** Changes whenever runs are added. */
-    public long revision() {
-        return revision.get();
+    /** Whether its share of memory is still to be decided. */
+    public boolean isWaitingForStore() {
+        return waitingForStore;
+    }
+
+    /** Whether older runs were left in the store for lack of memory. */
+    public boolean isTruncated() {
+        return truncated;
     }
 
     /** About how many runs and submissions it holds. */
@@ -136,7 +154,7 @@ public final class UserHistoryCache {
                             .filter(wanted)
                             .toList());
             cuts = history.badCuts();
-            revision.incrementAndGet();
+
         } finally {
             lock.unlock();
         }
@@ -176,18 +194,25 @@ public final class UserHistoryCache {
         return history;
     }
 
-    private Loaded load(Supplier<AccountingConfig> clusterAccounting) {
+    /** Runs on the store's thread, so each history is counted before the limit of the next is worked out. */
+    private Rows readRows(SqlConnection sql, int limit) throws SQLException {
+        List<SubmissionRecord> records = new SubmissionTable(services.source())
+                .of(user, Math.min(MAX_RECORDS, limit / 4))
+                .run(sql);
+        int runLimit = Math.min(RunTable.MAX_PER_USER, limit - records.size());
+        List<Run> runs = new RunTable(services.source()).of(user, runLimit).run(sql);
+        truncated = runs.size() == runLimit && runLimit < RunTable.MAX_PER_USER;
+        waitingForStore = false;
+        size.addAndGet(records.size());
+        count(runs);
+        return new Rows(runs, records);
+    }
 
-        RunTable runs = new RunTable(services.source());
-        CompletableFuture<List<SubmissionRecord>> records =
-                services.store().read(new SubmissionTable(services.source()).of(user, MAX_RECORDS));
-        Optional<List<Run>> stored =
-                services.store().awaitWhileResponsive(services.store().read(runs.of(user, RunTable.MAX_PER_USER)));
-        List<SubmissionRecord> newestFirst =
-                Deadline.after(Duration.ZERO).await(records).orElse(List.of());
-        List<Run> known = stored.orElse(List.of());
-        size.addAndGet(newestFirst.size());
-        count(known);
+    private Loaded load(CompletableFuture<Rows> rows, Supplier<AccountingConfig> clusterAccounting) {
+        Optional<Rows> stored = services.store().awaitWhileResponsive(rows);
+        waitingForStore = false;
+        List<SubmissionRecord> newestFirst = stored.map(Rows::records).orElse(List.of());
+        List<Run> known = stored.map(Rows::runs).orElse(List.of());
         AccountingConfig accounting = clusterAccounting.get();
         UserHistory history = new UserHistory(accounting);
         newestFirst.forEach(history::add);

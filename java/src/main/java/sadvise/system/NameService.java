@@ -13,7 +13,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import sadvise.job.InputException;
-import sadvise.render.lua.LuaPolicy;
 
 /** Asks the system about users and groups through its own commands, which take in LDAP and the like. */
 public final class NameService {
@@ -34,11 +33,11 @@ public final class NameService {
         return new UnixUser(names.get(0), Set.copyOf(names.subList(1, names.size())));
     }
 
-    public static Optional<LuaPolicy.Group> group(String name) throws InputException {
+    public static Optional<UnixGroup> group(String name) throws InputException {
         String[] fields = output("getent", "--", "group", name).split(":", -1);
         return fields.length != 4
                 ? Optional.empty()
-                : Optional.of(new LuaPolicy.Group(
+                : Optional.of(new UnixGroup(
                         Long.parseLong(fields[2]),
                         Stream.of(fields[3].split(",", -1))
                                 .filter(member -> !member.isEmpty())

@@ -3,11 +3,11 @@ package sadvise.hook;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -24,6 +24,7 @@ import sadvise.history.Usage;
 import sadvise.job.CommandSignature;
 import sadvise.job.InputException;
 import sadvise.lab.Examples;
+import sadvise.lab.ManualClock;
 import sadvise.scheduler.slurm.SlurmCommands;
 import sadvise.store.RunTable;
 import sadvise.store.Store;
@@ -37,18 +38,19 @@ import sadvise.system.BackgroundTasks;
 
 /** The bound on what the service holds in memory. Accounting is out of reach, so only what a test adds is held. */
 class UserSessionsTest {
-    private static final int MOST_RUNS = 250;
+    private static final int MAX_RUNS = 250;
     private static final CommandSignature UNSIGNED = new CommandSignature("", "", "");
 
     @TempDir
     Path directory;
 
+    private final ManualClock clock = new ManualClock();
     private HostServices services;
-    private UserSessions clients;
+    private UserSessions sessions;
 
     @BeforeEach
     void start() throws InputException {
-        Clock clock = Clock.systemUTC();
+
         services = new HostServices(
                 new SlurmCommands(Map.of("SLURM_CONF", "/nonexistent", "PATH", "/nonexistent")),
                 new Store(new SqliteFile(directory), clock, line -> {}),
@@ -60,7 +62,7 @@ class UserSessionsTest {
                 false);
         SiteConfig site = SiteConfig.parse(
                 "site.toml", "cluster = \"" + Path.of("config/cluster.toml").toAbsolutePath() + "\"");
-        clients = new UserSessions(services, () -> site, new ClusterCache(services), EarlySacctRead.NONE, MOST_RUNS);
+        sessions = new UserSessions(services, () -> site, new ClusterCache(services), EarlySacctRead.NONE, MAX_RUNS);
     }
 
     @AfterEach
@@ -70,7 +72,7 @@ class UserSessionsTest {
     }
 
     @Test
-    void aHistoryBeingLoadedPushesOutTheLongestIdleWhoComesBackWhole() {
+    void loadingAHistoryEvictsTheLongestIdleUserWhoIsLaterReloadedInFull() {
         List.of("ann", "bob", "cy").forEach(user -> store(runs(user, 0, 100)));
         load("ann");
         load("bob");
@@ -81,7 +83,7 @@ class UserSessionsTest {
     }
 
     @Test
-    void soDoRunsThatArriveLaterButNotThoseReadAgain() {
+    void newRunsCountTowardsTheLimitButRunsReadAgainDoNot() {
         store(runs("ann", 0, 100));
         store(runs("bob", 0, 100));
         load("ann");
@@ -105,18 +107,41 @@ class UserSessionsTest {
         assertThat(historyCache.size()).isEqualTo(3);
     }
 
+    @Test
+    void eightLongHistoriesThatLoadAtOnceShareTheMemoryAndNoneIsEvicted() {
+        List<String> users = List.of("ann", "bob", "cy", "di", "ed", "flo", "gus", "hal");
+        users.forEach(user -> store(runs(user, 0, 100)));
+        CompletableFuture<Boolean> released = new CompletableFuture<>();
+        CompletableFuture<Boolean> holding = services.store().tryWrite(sql -> released.join());
+        List<UserHistoryCache> histories =
+                users.stream().map(user -> sessions.of(user).historyCache()).toList();
+        released.complete(true);
+        assertThat(holding.join()).isTrue();
+
+        assertThat(histories)
+                .allMatch(UserHistoryCache::hasStoredRuns)
+                .allMatch(history -> history.size() >= MAX_RUNS / 9);
+        assertThat(held()).isEqualTo(users);
+
+        clock.advance(Duration.ofMinutes(6));
+        sessions.trim();
+        assertThat(load("ann").size()).isEqualTo(100);
+    }
+
     private void store(List<Run> runs) {
         services.store().write(new RunTable("").put(runs));
     }
 
+    /** Loads a history after every other user has gone idle. */
     private UserHistoryCache load(String user) {
-        UserHistoryCache historyCache = clients.of(user).historyCache();
+        clock.advance(Duration.ofMinutes(6));
+        UserHistoryCache historyCache = sessions.of(user).historyCache();
         assertThat(historyCache.hasStoredRuns()).isTrue();
         return historyCache;
     }
 
     private List<String> held() {
-        return clients.historyCaches().stream().map(UserHistoryCache::user).toList();
+        return sessions.historyCaches().stream().map(UserHistoryCache::user).toList();
     }
 
     private static SubmissionRecord record(String ticket) {

@@ -63,7 +63,7 @@ class SyncMarkTest {
     @Test
     void aUsersRunsThatWereNotStoredAreReadAgain() throws IOException {
         UserSync sync = new UserSync(
-                new UserHistoryCache("ann", services, Cluster.UNKNOWN::accounting, () -> {}),
+                new UserHistoryCache("ann", services, Cluster.UNKNOWN::accounting, () -> 100, () -> {}),
                 services,
                 () -> SiteConfig.ABSENT,
                 new RateLimiter(99, HOUR, clock::nanos),

@@ -40,6 +40,7 @@ import sadvise.scheduler.slurm.SlurmException;
 import sadvise.settings.NearestWord;
 import sadvise.system.NameService;
 import sadvise.system.TextFile;
+import sadvise.system.UnixGroup;
 import sadvise.system.terminal.LocalTimes;
 import sadvise.system.terminal.Terminal;
 
@@ -227,7 +228,7 @@ public final class PolicyCommand extends Subcommand {
             Policy policy = load(file != null ? file : session.siteFile()).policy();
             SourceOptions sources = new SourceOptions();
             sources.clusterFiles = clusterFiles;
-            Map<String, LuaPolicy.Group> groups = new HashMap<>();
+            Map<String, UnixGroup> groups = new HashMap<>();
             for (String name : named(policy, JobSelector::groups)) {
                 NameService.group(name)
                         .ifPresentOrElse(

@@ -31,6 +31,7 @@ import sadvise.policy.LimitAction;
 import sadvise.policy.LimitCondition;
 import sadvise.policy.LimitMeasure;
 import sadvise.policy.Policy;
+import sadvise.system.UnixGroup;
 import sadvise.system.terminal.Escapes;
 
 /**
@@ -40,10 +41,8 @@ import sadvise.system.terminal.Escapes;
  * @param leftOut each limit, or part of one, that is not in it, and why
  */
 public record LuaPolicy(String text, List<String> leftOut) {
-    /** A Unix group as it is now. */
-    public record Group(long gid, List<String> members) {}
 
-    public static LuaPolicy of(Policy policy, Cluster cluster, Map<String, Group> groups) {
+    public static LuaPolicy of(Policy policy, Cluster cluster, Map<String, UnixGroup> groups) {
         List<String> leftOut = new ArrayList<>();
         StringBuilder limits = new StringBuilder();
         long widest = 0;
@@ -99,7 +98,7 @@ public record LuaPolicy(String text, List<String> leftOut) {
                 });
     }
 
-    private static String limit(Limit limit, List<LimitCondition.Maximum> bounds, Map<String, Group> groups) {
+    private static String limit(Limit limit, List<LimitCondition.Maximum> bounds, Map<String, UnixGroup> groups) {
         boolean takesReason = limit.action() == LimitAction.JUSTIFY;
         StringBuilder text = new StringBuilder("  {\n    takes_reason = " + takesReason + ",\n    only = "
                 + selector(limit.appliesTo(), groups) + ",\n    exempt = " + selector(limit.exempt(), groups) + ",\n");
@@ -131,12 +130,13 @@ public record LuaPolicy(String text, List<String> leftOut) {
         return text + "    },\n  },\n";
     }
 
-    private static String selector(JobSelector audience, Map<String, Group> groups) {
+    private static String selector(JobSelector audience, Map<String, UnixGroup> groups) {
         List<String> members = audience.groups().stream()
                 .map(groups::get)
                 .filter(Objects::nonNull)
                 .flatMap(group -> Stream.concat(
-                        Stream.of("gid " + group.gid), group.members.stream().map(member -> "user " + member)))
+                        Stream.of("gid " + group.gid()),
+                        group.members().stream().map(member -> "user " + member)))
                 .toList();
         return "{" + set("users", audience.users())
                 + (audience.groups().isEmpty() ? "" : members.isEmpty() ? " groups = {}," : set("groups", members))
