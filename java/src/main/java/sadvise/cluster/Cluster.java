@@ -44,4 +44,11 @@ public record Cluster(
                 .filter(p -> request.partitions().contains(p.name()))
                 .toList();
     }
+
+    /** The names that a request gives, known to the cluster or not, or else that of the default partition. */
+    public List<String> partitionNamesFor(Request request) {
+        return request.partitions().isEmpty()
+                ? partitionsFor(request).stream().map(Partition::name).toList()
+                : request.partitions();
+    }
 }

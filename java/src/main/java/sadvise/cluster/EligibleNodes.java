@@ -25,20 +25,14 @@ public record EligibleNodes(List<NodeGroup> nodes, List<JobLimits> limits) {
     public record Tier(Memory memory, int count) {}
 
     public static EligibleNodes of(Request request, User user, Cluster cluster) {
-        return of(request, NodeRequirement.of(request, cluster), user, cluster);
-    }
-
-    /** The same, where the request's need is at hand. */
-    public static EligibleNodes of(Request request, NodeRequirement need, User user, Cluster cluster) {
-        List<Partition> partitions = cluster.partitionsFor(request);
+        NodeRequirement need = NodeRequirement.of(request, cluster);
         List<NodeGroup> nodes = candidates(request, cluster).stream()
                 .filter(need::hasCpusAndGpus)
                 .toList();
-        return new EligibleNodes(
-                nodes,
-                partitions.stream()
-                        .map(p -> JobLimits.of(p, request, user, cluster))
-                        .toList());
+        List<JobLimits> limits = cluster.partitionsFor(request).stream()
+                .map(p -> JobLimits.of(p, request, user, cluster))
+                .toList();
+        return new EligibleNodes(nodes, limits);
     }
 
     /** The nodes of the request's partitions that have the features it names. */
@@ -49,9 +43,7 @@ public record EligibleNodes(List<NodeGroup> nodes, List<JobLimits> limits) {
                 || !request.reservation().isEmpty()) {
             return List.of();
         }
-        List<String> names = request.partitions().isEmpty()
-                ? cluster.partitionsFor(request).stream().map(Partition::name).toList()
-                : request.partitions();
+        List<String> names = cluster.partitionNamesFor(request);
         return cluster.nodes().stream()
                 .filter(group -> names.isEmpty()
                         || group.partitions().isEmpty()
@@ -97,14 +89,14 @@ public record EligibleNodes(List<NodeGroup> nodes, List<JobLimits> limits) {
     }
 
     private <T extends Comparable<T>> @Nullable T highestLimit(Function<JobLimits, @Nullable T> limitOf) {
-        T loosest = null;
+        T highest = null;
         for (JobLimits each : limits) {
             T limit = limitOf.apply(each);
             if (limit == null) {
                 return null;
             }
-            loosest = loosest == null || limit.compareTo(loosest) > 0 ? limit : loosest;
+            highest = highest == null || limit.compareTo(highest) > 0 ? limit : highest;
         }
-        return loosest;
+        return highest;
     }
 }

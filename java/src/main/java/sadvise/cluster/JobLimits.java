@@ -30,7 +30,7 @@ public record JobLimits(
         @Nullable Memory memoryPerCpu) {
 
     public static JobLimits of(Partition partition, Request request, User user, Cluster cluster) {
-        Optional<Qos> own = cluster.qos(request.qos().isEmpty() ? user.defaultQos() : request.qos());
+        Optional<Qos> own = cluster.qos(user.qosFor(request));
         Optional<Qos> shared = cluster.qos(partition.qos());
         // Each limit comes from the first QOS that sets it: the partition's, unless the job's overrides it.
         List<Qos> order = (has(own, "OverPartQOS") ? Stream.of(own, shared) : Stream.of(shared, own))
@@ -38,12 +38,12 @@ public record JobLimits(
                 .toList();
 
         Duration time = has(own, "PartitionTimeLimit") ? null : partition.maxTime();
-        String timeOwner = "partition " + partition.name();
+        String timeSource = "partition " + partition.name();
         Qos timed =
                 order.stream().filter(qos -> qos.maxWall() != null).findFirst().orElse(null);
         if (timed != null && !Objects.equals(least(time, timed.maxWall()), time)) {
             time = timed.maxWall();
-            timeOwner = "QOS " + timed.name();
+            timeSource = "QOS " + timed.name();
         }
 
         MemoryRequest cap =
@@ -57,7 +57,7 @@ public record JobLimits(
         return new JobLimits(
                 partition,
                 time,
-                timeOwner,
+                timeSource,
                 tightest(tightest(first(order, Qos::perJob), perUser), partitionJob),
                 tightest(first(order, Qos::perNode), partitionNode),
                 perUser,

@@ -9,7 +9,7 @@ import sadvise.job.Request;
  * The least that one node must have for a request to run, however Slurm spreads its tasks.
  *
  * @param memory null when unknown, or when it takes whatever the node has
- * @param widestLayout the demand at that widest spread, which converts memory per node back to the user's kind of option
+ * @param widestLayout the request on the most nodes that it allows, which converts memory per node back to the user's kind of option
  */
 public record NodeRequirement(
         int cpus, int gpus, String gpuType, @Nullable Memory memory, EffectiveRequest widestLayout) {

@@ -23,12 +23,11 @@ public record PartitionAccess(
 
     /** Whether the request is known to be let in. A restriction that cannot be checked counts as closed. */
     public boolean admits(User user, Request request) {
-        String account = request.account().isEmpty() ? user.defaultAccount() : request.account();
-        String qos = request.qos().isEmpty() ? user.defaultQos() : request.qos();
+
         return available
                 && (allowGroups.isEmpty() || !Collections.disjoint(allowGroups, user.groups()))
-                && isAllowed(account, allowAccounts, denyAccounts)
-                && isAllowed(qos, allowQos, denyQos);
+                && isAllowed(user.accountFor(request), allowAccounts, denyAccounts)
+                && isAllowed(user.qosFor(request), allowQos, denyQos);
     }
 
     boolean restrictsAccountOrQos() {

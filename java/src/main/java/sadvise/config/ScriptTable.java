@@ -18,9 +18,6 @@ final class ScriptTable {
                         .map(SettingParsers::absolutePath)
                         .toList(),
                 List.of());
-        String scratch = table.text("scratch");
-        return threads.isEmpty() && launchers.isEmpty() && slow.isEmpty()
-                ? ScriptSettings.DEFAULT
-                : ScriptSettings.of(threads, launchers, slow, scratch);
+        return ScriptSettings.of(threads, launchers, slow, table.text("scratch"));
     }
 }

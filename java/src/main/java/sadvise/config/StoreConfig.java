@@ -12,7 +12,7 @@ import sadvise.store.sql.SqliteFile;
 /**
  * Where the site's service keeps its records.
  *
- * @param directory the folder of its SQLite file and its spool
+ * @param directory the directory of its SQLite file and its spool
  * @param shared the MariaDB to use in place of that file
  * @param retention how long runs, submissions and audit entries are kept
  */

@@ -38,11 +38,11 @@ public final class Doctor {
         SiteConfig site = SiteConfig.whereabouts(siteFile);
         List<CheckResult> found = new ArrayList<>();
 
-        SlurmInstallation facts = SlurmInstallation.gather(slurm, environment, found::add);
+        SlurmInstallation installation = SlurmInstallation.gather(slurm, environment, found::add);
         PluginCheck plugin = new PluginCheck(
                 Plugstack.find(environment).orElse(null),
                 Plugstack.findDropIn(environment).orElse(null),
-                facts,
+                installation,
                 installRoot);
         found.addAll(plugin.run());
         found.addAll(JavaCheck.run(site.javaHome(), installRoot));
@@ -58,7 +58,7 @@ public final class Doctor {
         if (plugin.isOn() && found.stream().noneMatch(each -> each.grade() == Grade.FAILURE)) {
             found.add(HostCheck.testSubmission(environment));
         }
-        AccountingConfig accounting = facts.accounting();
+        AccountingConfig accounting = installation.accounting();
         if (accounting != null) {
             found.addAll(AccountingCheck.run(accounting, slurm, site));
         }

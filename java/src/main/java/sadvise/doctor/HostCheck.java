@@ -75,13 +75,13 @@ final class HostCheck {
                 Map<String, String> traced = new HashMap<>(environment);
                 traced.put("SADVISE_TRACE", trace.toString());
                 // The plugin has run by the time that Slurm refuses the job, for want of an account or the like.
-                String said = new SlurmCommands(traced)
+                String output = new SlurmCommands(traced)
                         .withTimeout(SBATCH_WAIT)
                         .runAsTyped(List.of(
                                 "sh",
                                 "-c",
                                 "sbatch --test-only --job-name=sadvise-doctor --time=1 --wrap=true 2>&1 || true"));
-                return outcome(said, Files.readString(trace), new UserPaths(environment).state());
+                return outcome(output, Files.readString(trace), new UserPaths(environment).state());
             } finally {
                 Files.delete(trace);
             }
@@ -93,14 +93,14 @@ final class HostCheck {
         }
     }
 
-    private static CheckResult outcome(String said, String trace, Path state) {
-        Optional<String> complaint = said.lines()
+    private static CheckResult outcome(String output, String trace, Path state) {
+        Optional<String> error = output.lines()
                 .filter(line -> line.matches("(?i)sbatch: .*(spank|plugin_load|cli_filter).*"))
                 .findFirst();
-        if (complaint.isPresent()) {
+        if (error.isPresent()) {
             return CheckResult.failure(
                     Part.TRIAL,
-                    complaint.get(),
+                    error.get(),
                     "Correct the plugin that it names. If that is sadvise, build it on this node's system and install it again.");
         }
         String cause = trace.lines().findFirst().orElse("").replaceFirst("^sadvise: ", "");

@@ -17,7 +17,7 @@ final class JavaCheck {
 
     private JavaCheck() {}
 
-    static List<CheckResult> run(@Nullable Path configured, Path tree) {
+    static List<CheckResult> run(@Nullable Path configured, Path installRoot) {
         String own = System.getProperty("java.home");
         List<CheckResult> found = new ArrayList<>();
         found.add(
@@ -25,7 +25,7 @@ final class JavaCheck {
                         ? home(configured)
                         : CheckResult.ok(Part.JAVA, "Java " + Runtime.version().feature() + " in " + own));
         if (!System.getProperty("java.vm.info", "").contains("sharing")) {
-            Path lib = tree.resolve("lib/sadvise");
+            Path lib = installRoot.resolve("lib/sadvise");
             Path maker = lib.resolve("make-archive");
             found.add(CheckResult.warning(
                     Part.JAVA,

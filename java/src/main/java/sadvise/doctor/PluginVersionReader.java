@@ -59,7 +59,7 @@ final class PluginVersionReader {
             return String.format(Locale.ROOT, "%d.%02d", version >> 16, (version >> 8) & 0xff);
         } catch (IOException e) {
             throw new InputException("cannot read " + library + ": " + TextFile.cause(e), e);
-        } catch (IndexOutOfBoundsException cutShort) {
+        } catch (IndexOutOfBoundsException truncated) {
             throw notAPlugin(library);
         }
     }
@@ -79,9 +79,9 @@ final class PluginVersionReader {
         long end = offsetOf(symbols) + elf.getLong(symbols + SH_SIZE);
         for (int symbol = offsetOf(symbols); symbol < end; symbol += SYMBOL_BYTES) {
             if (elf.slice(names + elf.getInt(symbol), NAME.capacity()).equals(NAME)) {
-                int home = section(elf.getShort(symbol + ST_SHNDX));
-                long pastItsStart = elf.getLong(symbol + ST_VALUE) - elf.getLong(home + SH_ADDR);
-                return OptionalInt.of(elf.getInt(offsetOf(home) + (int) pastItsStart));
+                int section = section(elf.getShort(symbol + ST_SHNDX));
+                long offsetInSection = elf.getLong(symbol + ST_VALUE) - elf.getLong(section + SH_ADDR);
+                return OptionalInt.of(elf.getInt(offsetOf(section) + (int) offsetInSection));
             }
         }
         return OptionalInt.empty();

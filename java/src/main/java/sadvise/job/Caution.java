@@ -1,6 +1,6 @@
 package sadvise.job;
 
-/** Where estimates stand in the trade between saving and the risk of a killed job. */
+/** How estimates weigh savings against the risk of a killed job. */
 public enum Caution {
     LOW,
     NORMAL,

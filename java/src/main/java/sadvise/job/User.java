@@ -12,4 +12,13 @@ public record User(String name, Set<String> groups, Set<String> accounts, String
     public static User named(String name) {
         return new User(name, Set.of(), Set.of(), "", "");
     }
+
+    /** The account that a request of this user's runs under. */
+    public String accountFor(Request request) {
+        return request.account().isEmpty() ? defaultAccount : request.account();
+    }
+
+    public String qosFor(Request request) {
+        return request.qos().isEmpty() ? defaultQos : request.qos();
+    }
 }

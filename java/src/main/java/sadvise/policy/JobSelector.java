@@ -6,24 +6,28 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
-import sadvise.cluster.Partition;
 import sadvise.job.Request;
 import sadvise.job.User;
 import sadvise.rule.JobOnCluster;
 
-/** A set of jobs, by who submits them and where. Each list that is not empty is one test. */
+/** A set of jobs, by who submits them and where. Each list that is not empty is one criterion. */
 public record JobSelector(
         Set<String> users, Set<String> groups, Set<String> accounts, Set<String> partitions, Set<String> qos) {
     public static final JobSelector EMPTY = new JobSelector(Set.of(), Set.of(), Set.of(), Set.of(), Set.of());
 
-    /** Whether a job passes every test. A job that may run in several partitions is in each of them. */
+    /** Whether a job matches every criterion. A job that may run in several partitions is in each of them. */
     boolean matchesAll(JobOnCluster job) {
-        return criteria(job, false).allMatch(test -> test.wanted.isEmpty() || test.matches());
+        return criteria(job, false).allMatch(criterion -> criterion.wanted.isEmpty() || criterion.matches());
     }
 
-    /** Whether a job passes any test. Naming an exempt partition beside another does not exempt it. */
+    /** Whether a job matches any criterion. Naming an exempt partition beside another does not exempt it. */
     boolean matchesAny(JobOnCluster job) {
         return criteria(job, true).anyMatch(Criterion::matches);
+    }
+
+    /** Whether matching may depend on a user's default account or QOS. */
+    boolean needsAssociations() {
+        return !accounts.isEmpty() || !qos.isEmpty();
     }
 
     private record Criterion(Set<String> wanted, Collection<String> actual, boolean all) {
@@ -35,20 +39,15 @@ public record JobSelector(
     private Stream<Criterion> criteria(JobOnCluster job, boolean everyPartition) {
         User user = job.submission().user();
         Request request = job.request();
-        List<String> in = request.partitions().isEmpty()
-                ? job.cluster().partitionsFor(request).stream()
-                        .map(Partition::name)
-                        .toList()
-                : request.partitions();
+
         // Slurm folds the case of accounts and QOS names.
-        String account =
-                (request.account().isEmpty() ? user.defaultAccount() : request.account()).toLowerCase(Locale.ROOT);
-        String ownQos = (request.qos().isEmpty() ? user.defaultQos() : request.qos()).toLowerCase(Locale.ROOT);
+        String account = user.accountFor(request).toLowerCase(Locale.ROOT);
+        String ownQos = user.qosFor(request).toLowerCase(Locale.ROOT);
         return Stream.of(
                 new Criterion(users, List.of(user.name()), false),
                 new Criterion(groups, user.groups(), false),
                 new Criterion(accounts, List.of(account), false),
-                new Criterion(partitions, in, everyPartition),
+                new Criterion(partitions, job.cluster().partitionNamesFor(request), everyPartition),
                 new Criterion(qos, List.of(ownQos), false));
     }
 }

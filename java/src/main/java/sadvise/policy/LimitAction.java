@@ -2,7 +2,7 @@ package sadvise.policy;
 
 import java.util.Locale;
 
-/** What a limit does to a job that passes it, from the mildest to the strictest. */
+/** What a limit does to a job that exceeds it, from the mildest to the strictest. */
 public enum LimitAction {
     WARN,
     CAP,

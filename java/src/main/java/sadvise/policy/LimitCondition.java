@@ -14,14 +14,14 @@ import sadvise.rule.Severity;
 
 /** One condition of a limit. */
 public sealed interface LimitCondition {
-    /** The ways in which a job passes this bound. */
-    List<Violation> check(LimitInputs facts);
+    /** The ways in which a job violates this condition. */
+    List<Violation> check(LimitInputs inputs);
 
     /**
-     * One way in which a job is over a bound.
+     * One way in which a job violates a condition.
      *
-     * @param passing the options that would pass; empty when no single change does
-     * @param asked null when the bound is a rule
+     * @param fixes the options that would satisfy it; empty when no single change does
+     * @param asked null when the condition is a rule
      */
     record Violation(
             FindingTopic topic,
@@ -32,8 +32,8 @@ public sealed interface LimitCondition {
     /** A ceiling on a figure of the request. */
     record Maximum(LimitMeasure measure, long amount) implements LimitCondition {
         @Override
-        public List<Violation> check(LimitInputs facts) {
-            return over(measure, amount, "the limit of " + measure.describe(amount), facts);
+        public List<Violation> check(LimitInputs inputs) {
+            return over(measure, amount, "the limit of " + measure.describe(amount), inputs);
         }
     }
 
@@ -43,8 +43,8 @@ public sealed interface LimitCondition {
         private static final JobSize LEAST = new JobSize(Memory.ofGib(1), Duration.ofMinutes(15), 1);
 
         @Override
-        public List<Violation> check(LimitInputs facts) {
-            long needed = measure.of(facts.measured());
+        public List<Violation> check(LimitInputs inputs) {
+            long needed = measure.of(inputs.measured());
             if (needed == 0) {
                 return List.of();
             }
@@ -59,36 +59,36 @@ public sealed interface LimitCondition {
                     measure,
                     round,
                     multiple + " times the " + measure.describe(needed) + " that similar runs needed",
-                    facts);
+                    inputs);
         }
     }
 
-    /** Any warning or error of some rules. */
+    /** Forbids any warning or error of some rules. */
     record NoFindings(Set<String> rules) implements LimitCondition {
         @Override
-        public List<Violation> check(LimitInputs facts) {
-            return facts.findings().stream()
+        public List<Violation> check(LimitInputs inputs) {
+            return inputs.findings().stream()
                     .filter(finding -> finding.severity() != Severity.NOTE && rules.contains(finding.rule()))
                     .map(finding -> new Violation(finding.topic(), finding.message(), finding.suggest(), null))
                     .toList();
         }
     }
 
-    private static List<Violation> over(LimitMeasure measure, long most, String what, LimitInputs facts) {
-        long asked = measure.of(facts.job());
+    private static List<Violation> over(LimitMeasure measure, long most, String what, LimitInputs inputs) {
+        long asked = measure.of(inputs.job());
         if (asked <= most) {
             return List.of();
         }
-        Request request = facts.job().request();
+        Request request = inputs.job().request();
         boolean byDefault = (measure == LimitMeasure.MEMORY && request.memory() == null)
                 || (measure == LimitMeasure.TIME && request.time() == null);
-        Change passing = measure.within(most, facts.job());
+        Change fix = measure.within(most, inputs.job());
         return List.of(new Violation(
                 measure.topic(),
                 (byDefault ? "the default of " : "") + measure.describe(asked)
                         + (measure == LimitMeasure.CPUS && request.exclusive() ? ", which --exclusive takes," : "")
                         + " is over " + what,
-                passing == null ? List.of() : List.of(passing),
+                fix == null ? List.of() : List.of(fix),
                 new MeasuredAmount(measure, asked)));
     }
 }

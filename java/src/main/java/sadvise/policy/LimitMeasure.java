@@ -2,6 +2,7 @@ package sadvise.policy;
 
 import java.time.Duration;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.EffectiveRequest;
 import sadvise.cluster.NodeGroup;
@@ -49,11 +50,7 @@ public enum LimitMeasure {
                 job.request().exclusive()
                         ? Math.max(
                                 effective.cpus(),
-                                (long) effective.nodes()
-                                        * job.eligibleNodes().nodes().stream()
-                                                .mapToInt(NodeGroup::cpus)
-                                                .min()
-                                                .orElse(0))
+                                (long) effective.nodes() * nodeCpus(job).min().orElse(0))
                         : effective.cpus();
             case GPUS -> effective.gpus();
             case NODES ->
@@ -66,13 +63,13 @@ public enum LimitMeasure {
         };
     }
 
-    /** This figure of a sizing; 0 when it has none. */
-    long of(JobSize sizing) {
+    /** This figure of a size; 0 when it has none. */
+    long of(JobSize size) {
         return switch (this) {
             case MEMORY ->
-                sizing.memoryPerNode() == null ? 0 : sizing.memoryPerNode().mib();
-            case TIME -> sizing.time() == null ? 0 : (sizing.time().toSeconds() + 59) / 60;
-            case CPUS -> sizing.cpus() == null ? 0 : sizing.cpus();
+                size.memoryPerNode() == null ? 0 : size.memoryPerNode().mib();
+            case TIME -> size.time() == null ? 0 : (size.time().toSeconds() + 59) / 60;
+            case CPUS -> size.cpus() == null ? 0 : size.cpus();
             case GPUS, NODES, ARRAY_WIDTH -> 0;
         };
     }
@@ -149,12 +146,7 @@ public enum LimitMeasure {
     /** Tasks that Slurm is free to place, on the fewest of the largest nodes: the most that one node may have to give. */
     private static EffectiveRequest packed(JobOnCluster job) {
         EffectiveRequest effective = job.effective();
-        int largest = effective.nodesKnown()
-                ? 0
-                : job.eligibleNodes().nodes().stream()
-                        .mapToInt(NodeGroup::cpus)
-                        .max()
-                        .orElse(0);
+        int largest = effective.nodesKnown() ? 0 : nodeCpus(job).max().orElse(0);
         int nodes = largest == 0 ? 0 : (effective.cpus() + largest - 1) / largest;
         return nodes <= effective.nodes()
                 ? effective
@@ -168,5 +160,9 @@ public enum LimitMeasure {
         boolean known = job.request().time() != null
                 || !job.cluster().partitionsFor(job.request()).isEmpty();
         return time != null ? time.toMinutes() : known ? UNLIMITED : 0;
+    }
+
+    private static IntStream nodeCpus(JobOnCluster job) {
+        return job.eligibleNodes().nodes().stream().mapToInt(NodeGroup::cpus);
     }
 }

@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * An override: leave for a user to pass one limit for a time.
+ * Permission for a user to exceed one limit for a time.
  *
  * @param family the kind of job that it is for; empty for all of the user's jobs
  * @param job the name of the job that it was given for
@@ -22,14 +22,15 @@ public record LimitOverride(
         Instant at,
         Instant expires) {
     boolean covers(
-            Limit wanted, LimitAction action, String jobFamily, List<LimitCondition.Violation> excesses, Instant now) {
-        boolean covered = excesses.stream()
+            Limit wanted,
+            LimitAction action,
+            String jobFamily,
+            List<LimitCondition.Violation> violations,
+            Instant now) {
+        boolean covered = violations.stream()
                 .map(LimitCondition.Violation::asked)
-                .allMatch(asked -> asked == null
-                        || sizes.stream()
-                                .anyMatch(
-                                        size -> size.measure() == asked.measure() && size.amount() >= asked.amount()));
-        // A limit that has since been tightened to "refuse" is no longer lifted by a user's own word.
+                .allMatch(asked -> asked == null || sizes.stream().anyMatch(size -> size.covers(asked)));
+        // A limit that has since been tightened to "refuse" is no longer lifted by a user's own reason.
         return limit.equals(wanted.name())
                 && now.isBefore(expires)
                 && (family.isEmpty() || family.equals(jobFamily))

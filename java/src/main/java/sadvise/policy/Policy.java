@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.EffectiveRequest;
@@ -20,6 +21,8 @@ import sadvise.job.Change;
 import sadvise.job.Durations;
 import sadvise.job.Plural;
 import sadvise.job.Request;
+import sadvise.policy.LimitCondition.Violation;
+import sadvise.policy.Ruling.Result;
 import sadvise.rule.JobOnCluster;
 
 /** A site's soft limits. */
@@ -33,12 +36,12 @@ public record Policy(List<Limit> limits, ZoneId zone) {
     public static final int LONGEST_REASON = 500;
 
     /**
-     * What the user brings to a ruling.
+     * What is known of the user and the submission when limits are evaluated.
      *
      * @param family the kind of job, which overrides are given for
      * @param canChange whether the submitting command lets options be set
-     * @param knowsHistory whether the user's past runs were in reach
-     * @param standing asked for only when a limit is passed; it gives null when the record cannot be read
+     * @param knowsHistory whether the user's past runs could be read
+     * @param limitRecord asked for only when a limit is exceeded; it gives null when the record cannot be read
      */
     public record UserContext(
             String family,
@@ -47,34 +50,18 @@ public record Policy(List<Limit> limits, ZoneId zone) {
             boolean knowsHistory,
             Supplier<@Nullable UserLimitRecord> limitRecord) {}
 
-    /** The limits that can be judged without knowing a user's default account and QOS. */
+    /** The limits that can be evaluated without knowing a user's default account and QOS. */
     public Policy withoutAssociations() {
         return new Policy(
                 limits.stream()
-                        .filter(limit -> limit.exempt().accounts().isEmpty()
-                                && limit.exempt().qos().isEmpty())
+                        .filter(limit -> !limit.exempt().needsAssociations())
                         .toList(),
                 zone);
     }
 
     /** The same limits, in force at any date. */
     public Policy undated() {
-        return new Policy(
-                limits.stream()
-                        .map(limit -> new Limit(
-                                limit.name(),
-                                limit.appliesTo(),
-                                limit.exempt(),
-                                limit.conditions(),
-                                limit.action(),
-                                limit.escalation(),
-                                limit.overrideFor(),
-                                limit.message(),
-                                limit.link(),
-                                null,
-                                null))
-                        .toList(),
-                zone);
+        return new Policy(limits.stream().map(Limit::undated).toList(), zone);
     }
 
     /** The longest period over which warnings are counted. */
@@ -87,23 +74,19 @@ public record Policy(List<Limit> limits, ZoneId zone) {
                 .orElse(Duration.ZERO);
     }
 
-    /** A ruling for each limit that the job passes. */
-    public List<Ruling> evaluate(LimitInputs facts, UserContext circumstances) {
-        Instant now = facts.job().submission().at();
+    /** A ruling for each limit that the job exceeds. */
+    public List<Ruling> evaluate(LimitInputs inputs, UserContext user) {
+        Instant now = inputs.job().submission().at();
         List<Ruling> rulings = new ArrayList<>();
-        UserLimitRecord standing = null;
+        UserLimitRecord limitRecord = null;
         for (Limit limit : limits) {
-            List<LimitCondition.Violation> excesses = limit.covers(facts.job(), LocalDate.ofInstant(now, zone))
-                    ? limit.conditions().stream()
-                            .flatMap(bound -> bound.check(facts).stream())
-                            .toList()
-                    : List.of();
-            if (!excesses.isEmpty()) {
-                standing = rulings.isEmpty() ? circumstances.limitRecord().get() : standing;
+            List<Violation> violations = limit.violations(inputs, LocalDate.ofInstant(now, zone));
+            if (!violations.isEmpty()) {
+                limitRecord = rulings.isEmpty() ? user.limitRecord().get() : limitRecord;
                 rulings.add(
-                        standing == null
-                                ? rulingWithoutRecord(limit, excesses, circumstances)
-                                : ruling(limit, excesses, facts, circumstances, standing));
+                        limitRecord == null
+                                ? rulingWithoutRecord(limit, violations, user)
+                                : ruling(limit, violations, inputs, user, limitRecord));
             }
         }
         return rulings;
@@ -112,47 +95,39 @@ public record Policy(List<Limit> limits, ZoneId zone) {
     /** The changes that rulings make to a job: of two caps on one option, the tighter. */
     public static List<Change> caps(List<Ruling> rulings, JobOnCluster job) {
         Map<Class<? extends Change>, Change> tightest = new LinkedHashMap<>();
-        for (Ruling ruling : rulings) {
-            for (Change change : ruling.result() == Ruling.Result.CAPPED ? ruling.fixes() : List.<Change>of()) {
-                tightest.merge(
-                        change.getClass(),
-                        change,
-                        (a, b) -> job.effective().comparableSize(b)
-                                        < job.effective().comparableSize(a)
-                                ? b
-                                : a);
-            }
-        }
+        BinaryOperator<Change> tighter =
+                BinaryOperator.minBy(Comparator.comparingLong(job.effective()::comparableSize));
+        rulings.stream()
+                .filter(ruling -> ruling.result() == Result.CAPPED)
+                .flatMap(ruling -> ruling.fixes().stream())
+                .forEach(change -> tightest.merge(change.getClass(), change, tighter));
         return List.copyOf(tightest.values());
     }
 
     /** The user may hold an override, and a fault of ours must not stop or shrink their job. */
-    private static Ruling rulingWithoutRecord(
-            Limit limit, List<LimitCondition.Violation> excesses, UserContext circumstances) {
+    private static Ruling rulingWithoutRecord(Limit limit, List<Violation> violations, UserContext user) {
         if (limit.action() == LimitAction.WARN) {
-            return new Ruling(limit, excesses, Ruling.Result.WARNED, "");
+            return new Ruling(limit, violations, Result.WARNED, "");
         }
-        return limit.action() != LimitAction.REFUSE && circumstances.reason().length() >= SHORTEST_REASON
-                ? new Ruling(limit, excesses, Ruling.Result.JUSTIFIED, "")
-                : new Ruling(
-                        limit,
-                        excesses,
-                        Ruling.Result.WARNED,
-                        "Overrides cannot be read just now, so this job goes in as it is.");
+        if (limit.action() != LimitAction.REFUSE && user.reason().length() >= SHORTEST_REASON) {
+            return new Ruling(limit, violations, Result.JUSTIFIED, "");
+        }
+        String note = "Overrides cannot be read just now, so this job goes in as it is.";
+        return new Ruling(limit, violations, Result.WARNED, note);
     }
 
     private static Ruling ruling(
             Limit limit,
-            List<LimitCondition.Violation> excesses,
-            LimitInputs facts,
-            UserContext circumstances,
-            UserLimitRecord standing) {
-        Instant now = facts.job().submission().at();
+            List<Violation> violations,
+            LimitInputs inputs,
+            UserContext user,
+            UserLimitRecord limitRecord) {
+        Instant now = inputs.job().submission().at();
         LimitAction action = limit.action();
         String note = "";
         Limit.Escalation escalation = limit.escalation();
         if (escalation != null) {
-            int warned = standing.warningsSince(limit, now.minus(escalation.within()));
+            int warned = limitRecord.warningsSince(limit, now.minus(escalation.within()));
             String period = escalation.within().toDays() > 0
                     ? Plural.of(escalation.within().toDays(), "day")
                     : Durations.format(escalation.within());
@@ -162,53 +137,48 @@ public record Policy(List<Limit> limits, ZoneId zone) {
                     : "This is warning " + (warned + 1) + " of " + escalation.after() + " within " + period
                             + "; after that, " + consequence(escalation.to()) + ".";
         }
-        for (LimitOverride waiver : standing.overrides()) {
-            if (waiver.covers(limit, action, circumstances.family(), excesses, now)) {
-                return new Ruling(limit, excesses, Ruling.Result.WAIVED, waiver.reason());
+        for (LimitOverride override : limitRecord.overrides()) {
+            if (override.covers(limit, action, user.family(), violations, now)) {
+                return new Ruling(limit, violations, Result.WAIVED, override.reason());
             }
         }
         if (action == LimitAction.WARN || action == LimitAction.REFUSE) {
-            return new Ruling(
-                    limit, excesses, action == LimitAction.WARN ? Ruling.Result.WARNED : Ruling.Result.REFUSED, note);
+            return new Ruling(limit, violations, action == LimitAction.WARN ? Result.WARNED : Result.REFUSED, note);
         }
-        if (circumstances.reason().length() >= SHORTEST_REASON) {
-            return new Ruling(limit, excesses, Ruling.Result.JUSTIFIED, "");
+        if (user.reason().length() >= SHORTEST_REASON) {
+            return new Ruling(limit, violations, Result.JUSTIFIED, "");
         }
-        if (!circumstances.knowsHistory()) {
-            // Neither what the job needs is known, nor whether it is like one that has an override.
-            return new Ruling(limit, excesses, Ruling.Result.WARNED, "");
+        if (!user.knowsHistory()) {
+            // Neither what the job needs is known, nor whether it is similar to one that has an override.
+            return new Ruling(limit, violations, Result.WARNED, "");
         }
         if (action == LimitAction.CAP) {
-            Optional<String> obstacle = whyNotCap(excesses, facts, circumstances);
-            if (obstacle.isEmpty()) {
-                return new Ruling(limit, excesses, Ruling.Result.CAPPED, note);
+            Optional<String> whyNot = whyNotCap(violations, inputs, user);
+            if (whyNot.isEmpty()) {
+                return new Ruling(limit, violations, Result.CAPPED, note);
             }
-            note = (note + " " + obstacle.get()).strip();
+            note = (note + " " + whyNot.get()).strip();
         }
-        return new Ruling(
-                limit,
-                excesses,
-                Ruling.Result.NEEDS_REASON,
-                circumstances.reason().isEmpty()
-                        ? note
-                        : (note + " A reason needs at least " + SHORTEST_REASON + " characters.").strip());
+        if (!user.reason().isEmpty()) {
+            note = (note + " A reason needs at least " + SHORTEST_REASON + " characters.").strip();
+        }
+        return new Ruling(limit, violations, Result.NEEDS_REASON, note);
     }
 
-    private static Optional<String> whyNotCap(
-            List<LimitCondition.Violation> excesses, LimitInputs facts, UserContext circumstances) {
-        Request capped = facts.job().request();
-        for (LimitCondition.Violation excess : excesses) {
-            if (!circumstances.canChange()
-                    || excess.fixes().isEmpty()
-                    || !excess.fixes().stream().allMatch(Change::isSettable)) {
+    private static Optional<String> whyNotCap(List<Violation> violations, LimitInputs inputs, UserContext user) {
+        Request capped = inputs.job().request();
+        for (Violation violation : violations) {
+            if (!user.canChange()
+                    || violation.fixes().isEmpty()
+                    || !violation.fixes().stream().allMatch(Change::isSettable)) {
                 return Optional.of("This cannot be lowered for you.");
             }
-            capped = capped.with(excess.fixes());
+            capped = capped.with(violation.fixes());
         }
-        JobSize before = JobSize.of(facts.job().effective());
-        JobSize after = JobSize.of(EffectiveRequest.of(capped, facts.job().cluster()));
+        JobSize before = JobSize.of(inputs.job().effective());
+        JobSize after = JobSize.of(EffectiveRequest.of(capped, inputs.job().cluster()));
         for (LimitMeasure measure : List.of(LimitMeasure.MEMORY, LimitMeasure.TIME, LimitMeasure.CPUS)) {
-            long needed = measure.of(facts.floor());
+            long needed = measure.of(inputs.floor());
             long given = measure.of(after);
             // A peak or a run time that equals the limit would be killed; CPUs that equal the need will do.
             if (given != measure.of(before)

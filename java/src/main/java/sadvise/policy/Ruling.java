@@ -33,7 +33,7 @@ public record Ruling(Limit limit, List<LimitCondition.Violation> violations, Res
 
     public List<Change> fixes() {
         return violations.stream()
-                .flatMap(excess -> excess.fixes().stream())
+                .flatMap(violation -> violation.fixes().stream())
                 .distinct()
                 .toList();
     }

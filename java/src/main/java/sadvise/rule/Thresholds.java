@@ -1,7 +1,7 @@
 package sadvise.rule;
 
 /**
- * The shares, from 0 to 1, at which rules speak.
+ * The shares, from 0 to 1, at which rules report a finding.
  *
  * @param memOver memory use below this is an over-request
  * @param memNearLimit memory use above this is near the limit

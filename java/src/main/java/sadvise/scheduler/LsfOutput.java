@@ -13,7 +13,7 @@ import sadvise.scheduler.slurm.text.LineReader;
 import sadvise.script.text.Words;
 
 /** Finds LSF's reports among a job's own output. A file that several runs appended to has one for each. */
-public final class LsfOutput {
+final class LsfOutput {
     private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
     /** The job's own output may have lines of any length; those of a report that matter are short. */
     private static final int LONGEST_LINE = 8192;
@@ -23,18 +23,18 @@ public final class LsfOutput {
     private final Consumer<JobRecord> jobs;
     private ReadSummary summary = ReadSummary.EMPTY;
 
-    public LsfOutput(String file, LsfMemory site, Consumer<JobRecord> jobs) {
+    LsfOutput(String file, LsfMemory site, Consumer<JobRecord> jobs) {
         this.file = file;
         this.site = site;
         this.jobs = jobs;
     }
 
-    public static boolean isOfReport(String line) {
+    static boolean isOfReport(String line) {
         String text = line.strip();
         return text.startsWith("Sender: LSF System") || text.startsWith("Resource usage summary");
     }
 
-    public ReadSummary read(LineReader lines) throws IOException {
+    ReadSummary read(LineReader lines) throws IOException {
         LsfReport report = new LsfReport();
         for (String whole = lines.next(); whole != null; whole = lines.next()) {
             String line =

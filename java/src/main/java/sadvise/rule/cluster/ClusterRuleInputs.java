@@ -25,10 +25,7 @@ public record ClusterRuleInputs(
         NodeRequirement need,
         @Nullable Memory floor) {
     public static ClusterRuleInputs of(JobOnCluster job, @Nullable Memory floor) {
-        Request request = job.request();
-        NodeRequirement need = NodeRequirement.of(request, job.cluster());
-        return new ClusterRuleInputs(
-                job, EligibleNodes.of(request, need, job.submission().user(), job.cluster()), need, floor);
+        return new ClusterRuleInputs(job, job.eligibleNodes(), NodeRequirement.of(job.request(), job.cluster()), floor);
     }
 
     Request request() {

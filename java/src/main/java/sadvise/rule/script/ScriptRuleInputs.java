@@ -30,7 +30,7 @@ public final class ScriptRuleInputs {
     private final boolean parsedBySbatch;
     private final @Nullable String wrapped;
     private @Nullable ScriptWorkload body;
-    private @Nullable LineIndex lines;
+    private final LineIndex lines;
 
     private ScriptRuleInputs(
             JobOnCluster jobOnCluster, SbatchReading reading, ScriptSettings settings, boolean parsedBySbatch) {
@@ -44,6 +44,7 @@ public final class ScriptRuleInputs {
                 .filter(wrap -> wrap.origin() instanceof OptionOrigin.Arguments)
                 .map(GivenOption::value)
                 .orElse(null);
+        lines = new LineIndex(text());
     }
 
     /** For a script that sbatch has not seen. */
@@ -51,7 +52,7 @@ public final class ScriptRuleInputs {
         return new ScriptRuleInputs(jobOnCluster, reading, settings, false);
     }
 
-    /** For the hook. sbatch has accepted the options by then, whatever the reading would hold against them. */
+    /** For the hook. sbatch has accepted the options by then, so errors found in reading them are ignored. */
     public static ScriptRuleInputs inHook(JobOnCluster jobOnCluster, SbatchReading reading, ScriptSettings settings) {
         return new ScriptRuleInputs(jobOnCluster, reading, settings, true);
     }
@@ -101,9 +102,7 @@ public final class ScriptRuleInputs {
     }
 
     public LineIndex lines() {
-        if (lines == null) {
-            lines = new LineIndex(text());
-        }
+
         return lines;
     }
 

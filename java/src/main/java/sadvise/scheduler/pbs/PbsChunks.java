@@ -19,7 +19,7 @@ import sadvise.script.text.Words;
  * @param others the resources and properties that only the old site knew
  * @param uneven whether the chunks differed
  */
-public record PbsChunks(
+record PbsChunks(
         int count,
         int cpus,
         int ranks,
@@ -30,7 +30,7 @@ public record PbsChunks(
         List<String> others,
         boolean uneven) {
     /** Reads a list such as {@code 2:ncpus=8:mem=4gb+1:ncpus=2} or {@code 2:ppn=8:gpus=1}; null if any number in it is not one. */
-    public static @Nullable PbsChunks parse(String list) {
+    static @Nullable PbsChunks parse(String list) {
         PbsChunks all = null;
         for (String text : Words.split(list, '+')) {
             PbsChunks one = parseOne(text);

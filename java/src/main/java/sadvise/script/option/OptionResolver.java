@@ -8,7 +8,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Applies the settings of one component from the weakest source to the strongest, and checks what results. */
+/** Applies the options of one component from the weakest source to the strongest, and checks what results. */
 public final class OptionResolver {
     /** What a heterogeneous component inherits from the one before it. */
     private static final Set<String> INHERITED = Set.of(
@@ -36,28 +36,28 @@ public final class OptionResolver {
     public OptionResolver(
             Collection<GivenOption> previousComponent,
             Collection<SbatchError> problems,
-            Collection<SbatchError> doubts) {
+            Collection<SbatchError> versionDependentErrors) {
         this.problems = problems;
-        this.versionDependentErrors = doubts;
+        this.versionDependentErrors = versionDependentErrors;
         previousComponent.stream()
-                .filter(setting -> INHERITED.contains(setting.name()))
-                .forEach(setting -> inForce.put(setting.name(), setting));
+                .filter(given -> INHERITED.contains(given.name()))
+                .forEach(given -> inForce.put(given.name(), given));
     }
 
-    public void apply(GivenOption setting) {
-        if (!isCheckedLast(setting) && !isValid(setting)) {
+    public void apply(GivenOption given) {
+        if (!isCheckedLast(given) && !isValid(given)) {
             return;
         }
-        if (setting.name().equals("oversubscribe")) {
-            replaceSharing("exclusive", setting);
-        } else if (setting.name().equals("exclusive")) {
-            replaceSharing("oversubscribe", setting);
+        if (given.name().equals("oversubscribe")) {
+            replaceSharing("exclusive", given);
+        } else if (given.name().equals("exclusive")) {
+            replaceSharing("oversubscribe", given);
         }
-        inForce.put(setting.name(), setting);
+        inForce.put(given.name(), given);
     }
 
     public Map<String, GivenOption> finish() {
-        inForce.values().removeIf(setting -> isCheckedLast(setting) && !isValid(setting));
+        inForce.values().removeIf(given -> isCheckedLast(given) && !isValid(given));
         resolveMemory();
         forbid("ntasks-per-gpu", "ntasks-per-node");
         forbid("ntasks-per-gpu", "gpus-per-task");
@@ -69,14 +69,14 @@ public final class OptionResolver {
 
     private void checkGpus() {
         GpuConflicts.find(inForce).forEach(this::reportConflict);
-        for (GivenOption setting : inForce.values()) {
-            if (OptionValues.isOddGpuCount(setting.option())) {
+        for (GivenOption given : inForce.values()) {
+            if (OptionValues.isOddGpuCount(given.option())) {
 
-                String form = setting.name().equals("gres") ? "gpu:count" : "the count";
+                String form = given.name().equals("gres") ? "gpu:count" : "the count";
                 reportVersionDependent(
                         SbatchError.Kind.BAD_VALUE,
-                        setting,
-                        "Slurm 22.05 refuses this --" + setting.name() + where(setting)
+                        given,
+                        "Slurm 22.05 refuses this --" + given.name() + where(given)
                                 + ", though 24.11 lets it in; write " + form + " with a whole number");
             }
         }
@@ -93,8 +93,8 @@ public final class OptionResolver {
         }
     }
 
-    private void reportVersionDependent(SbatchError.Kind kind, GivenOption setting, String cause) {
-        versionDependentErrors.add(new SbatchError(kind, cause, setting.name(), setting.origin()));
+    private void reportVersionDependent(SbatchError.Kind kind, GivenOption given, String cause) {
+        versionDependentErrors.add(new SbatchError(kind, cause, given.name(), given.origin()));
     }
 
     private void replaceSharing(String opposite, GivenOption later) {
@@ -107,28 +107,28 @@ public final class OptionResolver {
     }
 
     /** The controller checks these, so it sees only the last value. */
-    private static boolean isCheckedLast(GivenOption setting) {
-        return setting.name().equals("array")
-                || setting.name().equals("gres")
-                || setting.name().startsWith("gpus")
-                || setting.name().equals("hint");
+    private static boolean isCheckedLast(GivenOption given) {
+        return given.name().equals("array")
+                || given.name().equals("gres")
+                || given.name().startsWith("gpus")
+                || given.name().equals("hint");
     }
 
-    private boolean isValid(GivenOption setting) {
-        String fault = OptionValues.whyInvalid(setting.option());
+    private boolean isValid(GivenOption given) {
+        String fault = OptionValues.whyInvalid(given.option());
         if (fault != null) {
-            problems.add(new SbatchError(
-                    SbatchError.Kind.BAD_VALUE, fault + where(setting), setting.name(), setting.origin()));
+            problems.add(
+                    new SbatchError(SbatchError.Kind.BAD_VALUE, fault + where(given), given.name(), given.origin()));
         }
         return fault == null;
     }
 
     /** A kind from the script or command line cancels those of the environment; any two that remain are fatal. */
     private void resolveMemory() {
-        List<GivenOption> given =
+        List<GivenOption> kinds =
                 MEMORY.stream().map(inForce::get).filter(Objects::nonNull).toList();
-        if (!given.stream().allMatch(OptionResolver::isFromEnvironment)) {
-            given.stream().filter(OptionResolver::isFromEnvironment).forEach(setting -> inForce.remove(setting.name()));
+        if (!kinds.stream().allMatch(OptionResolver::isFromEnvironment)) {
+            kinds.stream().filter(OptionResolver::isFromEnvironment).forEach(given -> inForce.remove(given.name()));
         }
         forbid("mem", "mem-per-cpu");
         forbid("mem", "mem-per-gpu");
@@ -136,10 +136,10 @@ public final class OptionResolver {
     }
 
     private void reportConflict(String name, String cause) {
-        GivenOption setting = inForce.get(name);
-        if (setting != null) {
+        GivenOption given = inForce.get(name);
+        if (given != null) {
             problems.add(new SbatchError(
-                    SbatchError.Kind.CONFLICT, "--" + name + where(setting) + " " + cause, name, setting.origin()));
+                    SbatchError.Kind.CONFLICT, "--" + name + where(given) + " " + cause, name, given.origin()));
         }
     }
 
@@ -147,26 +147,26 @@ public final class OptionResolver {
         GivenOption a = inForce.get(first);
         GivenOption b = inForce.get(second);
         if (a != null && b != null) {
-            GivenOption blamed =
+            GivenOption culprit =
                     b.origin() instanceof OptionOrigin.Directive || !(a.origin() instanceof OptionOrigin.Directive)
                             ? b
                             : a;
             problems.add(new SbatchError(
                     SbatchError.Kind.CONFLICT,
                     "--" + first + where(a) + " and --" + second + where(b) + " cannot both be given",
-                    blamed.name(),
-                    blamed.origin()));
+                    culprit.name(),
+                    culprit.origin()));
         }
     }
 
-    private static boolean isFromEnvironment(GivenOption setting) {
-        return setting.origin() instanceof OptionOrigin.Environment;
+    private static boolean isFromEnvironment(GivenOption given) {
+        return given.origin() instanceof OptionOrigin.Environment;
     }
 
-    private static String where(GivenOption setting) {
-        if (setting.origin() instanceof OptionOrigin.Environment environment) {
+    private static String where(GivenOption given) {
+        if (given.origin() instanceof OptionOrigin.Environment environment) {
             return " (from " + environment.variable() + ")";
         }
-        return setting.origin() instanceof OptionOrigin.Arguments ? " (on the command line)" : "";
+        return given.origin() instanceof OptionOrigin.Arguments ? " (on the command line)" : "";
     }
 }

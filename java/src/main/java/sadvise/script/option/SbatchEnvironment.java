@@ -20,7 +20,7 @@ public final class SbatchEnvironment {
     private SbatchEnvironment() {}
 
     public static List<GivenOption> read(Map<String, String> environment) {
-        List<GivenOption> settings = new ArrayList<>();
+        List<GivenOption> options = new ArrayList<>();
 
         for (String entry : OPTIONS) {
             int equals = entry.indexOf('=');
@@ -28,11 +28,11 @@ public final class SbatchEnvironment {
                     + entry.substring(equals + 1).toUpperCase(Locale.ROOT).replace('-', '_');
             String value = environment.get(variable);
             if (value != null) {
-                settings.add(new GivenOption(
+                options.add(new GivenOption(
                         new SlurmOption(equals < 0 ? entry : entry.substring(0, equals), value),
                         new OptionOrigin.Environment(variable)));
             }
         }
-        return settings;
+        return options;
     }
 }

@@ -10,7 +10,6 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import sadvise.script.text.LineIndex;
 import sadvise.script.text.Span;
-import sadvise.script.text.Words;
 
 /**
  * Expands statements in order. A variable is followed if it is assigned only at the top level, or only once; any other
@@ -25,6 +24,8 @@ final class ShellEvaluator {
     /** Sourced files that make software available, and leave the script's own variables alone. */
     private static final Pattern SETUP =
             Pattern.compile("(?i)activate|conda|mamba|rc$|profile|module|lmod|spack|setvars|^/(etc|opt|usr)/");
+
+    private static final Pattern FIELD = Pattern.compile("\\S+");
 
     private final String text;
     private final LineIndex lines;
@@ -43,21 +44,22 @@ final class ShellEvaluator {
         expander = new WordExpander(text, this::valueOf);
     }
 
-    List<ShellCommand> evaluate(ShellParser parsed) {
-        findUntracked(parsed);
-        return parsed.statements().stream().map(this::evaluate).toList();
+    List<ShellCommand> evaluate(List<ShellStatement> statements, List<Span> arithmetic) {
+        arithmetic.forEach(this::untrackNames);
+        findUntracked(statements);
+        return statements.stream().map(this::evaluate).toList();
     }
 
     private @Nullable ShellWord valueOf(String name) {
         return variables.containsKey(name) ? variables.get(name) : arguments.get(name);
     }
 
-    private void findUntracked(ShellParser parsed) {
+    private void findUntracked(List<ShellStatement> statements) {
         Set<String> assigned = new HashSet<>();
         Set<String> repeated = new HashSet<>();
         Set<String> nested = new HashSet<>();
-        parsed.arithmetic().forEach(this::untrackNames);
-        for (ShellStatement statement : parsed.statements()) {
+
+        for (ShellStatement statement : statements) {
             List<Span> words = statement.words();
             String first = words.get(0).of(text);
             if (SETTERS.contains(first)) {
@@ -171,16 +173,7 @@ final class ShellEvaluator {
             words.add(word);
             return;
         }
-        String value = word.text();
-        int start = 0;
-        for (int i = 0; i <= value.length(); i++) {
-            if (i == value.length() || Words.isSpace(value.charAt(i))) {
-                if (i > start) {
-                    words.add(word.slice(start, i));
-                }
-                start = i + 1;
-            }
-        }
+        FIELD.matcher(word.text()).results().forEach(field -> words.add(word.slice(field.start(), field.end())));
     }
 
     private List<ShellWord> expandAll(List<Span> spans) {

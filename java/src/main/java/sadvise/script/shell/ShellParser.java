@@ -18,7 +18,9 @@ final class ShellParser {
     private final List<ShellStatement> statements = new ArrayList<>();
     private final List<Span> comments = new ArrayList<>();
     private final List<Span> documents = new ArrayList<>();
+    /** The insides of {@code (( ))} commands, which may assign. */
     private final List<Span> arithmetic = new ArrayList<>();
+
     private final Set<String> functions = new HashSet<>();
     private final List<String> delimiters = new ArrayList<>();
     private boolean background;
@@ -30,33 +32,10 @@ final class ShellParser {
         new Level(0, '\0').read();
     }
 
-    List<ShellStatement> statements() {
-        return statements;
-    }
-
-    List<Span> comments() {
-        return comments;
-    }
-
-    List<Span> documents() {
-        return documents;
-    }
-
-    /** The insides of {@code (( ))} commands, which may assign. */
-    List<Span> arithmetic() {
-        return arithmetic;
-    }
-
-    Set<String> functions() {
-        return functions;
-    }
-
-    boolean background() {
-        return background;
-    }
-
-    boolean complete() {
-        return cursor.complete();
+    /** The script with its words expanded, given its arguments. */
+    ShellScript toScript(List<String> arguments) {
+        List<ShellCommand> commands = new ShellEvaluator(text, arguments).evaluate(statements, arithmetic);
+        return new ShellScript(commands, comments, documents, functions, background, cursor.complete());
     }
 
     /** The commands of the script itself, or of one subshell or substitution. */

@@ -13,7 +13,7 @@ import sadvise.script.text.Words;
  * @param hereDocuments the bodies of here-documents
  * @param functions the names of those that the script defines
  * @param background whether anything is started with {@code &}
- * @param understood false when reading stopped early, or never began; nothing then follows from what is absent
+ * @param understood false when reading stopped early, or never began; a command that is absent then proves nothing
  */
 public record ShellScript(
         List<ShellCommand> commands,
@@ -35,17 +35,7 @@ public record ShellScript(
 
     /** Never throws. A script for another interpreter, such as Python, is not understood. */
     public static ShellScript read(String text, List<String> arguments) {
-        if (text.length() > MAX_LENGTH || !isShell(text)) {
-            return UNREAD;
-        }
-        ShellParser parsed = new ShellParser(text);
-        return new ShellScript(
-                new ShellEvaluator(text, arguments).evaluate(parsed),
-                parsed.comments(),
-                parsed.documents(),
-                parsed.functions(),
-                parsed.background(),
-                parsed.complete());
+        return text.length() > MAX_LENGTH || !isShell(text) ? UNREAD : new ShellParser(text).toScript(arguments);
     }
 
     private static boolean isShell(String text) {

@@ -65,7 +65,7 @@ public final class CommandSignatures {
      * For a submission, whose script is known. Where accounting cannot tell where that path ends, its runs would be taken for
      * those of every path with the same first word. So this then differs from accounting's, and only the submission record links the two.
      */
-    public static CommandSignature ofSubmission(SubmitCommandLine command, List<String> argv, String jobDir) {
+    static CommandSignature ofSubmission(SubmitCommandLine command, List<String> argv, String jobDir) {
         CommandSignature recorded = ofSubmitLine(String.join(" ", argv), jobDir);
         List<String> path = Words.split(command.command());
         return recorded.script().isEmpty() || path.size() < 2 || endOfPath(path, 0) == path.size()
@@ -129,9 +129,9 @@ public final class CommandSignatures {
     private static int scriptIndex(List<String> arguments) {
         SubmitCommandLine.Scan scan = SubmitCommandLine.Scan.of(OptionTable.SBATCH, arguments);
         int first = scan.firstOperand();
-        List<GivenOption> settings = scan.components().get(scan.components().size() - 1);
-        if (settings.isEmpty()
-                || !FREE_TEXT.contains(settings.get(settings.size() - 1).name())) {
+        List<GivenOption> options = scan.components().get(scan.components().size() - 1);
+        if (options.isEmpty()
+                || !FREE_TEXT.contains(options.get(options.size() - 1).name())) {
             return first;
         }
         for (int i = first; i < arguments.size(); i++) {

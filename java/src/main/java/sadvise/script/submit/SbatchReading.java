@@ -66,7 +66,7 @@ public record SbatchReading(
     public static SbatchReading read(
             @Nullable String scriptText, String scriptName, List<String> arguments, Map<String, String> environment) {
         SubmitCommandLine.Scan line = SubmitCommandLine.Scan.of(OptionTable.SBATCH, arguments);
-        boolean wrapped = line.components().stream().anyMatch(settings -> has(settings, "wrap"));
+        boolean wrapped = line.components().stream().anyMatch(options -> has(options, "wrap"));
         String text = scriptText == null || wrapped ? "" : scriptText;
         Set<SbatchError> problems = new LinkedHashSet<>();
         if (scriptText != null && !wrapped) {
@@ -90,18 +90,18 @@ public record SbatchReading(
                     scriptError(Kind.CONFLICT, "a heterogeneous job has at most " + MAX_COMPONENTS + " components"));
         }
         List<Component> components = new ArrayList<>();
-        Set<SbatchError> doubts = new LinkedHashSet<>();
+        Set<SbatchError> versionDependentErrors = new LinkedHashSet<>();
         for (int i = 0; i < Math.min(count, MAX_COMPONENTS); i++) {
-            OptionResolver resolution = new OptionResolver(
-                    i == 0 ? List.of() : components.get(i - 1).options().values(), problems, doubts);
+            OptionResolver resolver = new OptionResolver(
+                    i == 0 ? List.of() : components.get(i - 1).options().values(), problems, versionDependentErrors);
             if (i < inScript.size()) {
-                inScript.get(i).forEach(resolution::apply);
+                inScript.get(i).forEach(resolver::apply);
             }
-            foreign.forEach(resolution::apply);
-            inEnvironment.forEach(resolution::apply);
+            foreign.forEach(resolver::apply);
+            inEnvironment.forEach(resolver::apply);
             // The command line's last part also serves the script's remaining components.
-            line.components().get(Math.min(i, line.components().size() - 1)).forEach(resolution::apply);
-            components.add(component(resolution.finish(), name));
+            line.components().get(Math.min(i, line.components().size() - 1)).forEach(resolver::apply);
+            components.add(component(resolver.finish(), name));
         }
         if (count > 1) {
             components.stream()
@@ -113,7 +113,7 @@ public record SbatchReading(
         return new SbatchReading(
                 components,
                 List.copyOf(problems),
-                List.copyOf(doubts),
+                List.copyOf(versionDependentErrors),
                 inScript.stream().flatMap(List::stream).toList());
     }
 
@@ -122,11 +122,11 @@ public record SbatchReading(
         return read(text, "", List.of(), Map.of());
     }
 
-    private static Component component(Map<String, GivenOption> settings, String defaultName) {
+    private static Component component(Map<String, GivenOption> options, String defaultName) {
         Request request = ResolvedOptions.toRequest(
-                settings.values().stream().map(GivenOption::option).toList());
+                options.values().stream().map(GivenOption::option).toList());
         return new Component(
-                request.name().isEmpty() ? request.toBuilder().name(defaultName).build() : request, settings);
+                request.name().isEmpty() ? request.toBuilder().name(defaultName).build() : request, options);
     }
 
     private static List<List<GivenOption>> directives(String text, Set<SbatchError> problems) {
@@ -162,8 +162,8 @@ public record SbatchReading(
         return problems;
     }
 
-    private static boolean has(List<GivenOption> settings, String name) {
-        return settings.stream().anyMatch(setting -> setting.name().equals(name));
+    private static boolean has(List<GivenOption> options, String name) {
+        return options.stream().anyMatch(option -> option.name().equals(name));
     }
 
     private static SbatchError scriptError(Kind kind, String cause) {

@@ -26,7 +26,7 @@ public record SubmitCommandLine(
         arguments = List.copyOf(arguments);
     }
 
-    /** Never throws: an unknown option is passed over, as it may be a plugin's. */
+    /** Never throws: an unknown option is skipped, as it may be a plugin's. */
     public static SubmitCommandLine parse(String program, List<String> argumentsWithoutProgram) {
         String name = Words.baseName(program);
         Scan scan = Scan.of(OptionTable.of(name), argumentsWithoutProgram);
@@ -34,8 +34,8 @@ public record SubmitCommandLine(
         return new SubmitCommandLine(
                 name,
                 scan.components().stream()
-                        .map(settings ->
-                                settings.stream().map(GivenOption::option).toList())
+                        .map(options ->
+                                options.stream().map(GivenOption::option).toList())
                         .toList(),
                 operands.isEmpty() ? "" : operands.get(0),
                 operands.isEmpty() ? List.of() : operands.subList(1, operands.size()));

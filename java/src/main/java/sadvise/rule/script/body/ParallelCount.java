@@ -55,13 +55,13 @@ public record ParallelCount(
 
     /** The counts that any of these flags give, as {@code -t 8}, {@code -t8} or {@code --threads=8}. */
     public static List<ParallelCount> find(
-            String program, List<String> flags, List<ShellWord> words, ProgramCall invocation) {
+            String program, List<String> flags, List<ShellWord> words, ProgramCall call) {
         List<ParallelCount> counts = new ArrayList<>(0);
         for (int i = 0; i < words.size() && !flags.isEmpty(); i++) {
             for (String flag : flags) {
                 ShellWord value = valueOf(flag, words, i);
                 if (value != null) {
-                    counts.add(new ParallelCount(shown(program) + " " + flag, value, invocation.command(), invocation));
+                    counts.add(new ParallelCount(shown(program) + " " + flag, value, call.command(), call));
                 }
             }
         }

@@ -117,16 +117,16 @@ public final class DirectiveIgnored implements ScriptRule {
     /** It would not if the same is in force already, or if the command line or the environment would win. */
     private static boolean wouldMatter(IgnoredLine ignored, ScriptRuleInputs context) {
         return ignored.options()
-                .anyMatch(setting -> context.option(setting.name())
+                .anyMatch(given -> context.option(given.name())
                         .map(inForce -> inForce.origin() instanceof OptionOrigin.Directive
-                                && !inForce.value().equals(setting.value()))
+                                && !inForce.value().equals(given.value()))
                         .orElse(true));
     }
 
     private static String message(List<IgnoredLine> lines, int firstCommand) {
         List<String> options = lines.stream()
                 .flatMap(IgnoredLine::options)
-                .map(setting -> "--" + setting.name())
+                .map(given -> "--" + given.name())
                 .distinct()
                 .toList();
         String named = String.join(", ", options.subList(0, Math.min(3, options.size())))

@@ -53,13 +53,13 @@ public final class DirectiveInvalid implements ScriptRule {
                 .limit(MAX_FINDINGS - found.size())
                 .map(this::ofVersionDependent)
                 .forEach(found::add);
-        for (GivenOption setting : context.reading().directives()) {
+        for (GivenOption given : context.reading().directives()) {
             String cause = found.size() < MAX_FINDINGS && !context.text().isEmpty()
-                    ? MisreadDirectives.of(setting, context.text())
+                    ? MisreadDirectives.of(given, context.text())
                     : null;
             if (cause != null
-                    && setting.origin() instanceof OptionOrigin.Directive at
-                    && isInForce(setting, context)
+                    && given.origin() instanceof OptionOrigin.Directive at
+                    && isInForce(given, context)
                     && reportedLines.add(at.line())) {
                 found.add(ofLine(Severity.WARNING, cause, at.line(), context));
             }
@@ -83,9 +83,9 @@ public final class DirectiveInvalid implements ScriptRule {
                 new ScriptFinding(warning(FindingTopic.SCRIPT, message, 1).atLine(1), context.unlessRefused(edits)));
     }
 
-    private static boolean isInForce(GivenOption setting, ScriptRuleInputs context) {
+    private static boolean isInForce(GivenOption given, ScriptRuleInputs context) {
         return context.reading().components().stream()
-                .anyMatch(component -> setting.equals(component.options().get(setting.name())));
+                .anyMatch(component -> given.equals(component.options().get(given.name())));
     }
 
     private ScriptFinding ofLine(Severity severity, String cause, int line, ScriptRuleInputs context) {

@@ -99,16 +99,16 @@ final class DirectiveRepair {
         boolean clean = !isRefused(reading)
                 && (isRefused(read(line))
                         || reading.directives().stream()
-                                .allMatch(setting -> MisreadDirectives.of(setting, source(fixed)) == null));
+                                .allMatch(given -> MisreadDirectives.of(given, source(fixed)) == null));
         return clean && !fixed.equals(line) && !reading.directives().isEmpty() ? Optional.of(fixed) : Optional.empty();
     }
 
-    /** The words that give a fixed line in a message, if it holds nothing but option names and numbers. */
+    /** The fixed line as advice for a message, if it holds nothing but option names and numbers. */
     static String advice(String fixed) {
-        List<GivenOption> settings = read(fixed).directives();
-        return settings.stream().allMatch(setting -> NUMERIC.contains(setting.name()))
-                ? settings.stream()
-                        .map(setting -> setting.option().toString())
+        List<GivenOption> options = read(fixed).directives();
+        return options.stream().allMatch(given -> NUMERIC.contains(given.name()))
+                ? options.stream()
+                        .map(given -> given.option().toString())
                         .collect(Collectors.joining(" ", "; write ", ""))
                 : "";
     }
@@ -133,7 +133,7 @@ final class DirectiveRepair {
             return doubled;
         }
         return read("#SBATCH " + doubled + " 1").directives().stream()
-                        .anyMatch(setting -> setting.name().equals(match.group(1)))
+                        .anyMatch(given -> given.name().equals(match.group(1)))
                 ? doubled
                 : match.group();
     }

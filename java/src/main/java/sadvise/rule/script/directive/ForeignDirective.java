@@ -144,7 +144,7 @@ public final class ForeignDirective implements ScriptRule {
                     finding(Severity.WARNING, message, 0.7, context.lines().numberAt(dropped.start())));
         }
         boolean isRead = context.reading().components().get(0).options().values().stream()
-                .anyMatch(setting -> setting.origin() instanceof OptionOrigin.Directive);
+                .anyMatch(given -> given.origin() instanceof OptionOrigin.Directive);
         if (!isRead || !first.find()) {
             return Optional.empty();
         }

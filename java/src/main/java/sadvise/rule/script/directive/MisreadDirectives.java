@@ -36,12 +36,12 @@ final class MisreadDirectives {
     private MisreadDirectives() {}
 
     /** What goes wrong, or null if nothing does. */
-    static @Nullable String of(GivenOption setting, String script) {
-        if (!NAMES.contains(setting.name()) || !(setting.origin() instanceof OptionOrigin.Directive at)) {
+    static @Nullable String of(GivenOption given, String script) {
+        if (!NAMES.contains(given.name()) || !(given.origin() instanceof OptionOrigin.Directive at)) {
             return null;
         }
-        String option = "--" + setting.name();
-        String value = setting.value();
+        String option = "--" + given.name();
+        String value = given.value();
         String written = script.substring(at.start(), at.end());
         if (written.indexOf('\n') >= 0 && value.startsWith("-")) {
             return option + " has no value, so it takes the next directive for one";
@@ -54,11 +54,11 @@ final class MisreadDirectives {
         }
         if (value.indexOf('$') >= 0 && VARIABLE.matcher(value).find()) {
             return "sbatch does not expand the variable in " + option
-                    + (setting.name().equals("output") || setting.name().equals("error")
+                    + (given.name().equals("output") || given.name().equals("error")
                             ? "; use %j, %a, %x or %u, or give it on the command line"
                             : "; give it on the command line");
         }
-        if (PATHS.contains(setting.name()) && value.startsWith("~/")) {
+        if (PATHS.contains(given.name()) && value.startsWith("~/")) {
             return "sbatch does not expand the ~ in " + option + "; write the full path";
         }
         return value.startsWith("\u201c") || value.startsWith("\u2018")

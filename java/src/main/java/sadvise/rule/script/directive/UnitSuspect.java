@@ -44,17 +44,17 @@ public final class UnitSuspect implements ScriptRule {
         List<ScriptFinding> found = new ArrayList<>();
         for (MemoryRequest.Kind kind : MemoryRequest.Kind.values()) {
             given(context, kind.option())
-                    .flatMap(setting -> memory(context, setting, kind))
+                    .flatMap(given -> memory(context, given, kind))
                     .ifPresent(found::add);
         }
-        given(context, "time").flatMap(setting -> time(context, setting)).ifPresent(found::add);
+        given(context, "time").flatMap(given -> time(context, given)).ifPresent(found::add);
         return found;
     }
 
     /** What PBS and LSF lines mean is another rule's matter, and so is a unit after a space, as in {@code 4 GB}. */
     private static Optional<GivenOption> given(ScriptRuleInputs context, String name) {
         return context.option(name)
-                .filter(setting -> !(setting.origin() instanceof OptionOrigin.Directive at)
+                .filter(given -> !(given.origin() instanceof OptionOrigin.Directive at)
                         || (at.dialect() == OptionOrigin.Dialect.SBATCH && !hasStrayWord(context, at.line())));
     }
 
@@ -64,13 +64,13 @@ public final class UnitSuspect implements ScriptRule {
                         problem.kind() == SbatchError.Kind.STRAY_WORD && Objects.equals(problem.line(), line));
     }
 
-    private Optional<ScriptFinding> memory(ScriptRuleInputs context, GivenOption setting, MemoryRequest.Kind kind) {
-        Integer number = Words.number(setting.value());
+    private Optional<ScriptFinding> memory(ScriptRuleInputs context, GivenOption given, MemoryRequest.Kind kind) {
+        Integer number = Words.number(given.value());
         if (number == null || number == 0 || number > MOST_GIB) {
             return Optional.empty();
         }
-        String comment = comment(context, setting);
-        boolean doubted = SAYS_GIGABYTES.matcher(comment).find()
+        String comment = comment(context, given);
+        boolean commentDisagrees = SAYS_GIGABYTES.matcher(comment).find()
                 && !SAYS_OTHERWISE.matcher(comment).find();
         Memory whole = context.effective().memoryPerNode();
         boolean tooFew = number < TOO_FEW_MIB
@@ -80,47 +80,47 @@ public final class UnitSuspect implements ScriptRule {
                 && (!context.body().computeCalls().isEmpty()
                         || !context.body().script().understood()
                         || number <= 16);
-        if (!doubted && !tooFew) {
+        if (!commentDisagrees && !tooFew) {
             return Optional.empty();
         }
-        String message = setting.option() + " is " + number + " megabytes, "
-                + (doubted ? "but its comment speaks of gigabytes" : "too little for most programs to start");
-        return Optional.of(diagnosis(
+        String message = given.option() + " is " + number + " megabytes, "
+                + (commentDisagrees ? "but its comment speaks of gigabytes" : "too little for most programs to start");
+        return Optional.of(finding(
                 FindingTopic.MEMORY,
                 message,
-                setting,
+                given,
                 new Change.OfMemory(new MemoryRequest(kind, Memory.ofGib(number)))));
     }
 
-    private Optional<ScriptFinding> time(ScriptRuleInputs context, GivenOption setting) {
-        Matcher match = TIME.matcher(setting.value());
+    private Optional<ScriptFinding> time(ScriptRuleInputs context, GivenOption given) {
+        Matcher match = TIME.matcher(given.value());
         if (!match.matches()) {
             return Optional.empty();
         }
         int first = Integer.parseInt(match.group(1));
         int second = match.group(2) == null ? 0 : Integer.parseInt(match.group(2));
-        String comment = comment(context, setting);
+        String comment = comment(context, given);
         // "--time=120 # 2 hours" is right, so the comment must name this very number or a format.
         boolean namesOtherNumber = comment.chars().anyMatch(Character::isDigit)
                 && !Pattern.compile("(?<![\\d.])0*" + first + "(?![\\d.])")
                         .matcher(comment)
                         .find();
-        boolean doubted = SAYS_HOURS.matcher(comment).find() && !namesOtherNumber;
+        boolean commentDisagrees = SAYS_HOURS.matcher(comment).find() && !namesOtherNumber;
         boolean looksLikeHours = match.group(2) != null && second == 0 && DAYS_IN_HOURS.contains(first);
-        if (first + second == 0 || SAYS_OTHERWISE.matcher(comment).find() || !(doubted || looksLikeHours)) {
+        if (first + second == 0 || SAYS_OTHERWISE.matcher(comment).find() || !(commentDisagrees || looksLikeHours)) {
             return Optional.empty();
         }
-        String message = setting.option() + " is " + (first + (second > 0 ? 1 : 0)) + " min, "
-                + (doubted ? "but its comment speaks of hours" : "not " + first + " hours");
-        return Optional.of(diagnosis(
+        String message = given.option() + " is " + (first + (second > 0 ? 1 : 0)) + " min, "
+                + (commentDisagrees ? "but its comment speaks of hours" : "not " + first + " hours");
+        return Optional.of(finding(
                 FindingTopic.TIME,
                 message,
-                setting,
+                given,
                 new Change.OfTime(Duration.ofHours(first).plusMinutes(second))));
     }
 
-    private static String comment(ScriptRuleInputs context, GivenOption setting) {
-        if (!(setting.origin() instanceof OptionOrigin.Directive at)
+    private static String comment(ScriptRuleInputs context, GivenOption given) {
+        if (!(given.origin() instanceof OptionOrigin.Directive at)
                 || context.text().isEmpty()) {
             return "";
         }
@@ -129,9 +129,9 @@ public final class UnitSuspect implements ScriptRule {
         return hash < 0 ? "" : line.substring(hash);
     }
 
-    private ScriptFinding diagnosis(FindingTopic topic, String message, GivenOption setting, Change change) {
+    private ScriptFinding finding(FindingTopic topic, String message, GivenOption given, Change change) {
         Finding finding = warning(topic, message, 0.9).suggesting(List.of(change));
         return new ScriptFinding(
-                setting.origin() instanceof OptionOrigin.Directive at ? finding.atLine(at.line()) : finding);
+                given.origin() instanceof OptionOrigin.Directive at ? finding.atLine(at.line()) : finding);
     }
 }

@@ -44,7 +44,7 @@ public final class ScriptFixer {
     private final Function<String, ScriptAdvice> reviewer;
     private final Predicate<String> wantsRule;
 
-    /** Makes a fixer that answers only the findings of the wanted rules. */
+    /** Makes a fixer that fixes only the findings of the wanted rules. */
     public ScriptFixer(Function<String, ScriptAdvice> reviewer, Predicate<String> wantsRule) {
         this.reviewer = reviewer;
         this.wantsRule = wantsRule;
@@ -130,11 +130,11 @@ public final class ScriptFixer {
                     .forEach(found -> edits.addAll(found.edits()));
             for (Change change : finding.suggest()) {
                 DirectiveEditor editor = new DirectiveEditor(context.text());
-                GivenOption setting = setting(item, change, context).orElse(null);
-                if (setting == null) {
+                GivenOption given = given(item, change, context).orElse(null);
+                if (given == null) {
                     edits.add(editor.add(change.option()));
-                } else if (setting.origin() instanceof OptionOrigin.Directive at
-                        && !setting.option().equals(change.option())) {
+                } else if (given.origin() instanceof OptionOrigin.Directive at
+                        && !given.option().equals(change.option())) {
                     edits.add(editor.replace(at, change.option()));
                 }
                 after = item.component() == 0 ? after.with(change) : after;
@@ -146,7 +146,7 @@ public final class ScriptFixer {
         return edits;
     }
 
-    private static Optional<GivenOption> setting(ComponentFinding item, Change change, ScriptRuleInputs context) {
+    private static Optional<GivenOption> given(ComponentFinding item, Change change, ScriptRuleInputs context) {
         return context.reading()
                 .components()
                 .get(item.component())
@@ -158,9 +158,9 @@ public final class ScriptFixer {
         List<SbatchReading.Component> components = context.reading().components();
         for (Change change : item.finding().suggest()) {
             String option = "--" + change.option().name();
-            GivenOption setting = setting(item, change, context).orElse(null);
-            OptionOrigin origin = setting == null ? null : setting.origin();
-            if (setting != null && setting.option().equals(change.option())) {
+            GivenOption given = given(item, change, context).orElse(null);
+            OptionOrigin origin = given == null ? null : given.origin();
+            if (given != null && given.option().equals(change.option())) {
                 continue;
             }
             if (origin instanceof OptionOrigin.Arguments) {
@@ -175,9 +175,9 @@ public final class ScriptFixer {
                         + ", which beats any #SBATCH: change it there";
             }
             if (components.size() > 1
-                    && (setting == null
+                    && (given == null
                             || components.stream()
-                                            .filter(other -> other.options().containsValue(setting))
+                                            .filter(other -> other.options().containsValue(given))
                                             .count()
                                     > 1)) {
                 return "component " + item.component() + " has no " + option
