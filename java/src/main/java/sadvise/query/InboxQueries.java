@@ -5,7 +5,7 @@ import java.util.List;
 import sadvise.job.InputException;
 import sadvise.store.InboxTable;
 
-/** Questions about the caller's inbox. */
+/** Queries about the caller's inbox. */
 public final class InboxQueries {
     private InboxQueries() {}
 

@@ -73,20 +73,20 @@ public final class OutputFile {
     }
 
     /** A name beside a file, from which a move into its place is one step. */
-    static Path draftOf(Path file) {
+    static Path temporarySibling(Path file) {
         return file.resolveSibling(".sadvise-" + UUID.randomUUID());
     }
 
     private static void put(Path target, String text, Path model, StandardCopyOption... move) throws IOException {
-        Path parsed = draftOf(target);
+        Path temporary = temporarySibling(target);
         try {
-            Files.write(parsed, text.getBytes(UTF_8), StandardOpenOption.CREATE_NEW);
+            Files.write(temporary, text.getBytes(UTF_8), StandardOpenOption.CREATE_NEW);
             if (Files.isRegularFile(model)) {
-                Files.setPosixFilePermissions(parsed, Files.getPosixFilePermissions(model));
+                Files.setPosixFilePermissions(temporary, Files.getPosixFilePermissions(model));
             }
-            Files.move(parsed, target, move);
+            Files.move(temporary, target, move);
         } finally {
-            Files.deleteIfExists(parsed);
+            Files.deleteIfExists(temporary);
         }
     }
 

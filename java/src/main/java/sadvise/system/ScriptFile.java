@@ -42,7 +42,7 @@ public final class ScriptFile {
         try {
             return TextFile.read(Path.of(name), MAX_BYTES);
         } catch (InvalidPathException e) {
-            throw unnameable(name, e);
+            throw invalidPath(name, e);
         }
     }
 
@@ -70,7 +70,7 @@ public final class ScriptFile {
         } catch (IOException e) {
             throw new InputException(name + ": " + TextFile.cause(e), e);
         } catch (InvalidPathException e) {
-            throw unnameable(name, e);
+            throw invalidPath(name, e);
         }
     }
 
@@ -90,41 +90,41 @@ public final class ScriptFile {
      * @return how many other hard links keep the old text
      */
     public int replace(String text) throws InputException {
-        Path parsed = OutputFile.draftOf(file);
+        Path temporary = OutputFile.temporarySibling(file);
         try {
             if (!Files.isWritable(file)) {
                 throw new AccessDeniedException(name);
             }
             int links = (Integer) Files.getAttribute(file, "unix:nlink");
-            Files.copy(file, parsed, StandardCopyOption.COPY_ATTRIBUTES);
+            Files.copy(file, temporary, StandardCopyOption.COPY_ATTRIBUTES);
             try (FileChannel channel =
-                    FileChannel.open(parsed, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING)) {
+                    FileChannel.open(temporary, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING)) {
                 ByteBuffer content = ByteBuffer.wrap(encode(text));
                 while (content.hasRemaining()) {
                     channel.write(content);
                 }
                 channel.force(true);
             }
-            keepGroup(parsed);
+            keepGroup(temporary);
             // The copy has the mode only if it could be given the owner too.
-            Files.setAttribute(parsed, "unix:mode", Files.getAttribute(file, "unix:mode"));
+            Files.setAttribute(temporary, "unix:mode", Files.getAttribute(file, "unix:mode"));
             if (!Arrays.equals(contents(file), bytes)) {
                 throw new InputException(name + ": has changed since it was read, and is left as it is; run fix again");
             }
-            Files.move(parsed, file, StandardCopyOption.ATOMIC_MOVE);
+            Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
             return links - 1;
         } catch (IOException e) {
             throw new InputException(name + ": cannot be replaced, and is left as it is: " + TextFile.cause(e), e);
         } finally {
-            parsed.toFile().delete();
+            temporary.toFile().delete();
         }
     }
 
     /** Under another group the same mode would admit other people, so failing to keep it fails the write. */
-    private void keepGroup(Path parsed) throws IOException {
+    private void keepGroup(Path temporary) throws IOException {
         Object group = Files.getAttribute(file, "unix:gid");
-        if (!group.equals(Files.getAttribute(parsed, "unix:gid"))) {
-            Files.setAttribute(parsed, "unix:gid", group);
+        if (!group.equals(Files.getAttribute(temporary, "unix:gid"))) {
+            Files.setAttribute(temporary, "unix:gid", group);
         }
     }
 
@@ -146,7 +146,7 @@ public final class ScriptFile {
         return out.toByteArray();
     }
 
-    private static InputException unnameable(String name, InvalidPathException cause) {
+    private static InputException invalidPath(String name, InvalidPathException cause) {
         return new InputException(name + ": cannot be opened under this locale; set LANG to a UTF-8 one", cause);
     }
 }

@@ -7,17 +7,17 @@ import sadvise.cluster.Cluster;
 import sadvise.scheduler.slurm.discovery.ClusterBuilder;
 
 /**
- * What Slurm said of the cluster, as it said it, so that a cache outlives changes to the model.
+ * The raw output of Slurm's commands about the cluster, so that a cache outlives changes to the model.
  *
  * @param qos empty where there is no job database, or it did not answer
  */
 public record ClusterSnapshot(String config, String nodes, String partitions, String qos) {
-    /** Asks the four questions at once. */
+    /** Runs the four queries at once. */
     public static ClusterSnapshot fetch(SlurmCommands slurm) throws SlurmException {
-        CompletableFuture<String> config = ask(slurm, "scontrol", "show", "config");
-        CompletableFuture<String> nodes = ask(slurm, "scontrol", "--all", "--oneliner", "show", "node");
-        CompletableFuture<String> partitions = ask(slurm, "scontrol", "--all", "--oneliner", "show", "partition");
-        CompletableFuture<String> qos = ask(
+        CompletableFuture<String> config = start(slurm, "scontrol", "show", "config");
+        CompletableFuture<String> nodes = start(slurm, "scontrol", "--all", "--oneliner", "show", "node");
+        CompletableFuture<String> partitions = start(slurm, "scontrol", "--all", "--oneliner", "show", "partition");
+        CompletableFuture<String> qos = start(
                 slurm,
                 "sacctmgr",
                 "--parsable2",
@@ -25,28 +25,28 @@ public record ClusterSnapshot(String config, String nodes, String partitions, St
                 "qos",
                 "format=Name,Flags,MaxWall,MaxTRES,MaxTRESPerNode,MaxTRESPU");
         return new ClusterSnapshot(
-                answer(config),
+                await(config),
                 unlessPrivate(nodes),
                 unlessPrivate(partitions),
                 qos.exceptionally(e -> "").join());
     }
 
     public Cluster toCluster() {
-        ClusterBuilder description = new ClusterBuilder();
+        ClusterBuilder builder = new ClusterBuilder();
         for (String text : List.of(config, nodes, partitions, qos)) {
-            description.read("Slurm", text, null);
+            builder.read("Slurm", text, null);
         }
-        return description.cluster();
+        return builder.cluster();
     }
 
-    private static CompletableFuture<String> ask(SlurmCommands slurm, String... command) {
+    private static CompletableFuture<String> start(SlurmCommands slurm, String... command) {
         return SlurmCommands.inBackground(() -> slurm.run(List.of(command)));
     }
 
-    /** PrivateData=nodes or partitions hides that part, and the rest is still of use. */
-    private static String unlessPrivate(CompletableFuture<String> question) throws SlurmException {
+    /** PrivateData=nodes or partitions hides that part, and the rest is still useful. */
+    private static String unlessPrivate(CompletableFuture<String> query) throws SlurmException {
         try {
-            return answer(question);
+            return await(query);
         } catch (SlurmException e) {
             if (String.valueOf(e.getMessage()).contains("Access/permission denied")) {
                 return "";
@@ -55,9 +55,9 @@ public record ClusterSnapshot(String config, String nodes, String partitions, St
         }
     }
 
-    private static String answer(CompletableFuture<String> question) throws SlurmException {
+    private static String await(CompletableFuture<String> query) throws SlurmException {
         try {
-            return question.join();
+            return query.join();
         } catch (CompletionException e) {
             if (e.getCause() instanceof SlurmException failure) {
                 throw failure;

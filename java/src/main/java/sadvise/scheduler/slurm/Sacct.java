@@ -105,7 +105,7 @@ public final class Sacct {
             throws SlurmException {
         Instant start = from.isAfter(Instant.EPOCH) ? from.truncatedTo(ChronoUnit.SECONDS) : Instant.ofEpochSecond(1);
         Duration width = Duration.between(start, to);
-        ReadSummary tally = ReadSummary.EMPTY;
+        ReadSummary summary = ReadSummary.EMPTY;
         Set<Run.Key> carried = Set.of();
         while (start.isBefore(to)) {
             Instant end = start.plus(width).isBefore(to) ? start.plus(width) : to;
@@ -117,7 +117,7 @@ public final class Sacct {
                     "--starttime=" + TIME.format(start),
                     "--endtime=" + TIME.format(end));
             try {
-                tally = tally.plus(query(
+                summary = summary.plus(query(
                         user == null
                                 ? filter
                                 : Stream.concat(filter.stream(), Stream.of(ANY_STATE))
@@ -141,15 +141,16 @@ public final class Sacct {
                 width = Duration.ofSeconds(width.toSeconds() / 2);
             }
         }
-        return tally;
+        return summary;
     }
 
     /** Every attempt of the jobs with these ids, and of their array tasks and components. Empty if none is visible. */
     public List<JobRecord> byId(List<String> ids) throws SlurmException {
         List<JobRecord> found = new ArrayList<>();
-        ReadSummary tally = query(List.of("--jobs=" + String.join(",", ids)), ONE_JOB_TIMEOUT, found::add);
-        if (found.isEmpty() && tally.skipped() > 0) {
-            throw new SlurmException(SlurmException.Kind.FAILED, "cannot read sacct's output: " + tally.firstProblem());
+        ReadSummary summary = query(List.of("--jobs=" + String.join(",", ids)), ONE_JOB_TIMEOUT, found::add);
+        if (found.isEmpty() && summary.skipped() > 0) {
+            throw new SlurmException(
+                    SlurmException.Kind.FAILED, "cannot read sacct's output: " + summary.firstProblem());
         }
         return found;
     }

@@ -34,7 +34,7 @@ public final class SavedHistory {
         try {
             LineReader lines = LineReader.saved(bytes);
             SavedTable table =
-                    SavedTable.find(lines, SacctField.VOCABULARY, columns).orElse(null);
+                    SavedTable.find(lines, SacctField.COLUMN_NAMES, columns).orElse(null);
             if (table == null) {
                 throw whyNoTable(name, lines, columns);
             }
@@ -46,11 +46,11 @@ public final class SavedHistory {
                 }
                 assembly.add(row);
             }
-            ReadSummary tally = assembly.finish().cutShort(lines.wasCutShort());
-            if (assembly.hasOnlyOddRows()) {
-                throw new InputException(name + " has no row that can be read: " + tally.firstProblem());
+            ReadSummary summary = assembly.finish().cutShort(lines.wasCutShort());
+            if (assembly.hasOnlyInvalidRows()) {
+                throw new InputException(name + " has no row that can be read: " + summary.firstProblem());
             }
-            return tally;
+            return summary;
         } catch (IOException e) {
             throw new InputException("cannot read " + name + ": " + TextFile.cause(e), e);
         }
@@ -66,7 +66,7 @@ public final class SavedHistory {
                     name
                             + " has no header line with JobID in it; if it is sacct output without a header, name its columns with --columns, such as --columns JobID,State,Elapsed");
         }
-        return SacctField.VOCABULARY.isHeader(columns)
+        return SacctField.COLUMN_NAMES.isHeader(columns)
                 ? new InputException(
                         name + " does not have the " + columns.size() + " columns that --columns names, in that order")
                 : new NoHeaderException(

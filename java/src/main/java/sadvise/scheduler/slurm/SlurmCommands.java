@@ -29,7 +29,7 @@ public final class SlurmCommands {
 
     private static final int MAX_OUTPUT_BYTES = 256 << 20;
     private static final int MAX_ERROR_BYTES = 16 << 10;
-    private static final List<String> KEPT = List.of(
+    private static final List<String> INHERITED_VARIABLES = List.of(
             "PATH",
             "HOME",
             "USER",
@@ -39,7 +39,7 @@ public final class SlurmCommands {
             "SLURM_CONF_SERVER",
             "SLURM_JWT",
             "SLURM_SACK_SOCKET");
-    private static final Map<String, String> FIXED =
+    private static final Map<String, String> FIXED_VARIABLES =
             Map.of("TZ", "UTC", "LC_ALL", "C", "SLURM_TIME_FORMAT", "%s", "SLURM_BITSTR_LEN", "0");
     private static final List<String> USUAL_CONFIGS = List.of(
             "/etc/slurm/slurm.conf",
@@ -49,7 +49,7 @@ public final class SlurmCommands {
             "/var/spool/slurmd/conf-cache/slurm.conf");
 
     /** Reads a command's output while it runs. */
-    interface Reading<T> {
+    interface OutputReader<T> {
         T from(InputStream output) throws IOException;
     }
 
@@ -87,14 +87,14 @@ public final class SlurmCommands {
         return execute(command, environment, SlurmCommands::text);
     }
 
-    <T> T stream(List<String> command, Reading<T> reading) throws SlurmException {
+    <T> T stream(List<String> command, OutputReader<T> reader) throws SlurmException {
         Map<String, String> cleaned = new HashMap<>(environment);
-        cleaned.keySet().retainAll(KEPT);
-        cleaned.putAll(FIXED);
-        return execute(command, cleaned, reading);
+        cleaned.keySet().retainAll(INHERITED_VARIABLES);
+        cleaned.putAll(FIXED_VARIABLES);
+        return execute(command, cleaned, reader);
     }
 
-    private <T> T execute(List<String> command, Map<String, String> variables, Reading<T> reading)
+    private <T> T execute(List<String> command, Map<String, String> variables, OutputReader<T> reader)
             throws SlurmException {
         String name = command.get(0);
         observer.accept(name);
@@ -103,22 +103,22 @@ public final class SlurmCommands {
                 new CompletableFuture<Boolean>().completeOnTimeout(true, timeout.toMillis(), TimeUnit.MILLISECONDS);
         CompletableFuture<Void> watch = late.thenAccept(isLate -> {
             if (isLate) {
-                end(process);
+                killTree(process);
             }
         });
         CompletableFuture<String> errors = inBackground(() -> errorsOf(process));
         try (InputStream output = process.getInputStream()) {
-            T result = reading.from(output);
+            T result = reader.from(output);
             int status = process.waitFor();
             if (!late.complete(false)) {
                 throw timedOut(name);
             }
-            String said = errors.completeOnTimeout("", 1, TimeUnit.SECONDS).join();
+            String stderr = errors.completeOnTimeout("", 1, TimeUnit.SECONDS).join();
             // sacct 22.05 exits with errno, which a failed query does not always set.
             if (status != 0
-                    || said.contains("Problem talking to the database")
-                    || said.contains("Too wide of a date range")) {
-                throw SlurmException.refused(name, status, said);
+                    || stderr.contains("Problem talking to the database")
+                    || stderr.contains("Too wide of a date range")) {
+                throw SlurmException.refused(name, status, stderr);
             }
             return result;
         } catch (IOException e) {
@@ -132,7 +132,7 @@ public final class SlurmCommands {
             watch.cancel(false);
             late.complete(false);
             if (process.isAlive()) {
-                end(process);
+                killTree(process);
             }
         }
     }
@@ -210,7 +210,7 @@ public final class SlurmCommands {
         return result;
     }
 
-    private static void end(Process process) {
+    private static void killTree(Process process) {
         List<ProcessHandle> children = process.descendants().toList();
         process.toHandle().destroyForcibly();
         children.forEach(ProcessHandle::destroyForcibly);

@@ -17,7 +17,7 @@ import java.util.Map;
 import sadvise.job.InputException;
 
 /**
- * Where a command runs: its streams, environment, folder and clock. The launcher script says which streams are
+ * Where a command runs: its streams, environment, directory and clock. The launcher script says which streams are
  * terminals and how wide, as Java 17 cannot tell.
  *
  * @param columns 0 when unknown

@@ -142,7 +142,7 @@ class AccountingCasesTest {
         Saved saved = Saved.read(
                 "JobID|State|Elapsed\n1|COMPLETED|00:01:00\n2|COMPLETED|\n3|COMPLETED|soon\nnonsense\n4|COMPLETED|00:04:00\n");
         assertThat(saved.runs()).extracting(Run::id).containsExactly("1", "4");
-        assertThat(saved.tally().notes()).contains("skipped 3 of 5 rows (first at line 3: its times are empty)");
+        assertThat(saved.summary().notes()).contains("skipped 3 of 5 rows (first at line 3: its times are empty)");
     }
 
     @Test
@@ -206,7 +206,7 @@ class AccountingCasesTest {
                 "JobID|SubmitLine|State\n1|" + line + "|COMPLETED\n2|srun x|FAILED\n",
                 "JobID|State|SubmitLine\n1|COMPLETED|" + line + "\n2|FAILED|srun x\n")) {
             Saved saved = Saved.read(text);
-            assertThat(saved.tally().skipped()).isZero();
+            assertThat(saved.summary().skipped()).isZero();
             assertThat(saved.runs())
                     .extracting(Run::signature)
                     .containsExactly(
@@ -325,7 +325,7 @@ class AccountingCasesTest {
     }
 
     @Test
-    void oneCommandLineInAnotherFolderIsAnotherScript() throws InputException {
+    void oneCommandLineInAnotherDirectoryIsAnotherScript() throws InputException {
         Saved saved = Saved.read(
                 "JobID|WorkDir|SubmitLine\n1_1|/a|sbatch --mem=2G go.sh\n1_2|/a|sbatch --mem=2G go.sh\n2|/b|sbatch --mem=2G go.sh\n3|/b|sbatch go.sh --mem=2G\n");
         assertThat(saved.runs())

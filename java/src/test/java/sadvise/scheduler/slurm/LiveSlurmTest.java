@@ -80,13 +80,13 @@ class LiveSlurmTest {
 
     private static List<Run> lastDays(SlurmCommands slurm, int days) throws SlurmException {
         List<Run> runs = new ArrayList<>();
-        ReadSummary tally = new Sacct(slurm)
+        ReadSummary summary = new Sacct(slurm)
                 .runs(
                         System.getProperty("user.name"),
                         Instant.now().minus(Duration.ofDays(days)),
                         Instant.now().plusSeconds(5),
                         runs::add);
-        assertThat(tally.firstProblem()).isEmpty();
+        assertThat(summary.firstProblem()).isEmpty();
         return runs;
     }
 

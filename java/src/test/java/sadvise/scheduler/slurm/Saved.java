@@ -13,7 +13,7 @@ import sadvise.scheduler.slurm.accounting.JobRecord;
 import sadvise.scheduler.slurm.accounting.ReadSummary;
 
 /** What a saved history reads as. */
-record Saved(List<JobRecord> jobs, ReadSummary tally) {
+record Saved(List<JobRecord> jobs, ReadSummary summary) {
     static Saved read(String text) throws InputException {
         return read(text.getBytes(UTF_8), null);
     }
@@ -26,7 +26,7 @@ record Saved(List<JobRecord> jobs, ReadSummary tally) {
     /** The run of a text that holds one, and no odd row. */
     static Run only(String text) throws InputException {
         Saved saved = read(text);
-        assertThat(saved.tally().firstProblem()).isEmpty();
+        assertThat(saved.summary().firstProblem()).isEmpty();
         assertThat(saved.runs()).hasSize(1);
         return saved.runs().get(0);
     }

@@ -23,9 +23,9 @@ public final class SavedHistoryFuzzer {
             assertThat(e.getMessage()).contains("jobs.txt").doesNotContain("\u001b", "\n");
             return;
         }
-        assertThat(saved.tally().runs())
+        assertThat(saved.summary().runs())
                 .isEqualTo(saved.jobs().size())
-                .isLessThanOrEqualTo(saved.tally().rows() - saved.tally().skipped());
+                .isLessThanOrEqualTo(saved.summary().rows() - saved.summary().skipped());
         for (Run run : saved.runs()) {
             Usage usage = run.usage();
             assertThat(Stream.of(

@@ -73,7 +73,7 @@ class SavedHistoryPropertiesTest {
                         .collect(Collectors.joining(delimiter, "", "\n")))
                 .collect(Collectors.joining()));
 
-        assertThat(saved.tally().firstProblem()).isEmpty();
+        assertThat(saved.summary().firstProblem()).isEmpty();
         assertThat(saved.runs()).hasSameSizeAs(jobs).allSatisfy(run -> {
             Job job = jobs.get(Integer.parseInt(run.id()) - 1);
             assertThat(run.name()).isEqualTo(job.name());
@@ -94,7 +94,7 @@ class SavedHistoryPropertiesTest {
 
         Saved saved = Saved.read(header + String.join("\n", lines) + "\n");
         assertThat(saved.runs()).isEqualTo(whole);
-        assertThat(saved.tally().skipped()).isEqualTo(1);
+        assertThat(saved.summary().skipped()).isEqualTo(1);
     }
 
     @Property(seed = "20250205", tries = 1000)

@@ -80,7 +80,7 @@ class SavedHistoryTest {
     @MethodSource("sameHistory")
     void readsAFileHoweverItWasSaved(String text) throws InputException {
         Saved saved = Saved.read(text);
-        assertThat(saved.tally().firstProblem()).isEmpty();
+        assertThat(saved.summary().firstProblem()).isEmpty();
         assertThat(saved.runs()).isEqualTo(Saved.read(TEXT).runs());
     }
 
@@ -113,14 +113,14 @@ class SavedHistoryTest {
         assertThat(Saved.read(bytes.toByteArray(), null).runs()).hasSize(19_902);
         Saved half = Saved.read(Arrays.copyOf(bytes.toByteArray(), bytes.size() / 2), null);
         assertThat(half.runs()).hasSizeBetween(5_000, 15_000);
-        assertThat(half.tally().notes().get(0)).contains("cut short");
+        assertThat(half.summary().notes().get(0)).contains("cut short");
     }
 
     @Test
     void countsALastRowThatIsCutOff() throws InputException {
         Saved saved = Saved.read(TEXT.substring(0, TEXT.length() - 20));
         assertThat(saved.runs()).extracting(Run::id).containsExactly("70");
-        assertThat(saved.tally().skipped()).isEqualTo(1);
+        assertThat(saved.summary().skipped()).isEqualTo(1);
     }
 
     @Test
@@ -156,7 +156,7 @@ class SavedHistoryTest {
     @Test
     void saysWhichColumnsAreMissing() throws InputException {
         assertThat(Saved.read("JobID|User|JobName|State|Submit|Elapsed|Timelimit|AllocTRES|NTasks\n")
-                        .tally()
+                        .summary()
                         .missing())
                 .containsExactlyInAnyOrder(ReadSummary.Missing.MEMORY_USED, ReadSummary.Missing.CPU_TIME);
     }

@@ -24,7 +24,7 @@ public final class JobAssembler {
     private String lastJob = "";
     private long rows;
     private long runs;
-    private long odd;
+    private long invalidRows;
     private long skipped;
     private String firstProblem = "";
 
@@ -52,14 +52,14 @@ public final class JobAssembler {
             }
             read(row.line(), new SacctCells(positions, row.cells()));
         } catch (UnreadableRow e) {
-            odd++;
+            invalidRows++;
             skip(1, row.line(), String.valueOf(e.getMessage()));
         }
     }
 
     /** Whether there were rows, and none made sense. */
-    public boolean hasOnlyOddRows() {
-        return rows > 0 && odd == rows;
+    public boolean hasOnlyInvalidRows() {
+        return rows > 0 && invalidRows == rows;
     }
 
     public ReadSummary finish() {
@@ -71,7 +71,7 @@ public final class JobAssembler {
         SacctField field = cells.has(SacctField.ID) ? SacctField.ID : SacctField.RAW_ID;
         JobId id = JobId.parse(cells.text(field));
         if (id == null) {
-            throw cells.odd(field, "a job id");
+            throw cells.invalid(field, "a job id");
         }
         String step = id.step();
         if (step.equals(Step.UNNUMBERED) || (step.isEmpty() && hasLostItsStep(id.job(), cells))) {

@@ -18,7 +18,7 @@ import sadvise.scheduler.slurm.text.HostList;
 import sadvise.scheduler.slurm.text.SlurmValues;
 import sadvise.scheduler.slurm.text.TresList;
 
-/** Reads a job's own row. Its usage is what the row states, before any steps are folded in. */
+/** Reads a job's own row. Its usage is what the row states, before any steps are added. */
 final class JobRowParser {
 
     private final Map<String, String> words = new HashMap<>();
@@ -68,7 +68,7 @@ final class JobRowParser {
 
     private static Usage usage(SacctCells cells, Allocation allocation) throws UnreadableRow {
         Duration cpuTime = StepRowParser.cpuTime(cells);
-        // Only a file that was worked over has a peak on the job's row, and it may be that of one task.
+        // Only a file that was edited has a peak on the job's row, and it may be that of one task.
         Memory peak = positive(cells.size(SacctField.MAX_RSS));
         int tasks = Math.max(firstKnown(cells.count(SacctField.TASKS), 1), allocation.nodes());
         if (peak == null) {
@@ -160,7 +160,7 @@ final class JobRowParser {
         Memory amount = SlurmValues.mebibytes(perCpu || perNode ? text.substring(0, text.length() - 1) : text);
         if (amount == null) {
             if (!SacctCells.isAbsent(text) && !Character.isDigit(text.charAt(0))) {
-                throw cells.odd(SacctField.REQUESTED_MEMORY, "a size");
+                throw cells.invalid(SacctField.REQUESTED_MEMORY, "a size");
             }
             return null;
         }

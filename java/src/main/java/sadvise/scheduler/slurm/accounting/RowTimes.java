@@ -47,7 +47,7 @@ record RowTimes(
         if (cells.has(SacctField.STATE)) {
             RunState state = JobStates.parse(cells.text(SacctField.STATE));
             if (state == null) {
-                throw cells.odd(SacctField.STATE, "a job state");
+                throw cells.invalid(SacctField.STATE, "a job state");
             }
             return state;
         }

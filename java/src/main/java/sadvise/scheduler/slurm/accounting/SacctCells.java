@@ -13,7 +13,7 @@ import sadvise.scheduler.slurm.text.SlurmValues;
 import sadvise.scheduler.slurm.text.Timestamps;
 import sadvise.scheduler.slurm.text.TresList;
 
-/** One row's cells by field. A figure is null where sacct had none, and a cell that holds something else is odd. */
+/** One row's cells by field. A figure is null where sacct had none, and a cell that holds something else is invalid. */
 final class SacctCells {
     private static final Set<String> ABSENT = Set.of("", "-", "unknown", "none", "invalid", "n/a", "na", "nan", "null");
 
@@ -119,14 +119,14 @@ final class SacctCells {
             return read(field, Timestamps::parse, "a date and time");
         } catch (UnreadableRow odd) {
             throw text(field).contains("/")
-                    ? odd(
+                    ? invalid(
                             field,
                             "a date that can be read: day and month are ambiguous, so save dates as 2025-01-31T14:00:00")
                     : odd;
         }
     }
 
-    UnreadableRow odd(SacctField field, String expected) {
+    UnreadableRow invalid(SacctField field, String expected) {
         String column = positions.names.get(positions.indexOf(field)).strip();
         return new UnreadableRow(
                 SlurmValues.excerpt(column, 30) + " '" + SlurmValues.excerpt(text(field), 40) + "' is not " + expected);
@@ -140,7 +140,7 @@ final class SacctCells {
         }
         T value = reader.apply(text);
         if (value == null && !isAbsent(text) && !text.endsWith("+")) {
-            throw odd(field, expected);
+            throw invalid(field, expected);
         }
         return value;
     }

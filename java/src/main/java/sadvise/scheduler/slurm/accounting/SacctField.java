@@ -81,7 +81,7 @@ public enum SacctField {
         }
     }
 
-    public static final ColumnNames VOCABULARY = new ColumnNames() {
+    public static final ColumnNames COLUMN_NAMES = new ColumnNames() {
         @Override
         public @Nullable Column column(String name) {
             SacctField field = named(name);

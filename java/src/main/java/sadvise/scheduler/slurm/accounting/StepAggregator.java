@@ -12,7 +12,7 @@ import sadvise.history.RunState;
 import sadvise.history.Usage;
 import sadvise.job.Memory;
 
-/** Folds steps into their job: the request is on the job's row, and what was used is on theirs. */
+/** Adds up a job's steps: the request is on the job's row, and what was used is on theirs. */
 final class StepAggregator {
     private static final int SIGKILL = 9;
 
@@ -29,7 +29,7 @@ final class StepAggregator {
         List<Step> steps = recorded.stream()
                 .map(step -> wasKilledByPolling(job, step, overlap) ? step.in(RunState.OUT_OF_MEMORY) : step)
                 .toList();
-        // A job's state follows its batch step, which may well carry on after an srun step was killed.
+        // A job's state follows its batch step, which may continue after an srun step was killed.
         boolean killed =
                 job.exit().isMemoryKill() || steps.stream().anyMatch(step -> step.state() == RunState.OUT_OF_MEMORY);
         RunState state = killed && run.state().hasEnded() ? RunState.OUT_OF_MEMORY : run.state();

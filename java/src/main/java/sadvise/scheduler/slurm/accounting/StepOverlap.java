@@ -15,7 +15,7 @@ import sadvise.scheduler.slurm.text.HostList;
 /** Which of a job's steps ran at once, and the most that they came to together. */
 final class StepOverlap {
     /** Past this many nodes over all steps, naming each would take seconds, and steps count as if they shared nodes. */
-    private static final long MOST_NAMED = 1_000_000;
+    private static final long MAX_NAMED_NODES = 1_000_000;
 
     private record Event(Instant at, int order, Step step, int sign) {}
 
@@ -24,7 +24,7 @@ final class StepOverlap {
 
     /** Steps without times ran in turn if the job was long enough for that, and otherwise at once. */
     StepOverlap(List<Step> steps, @Nullable Duration jobElapsed) {
-        namesNodes = steps.stream().mapToLong(Step::nodes).sum() <= MOST_NAMED;
+        namesNodes = steps.stream().mapToLong(Step::nodes).sum() <= MAX_NAMED_NODES;
         List<Step> launched = steps.stream().filter(Step::isLaunched).toList();
         boolean timed = launched.stream().allMatch(step -> step.start() != null && step.end() != null);
         boolean inTurn = !timed

@@ -46,7 +46,8 @@ public final class ClusterBuilder {
         List<String> others = scontrol.read(text.lines().toList());
         try {
             boolean found = scontrol.foundAny();
-            for (String section : SavedTable.sections(others, List.of(SinfoParser.VOCABULARY, QosTable.VOCABULARY))) {
+            for (String section :
+                    SavedTable.sections(others, List.of(SinfoParser.COLUMN_NAMES, QosTable.COLUMN_NAMES))) {
                 found |= readTable(source, section, scontrol.foundAny() ? null : columns);
             }
             return found;
@@ -57,12 +58,12 @@ public final class ClusterBuilder {
     }
 
     private boolean readTable(String source, String text, @Nullable List<String> columns) throws IOException {
-        Optional<SavedTable> limits = SavedTable.find(LineReader.of(text), QosTable.VOCABULARY, null);
+        Optional<SavedTable> limits = SavedTable.find(LineReader.of(text), QosTable.COLUMN_NAMES, null);
         if (limits.isPresent()) {
             QosTable.read(limits.get(), this, source);
             return true;
         }
-        Optional<SavedTable> nodes = SavedTable.find(LineReader.of(text), SinfoParser.VOCABULARY, columns);
+        Optional<SavedTable> nodes = SavedTable.find(LineReader.of(text), SinfoParser.COLUMN_NAMES, columns);
         return nodes.isPresent() && new SinfoParser(this, source).read(nodes.get());
     }
 

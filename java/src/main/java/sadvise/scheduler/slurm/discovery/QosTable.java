@@ -20,7 +20,7 @@ final class QosTable {
     private static final Set<String> LIMITS =
             Set.of("maxwall", "maxtres", "maxtresperjob", "maxtrespernode", "maxtrespu", "maxtresperuser");
 
-    static final ColumnNames VOCABULARY = new ColumnNames() {
+    static final ColumnNames COLUMN_NAMES = new ColumnNames() {
         @Override
         public @Nullable Column column(String name) {
             String plain = ColumnNames.plain(name);

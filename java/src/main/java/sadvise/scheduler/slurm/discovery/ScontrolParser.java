@@ -16,7 +16,7 @@ import sadvise.scheduler.slurm.text.SlurmValues;
 final class ScontrolParser {
     private static final Pattern CONFIG_LINE = Pattern.compile("([A-Za-z][\\w\\[\\]]*+) ++=(?: (.*))?");
     /** Any file may have lines like scontrol's, but not with these names. */
-    private static final Pattern TELLING_SETTING = Pattern.compile("ClusterName|(?:SelectType|JobAcct|.*MemPer).*");
+    private static final Pattern SLURM_SETTING = Pattern.compile("ClusterName|(?:SelectType|JobAcct|.*MemPer).*");
 
     private static final Pattern FREE_TEXT = Pattern.compile("\\s(?:Reason|Comment|Extra)=");
 
@@ -47,7 +47,7 @@ final class ScontrolParser {
                         .put(
                                 name,
                                 Objects.requireNonNullElse(config.group(2), "").strip());
-                foundAny |= TELLING_SETTING.matcher(name).matches();
+                foundAny |= SLURM_SETTING.matcher(name).matches();
             } else if (!entry.isEmpty() && text.contains("=") && !text.contains("|")) {
                 entry.append(' ').append(text);
             } else {

@@ -51,7 +51,7 @@ final class SinfoParser {
         OTHER
     }
 
-    static final ColumnNames VOCABULARY = new ColumnNames() {
+    static final ColumnNames COLUMN_NAMES = new ColumnNames() {
         @Override
         public @Nullable Column column(String name) {
             Part part = part(name);
@@ -105,13 +105,13 @@ final class SinfoParser {
             }
         }
         int rows = 0;
-        int odd = 0;
+        int invalidRows = 0;
         for (TableRow row = table.next(); row != null; row = table.next()) {
             rows++;
-            odd += !row.cells().isEmpty() && add(row.cells()) ? 0 : 1;
+            invalidRows += !row.cells().isEmpty() && add(row.cells()) ? 0 : 1;
         }
-        if (odd > 0) {
-            into.note(source, "skipped " + odd + " of " + rows + " rows that do not fit its columns");
+        if (invalidRows > 0) {
+            into.note(source, "skipped " + invalidRows + " of " + rows + " rows that do not fit its columns");
         }
         if (!positions.containsKey(Part.MEMORY)) {
             into.note(source, "no MEMORY column, so node sizes are unknown; " + BETTER);
@@ -133,7 +133,7 @@ final class SinfoParser {
                                 + BETTER);
             }
         }
-        return rows > odd;
+        return rows > invalidRows;
     }
 
     private boolean add(List<String> cells) {

@@ -7,30 +7,30 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a saved table, whatever its delimiter. Blank lines, comments, rules and repeated headers are passed over. */
+/** The rows of a saved table, whatever its delimiter. Blank lines, comments, rules and repeated headers are skipped. */
 public final class SavedTable {
-    /** How far down a header, or the rows that show a shape, are looked for. */
+    /** How far down a header, or the rows that show the layout, are looked for. */
     public static final int HEAD_LINES = 200;
 
     private static final int MAX_LINES_IN_ROW = 500;
     private static final int MAX_ROW_CHARS = 1 << 20;
 
     private final LineReader lines;
-    private final TableHeader heading;
-    private final RowSplitter shape;
+    private final TableHeader layout;
+    private final RowSplitter splitter;
     private final String header;
     private final boolean endsInLines;
 
-    private SavedTable(LineReader lines, TableHeader heading, String header) {
+    private SavedTable(LineReader lines, TableHeader layout, String header) {
         this.lines = lines;
-        this.heading = heading;
+        this.layout = layout;
         this.header = header;
-        this.shape = heading.shape();
-        this.endsInLines = heading.columns().get(heading.columns().size() - 1).content() == Column.Content.LINES;
+        this.splitter = layout.splitter();
+        this.endsInLines = layout.columns().get(layout.columns().size() - 1).content() == Column.Content.LINES;
     }
 
     /** Finds the header, or else takes the given names. Takes no line if there is no table. */
-    public static Optional<SavedTable> find(LineReader lines, ColumnNames vocabulary, @Nullable List<String> names)
+    public static Optional<SavedTable> find(LineReader lines, ColumnNames columnNames, @Nullable List<String> names)
             throws IOException {
         List<String> head = lines.peek(HEAD_LINES);
         for (int i = 0; i < head.size(); i++) {
@@ -39,18 +39,18 @@ public final class SavedTable {
                     .filter(line -> !line.isBlank())
                     .findFirst()
                     .orElse("");
-            TableHeader heading = TableHeader.ofHeader(head.get(i), below, vocabulary);
+            TableHeader layout = TableHeader.ofHeader(head.get(i), below, columnNames);
             // A header with rows above it is where a spreadsheet's sort has put it.
-            if (heading != null) {
-                int above = head.subList(0, i).stream().anyMatch(heading::isRow) ? 0 : i + 1;
+            if (layout != null) {
+                int above = head.subList(0, i).stream().anyMatch(layout::isRow) ? 0 : i + 1;
                 for (int taken = 0; taken < above; taken++) {
                     lines.next();
                 }
-                return Optional.of(new SavedTable(lines, heading, head.get(i)));
+                return Optional.of(new SavedTable(lines, layout, head.get(i)));
             }
         }
-        return Optional.ofNullable(names == null ? null : TableHeader.ofNames(names, head, vocabulary))
-                .map(heading -> new SavedTable(lines, heading, ""));
+        return Optional.ofNullable(names == null ? null : TableHeader.ofNames(names, head, columnNames))
+                .map(layout -> new SavedTable(lines, layout, ""));
     }
 
     /** Cuts lines before each header, for a file that holds the output of several commands. */
@@ -74,55 +74,55 @@ public final class SavedTable {
     }
 
     public List<String> names() {
-        return heading.names();
+        return layout.names();
     }
 
     public @Nullable TableRow next() throws IOException {
         String line = lines.next();
-        while (line != null && (line.equals(header) || (isFiller(line) && !heading.isRow(line)))) {
+        while (line != null && (line.equals(header) || (isFiller(line) && !layout.isRow(line)))) {
             line = lines.next();
         }
         if (line == null) {
             return null;
         }
         int number = lines.number();
-        List<String> pieces = shape.split(line);
-        List<String> cells = shape.fit(pieces);
-        if ((cells == null || endsInLines) && continues(lines.peek()) && shape.breaksInText(pieces)) {
+        List<String> pieces = splitter.split(line);
+        List<String> cells = splitter.fit(pieces);
+        if ((cells == null || endsInLines) && continues(lines.peek()) && splitter.breaksInText(pieces)) {
             cells = joinedFrom(line);
         } else if (cells == null && !lines.endedInMidLine()) {
-            cells = shape.pad(pieces);
+            cells = splitter.pad(pieces);
         }
         return new TableRow(number, cells == null ? List.of() : cells);
     }
 
     private @Nullable List<String> joinedFrom(String first) throws IOException {
         StringBuilder text = new StringBuilder(first);
-        int pieces = shape.split(first).size();
+        int pieces = splitter.split(first).size();
         for (int count = 1;
                 count < MAX_LINES_IN_ROW && text.length() < MAX_ROW_CHARS && continues(lines.peek());
                 count++) {
             String line = Objects.requireNonNull(lines.next());
             text.append('\n').append(line);
-            int more = shape.split(line).size() - 1;
+            int more = splitter.split(line).size() - 1;
             pieces += more;
-            if (!endsInLines && more > 0 && pieces >= names().size() && heading.isRow(text.toString())) {
+            if (!endsInLines && more > 0 && pieces >= names().size() && layout.isRow(text.toString())) {
                 break;
             }
         }
-        return shape.fit(shape.split(text.toString().stripTrailing()));
+        return splitter.fit(splitter.split(text.toString().stripTrailing()));
     }
 
     private boolean continues(@Nullable String line) {
         if (line == null || line.equals(header)) {
             return false;
         }
-        List<String> pieces = shape.split(line);
-        Column first = heading.columns().get(0);
+        List<String> pieces = splitter.split(line);
+        Column first = layout.columns().get(0);
         boolean opensWithKey = pieces.size() > 1
                 && first.content() == Column.Content.KEY
                 && first.fits().test(pieces.get(0).strip());
-        return !opensWithKey && !heading.isRow(line);
+        return !opensWithKey && !layout.isRow(line);
     }
 
     static boolean isFiller(String line) {

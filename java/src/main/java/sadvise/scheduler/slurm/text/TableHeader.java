@@ -13,16 +13,16 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A table's columns and the shape of its lines, as found from its header or from names that the user gave. */
-record TableHeader(List<String> names, List<Column> columns, RowSplitter shape) {
+/** A table's columns and how its lines are split, as found from its header or from names that the user gave. */
+record TableHeader(List<String> names, List<Column> columns, RowSplitter splitter) {
     private static final int MAX_COLUMNS = 300;
     private static final int MAX_HEADER_CHARS = 20_000;
     private static final int SAMPLE_LINES = 20;
     private static final Pattern GAP = Pattern.compile("[^\\p{L}\\p{N}\" ]+");
     private static final Pattern COMMAND = Pattern.compile("\\b(?:sacct|sinfo|sacctmgr) |\\w=\\w+,");
 
-    /** The heading that a line states, or null if it is no header. */
-    static @Nullable TableHeader ofHeader(String line, String below, ColumnNames vocabulary) {
+    /** The header on a line, or null if it is no header. */
+    static @Nullable TableHeader ofHeader(String line, String below, ColumnNames columnNames) {
         if (line.length() > MAX_HEADER_CHARS || COMMAND.matcher(line).find()) {
             return null;
         }
@@ -32,46 +32,48 @@ record TableHeader(List<String> names, List<Column> columns, RowSplitter shape) 
             while (!names.isEmpty() && names.get(names.size() - 1).isBlank()) {
                 names.remove(names.size() - 1);
             }
-            List<Column> columns = columns(names, vocabulary);
+            List<Column> columns = columns(names, columnNames);
             best = better(
-                    best, new TableHeader(names, columns, new DelimitedRowSplitter(delimiter, columns)), vocabulary);
+                    best, new TableHeader(names, columns, new DelimitedRowSplitter(delimiter, columns)), columnNames);
         }
         if (best != null) {
             return best;
         }
-        AlignedRowSplitter shape = AlignedRowSplitter.isRule(below) && below.length() <= MAX_HEADER_CHARS
+        AlignedRowSplitter splitter = AlignedRowSplitter.isRule(below) && below.length() <= MAX_HEADER_CHARS
                 ? AlignedRowSplitter.underRule(below)
                 : AlignedRowSplitter.underHeader(line);
-        List<String> names = shape.fit(shape.split(line));
+        List<String> names = splitter.fit(splitter.split(line));
         if (names == null) {
             return null;
         }
         // A title may hold a column's name among its words.
-        boolean mostlyKnown = AlignedRowSplitter.isRule(below) || 2 * vocabulary.known(names) >= names.size();
-        return mostlyKnown ? better(null, new TableHeader(names, columns(names, vocabulary), shape), vocabulary) : null;
+        boolean mostlyKnown = AlignedRowSplitter.isRule(below) || 2 * columnNames.known(names) >= names.size();
+        return mostlyKnown
+                ? better(null, new TableHeader(names, columns(names, columnNames), splitter), columnNames)
+                : null;
     }
 
-    /** The heading under which most of the lines fit the named columns, or null if none does. */
-    static @Nullable TableHeader ofNames(List<String> names, List<String> lines, ColumnNames vocabulary) {
-        if (names.size() > MAX_COLUMNS || !vocabulary.isHeader(names)) {
+    /** The layout under which most of the lines fit the named columns, or null if none does. */
+    static @Nullable TableHeader ofNames(List<String> names, List<String> lines, ColumnNames columnNames) {
+        if (names.size() > MAX_COLUMNS || !columnNames.isHeader(names)) {
             return null;
         }
         List<String> rows = lines.stream()
                 .filter(line -> !SavedTable.isFiller(line) && line.length() <= MAX_HEADER_CHARS)
                 .toList();
         List<String> sample = rows.stream().limit(SAMPLE_LINES).toList();
-        List<Column> columns = columns(names, vocabulary);
-        List<RowSplitter> shapes = new ArrayList<>();
+        List<Column> columns = columns(names, columnNames);
+        List<RowSplitter> splitters = new ArrayList<>();
         delimiters(String.join(" ", sample))
-                .forEach(delimiter -> shapes.add(new DelimitedRowSplitter(delimiter, columns)));
-        shapes.add(AlignedRowSplitter.betweenGaps(rows, names.size()));
+                .forEach(delimiter -> splitters.add(new DelimitedRowSplitter(delimiter, columns)));
+        splitters.add(AlignedRowSplitter.betweenGaps(rows, names.size()));
         TableHeader best = null;
         long most = 0;
-        for (RowSplitter shape : shapes) {
-            TableHeader heading = new TableHeader(names, columns, shape);
-            long count = sample.stream().filter(heading::isRow).count();
+        for (RowSplitter splitter : splitters) {
+            TableHeader layout = new TableHeader(names, columns, splitter);
+            long count = sample.stream().filter(layout::isRow).count();
             if (count > most) {
-                best = heading;
+                best = layout;
                 most = count;
             }
         }
@@ -80,22 +82,25 @@ record TableHeader(List<String> names, List<Column> columns, RowSplitter shape) 
 
     /** Whether a line is a whole row, with a fitting cell in each column. */
     boolean isRow(String line) {
-        List<String> pieces = shape.split(line);
-        List<String> fitted = shape.fit(pieces);
-        List<String> cells = fitted != null ? fitted : shape.pad(pieces);
+        List<String> pieces = splitter.split(line);
+        List<String> fitted = splitter.fit(pieces);
+        List<String> cells = fitted != null ? fitted : splitter.pad(pieces);
         return cells != null
                 && IntStream.range(0, cells.size())
                         .allMatch(i -> columns.get(i).fits().test(cells.get(i).strip()));
     }
 
-    private static @Nullable TableHeader better(@Nullable TableHeader best, TableHeader other, ColumnNames vocabulary) {
-        boolean usable = other.names.size() <= MAX_COLUMNS && vocabulary.isHeader(other.names);
-        return usable && (best == null || vocabulary.known(other.names) > vocabulary.known(best.names)) ? other : best;
+    private static @Nullable TableHeader better(
+            @Nullable TableHeader best, TableHeader other, ColumnNames columnNames) {
+        boolean usable = other.names.size() <= MAX_COLUMNS && columnNames.isHeader(other.names);
+        return usable && (best == null || columnNames.known(other.names) > columnNames.known(best.names))
+                ? other
+                : best;
     }
 
-    private static List<Column> columns(List<String> names, ColumnNames vocabulary) {
+    private static List<Column> columns(List<String> names, ColumnNames columnNames) {
         return names.stream()
-                .map(name -> Objects.requireNonNullElse(vocabulary.column(name), Column.ANY))
+                .map(name -> Objects.requireNonNullElse(columnNames.column(name), Column.ANY))
                 .toList();
     }
 
