@@ -108,14 +108,11 @@ public final class TomlTableReader {
             known.add(key);
             Object value = toml.get(List.of(key));
             if (value instanceof String || value instanceof TomlArray) {
+                List<?> items = value instanceof TomlArray array ? array.toList() : List.of(value);
                 lists.put(
                         key,
                         SettingParsers.words(
-                                value instanceof TomlArray array
-                                        ? array.toList().stream()
-                                                .map(Object::toString)
-                                                .collect(Collectors.joining(","))
-                                        : value.toString()));
+                                items.stream().map(Object::toString).collect(Collectors.joining(","))));
             } else {
                 report(key, key + " must be a list, such as [\"-t\"]");
             }
@@ -130,9 +127,12 @@ public final class TomlTableReader {
         if (value != null && !(value instanceof TomlTable)) {
             report(key, key + " must be a table, headed [" + key + "]");
         }
-        return new TomlTableReader(
-                        source, value instanceof TomlTable table ? table : Toml.parse(""), lineOf(key), problems, known)
+        return child(value instanceof TomlTable table ? table : Toml.parse(""), lineOf(key))
                 .read(reader);
+    }
+
+    private TomlTableReader child(TomlTable table, int itsLine) {
+        return new TomlTableReader(source, table, itsLine, problems, known);
     }
 
     /** Reads each {@code [[key]]} table. */
@@ -147,12 +147,7 @@ public final class TomlTableReader {
             return List.of();
         }
         return IntStream.range(0, array.size())
-                .mapToObj(i -> new TomlTableReader(
-                                source,
-                                array.getTable(i),
-                                array.inputPositionOf(i).line(),
-                                problems,
-                                known)
+                .mapToObj(i -> child(array.getTable(i), array.inputPositionOf(i).line())
                         .read(reader))
                 .toList();
     }

@@ -43,27 +43,23 @@ final class HostCheck {
         } catch (IOException e) {
             String text = "the service at " + socket + " does not answer: " + e.getMessage();
             if (peer.user.isEmpty()) {
+                String remedy = String.valueOf(e.getMessage()).contains("Permission denied")
+                        ? "Let every user reach it: chmod a+x on each directory above the socket."
+                        : "Run \"systemctl start sadvise\". If it stops again, \"journalctl -u sadvise\" says why.";
+                return CheckResult.failure(Part.SOCKET, text, remedy);
+            }
+            if (!peer.test(peer.user)) {
                 return CheckResult.failure(
                         Part.SOCKET,
-                        text,
-                        String.valueOf(e.getMessage()).contains("Permission denied")
-                                ? "Let every user reach it: chmod a+x on each directory above the socket."
-                                : "Run \"systemctl start sadvise\". If it stops again, \"journalctl -u sadvise\" says why.");
+                        "the service at " + socket + " is run by " + peer.user + ", who is not the service_account",
+                        "If that is the right account, put this in " + siteFile + ": service_account = \"" + peer.user
+                                + "\"");
             }
-            return peer.test(peer.user)
-                    ? CheckResult.failure(
-                            Part.SOCKET,
-                            text,
-                            "It is "
-                                    + (e instanceof SocketTimeoutException
-                                            ? "stopped or overloaded"
-                                            : "failing, or of another version")
-                                    + ". Read \"journalctl -u sadvise\", then run \"systemctl restart sadvise\".")
-                    : CheckResult.failure(
-                            Part.SOCKET,
-                            "the service at " + socket + " is run by " + peer.user + ", who is not the service_account",
-                            "If that is the right account, put this in " + siteFile + ": service_account = \""
-                                    + peer.user + "\"");
+            String state =
+                    e instanceof SocketTimeoutException ? "stopped or overloaded" : "failing, or of another version";
+            String remedy =
+                    "It is " + state + ". Read \"journalctl -u sadvise\", then run \"systemctl restart sadvise\".";
+            return CheckResult.failure(Part.SOCKET, text, remedy);
         }
     }
 
@@ -108,18 +104,15 @@ final class HostCheck {
             return CheckResult.ok(Part.TRIAL, "\"sbatch --test-only\" ran the plugin without a fault");
         }
         String text = "a job would go in unadvised: " + cause;
-        return cause.contains("deadline")
-                ? CheckResult.warning(
-                        Part.TRIAL,
-                        text,
-                        "The host is stopped, or this node is overloaded. Try again in a minute; if it lasts, end that sadvised.")
-                : CheckResult.failure(
-                        Part.TRIAL,
-                        text,
-                        cause.startsWith("cannot start")
-                                ? "Install sadvise again: the plugin needs the bin and lib that came with it."
-                                : "Read the host's log: \"journalctl -u sadvise\" for the service, or else " + state
-                                        + "/host-*.log.");
+        if (cause.contains("deadline")) {
+            String remedy =
+                    "The host is stopped, or this node is overloaded. Try again in a minute; if it lasts, end that sadvised.";
+            return CheckResult.warning(Part.TRIAL, text, remedy);
+        }
+        String remedy = cause.startsWith("cannot start")
+                ? "Install sadvise again: the plugin needs the bin and lib that came with it."
+                : "Read the host's log: \"journalctl -u sadvise\" for the service, or else " + state + "/host-*.log.";
+        return CheckResult.failure(Part.TRIAL, text, remedy);
     }
 
     /** Trusts whom every user's plugin would, and remembers who runs the host. */

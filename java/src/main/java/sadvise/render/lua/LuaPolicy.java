@@ -2,9 +2,6 @@ package sadvise.render.lua;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -13,6 +10,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import sadvise.cluster.Cluster;
@@ -21,6 +20,7 @@ import sadvise.cluster.EligibleNodes;
 import sadvise.cluster.MemoryPolicy;
 import sadvise.cluster.NodeGroup;
 import sadvise.cluster.Partition;
+import sadvise.job.BundledText;
 import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
 import sadvise.job.Request;
@@ -51,39 +51,26 @@ public record LuaPolicy(String text, List<String> leftOut) {
                     .filter(LimitCondition.Maximum.class::isInstance)
                     .map(LimitCondition.Maximum.class::cast)
                     .toList();
-            Optional<String> obstacle = whyLeftOut(limit, bounds);
-            if (obstacle.isPresent()) {
-                leftOut.add(limit.name() + ": " + obstacle.get());
+            Optional<String> whyLeftOut = whyLeftOut(limit, bounds);
+            if (whyLeftOut.isPresent()) {
+                leftOut.add(limit.name() + ": " + whyLeftOut.get());
                 continue;
             }
             if (limit.needsHistory()) {
                 leftOut.add(limit.name() + ": its ratios and rules, which need history or the advisor");
             }
-            widest = Math.max(
-                    widest,
-                    bounds.stream()
-                            .filter(bound -> bound.measure() == LimitMeasure.ARRAY_WIDTH)
-                            .mapToLong(LimitCondition.Maximum::amount)
-                            .max()
-                            .orElse(0));
+            for (LimitCondition.Maximum bound : bounds) {
+                widest = Math.max(widest, bound.measure() == LimitMeasure.ARRAY_WIDTH ? bound.amount() : 0);
+            }
             limits.append(limit(limit, bounds, groups));
         }
-        String data = leftOut.stream()
-                        .map(line -> "-- Left out: " + Escapes.text(line) + "\n")
-                        .collect(Collectors.joining())
-                + "local SHORTEST_REASON = " + Policy.SHORTEST_REASON + "\nlocal WIDEST_ARRAY = " + widest
-                + "\nlocal DEFAULT_PARTITION = "
-                + string(cluster.partitions().stream()
-                        .filter(Partition::isDefault)
-                        .map(Partition::name)
-                        .findFirst()
-                        .orElse(""))
-                + "\nlocal PARTITIONS = {\n"
-                + cluster.partitions().stream()
-                        .map(partition -> partition(partition, cluster))
-                        .collect(Collectors.joining())
-                + "}\nlocal LIMITS = {\n" + limits + "}";
-        return new LuaPolicy(template().replace("--@DATA@", data), leftOut);
+        List<Partition> defaults = cluster.partitionsFor(Request.builder().build());
+        String data = joined(leftOut, line -> "-- Left out: " + Escapes.text(line) + "\n") + "local SHORTEST_REASON = "
+                + Policy.SHORTEST_REASON + "\nlocal WIDEST_ARRAY = " + widest + "\nlocal DEFAULT_PARTITION = "
+                + string(defaults.isEmpty() ? "" : defaults.get(0).name()) + "\nlocal PARTITIONS = {\n"
+                + joined(cluster.partitions(), partition -> partition(partition, cluster)) + "}\nlocal LIMITS = {\n"
+                + limits + "}";
+        return new LuaPolicy(BundledText.read("/sadvise/policy/job_submit.lua").replace("--@DATA@", data), leftOut);
     }
 
     private static Optional<String> whyLeftOut(Limit limit, List<LimitCondition.Maximum> bounds) {
@@ -99,93 +86,80 @@ public record LuaPolicy(String text, List<String> leftOut) {
     }
 
     private static String limit(Limit limit, List<LimitCondition.Maximum> bounds, Map<String, UnixGroup> groups) {
-        boolean takesReason = limit.action() == LimitAction.JUSTIFY;
-        StringBuilder text = new StringBuilder("  {\n    takes_reason = " + takesReason + ",\n    only = "
-                + selector(limit.appliesTo(), groups) + ",\n    exempt = " + selector(limit.exempt(), groups) + ",\n");
-        text.append(
-                limit.from() == null ? "" : "    from = " + string(limit.from().toString()) + ",\n");
-        text.append(
-                        limit.until() == null
-                                ? ""
-                                : "    until_ = " + string(limit.until().toString()) + ",\n")
-                .append("    bounds = {\n");
-        for (LimitCondition.Maximum bound : bounds) {
-            String message = Stream.of(
-                            "The site's limit \"" + limit.name() + "\" allows at most "
-                                    + bound.measure().describe(bound.amount()) + ".",
-                            limit.message(),
-                            limit.link(),
-                            takesReason ? "To submit it as it is, set SADVISE_REASON=\"why it needs this\"." : "")
-                    .filter(part -> !part.isEmpty())
-                    .map(Escapes::text)
-                    .collect(Collectors.joining(" "));
-            text.append("      { measure = ")
-                    .append(string(bound.measure().name().toLowerCase(Locale.ROOT)))
-                    .append(", most = ")
-                    .append(bound.amount())
-                    .append(", message = ")
-                    .append(string(message))
-                    .append(" },\n");
-        }
-        return text + "    },\n  },\n";
+        return "  {\n    takes_reason = " + (limit.action() == LimitAction.JUSTIFY) + ",\n    only = "
+                + selector(limit.appliesTo(), groups) + ",\n    exempt = " + selector(limit.exempt(), groups) + ",\n"
+                + (limit.from() == null
+                        ? ""
+                        : "    from = " + string(limit.from().toString()) + ",\n")
+                + (limit.until() == null
+                        ? ""
+                        : "    until_ = " + string(limit.until().toString()) + ",\n")
+                + "    bounds = {\n" + joined(bounds, bound -> bound(limit, bound)) + "    },\n  },\n";
     }
 
-    private static String selector(JobSelector audience, Map<String, UnixGroup> groups) {
-        List<String> members = audience.groups().stream()
+    private static String bound(Limit limit, LimitCondition.Maximum bound) {
+        String allows = "The site's limit \"" + limit.name() + "\" allows at most "
+                + bound.measure().describe(bound.amount()) + ".";
+        String howToOverride = limit.action() == LimitAction.JUSTIFY
+                ? "To submit it as it is, set SADVISE_REASON=\"why it needs this\"."
+                : "";
+        String message = Stream.of(allows, limit.message(), limit.link(), howToOverride)
+                .filter(part -> !part.isEmpty())
+                .map(Escapes::text)
+                .collect(Collectors.joining(" "));
+        return "      { measure = " + string(bound.measure().name().toLowerCase(Locale.ROOT)) + ", most = "
+                + bound.amount() + ", message = " + string(message) + " },\n";
+    }
+
+    private static String selector(JobSelector selector, Map<String, UnixGroup> groups) {
+        List<String> members = selector.groups().stream()
                 .map(groups::get)
                 .filter(Objects::nonNull)
                 .flatMap(group -> Stream.concat(
                         Stream.of("gid " + group.gid()),
                         group.members().stream().map(member -> "user " + member)))
                 .toList();
-        return "{" + set("users", audience.users())
-                + (audience.groups().isEmpty() ? "" : members.isEmpty() ? " groups = {}," : set("groups", members))
-                + set("accounts", audience.accounts()) + set("partitions", audience.partitions())
-                + set("qos", audience.qos()) + " }";
+        return "{" + set("users", selector.users())
+                + (selector.groups().isEmpty() ? "" : members.isEmpty() ? " groups = {}," : set("groups", members))
+                + set("accounts", selector.accounts()) + set("partitions", selector.partitions())
+                + set("qos", selector.qos()) + " }";
     }
 
     private static String set(String name, Collection<String> values) {
-        return values.isEmpty()
-                ? ""
-                : " " + name + " = {"
-                        + values.stream()
-                                .distinct()
-                                .sorted()
-                                .map(value -> " [" + string(value) + "] = true,")
-                                .collect(Collectors.joining())
-                        + " },";
+        String entries = joined(new TreeSet<>(values), value -> " [" + string(value) + "] = true,");
+        return values.isEmpty() ? "" : " " + name + " = {" + entries + " },";
+    }
+
+    private static <T> String joined(Collection<T> items, Function<T, String> format) {
+        return items.stream().map(format).collect(Collectors.joining());
     }
 
     private static String partition(Partition partition, Cluster cluster) {
         Request plain = Request.builder().partitions(List.of(partition.name())).build();
         MemoryPolicy memory = partition.memory().orElse(cluster.scheduling().memory());
         MemoryRequest byDefault = memory.byDefault();
-        EligibleNodes offer = EligibleNodes.of(plain, User.named(""), cluster);
+        EligibleNodes eligible = EligibleNodes.of(plain, User.named(""), cluster);
         Duration defaultTime = EffectiveRequest.of(plain, cluster).time();
-        Duration maxTime = offer.maxTime();
+        Duration maxTime = eligible.maxTime();
         Memory perGpu = memory.defaultPerGpu();
-        StringBuilder text = new StringBuilder("  [" + string(partition.name()) + "] = {");
-        if (byDefault != null) {
-            text.append(field(
-                    byDefault.kind() == MemoryRequest.Kind.PER_NODE ? "mem_per_node" : "mem_per_cpu",
-                    byDefault.amount().mib()));
-        }
-        long smallestMemory = offer.nodes().stream()
-                .mapToLong(group -> group.memory().mib())
-                .min()
-                .orElse(0);
-        return text.append(field("mem_per_gpu", perGpu == null ? 0 : perGpu.mib()))
-                .append(field("default_time", defaultTime == null ? 0 : defaultTime.toMinutes()))
-                .append(field("max_time", maxTime == null ? 0 : maxTime.toMinutes()))
-                .append(field("smallest_memory", smallestMemory))
-                .append(field(
+        boolean perNode = byDefault != null && byDefault.kind() == MemoryRequest.Kind.PER_NODE;
+        List<NodeGroup> nodes = eligible.nodes();
+        return "  [" + string(partition.name()) + "] = {"
+                + field(
+                        perNode ? "mem_per_node" : "mem_per_cpu",
+                        byDefault == null ? 0 : byDefault.amount().mib())
+                + field("mem_per_gpu", perGpu == null ? 0 : perGpu.mib())
+                + field("default_time", defaultTime == null ? 0 : defaultTime.toMinutes())
+                + field("max_time", maxTime == null ? 0 : maxTime.toMinutes())
+                + field(
+                        "smallest_memory",
+                        nodes.isEmpty() ? 0 : eligible.tiers().get(0).memory().mib())
+                + field(
                         "most_cpus",
-                        offer.nodes().stream().mapToInt(NodeGroup::cpus).max().orElse(0)))
-                .append(field(
+                        nodes.stream().mapToInt(NodeGroup::cpus).max().orElse(0))
+                + field(
                         "fewest_cpus",
-                        offer.nodes().stream().mapToInt(NodeGroup::cpus).min().orElse(0)))
-                .append(" },\n")
-                .toString();
+                        nodes.stream().mapToInt(NodeGroup::cpus).min().orElse(0)) + " },\n";
     }
 
     private static String field(String name, long value) {
@@ -202,14 +176,5 @@ public record LuaPolicy(String text, List<String> leftOut) {
                             : String.valueOf((char) b));
         }
         return lua + "\"";
-    }
-
-    private static String template() {
-        try (InputStream in =
-                Objects.requireNonNull(LuaPolicy.class.getResourceAsStream("/sadvise/policy/job_submit.lua"))) {
-            return new String(in.readAllBytes(), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -2,6 +2,7 @@ package sadvise.render.manual;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Help;
@@ -40,21 +41,9 @@ public final class ManPage {
         synopsis();
         line(".SH DESCRIPTION");
         line(escaped(command.description()));
-        section(
-                "COMMANDS",
-                command.subcommands().stream()
-                        .map(sub -> item(bold(sub.name()), sub.description()))
-                        .toList());
-        section(
-                "ARGUMENTS",
-                command.parameters().stream()
-                        .map(parameter -> item(italic(parameter.paramLabel()), CommandHelp.description(parameter)))
-                        .toList());
-        section(
-                "OPTIONS",
-                command.options().stream()
-                        .map(option -> item(heading(option), CommandHelp.description(option)))
-                        .toList());
+        section("COMMANDS", command.subcommands(), sub -> item(bold(sub.name()), sub.description()));
+        section("ARGUMENTS", command.parameters(), arg -> item(italic(arg.paramLabel()), CommandHelp.description(arg)));
+        section("OPTIONS", command.options(), option -> item(heading(option), CommandHelp.description(option)));
         examples();
         line(".SH SEE ALSO");
         line(related().map(name -> bold(name) + "(1)").collect(Collectors.joining(", ")));
@@ -73,19 +62,15 @@ public final class ManPage {
 
     /** In a footer, indented lines are commands, and the rest is prose. */
     private void examples() {
-        List<String> lines = CommandHelp.unescaped(
-                        String.join("\n", command.spec().usageMessage().footer()))
-                .lines()
-                .toList();
-        section(
-                "EXAMPLES",
-                lines.stream()
-                        .map(text -> text.isBlank()
-                                ? ".PP"
-                                : text.startsWith(" ")
-                                        ? ".nf\n" + escaped(text.replaceFirst("^ {1,2}", "")) + "\n.fi"
-                                        : escaped(text))
-                        .toList());
+        String footer = String.join("\n", command.spec().usageMessage().footer());
+        section("EXAMPLES", CommandHelp.unescaped(footer).lines().toList(), ManPage::exampleLine);
+    }
+
+    private static String exampleLine(String text) {
+        if (text.isBlank()) {
+            return ".PP";
+        }
+        return text.startsWith(" ") ? ".nf\n" + escaped(text.replaceFirst("^ {1,2}", "")) + "\n.fi" : escaped(text);
     }
 
     private Stream<String> related() {
@@ -95,10 +80,10 @@ public final class ManPage {
                 command.subcommands().stream().map(sub -> sub.path("-")));
     }
 
-    private void section(String title, List<String> items) {
+    private <T> void section(String title, List<T> items, Function<T, String> format) {
         if (!items.isEmpty()) {
             line(".SH " + title);
-            items.forEach(this::line);
+            items.stream().map(format).forEach(this::line);
         }
     }
 

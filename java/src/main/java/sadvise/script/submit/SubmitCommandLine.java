@@ -3,6 +3,7 @@ package sadvise.script.submit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import sadvise.job.SlurmOption;
 import sadvise.script.option.GivenOption;
 import sadvise.script.option.OptionScanner;
@@ -48,16 +49,15 @@ public record SubmitCommandLine(
 
     /** The last value that the first component gives an option. */
     public Optional<String> value(String name) {
-        return options().stream()
-                .filter(option -> option.name().equals(name))
-                .map(SlurmOption::value)
-                .reduce((a, b) -> b);
+        return last(name, options().stream());
     }
 
     public Optional<String> wrap() {
-        return components.stream()
-                .flatMap(List::stream)
-                .filter(option -> option.name().equals("wrap"))
+        return last("wrap", components.stream().flatMap(List::stream));
+    }
+
+    private static Optional<String> last(String name, Stream<SlurmOption> options) {
+        return options.filter(option -> option.name().equals(name))
                 .map(SlurmOption::value)
                 .reduce((a, b) -> b);
     }

@@ -88,14 +88,9 @@ public record ProgramCall(
             }
             at = next;
         }
-        return at < words.size()
-                ? new ProgramCall(
-                        command,
-                        Words.baseName(words.get(at).text()),
-                        words.subList(at + 1, words.size()),
-                        launcher,
-                        launcherOptions)
-                : new ProgramCall(command, String.valueOf(ShellWord.UNKNOWN), List.of(), launcher, launcherOptions);
+        String program = at < words.size() ? Words.baseName(words.get(at).text()) : String.valueOf(ShellWord.UNKNOWN);
+        List<ShellWord> arguments = words.subList(Math.min(at + 1, words.size()), words.size());
+        return new ProgramCall(command, program, arguments, launcher, launcherOptions);
     }
 
     public boolean isLaunched() {
