@@ -2,8 +2,12 @@ package sadvise.history;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+import sadvise.job.ArrayRequest;
 import sadvise.job.CommandSignature;
+import sadvise.job.SlurmOption;
+import sadvise.script.option.ResolvedOptions;
 
 /**
  * One attempt at one job or array task, with its steps folded in. Unknown text is empty.
@@ -42,6 +46,17 @@ public record Run(
     public @Nullable String arrayId() {
         int mark = id.indexOf('_');
         return mark < 0 ? null : id.substring(0, mark);
+    }
+
+    /** How many tasks this stands for. Those that have not started share one row, such as {@code 7_[5-9%2]}. */
+    public int tasks() {
+        int open = id.indexOf('[');
+        ArrayRequest array = open < 0
+                ? null
+                : ResolvedOptions.toRequest(List.of(
+                                new SlurmOption("array", id.substring(open + 1).replace("]", ""))))
+                        .array();
+        return array == null ? 1 : array.tasks();
     }
 
     /** The id that all components of a heterogeneous job share; for any other run, its own. */

@@ -13,6 +13,7 @@ import sadvise.job.Memory;
  * @param advised the figures that advice changed
  * @param applied the figures that sadvise itself set on the job
  * @param jobId empty unless the submitting command reported it; SPANK never sees it
+ * @param tasks the size of its array, or 1
  */
 public record SubmissionRecord(
         String ticket,
@@ -25,4 +26,5 @@ public record SubmissionRecord(
         JobSize asked,
         JobSize advised,
         JobSize applied,
-        String jobId) {}
+        String jobId,
+        int tasks) {}

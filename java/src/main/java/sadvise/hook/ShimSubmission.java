@@ -190,7 +190,10 @@ public record ShimSubmission(
                 JobSize.of(job.effective()),
                 decision.advice().advised(),
                 decision.appliedSize(),
-                "");
+                "",
+                submission.request().array() == null
+                        ? 1
+                        : submission.request().array().tasks());
     }
 
     /** What to call the job: its script as typed, or else its name. */

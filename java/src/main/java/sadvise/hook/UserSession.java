@@ -79,7 +79,8 @@ public final class UserSession {
                         was.asked(),
                         was.advised(),
                         applied,
-                        jobId),
+                        jobId,
+                        was.tasks()),
                 null));
     }
 }

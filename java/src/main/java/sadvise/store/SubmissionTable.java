@@ -12,9 +12,9 @@ import sadvise.store.sql.ResultRow;
 public record SubmissionTable(String source) {
     private static final String COLUMNS =
             "ticket, user, at, name, script, shape, line_digest, body_digest, inputs, asked_memory, asked_time, asked_cpus, "
-                    + "advised_memory, advised_time, advised_cpus, applied_memory, applied_time, applied_cpus, job_id";
+                    + "advised_memory, advised_time, advised_cpus, applied_memory, applied_time, applied_cpus, job_id, tasks";
     private static final String INSERT =
-            "REPLACE INTO receipts (source, " + COLUMNS + ") VALUES (?" + ", ?".repeat(19) + ")";
+            "REPLACE INTO receipts (source, " + COLUMNS + ") VALUES (?" + ", ?".repeat(20) + ")";
 
     public Store.Write put(SubmissionRecord record) {
         CommandSignature signature = record.signature();
@@ -42,7 +42,8 @@ public record SubmissionTable(String source) {
                 applied.memoryPerNode(),
                 applied.time(),
                 applied.cpus(),
-                record.jobId());
+                record.jobId(),
+                record.tasks());
     }
 
     /** A user's newest submission records, up to a count, newest first. */
@@ -86,7 +87,8 @@ public record SubmissionTable(String source) {
                 jobSize(row),
                 jobSize(row),
                 jobSize(row),
-                row.text());
+                row.text(),
+                row.count());
     }
 
     private static JobSize jobSize(ResultRow row) throws SQLException {

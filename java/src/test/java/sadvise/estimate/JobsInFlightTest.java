@@ -12,6 +12,7 @@ import sadvise.history.JobSize;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.history.SubmissionRecord;
+import sadvise.history.Usage;
 import sadvise.job.Caution;
 import sadvise.job.Submission;
 
@@ -48,7 +49,8 @@ class JobsInFlightTest {
                 JobSize.NONE,
                 JobSize.NONE,
                 JobSize.NONE,
-                "");
+                "",
+                run.tasks());
     }
 
     @Test
@@ -74,6 +76,33 @@ class JobsInFlightTest {
         double expected = cut(history, later);
         pending.forEach(run -> history.add(recordOf(run)));
         assertThat(cut(history, later)).isEqualTo(expected).isLessThan(cut(runs.history(), later));
+    }
+
+    @Test
+    void anArrayCountsAllItsTasksAsARecordAndAsOnePendingRow() {
+        Run first = pending.get(0);
+        Run array = new Run(
+                "",
+                "102_[1-200]",
+                "102",
+                "user",
+                "",
+                "",
+                "",
+                first.name(),
+                RunState.PENDING,
+                first.submit(),
+                null,
+                null,
+                null,
+                first.allocation(),
+                Usage.UNKNOWN,
+                first.signature());
+        double expected = cut(runs.history(), next);
+        history.add(recordOf(array));
+        assertThat(cut(history, next)).isEqualTo(expected);
+        history.add(array);
+        assertThat(cut(history, next)).isEqualTo(expected);
     }
 
     @Test

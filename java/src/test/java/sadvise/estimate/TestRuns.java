@@ -119,7 +119,7 @@ public final class TestRuns {
         return this;
     }
 
-    /** Ends a burst. */
+    /** Ends a batch. */
     public TestRuns apart() {
         gap = Duration.ofDays(1);
         now = now.plus(gap);

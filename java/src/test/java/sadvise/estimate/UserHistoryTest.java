@@ -68,7 +68,8 @@ class UserHistoryTest {
                 JobSize.NONE,
                 JobSize.NONE,
                 JobSize.NONE,
-                jobId);
+                jobId,
+                1);
     }
 
     private static Submission with(Submission base, String body, String inputs) {
@@ -84,7 +85,7 @@ class UserHistoryTest {
     }
 
     /** Runs under 60G, given as pairs of input size and peak. */
-    private static UserHistory fed(TestRuns runs, String... pairs) {
+    private static UserHistory withInputs(TestRuns runs, String... pairs) {
         UserHistory history = new UserHistory(TestRuns.SAMPLED);
         for (int i = 0; i < pairs.length; i += 2) {
             history.add(record("t" + i, runs.now(), CommandSignature.UNKNOWN, "", pairs[i], ""));
@@ -138,7 +139,7 @@ class UserHistoryTest {
     }
 
     @Test
-    void awaitsTheEndOfASimilarSubmission() {
+    void aSimilarJobIsInFlightFromItsSubmissionToItsEnd() {
         TestRuns runs = new TestRuns();
         Submission again = runs.submission();
         UserHistory history = new UserHistory(TestRuns.SAMPLED);
@@ -264,7 +265,7 @@ class UserHistoryTest {
     @Test
     void scalesTheEstimateWhenNeedHasFollowedInput() {
         TestRuns runs = new TestRuns();
-        UserHistory history = fed(runs, "1G", "2G", "10G", "20G", "5G", "10G", "2G", "4G");
+        UserHistory history = withInputs(runs, "1G", "2G", "10G", "20G", "5G", "10G", "2G", "4G");
         assertThat(cut(history, with(runs.submission(), "", "1G"), Resource.MEMORY)
                         .amount())
                 .isBetween(2.5 * 1024, 12.0 * 1024);
@@ -276,7 +277,7 @@ class UserHistoryTest {
     @Test
     void doesNotScaleWhenNeedHasNotFollowedInput() {
         TestRuns runs = new TestRuns();
-        UserHistory history = fed(runs, "1G", "12G", "10G", "3G", "5G", "14G", "2G", "4G");
+        UserHistory history = withInputs(runs, "1G", "12G", "10G", "3G", "5G", "14G", "2G", "4G");
         assertThat(cut(history, with(runs.submission(), "", "1G"), Resource.MEMORY)
                         .largest())
                 .isEqualTo(14 * 1024);
@@ -285,7 +286,7 @@ class UserHistoryTest {
     @Test
     void neverCutsForAnInputFarLargerThanThoseSeen() {
         TestRuns runs = new TestRuns();
-        UserHistory history = fed(runs, "1G", "2G", "1G", "2G", "1G", "2G");
+        UserHistory history = withInputs(runs, "1G", "2G", "1G", "2G", "1G", "2G");
         assertThat(cut(history, with(runs.submission(), "", "1G"), Resource.MEMORY))
                 .isNotNull();
         assertThat(cut(history, with(runs.submission(), "", "5G"), Resource.MEMORY))

@@ -42,7 +42,8 @@ class IncompleteRunsTest {
                 new JobSize(Memory.ofMib(mib), Duration.ofHours(1), 1),
                 JobSize.NONE,
                 JobSize.NONE,
-                "");
+                "",
+                1);
     }
 
     @Test

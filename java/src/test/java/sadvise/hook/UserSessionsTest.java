@@ -146,7 +146,18 @@ class UserSessionsTest {
 
     private static SubmissionRecord record(String ticket) {
         return new SubmissionRecord(
-                ticket, "ann", Examples.NOW, "align", UNSIGNED, "", null, JobSize.NONE, JobSize.NONE, JobSize.NONE, "");
+                ticket,
+                "ann",
+                Examples.NOW,
+                "align",
+                UNSIGNED,
+                "",
+                null,
+                JobSize.NONE,
+                JobSize.NONE,
+                JobSize.NONE,
+                "",
+                1);
     }
 
     private static List<Run> runs(String user, int from, int to) {

@@ -75,6 +75,7 @@ class SiteQueriesTest {
                 JobSize.NONE,
                 advised,
                 JobSize.NONE,
-                "");
+                "",
+                1);
     }
 }

@@ -25,6 +25,7 @@ import sadvise.job.TimeLimit;
 import sadvise.lab.Examples;
 import sadvise.policy.AuditEvent;
 import sadvise.store.sql.Database;
+import sadvise.store.sql.ResultRow;
 import sadvise.store.sql.Schema;
 import sadvise.store.sql.SqlConnection;
 import sadvise.store.sql.SqlDialect;
@@ -60,7 +61,8 @@ abstract class StoreContract {
             new JobSize(Memory.ofGib(4), Duration.ofHours(1), 4),
             new JobSize(Memory.ofGib(1), null, null),
             JobSize.NONE,
-            "7");
+            "7",
+            40);
 
     final List<String> log = new CopyOnWriteArrayList<>();
 
@@ -89,7 +91,7 @@ abstract class StoreContract {
         }
         try (SqlConnection sql = connect()) {
             assertThat(Schema.versionOf(sql)).isEqualTo(999);
-            assertThat(new SubmissionTable("").of("ada", 10).run(sql)).isEmpty();
+            assertThat(sql.list("SELECT ticket FROM receipts", ResultRow::text)).isEmpty();
         }
     }
 
@@ -163,7 +165,10 @@ abstract class StoreContract {
         try (SqlConnection sql = connect()) {
             Schema.migrate(sql, 1);
             new RunTable("").put(List.of(RUN)).run(sql);
+            // The first version's table is today's without its last column.
+            sql.execute("ALTER TABLE receipts ADD COLUMN tasks INT");
             new SubmissionTable("").put(RECEIPT).run(sql);
+            sql.execute("ALTER TABLE receipts DROP COLUMN tasks");
             sql.update("INSERT INTO inbox VALUES ('ada', 'subject', ?, 1, 1, 'advice')", NOW);
         }
         try (Store store = open()) {
@@ -171,7 +176,10 @@ abstract class StoreContract {
                     .isEqualTo(Schema.CURRENT)
                     .isGreaterThan(1);
             assertThat(store.read(new RunTable("").of("ada", 10)).join()).containsExactly(RUN);
-            assertThat(store.read(new SubmissionTable("").of("ada", 10)).join()).containsExactly(RECEIPT);
+            assertThat(store.read(new SubmissionTable("").of("ada", 10)).join())
+                    .usingRecursiveFieldByFieldElementComparatorIgnoringFields("tasks")
+                    .containsExactly(RECEIPT)
+                    .allMatch(record -> record.tasks() == 1);
             assertThat(store.read(new InboxTable("ada").list(false)).join())
                     .containsExactly(new InboxTable.Entry(NOW, 1, true, "advice", "", ""));
             assertThat(store.read(AuditTables.overrides("", NOW)).join()).isEmpty();

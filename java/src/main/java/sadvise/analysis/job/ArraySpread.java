@@ -13,11 +13,8 @@ import org.jspecify.annotations.Nullable;
 import sadvise.analysis.history.MinMedianMax;
 import sadvise.history.Run;
 import sadvise.history.RunState;
-import sadvise.job.ArrayRequest;
 import sadvise.job.Durations;
-import sadvise.job.SlurmOption;
 import sadvise.scheduler.slurm.accounting.JobRecord;
-import sadvise.script.option.ResolvedOptions;
 
 /**
  * How an array's tasks differ. Each range is over the tasks that have ended.
@@ -42,7 +39,7 @@ public record ArraySpread(
 
     static ArraySpread of(List<JobRecord> tasks) {
         Map<RunState, Integer> states = new EnumMap<>(RunState.class);
-        tasks.forEach(task -> states.merge(task.run().state(), count(task.run().id()), Integer::sum));
+        tasks.forEach(task -> states.merge(task.run().state(), task.run().tasks(), Integer::sum));
         List<Run> ended = tasks.stream()
                 .map(JobRecord::run)
                 .filter(run -> run.state().hasEnded())
@@ -70,17 +67,6 @@ public record ArraySpread(
 
     public int tasks() {
         return states.values().stream().mapToInt(count -> count).sum();
-    }
-
-    /** Tasks that have not started share one record, such as {@code 7_[5-9%2]}. */
-    private static int count(String id) {
-        int open = id.indexOf('[');
-        ArrayRequest array = open < 0
-                ? null
-                : ResolvedOptions.toRequest(List.of(
-                                new SlurmOption("array", id.substring(open + 1).replace("]", ""))))
-                        .array();
-        return array == null ? 1 : array.tasks();
     }
 
     private static Optional<Ranked> outlier(

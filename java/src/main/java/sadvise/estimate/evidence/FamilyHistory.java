@@ -29,7 +29,7 @@ public final class FamilyHistory {
         return Collections.unmodifiableList(recent);
     }
 
-    /** How many runs are pending or running. */
+    /** How many jobs and array tasks are pending or running. */
     public int inFlight() {
         return inFlight;
     }
@@ -40,7 +40,7 @@ public final class FamilyHistory {
             history.add(tracked, stage);
         }
         if (stage != TrackedRun.Stage.ENDED) {
-            inFlight++;
+            inFlight += tracked.request().tasks();
         } else if (tracked.hasRun()) {
             int at = recent.size();
             while (at > 0 && recent.get(at - 1).ended() > tracked.ended()) {
@@ -61,7 +61,7 @@ public final class FamilyHistory {
         if (stage == TrackedRun.Stage.ENDED) {
             recent.remove(tracked);
         } else {
-            inFlight--;
+            inFlight -= tracked.request().tasks();
         }
     }
 }

@@ -1,6 +1,5 @@
 package sadvise.estimate.similar;
 
-import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -19,7 +18,7 @@ public final class JobFamily {
 
     private final JobIdentity identity;
     private final Set<TrackedRun> members = new LinkedHashSet<>();
-    private final Map<String, Instant> unreportedByTicket = new HashMap<>();
+    private final Map<String, SubmissionRecord> unreportedByTicket = new HashMap<>();
     private int finished;
 
     JobFamily(JobIdentity identity) {
@@ -54,15 +53,16 @@ public final class JobFamily {
         return members.isEmpty();
     }
 
-    /** How many submissions, not yet matched to a run, count as in flight at an epoch second. */
+    /** How many submitted jobs and array tasks, not yet matched to a run, count as in flight at an epoch second. */
     public int unreportedAt(long now) {
-        return (int) unreportedByTicket.values().stream()
-                .filter(at -> at.getEpochSecond() >= now - UNREPORTED_SECONDS)
-                .count();
+        return unreportedByTicket.values().stream()
+                .filter(record -> record.at().getEpochSecond() >= now - UNREPORTED_SECONDS)
+                .mapToInt(SubmissionRecord::tasks)
+                .sum();
     }
 
     public void addUnreported(SubmissionRecord record) {
-        unreportedByTicket.put(record.ticket(), record.at());
+        unreportedByTicket.put(record.ticket(), record);
     }
 
     public void markReported(SubmissionRecord record) {

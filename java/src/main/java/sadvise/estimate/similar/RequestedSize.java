@@ -61,7 +61,7 @@ public record RequestedSize(
                 Resource.MEMORY.asked(run),
                 Resource.TIME.asked(run),
                 mib(record == null ? null : record.inputs()),
-                1);
+                run.tasks());
     }
 
     public RequestedSize with(Resource resource, double amount) {

@@ -34,7 +34,8 @@ public final class Schema {
           granted_by TEXT NOT NULL, at BIGINT NOT NULL, expires BIGINT NOT NULL,
           PRIMARY KEY (user, limit_name, family))""", """
         ALTER TABLE inbox ADD COLUMN message TEXT NOT NULL DEFAULT '';
-        ALTER TABLE inbox ADD COLUMN ticket TEXT NOT NULL DEFAULT ''""");
+        ALTER TABLE inbox ADD COLUMN ticket TEXT NOT NULL DEFAULT '';
+        ALTER TABLE receipts ADD COLUMN tasks INT NOT NULL DEFAULT 1""");
 
     public static final int CURRENT = STEPS.size();
 

@@ -81,7 +81,8 @@ class AdviceUptakeTest {
                 gib(asked),
                 gib(advised),
                 gib(applied),
-                "");
+                "",
+                1);
         records.add(record);
         history.add(record);
     }

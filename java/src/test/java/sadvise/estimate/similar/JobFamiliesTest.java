@@ -75,7 +75,7 @@ class JobFamiliesTest {
                 "sys/dashboard/sys/jupyter",
                 "6f1c2a9e-77b0-4c1d-9a55-0c3e8d2b1f64"
             })
-    void aNameThatSaysNothingMakesNoFamily(String name) {
+    void aGenericNameMakesNoFamily(String name) {
         assertThat(similarRuns(new TestRuns().named(name).add(5))).isZero();
     }
 
@@ -104,7 +104,7 @@ class JobFamiliesTest {
     }
 
     @Test
-    void submititsJobsAreKnownByTheirFolder() {
+    void submititsJobsAreKnownByTheirDirectory() {
         assertThat(family("submitit", "sbatch train/.submission_file_0a1b2c3d4e5f.sh"))
                 .isEqualTo(family("submitit", "sbatch train/.submission_file_ffe91c77d2a0.sh"))
                 .isNotEqualTo(family("submitit", "sbatch plots/.submission_file_0a1b2c3d4e5f.sh"));

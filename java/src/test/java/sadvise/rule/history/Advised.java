@@ -25,7 +25,7 @@ import sadvise.rule.JobOnCluster;
 import sadvise.rule.RuleSettings;
 import sadvise.rule.Thresholds;
 
-/** Runs the history rules as the advisor does. */
+/** Runs the history rules as the engine does. */
 final class Advised {
     /** Nodes of 62G and 123G, and a limit of four days. */
     static final Cluster CLUSTER = cluster(TestRuns.SAMPLED, MemoryPolicy.NONE);

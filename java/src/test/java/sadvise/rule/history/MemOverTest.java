@@ -57,10 +57,10 @@ class MemOverTest {
     }
 
     @Test
-    void aBurstCountsForLessThanAsManySeparateRuns() {
-        Memory burst = Advised.memory(
+    void aBatchCountsForLessThanAsManySeparateRuns() {
+        Memory batch = Advised.memory(
                 Advised.on(new TestRuns().memory("8G", "60G").together().add(6)).get(0));
-        assertThat(burst)
+        assertThat(batch)
                 .isGreaterThan(Advised.memory(
                         Advised.on(new TestRuns().memory("8G", "60G").add(6)).get(0)));
     }

@@ -60,7 +60,7 @@ class TimeTimeoutTest {
     }
 
     @Test
-    void aBurstOfTimeoutsIsNotOnPurpose() {
+    void aBatchOfTimeoutsIsNotOnPurpose() {
         Advised.only(
                 "time-timeout",
                 Advised.on(new TestRuns()

@@ -63,7 +63,7 @@ class ProfileRuleTest {
     }
 
     @Test
-    void isSilentOnALikeRequestOrAnotherJob() throws InputException {
+    void isSilentOnASimilarRequestOrAnotherJob() throws InputException {
         assertThat(check(job("/home/finn/align.sh", "mine", 20, 4 * 60, 8), none))
                 .isEmpty();
         assertThat(check(job("/home/finn/sort.sh", "sort", 128, 24 * 60, 32), none))
@@ -71,7 +71,7 @@ class ProfileRuleTest {
     }
 
     @Test
-    void givesWayToTheUsersOwnRuns() throws InputException {
+    void isSilentOnceTheUserHasTheirOwnRuns() throws InputException {
         Submission own = job("/home/finn/align.sh", "mine", 128, 24 * 60, 32);
         UserHistory ranOnce = new UserHistory(AccountingConfig.UNKNOWN);
         ranOnce.add(new Run(
@@ -96,7 +96,7 @@ class ProfileRuleTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"job.sh", "run_job2.sbatch", "test", "wrap", "bash", "submit.slurm", ""})
-    void knowsNoJobByANameThatAnyoneMightUse(String name) {
+    void doesNotMatchByAGenericName(String name) {
         assertThat(Profile.keysOf(job(name.contains(".") ? "/home/finn/" + name : "", name, 1, 1, 1)))
                 .isEmpty();
     }
@@ -118,7 +118,7 @@ class ProfileRuleTest {
     }
 
     @Test
-    void findsAFileFromHomeOrTheConfigsFolder() {
+    void findsAFileFromHomeOrTheConfigDirectory() {
         assertThat(Stream.of("~/a.toml", "b.toml", "/lab/c.toml")
                         .map(entry -> ProfileFile.locate(entry, "/h/.config/sadvise/config.toml", "/h")))
                 .containsExactly("/h/a.toml", "/h/.config/sadvise/b.toml", "/lab/c.toml");

@@ -15,7 +15,7 @@ import sadvise.job.Caution;
 import sadvise.job.CommandSignature;
 import sadvise.rule.Finding;
 
-class WrongCutTest {
+class BadCutTest {
     private static final JobSize FIRST = new JobSize(TestRuns.size("60G"), Duration.ofHours(2), 1);
     private static final JobSize CUT = new JobSize(TestRuns.size("8G"), null, null);
 
@@ -24,7 +24,18 @@ class WrongCutTest {
 
     private void submit(String ticket, JobSize advised, JobSize applied) {
         history.add(new SubmissionRecord(
-                ticket, "user", runs.now(), "align", CommandSignature.UNKNOWN, "", null, FIRST, advised, applied, ""));
+                ticket,
+                "user",
+                runs.now(),
+                "align",
+                CommandSignature.UNKNOWN,
+                "",
+                null,
+                FIRST,
+                advised,
+                applied,
+                "",
+                1));
     }
 
     private List<Finding> advice() {
@@ -32,7 +43,7 @@ class WrongCutTest {
     }
 
     @Test
-    void aFollowedCutThatKillsIsOwnedUpToWithTheEarlierValue() {
+    void aFollowedCutThatKillsIsReportedWithTheEarlierValue() {
         submit("advised", CUT, JobSize.NONE);
         history.add(runs.next());
         history.add(runs.memory("8G", "8G").state(RunState.OUT_OF_MEMORY).next());
