@@ -74,66 +74,22 @@ public record Run(
     }
 
     public Run withRawId(String other) {
-        return new Run(
-                cluster,
-                id,
-                other,
-                user,
-                account,
-                partition,
-                qos,
-                name,
-                state,
-                submit,
-                start,
-                end,
-                elapsed,
-                allocation,
-                usage,
-                signature);
+        return with(other, state, elapsed, usage);
     }
 
     public Run withState(RunState other) {
-        return new Run(
-                cluster,
-                id,
-                rawId,
-                user,
-                account,
-                partition,
-                qos,
-                name,
-                other,
-                submit,
-                start,
-                end,
-                elapsed,
-                allocation,
-                usage,
-                signature);
+        return with(rawId, other, elapsed, usage);
     }
 
     public Run withElapsed(@Nullable Duration other) {
-        return new Run(
-                cluster,
-                id,
-                rawId,
-                user,
-                account,
-                partition,
-                qos,
-                name,
-                state,
-                submit,
-                start,
-                end,
-                other,
-                allocation,
-                usage,
-                signature);
+        return with(rawId, state, other, usage);
     }
 
     public Run withUsage(Usage other) {
+        return with(rawId, state, elapsed, other);
+    }
+
+    private Run with(String rawId, RunState state, @Nullable Duration elapsed, Usage usage) {
         return new Run(
                 cluster,
                 id,
@@ -149,7 +105,7 @@ public record Run(
                 end,
                 elapsed,
                 allocation,
-                other,
+                usage,
                 signature);
     }
 }
