@@ -25,7 +25,7 @@ class SiteQueriesTest {
     Path directory;
 
     @Test
-    void givesAdminsAloneEveryReceiptInPages() throws InputException {
+    void givesAdminsAloneEveryRecordInPages() throws InputException {
         try (Store store = new Store(new SqliteFile(directory), Clock.fixed(NOW, ZoneOffset.UTC), line -> {})) {
             SiteConfig site = SiteConfig.load(directory.resolve("none.toml"));
             QueryContext admin =
@@ -59,8 +59,8 @@ class SiteQueriesTest {
         }
     }
 
-    private static <A> A ask(Query<A> question, QueryContext visit) throws InputException {
-        return QueryJson.read(QueryJson.answer(QueryJson.of(question), visit), question);
+    private static <A> A ask(Query<A> query, QueryContext visit) throws InputException {
+        return QueryJson.read(QueryJson.answer(QueryJson.of(query), visit), query);
     }
 
     private static SubmissionRecord record(String user, int age, JobSize advised) {

@@ -36,13 +36,13 @@ class MariaDbStoreTest extends StoreContract {
     void aMigrationThatWasCutShortIsCarriedOn() throws SQLException {
         try (SqlConnection sql = connect()) {
             Schema.migrate(sql, Schema.CURRENT);
-            new SubmissionTable("").put(RECEIPT).run(sql);
+            new SubmissionTable("").put(RECORD).run(sql);
             sql.execute("DROP TABLE waivers");
             sql.execute("DELETE FROM versions WHERE version > 1");
         }
         try (Store store = open()) {
             assertThat(store.read(AuditTables.overrides("", NOW)).join()).isEmpty();
-            assertThat(store.read(new SubmissionTable("").of("ada", 10)).join()).containsExactly(RECEIPT);
+            assertThat(store.read(new SubmissionTable("").of("ada", 10)).join()).containsExactly(RECORD);
         }
     }
 
@@ -50,14 +50,14 @@ class MariaDbStoreTest extends StoreContract {
     void anSqliteStoreMovesOverWhole(@TempDir Path directory) throws SQLException, IOException {
         try (Store store = new Store(new SqliteFile(directory), Clock.systemUTC(), log::add)) {
             store.write(new RunTable("").put(List.of(RUN)));
-            store.write(new SubmissionTable("").put(RECEIPT));
+            store.write(new SubmissionTable("").put(RECORD));
             IntStream.range(0, 2_500)
                     .forEach(i -> store.write(new NoticeTable("ada").put(new NoticeTable.Notice("n" + i, NOW, i))));
         }
         assertThat(StoreCopy.copy(new SqliteFile(directory), database())).isEqualTo(2_502);
         try (Store store = open()) {
             assertThat(store.read(new RunTable("").of("ada", 10)).join()).containsExactly(RUN);
-            assertThat(store.read(new SubmissionTable("").of("ada", 10)).join()).containsExactly(RECEIPT);
+            assertThat(store.read(new SubmissionTable("").of("ada", 10)).join()).containsExactly(RECORD);
             assertThat(store.read(new NoticeTable("ada").newest(9_999)).join()).hasSize(2_500);
         }
     }

@@ -42,8 +42,8 @@ class SqliteStoreTest extends StoreContract {
         String garbage = "not a database ".repeat(500);
         Files.writeString(directory.resolve("store.db"), garbage);
         try (Store store = open()) {
-            store.write(new SubmissionTable("").put(RECEIPT));
-            assertThat(store.read(new SubmissionTable("").of("ada", 10)).join()).containsExactly(RECEIPT);
+            store.write(new SubmissionTable("").put(RECORD));
+            assertThat(store.read(new SubmissionTable("").of("ada", 10)).join()).containsExactly(RECORD);
         }
         assertThat(directory.resolve("store.db.corrupt-" + NOW.toEpochMilli())).hasContent(garbage);
         assertThat(log).anyMatch(line -> line.contains("set aside"));
@@ -58,7 +58,7 @@ class SqliteStoreTest extends StoreContract {
             for (int before = -1; store.pendingWrites() > before; store.write(sql -> {})) {
                 before = store.pendingWrites();
             }
-            CompletableFuture<Boolean> written = store.writeNow(new SubmissionTable("").put(RECEIPT));
+            CompletableFuture<Boolean> written = store.writeNow(new SubmissionTable("").put(RECORD));
             released.complete(true);
             assertThat(holding.join()).isTrue();
             assertThatThrownBy(written::join).hasMessageContaining("too many writes are waiting");
@@ -112,10 +112,10 @@ class SqliteStoreTest extends StoreContract {
         Path obstacle = Files.createDirectory(directory.resolve("store.db"));
         try (Store store = open()) {
             assertThatThrownBy(() ->
-                            store.writeNow(new SubmissionTable("").put(RECEIPT)).join())
+                            store.writeNow(new SubmissionTable("").put(RECORD)).join())
                     .hasCauseInstanceOf(SQLException.class);
             Files.delete(obstacle);
-            assertThat(store.read(new SubmissionTable("").of("ada", 10)).join()).containsExactly(RECEIPT);
+            assertThat(store.read(new SubmissionTable("").of("ada", 10)).join()).containsExactly(RECORD);
             assertThat(store.problem()).isEmpty();
         }
     }

@@ -50,7 +50,7 @@ abstract class StoreContract {
             new Allocation(4, 2, 1, Memory.ofGib(8), TimeLimit.unlimited()),
             new Usage(Duration.ofMillis(1500), Memory.ofMib(900), Memory.ofMib(450), 2, Memory.ofKib(3), 80, null),
             new CommandSignature("/a.sh", "shape", "line"));
-    static final SubmissionRecord RECEIPT = new SubmissionRecord(
+    static final SubmissionRecord RECORD = new SubmissionRecord(
             "t-1",
             "ada",
             NOW,
@@ -86,7 +86,7 @@ abstract class StoreContract {
         }
         try (Store store = open()) {
             assertThatThrownBy(() ->
-                            store.writeNow(new SubmissionTable("").put(RECEIPT)).join())
+                            store.writeNow(new SubmissionTable("").put(RECORD)).join())
                     .hasMessageContaining("from a newer sadvise");
         }
         try (SqlConnection sql = connect()) {
@@ -117,16 +117,16 @@ abstract class StoreContract {
 
     @Test
     void ofTwoNodesOnlyOneGetsEachTurnEvenAfterTheClockIsSetBack() {
-        Leases turns = new Leases("sync");
+        Leases leases = new Leases("sync");
         Duration pause = Duration.ofMinutes(1);
         try (Store one = open();
                 Store other = open()) {
-            assertThat(one.read(turns.acquire(NOW, pause)).join()).isTrue();
-            assertThat(other.read(turns.acquire(NOW.plusSeconds(59), pause)).join())
+            assertThat(one.read(leases.acquire(NOW, pause)).join()).isTrue();
+            assertThat(other.read(leases.acquire(NOW.plusSeconds(59), pause)).join())
                     .isFalse();
-            assertThat(other.read(turns.acquire(NOW.plusSeconds(60), pause)).join())
+            assertThat(other.read(leases.acquire(NOW.plusSeconds(60), pause)).join())
                     .isTrue();
-            assertThat(one.read(turns.acquire(NOW.minus(Duration.ofHours(1)), pause))
+            assertThat(one.read(leases.acquire(NOW.minus(Duration.ofHours(1)), pause))
                             .join())
                     .isTrue();
         }
@@ -149,12 +149,12 @@ abstract class StoreContract {
     void whatIsWrittenComesBackWholeAndOnlyToItsUserAndCluster() {
         try (Store store = open()) {
             store.write(new RunTable("a").put(List.of(RUN, RUN)));
-            store.write(new SubmissionTable("a").put(RECEIPT));
+            store.write(new SubmissionTable("a").put(RECORD));
         }
         try (Store store = open()) {
             assertThat(store.read(new RunTable("a").of("ada", 10)).join()).containsExactly(RUN);
             assertThat(store.read(new SubmissionTable("a").of("ada", 10)).join())
-                    .containsExactly(RECEIPT);
+                    .containsExactly(RECORD);
             assertThat(store.read(new RunTable("a").of("bob", 10)).join()).isEmpty();
             assertThat(store.read(new RunTable("b").of("ada", 10)).join()).isEmpty();
         }
@@ -167,7 +167,7 @@ abstract class StoreContract {
             new RunTable("").put(List.of(RUN)).run(sql);
             // The first version's table is today's without its last column.
             sql.execute("ALTER TABLE receipts ADD COLUMN tasks INT");
-            new SubmissionTable("").put(RECEIPT).run(sql);
+            new SubmissionTable("").put(RECORD).run(sql);
             sql.execute("ALTER TABLE receipts DROP COLUMN tasks");
             sql.update("INSERT INTO inbox VALUES ('ada', 'subject', ?, 1, 1, 'advice')", NOW);
         }
@@ -178,7 +178,7 @@ abstract class StoreContract {
             assertThat(store.read(new RunTable("").of("ada", 10)).join()).containsExactly(RUN);
             assertThat(store.read(new SubmissionTable("").of("ada", 10)).join())
                     .usingRecursiveFieldByFieldElementComparatorIgnoringFields("tasks")
-                    .containsExactly(RECEIPT)
+                    .containsExactly(RECORD)
                     .allMatch(record -> record.tasks() == 1);
             assertThat(store.read(new InboxTable("ada").list(false)).join())
                     .containsExactly(new InboxTable.Entry(NOW, 1, true, "advice", "", ""));
@@ -206,7 +206,7 @@ abstract class StoreContract {
     @Test
     void usersWhoWereAdvisedSinceATimeAreListed() {
         try (Store store = open()) {
-            store.write(new SubmissionTable("").put(RECEIPT));
+            store.write(new SubmissionTable("").put(RECORD));
             assertThat(store.read(new SubmissionTable("").usersAdvisedSince(NOW))
                             .join())
                     .containsExactly("ada");
