@@ -3,6 +3,7 @@ package sadvise.bridge;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.SocketTimeoutException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
@@ -46,7 +47,7 @@ public final class HostClient {
             }
             return exchange(channel, call);
         } catch (ClosedChannelException aborted) {
-            throw new IOException("the host did not answer within " + limit.toMillis() + " ms", aborted);
+            throw new SocketTimeoutException("the host did not answer within " + limit.toMillis() + " ms");
         }
     }
 
