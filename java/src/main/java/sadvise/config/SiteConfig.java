@@ -7,16 +7,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import sadvise.engine.Advice;
-import sadvise.engine.LimitInputsLoader;
-import sadvise.estimate.UserHistory;
 import sadvise.job.InputException;
 import sadvise.job.User;
-import sadvise.policy.LimitInputs;
 import sadvise.policy.Policy;
-import sadvise.rule.JobOnCluster;
 import sadvise.rule.script.ScriptSettings;
 import sadvise.settings.ConfigProblem;
 import sadvise.settings.Preferences;
@@ -135,16 +129,5 @@ public record SiteConfig(
     /** The settings of a user who has chosen none. */
     public Preferences preferences() {
         return new Preferences(defaults);
-    }
-
-    /**
-     * What the limits judge of a job. It is seen under the site's defaults, so that no setting of the user's loosens a limit.
-     *
-     * @param advisor advises with no rule muted
-     */
-    public LimitInputs limitFacts(JobOnCluster job, UserHistory history, Function<JobOnCluster, Advice> advisor) {
-        JobOnCluster bySite = job.withSettings(preferences().ruleSettings());
-        return LimitInputsLoader.of(
-                policy, bySite, history, () -> advisor.apply(bySite).findings());
     }
 }

@@ -3,26 +3,31 @@ package sadvise.context;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.bridge.HostClient;
 import sadvise.bridge.HostReply;
 import sadvise.bridge.HostRequest;
-import sadvise.cluster.Cluster;
 import sadvise.config.Plugstack;
 import sadvise.config.SiteConfig;
 import sadvise.config.UserConfig;
 import sadvise.config.UserPaths;
-import sadvise.engine.RuleRunner;
 import sadvise.job.InputException;
-import sadvise.job.Submission;
 import sadvise.query.Query;
 import sadvise.query.QueryContext;
 import sadvise.query.QueryJson;
+import sadvise.scheduler.lsf.LsfMemory;
 import sadvise.scheduler.slurm.SlurmCommands;
 import sadvise.settings.JobSettings;
 import sadvise.settings.Preferences;
+import sadvise.settings.Setting;
+import sadvise.settings.SettingValue;
 import sadvise.store.Store;
 import sadvise.store.sql.SqliteFile;
 import sadvise.sync.HistorySync;
@@ -33,6 +38,8 @@ public final class CommandSession implements AutoCloseable {
     private static final Duration SERVICE_WAIT = Duration.ofSeconds(25);
 
     private final Terminal terminal;
+    private final List<SettingValue> fromOptions = new ArrayList<>();
+    private final Set<String> reportedProblems = new HashSet<>();
     private @Nullable SiteConfig site;
     private @Nullable UserConfig config;
     private @Nullable Store store;
@@ -52,10 +59,6 @@ public final class CommandSession implements AutoCloseable {
 
     public SlurmCommands slurm() {
         return new SlurmCommands(terminal.environment());
-    }
-
-    public RuleRunner advisor() {
-        return new RuleRunner(terminal::note);
     }
 
     public Path siteFile() {
@@ -95,20 +98,30 @@ public final class CommandSession implements AutoCloseable {
         return config().profilePaths(configFile().toString(), terminal.environment());
     }
 
-    /** The settings in force where no job is in hand. */
-    public Preferences preferences() {
-        return preferences("", null);
+    /** Sets what an option of the command chooses. It wins over every other source. */
+    public void override(Setting<?> setting, Object value) {
+        fromOptions.add(SettingValue.checked(setting, value.toString().toLowerCase(Locale.ROOT), "an option"));
+    }
+
+    /** The settings from a script's comments, the environment and the command's options. Each problem is reported once. */
+    public JobSettings jobSettings(String script, @Nullable String text) {
+        JobSettings read = JobSettings.read(script, text, terminal.environment());
+        read.problems().stream()
+                .filter(problem -> reportedProblems.add(problem.source() + problem.cause()))
+                .forEach(problem -> terminal.note(problem + " (ignored)"));
+        return new JobSettings(
+                Stream.concat(read.choices().stream(), fromOptions.stream()).toList(), read.reason(), read.problems());
     }
 
     /** The settings for a script whose request is not yet known, and so without the {@code [[job]]} tables. */
     public Preferences preferences(String script, @Nullable String text) {
-        return config().over(site())
-                .ofUser()
-                .then(JobSettings.read(script, text, terminal.environment()).choices());
+        return config().over(site()).ofUser().then(jobSettings(script, text).choices());
     }
 
-    public Preferences preferences(Submission job, Cluster cluster, JobSettings own) {
-        return config().over(site()).forJob(job, cluster, own);
+    /** How LSF memory is counted in a script, or with no script in LSF output. */
+    public LsfMemory lsfMemory(String script, @Nullable String text) {
+        Preferences preferences = preferences(script, text);
+        return new LsfMemory(preferences.get(Setting.LSF_MEM_UNIT), preferences.get(Setting.LSF_MEM_PER_SLOT));
     }
 
     /** The user's own store. Under a site's service it only caches their accounting for the command line. */

@@ -2,17 +2,10 @@ package sadvise.context;
 
 import java.util.List;
 import java.util.stream.Stream;
-import picocli.CommandLine.Model.CommandSpec;
 import sadvise.script.submit.SubmitCommandLine;
 
 /** A command's operands, split at {@code --} into its own and those for sbatch. */
 public record SbatchArguments(List<String> own, List<String> forSbatch) {
-    public static SbatchArguments split(List<String> operands, CommandSpec command) {
-        List<String> typed = command.root().commandLine().getParseResult().originalArgs();
-        int mark = typed.indexOf("--");
-        int own = mark < 0 ? operands.size() : Math.max(0, operands.size() - (typed.size() - mark - 1));
-        return new SbatchArguments(operands.subList(0, own), operands.subList(own, operands.size()));
-    }
 
     /** How many of sbatch's words are options: the index at which its script is, or belongs. */
     public static int scriptIndex(List<String> words) {

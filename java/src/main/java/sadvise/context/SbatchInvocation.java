@@ -36,6 +36,11 @@ public record SbatchInvocation(ParsedSubmission parsed, SbatchReading reading) {
                 reading);
     }
 
+    /** The submission of a script's text. The script is its path as typed, or a dash for standard input. */
+    public static SbatchInvocation ofScript(Terminal terminal, String script, String text, SbatchArguments words) {
+        return of(terminal, script.equals("-") ? words.forSbatch() : words.submitting(script), text);
+    }
+
     /** Reads the script too: from standard input if told to, or else from its file. One out of reach is left to sbatch. */
     public static SbatchInvocation read(Terminal terminal, List<String> words, boolean fromStdin) {
         // Reading a pipe would take the script from sbatch.
@@ -52,7 +57,7 @@ public record SbatchInvocation(ParsedSubmission parsed, SbatchReading reading) {
         }
     }
 
-    /** Whether all that it asks for is in view, and sbatch would accept it. */
+    /** Whether all that it asks for could be read, and sbatch would accept it. */
     public boolean isKnown() {
         return (parsed.scriptText() != null || parsed.command().wrap().isPresent())
                 && reading.problems().isEmpty();

@@ -2,12 +2,12 @@ package sadvise.context;
 
 import java.time.Clock;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import sadvise.cluster.Cluster;
+import sadvise.engine.Context;
 import sadvise.estimate.UserHistory;
 import sadvise.history.Run;
 import sadvise.history.SubmissionRecord;
@@ -21,13 +21,17 @@ import sadvise.job.User;
  */
 public record UserData(
         Cluster cluster, User user, List<Run> runs, List<SubmissionRecord> records, Instant now, List<String> skipped) {
-    /** One user's part of a saved history. Runs that name no user count as theirs. */
-    public static UserData ofSaved(
-            Cluster cluster, String user, Collection<Run> saved, Clock clock, List<String> skipped) {
-        List<Run> own = saved.stream()
+    /** One user's part of a saved history. */
+    public static UserData ofSaved(Cluster cluster, String user, List<Run> saved, Clock clock, List<String> skipped) {
+        List<Run> own = runsOf(user, saved);
+        return new UserData(cluster, User.named(user), own, List.of(), justAfter(own, clock), skipped);
+    }
+
+    /** Runs that name no user count as every user's. */
+    static List<Run> runsOf(String user, List<Run> runs) {
+        return runs.stream()
                 .filter(run -> run.user().isEmpty() || run.user().equals(user))
                 .toList();
-        return new UserData(cluster, User.named(user), own, List.of(), justAfter(own, clock), skipped);
     }
 
     /** Where Slurm is out of reach. */
@@ -50,12 +54,12 @@ public record UserData(
         return skipped.stream().map(what -> "skipped " + what).toList();
     }
 
-    /** Whether the runs are all that there are, so that finding none means that none ran. */
-    public boolean hasHistory() {
-        return !runs.isEmpty() || skipped.isEmpty();
+    /** Complete if the runs are all that there are, so that finding none means that none ran. */
+    Context.Coverage coverage() {
+        return !runs.isEmpty() || skipped.isEmpty() ? Context.Coverage.COMPLETE : Context.Coverage.PARTIAL;
     }
 
-    /** Works through the runs, so call it once. */
+    /** Indexes the runs, which is slow, so call it once. */
     public UserHistory history() {
         UserHistory history = new UserHistory(cluster.accounting());
         records.forEach(history::add);

@@ -20,7 +20,7 @@ import sadvise.rule.Finding;
 import sadvise.rule.JobOnCluster;
 
 /** Gathers what a site's limits judge. */
-public final class LimitInputsLoader {
+final class LimitInputsLoader {
     /** A ratio is held against a user only with this many completed runs behind it. A heterogeneous job is one. */
     private static final int RUNS_FOR_A_RATIO = 3;
 
@@ -34,8 +34,7 @@ public final class LimitInputsLoader {
      *
      * @param findings under the site's own settings; asked for only when a limit names rules
      */
-    public static LimitInputs of(
-            Policy policy, JobOnCluster job, UserHistory history, Supplier<List<Finding>> findings) {
+    static LimitInputs of(Policy policy, JobOnCluster job, UserHistory history, Supplier<List<Finding>> findings) {
         boolean namesRules = policy.limits().stream()
                 .flatMap(limit -> limit.conditions().stream())
                 .anyMatch(LimitCondition.NoFindings.class::isInstance);

@@ -1,20 +1,16 @@
 package sadvise.engine;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import sadvise.cluster.EffectiveRequest;
-import sadvise.cluster.EligibleNodes;
+import sadvise.estimate.Resource;
+import sadvise.estimate.choice.KillRaise;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.job.ArrayRequest;
 import sadvise.job.Change;
-import sadvise.job.Memory;
-import sadvise.job.Rounding;
 import sadvise.job.SlurmOption;
-import sadvise.rule.Finding;
 import sadvise.rule.JobOnCluster;
 
 /** What to change in a job that was killed for memory or time, for its next attempt. */
@@ -28,8 +24,8 @@ public final class RetryRaise {
      */
     public static List<Change> changes(Advice advice, List<Run> killed) {
         List<Change> changes = new ArrayList<>();
-        for (RunState fate : killed.stream().map(Run::state).distinct().toList()) {
-            Optional<Change> raise = raise(advice, fate);
+        for (RunState state : killed.stream().map(Run::state).distinct().toList()) {
+            Optional<Change> raise = raise(advice, state);
             if (raise.isEmpty()) {
                 return List.of();
             }
@@ -47,40 +43,15 @@ public final class RetryRaise {
     }
 
     /** The rules stay silent on a job that they cannot place in a family, but here it is known which job died. */
-    private static Optional<Change> raise(Advice advice, RunState fate) {
+    private static Optional<Change> raise(Advice advice, RunState state) {
         JobOnCluster job = advice.jobOnCluster();
-        EligibleNodes offer = job.eligibleNodes();
-        return fate == RunState.TIMEOUT
-                ? advised(advice, "time-timeout", Change.OfTime.class).or(() -> doubledTime(job.effective(), offer))
-                : advised(advice, "mem-oom", Change.OfMemory.class).or(() -> doubledMemory(job.effective(), offer));
-    }
-
-    private static Optional<Change> advised(Advice advice, String rule, Class<? extends Change> kind) {
-        List<Finding> findings = advice.findings().stream()
-                .filter(finding -> finding.rule().equals(rule))
-                .toList();
-        return Advice.changesOf(findings).stream().filter(kind::isInstance).findFirst();
-    }
-
-    private static Optional<Change> doubledMemory(EffectiveRequest effective, EligibleNodes offer) {
-        Memory asked = effective.memoryPerNode();
-        Memory most = offer.largestMemory();
-        if (asked == null) {
-            return Optional.empty();
-        }
-        Change.OfMemory doubled = effective.memoryAtLeast(asked.times(2));
-        Change.OfMemory fitted =
-                most != null && effective.perNode(doubled).exceeds(most) ? effective.memoryAtMost(most) : doubled;
-        return effective.perNode(fitted).exceeds(asked) ? Optional.of(fitted) : Optional.empty();
-    }
-
-    private static Optional<Change> doubledTime(EffectiveRequest effective, EligibleNodes offer) {
-        Duration asked = effective.time();
-        Duration most = offer.maxTime();
-        if (asked == null || (most != null && most.compareTo(asked) <= 0)) {
-            return Optional.empty();
-        }
-        Duration doubled = Rounding.up(asked.multipliedBy(2));
-        return Optional.of(new Change.OfTime(most != null && most.compareTo(doubled) < 0 ? most : doubled));
+        boolean timeout = state == RunState.TIMEOUT;
+        return advice.findings().stream()
+                .filter(finding -> finding.rule().equals(timeout ? "time-timeout" : "mem-oom"))
+                .flatMap(finding -> finding.suggest().stream())
+                .filter(change -> timeout ? change instanceof Change.OfTime : change instanceof Change.OfMemory)
+                .findFirst()
+                .or(() ->
+                        KillRaise.of(timeout ? Resource.TIME : Resource.MEMORY, job.effective(), job.eligibleNodes()));
     }
 }

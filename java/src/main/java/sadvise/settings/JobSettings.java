@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param reason why the job should pass a site's limit; empty when none is given
  */
 public record JobSettings(List<SettingValue> choices, String reason, List<ConfigProblem> problems) {
+    public static final JobSettings NONE = new JobSettings(List.of(), "", List.of());
+
     private static final Pattern COMMENT = Pattern.compile("\\s*#\\s*sadvise:(.*)");
     private static final Pattern PAIR = Pattern.compile(
             "([^\\s=]+)(?:\\s*=\\s*(?:\"([^\"]*)\"|'([^']*)'|((?:[^\\s,]|,\\s*+(?![\\w.]+\\s*=)){0,500})),?)?");

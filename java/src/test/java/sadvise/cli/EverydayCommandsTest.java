@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import sadvise.engine.RuleRunner;
 import sadvise.lab.InProcess;
 import sadvise.lab.Result;
+import sadvise.rule.RuleNames;
 
 class EverydayCommandsTest {
     @TempDir
@@ -23,7 +23,7 @@ class EverydayCommandsTest {
 
     @Test
     void everyRuleHasAPage() {
-        for (String rule : RuleRunner.ruleNames()) {
+        for (String rule : RuleNames.ALL) {
             assertThat(sadvise("explain", rule).ok()).startsWith(rule + "\n").hasSizeGreaterThan(200);
             assertThat(sadvise("explain").ok()).contains(rule + " ");
         }

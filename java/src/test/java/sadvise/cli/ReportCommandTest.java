@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -20,9 +21,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import sadvise.analysis.history.AdviceUptake;
 import sadvise.analysis.history.FamilySummary;
-import sadvise.analysis.history.ReplayedSavings;
+import sadvise.analysis.history.HistoryReport;
 import sadvise.analysis.history.UsageTotals;
 import sadvise.analysis.history.UserSummary;
+import sadvise.analysis.replay.Replay;
 import sadvise.cluster.Cluster;
 import sadvise.estimate.Resource;
 import sadvise.estimate.evidence.BadCut;
@@ -36,7 +38,7 @@ import sadvise.lab.InProcess;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;
-import sadvise.render.html.Report;
+import sadvise.render.html.ReportPage;
 import sadvise.scheduler.slurm.SavedHistory;
 
 class ReportCommandTest {
@@ -161,18 +163,18 @@ class ReportCommandTest {
                 List.of());
         past.write(
                 "report.html",
-                new Report(
+                new ReportPage(new HistoryReport(
                                 List.of(new UserSummary(
                                         "erin",
                                         List.of(kind),
                                         new AdviceUptake(1, 2, 3, 4, List.of(kill)),
-                                        ReplayedSavings.NONE)),
+                                        new Replay(List.of(), Map.of(), Map.of(), List.of()))),
                                 true,
                                 Cluster.UNKNOWN,
                                 "",
                                 List.of(),
                                 Instant.EPOCH,
-                                ZoneOffset.UTC)
+                                ZoneOffset.UTC))
                         .html());
         browser.open(page, 1400);
         assertThat(browser.texts("#advice .grid td")).containsExactly("erin", "10", "1", "2", "3", "1");

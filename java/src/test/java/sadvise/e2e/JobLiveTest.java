@@ -40,15 +40,12 @@ class JobLiveTest {
     @BeforeAll
     static void submit() {
         // Jobs here share the machine with each other and with the tests, so "busy" means a tenth of a core.
-        login = PrivateSlurm.shared()
-                .login()
-                .set("SADVISE_THRESHOLDS_CPU_IDLE", "0.1")
-                .set("SADVISE_CAUTION", "high");
+        login = PrivateSlurm.shared().login().set("SADVISE_THRESHOLDS_CPU_IDLE", "0.1");
         sadvise = new InProcess(login.environment(), login.home(), System.getProperty("user.name"), 200);
         assertThat(login.write("hold", HOLD).toFile().setExecutable(true)).isTrue();
         timedOut = sbatch("timed-out", "-t 1 --mem=100M", "srun sleep 300");
         busy = sbatch("busy", "--mem=1G", SPIN.formatted(8));
-        oneCore = sbatch("one-core", "-c 16 --mem-per-cpu=100M", SPIN.formatted(8));
+        oneCore = sbatch("one-core", "--array=1-3%1 -c 16 --mem-per-cpu=100M", SPIN.formatted(8));
         oneNode = sbatch("one-node", "-N 2 --mem=100M", SPIN.formatted(3) + "; until [ -e seen ]; do sleep 0.2; done");
         killed = sbatch("killed", "--mem=100M", "srun true; srun ./hold 300 60");
         inTurn = sbatch("in-turn", "-n 2 --mem=1G", "srun -n 2 ./hold 60 4; srun -n 1 ./hold 150 4");
@@ -106,7 +103,7 @@ class JobLiveTest {
         assertThat(review.get("elapsed_s").asInt()).isEqualTo(elapsed);
         assertThat(review.get("cpu_efficiency").asDouble())
                 .isCloseTo(Math.min(1, Double.parseDouble(cpu[1]) / elapsed), within(0.001));
-        assertThat(login.run("sadvise job " + busy).ok()).contains("CPU-bound", "Next run: --mem=50M --time=0:01:00");
+        assertThat(login.run("sadvise job " + busy).ok()).contains("CPU-bound", "Next run: no change");
     }
 
     @Test
@@ -126,7 +123,7 @@ class JobLiveTest {
     void oneNodeOfTwoShowsWhileItRunsAndAfterwards() {
         Shell.await(
                 "it has run a while",
-                () -> Integer.parseInt(sacct(oneNode, "ElapsedRaw").get(0)) >= 6);
+                () -> sacct(oneNode, "ElapsedRaw").stream().limit(1).anyMatch(time -> Integer.parseInt(time) >= 6));
         JsonNode running = review(oneNode);
         assertThat(running.get("state").asText()).isEqualTo("RUNNING");
         assertThat(running.get("verdict_reason").asText()).contains("one node of 2");
@@ -139,7 +136,9 @@ class JobLiveTest {
         JsonNode ended = afterItsEnd(oneNode);
         assertThat(ended.get("verdict").asText()).isEqualTo("idle");
         assertThat(ended.get("verdict_reason").asText()).contains("one node of 2");
-        assertThat(ended.at("/next_run/nodes").asInt()).isEqualTo(1);
+        assertThat(ended.get("next_run").has("nodes"))
+                .as("a cut of nodes on one run")
+                .isFalse();
     }
 
     @Test

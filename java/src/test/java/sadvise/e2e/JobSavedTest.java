@@ -238,7 +238,7 @@ class JobSavedTest {
     }
 
     @Test
-    void oneTestRunSizesTheNextWithAStatedMargin() throws IOException {
+    void theNextRunIsTheAdviceAndNothingElse() throws IOException {
         String history = job(
                 "1",
                 1,
@@ -251,31 +251,23 @@ class JobSavedTest {
                 "",
                 "sbatch -c 16 --mem=60G --wrap align");
         assertThat(cautiously(history))
-                .contains("Next run: --cpus-per-task=1 --mem=4G --time=1:30:00", "the peak of 3G plus 30%");
+                .contains("Next run: no change", "with 1 similar run to go by, no cut is both safe and worth it");
         JsonNode review = review(history, "1");
         JsonNode findings = review.get("findings");
         assertThat(findings.findValuesAsText("rule")).containsExactly("mem-over", "time-over");
         assertThat(review.at("/next_run/mem")).isEqualTo(findings.findValue("mem"));
         assertThat(review.at("/next_run/time")).isEqualTo(findings.findValue("time"));
-        assertThat(review.at("/next_run/cpus-per-task").asInt()).isEqualTo(1);
+        assertThat(review.get("next_run")).hasSize(2);
         assertThat(run(history, "job", "1", "--scale", "10").ok()).contains("Full run: --mem=40G --time=13:00:00");
     }
 
     @Test
-    void memoryForEachCpuStaysSoAndGrowsAsCpusAreCut() throws IOException {
-        String history = job(
-                "1",
-                1,
-                "COMPLETED",
-                "01:00:00",
-                "01:30:00",
-                "cpu=16,mem=16G,node=1",
-                "00:59:00",
-                "10G",
-                "",
-                "sbatch -c16 --mem-per-cpu=1G --wrap align");
-        assertThat(review(history, "1").get("next_run").toString())
-                .isEqualTo("{\"cpus-per-task\":\"1\",\"mem-per-cpu\":\"13G\"}");
+    void aKilledJobThatCannotBeRecognisedGetsDoubleItsLimit() throws IOException {
+        String history = job("1", 1, "OUT_OF_MEMORY", "01:00:00", "01:30:00", "cpu=4,mem=4G,node=1", "03:59:00", "4G")
+                .replace("align", "interactive");
+        JsonNode review = review(history, "1");
+        assertThat(review.get("findings")).isEmpty();
+        assertThat(review.get("next_run").toString()).isEqualTo("{\"mem\":\"8G\"}");
     }
 
     @Test
@@ -327,11 +319,11 @@ class JobSavedTest {
     }
 
     @Test
-    void aRequeuedJobIsSizedOnAllItsAttempts() throws IOException {
+    void aRequeuedJobShowsTheTimeOfAllItsAttempts() throws IOException {
         String held = "cpu=1,mem=4G,node=1";
         String history = job("1", 1, "REQUEUED", "03:00:00", "1-00:00:00", held, "02:59:00", "3G")
                 + job("1", 2, "COMPLETED", "00:20:00", "1-00:00:00", held, "00:19:00", "3G");
-        assertThat(cautiously(history)).contains("last of 2 attempts, which took 3:20:00 in all", "--time=4:30:00");
+        assertThat(cautiously(history)).contains("last of 2 attempts, which took 3:20:00 in all");
     }
 
     @Test
@@ -350,7 +342,7 @@ class JobSavedTest {
     }
 
     @Test
-    void cpusAreNotCutBesideAdvisedMemoryForEachCpu() throws IOException {
+    void memoryThatWasAskedForEachCpuIsAdvisedForEachCpu() throws IOException {
         String history = job(
                 "1",
                 1,
@@ -419,7 +411,7 @@ class JobSavedTest {
     }
 
     @Test
-    void aJobWhoseOutputFolderIsMissingIsToldSo() throws IOException {
+    void aJobWhoseOutputDirectoryIsMissingIsToldSo() throws IOException {
         String history = "JobID|JobName|State|ExitCode\n1|x|FAILED|0:53\n1.batch|batch|CANCELLED|0:53\n";
         assertThat(review(history, "1").get("ending").toString()).contains("could not open its output file");
     }

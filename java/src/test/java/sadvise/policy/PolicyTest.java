@@ -16,7 +16,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import sadvise.cluster.AccountingConfig;
 import sadvise.config.SiteConfig;
-import sadvise.engine.RuleRunner;
+import sadvise.config.UserConfig;
+import sadvise.context.ContextLoader;
+import sadvise.engine.Context;
+import sadvise.engine.Job;
+import sadvise.engine.Purpose;
 import sadvise.estimate.UserHistory;
 import sadvise.history.JobSize;
 import sadvise.job.InputException;
@@ -26,6 +30,7 @@ import sadvise.lab.Examples;
 import sadvise.render.text.AdviceText;
 import sadvise.rule.Finding;
 import sadvise.rule.JobOnCluster;
+import sadvise.settings.JobSettings;
 
 class PolicyTest {
     private static final User ADA = new User("ada", Set.of("physics"), Set.of("lab"), "lab", "normal");
@@ -39,8 +44,13 @@ class PolicyTest {
         Policy policy = SiteConfig.parse("site", "[[limit]]\nname = \"it\"\n" + limit.replace("; ", "\n"))
                 .policy();
         JobOnCluster job = Examples.jobOnCluster(Examples.shippedCluster(), ADA, options);
-        List<Finding> findings = new RuleRunner(fault -> {})
-                .advise(job, new UserHistory(AccountingConfig.UNKNOWN), Set.of())
+        List<Finding> findings = ContextLoader.withoutLimits(
+                        SiteConfig.ABSENT, UserConfig.ABSENT, List.of(), job.cluster(), fault -> {})
+                .decide(
+                        Job.recorded(job.submission(), JobSettings.NONE),
+                        new UserHistory(AccountingConfig.UNKNOWN),
+                        Context.Coverage.COMPLETE,
+                        Purpose.CHECK)
                 .findings();
         return policy.evaluate(
                 new LimitInputs(job, findings, need, need),

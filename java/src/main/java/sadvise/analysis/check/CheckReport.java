@@ -1,7 +1,7 @@
 package sadvise.analysis.check;
 
 import java.util.List;
-import sadvise.engine.Advice;
+import sadvise.engine.Decision;
 import sadvise.job.Request;
 import sadvise.rule.Finding;
 import sadvise.rule.Severity;
@@ -22,15 +22,15 @@ public record CheckReport(
         List<Finding> findings,
         List<String> assumed,
         List<List<String>> directives) {
-    public static CheckReport ofSlurm(String script, int component, Advice advice) {
+    static CheckReport ofSlurm(String script, int component, Decision decision) {
         return new CheckReport(
                 script,
                 component,
                 Scheduler.SLURM,
-                advice.jobOnCluster().request(),
-                advice.findings(),
+                decision.advice().jobOnCluster().request(),
+                decision.findings(),
                 List.of(),
-                advice.findings().stream()
+                decision.findings().stream()
                         .map(finding -> finding.suggest().stream()
                                 .map(change -> "#SBATCH " + change.option())
                                 .toList())

@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import sadvise.cli.option.LsfOptions;
 import sadvise.cluster.Partition;
 import sadvise.context.CommandSession;
 import sadvise.context.SbatchArguments;
-import sadvise.context.UserData;
+import sadvise.context.SbatchInvocation;
+import sadvise.context.UserAdvisor;
 import sadvise.engine.Advice;
-import sadvise.history.Run;
+import sadvise.engine.Decision;
 import sadvise.job.Change;
 import sadvise.job.Request;
 import sadvise.job.SlurmOption;
@@ -24,32 +24,20 @@ import sadvise.scheduler.convert.ForeignScript;
 import sadvise.scheduler.foreign.ConversionRemark;
 import sadvise.scheduler.foreign.Scheduler;
 import sadvise.script.submit.SubmitCommandLine;
-import sadvise.settings.Preferences;
 import sadvise.settings.Setting;
 
 /** Advises on a PBS or LSF script: its conversion is checked, and the findings are put back into the script's own terms. */
-public final class ForeignScriptChecker {
+final class ForeignScriptChecker {
     /** These rules read {@code #SBATCH} lines, which in a conversion are not the user's. */
     private static final Set<String> ON_DIRECTIVES =
             Set.of("directive-invalid", "directive-ignored", "foreign-directive", "unit-suspect");
 
-    private final CommandSession session;
-    private final UserData userData;
-    private final ScriptChecker checker;
-    private final LsfOptions lsf;
-    private final Set<String> namesRun;
+    private ForeignScriptChecker() {}
 
-    public ForeignScriptChecker(CommandSession session, UserData userData, ScriptChecker checker, LsfOptions lsf) {
-        this.session = session;
-        this.userData = userData;
-        this.checker = checker;
-        this.lsf = lsf;
-        this.namesRun = userData.runs().stream().map(Run::name).collect(Collectors.toSet());
-    }
-
-    public CheckReport check(String script, String text, Scheduler scheduler, SbatchArguments typed) {
-        Preferences preferences = session.preferences(script, text);
-        ForeignScript foreign = lsf.read(session, preferences, scheduler, text);
+    static CheckReport check(
+            UserAdvisor advisor, String script, String text, Scheduler scheduler, SbatchArguments typed) {
+        CommandSession session = advisor.session();
+        ForeignScript foreign = ScriptConverter.read(session, script, text, scheduler);
         List<String> assumed = foreign.remarks().stream()
                 .filter(remark -> remark.kind() == ConversionRemark.Kind.ASSUMED)
                 .map(ConversionRemark::text)
@@ -58,33 +46,35 @@ public final class ForeignScriptChecker {
         List<String> words = new ArrayList<>();
         Request asked = foreign.request();
         String converted = foreign.converted().text();
-        List<String> partitions =
-                userData.cluster().partitions().stream().map(Partition::name).toList();
-        boolean lostQueue = !partitions.isEmpty()
+        List<String> partitions = advisor.data().cluster().partitions().stream()
+                .map(Partition::name)
+                .toList();
+        boolean unknownQueue = !partitions.isEmpty()
                 && !asked.partitions().isEmpty()
                 && asked.partitions().stream().noneMatch(partitions::contains)
                 && SubmitCommandLine.parse("sbatch", typed.forSbatch()).options().stream()
                         .map(SlurmOption::name)
                         .noneMatch("partition"::equals);
-        if (lostQueue) {
+        if (unknownQueue) {
             converted = converted.replaceFirst("(?m)^#SBATCH --partition=", "## ");
             assumed.add(
                     "the default partition, as the cluster has none called " + String.join(" or ", asked.partitions()));
         }
-        if (scheduler == Scheduler.LSF
-                && asked.name().isEmpty()
-                && namesRun.contains(HistoryFiles.nameOfUnnamed(text))) {
-            words.add("--job-name=" + HistoryFiles.nameOfUnnamed(text));
+        if (scheduler == Scheduler.LSF && asked.name().isEmpty()) {
+            String name = HistoryFiles.nameOfUnnamed(text);
+            if (advisor.data().runs().stream().anyMatch(run -> run.name().equals(name))) {
+                words.add("--job-name=" + name);
+            }
         }
         words.addAll(typed.forSbatch());
-        Advice advice = checker.check(script, converted, new SbatchArguments(typed.own(), words))
-                .components()
+        SbatchArguments arguments = new SbatchArguments(typed.own(), words);
+        Decision decision = advisor.check(SbatchInvocation.ofScript(session.terminal(), script, converted, arguments))
                 .get(0);
 
-        Set<String> muted = preferences.get(Setting.MUTE);
-        // With a value unread, advice would be on a request that nobody made. A finding with no line is on the sbatch
-        // options.
-        Stream<Finding> onRequest = advice.findings().stream()
+        Set<String> muted = session.preferences(script, text).get(Setting.MUTE);
+        // If a value could not be read, advice would be on a request that nobody made.
+        // A finding with no line is about the sbatch options.
+        Stream<Finding> onRequest = decision.findings().stream()
                 .filter(finding -> ON_DIRECTIVES.contains(finding.rule())
                         ? finding.line() == null && finding.severity() == Severity.ERROR
                         : foreign.isComplete())
@@ -96,12 +86,14 @@ public final class ForeignScriptChecker {
                 .sorted(Comparator.comparing(finding -> finding.severity() == Severity.NOTE))
                 .toList();
         List<Change> all = Advice.changesOf(findings);
-        Request judged = advice.jobOnCluster().request();
+        Request checked = decision.advice().jobOnCluster().request();
         return new CheckReport(
                 script,
                 0,
                 scheduler,
-                lostQueue ? judged.toBuilder().partitions(asked.partitions()).build() : judged,
+                unknownQueue
+                        ? checked.toBuilder().partitions(asked.partitions()).build()
+                        : checked,
                 findings,
                 assumed,
                 findings.stream()

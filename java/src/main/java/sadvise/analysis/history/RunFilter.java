@@ -16,15 +16,26 @@ import sadvise.script.text.Words;
  * Which runs to count. What is null or empty lets every run through.
  *
  * @param until the first moment that is left out
- * @param names tests of a job's name or its script's; one must pass
+ * @param names tests of a job's name or its script's; one must match
+ * @param description the options that say this, as they would be typed
  */
 public record RunFilter(
         @Nullable Instant since,
         @Nullable Instant until,
         List<Predicate<String>> names,
         Set<RunState> states,
-        Set<String> partitions) {
-    public static final RunFilter ALL = new RunFilter(null, null, List.of(), Set.of(), Set.of());
+        Set<String> partitions,
+        String description) {
+    public static final RunFilter ALL = new RunFilter(null, null, List.of(), Set.of(), Set.of(), "");
+
+    public RunFilter(
+            @Nullable Instant since,
+            @Nullable Instant until,
+            List<Predicate<String>> names,
+            Set<RunState> states,
+            Set<String> partitions) {
+        this(since, until, names, states, partitions, "");
+    }
 
     /** When a run was submitted, or the nearest time to that which its record has. */
     public static @Nullable Instant dateOf(Run run) {
@@ -39,7 +50,7 @@ public record RunFilter(
                         || Stream.of(run.partition().split(",", -1)).anyMatch(partitions::contains));
     }
 
-    /** A receipt has no state or partition, so those do not narrow it. */
+    /** A submission record has no state or partition, so those do not narrow it. */
     public boolean matches(SubmissionRecord record) {
         return covers(record.at()) && matchesName(record.name(), record.signature());
     }

@@ -3,99 +3,125 @@ package sadvise.analysis.history;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import sadvise.cli.option.FilterOptions;
-import sadvise.cli.option.SourceOptions;
+import sadvise.analysis.replay.Replay;
+import sadvise.cluster.Cluster;
+import sadvise.config.UserConfig;
 import sadvise.context.CommandSession;
-import sadvise.context.PastJobAdvisor;
+import sadvise.context.ContextLoader;
+import sadvise.context.DataSources;
 import sadvise.context.UserData;
+import sadvise.context.UserDataLoader;
+import sadvise.engine.Context;
+import sadvise.engine.Job;
 import sadvise.estimate.UserHistory;
+import sadvise.history.Run;
 import sadvise.job.InputException;
 import sadvise.job.Plural;
 import sadvise.settings.JobSettings;
-import sadvise.system.terminal.Terminal;
+import sadvise.system.terminal.ProgressLine;
 
-/** One user's history, picked by the filters and judged as {@code check} would judge it. */
-public record UserHistorySummary(
-        UserData userData,
-        RunFilter selection,
-        UserHistory history,
-        PastJobAdvisor counsel,
-        List<FamilySummary> families) {
-    public static UserHistorySummary of(CommandSession session, SourceOptions sources, FilterOptions filters)
-            throws InputException {
-        Terminal terminal = session.terminal();
-        RunFilter selection = filters.toFilter(terminal.clock().instant(), FilterOptions.zone(sources, terminal));
-        UserData userData = sources.load(session);
-        if (!userData.runs().isEmpty()) {
-            userData.skipNotes().forEach(terminal::note);
-        }
-        Instant since = selection.since();
-        Duration window = session.site().historyWindow();
-        if (sources.isLive() && since != null && since.isBefore(userData.now().minus(window))) {
-            terminal.note("Slurm is asked for the last " + window.toDays()
-                    + " days; for older jobs, save sacct's output and give it with --history");
-        }
+/** One user's history, picked by a filter, with the advice that {@code check} would give each family of jobs. */
+public final class UserHistorySummary {
+    private final DataSources sources;
+    private final UserData data;
+    private final RunFilter filter;
+    private final UserConfig config;
+    private final JobSettings settings;
+    private final UserHistory history;
+    private final List<FamilySummary> families;
 
-        return of(
-                userData,
-                selection,
-                PastJobAdvisor.of(
-                        session,
-                        sources,
-                        userData.cluster(),
-                        submission -> session.config()
-                                .over(session.site())
-                                .forJob(submission, userData.cluster(), new JobSettings(List.of(), "", List.of()))));
-    }
-
-    static UserHistorySummary of(UserData userData, RunFilter selection, PastJobAdvisor counsel) {
-        UserHistory history = userData.history();
-        return new UserHistorySummary(
-                userData,
-                selection,
+    UserHistorySummary(DataSources sources, UserData data, RunFilter filter, UserConfig config, JobSettings settings) {
+        this.sources = sources;
+        this.data = data;
+        this.filter = filter;
+        this.config = config;
+        this.settings = settings;
+        this.history = data.history();
+        ContextLoader loader = loader(data.cluster());
+        this.families = FamilySummaries.of(
+                data.runs().stream().filter(filter::matches).toList(),
+                data.user(),
+                data.now(),
                 history,
-                counsel,
-                FamilySummaries.of(
-                        userData.runs().stream().filter(selection::matches).toList(),
-                        userData.user(),
-                        userData.now(),
-                        history,
-                        submission -> counsel.now(submission, history)));
+                latest -> loader.decide(
+                                Job.recorded(latest, settings),
+                                history,
+                                Context.Coverage.COMPLETE,
+                                sources.resubmission())
+                        .advice());
     }
 
-    /** The kinds with how advice fared. If none is on record, and a replay is wanted, that stands in for it. */
-    public UserSummary withUptake(boolean replay) {
-        AdviceUptake uptake = AdviceUptake.of(userData.records(), history, selection);
-        return new UserSummary(
-                userData.user().name(),
-                families,
-                uptake,
-                replay && uptake.given() == 0
-                        ? ReplayedSavings.of(
-                                userData.runs(),
-                                selection,
-                                counsel.clusterThen().accounting(),
-                                counsel::then)
-                        : ReplayedSavings.NONE);
-    }
-
-    /** Why there are no kinds. */
-    public String whyEmpty(CommandSession session, SourceOptions sources, FilterOptions filters) {
-        if (!userData.runs().isEmpty()) {
-            return noMatch(userData.runs().size(), filters);
+    /** Reads one user's history, and advises under the caller's settings. */
+    public static UserHistorySummary load(DataSources sources, RunFilter filter) throws InputException {
+        CommandSession session = sources.session();
+        UserData data = UserDataLoader.load(sources);
+        if (!data.runs().isEmpty()) {
+            data.skipNotes().forEach(sources.terminal()::note);
         }
-        return sources.isLive()
-                ? "the history is empty: Slurm's accounting shows no jobs of "
-                        + userData.user().name() + " in the last "
-                        + session.site().historyWindow().toDays() + " days"
-                : noSavedJobs(sources);
+        Duration window = session.site().historyWindow();
+        if (sources.isLive()
+                && filter.since() != null
+                && filter.since().isBefore(data.now().minus(window))) {
+            sources.terminal()
+                    .note("Slurm is asked for the last " + window.toDays()
+                            + " days; for older jobs, save sacct's output and give it with --history");
+        }
+        return new UserHistorySummary(sources, data, filter, session.config(), session.jobSettings("", null));
     }
 
-    static String noMatch(int runs, FilterOptions filters) {
-        return "no job matches " + filters.typed() + "; the history has " + Plural.of(runs, "job");
+    public List<FamilySummary> families() {
+        return families;
     }
 
-    static String noSavedJobs(SourceOptions sources) {
-        return "the history is empty: there are no jobs in " + sources.historyNames();
+    public HistoryReport report() throws InputException {
+        if (families.isEmpty()) {
+            throw new InputException(whyEmpty());
+        }
+        ProgressLine progress = sources.terminal().progress("replaying advice", 0);
+        try (progress) {
+            Instant now = sources.terminal().clock().instant();
+            return new HistoryReport(
+                    List.of(withUptake(true)),
+                    false,
+                    data.cluster(),
+                    filter.description(),
+                    data.skipNotes(),
+                    now,
+                    sources.zone());
+        }
+    }
+
+    /** Why there are no families. */
+    public String whyEmpty() {
+        long days = sources.session().site().historyWindow().toDays();
+        return whyEmpty(
+                sources,
+                filter,
+                data.runs().size(),
+                "no jobs of " + data.user().name() + " in the last " + days + " days");
+    }
+
+    static String whyEmpty(DataSources sources, RunFilter filter, int runs, String slurmShows) {
+        if (runs > 0) {
+            return "no job matches " + filter.description() + "; the history has " + Plural.of(runs, "job");
+        }
+        return "the history is empty: "
+                + (sources.isLive()
+                        ? "Slurm's accounting shows " + slurmShows
+                        : "there are no jobs in " + sources.historyNames());
+    }
+
+    /** The families with how advice fared. If none is on record, and a replay is wanted, that stands in for it. */
+    UserSummary withUptake(boolean replayIfNone) {
+        AdviceUptake uptake = AdviceUptake.of(data.records(), history, filter);
+        List<Run> toReplay = replayIfNone && uptake.given() == 0 ? data.runs() : List.of();
+        ContextLoader loader = loader(sources.mayBeOtherCluster() ? Cluster.UNKNOWN : data.cluster());
+        Replay replay = Replay.of(toReplay, filter::matches, loader, settings, job -> {});
+        return new UserSummary(data.user().name(), families, uptake, replay);
+    }
+
+    private ContextLoader loader(Cluster cluster) {
+        return ContextLoader.withoutLimits(
+                sources.session().site(), config, List.of(), cluster, sources.terminal()::note);
     }
 }

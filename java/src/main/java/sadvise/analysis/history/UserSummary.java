@@ -1,6 +1,7 @@
 package sadvise.analysis.history;
 
 import java.util.List;
+import sadvise.analysis.replay.Replay;
 
-/** One user's kinds of job, and how advice fared with them. Hindsight is only worked out where no advice is on record. */
-public record UserSummary(String user, List<FamilySummary> families, AdviceUptake uptake, ReplayedSavings replayed) {}
+/** One user's families of jobs, and how advice fared with them. The replay is empty where advice is on record. */
+public record UserSummary(String user, List<FamilySummary> families, AdviceUptake uptake, Replay replayed) {}

@@ -1,24 +1,22 @@
 package sadvise.analysis.job;
 
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import sadvise.estimate.Resource;
+import sadvise.estimate.choice.LinearScaling;
 import sadvise.estimate.evidence.RunValidity;
 import sadvise.history.Run;
 import sadvise.history.RunState;
-import sadvise.job.Change;
 import sadvise.job.Durations;
 import sadvise.job.InputException;
-import sadvise.job.Rounding;
 import sadvise.rule.FindingTopic;
 import sadvise.rule.JobOnCluster;
 
-/** Sizes a full run from a test on part of its data, on the assumption that need grows in step with the data. */
+/** The request for a full run, from a test on part of its data. */
 final class FullRunExtrapolation {
     private FullRunExtrapolation() {}
 
-    static List<NextRunSuggestion> of(ReviewedJob subject, JobOnCluster jobOnCluster, double scale)
+    static List<NextRunSuggestion> of(ReviewedJob subject, JobOnCluster request, LinearScaling scaling)
             throws InputException {
         Run run = subject.run();
         Duration took = subject.totalElapsed();
@@ -26,18 +24,17 @@ final class FullRunExtrapolation {
             throw new InputException("--scale needs a test that completed, and job " + subject.id() + " is "
                     + subject.state() + "; without --scale, sadvise says what to change");
         }
-        String factor = " times " + plain(scale) + ", plus 30%, rounded up";
         double peak = subject.highestPeak();
         boolean sampled = run.elapsed() == null
                 ? peak > 0
                 : RunValidity.measuresNeed(
-                        run, Resource.MEMORY, jobOnCluster.cluster().accounting());
+                        run, Resource.MEMORY, request.cluster().accounting());
         return List.of(
                 sampled
                         ? NextRunSuggestion.of(
                                 FindingTopic.MEMORY,
-                                jobOnCluster.effective().memoryAtLeast(Resource.memory(peak * scale * NextRun.MARGIN)),
-                                "the peak of " + Resource.MEMORY.format(peak) + factor)
+                                scaling.change(Resource.MEMORY, peak, request.effective()),
+                                "the peak of " + Resource.MEMORY.format(peak) + " " + scaling.describe())
                         : NextRunSuggestion.keep(
                                 FindingTopic.MEMORY,
                                 "unknown, as "
@@ -48,17 +45,12 @@ final class FullRunExtrapolation {
                         ? NextRunSuggestion.keep(FindingTopic.TIME, "unknown, as the test has no run time on record")
                         : NextRunSuggestion.of(
                                 FindingTopic.TIME,
-                                new Change.OfTime(
-                                        Rounding.up(Resource.time((double) took.toSeconds() * scale * NextRun.MARGIN))),
-                                Durations.format(took) + factor));
+                                scaling.change(Resource.TIME, (double) took.toSeconds(), request.effective()),
+                                Durations.format(took) + " " + scaling.describe()));
     }
 
-    static String assumption(double scale) {
-        return "This assumes that memory and time grow linearly with the data, here " + plain(scale)
+    static String assumption(LinearScaling scaling) {
+        return "This assumes that memory and time grow linearly with the data, here " + scaling.factorText()
                 + " times the test's. A program that streams its input needs less memory, and one that compares all pairs needs far more time.";
-    }
-
-    private static String plain(double scale) {
-        return BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString();
     }
 }

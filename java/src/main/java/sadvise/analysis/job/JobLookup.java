@@ -3,17 +3,20 @@ package sadvise.analysis.job;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import sadvise.cli.option.SourceOptions;
 import sadvise.cluster.Cluster;
 import sadvise.context.CommandSession;
+import sadvise.context.DataSources;
+import sadvise.context.JobLog;
 import sadvise.context.UserData;
+import sadvise.context.UserDataLoader;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.history.SubmissionRecord;
@@ -27,6 +30,7 @@ import sadvise.scheduler.slurm.Sacct;
 import sadvise.scheduler.slurm.SlurmException;
 import sadvise.scheduler.slurm.accounting.JobRecord;
 import sadvise.scheduler.slurm.accounting.ReadSummary;
+import sadvise.scheduler.slurm.text.SlurmValues;
 
 /**
  * A job's records, from Slurm or from saved history, with all else that is known of its owner.
@@ -35,12 +39,25 @@ import sadvise.scheduler.slurm.accounting.ReadSummary;
  */
 public record JobLookup(
         List<JobRecord> records, List<JobRecord> queued, UserData userData, Set<ReadSummary.Missing> missing) {
-    public static JobLookup find(String id, SourceOptions sources, CommandSession session) throws InputException {
-        return sources.isLive() ? inSlurm(id, sources, session) : inFiles(id, sources, session);
+    private static final Pattern ID = Pattern.compile("0*([1-9]\\d{0,9}(?:[_+]\\d{1,9})?)(?:\\.\\w+)?");
+    private static final long MAX_JOB_ID = 0xffff_fffdL;
+
+    /** The job that a typed id names; a step stands for its job. */
+    public static String parseId(String typed) throws InputException {
+        Matcher id = ID.matcher(typed.strip());
+        if (!id.matches() || Long.parseLong(id.group(1).split("[_+]", -1)[0]) > MAX_JOB_ID) {
+            throw new InputException(
+                    "\"" + SlurmValues.excerpt(typed, 40) + "\" is not a job id, such as 948852, 948852_7 or 948852+1");
+        }
+        return id.group(1);
+    }
+
+    static JobLookup find(String id, DataSources sources) throws InputException {
+        return sources.isLive() ? inSlurm(id, sources) : inFiles(id, sources);
     }
 
     /** The options that the controller shows for one of the records. */
-    public List<SlurmOption> queuedOptions(JobRecord job) {
+    List<SlurmOption> queuedOptions(JobRecord job) {
         return queued.stream()
                 .filter(shown -> shown.run().id().equals(job.run().id()))
                 .findFirst()
@@ -49,7 +66,8 @@ public record JobLookup(
     }
 
     /** The size of a run's input files when it was submitted, or null if sadvise did not see that. */
-    public @Nullable Memory inputsOf(Run run) {
+    @Nullable
+    Memory inputsOf(Run run) {
         return userData.records().stream()
                 .filter(record -> run.submit() != null
                         && record.signature().equals(run.signature())
@@ -59,29 +77,24 @@ public record JobLookup(
                 .orElse(null);
     }
 
-    private static JobLookup inFiles(String id, SourceOptions sources, CommandSession session) throws InputException {
-        Map<Run.Key, Run> runs = new LinkedHashMap<>();
+    private static JobLookup inFiles(String id, DataSources sources) throws InputException {
         List<JobRecord> records = new ArrayList<>();
-        Set<ReadSummary.Missing> missing = new HashSet<>();
-        for (Path file : sources.historyFiles) {
-            Set<Run.Key> earlier =
-                    records.stream().map(job -> job.run().key()).collect(Collectors.toCollection(HashSet::new));
-            ReadSummary tally = sources.readJobs(session, file, job -> {
-                Run run = job.run();
-                runs.put(run.key(), run);
-                if (run.id().equals(id)
-                        || run.rawId().equals(id)
-                        || run.id().startsWith(id + "_")
-                        || run.id().startsWith(id + "+")) {
-                    if (earlier.remove(run.key())) {
-                        records.removeIf(other -> other.run().key().equals(run.key()));
-                    }
-                    records.add(job);
+        Map<Run.Key, Path> foundIn = new HashMap<>();
+        JobLog log = sources.readFiles((file, job) -> {
+            Run run = job.run();
+            if (run.id().equals(id)
+                    || run.rawId().equals(id)
+                    || run.id().startsWith(id + "_")
+                    || run.id().startsWith(id + "+")) {
+                // A later file's record replaces an earlier file's.
+                if (!file.equals(foundIn.put(run.key(), file))) {
+                    records.removeIf(other -> other.run().key().equals(run.key()));
                 }
-            });
-            missing.addAll(tally.missing());
-            tally.faults().forEach(fault -> session.terminal().note(file + ": " + fault));
-        }
+                records.add(job);
+            }
+        });
+        log.faults().forEach(sources.terminal()::note);
+        List<Run> runs = log.runs();
         String files = sources.historyNames();
         if (runs.isEmpty()) {
             throw new InputException("the history in " + files + " is empty: it has no job");
@@ -90,26 +103,25 @@ public record JobLookup(
             throw new InputException(
                     "there is no job " + id + " among the " + Plural.of(runs.size(), "job") + " in " + files);
         }
-        String owner = sources.user != null
-                ? sources.user
+        String owner = sources.user() != null
+                ? sources.user()
                 : records.get(records.size() - 1).run().user();
-        if (sources.user != null) {
+        if (sources.user() != null) {
             records.removeIf(
                     job -> !job.run().user().isEmpty() && !job.run().user().equals(owner));
         }
         if (records.isEmpty()) {
             throw new InputException("job " + id + " in " + files + " is not a job of " + owner);
         }
-        Cluster cluster = sources.clusterIfAny(session, session.terminal()::note);
-        return new JobLookup(
-                records,
-                List.of(),
-                UserData.ofSaved(
-                        cluster, owner, runs.values(), session.terminal().clock(), List.of()),
-                missing);
+        Cluster cluster = sources.clusterIfAny(sources.terminal()::note);
+        ReadSummary summary = log.summaries().values().stream().reduce(ReadSummary.EMPTY, ReadSummary::plus);
+        UserData userData =
+                UserData.ofSaved(cluster, owner, runs, sources.terminal().clock(), List.of());
+        return new JobLookup(records, List.of(), userData, summary.missing());
     }
 
-    private static JobLookup inSlurm(String id, SourceOptions sources, CommandSession session) throws InputException {
+    private static JobLookup inSlurm(String id, DataSources sources) throws InputException {
+        CommandSession session = sources.session();
         ControllerJobs controller = new ControllerJobs(session.slurm());
         List<JobRecord> records = new ArrayList<>();
         SlurmException noAccounting = null;
@@ -148,11 +160,11 @@ public record JobLookup(
                     : absent(id, controller, session);
         }
         String owner = records.get(records.size() - 1).run().user();
-        if (sources.user != null && !sources.user.equals(owner)) {
-            throw new InputException("job " + id + " is not a job of " + sources.user);
+        if (sources.user() != null && !sources.user().equals(owner)) {
+            throw new InputException("job " + id + " is not a job of " + sources.user());
         }
-        sources.user = owner.equals(session.terminal().userName()) ? null : owner;
-        return new JobLookup(records, queued, sources.loadWhatThereIs(session), Set.of());
+        DataSources ofOwner = sources.withUser(owner.equals(session.terminal().userName()) ? null : owner);
+        return new JobLookup(records, queued, UserDataLoader.loadAvailable(ofOwner), Set.of());
     }
 
     /** Accounting lags the controller by seconds, and does not follow why a job waits. */

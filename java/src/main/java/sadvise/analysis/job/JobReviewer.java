@@ -3,13 +3,15 @@ package sadvise.analysis.job;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.AccountingConfig;
+import sadvise.context.DataSources;
+import sadvise.context.UserAdvisor;
 import sadvise.engine.Advice;
-import sadvise.engine.RuleRunner;
-import sadvise.estimate.UserHistory;
+import sadvise.engine.Decision;
+import sadvise.engine.Job;
+import sadvise.estimate.choice.LinearScaling;
 import sadvise.history.Allocation;
 import sadvise.history.Run;
 import sadvise.history.RunState;
@@ -17,87 +19,90 @@ import sadvise.job.Change;
 import sadvise.job.Durations;
 import sadvise.job.InputException;
 import sadvise.job.Memory;
+import sadvise.job.Submission;
 import sadvise.rule.Finding;
 import sadvise.rule.FindingTopic;
 import sadvise.rule.JobOnCluster;
-import sadvise.scheduler.slurm.accounting.ReadSummary;
+import sadvise.scheduler.slurm.accounting.JobRecord;
+import sadvise.settings.JobSettings;
 
-/**
- * Reviews jobs with the same advisor and experience that judge a submission.
- *
- * @param missing the columns that a saved history lacks
- * @param scale how many times the reviewed run's data the next run has, or null for the same work again
- */
-public record JobReviewer(
-        RuleRunner advisor,
-        UserHistory history,
-        Set<ReadSummary.Missing> missing,
-        @Nullable Double scale) {
-    /**
-     * Reviews one job.
-     *
-     * @param jobOnCluster that of submitting {@code again}
-     */
-    public JobReview review(
-            ReviewedJob recorded,
-            @Nullable RunningUsage live,
-            OriginalRequest again,
-            JobOnCluster jobOnCluster,
-            Set<String> muted)
-            throws InputException {
-        ReviewedJob subject = live == null ? recorded : recorded.using(live.usage());
-        AccountingConfig accounting = jobOnCluster.cluster().accounting();
-        JobEfficiency efficiency = JobEfficiency.of(subject, accounting, missing);
-        PendingAnalysis waiting = Stream.concat(Stream.of(subject.record()), subject.tasks().stream())
-                .filter(job -> job.run().state() == RunState.PENDING)
-                .findFirst()
-                .map(job -> PendingAnalysis.of(
-                        job, jobOnCluster, history.memoryFloor(jobOnCluster.submission(), jobOnCluster.effective())))
-                .orElse(null);
-        JobVerdict verdict = waiting != null && subject.run().state() == RunState.PENDING
-                ? new JobVerdict(JobVerdict.Kind.PENDING, waiting.explanation())
-                : JobVerdict.of(
-                        subject.run(), efficiency, jobOnCluster.ruleSettings().thresholds(), accounting);
-        List<Finding> findings;
-        List<NextRunSuggestion> next = List.of();
-        List<String> notes = history(subject);
-        if (scale != null) {
-            next = FullRunExtrapolation.of(subject, jobOnCluster, scale);
-            findings = onFullRun(jobOnCluster.with(NextRunSuggestion.changesOf(next)), muted);
-            notes.add(FullRunExtrapolation.assumption(scale));
-        } else {
-            findings = advisor.advise(jobOnCluster, history, muted).findings().stream()
-                    .filter(finding -> isOnRecord(finding.topic(), subject.run().allocation()))
-                    .toList();
-            Advice advice = new Advice(jobOnCluster, findings);
-            if (subject.hasEnded()
-                    || (subject.run().state().hasEnded() && !advice.changes().isEmpty())) {
-                next = new NextRun(
-                                subject, advice, history.similarTo(jobOnCluster.submission(), jobOnCluster.effective()))
-                        .suggestions(verdict, again.taskLayoutKnown());
-            }
-        }
-        notes.addAll(memoryCaveats(subject.run(), again, jobOnCluster, NextRunSuggestion.changesOf(next)));
-        return new JobReview(
-                subject,
-                efficiency,
-                verdict,
-                subject.isArray() ? null : FailureCause.of(subject.record()),
-                subject.isArray() ? ArraySpread.of(subject.tasks()) : null,
-                live,
-                waiting,
-                findings,
-                next,
-                scale,
-                notes);
+/** Reviews a job: what it used, and what the engine advises for its next run. */
+public final class JobReviewer {
+    private final DataSources sources;
+    private final JobLookup found;
+    private final UserAdvisor advisor;
+    private final @Nullable Double scale;
+
+    private JobReviewer(DataSources sources, JobLookup found, @Nullable Double scale) {
+        this.sources = sources;
+        this.found = found;
+        this.advisor = new UserAdvisor(sources.session(), found.userData());
+        this.scale = scale;
+        advisor.history()
+                .addAll(found.records().stream()
+                        .map(JobRecord::run)
+                        .filter(run -> run.state().hasEnded())
+                        .toList());
     }
 
-    /** The history is of tests, so only the cluster can judge the full run. */
-    private List<Finding> onFullRun(JobOnCluster full, Set<String> muted) {
-        return advisor
-                .advise(full, new UserHistory(full.cluster().accounting()), RuleRunner.withoutHistory(muted))
-                .findings()
-                .stream()
+    /**
+     * A review of the job with an id, or of each of its heterogeneous components.
+     *
+     * @param scale how many times the reviewed run's data the next run has, or null for the same work again
+     */
+    public static List<JobReview> review(DataSources sources, String id, @Nullable Double scale) throws InputException {
+        JobLookup found = JobLookup.find(id, sources);
+        JobReviewer reviewer = new JobReviewer(sources, found, scale);
+        List<JobReview> reviews = new ArrayList<>();
+        for (ReviewedJob job : ReviewedJob.of(id, found.records())) {
+            reviews.add(reviewer.review(job));
+        }
+        return reviews;
+    }
+
+    private JobReview review(ReviewedJob recorded) throws InputException {
+        RunningUsage live = RunningUsage.fetch(recorded.record(), sources);
+        ReviewedJob job = live == null ? recorded : recorded.using(live.usage());
+        OriginalRequest original = OriginalRequest.of(job.record(), found.queuedOptions(job.record()), advisor);
+        Job again = original.resubmitted(job.run(), found.inputsOf(job.run()), advisor);
+        Decision decision = advisor.decide(again, sources.resubmission());
+        JobOnCluster request = decision.advice().jobOnCluster();
+
+        AccountingConfig accounting = request.cluster().accounting();
+        JobEfficiency efficiency = JobEfficiency.of(job, accounting, found.missing());
+        PendingAnalysis pending = Stream.concat(Stream.of(job.record()), job.tasks().stream())
+                .filter(task -> task.run().state() == RunState.PENDING)
+                .findFirst()
+                .map(task -> PendingAnalysis.of(
+                        task, request, advisor.history().memoryFloor(request.submission(), request.effective())))
+                .orElse(null);
+        JobVerdict verdict = pending != null && job.run().state() == RunState.PENDING
+                ? new JobVerdict(JobVerdict.Kind.PENDING, pending.explanation())
+                : JobVerdict.of(job.run(), efficiency, request.ruleSettings().thresholds(), accounting);
+
+        List<Finding> findings = decision.findings().stream()
+                .filter(finding -> isOnRecord(finding.topic(), job.run().allocation()))
+                .toList();
+        List<NextRunSuggestion> next = List.of();
+        List<String> notes = attemptNotes(job);
+        if (scale != null) {
+            LinearScaling scaling = new LinearScaling(scale);
+            next = FullRunExtrapolation.of(job, request, scaling);
+            findings = onFullRun(request.with(NextRunSuggestion.changesOf(next)).submission(), again.settings());
+            notes.add(FullRunExtrapolation.assumption(scaling));
+        } else if (job.hasEnded()
+                || (job.run().state().hasEnded() && !Advice.changesOf(findings).isEmpty())) {
+            next = new NextRun(job, decision, advisor.history()).suggestions(findings, original.taskLayoutKnown());
+        }
+        notes.addAll(memoryCaveats(job.run(), original, request, NextRunSuggestion.changesOf(next)));
+        FailureCause failure = job.isArray() ? null : FailureCause.of(job.record());
+        ArraySpread array = job.isArray() ? ArraySpread.of(job.tasks()) : null;
+        return new JobReview(job, efficiency, verdict, failure, array, live, pending, findings, next, scale, notes);
+    }
+
+    /** The history is of tests, so the full run is checked only against the cluster and its limits. */
+    private List<Finding> onFullRun(Submission full, JobSettings settings) {
+        return advisor.decideWithoutHistory(Job.recorded(full, settings)).findings().stream()
                 .map(finding -> finding.topic() == FindingTopic.MEMORY || finding.topic() == FindingTopic.TIME
                         ? withoutCuts(finding)
                         : finding)
@@ -105,7 +110,7 @@ public record JobReviewer(
     }
 
     private static List<String> memoryCaveats(
-            Run run, OriginalRequest again, JobOnCluster jobOnCluster, List<Change> changes) {
+            Run run, OriginalRequest original, JobOnCluster jobOnCluster, List<Change> changes) {
         List<String> notes = new ArrayList<>();
         Memory seen = run.usage().peakPerNode();
         Memory offered = jobOnCluster.with(changes).effective().memoryPerNode();
@@ -113,7 +118,7 @@ public record JobReviewer(
             notes.add(
                     "It had reached " + seen + " when it was killed, so expect it to need more than " + offered + ".");
         }
-        if (!again.memoryKindKnown() && changes.stream().anyMatch(Change.OfMemory.class::isInstance)) {
+        if (!original.memoryKindKnown() && changes.stream().anyMatch(Change.OfMemory.class::isInstance)) {
             notes.add("If the script has --mem-per-cpu, replace that line: sbatch refuses it beside --mem.");
         }
         return notes;
@@ -136,12 +141,12 @@ public record JobReviewer(
                 .toList());
     }
 
-    private static List<String> history(ReviewedJob subject) {
+    private static List<String> attemptNotes(ReviewedJob subject) {
         List<String> notes = new ArrayList<>();
-        Duration inAll = subject.totalElapsed();
+        Duration total = subject.totalElapsed();
         if (!subject.interrupted().isEmpty()) {
             notes.add("The figures are of the last of " + (subject.interrupted().size() + 1) + " attempts"
-                    + (inAll == null ? "" : ", which took " + Durations.format(inAll) + " in all")
+                    + (total == null ? "" : ", which took " + Durations.format(total) + " in all")
                     + ". It may have carried on from the others, so its own time is not what the job needs.");
         }
         if (subject.olderJobsWithId() > 0) {

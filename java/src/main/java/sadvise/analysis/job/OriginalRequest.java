@@ -1,5 +1,6 @@
 package sadvise.analysis.job;
 
+import java.io.File;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -7,18 +8,26 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.EffectiveRequest;
+import sadvise.context.UserAdvisor;
+import sadvise.context.UserData;
+import sadvise.engine.Job;
 import sadvise.history.Allocation;
 import sadvise.history.Run;
 import sadvise.job.GpuRequest;
+import sadvise.job.InputException;
 import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
 import sadvise.job.Request;
 import sadvise.job.SlurmOption;
+import sadvise.job.Submission;
 import sadvise.scheduler.slurm.accounting.JobRecord;
 import sadvise.scheduler.slurm.accounting.Step;
 import sadvise.scheduler.slurm.text.SlurmValues;
 import sadvise.script.option.ResolvedOptions;
 import sadvise.script.submit.SbatchReading;
+import sadvise.script.submit.ScriptBody;
+import sadvise.script.submit.WorkflowEngines;
+import sadvise.system.ScriptFile;
 
 /**
  * The request that would submit a job again. Accounting records totals, and a suggestion must keep the user's own kind
@@ -26,29 +35,27 @@ import sadvise.script.submit.SbatchReading;
  *
  * @param taskLayoutKnown false when it is a guess whether CPUs were asked for as tasks or for each task
  * @param memoryKindKnown false when it is a guess whether memory was asked for each node or each CPU
+ * @param script the script's text; null unless it is the caller's, and unchanged since the job was submitted
+ * @param reading the script and the recorded options, as sbatch reads them
  */
-public record OriginalRequest(Request request, boolean taskLayoutKnown, boolean memoryKindKnown) {
+record OriginalRequest(
+        Request request,
+        boolean taskLayoutKnown,
+        boolean memoryKindKnown,
+        @Nullable String script,
+        SbatchReading reading) {
     /**
-     * Works it out.
+     * Rebuilds a job's request.
      *
-     * @param script the script's text, if it is at hand
      * @param queued the options that the controller shows; empty once it has forgotten the job
      */
-    public static OriginalRequest of(
-            JobRecord job, @Nullable String script, List<SlurmOption> queued, Cluster cluster) {
+    static OriginalRequest of(JobRecord job, List<SlurmOption> queued, UserAdvisor advisor) {
         Run run = job.run();
-        Request typed = withNameAndPartition(
-                SbatchReading.read(
-                                script,
-                                "",
-                                job.options().stream()
-                                        .map(SlurmOption::toString)
-                                        .toList(),
-                                Map.of())
-                        .components()
-                        .get(0)
-                        .request(),
-                run);
+        Cluster cluster = advisor.data().cluster();
+        String script = run.user().equals(advisor.session().terminal().userName()) ? unchangedScript(run) : null;
+        SbatchReading reading = SbatchReading.read(
+                script, "", job.options().stream().map(SlurmOption::toString).toList(), Map.of());
+        Request typed = withNameAndPartition(reading.components().get(0).request(), run);
         Request shown = withNameAndPartition(ResolvedOptions.toRequest(queued), run);
         boolean whole = script != null
                 || (run.signature().script().isEmpty()
@@ -75,7 +82,37 @@ public record OriginalRequest(Request request, boolean taskLayoutKnown, boolean 
         return new OriginalRequest(
                 request.memory(byDefault ? null : memory(asked, held)).build(),
                 form.isPresent(),
-                asked != null || whole);
+                asked != null || whole,
+                script,
+                reading);
+    }
+
+    /** The job that submitting it again now would be. */
+    Job resubmitted(Run run, @Nullable Memory inputs, UserAdvisor advisor) {
+        UserData data = advisor.data();
+        String path = run.signature().script();
+        String digest = script == null ? "" : ScriptBody.digest(script);
+        boolean heterogeneous = run.id().contains("+");
+        return new Job(
+                new Submission(data.user(), data.now(), request, run.signature(), "", script, digest, inputs),
+                script == null || heterogeneous ? null : reading,
+                advisor.session().jobSettings(path, script),
+                heterogeneous,
+                WorkflowEngines.wrote(run.name(), path, Objects.requireNonNullElse(script, "")));
+    }
+
+    private static @Nullable String unchangedScript(Run run) {
+        File file = new File(run.signature().script());
+        if (!file.isFile()
+                || run.submit() == null
+                || file.lastModified() > run.submit().plusSeconds(1).toEpochMilli()) {
+            return null;
+        }
+        try {
+            return ScriptFile.textOf(file.getPath());
+        } catch (InputException unreadable) {
+            return null;
+        }
     }
 
     private static Request withNameAndPartition(Request request, Run run) {

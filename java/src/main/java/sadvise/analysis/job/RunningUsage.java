@@ -8,8 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sadvise.context.DataSources;
+import sadvise.history.RunState;
 import sadvise.history.Usage;
 import sadvise.job.Memory;
+import sadvise.scheduler.slurm.SlurmException;
+import sadvise.scheduler.slurm.Sstat;
 import sadvise.scheduler.slurm.Sstat.Sample;
 import sadvise.scheduler.slurm.Sstat.Spread;
 import sadvise.scheduler.slurm.accounting.JobRecord;
@@ -29,7 +34,28 @@ public record RunningUsage(List<NodeUse> nodes, boolean estimated, Usage usage) 
     /** One node. Its busy CPUs are a mean over the life of each running step. */
     public record NodeUse(String node, double busyCpus, Memory memory, List<String> steps) {}
 
-    public static RunningUsage of(JobRecord job, List<Sample> samples) {
+    /** Asks sstat about a running job. Null for any other job, and, with a note, if sstat has no answer. */
+    static @Nullable RunningUsage fetch(JobRecord job, DataSources sources) {
+        if (job.run().state() != RunState.RUNNING || !sources.isLive()) {
+            return null;
+        }
+        String cause = job.run().user().equals(sources.terminal().userName())
+                ? "sstat has no sample of a running step yet"
+                : "sstat shows it only to the job's owner";
+        try {
+            List<Sample> samples =
+                    Sstat.fetch(sources.session().slurm(), job.run().rawId());
+            if (!samples.isEmpty()) {
+                return of(job, samples);
+            }
+        } catch (SlurmException e) {
+            cause = String.valueOf(e.getMessage());
+        }
+        sources.terminal().note("live use is unknown: " + cause);
+        return null;
+    }
+
+    private static RunningUsage of(JobRecord job, List<Sample> samples) {
         Map<String, Double> busy = new HashMap<>();
         Map<String, Double> memory = new HashMap<>();
         Map<String, List<String>> steps = new LinkedHashMap<>();

@@ -1,27 +1,34 @@
 package sadvise.analysis.replay;
 
-import java.util.ArrayDeque;
-import java.util.Collection;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.Consumer;
+import sadvise.analysis.check.SiteConfigChecker;
 import sadvise.cluster.Cluster;
-import sadvise.engine.LimitInputsLoader;
-import sadvise.engine.RuleRunner;
-import sadvise.estimate.UserHistory;
-import sadvise.history.Run;
+import sadvise.config.SiteConfig;
+import sadvise.config.UserConfig;
+import sadvise.context.ContextLoader;
+import sadvise.context.DataSources;
+import sadvise.context.JobLog;
+import sadvise.engine.Context;
+import sadvise.engine.Job;
+import sadvise.engine.Purpose;
+import sadvise.job.InputException;
 import sadvise.job.Submission;
 import sadvise.job.User;
-import sadvise.policy.LimitInputs;
-import sadvise.policy.Policy;
+import sadvise.policy.JobSelector;
 import sadvise.policy.Ruling;
 import sadvise.policy.UserLimitRecord;
-import sadvise.rule.JobOnCluster;
-import sadvise.rule.RuleSettings;
+import sadvise.scheduler.slurm.Associations;
+import sadvise.settings.JobSettings;
+import sadvise.system.NameService;
+import sadvise.system.terminal.Terminal;
 
 /** What a site's limits would have done to past submissions, each judged on what was known at the time. */
 public final class PolicyPreview {
@@ -44,43 +51,40 @@ public final class PolicyPreview {
 
     private record Key(String limit, String user) {}
 
-    private final Policy policy;
-    private final Cluster cluster;
-    private final RuleSettings ruleSettings;
-    private final RuleRunner advisor;
+    private final ContextLoader loader;
     private final Map<Key, Row> rows = new LinkedHashMap<>();
-    private final Deque<UserLimitRecord.Warning> warnings = new ArrayDeque<>();
+    private final List<UserLimitRecord.Warning> warnings = new ArrayList<>();
+    private final Set<String> users = new HashSet<>();
     private User user = User.named("");
     private int submissions;
 
     /** The limits' dates are set aside: a limit is previewed before it starts, on jobs from before then. */
-    public PolicyPreview(Policy policy, Cluster cluster, RuleSettings ruleSettings, RuleRunner advisor) {
-        this.policy = policy.undated();
-        this.cluster = cluster;
-        this.ruleSettings = ruleSettings;
-        this.advisor = advisor;
+    private PolicyPreview(SiteConfig site, Cluster cluster, Consumer<String> notes) {
+        loader = new ContextLoader(
+                site,
+                UserConfig.ABSENT,
+                List.of(),
+                cluster,
+                site.policy().undated(),
+                () -> new UserLimitRecord(List.copyOf(warnings), List.of()),
+                notes);
     }
 
-    /** Judges a log. It assumes that every warning was shown, and that nobody gave a reason or changed their request. */
-    public void run(Collection<Run> log, Function<String, User> identify) {
-        LogTimeline.walk(log, cluster.accounting(), moment -> {
-            Submission past = moment.submission();
-            if (submissions++ == 0 || !user.name().equals(past.user().name())) {
-                user = identify.apply(past.user().name());
-                warnings.clear();
-            }
-            judge(
-                    new Submission(
-                            user,
-                            past.at(),
-                            past.request(),
-                            past.signature(),
-                            past.workDir(),
-                            null,
-                            past.bodyDigest(),
-                            past.inputs()),
-                    moment.known());
-        });
+    /** Assumes that every warning was shown, and that nobody gave a reason or changed their request. */
+    public static PolicyPreview of(SiteConfig site, DataSources sources, Instant from) throws InputException {
+        Terminal terminal = sources.terminal();
+        Cluster cluster = sources.clusterIfAny(terminal::note);
+        JobLog log = sources.readLog(from, terminal.clock().instant());
+        log.notes().forEach(terminal::note);
+        boolean byGroup =
+                !SiteConfigChecker.namesIn(site.policy(), JobSelector::groups).isEmpty();
+        PolicyPreview preview = new PolicyPreview(site, cluster, terminal::note);
+        LogTimeline.walk(log.runs(), cluster.accounting(), past -> preview.add(past, byGroup));
+        return preview;
+    }
+
+    public int users() {
+        return users.size();
     }
 
     public int submissions() {
@@ -94,15 +98,30 @@ public final class PolicyPreview {
                 .toList();
     }
 
-    private void judge(Submission submission, UserHistory known) {
-        JobOnCluster job = JobOnCluster.of(submission, cluster, ruleSettings);
-        LimitInputs facts = LimitInputsLoader.of(
-                policy, job, known, () -> advisor.advise(job, known, Set.of()).findings());
-        warnings.removeIf(warning -> warning.at().isBefore(submission.at().minus(policy.longestEscalationWindow())));
-        List<Ruling> rulings = policy.evaluate(
-                facts,
-                new Policy.UserContext(
-                        "", "", true, true, () -> new UserLimitRecord(List.copyOf(warnings), List.of())));
+    private static User withGroups(String name) {
+        try {
+            return Associations.NONE.toUser(name, NameService.user(name).groups());
+        } catch (InputException unknownHere) {
+            return User.named(name);
+        }
+    }
+
+    private void add(LogTimeline.PastSubmission past, boolean byGroup) {
+        String name = past.submission().user().name();
+        if (users.add(name)) {
+            user = byGroup ? withGroups(name) : User.named(name);
+            warnings.clear();
+        }
+        submissions++;
+        Submission submission = SubmissionRebuilder.of(user, past.submission().at(), past.runs());
+        warnings.removeIf(warning ->
+                warning.at().isBefore(submission.at().minus(loader.policy().longestEscalationWindow())));
+        List<Ruling> rulings = loader.decide(
+                        Job.recorded(submission, JobSettings.NONE),
+                        past.known(),
+                        Context.Coverage.COMPLETE,
+                        Purpose.LIMITS_ONLY)
+                .rulings();
         boolean stopped = rulings.stream().anyMatch(ruling -> ruling.result().stops());
         for (Ruling ruling : rulings.stream()
                 .filter(each -> each.result().stops() == stopped)

@@ -1,31 +1,41 @@
 package sadvise.analysis.replay;
 
 import java.util.Collection;
+import java.util.Collections;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import sadvise.cluster.AccountingConfig;
+import sadvise.cluster.Cluster;
+import sadvise.context.CommandSession;
+import sadvise.context.ContextLoader;
+import sadvise.context.DataSources;
 import sadvise.engine.Advice;
+import sadvise.engine.Context;
+import sadvise.engine.Job;
+import sadvise.engine.Purpose;
 import sadvise.estimate.Resource;
-import sadvise.estimate.UserHistory;
 import sadvise.history.JobSize;
 import sadvise.history.Run;
-import sadvise.job.Submission;
+import sadvise.job.Caution;
+import sadvise.job.InputException;
 import sadvise.rule.Finding;
+import sadvise.settings.JobSettings;
+import sadvise.system.terminal.ProgressLine;
 
 /**
  * What following every piece of advice would have done to a log.
  *
  * @param users in the order of their names
- * @param findings how many submissions each rule spoke on
+ * @param findings how many submissions each rule had a finding on
+ * @param cautions how many submissions were advised at each level
  * @param missingData what the log has no figures for, and what follows from that
  */
-public record Replay(List<UserTotals> users, long submissions, Map<String, Long> findings, List<String> missingData) {
+public record Replay(
+        List<UserTotals> users, Map<String, Long> findings, Map<Caution, Long> cautions, List<String> missingData) {
     /** Users with fewer jobs are left out of the mean over users. */
     static final int JOBS_TO_COUNT = 20;
 
@@ -40,47 +50,79 @@ public record Replay(List<UserTotals> users, long submissions, Map<String, Long>
         }
     }
 
-    /** Advises on each submission of a log with only what was known then, and passes on each run's decision. */
-    public static Replay of(
-            Collection<Run> log,
-            AccountingConfig accounting,
-            BiFunction<Submission, UserHistory, Advice> advisor,
-            Consumer<ReplayedJob> decisions) {
-        return of(log, run -> true, accounting, advisor, decisions);
-    }
-
-    /** The same for some of a log's runs. The others still serve as history. */
+    /**
+     * Has the engine decide on each submission of a log, with only what was known then.
+     *
+     * @param counted the runs to report on; the others still serve as history
+     * @param onJob is given each counted run with its advice
+     */
     public static Replay of(
             Collection<Run> log,
             Predicate<Run> counted,
-            AccountingConfig accounting,
-            BiFunction<Submission, UserHistory, Advice> advisor,
-            Consumer<ReplayedJob> decisions) {
+            ContextLoader loader,
+            JobSettings settings,
+            Consumer<ReplayedJob> onJob) {
         Map<String, UserTotals> users = new TreeMap<>();
         Map<String, Long> findings = new TreeMap<>();
-        AtomicLong submissions = new AtomicLong();
-        LogTimeline.walk(log, accounting, moment -> {
-            List<Run> runs = moment.runs().stream().filter(counted).toList();
+        Map<Caution, Long> cautions = new EnumMap<>(Caution.class);
+        LogTimeline.walk(log, loader.cluster().accounting(), past -> {
+            List<Run> runs = past.runs().stream().filter(counted).toList();
             if (runs.isEmpty()) {
                 return;
             }
-            Advice advice = advisor.apply(moment.submission(), moment.known());
+            Advice advice = loader.decide(
+                            Job.recorded(past.submission(), settings),
+                            past.known(),
+                            Context.Coverage.COMPLETE,
+                            Purpose.REPLAY)
+                    .advice();
             JobSize advised = advice.findings().isEmpty() ? JobSize.NONE : advice.advised();
-            submissions.incrementAndGet();
+            cautions.merge(advice.jobOnCluster().ruleSettings().caution(), 1L, Long::sum);
             advice.findings().stream()
                     .map(Finding::rule)
                     .distinct()
                     .forEach(rule -> findings.merge(rule, 1L, Long::sum));
             for (Run run : runs) {
-                ReplayedJob decision = new ReplayedJob(run, advised);
+                ReplayedJob job = new ReplayedJob(run, advised);
                 users.merge(
                         run.user(),
-                        new UserTotals(run.user(), 1, decision.totals(Resource.MEMORY), decision.totals(Resource.TIME)),
+                        new UserTotals(run.user(), 1, job.totals(Resource.MEMORY), job.totals(Resource.TIME)),
                         UserTotals::plus);
-                decisions.accept(decision);
+                onJob.accept(job);
             }
         });
-        return new Replay(List.copyOf(users.values()), submissions.get(), findings, MissingColumns.of(log));
+        return new Replay(List.copyOf(users.values()), findings, cautions, MissingColumns.of(log));
+    }
+
+    /** Replays a log under the caller's settings. Profiles are left out, as they may have been made from these very runs. */
+    public static Replay of(DataSources sources, List<Run> log, Consumer<ReplayedJob> onJob) throws InputException {
+        if (log.isEmpty()) {
+            throw new InputException((sources.isLive() ? "Slurm's accounting shows no jobs" : "the history has no jobs")
+                    + (sources.user() == null ? "" : " of " + sources.user())
+                    + (sources.isLive() ? " in that period; --since goes further back" : ""));
+        }
+        if (log.stream().noneMatch(LogTimeline::hasDate)) {
+            throw new InputException(
+                    "the history has no Submit, Start or End times, so its jobs cannot be put in order; add them to sacct's --format");
+        }
+        CommandSession session = sources.session();
+        Cluster cluster = sources.mayBeOtherCluster() ? Cluster.UNKNOWN : sources.cluster();
+        ContextLoader loader = ContextLoader.withoutLimits(
+                session.site(), session.config(), List.of(), cluster, sources.terminal()::note);
+        try (ProgressLine progress = sources.terminal().progress("replaying", log.size())) {
+            return of(
+                    log, run -> true, loader, session.jobSettings("", null), onJob.andThen(job -> progress.advance(1)));
+        }
+    }
+
+    public long submissions() {
+        return cautions.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    /** The level at which the most submissions were advised. */
+    public Caution caution() {
+        return Collections.max(cautions.entrySet(), Map.Entry.comparingByValue())
+                .getKey();
     }
 
     public long jobs() {

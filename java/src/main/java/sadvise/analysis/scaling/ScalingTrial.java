@@ -1,5 +1,6 @@
 package sadvise.analysis.scaling;
 
+import java.io.File;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.EffectiveRequest;
 import sadvise.cluster.EligibleNodes;
+import sadvise.context.SbatchArguments;
+import sadvise.context.SbatchInvocation;
 import sadvise.job.Change;
 import sadvise.job.InputException;
 import sadvise.job.Memory;
@@ -15,6 +18,9 @@ import sadvise.job.MemoryRequest;
 import sadvise.job.Request;
 import sadvise.job.Rounding;
 import sadvise.job.User;
+import sadvise.script.submit.SbatchReading;
+import sadvise.system.ScriptFile;
+import sadvise.system.terminal.Terminal;
 
 /**
  * One run of a scaling test.
@@ -25,9 +31,39 @@ import sadvise.job.User;
  */
 public record ScalingTrial(
         int cpus, List<Change> changes, @Nullable Duration limit) {
+    /** The request of a script that is to be tested. Throws if a test cannot vary it. */
+    public static Request requestOf(Terminal terminal, String script, SbatchArguments words) throws InputException {
+        if (!new File(script).isFile() && new File(script).exists()) {
+            throw new InputException(script + ": not a regular file, and each trial must read it again");
+        }
+        SbatchReading reading = read(terminal, script, words);
+        if (!reading.problems().isEmpty()) {
+            throw new InputException("sbatch would refuse " + script + ": "
+                    + reading.problems().get(0).cause());
+        }
+        SbatchReading.Component only = reading.components().get(0);
+        if (reading.components().size() > 1) {
+            throw new InputException(script + " is a heterogeneous job, which has no one count of CPUs to vary");
+        }
+        for (String option : List.of("wrap", "wait", "test-only", "clusters")) {
+            if (only.option(option).isPresent()) {
+                throw new InputException("a scaling test cannot run with --" + option);
+            }
+        }
+        return only.request();
+    }
+
+    static SbatchReading read(Terminal terminal, String script, SbatchArguments words) throws InputException {
+        return SbatchInvocation.ofScript(terminal, script, ScriptFile.textOf(script), words)
+                .reading();
+    }
+
     /** The trials of a request on some counts of CPUs. A job of one task gets more CPUs, and any other more tasks. */
     public static List<ScalingTrial> plan(Request request, User user, Cluster cluster, List<Integer> counts)
             throws InputException {
+        if (!cluster.accounting().stored()) {
+            throw new InputException("this cluster keeps no record of jobs, so a test could not be measured");
+        }
         if (request.array() != null && request.array().tasks() > 1) {
             throw new InputException("the script is an array of "
                     + request.array().tasks() + " tasks; test one of them, by adding: -- --array=INDEX");

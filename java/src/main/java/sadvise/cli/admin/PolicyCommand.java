@@ -1,47 +1,34 @@
 package sadvise.cli.admin;
 
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import sadvise.analysis.check.SiteConfigChecker;
 import sadvise.analysis.replay.PolicyPreview;
 import sadvise.cli.Subcommand;
 import sadvise.cli.option.SourceOptions;
-import sadvise.cluster.Cluster;
-import sadvise.cluster.Partition;
 import sadvise.config.SiteConfig;
-import sadvise.context.ClusterFiles;
 import sadvise.context.CommandSession;
-import sadvise.history.Run;
+import sadvise.context.DataSources;
 import sadvise.job.InputException;
 import sadvise.job.Plural;
-import sadvise.job.User;
 import sadvise.policy.JobSelector;
 import sadvise.policy.Limit;
 import sadvise.policy.Policy;
 import sadvise.render.lua.LuaPolicy;
 import sadvise.render.text.PolicyPreviewText;
-import sadvise.scheduler.slurm.Associations;
-import sadvise.scheduler.slurm.ClusterSnapshot;
-import sadvise.scheduler.slurm.Sacct;
-import sadvise.scheduler.slurm.SlurmException;
-import sadvise.settings.NearestWord;
 import sadvise.system.NameService;
 import sadvise.system.TextFile;
 import sadvise.system.UnixGroup;
-import sadvise.system.terminal.LocalTimes;
 import sadvise.system.terminal.Terminal;
 
 @Command(
@@ -68,14 +55,6 @@ public final class PolicyCommand extends Subcommand {
                 file.toString(), TextFile.config(file).orElseThrow(() -> new InputException(file + ": no such file")));
     }
 
-    private static Set<String> named(Policy policy, Function<JobSelector, Set<String>> names) {
-        return policy.limits().stream()
-                .flatMap(limit -> Stream.of(limit.appliesTo(), limit.exempt()))
-                .map(names)
-                .flatMap(Set::stream)
-                .collect(Collectors.toCollection(TreeSet::new));
-    }
-
     @Command(
             name = "check",
             description = "Validate a site config. Exits 2 if it is invalid, and 1 if it is valid but doubtful.")
@@ -94,9 +73,9 @@ public final class PolicyCommand extends Subcommand {
             for (Limit limit : site.policy().limits()) {
                 terminal.out().print(terminal.style().paragraph(summary(limit), 2, 4));
             }
-            List<String> doubts = doubts(site, session);
-            doubts.forEach(terminal::note);
-            return doubts.isEmpty() ? OK : WARNINGS;
+            List<String> warnings = SiteConfigChecker.warnings(site, session);
+            warnings.forEach(terminal::note);
+            return warnings.isEmpty() ? OK : WARNINGS;
         }
 
         private static String summary(Limit limit) {
@@ -105,41 +84,6 @@ public final class PolicyCommand extends Subcommand {
                     + (then == null ? "" : ", then " + then.to().label() + " after " + then.after())
                     + (limit.from() == null ? "" : ", from " + limit.from())
                     + (limit.until() == null ? "" : ", until " + limit.until());
-        }
-
-        private static List<String> doubts(SiteConfig site, CommandSession session) throws InputException {
-            List<String> doubts = new ArrayList<>();
-            Policy policy = site.policy();
-            if (!policy.limits().isEmpty() && site.serviceSocket() == null) {
-                doubts.add("limits need the site's service, and there is no service_socket");
-            }
-            for (String group : named(policy, JobSelector::groups)) {
-                if (NameService.group(group).isEmpty()) {
-                    doubts.add("this machine knows no group \"" + group + "\"");
-                }
-            }
-            for (String user : named(policy, JobSelector::users)) {
-                try {
-                    NameService.user(user);
-                } catch (InputException e) {
-                    doubts.add("this machine knows no user \"" + user + "\"");
-                }
-            }
-            try {
-                Path described = site.cluster();
-                Cluster cluster = described != null
-                        ? ClusterFiles.read(List.of(described), null).cluster()
-                        : ClusterSnapshot.fetch(session.slurm()).toCluster();
-                List<String> partitions =
-                        cluster.partitions().stream().map(Partition::name).toList();
-                named(policy, JobSelector::partitions).stream()
-                        .filter(name -> !partitions.isEmpty() && !partitions.contains(name))
-                        .forEach(name -> doubts.add(
-                                "the cluster has no partition \"" + name + "\"" + NearestWord.hint(name, partitions)));
-            } catch (SlurmException e) {
-                session.terminal().note("partition names were not checked: " + e.getMessage());
-            }
-            return doubts;
         }
     }
 
@@ -166,39 +110,10 @@ public final class PolicyCommand extends Subcommand {
         protected int run(CommandSession session) throws InputException {
             SiteConfig site = load(file != null ? file : session.siteFile());
             Terminal terminal = session.terminal();
-            sources.refuseSinceOnFiles(since);
-            Cluster cluster = sources.clusterIfAny(session, terminal::note);
-            List<Run> log = new ArrayList<>(sources.savedRuns(session));
-            if (sources.isLive()) {
-                new Sacct(session.slurm())
-                        .runs(
-                                sources.user,
-                                LocalTimes.since(Objects.requireNonNullElse(since, "30d"), terminal.clock()),
-                                terminal.clock().instant().plusSeconds(60),
-                                log::add)
-                        .notes()
-                        .forEach(terminal::note);
-            }
-            log.removeIf(run -> sources.user != null && !run.user().equals(sources.user));
-            boolean byGroup = !named(site.policy(), JobSelector::groups).isEmpty();
-            PolicyPreview preview =
-                    new PolicyPreview(site.policy(), cluster, site.preferences().ruleSettings(), session.advisor());
-            preview.run(log, name -> byGroup ? withGroups(name) : User.named(name));
-            terminal.out()
-                    .print(PolicyPreviewText.of(
-                            preview,
-                            site.policy(),
-                            log.stream().map(Run::user).distinct().count(),
-                            terminal.style()));
+            Instant from = sources.start(since, Duration.ofDays(30), terminal.clock());
+            PolicyPreview preview = PolicyPreview.of(site, sources.open(session), from);
+            terminal.out().print(PolicyPreviewText.of(preview, site.policy(), terminal.style()));
             return OK;
-        }
-
-        private static User withGroups(String name) {
-            try {
-                return Associations.NONE.toUser(name, NameService.user(name).groups());
-            } catch (InputException goneOrFromElsewhere) {
-                return User.named(name);
-            }
         }
     }
 
@@ -226,17 +141,16 @@ public final class PolicyCommand extends Subcommand {
         @Override
         protected int run(CommandSession session) throws InputException {
             Policy policy = load(file != null ? file : session.siteFile()).policy();
-            SourceOptions sources = new SourceOptions();
-            sources.clusterFiles = clusterFiles;
             Map<String, UnixGroup> groups = new HashMap<>();
-            for (String name : named(policy, JobSelector::groups)) {
+            for (String name : SiteConfigChecker.namesIn(policy, JobSelector::groups)) {
                 NameService.group(name)
                         .ifPresentOrElse(
                                 group -> groups.put(name, group),
                                 () -> session.terminal()
                                         .note("this machine knows no group \"" + name + "\", so it matches nobody"));
             }
-            LuaPolicy lua = LuaPolicy.of(policy, sources.cluster(session), groups);
+            LuaPolicy lua =
+                    LuaPolicy.of(policy, DataSources.live(session, clusterFiles).cluster(), groups);
             session.terminal().out().print(lua.text());
             lua.leftOut().forEach(line -> session.terminal().note("left out " + line));
             return OK;

@@ -2,22 +2,21 @@ package sadvise.cli.advise;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import sadvise.analysis.check.CheckReport;
-import sadvise.analysis.check.ForeignScriptChecker;
-import sadvise.analysis.check.ScriptChecker;
+import sadvise.analysis.check.ScriptAnalysis;
 import sadvise.cli.Subcommand;
 import sadvise.cli.option.LsfOptions;
 import sadvise.cli.option.SourceOptions;
 import sadvise.context.CommandSession;
 import sadvise.context.SbatchArguments;
+import sadvise.context.UserAdvisor;
 import sadvise.context.UserData;
-import sadvise.engine.Advice;
+import sadvise.context.UserDataLoader;
 import sadvise.engine.FailureSummary;
 import sadvise.job.InputException;
 import sadvise.render.json.AdviceJson;
@@ -69,7 +68,7 @@ public final class CheckCommand extends Subcommand {
 
     @Option(
             names = "--only-jobs",
-            description = "Pass over files that have no #SBATCH, #PBS or #BSUB line, as a commit hook should.")
+            description = "Skip files that have no #SBATCH, #PBS or #BSUB line, as a commit hook should.")
     boolean onlyJobs;
 
     @Mixin
@@ -78,27 +77,15 @@ public final class CheckCommand extends Subcommand {
     @Mixin
     SourceOptions sources = new SourceOptions();
 
-    /** What is known, and the checkers that use it. */
-    private record Checkers(UserData userData, ScriptChecker slurm, ForeignScriptChecker foreign) {
-        List<CheckReport> check(String script, String text, Scheduler reader, SbatchArguments words) {
-            if (reader != Scheduler.SLURM) {
-                return List.of(foreign.check(script, text, reader, words));
-            }
-            List<Advice> components = slurm.check(script, text, words).components();
-            return IntStream.range(0, components.size())
-                    .mapToObj(i -> CheckReport.ofSlurm(script, i, components.get(i)))
-                    .toList();
-        }
-    }
-
     @Override
     protected int run(CommandSession session) throws InputException {
-        SbatchArguments words = SbatchArguments.split(operands, spec);
+        SbatchArguments words = splitForSbatch(operands);
         if (words.own().isEmpty()) {
             throw new InputException("name a script to check, as in: sadvise check job.sh");
         }
         Terminal terminal = session.terminal();
-        Checkers checkers = null;
+        lsf.applyTo(session);
+        UserAdvisor advisor = null;
         int status = OK;
         for (String script : words.own()) {
             String text;
@@ -113,11 +100,13 @@ public final class CheckCommand extends Subcommand {
             if (onlyJobs && !Scheduler.hasDirective(text)) {
                 continue;
             }
-            // Slurm is asked only once there is a script to judge.
-            checkers = checkers == null ? load(session) : checkers;
+            // Slurm is asked only once there is a script to check.
+            advisor = advisor != null
+                    ? advisor
+                    : new UserAdvisor(session, UserDataLoader.loadAvailable(sources.open(session)));
             try {
-                status = Math.max(
-                        status, print(checkers.check(script, text, reader, words), checkers.userData, terminal));
+                List<CheckReport> reports = ScriptAnalysis.check(advisor, script, text, reader, words);
+                status = Math.max(status, print(reports, advisor.data(), terminal));
             } catch (RuntimeException e) {
                 status = failed(
                         terminal,
@@ -128,25 +117,17 @@ public final class CheckCommand extends Subcommand {
         return status;
     }
 
-    private Checkers load(CommandSession session) throws InputException {
-        sources.lsf = lsf;
-        UserData userData = sources.loadWhatThereIs(session);
-
-        ScriptChecker checker = new ScriptChecker(session, userData);
-        return new Checkers(userData, checker, new ForeignScriptChecker(session, userData, checker, lsf));
-    }
-
-    /** Prints one script's verdicts, and gives their exit code. */
-    private int print(List<CheckReport> verdicts, UserData userData, Terminal terminal) {
-        for (CheckReport verdict : verdicts) {
+    /** Prints one script's reports, and gives their exit code. */
+    private int print(List<CheckReport> reports, UserData userData, Terminal terminal) {
+        for (CheckReport report : reports) {
             String shown = switch (format) {
-                case JSON -> AdviceJson.line(verdict, userData.skipped(), why);
-                case LINES -> CheckReportText.forEditors(verdict);
-                case TEXT -> CheckReportText.forPeople(verdict, verdicts.size() > 1, terminal.style(), why);
+                case JSON -> AdviceJson.line(report, userData.skipped(), why);
+                case LINES -> CheckReportText.forEditors(report);
+                case TEXT -> CheckReportText.forPeople(report, reports.size() > 1, terminal.style(), why);
             };
             terminal.out().print(shown);
         }
-        return verdicts.stream().anyMatch(CheckReport::warns) ? WARNINGS : OK;
+        return reports.stream().anyMatch(CheckReport::warns) ? WARNINGS : OK;
     }
 
     private int failed(Terminal terminal, String script, String cause) {

@@ -7,20 +7,18 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import sadvise.analysis.check.ScriptChecker;
+import sadvise.analysis.check.ScriptAnalysis;
 import sadvise.cli.Subcommand;
 import sadvise.cli.option.SourceOptions;
 import sadvise.context.CommandSession;
 import sadvise.context.SbatchArguments;
-import sadvise.engine.Advice;
+import sadvise.context.UserAdvisor;
+import sadvise.context.UserDataLoader;
 import sadvise.job.InputException;
 import sadvise.render.manual.RulePage;
 import sadvise.render.text.AdviceText;
-import sadvise.render.text.ScriptDiff;
-import sadvise.rule.script.ScriptRuleInputs;
+import sadvise.render.text.FixText;
 import sadvise.rule.script.fix.FixedScript;
-import sadvise.rule.script.fix.ScriptAdvice;
-import sadvise.rule.script.fix.ScriptFixer;
 import sadvise.scheduler.foreign.Scheduler;
 import sadvise.system.ScriptFile;
 import sadvise.system.terminal.Escapes;
@@ -49,7 +47,7 @@ public final class FixCommand extends Subcommand {
             names = "--only",
             paramLabel = "RULE",
             split = ",",
-            description = "Answer only this rule's findings. May be repeated.")
+            description = "Fix only this rule's findings. May be repeated.")
     List<String> only = new ArrayList<>();
 
     @Option(
@@ -62,11 +60,9 @@ public final class FixCommand extends Subcommand {
     @Mixin
     SourceOptions sources = new SourceOptions();
 
-    private @Nullable ScriptChecker checker;
-
     @Override
     protected int run(CommandSession session) throws InputException {
-        SbatchArguments words = SbatchArguments.split(operands, spec);
+        SbatchArguments words = splitForSbatch(operands);
         if (words.own().isEmpty() || words.own().contains("-")) {
             throw new InputException("name a script's file to fix, as in: sadvise fix job.sh");
         }
@@ -74,6 +70,7 @@ public final class FixCommand extends Subcommand {
             RulePage.requireRule(rule);
         }
         Terminal terminal = session.terminal();
+        UserAdvisor advisor = null;
         int status = OK;
         for (String script : words.own()) {
             ScriptFile file;
@@ -87,75 +84,41 @@ public final class FixCommand extends Subcommand {
                 continue;
             }
             if (owner != Scheduler.SLURM) {
-                terminal.out()
-                        .print(
-                                new AdviceText(terminal.style())
-                                        .line(
-                                                script + ": unchanged, as it is written for " + owner.title()
-                                                        + "; sadvise check suggests values in its own syntax, and sadvise convert rewrites it for Slurm"));
+                say(
+                        terminal,
+                        script + ": unchanged, as it is written for " + owner.title()
+                                + "; sadvise check suggests values in its own syntax, and sadvise convert rewrites it for Slurm");
                 continue;
             }
-            FixedScript fix = fixer(session, script, words).fix(file.text());
-            status = Math.max(status, settle(terminal, script, file, fix));
+            advisor = advisor != null
+                    ? advisor
+                    : new UserAdvisor(session, UserDataLoader.loadAvailable(sources.open(session)));
+            FixedScript fix = ScriptAnalysis.fix(
+                    advisor, script, file.text(), words, rule -> only.isEmpty() || only.contains(rule));
+            terminal.out().print(FixText.of(script, file.text(), fix, terminal.style()));
+            status = Math.max(status, fix.repaired().isEmpty() ? OK : save(terminal, script, file, fix));
         }
         return status;
     }
 
-    private ScriptFixer fixer(CommandSession session, String script, SbatchArguments words) throws InputException {
-        if (checker == null) {
-            checker = new ScriptChecker(session, sources.loadWhatThereIs(session));
-        }
-        ScriptChecker advisor = checker;
-        return new ScriptFixer(
-                text -> {
-                    ScriptChecker.Checked checked = advisor.check(script, text, words);
-                    return new ScriptAdvice(
-                            ScriptRuleInputs.of(
-                                    checked.components().get(0).jobOnCluster(),
-                                    checked.reading(),
-                                    session.site().script()),
-                            checked.components().stream().map(Advice::findings).toList());
-                },
-                rule -> only.isEmpty() || only.contains(rule));
-    }
-
-    private int settle(Terminal terminal, String script, ScriptFile file, FixedScript fix) {
-        AdviceText text = new AdviceText(terminal.style());
-        if (!fix.repaired().isEmpty()) {
-            terminal.out()
-                    .print(text.heading(script, fix.repaired())
-                            + text.rows(fix.repaired(), false)
-                            + ScriptDiff.of(script, file.text(), fix.text(), terminal.style()));
-        }
-        if (!fix.unfixed().isEmpty()) {
-            terminal.out().print(text.line(script + ": left for you to change"));
-            for (FixedScript.Unfixed left : fix.unfixed()) {
-                terminal.out()
-                        .print(text.rows(List.of(left.finding()), false)
-                                + (left.reason().isEmpty()
-                                        ? ""
-                                        : terminal.style().paragraph(left.reason(), 4, 4)));
-            }
-        }
-        if (fix.repaired().isEmpty()) {
-            terminal.out().print(text.line(script + (fix.unfixed().isEmpty() ? ": nothing to fix" : ": unchanged")));
-            return OK;
-        }
+    private int save(Terminal terminal, String script, ScriptFile file, FixedScript fix) {
         try {
             if (!write && !terminal.confirm("Write these changes to " + Escapes.text(script) + "?")) {
-                terminal.out()
-                        .print(text.line(script + ": unchanged"
-                                + (terminal.inIsTerminal() ? "" : "; --write makes these changes")));
+                say(
+                        terminal,
+                        script + ": unchanged" + (terminal.inIsTerminal() ? "" : "; --write makes these changes"));
                 return WARNINGS;
             }
             int otherLinks = file.replace(fix.text());
-            terminal.out()
-                    .print(text.line(script + ": written"
-                            + (otherLinks == 0 ? "" : "; its other hard links keep the old text")));
+            say(terminal, script + ": written" + (otherLinks == 0 ? "" : "; its other hard links keep the old text"));
             return OK;
         } catch (InputException e) {
             terminal.note(String.valueOf(e.getMessage()));
             return BAD_INPUT;
         }
+    }
+
+    private static void say(Terminal terminal, String message) {
+        terminal.out().print(new AdviceText(terminal.style()).line(message));
     }
 }

@@ -15,6 +15,7 @@ import sadvise.cli.option.FilterOptions;
 import sadvise.cli.option.SourceOptions;
 import sadvise.cli.option.TableFormat;
 import sadvise.context.CommandSession;
+import sadvise.context.DataSources;
 import sadvise.job.InputException;
 import sadvise.render.export.HistoryExport;
 import sadvise.render.export.WorkflowExport;
@@ -77,14 +78,15 @@ public final class HistoryCommand extends Subcommand {
         if (form != null && format != null) {
             throw new InputException("--export and --format each choose the output; give one of them");
         }
+        DataSources data = sources.open(session);
         Path file = output == null || OutputFile.isStandardOutput(output) ? null : output;
         if (file != null) {
-            OutputFile.check(file, sources.files());
+            OutputFile.check(file, data.files());
         }
-        UserHistorySummary review = UserHistorySummary.of(session, sources, filters);
-        List<FamilySummary> kinds = review.families();
+        UserHistorySummary summary = UserHistorySummary.load(data, filters.toFilter(data));
+        List<FamilySummary> kinds = summary.families();
         if (kinds.isEmpty()) {
-            String cause = review.whyEmpty(session, sources, filters);
+            String cause = summary.whyEmpty();
             if (form != null || file != null) {
                 throw new InputException(cause + "; nothing was written");
             }

@@ -1,23 +1,21 @@
 package sadvise.cli.analyze;
 
 import java.nio.file.Path;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import sadvise.analysis.history.HistoryReport;
+import sadvise.analysis.history.RunFilter;
 import sadvise.analysis.history.SiteHistorySummary;
 import sadvise.analysis.history.UserHistorySummary;
 import sadvise.cli.Subcommand;
 import sadvise.cli.option.FilterOptions;
 import sadvise.cli.option.SourceOptions;
 import sadvise.context.CommandSession;
-import sadvise.context.UserData;
+import sadvise.context.DataSources;
 import sadvise.job.InputException;
-import sadvise.render.html.Report;
+import sadvise.render.html.ReportPage;
 import sadvise.system.OutputFile;
-import sadvise.system.terminal.Escapes;
-import sadvise.system.terminal.ProgressLine;
-import sadvise.system.terminal.Terminal;
 
 @Command(
         name = "report",
@@ -48,40 +46,25 @@ public final class ReportCommand extends Subcommand {
 
     @Override
     protected int run(CommandSession session) throws InputException {
-        if (site && sources.user != null) {
+        DataSources data = sources.open(session);
+        if (site && data.user() != null) {
             throw new InputException("--site is about all users, and --user about one; give one of them");
         }
         boolean toFile = !OutputFile.isStandardOutput(output);
         if (toFile) {
-            OutputFile.check(output, sources.files());
+            OutputFile.check(output, data.files());
         }
-        String html = (site ? SiteHistorySummary.report(session, sources, filters) : own(session)).html();
+        RunFilter filter = filters.toFilter(data);
+        HistoryReport report = site
+                ? SiteHistorySummary.report(data, filter)
+                : UserHistorySummary.load(data, filter).report();
+        String html = new ReportPage(report).html();
         if (toFile) {
             OutputFile.write(output, html);
-            session.terminal().println("Wrote " + Escapes.text(output.toString()) + ". Open it in a browser.");
+            session.terminal().println("Wrote " + output + ". Open it in a browser.");
         } else {
             session.terminal().out().print(html);
         }
         return OK;
-    }
-
-    private Report own(CommandSession session) throws InputException {
-        Terminal terminal = session.terminal();
-        UserHistorySummary review = UserHistorySummary.of(session, sources, filters);
-        if (review.families().isEmpty()) {
-            throw new InputException(review.whyEmpty(session, sources, filters));
-        }
-        ProgressLine progress = terminal.progress("replaying advice", 0);
-        try (progress) {
-            UserData userData = review.userData();
-            return new Report(
-                    List.of(review.withUptake(true)),
-                    false,
-                    userData.cluster(),
-                    filters.typed(),
-                    userData.skipNotes(),
-                    terminal.clock().instant(),
-                    FilterOptions.zone(sources, terminal));
-        }
     }
 }

@@ -1,15 +1,14 @@
 package sadvise.cli.analyze;
 
-import java.io.File;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import sadvise.analysis.job.JobLookup;
 import sadvise.analysis.scaling.ScalingReport;
 import sadvise.analysis.scaling.ScalingRunFinder;
 import sadvise.analysis.scaling.ScalingTrial;
@@ -19,22 +18,15 @@ import sadvise.cli.option.FormatOption;
 import sadvise.cli.option.SourceOptions;
 import sadvise.cluster.Cluster;
 import sadvise.context.CommandSession;
+import sadvise.context.DataSources;
 import sadvise.context.SbatchArguments;
-import sadvise.context.SbatchInvocation;
-import sadvise.context.UserData;
 import sadvise.history.Run;
-import sadvise.job.CommandSignature;
 import sadvise.job.InputException;
 import sadvise.job.Request;
 import sadvise.job.User;
 import sadvise.render.json.ScalingJson;
 import sadvise.render.text.ScalingText;
-import sadvise.scheduler.slurm.Sacct;
-import sadvise.scheduler.slurm.accounting.JobRecord;
 import sadvise.scheduler.slurm.text.SlurmValues;
-import sadvise.script.submit.CommandSignatures;
-import sadvise.script.submit.SbatchReading;
-import sadvise.system.ScriptFile;
 import sadvise.system.terminal.Escapes;
 import sadvise.system.terminal.Terminal;
 import sadvise.system.terminal.TerminalStyle;
@@ -85,11 +77,12 @@ public final class ScalingCommand extends Subcommand {
 
     @Override
     protected int run(CommandSession session) throws InputException {
-        SbatchArguments words = SbatchArguments.split(operands, spec);
+        SbatchArguments words = splitForSbatch(operands);
         if (words.own().size() != 1) {
             throw new InputException("name one script, as in: sadvise scaling solve.sh; its arguments go after --");
         }
-        if (counts != null && (jobs != null || sources.user != null || !sources.isLive())) {
+        DataSources data = sources.open(session);
+        if (counts != null && (jobs != null || data.user() != null || !data.isLive())) {
             throw new InputException(
                     "--run submits new jobs of your own, so it cannot go with --history, --jobs or --user");
         }
@@ -98,45 +91,24 @@ public final class ScalingCommand extends Subcommand {
         }
         String script = words.own().get(0);
 
-        ScalingReport report =
-                counts == null ? report(session, script, words) : test(session, script, parseCounts(counts), words);
-        if (report != null) {
-            session.terminal()
-                    .out()
-                    .print(
-                            format.isJson()
-                                    ? ScalingJson.of(report)
-                                    : ScalingText.report(
-                                            report, session.terminal().style()));
+        ScalingReport report = counts == null
+                ? ScalingRunFinder.report(data, script, words, jobIds())
+                : test(data, script, parseCounts(counts), words);
+        if (report == null) {
+            return OK;
         }
-        return report != null && counts != null && report.lines().isEmpty() ? BAD_INPUT : OK;
+        Terminal terminal = session.terminal();
+        terminal.out().print(format.isJson() ? ScalingJson.of(report) : ScalingText.report(report, terminal.style()));
+        return counts != null && report.lines().isEmpty() ? BAD_INPUT : OK;
     }
 
-    private @Nullable ScalingReport test(
-            CommandSession session, String script, List<Integer> cpus, SbatchArguments words) throws InputException {
-        Terminal terminal = session.terminal();
-        if (!new File(script).isFile() && new File(script).exists()) {
-            throw new InputException(script + ": not a regular file, and each trial must read it again");
-        }
-        SbatchReading reading = read(terminal, script, words);
-        if (!reading.problems().isEmpty()) {
-            throw new InputException("sbatch would refuse " + script + ": "
-                    + reading.problems().get(0).cause());
-        }
-        SbatchReading.Component only = reading.components().get(0);
-        if (reading.components().size() > 1) {
-            throw new InputException(script + " is a heterogeneous job, which has no one count of CPUs to vary");
-        }
-        for (String unfit : List.of("wrap", "wait", "test-only", "clusters")) {
-            if (only.option(unfit).isPresent()) {
-                throw new InputException("a scaling test cannot run with --" + unfit);
-            }
-        }
-        Cluster cluster = sources.cluster(session);
-        if (!cluster.accounting().stored()) {
-            throw new InputException("this cluster keeps no record of jobs, so a test could not be measured");
-        }
-        List<ScalingTrial> trials = ScalingTrial.plan(only.request(), User.named(terminal.userName()), cluster, cpus);
+    /** Null if nothing was submitted. */
+    private @Nullable ScalingReport test(DataSources data, String script, List<Integer> cpus, SbatchArguments words)
+            throws InputException {
+        Terminal terminal = data.terminal();
+        Request request = ScalingTrial.requestOf(terminal, script, words);
+        Cluster cluster = data.cluster();
+        List<ScalingTrial> trials = ScalingTrial.plan(request, User.named(terminal.userName()), cluster, cpus);
         PrintWriter plan = format.isJson() ? terminal.err() : terminal.out();
         plan.print(ScalingText.plan(script, trials, format.isJson() ? TerminalStyle.PLAIN : terminal.style()));
         plan.flush();
@@ -152,53 +124,15 @@ public final class ScalingCommand extends Subcommand {
                 + String.join(",", ids) + "\n  to stop the test:        scancel " + String.join(" ", ids));
         List<Run> runs = run.follow(ids, trials);
         terminal.out().print(!format.isJson() ? "\n" : "");
-        return ScalingReport.of(script, runs, only.request(), cluster);
+        return ScalingReport.of(script, runs, request, cluster);
     }
 
-    private ScalingReport report(CommandSession session, String script, SbatchArguments words) throws InputException {
-        Terminal terminal = session.terminal();
+    private List<String> jobIds() throws InputException {
         List<String> ids = new ArrayList<>();
         for (String id : jobs == null ? List.<String>of() : SlurmValues.split(jobs, ",")) {
-            ids.add(JobCommand.jobId(id));
+            ids.add(JobLookup.parseId(id));
         }
-        Request request = new File(script).isFile()
-                ? read(terminal, script, words).components().get(0).request()
-                : null;
-        UserData userData = sources.load(session);
-        userData.skipNotes().forEach(terminal::note);
-        List<Run> runs;
-        if (ids.isEmpty()) {
-            if (userData.runs().isEmpty()) {
-                throw new InputException(
-                        "the history of " + userData.user().name() + " is empty; to make one, add --run 1,2,4,8");
-            }
-            CommandSignature signature = CommandSignatures.of(
-                    Stream.concat(Stream.of("sbatch"), words.submitting(script).stream())
-                            .toList(),
-                    terminal.workDir().toString());
-            runs = ScalingRunFinder.runsOf(
-                    userData.history(),
-                    signature,
-                    request == null ? script : request.name(),
-                    words.command(script).size() > 1,
-                    terminal::note);
-            if (runs.isEmpty()) {
-                throw new InputException("the history has no run of " + script + "; to test it, add --run 1,2,4,8");
-            }
-        } else {
-            runs = sources.isLive()
-                    ? new Sacct(session.slurm())
-                            .byId(ids).stream().map(JobRecord::run).toList()
-                    : userData.runs().stream()
-                            .filter(run -> ids.contains(run.id()) || ids.contains(String.valueOf(run.arrayId())))
-                            .toList();
-            for (String id : ids) {
-                if (runs.stream().noneMatch(run -> run.id().equals(id) || id.equals(run.arrayId()))) {
-                    throw new InputException("there is no job " + id + " in the history");
-                }
-            }
-        }
-        return ScalingReport.of(script, runs, request, userData.cluster());
+        return ids;
     }
 
     private static List<Integer> parseCounts(String list) throws InputException {
@@ -215,10 +149,5 @@ public final class ScalingCommand extends Subcommand {
             throw new InputException("--run takes at most " + MOST_TRIALS + " counts");
         }
         return counts;
-    }
-
-    private static SbatchReading read(Terminal terminal, String script, SbatchArguments words) throws InputException {
-        return SbatchInvocation.of(terminal, words.submitting(script), ScriptFile.textOf(script))
-                .reading();
     }
 }

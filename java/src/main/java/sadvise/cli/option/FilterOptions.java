@@ -1,13 +1,10 @@
 package sadvise.cli.option;
 
 import java.time.Instant;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -15,37 +12,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import sadvise.analysis.history.RunFilter;
+import sadvise.context.DataSources;
 import sadvise.history.RunState;
 import sadvise.job.InputException;
 import sadvise.settings.Glob;
 import sadvise.system.terminal.Escapes;
 import sadvise.system.terminal.LocalTimes;
-import sadvise.system.terminal.Terminal;
 
 /** The options that pick which runs are counted. */
 public final class FilterOptions {
-
-    private static final Map<String, RunState> SHORT_STATES = Map.of(
-            "OOM",
-            RunState.OUT_OF_MEMORY,
-            "TO",
-            RunState.TIMEOUT,
-            "CD",
-            RunState.COMPLETED,
-            "F",
-            RunState.FAILED,
-            "CA",
-            RunState.CANCELLED,
-            "R",
-            RunState.RUNNING,
-            "PD",
-            RunState.PENDING,
-            "NF",
-            RunState.NODE_FAIL,
-            "PR",
-            RunState.PREEMPTED,
-            "RQ",
-            RunState.REQUEUED);
 
     @Option(
             names = "--since",
@@ -75,14 +50,10 @@ public final class FilterOptions {
     @Option(names = "--partition", paramLabel = "NAME", split = ",", description = "Only jobs in these partitions.")
     List<String> partitions = new ArrayList<>();
 
-    /** The zone that dates are typed and shown in. A saved file's times are taken as they are written. */
-    public static ZoneId zone(SourceOptions sources, Terminal terminal) {
-        return sources.isLive() ? terminal.clock().getZone() : ZoneOffset.UTC;
-    }
-
-    public RunFilter toFilter(Instant now, ZoneId zone) throws InputException {
-        Instant from = since == null ? null : LocalTimes.since(since, now, zone);
-        Instant to = until == null ? null : LocalTimes.until(until, now, zone);
+    public RunFilter toFilter(DataSources sources) throws InputException {
+        Instant now = sources.terminal().clock().instant();
+        Instant from = since == null ? null : LocalTimes.since(since, now, sources.zone());
+        Instant to = until == null ? null : LocalTimes.until(until, now, sources.zone());
         if (from != null && to != null && !from.isBefore(to)) {
             throw new InputException("--since " + since + " is after --until " + until);
         }
@@ -91,11 +62,11 @@ public final class FilterOptions {
             wanted.add(state(state));
         }
         return new RunFilter(
-                from, to, names.stream().map(FilterOptions::matcher).toList(), wanted, Set.copyOf(partitions));
+                from, to, names.stream().map(FilterOptions::matcher).toList(), wanted, Set.copyOf(partitions), typed());
     }
 
     /** The filters as they would be typed; empty when there are none. */
-    public String typed() {
+    private String typed() {
         List<String> words = new ArrayList<>();
         if (since != null) {
             words.add("--since " + Escapes.shellWord(since));
@@ -119,15 +90,31 @@ public final class FilterOptions {
 
     private static RunState state(String text) throws InputException {
         String name = text.strip().toUpperCase(Locale.ROOT).replace('-', '_');
-        return Stream.concat(
-                        Stream.ofNullable(SHORT_STATES.get(name)),
-                        Stream.of(RunState.values())
-                                .filter(state -> state.name().equals(name)))
+        return Stream.of(RunState.values())
+                .filter(state ->
+                        state.name().equals(name) || abbreviation(state).equals(name))
                 .findFirst()
                 .orElseThrow(() -> new InputException("--state must be one of "
                         + Stream.of(RunState.values())
                                 .map(state -> state.name().toLowerCase(Locale.ROOT))
                                 .collect(Collectors.joining(", "))
                         + ", not \"" + text + "\""));
+    }
+
+    /** As sacct takes it. */
+    private static String abbreviation(RunState state) {
+        return switch (state) {
+            case OUT_OF_MEMORY -> "OOM";
+            case TIMEOUT -> "TO";
+            case COMPLETED -> "CD";
+            case FAILED -> "F";
+            case CANCELLED -> "CA";
+            case RUNNING -> "R";
+            case PENDING -> "PD";
+            case NODE_FAIL -> "NF";
+            case PREEMPTED -> "PR";
+            case REQUEUED -> "RQ";
+            case OTHER, UNKNOWN -> state.name();
+        };
     }
 }

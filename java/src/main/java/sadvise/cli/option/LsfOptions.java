@@ -3,11 +3,7 @@ package sadvise.cli.option;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import sadvise.context.CommandSession;
-import sadvise.scheduler.convert.ForeignScript;
-import sadvise.scheduler.foreign.Scheduler;
-import sadvise.scheduler.lsf.LsfMemory;
 import sadvise.settings.LsfUnit;
-import sadvise.settings.Preferences;
 import sadvise.settings.Setting;
 
 /** The options that say how an LSF site counts memory. They win over the config. */
@@ -26,17 +22,12 @@ public final class LsfOptions {
     @Nullable
     Boolean perSlot;
 
-    LsfMemory over(Preferences preferences) {
-        return new LsfMemory(
-                unit != null ? unit : preferences.get(Setting.LSF_MEM_UNIT),
-                perSlot != null ? perSlot : preferences.get(Setting.LSF_MEM_PER_SLOT));
-    }
-
-    public ForeignScript read(CommandSession session, Preferences preferences, Scheduler scheduler, String text) {
-        return new ForeignScript(
-                text,
-                scheduler,
-                over(preferences),
-                session.terminal().environment().getOrDefault("HOME", ""));
+    public void applyTo(CommandSession session) {
+        if (unit != null) {
+            session.override(Setting.LSF_MEM_UNIT, unit);
+        }
+        if (perSlot != null) {
+            session.override(Setting.LSF_MEM_PER_SLOT, perSlot);
+        }
     }
 }

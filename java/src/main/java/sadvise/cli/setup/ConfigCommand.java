@@ -7,11 +7,11 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 import sadvise.cli.Subcommand;
-import sadvise.cli.option.SourceOptions;
 import sadvise.cluster.Cluster;
 import sadvise.config.SiteConfig;
 import sadvise.config.UserConfig;
 import sadvise.context.CommandSession;
+import sadvise.context.DataSources;
 import sadvise.context.SbatchInvocation;
 import sadvise.job.InputException;
 import sadvise.job.Plural;
@@ -48,11 +48,11 @@ public final class ConfigCommand extends Subcommand {
         Terminal terminal = session.terminal();
         UserConfig config = session.config();
         String text = script == null ? null : ScriptFile.textOf(script, terminal.in());
-        JobSettings settings = JobSettings.read(Objects.requireNonNullElse(script, ""), text, terminal.environment());
-        settings.problems().forEach(problem -> terminal.note(problem + " (ignored)"));
+        JobSettings settings = session.jobSettings(Objects.requireNonNullElse(script, ""), text);
         Preferences preferences = script == null
-                ? session.preferences()
-                : session.preferences(submission(terminal, script, text), clusterIfAny(session), settings);
+                ? session.preferences("", null)
+                : config.over(session.site())
+                        .forJob(submission(terminal, script, text), clusterIfAny(session), settings);
         TextTable table = new TextTable(0, "lll");
         for (Setting<?> setting : Setting.ALL) {
             SettingValue choice = preferences.choiceFor(setting);
@@ -79,7 +79,7 @@ public final class ConfigCommand extends Subcommand {
 
     private static Cluster clusterIfAny(CommandSession session) {
         try {
-            return new SourceOptions().cluster(session);
+            return DataSources.live(session, List.of()).cluster();
         } catch (InputException onlyThePartitionIsThenUnknown) {
             return Cluster.UNKNOWN;
         }

@@ -9,10 +9,10 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import sadvise.analysis.history.AdviceUptake;
-import sadvise.analysis.history.ReplayedSavings;
 import sadvise.analysis.history.UsageTotals;
 import sadvise.analysis.history.UserSummary;
 import sadvise.analysis.replay.ReplayTotals;
+import sadvise.estimate.Resource;
 import sadvise.estimate.evidence.BadCut;
 import sadvise.render.text.NumberText;
 
@@ -28,8 +28,7 @@ final class AdviceSections {
     static List<ReportSection> of(List<UserSummary> users, boolean site, ZoneId zone) {
         AdviceUptake uptake = users.stream().map(UserSummary::uptake).reduce(AdviceUptake.NONE, AdviceUptake::plus);
         return uptake.given() == 0
-                ? List.of(replayed(
-                        users.stream().map(UserSummary::replayed).reduce(ReplayedSavings.NONE, ReplayedSavings::plus)))
+                ? List.of(replayed(users))
                 : List.of(followed(uptake, site ? users : List.of()), kills(users, zone));
     }
 
@@ -127,11 +126,17 @@ final class AdviceSections {
                         "Unused", UsageSections.colour(measure), List.of(totals.wasteBefore(), totals.wasteAfter()))));
     }
 
-    private static ReportSection replayed(ReplayedSavings hindsight) {
+    private static ReplayTotals total(List<UserSummary> users, Resource resource) {
+        return users.stream()
+                .map(user -> user.replayed().total(resource))
+                .reduce(ReplayTotals.NONE, ReplayTotals::plus);
+    }
+
+    private static ReportSection replayed(List<UserSummary> users) {
         String title = "How advice would have fared";
         List<Replayed> rows = Stream.of(
-                        new Replayed(UsageTotals.Measure.MEMORY, hindsight.memory()),
-                        new Replayed(UsageTotals.Measure.TIME, hindsight.time()))
+                        new Replayed(UsageTotals.Measure.MEMORY, total(users, Resource.MEMORY)),
+                        new Replayed(UsageTotals.Measure.TIME, total(users, Resource.TIME)))
                 .filter(row -> row.totals().jobs() > 0)
                 .toList();
         if (rows.isEmpty()) {

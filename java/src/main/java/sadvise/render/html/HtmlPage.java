@@ -22,7 +22,7 @@ final class HtmlPage {
 
     private HtmlPage() {}
 
-    static String of(Report.Page page) {
+    static String of(ReportPage.Page page) {
         // A browser's developer tools would try to fetch the source map.
         String library = resource(CHART_JS + "dist/chart.umd.js").replace("//# sourceMappingURL=chart.umd.js.map", "");
         String script = resource(FOLDER + "/page.js");

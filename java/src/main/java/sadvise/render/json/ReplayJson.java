@@ -6,15 +6,14 @@ import org.jspecify.annotations.Nullable;
 import sadvise.analysis.replay.Replay;
 import sadvise.analysis.replay.ReplayTotals;
 import sadvise.estimate.Resource;
-import sadvise.job.Caution;
 
 /** A replay's result as one line of JSON. A resource that the log has no figures for is null. */
 public final class ReplayJson {
     private ReplayJson() {}
 
-    public static String of(Replay replay, Caution caution, List<String> faults) {
+    public static String of(Replay replay, List<String> faults) {
         return new JsonObject()
-                .put("caution", caution.name().toLowerCase(Locale.ROOT))
+                .put("caution", replay.caution().name().toLowerCase(Locale.ROOT))
                 .put("jobs", replay.jobs())
                 .put("submissions", replay.submissions())
                 .put("memory", totals(replay.total(Resource.MEMORY), "gb_hours"))

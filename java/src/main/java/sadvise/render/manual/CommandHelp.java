@@ -8,7 +8,7 @@ import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
-import sadvise.engine.RuleRunner;
+import sadvise.rule.RuleNames;
 
 /** A command as a reader meets it: without what is hidden, and with its text ready to print. */
 record CommandHelp(CommandSpec spec) {
@@ -61,7 +61,7 @@ record CommandHelp(CommandSpec spec) {
     /** The values that an argument takes, as people type them; empty if it takes any. */
     static List<String> choices(ArgSpec argument) {
         if (argument.paramLabel().equals("RULE")) {
-            return RuleRunner.ruleNames();
+            return RuleNames.ALL;
         }
         List<String> choices = new ArrayList<>();
         if (argument.completionCandidates() != null) {

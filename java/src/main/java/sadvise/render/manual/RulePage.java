@@ -3,9 +3,9 @@ package sadvise.render.manual;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import sadvise.engine.RuleRunner;
 import sadvise.job.BundledText;
 import sadvise.job.InputException;
+import sadvise.rule.RuleNames;
 import sadvise.settings.NearestWord;
 import sadvise.system.terminal.TerminalStyle;
 
@@ -16,18 +16,17 @@ public final class RulePage {
     private RulePage() {}
 
     public static void requireRule(String name) throws InputException {
-        if (!RuleRunner.ruleNames().contains(name)) {
-            throw new InputException("there is no rule \"" + name + "\""
-                    + NearestWord.hint(name, RuleRunner.ruleNames()) + "\n\"sadvise explain\" lists them");
+        if (!RuleNames.ALL.contains(name)) {
+            throw new InputException("there is no rule \"" + name + "\"" + NearestWord.hint(name, RuleNames.ALL)
+                    + "\n\"sadvise explain\" lists them");
         }
     }
 
     /** Each rule's name and summary. */
     public static String index(TerminalStyle style) {
-        int indent =
-                RuleRunner.ruleNames().stream().mapToInt(String::length).max().orElseThrow() + 2;
+        int indent = RuleNames.ALL.stream().mapToInt(String::length).max().orElseThrow() + 2;
         StringBuilder index = new StringBuilder();
-        for (String name : RuleRunner.ruleNames()) {
+        for (String name : RuleNames.ALL) {
             String summary = blocks(name).get(1).replace('\n', ' ');
             index.append(style.bold(name))
                     .append(style.paragraph(summary, indent, indent).substring(name.length()));

@@ -10,33 +10,33 @@ import sadvise.scheduler.foreign.Scheduler;
 import sadvise.system.terminal.Escapes;
 import sadvise.system.terminal.TerminalStyle;
 
-/** A verdict of {@code check} as text. */
+/** A report of {@code check} as text. */
 public final class CheckReportText {
     private static final String INDENT = " ".repeat(AdviceText.INDENT);
 
     private CheckReportText() {}
 
-    public static String forPeople(CheckReport verdict, boolean heterogeneous, TerminalStyle style, boolean why) {
+    public static String forPeople(CheckReport report, boolean heterogeneous, TerminalStyle style, boolean why) {
         AdviceText text = new AdviceText(style);
-        boolean foreign = verdict.scheduler() != Scheduler.SLURM;
-        String title = verdict.script()
-                + (heterogeneous ? ", component " + verdict.component() : "")
-                + (foreign ? " (" + verdict.scheduler().title() + ")" : "");
-        String assumed = verdict.assumed().stream()
+        boolean foreign = report.scheduler() != Scheduler.SLURM;
+        String title = report.script()
+                + (heterogeneous ? ", component " + report.component() : "")
+                + (foreign ? " (" + report.scheduler().title() + ")" : "");
+        String assumed = report.assumed().stream()
                 .map(what -> style.paragraph(Escapes.text("Assumed: " + what + "."), 2, 4))
                 .collect(Collectors.joining());
-        List<Finding> findings = verdict.findings();
+        List<Finding> findings = report.findings();
         if (findings.isEmpty()) {
             return text.line(title + ": nothing to advise") + assumed;
         }
         if (!foreign) {
-            return text.block(title, findings, verdict.script().equals("-") ? "" : verdict.script(), why);
+            return text.block(title, findings, report.script().equals("-") ? "" : report.script(), why);
         }
         StringBuilder block = new StringBuilder(text.heading(title, findings));
         for (int i = 0; i < findings.size(); i++) {
             block.append(text.rows(List.of(findings.get(i).suggesting(List.of())), why));
             // A directive is never wrapped, so that it can be pasted.
-            verdict.directives()
+            report.directives()
                     .get(i)
                     .forEach(line -> block.append(INDENT)
                             .append(style.green(Escapes.text(line)))
@@ -46,22 +46,21 @@ public final class CheckReportText {
     }
 
     /** {@code file:line: severity: message [rule]}, as compilers write it. */
-    public static String forEditors(CheckReport verdict) {
+    public static String forEditors(CheckReport report) {
         StringBuilder lines = new StringBuilder();
-        for (int i = 0; i < verdict.findings().size(); i++) {
-            Finding finding = verdict.findings().get(i);
-            String use = verdict.scheduler() == Scheduler.SLURM
+        for (int i = 0; i < report.findings().size(); i++) {
+            Finding finding = report.findings().get(i);
+            String use = report.scheduler() == Scheduler.SLURM
                     ? AdviceText.options(finding.suggest())
-                    : String.join(" and ", verdict.directives().get(i));
+                    : String.join(" and ", report.directives().get(i));
             lines.append(line(
-                    verdict.script(),
+                    report.script(),
                     Objects.requireNonNullElse(finding.line(), 1),
                     finding.severity(),
                     finding.message() + (use.isEmpty() ? "" : "; use " + use) + " [" + finding.rule() + "]"));
         }
-        if (verdict.warns()) {
-            verdict.assumed()
-                    .forEach(what -> lines.append(line(verdict.script(), 1, Severity.NOTE, "assumed: " + what)));
+        if (report.warns()) {
+            report.assumed().forEach(what -> lines.append(line(report.script(), 1, Severity.NOTE, "assumed: " + what)));
         }
         return lines.toString();
     }

@@ -14,8 +14,8 @@ public final class PolicyPreviewText {
 
     private PolicyPreviewText() {}
 
-    public static String of(PolicyPreview preview, Policy policy, long users, TerminalStyle style) {
-        StringBuilder text = new StringBuilder("Judged " + counts(preview.submissions(), users) + ".\n");
+    public static String of(PolicyPreview preview, Policy policy, TerminalStyle style) {
+        StringBuilder text = new StringBuilder("Judged " + counts(preview.submissions(), preview.users()) + ".\n");
         for (Limit limit : policy.limits()) {
             List<PolicyPreview.Row> rows = preview.rows().stream()
                     .filter(row -> row.limit().equals(limit.name()))

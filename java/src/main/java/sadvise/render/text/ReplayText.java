@@ -7,7 +7,6 @@ import java.util.Map;
 import sadvise.analysis.replay.Replay;
 import sadvise.analysis.replay.ReplayTotals;
 import sadvise.estimate.Resource;
-import sadvise.job.Caution;
 import sadvise.job.Plural;
 import sadvise.system.terminal.TerminalStyle;
 
@@ -22,11 +21,13 @@ public final class ReplayText {
      *
      * @param faults what could not be read of the log
      */
-    public static String of(Replay replay, Caution caution, List<String> faults, TerminalStyle style) {
+    public static String of(Replay replay, List<String> faults, TerminalStyle style) {
         StringBuilder text = new StringBuilder(style.paragraph(
                 "Replayed " + Plural.of(replay.jobs(), "job") + " of "
-                        + Plural.of(replay.users().size(), "user") + " at "
-                        + caution.name().toLowerCase(Locale.ROOT) + " caution, as if all advice had been followed.",
+                        + Plural.of(replay.users().size(), "user")
+                        + (replay.cautions().size() > 1 ? ", mostly at " : " at ")
+                        + replay.caution().name().toLowerCase(Locale.ROOT)
+                        + " caution, as if all advice had been followed.",
                 0,
                 0));
         for (Resource resource : Resource.values()) {

@@ -8,30 +8,25 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import sadvise.cluster.Cluster;
-import sadvise.engine.RuleRunner;
+import sadvise.config.SiteConfig;
+import sadvise.config.UserConfig;
+import sadvise.context.ContextLoader;
 import sadvise.estimate.Resource;
 import sadvise.estimate.TestRuns;
 import sadvise.history.Run;
 import sadvise.history.RunState;
-import sadvise.rule.JobOnCluster;
-import sadvise.rule.RuleSettings;
+import sadvise.settings.JobSettings;
 
 class ReplayTest {
-    private static final RuleRunner ADVISOR = new RuleRunner(fault -> {
-        throw new AssertionError(fault);
-    });
-
     private static Replay replay(List<Run> log, Consumer<ReplayedJob> decisions) {
-        return Replay.of(
-                log,
-                TestRuns.SAMPLED,
-                (submission, known) -> ADVISOR.advise(
-                        JobOnCluster.of(submission, Cluster.UNKNOWN, RuleSettings.DEFAULT), known, Set.of()),
-                decisions);
+        ContextLoader loader =
+                ContextLoader.withoutLimits(SiteConfig.ABSENT, UserConfig.ABSENT, List.of(), Cluster.UNKNOWN, fault -> {
+                    throw new AssertionError(fault);
+                });
+        return Replay.of(log, run -> true, loader, JobSettings.NONE, decisions);
     }
 
     private static List<String> rows(List<Run> log) {

@@ -8,16 +8,37 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import sadvise.rule.Severity;
+import sadvise.rule.script.fix.FixedScript;
 import sadvise.system.terminal.Escapes;
 import sadvise.system.terminal.TerminalStyle;
 
-/** The changes to a script as a unified diff. A change of line ends is left out, as it would show every line twice. */
-public final class ScriptDiff {
+/** What {@code fix} would change in a script, and what it leaves to the user. */
+public final class FixText {
     private static final int CONTEXT_LINES = 2;
 
-    private ScriptDiff() {}
+    private FixText() {}
 
-    public static String of(String name, String before, String after, TerminalStyle style) {
+    public static String of(String script, String before, FixedScript fix, TerminalStyle style) {
+        AdviceText advice = new AdviceText(style);
+        StringBuilder text = new StringBuilder();
+        if (!fix.repaired().isEmpty()) {
+            text.append(advice.heading(script, fix.repaired())
+                    + advice.rows(fix.repaired(), false)
+                    + diff(script, before, fix.text(), style));
+        }
+        text.append(fix.unfixed().isEmpty() ? "" : advice.line(script + ": left for you to change"));
+        for (FixedScript.Unfixed left : fix.unfixed()) {
+            text.append(advice.rows(List.of(left.finding()), false));
+            text.append(left.reason().isEmpty() ? "" : style.paragraph(left.reason(), 4, 4));
+        }
+        if (fix.repaired().isEmpty()) {
+            text.append(advice.line(script + (fix.unfixed().isEmpty() ? ": nothing to fix" : ": unchanged")));
+        }
+        return text.toString();
+    }
+
+    /** A unified diff. A change of line ends is left out, as it would show every line twice. */
+    private static String diff(String name, String before, String after, TerminalStyle style) {
         List<String> old = lines(before);
         StringBuilder diff = new StringBuilder();
         for (String line : removalsFirst(UnifiedDiffUtils.generateUnifiedDiff(

@@ -1,4 +1,4 @@
-package sadvise.sync;
+package sadvise.context;
 
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -10,19 +10,19 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import sadvise.context.CommandSession;
 import sadvise.history.Run;
 import sadvise.job.InputException;
 import sadvise.query.QueryContext;
 import sadvise.scheduler.slurm.SlurmException;
 import sadvise.store.RunTable;
+import sadvise.sync.HistorySync;
 import sadvise.system.terminal.ProgressLine;
 
 /** One user's stored runs, brought up to date from Slurm in the background. With no usable store, all come from Slurm. */
-public final class LiveHistory {
+final class LiveHistory {
     private final FutureTask<List<Run>> reading;
 
-    public LiveHistory(CommandSession session, String user) {
+    LiveHistory(CommandSession session, String user) {
         QueryContext own = session.ownRecords();
         reading = new FutureTask<>(() -> read(session, own, user));
         Thread thread = new Thread(reading, "history");
@@ -30,7 +30,7 @@ public final class LiveHistory {
         thread.start();
     }
 
-    public List<Run> await() throws InputException {
+    List<Run> await() throws InputException {
         try {
             return reading.get();
         } catch (ExecutionException e) {

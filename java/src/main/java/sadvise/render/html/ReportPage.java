@@ -2,7 +2,6 @@ package sadvise.render.html;
 
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -11,31 +10,17 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import sadvise.analysis.history.FamilySummaries;
 import sadvise.analysis.history.FamilySummary;
+import sadvise.analysis.history.HistoryReport;
 import sadvise.analysis.history.MemoryTierUsage;
 import sadvise.analysis.history.RunFilter;
 import sadvise.analysis.history.UsageByPeriod;
 import sadvise.analysis.history.UsageTotals;
-import sadvise.analysis.history.UserSummary;
-import sadvise.cluster.Cluster;
 import sadvise.history.Run;
 import sadvise.render.text.NumberText;
 import sadvise.system.terminal.Escapes;
 
-/**
- * What a report is about.
- *
- * @param users with at least one kind of job among them
- * @param filters how the runs were picked; empty if all are in
- * @param notes what the reader should know is missing
- */
-public record Report(
-        List<UserSummary> users,
-        boolean site,
-        Cluster cluster,
-        String filters,
-        List<String> notes,
-        Instant madeAt,
-        ZoneId zone) {
+/** Lays out a report as one page that needs no other file, and no network. */
+public record ReportPage(HistoryReport report) {
     /** A headline figure. */
     record Tile(
             String value,
@@ -53,32 +38,35 @@ public record Report(
             List<Tile> tiles,
             List<ReportSection> sections) {}
 
-    /** One page that needs no other file, and no network. */
     public String html() {
-        List<FamilySummary> kinds = FamilySummaries.ranked(
-                users.stream().flatMap(user -> user.families().stream()).toList());
+        List<FamilySummary> kinds = FamilySummaries.ranked(report.users().stream()
+                .flatMap(user -> user.families().stream())
+                .toList());
         List<Run> runs = kinds.stream().flatMap(kind -> kind.runs().stream()).toList();
         UsageTotals whole = FamilySummaries.total(kinds);
         Function<FamilySummary, String> naming =
-                kind -> site && !kind.user().isEmpty() ? kind.user() + ": " + kind.name() : kind.name();
+                kind -> report.site() && !kind.user().isEmpty() ? kind.user() + ": " + kind.name() : kind.name();
         List<ReportSection> sections = new ArrayList<>(List.of(
-                UsageSections.overTime(UsageByPeriod.of(runs, zone), whole),
-                WasteSections.byFamily(kinds, whole, site, naming)));
-        if (site) {
+                UsageSections.overTime(UsageByPeriod.of(runs, report.zone()), whole),
+                WasteSections.byFamily(kinds, whole, report.site(), naming)));
+        if (report.site()) {
             sections.add(WasteSections.by("user", Run::user, runs, whole));
             sections.add(WasteSections.by("account", Run::account, runs, whole));
             sections.add(WasteSections.by("partition", Run::partition, runs, whole));
         }
-        sections.add(UsageSections.tiers(MemoryTierUsage.of(runs, cluster)));
+        sections.add(UsageSections.tiers(MemoryTierUsage.of(runs, report.cluster())));
         sections.add(UsageSections.scaling(kinds, naming));
-        sections.addAll(AdviceSections.of(users, site, zone));
-        String title = (site ? "All jobs" : "Jobs of " + users.get(0).user())
-                + (cluster.name().isEmpty() ? "" : " on " + cluster.name());
+        sections.addAll(AdviceSections.of(report.users(), report.site(), report.zone()));
+        String title =
+                (report.site() ? "All jobs" : "Jobs of " + report.users().get(0).user())
+                        + (report.cluster().name().isEmpty()
+                                ? ""
+                                : " on " + report.cluster().name());
         return HtmlPage.of(new Page(
                 Escapes.text(title),
                 Escapes.text(scope(runs, kinds.size())),
-                day(madeAt),
-                notes.stream().map(Escapes::text).toList(),
+                day(report.madeAt()),
+                report.notes().stream().map(Escapes::text).toList(),
                 tiles(whole),
                 sections));
     }
@@ -86,13 +74,15 @@ public record Report(
     private String scope(List<Run> runs, int kinds) {
         List<Instant> dates =
                 runs.stream().map(RunFilter::dateOf).filter(Objects::nonNull).toList();
-        long active = users.stream().filter(user -> !user.families().isEmpty()).count();
+        long active = report.users().stream()
+                .filter(user -> !user.families().isEmpty())
+                .count();
         return NumberText.kinds(kinds)
-                + (site ? " from " + NumberText.count(active, "user") : "")
+                + (report.site() ? " from " + NumberText.count(active, "user") : "")
                 + (dates.isEmpty()
                         ? ""
                         : ", submitted from " + day(Collections.min(dates)) + " to " + day(Collections.max(dates)))
-                + (filters.isEmpty() ? "" : ", picked by " + filters);
+                + (report.filters().isEmpty() ? "" : ", picked by " + report.filters());
     }
 
     private static List<Tile> tiles(UsageTotals whole) {
@@ -128,6 +118,6 @@ public record Report(
     }
 
     private String day(Instant moment) {
-        return LocalDate.ofInstant(moment, zone).toString();
+        return LocalDate.ofInstant(moment, report.zone()).toString();
     }
 }

@@ -1,0 +1,49 @@
+package sadvise.analysis.check;
+
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import sadvise.context.SbatchArguments;
+import sadvise.context.SbatchInvocation;
+import sadvise.context.UserAdvisor;
+import sadvise.engine.Decision;
+import sadvise.rule.JobOnCluster;
+import sadvise.rule.script.ScriptRuleInputs;
+import sadvise.rule.script.fix.FixedScript;
+import sadvise.rule.script.fix.ScriptAdvice;
+import sadvise.rule.script.fix.ScriptFixer;
+import sadvise.scheduler.foreign.Scheduler;
+
+/** The work of {@code check} and {@code fix} on one script. The script is its path as typed, or a dash for standard input. */
+public final class ScriptAnalysis {
+    private ScriptAnalysis() {}
+
+    /** A report for each heterogeneous component. */
+    public static List<CheckReport> check(
+            UserAdvisor advisor, String script, String text, Scheduler scheduler, SbatchArguments words) {
+        if (scheduler != Scheduler.SLURM) {
+            return List.of(ForeignScriptChecker.check(advisor, script, text, scheduler, words));
+        }
+        List<Decision> decisions =
+                advisor.check(SbatchInvocation.ofScript(advisor.session().terminal(), script, text, words));
+        return IntStream.range(0, decisions.size())
+                .mapToObj(i -> CheckReport.ofSlurm(script, i, decisions.get(i)))
+                .toList();
+    }
+
+    /** The script after following the findings of some rules. */
+    public static FixedScript fix(
+            UserAdvisor advisor, String script, String text, SbatchArguments words, Predicate<String> rules) {
+        return new ScriptFixer(edited -> advise(advisor, script, edited, words), rules).fix(text);
+    }
+
+    private static ScriptAdvice advise(UserAdvisor advisor, String script, String text, SbatchArguments words) {
+        SbatchInvocation sbatch = SbatchInvocation.ofScript(advisor.session().terminal(), script, text, words);
+        List<Decision> decisions = advisor.check(sbatch);
+        JobOnCluster first = decisions.get(0).advice().jobOnCluster();
+        return new ScriptAdvice(
+                ScriptRuleInputs.of(
+                        first, sbatch.reading(), advisor.session().site().script()),
+                decisions.stream().map(Decision::findings).toList());
+    }
+}

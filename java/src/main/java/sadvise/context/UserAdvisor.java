@@ -1,0 +1,104 @@
+package sadvise.context;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import sadvise.config.ProfileFile;
+import sadvise.engine.Context;
+import sadvise.engine.Decision;
+import sadvise.engine.Job;
+import sadvise.engine.Purpose;
+import sadvise.estimate.UserHistory;
+import sadvise.job.InputException;
+import sadvise.job.Submission;
+import sadvise.policy.Policy;
+import sadvise.policy.UserLimitRecord;
+import sadvise.query.AuditQueries;
+import sadvise.rule.profile.Profile;
+import sadvise.script.submit.ParsedSubmission;
+import sadvise.script.submit.SbatchReading;
+import sadvise.settings.JobSettings;
+
+/** Has the engine decide on one user's jobs, with the profiles and limits that the hook would use. */
+public final class UserAdvisor {
+    private final CommandSession session;
+    private final UserData data;
+    private final UserHistory history;
+    private final ContextLoader loader;
+    private @Nullable UserLimitRecord standing;
+
+    public UserAdvisor(CommandSession session, UserData data) {
+        this.session = session;
+        this.data = data;
+        this.history = data.history();
+        Policy policy = session.hasService() ? session.site().policy() : Policy.NONE;
+        this.loader = new ContextLoader(
+                session.site(),
+                session.config(),
+                profiles(session),
+                data.cluster(),
+                policy,
+                this::standing,
+                session.terminal()::note);
+    }
+
+    public CommandSession session() {
+        return session;
+    }
+
+    public UserData data() {
+        return data;
+    }
+
+    public UserHistory history() {
+        return history;
+    }
+
+    public Decision decide(Job job, Purpose purpose) {
+        return loader.decide(job, history, data.coverage(), purpose);
+    }
+
+    /** For a job of which the user's past runs say nothing. */
+    public Decision decideWithoutHistory(Job job) {
+        return loader.decide(
+                job, new UserHistory(data.cluster().accounting()), Context.Coverage.PARTIAL, Purpose.CHECK);
+    }
+
+    /** What a submission would get: a decision for each of its heterogeneous components. */
+    public List<Decision> check(SbatchInvocation sbatch) {
+        ParsedSubmission parsed = sbatch.parsed();
+        String script = parsed.command().command();
+        JobSettings settings = session.jobSettings(script.isEmpty() ? "-" : script, parsed.scriptText());
+        List<Long> sizes = sbatch.inputSizes();
+        List<Decision> decisions = new ArrayList<>();
+        for (SbatchReading.Component component : sbatch.reading().components()) {
+            Submission submission = parsed.submission(data.user(), data.now(), component.request(), sizes);
+            decisions.add(
+                    decide(Job.typed(parsed, submission, sbatch.reading(), decisions.size(), settings), Purpose.CHECK));
+        }
+        return decisions;
+    }
+
+    private static List<Profile> profiles(CommandSession session) {
+        List<Profile> profiles = new ArrayList<>();
+        for (String path : session.profilePaths()) {
+            try {
+                profiles.add(ProfileFile.read(Path.of(path)));
+            } catch (InputException e) {
+                session.terminal().note(e.getMessage() + " (this profile is ignored)");
+            }
+        }
+        return profiles;
+    }
+
+    private UserLimitRecord standing() {
+        try {
+            standing = standing != null ? standing : session.ask(new AuditQueries.OwnLimitRecord());
+        } catch (InputException e) {
+            session.terminal().note("your overrides are not taken into account: " + e.getMessage());
+            standing = UserLimitRecord.EMPTY;
+        }
+        return standing;
+    }
+}
