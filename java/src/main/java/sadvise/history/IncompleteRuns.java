@@ -68,28 +68,17 @@ public final class IncompleteRuns {
                 && memory != null
                 && peak != null
                 && peak.exceeds(memory);
-        return Optional.of(new Run(
-                run.cluster(),
-                run.id(),
-                run.rawId(),
-                run.user(),
-                run.account(),
-                run.partition(),
-                run.qos(),
-                record.name(),
-                killed ? RunState.OUT_OF_MEMORY : run.state(),
-                submit,
-                run.start(),
-                run.end(),
-                run.elapsed(),
-                new Allocation(
+        return Optional.of(run.with()
+                .name(record.name())
+                .state(killed ? RunState.OUT_OF_MEMORY : run.state())
+                .allocation(new Allocation(
                         held.cpus(),
                         held.nodes(),
                         held.gpus(),
                         memory,
-                        time == null ? null : new TimeLimit.Limited(time)),
-                run.usage(),
-                record.signature()));
+                        time == null ? null : new TimeLimit.Limited(time)))
+                .signature(record.signature())
+                .build());
     }
 
     /** A figure as the job got it. */

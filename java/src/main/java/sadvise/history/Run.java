@@ -1,5 +1,6 @@
 package sadvise.history;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -16,6 +17,7 @@ import sadvise.script.option.ResolvedOptions;
  * @param rawId Slurm's JobIDRaw, or the id where that is unknown
  * @param start null if it never started, or is unknown
  */
+@RecordBuilder
 public record Run(
         String cluster,
         String id,
@@ -32,7 +34,8 @@ public record Run(
         @Nullable Duration elapsed,
         Allocation allocation,
         Usage usage,
-        CommandSignature signature) {
+        CommandSignature signature)
+        implements RunBuilder.With {
 
     /** Requeues and wrapped-around ids repeat an id, but not with the same submit time. */
     public record Key(
@@ -71,41 +74,5 @@ public record Run(
         return cpuTime == null || elapsed == null || elapsed.isZero()
                 ? null
                 : cpuTime.toMillis() / (double) elapsed.toMillis();
-    }
-
-    public Run withRawId(String other) {
-        return with(other, state, elapsed, usage);
-    }
-
-    public Run withState(RunState other) {
-        return with(rawId, other, elapsed, usage);
-    }
-
-    public Run withElapsed(@Nullable Duration other) {
-        return with(rawId, state, other, usage);
-    }
-
-    public Run withUsage(Usage other) {
-        return with(rawId, state, elapsed, other);
-    }
-
-    private Run with(String rawId, RunState state, @Nullable Duration elapsed, Usage usage) {
-        return new Run(
-                cluster,
-                id,
-                rawId,
-                user,
-                account,
-                partition,
-                qos,
-                name,
-                state,
-                submit,
-                start,
-                end,
-                elapsed,
-                allocation,
-                usage,
-                signature);
     }
 }

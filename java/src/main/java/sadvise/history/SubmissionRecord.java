@@ -1,5 +1,6 @@
 package sadvise.history;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.CommandSignature;
@@ -15,6 +16,7 @@ import sadvise.job.Memory;
  * @param jobId empty unless the submitting command reported it; SPANK never sees it
  * @param tasks the size of its array, or 1
  */
+@RecordBuilder
 public record SubmissionRecord(
         String ticket,
         String user,
@@ -27,4 +29,5 @@ public record SubmissionRecord(
         JobSize advised,
         JobSize applied,
         String jobId,
-        int tasks) {}
+        int tasks)
+        implements SubmissionRecordBuilder.With {}

@@ -1,5 +1,6 @@
 package sadvise.job;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param bodyDigest a digest of the script without its directives and comments; empty when unknown
  * @param inputs the total size of the files that the arguments and script name; null when none was found
  */
+@RecordBuilder
 public record Submission(
         User user,
         Instant at,
@@ -19,14 +21,11 @@ public record Submission(
         String workDir,
         @Nullable String scriptText,
         String bodyDigest,
-        @Nullable Memory inputs) {
+        @Nullable Memory inputs)
+        implements SubmissionBuilder.With {
 
     /** A submission of which only the request is known. */
     public static Submission of(User user, Instant at, Request request) {
         return new Submission(user, at, request, CommandSignature.UNKNOWN, "", null, "", null);
-    }
-
-    public Submission withRequest(Request changed) {
-        return new Submission(user, at, changed, signature, workDir, scriptText, bodyDigest, inputs);
     }
 }

@@ -1,5 +1,6 @@
 package sadvise.rule;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ import sadvise.job.Change;
  * @param basis the history that it rests on
  * @param hasEdit whether {@code fix} has an edit to the text of the script for it
  */
+@RecordBuilder
 public record Finding(
         String rule,
         Severity severity,
@@ -25,7 +27,8 @@ public record Finding(
         double cost,
         @Nullable Integer line,
         @Nullable Basis basis,
-        boolean hasEdit) {
+        boolean hasEdit)
+        implements FindingBuilder.With {
 
     /**
      * The runs behind a finding.
@@ -46,22 +49,22 @@ public record Finding(
     }
 
     public Finding atLine(int number) {
-        return new Finding(rule, severity, topic, message, suggest, cost, number, basis, hasEdit);
+        return withLine(number);
     }
 
     public Finding basedOn(Basis runs) {
-        return new Finding(rule, severity, topic, message, suggest, cost, line, runs, hasEdit);
+        return withBasis(runs);
     }
 
     public Finding suggesting(List<Change> changes) {
-        return new Finding(rule, severity, topic, message, changes, cost, line, basis, hasEdit);
+        return withSuggest(changes);
     }
 
     public Finding withoutLine() {
-        return new Finding(rule, severity, topic, message, suggest, cost, null, basis, hasEdit);
+        return withLine(null);
     }
 
     public Finding withEdit() {
-        return new Finding(rule, severity, topic, message, suggest, cost, line, basis, true);
+        return withHasEdit(true);
     }
 }

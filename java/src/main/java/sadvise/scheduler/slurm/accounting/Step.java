@@ -1,5 +1,6 @@
 package sadvise.scheduler.slurm.accounting;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -15,6 +16,7 @@ import sadvise.job.Memory;
  * @param largestTask the peak memory of its largest task
  * @param peak the sum of its tasks' peaks
  */
+@RecordBuilder
 public record Step(
         String id,
         String name,
@@ -33,7 +35,8 @@ public record Step(
         @Nullable Memory peak,
         @Nullable Memory disk,
         @Nullable Integer gpuUtilisation,
-        @Nullable Memory gpuMemory) {
+        @Nullable Memory gpuMemory)
+        implements StepBuilder.With {
     /** The id of a step whose number a spreadsheet or a narrow column has lost. */
     static final String UNNUMBERED = "?";
 
@@ -60,27 +63,5 @@ public record Step(
             return peak;
         }
         return peak.min(largestTask.times(Math.ceil(tasks / (double) nodes)));
-    }
-
-    Step in(RunState other) {
-        return new Step(
-                id,
-                name,
-                other,
-                exit,
-                start,
-                end,
-                elapsed,
-                tasks,
-                cpus,
-                nodes,
-                nodeList,
-                allowed,
-                cpuTime,
-                largestTask,
-                peak,
-                disk,
-                gpuUtilisation,
-                gpuMemory);
     }
 }

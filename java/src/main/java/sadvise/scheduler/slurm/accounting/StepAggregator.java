@@ -27,7 +27,7 @@ final class StepAggregator {
         }
         StepOverlap overlap = new StepOverlap(recorded, run.elapsed());
         List<Step> steps = recorded.stream()
-                .map(step -> wasKilledByPolling(job, step, overlap) ? step.in(RunState.OUT_OF_MEMORY) : step)
+                .map(step -> wasKilledByPolling(job, step, overlap) ? step.withState(RunState.OUT_OF_MEMORY) : step)
                 .toList();
         // A job's state follows its batch step, which may continue after an srun step was killed.
         boolean killed =
