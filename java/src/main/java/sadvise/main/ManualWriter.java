@@ -9,7 +9,7 @@ import sadvise.render.manual.ManPage;
 import sadvise.render.manual.ShellCompletion;
 import sadvise.system.terminal.Terminal;
 
-/** Writes the man pages and completion scripts into a {@code share} folder. Installing runs it. */
+/** Writes the man pages and completion scripts into a {@code share} directory. Installing runs it. */
 public final class ManualWriter {
     private ManualWriter() {}
 

@@ -22,7 +22,7 @@ import sadvise.job.Submission;
 import sadvise.job.User;
 
 /**
- * What became of advice that was really given. A row of like submissions with the same advice counts once.
+ * What became of advice that was really given. A series of similar submissions with the same advice counts once.
  *
  * @param applied sadvise set it on the job
  * @param followed the job's next different request moved at least halfway to an advised figure
@@ -36,15 +36,15 @@ public record AdviceUptake(long applied, long followed, long ignored, long open,
     /** Advice this soon after the same advice came in one loop, with no chance to follow it in between. */
     private static final Duration SAME_BATCH_WINDOW = Duration.ofMinutes(10);
 
-    /** From one user's receipts, and the experience that holds them. */
-    public static AdviceUptake of(List<SubmissionRecord> records, UserHistory history, RunFilter selection) {
+    /** From one user's submission records, and the history that holds them. */
+    public static AdviceUptake of(List<SubmissionRecord> records, UserHistory history, RunFilter filter) {
         Map<String, List<SubmissionRecord>> byFamily = new HashMap<>();
         records.stream()
                 .sorted(Comparator.comparing(SubmissionRecord::at))
                 .forEach(record -> byFamily.computeIfAbsent(familyOf(record, history), key -> new ArrayList<>())
                         .add(record));
         Set<String> tickets = records.stream()
-                .filter(selection::matches)
+                .filter(filter::matches)
                 .map(SubmissionRecord::ticket)
                 .collect(Collectors.toSet());
         AdviceUptake sum = new AdviceUptake(
@@ -62,7 +62,7 @@ public record AdviceUptake(long applied, long followed, long ignored, long open,
                 while (next < family.size() && repeats(family.get(next), family.get(first))) {
                     next++;
                 }
-                if (family.subList(first, next).stream().anyMatch(selection::matches)) {
+                if (family.subList(first, next).stream().anyMatch(filter::matches)) {
                     sum = sum.plus(outcomeOf(
                             family.get(first), family.get(next - 1), next < family.size() ? family.get(next) : null));
                 }

@@ -21,7 +21,7 @@ import sadvise.job.Submission;
 import sadvise.job.User;
 import sadvise.rule.Finding;
 
-/** Sorts one user's runs into the kinds of job that advice knows. */
+/** Sorts one user's runs into the families of jobs that the estimator compares. */
 public final class FamilySummaries {
     /** Accounting does not keep an array's indices or throttle, and nothing here is a first run. */
     private static final Set<String> INAPPLICABLE_RULES = Set.of("array-throttle", "first-run-large");
@@ -34,7 +34,7 @@ public final class FamilySummaries {
     private FamilySummaries() {}
 
     /**
-     * The kinds of some runs, the most wasteful first.
+     * The families of some runs, the most wasteful first.
      *
      * @param history all of the user's history, so that picking fewer runs does not change the evidence
      */
@@ -47,18 +47,18 @@ public final class FamilySummaries {
             byFamily.computeIfAbsent(history.familyOf(run), key -> new ArrayList<>())
                     .add(run);
         }
-        Set<String> families = history.families().stream().map(JobFamily::key).collect(Collectors.toSet());
+        Set<String> knownKeys = history.families().stream().map(JobFamily::key).collect(Collectors.toSet());
         Set<String> names = new HashSet<>();
-        List<FamilySummary> kinds = new ArrayList<>();
+        List<FamilySummary> families = new ArrayList<>();
         byFamily.forEach((key, members) -> {
             Submission latest = latest(members, user, now);
-            boolean comparable = families.contains(key);
+            boolean comparable = knownKeys.contains(key);
             List<Finding> findings = comparable
                     ? advisor.apply(latest).findings().stream()
                             .filter(finding -> !INAPPLICABLE_RULES.contains(finding.rule()))
                             .toList()
                     : List.of();
-            kinds.add(new FamilySummary(
+            families.add(new FamilySummary(
                     unique(history.familyName(latest), names),
                     members,
                     UsageTotals.of(members),
@@ -66,23 +66,23 @@ public final class FamilySummaries {
                     comparable,
                     findings));
         });
-        return ranked(kinds);
+        return ranked(families);
     }
 
     /** The most wasteful first. */
-    public static List<FamilySummary> ranked(List<FamilySummary> kinds) {
-        UsageTotals whole = total(kinds);
-        record Ranked(FamilySummary kind, double share) {}
-        return kinds.stream()
-                .map(kind -> new Ranked(kind, kind.usage().shareOf(whole)))
+    public static List<FamilySummary> ranked(List<FamilySummary> families) {
+        UsageTotals whole = total(families);
+        record Ranked(FamilySummary family, double share) {}
+        return families.stream()
+                .map(family -> new Ranked(family, family.usage().shareOf(whole)))
                 .sorted(Comparator.comparingDouble((Ranked each) -> -each.share())
-                        .thenComparing(each -> each.kind().name()))
-                .map(Ranked::kind)
+                        .thenComparing(each -> each.family().name()))
+                .map(Ranked::family)
                 .toList();
     }
 
-    public static UsageTotals total(List<FamilySummary> kinds) {
-        return kinds.stream().map(FamilySummary::usage).reduce(UsageTotals.NONE, UsageTotals::plus);
+    public static UsageTotals total(List<FamilySummary> families) {
+        return families.stream().map(FamilySummary::usage).reduce(UsageTotals.NONE, UsageTotals::plus);
     }
 
     private static Submission latest(List<Run> runs, User user, Instant now) {

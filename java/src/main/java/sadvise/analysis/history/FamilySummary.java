@@ -17,7 +17,7 @@ import sadvise.rule.Finding;
 /**
  * One user's runs of one job, and the advice that its latest request would get now.
  *
- * @param name differs from that of the user's other kinds
+ * @param name differs from that of the user's other families
  * @param runs in the order of submission
  * @param latest the latest run's request, as far as accounting shows it
  * @param comparable false for interactive sessions and unknown commands, which get no advice
@@ -77,11 +77,11 @@ public record FamilySummary(
     /** All runs, if none with the latest count has ended. */
     private List<Run> runsWithSameCpus() {
         int cpus = last().allocation().cpus();
-        List<Run> like = runs.stream()
+        List<Run> same = runs.stream()
                 .filter(run ->
                         run.state().hasEnded() && run.allocation().cpus() == cpus && Resource.TIME.needed(run) > 0)
                 .toList();
-        return like.isEmpty() ? runs : like;
+        return same.isEmpty() ? runs : same;
     }
 
     private static @Nullable Change count(Change.Count what, @Nullable Integer count) {

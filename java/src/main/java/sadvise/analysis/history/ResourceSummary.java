@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import sadvise.history.Run;
 
 /**
- * One resource of a kind of job. Null is unknown.
+ * One resource of a family of jobs. Null is unknown.
  *
  * @param asked by the latest run
  * @param median of what the ended runs used

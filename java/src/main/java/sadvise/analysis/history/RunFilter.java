@@ -28,15 +28,6 @@ public record RunFilter(
         String description) {
     public static final RunFilter ALL = new RunFilter(null, null, List.of(), Set.of(), Set.of(), "");
 
-    public RunFilter(
-            @Nullable Instant since,
-            @Nullable Instant until,
-            List<Predicate<String>> names,
-            Set<RunState> states,
-            Set<String> partitions) {
-        this(since, until, names, states, partitions, "");
-    }
-
     /** When a run was submitted, or the nearest time to that which its record has. */
     public static @Nullable Instant dateOf(Run run) {
         return run.submit() != null ? run.submit() : run.start() != null ? run.start() : run.end();

@@ -119,7 +119,7 @@ public record UsageTotals(
         return share;
     }
 
-    /** The part of {@link #shareOf(Use)} that one measure makes up. */
+    /** The part of {@link #shareOf(UsageTotals)} that one measure makes up. */
     public double shareOf(UsageTotals whole, Measure measure) {
         double all = 0;
         for (Measure each : Measure.values()) {

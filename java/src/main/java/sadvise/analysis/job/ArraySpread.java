@@ -72,9 +72,9 @@ public record ArraySpread(
     private static Optional<Ranked> outlier(
             JobRecord task, @Nullable MinMedianMax seconds, @Nullable MinMedianMax memory) {
         Run run = task.run();
-        FailureCause ending = FailureCause.of(task);
-        if (ending != null && run.state() != RunState.CANCELLED) {
-            return Optional.of(new Ranked(new Outlier(run.id(), ending.message()), Double.MAX_VALUE));
+        FailureCause failure = FailureCause.of(task);
+        if (failure != null && run.state() != RunState.CANCELLED) {
+            return Optional.of(new Ranked(new Outlier(run.id(), failure.message()), Double.MAX_VALUE));
         }
         double longer = excess(seconds(run), seconds, NOISE_SECONDS);
         double larger = excess(mebibytes(run), memory, NOISE_MIB);

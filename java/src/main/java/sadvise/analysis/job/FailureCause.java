@@ -61,7 +61,7 @@ public record FailureCause(String step, String message) {
         return message.isEmpty() ? null : new FailureCause(step == null ? "" : step.id(), message);
     }
 
-    /** The last step to end as the job did. A step of srun's comes before the script, which only follows it down. */
+    /** The last step to end as the job did. A step of srun's comes before the script, which fails only as a result. */
     private static @Nullable Step failedStep(JobRecord job) {
         Set<RunState> fatal = switch (job.run().state()) {
             case OUT_OF_MEMORY -> EnumSet.of(RunState.OUT_OF_MEMORY);
@@ -89,7 +89,7 @@ public record FailureCause(String step, String message) {
 
     private static String describeExit(ExitStatus exit) {
         if (exit.signal() == NO_OUTPUT) {
-            return "could not start, most likely because Slurm could not open its output file; see that the folders of --output and --error exist";
+            return "could not start, most likely because Slurm could not open its output file; see that the directories of --output and --error exist";
         }
         if (exit.signal() != 0) {
             return "was killed by signal " + exit.signal()

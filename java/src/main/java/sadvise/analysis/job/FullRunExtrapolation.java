@@ -16,15 +16,15 @@ import sadvise.rule.JobOnCluster;
 final class FullRunExtrapolation {
     private FullRunExtrapolation() {}
 
-    static List<NextRunSuggestion> of(ReviewedJob subject, JobOnCluster request, LinearScaling scaling)
+    static List<NextRunSuggestion> of(ReviewedJob job, JobOnCluster request, LinearScaling scaling)
             throws InputException {
-        Run run = subject.run();
-        Duration took = subject.totalElapsed();
-        if (!subject.hasEnded() || (subject.state() != RunState.COMPLETED && subject.state() != RunState.UNKNOWN)) {
-            throw new InputException("--scale needs a test that completed, and job " + subject.id() + " is "
-                    + subject.state() + "; without --scale, sadvise says what to change");
+        Run run = job.run();
+        Duration took = job.totalElapsed();
+        if (!job.hasEnded() || (job.state() != RunState.COMPLETED && job.state() != RunState.UNKNOWN)) {
+            throw new InputException("--scale needs a test that completed, and job " + job.id() + " is " + job.state()
+                    + "; without --scale, sadvise says what to change");
         }
-        double peak = subject.highestPeak();
+        double peak = job.highestPeak();
         boolean sampled = run.elapsed() == null
                 ? peak > 0
                 : RunValidity.measuresNeed(

@@ -33,24 +33,24 @@ public record JobEfficiency(
     /** Page cache fills whatever memory a job has, so a peak this near the limit may be only that. */
     private static final double FULL = 0.95;
 
-    static JobEfficiency of(ReviewedJob subject, AccountingConfig accounting, Set<Missing> missing) {
-        Run run = subject.run();
+    static JobEfficiency of(ReviewedJob job, AccountingConfig accounting, Set<Missing> missing) {
+        Run run = job.run();
         if (run.state() == RunState.PENDING || (run.elapsed() == null && !missing.contains(Missing.ELAPSED))) {
             ResourceUse none = ResourceUse.unknown(NEVER_RAN);
             return new JobEfficiency(none, none, none, run.allocation().gpus() > 0 ? none : null, null);
         }
-        String doubt = whyMemoryIsUnknown(subject, accounting, missing);
+        String doubt = whyMemoryIsUnknown(job, accounting, missing);
         Memory peak = doubt.isEmpty() ? run.usage().peak() : null;
         return new JobEfficiency(
-                cpu(subject, missing),
-                peak == null ? ResourceUse.unknown(doubt) : ofTask(subject, "hungriest", memory(run, peak, accounting)),
-                ofTask(subject, "longest", time(run)),
+                cpu(job, missing),
+                peak == null ? ResourceUse.unknown(doubt) : ofTask(job, "largest", memory(run, peak, accounting)),
+                ofTask(job, "longest", time(run)),
                 gpu(run),
                 peak);
     }
 
-    private static ResourceUse ofTask(ReviewedJob subject, String which, ResourceUse figure) {
-        return subject.isArray() && figure.share() != null
+    private static ResourceUse ofTask(ReviewedJob job, String which, ResourceUse figure) {
+        return job.isArray() && figure.share() != null
                 ? new ResourceUse(figure.share(), which + " task: " + figure.text())
                 : figure;
     }
@@ -60,8 +60,8 @@ public record JobEfficiency(
         return String.format(Locale.ROOT, cpus < 0.95 ? "%.2f" : "%.1f", cpus);
     }
 
-    private static ResourceUse cpu(ReviewedJob subject, Set<Missing> missing) {
-        Run run = subject.run();
+    private static ResourceUse cpu(ReviewedJob job, Set<Missing> missing) {
+        Run run = job.run();
         Double busy = run.busyCpus();
         Duration used = run.usage().cpuTime();
         int cpus = run.allocation().cpus();
@@ -69,9 +69,7 @@ public record JobEfficiency(
             return new ResourceUse(
                     busy / cpus,
                     busy(busy) + " of " + Plural.of(cpus, "CPU") + " busy"
-                            + (subject.isArray()
-                                    ? ", over all tasks"
-                                    : ", " + Durations.format(used) + " of CPU time"));
+                            + (job.isArray() ? ", over all tasks" : ", " + Durations.format(used) + " of CPU time"));
         }
         for (Missing column : List.of(Missing.CPU_TIME, Missing.ELAPSED, Missing.CPUS)) {
             if (missing.contains(column)) {
@@ -79,11 +77,11 @@ public record JobEfficiency(
             }
         }
         return ResourceUse.unknown(
-                Duration.ZERO.equals(run.elapsed()) ? "it ran for under a second" : unrecorded(subject, "CPU time"));
+                Duration.ZERO.equals(run.elapsed()) ? "it ran for under a second" : unrecorded(job, "CPU time"));
     }
 
-    private static String whyMemoryIsUnknown(ReviewedJob subject, AccountingConfig accounting, Set<Missing> missing) {
-        Run run = subject.run();
+    private static String whyMemoryIsUnknown(ReviewedJob job, AccountingConfig accounting, Set<Missing> missing) {
+        Run run = job.run();
         Duration interval = accounting.sampleInterval();
         boolean unsampled = interval != null
                 && run.elapsed() != null
@@ -102,21 +100,20 @@ public record JobEfficiency(
         if (!accounting.gathersUsage()) {
             return "this cluster does not measure memory (JobAcctGatherType)";
         }
-        return subject.record().steps().stream()
+        return job.record().steps().stream()
                 .filter(step -> step.peak() == null && step.largestTask() != null)
                 .findFirst()
                 .map(step -> "the largest task of step " + step.id() + " peaked at " + step.largestTask() + ", but "
                         + lacks(Missing.TASKS) + " to say how many there were")
-                .orElseGet(() -> unrecorded(subject, "sample of its memory"));
+                .orElseGet(() -> unrecorded(job, "sample of its memory"));
     }
 
-    private static String unrecorded(ReviewedJob subject, String what) {
-        if (!subject.run().state().hasEnded()
-                || subject.record().steps().stream()
-                        .anyMatch(step -> !step.state().hasEnded())) {
+    private static String unrecorded(ReviewedJob job, String what) {
+        if (!job.run().state().hasEnded()
+                || job.record().steps().stream().anyMatch(step -> !step.state().hasEnded())) {
             return "accounting learns of use only when a step ends";
         }
-        return subject.record().steps().isEmpty()
+        return job.record().steps().isEmpty()
                 ? "no step of it is on record (none ran, or sacct -X left them out)"
                 : "accounting has no " + what;
     }
@@ -136,7 +133,7 @@ public record JobEfficiency(
             return new ResourceUse(share, text + "; it needed more");
         }
         if (share > FULL && accounting.pageCache() != AccountingConfig.PageCache.NOT_COUNTED) {
-            return new ResourceUse(share, text + "; this may include page cache, which is no need");
+            return new ResourceUse(share, text + "; this may include page cache, which the job does not need");
         }
         boolean brief = run.state() == RunState.COMPLETED
                 && run.elapsed() != null

@@ -6,7 +6,7 @@ import sadvise.job.Change;
 import sadvise.rule.Finding;
 
 /**
- * All that is said of one job.
+ * The review of one job.
  *
  * @param findings the advice on submitting it again; with a scale, the cluster's on the full run
  * @param scale how many times the test's data the next run has, or null

@@ -124,7 +124,7 @@ public final class JobReviewer {
         return notes;
     }
 
-    /** What is not on record would be judged as the cluster's default, which the job may well not have had. */
+    /** What is not on record would be taken for the cluster's default, which the job may well not have had. */
     private static boolean isOnRecord(FindingTopic topic, Allocation held) {
         return switch (topic) {
             case MEMORY -> held.memory() != null;
@@ -141,16 +141,16 @@ public final class JobReviewer {
                 .toList());
     }
 
-    private static List<String> attemptNotes(ReviewedJob subject) {
+    private static List<String> attemptNotes(ReviewedJob job) {
         List<String> notes = new ArrayList<>();
-        Duration total = subject.totalElapsed();
-        if (!subject.interrupted().isEmpty()) {
-            notes.add("The figures are of the last of " + (subject.interrupted().size() + 1) + " attempts"
+        Duration total = job.totalElapsed();
+        if (!job.interrupted().isEmpty()) {
+            notes.add("The figures are of the last of " + (job.interrupted().size() + 1) + " attempts"
                     + (total == null ? "" : ", which took " + Durations.format(total) + " in all")
                     + ". It may have carried on from the others, so its own time is not what the job needs.");
         }
-        if (subject.olderJobsWithId() > 0) {
-            notes.add("This id is on record " + (subject.olderJobsWithId() + 1) + " times. This is the latest.");
+        if (job.olderJobsWithId() > 0) {
+            notes.add("This id is on record " + (job.olderJobsWithId() + 1) + " times. This is the latest.");
         }
         return notes;
     }

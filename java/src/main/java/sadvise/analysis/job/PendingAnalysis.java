@@ -33,24 +33,24 @@ public record PendingAnalysis(
     /**
      * Looks at each kind of node that is too small.
      *
-     * @param floor the memory per node that earlier runs needed, which no opening goes below
+     * @param floor the memory per node that earlier runs needed, which no smaller request goes below
      */
     static PendingAnalysis of(JobRecord job, JobOnCluster jobOnCluster, @Nullable Memory floor) {
         List<NodeGroup> candidates = EligibleNodes.candidates(jobOnCluster.request(), jobOnCluster.cluster());
         int now = fitting(jobOnCluster, candidates);
         NodeRequirement need = NodeRequirement.of(jobOnCluster.request(), jobOnCluster.cluster());
-        List<SmallerRequest> openings = new ArrayList<>();
+        List<SmallerRequest> smaller = new ArrayList<>();
         for (NodeGroup group : candidates) {
             if (!need.fits(group) && (floor == null || !floor.exceeds(group.memory()))) {
                 List<Change> changes = toFit(jobOnCluster, need, group);
-                SmallerRequest opening = new SmallerRequest(changes, fitting(jobOnCluster.with(changes), candidates));
-                if (opening.nodes() > now
-                        && openings.stream().noneMatch(other -> other.changes().equals(changes))) {
-                    openings.add(opening);
+                SmallerRequest request = new SmallerRequest(changes, fitting(jobOnCluster.with(changes), candidates));
+                if (request.nodes() > now
+                        && smaller.stream().noneMatch(other -> other.changes().equals(changes))) {
+                    smaller.add(request);
                 }
             }
         }
-        openings.sort(Comparator.comparingInt(SmallerRequest::nodes));
+        smaller.sort(Comparator.comparingInt(SmallerRequest::nodes));
         String id = job.run().id().contains("[")
                 ? String.valueOf(job.run().arrayId())
                 : job.run().id();
@@ -59,7 +59,7 @@ public record PendingAnalysis(
                 PendingReasons.explain(job.reason(), id),
                 PendingReasons.waitsForResources(job.reason()),
                 candidates.isEmpty() ? null : now,
-                openings.stream().limit(MAX_SMALLER_REQUESTS).toList());
+                smaller.stream().limit(MAX_SMALLER_REQUESTS).toList());
     }
 
     private static List<Change> toFit(JobOnCluster jobOnCluster, NodeRequirement need, NodeGroup group) {

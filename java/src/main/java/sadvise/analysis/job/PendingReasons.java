@@ -88,7 +88,7 @@ final class PendingReasons {
         if (reason.contains("Minutes") && !reason.contains("Run")) {
             return "its " + owner + " has too little left of its budget of " + what;
         }
-        return "with the jobs now running, it would pass its " + owner + "'s limit on " + what
+        return "with the jobs now running, it would exceed its " + owner + "'s limit on " + what
                 + "; it can start when some of them end";
     }
 }

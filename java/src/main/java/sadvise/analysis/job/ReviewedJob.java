@@ -23,8 +23,8 @@ import sadvise.scheduler.slurm.accounting.JobRecord;
 /**
  * What is reviewed: a job, one component of a heterogeneous job, or a whole array.
  *
- * @param record the job's last attempt; of an array, the task that says most about its request
- * @param run the figures to judge. An array's are those of its hungriest and longest tasks, with their mean CPU use
+ * @param record the job's last attempt; of an array, the task that best shows whether its request was right
+ * @param run the figures to review. An array's are those of its largest and longest tasks, with their mean CPU use
  * @param interrupted earlier attempts, whose work the last may have carried on
  * @param tasks the last attempt of each of an array's tasks; empty for any other job
  * @param olderJobsWithId how many older jobs had the same id
@@ -39,7 +39,7 @@ public record ReviewedJob(
             RunState.RUNNING,
             RunState.FAILED);
 
-    /** The subjects among the records that an id found. */
+    /** The jobs among the records that an id found. */
     public static List<ReviewedJob> of(String wanted, List<JobRecord> records) {
         Map<String, List<JobRecord>> byId = records.stream()
                 .sorted(Comparator.comparing((JobRecord job) ->
@@ -131,7 +131,7 @@ public record ReviewedJob(
     }
 
     private static ReviewedJob ofArray(String id, List<JobRecord> tasks) {
-        JobRecord lead = Collections.min(
+        JobRecord record = Collections.min(
                 tasks,
                 Comparator.comparingInt((JobRecord task) ->
                                 STATE_PRIORITY.contains(task.run().state())
@@ -145,8 +145,8 @@ public record ReviewedJob(
                 .filter(run -> run.state().hasEnded() && run.elapsed() != null)
                 .toList();
         Duration longest = most(ended, Run::elapsed);
-        if (longest == null || !lead.run().state().hasEnded()) {
-            return new ReviewedJob(id, lead, lead.run(), List.of(), tasks, 0);
+        if (longest == null || !record.run().state().hasEnded()) {
+            return new ReviewedJob(id, record, record.run(), List.of(), tasks, 0);
         }
         double cpu = 0;
         double held = 0;
@@ -165,7 +165,7 @@ public record ReviewedJob(
                 most(used, Usage::disk),
                 most(used, Usage::gpuUtilisation),
                 most(used, Usage::gpuMemory));
-        return new ReviewedJob(id, lead, lead.run().withElapsed(longest).withUsage(usage), List.of(), tasks, 0);
+        return new ReviewedJob(id, record, record.run().withElapsed(longest).withUsage(usage), List.of(), tasks, 0);
     }
 
     private static <T, V extends Comparable<V>> @Nullable V most(List<T> all, Function<T, @Nullable V> figure) {

@@ -30,7 +30,7 @@ import sadvise.settings.JobSettings;
 import sadvise.system.NameService;
 import sadvise.system.terminal.Terminal;
 
-/** What a site's limits would have done to past submissions, each judged on what was known at the time. */
+/** What a site's limits would have done to past submissions, each decided on what was known at the time. */
 public final class PolicyPreview {
     /** What one limit would have done to one user's submissions. */
     public record Row(String limit, String user, int warned, int capped, int needReason, int refused) {

@@ -84,8 +84,8 @@ public final class HistoryCommand extends Subcommand {
             OutputFile.check(file, data.files());
         }
         UserHistorySummary summary = UserHistorySummary.load(data, filters.toFilter(data));
-        List<FamilySummary> kinds = summary.families();
-        if (kinds.isEmpty()) {
+        List<FamilySummary> families = summary.families();
+        if (families.isEmpty()) {
             String cause = summary.whyEmpty();
             if (form != null || file != null) {
                 throw new InputException(cause + "; nothing was written");
@@ -93,14 +93,14 @@ public final class HistoryCommand extends Subcommand {
             terminal.note(cause);
         }
         String text = form != null
-                ? exported(form, kinds, terminal)
+                ? exported(form, families, terminal)
                 : switch (Objects.requireNonNullElse(format, TableFormat.TEXT)) {
                     case TEXT ->
                         file == null
-                                ? table(kinds, terminal)
-                                : HistoryText.of(kinds, kinds.size(), TerminalStyle.PLAIN);
-                    case CSV -> HistoryExport.csv(kinds);
-                    case JSON -> HistoryExport.json(kinds);
+                                ? table(families, terminal)
+                                : HistoryText.of(families, families.size(), TerminalStyle.PLAIN);
+                    case CSV -> HistoryExport.csv(families);
+                    case JSON -> HistoryExport.json(families);
                 };
         if (file == null) {
             terminal.out().print(text);
@@ -110,20 +110,20 @@ public final class HistoryCommand extends Subcommand {
         return OK;
     }
 
-    private String table(List<FamilySummary> kinds, Terminal terminal) {
-        int shown = terminal.outIsTerminal() && !all ? SHOWN_ON_A_TERMINAL : kinds.size();
-        return kinds.isEmpty() ? "" : HistoryText.of(kinds, shown, terminal.style());
+    private String table(List<FamilySummary> families, Terminal terminal) {
+        int shown = terminal.outIsTerminal() && !all ? SHOWN_ON_A_TERMINAL : families.size();
+        return families.isEmpty() ? "" : HistoryText.of(families, shown, terminal.style());
     }
 
-    private static String exported(WorkflowExport form, List<FamilySummary> kinds, Terminal terminal)
+    private static String exported(WorkflowExport form, List<FamilySummary> families, Terminal terminal)
             throws InputException {
-        List<FamilySummary> picked = form.exportable(kinds);
+        List<FamilySummary> picked = form.exportable(families);
         if (picked.isEmpty()) {
             throw new InputException("there is nothing to export, as this form leaves out " + form.leavesOut());
         }
-        if (picked.size() < kinds.size()) {
-            terminal.note("exported " + picked.size() + " of " + kinds.size() + " kinds of job; this form leaves out "
-                    + form.leavesOut());
+        if (picked.size() < families.size()) {
+            terminal.note("exported " + picked.size() + " of " + families.size()
+                    + " kinds of job; this form leaves out " + form.leavesOut());
         }
         return form.write(picked);
     }

@@ -44,8 +44,8 @@ import sadvise.system.terminal.TerminalStyle;
             "Exits 0, or 2 on bad usage or input, or if no trial completed."
         })
 public final class ScalingCommand extends Subcommand {
-    private static final int MOST_TRIALS = 32;
-    private static final int MOST_CPUS = 1_000_000;
+    private static final int MAX_TRIALS = 32;
+    private static final int MAX_CPUS = 1_000_000;
 
     @Parameters(paramLabel = "SCRIPT", description = "The job script. For a report, the job's name will do.")
     List<String> operands = new ArrayList<>();
@@ -139,14 +139,14 @@ public final class ScalingCommand extends Subcommand {
         List<Integer> counts = new ArrayList<>();
         for (String word : SlurmValues.split(list, ",")) {
             int count = word.strip().matches("\\d{1,7}") ? Integer.parseInt(word.strip()) : 0;
-            if (count < 1 || count > MOST_CPUS) {
+            if (count < 1 || count > MAX_CPUS) {
                 throw new InputException("--run takes counts of CPUs, such as 1,2,4,8, and \""
                         + SlurmValues.excerpt(word, 20) + "\" is not one");
             }
             counts.add(count);
         }
-        if (counts.size() > MOST_TRIALS) {
-            throw new InputException("--run takes at most " + MOST_TRIALS + " counts");
+        if (counts.size() > MAX_TRIALS) {
+            throw new InputException("--run takes at most " + MAX_TRIALS + " counts");
         }
         return counts;
     }

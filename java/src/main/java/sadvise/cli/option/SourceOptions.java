@@ -21,7 +21,7 @@ public final class SourceOptions {
             names = "--history",
             paramLabel = "FILE",
             description =
-                    "Read saved sacct output, a PBS accounting log or an LSF output file, or a folder of them, instead of asking Slurm. May be repeated.")
+                    "Read saved sacct output, a PBS accounting log or an LSF output file, or a directory of them, instead of asking Slurm. May be repeated.")
     public List<Path> historyFiles = new ArrayList<>();
 
     @Option(

@@ -38,7 +38,7 @@ public final class InitCommand extends Subcommand {
             throw new InputException(
                     "cannot write " + file + ": "
                             + (e instanceof FileAlreadyExistsException
-                                    ? "a file is in the way of its folder"
+                                    ? "a file is in the way of its directory"
                                     : TextFile.cause(e)),
                     e);
         }

@@ -13,7 +13,7 @@ import sadvise.analysis.history.UsageTotals;
 import sadvise.render.json.AdviceJson;
 import sadvise.render.json.JsonObject;
 
-/** Kinds of job for other programs. CSV and JSON have the same figures under the same names. */
+/** Families of jobs for other programs. CSV and JSON have the same figures under the same names. */
 public final class HistoryExport {
     private record Column(String name, int decimals, Function<FamilySummary, @Nullable Number> value) {
         @Nullable
@@ -70,25 +70,29 @@ public final class HistoryExport {
 
     private static List<Column> columns(UsageTotals whole) {
         return List.of(
-                new Column("runs", 0, kind -> kind.usage().runs()),
-                new Column("oom_kills", 0, kind -> kind.usage().memoryKills()),
-                new Column("timeouts", 0, kind -> kind.usage().timeouts()),
-                new Column("waste_share", 4, kind -> kind.usage().shareOf(whole)),
-                new Column("mem_requested_mb", 0, kind -> kind.memory().asked()),
-                new Column("mem_median_mb", 0, kind -> kind.memory().median()),
-                new Column("mem_peak_mb", 0, kind -> kind.memory().max()),
-                new Column("time_requested_s", 0, kind -> kind.time().asked()),
-                new Column("time_median_s", 0, kind -> kind.time().median()),
-                new Column("time_longest_s", 0, kind -> kind.time().max()),
-                new Column("cpus_requested", 0, kind -> kind.cpus().asked()),
-                new Column("cpus_busy_median", 2, kind -> kind.cpus().median()),
-                new Column("cpus_busy_most", 2, kind -> kind.cpus().max()),
-                new Column("cpu_efficiency", 4, kind -> kind.usage().cpu().efficiency()),
-                new Column("cpu_hours", 3, kind -> kind.usage().cpuHours()),
-                new Column("idle_cpu_hours", 3, kind -> kind.usage().cpu().unused()),
+                new Column("runs", 0, family -> family.usage().runs()),
+                new Column("oom_kills", 0, family -> family.usage().memoryKills()),
+                new Column("timeouts", 0, family -> family.usage().timeouts()),
+                new Column("waste_share", 4, family -> family.usage().shareOf(whole)),
+                new Column("mem_requested_mb", 0, family -> family.memory().asked()),
+                new Column("mem_median_mb", 0, family -> family.memory().median()),
+                new Column("mem_peak_mb", 0, family -> family.memory().max()),
+                new Column("time_requested_s", 0, family -> family.time().asked()),
+                new Column("time_median_s", 0, family -> family.time().median()),
+                new Column("time_longest_s", 0, family -> family.time().max()),
+                new Column("cpus_requested", 0, family -> family.cpus().asked()),
+                new Column("cpus_busy_median", 2, family -> family.cpus().median()),
+                new Column("cpus_busy_most", 2, family -> family.cpus().max()),
+                new Column("cpu_efficiency", 4, family -> family.usage().cpu().efficiency()),
+                new Column("cpu_hours", 3, family -> family.usage().cpuHours()),
+                new Column("idle_cpu_hours", 3, family -> family.usage().cpu().unused()),
                 new Column(
-                        "unused_mem_gib_hours", 3, kind -> kind.usage().memory().unused()),
+                        "unused_mem_gib_hours",
+                        3,
+                        family -> family.usage().memory().unused()),
                 new Column(
-                        "unused_time_cpu_hours", 3, kind -> kind.usage().time().unused()));
+                        "unused_time_cpu_hours",
+                        3,
+                        family -> family.usage().time().unused()));
     }
 }

@@ -22,7 +22,7 @@ import sadvise.render.text.NumberText;
 import sadvise.rule.profile.Profile;
 import sadvise.system.terminal.Escapes;
 
-/** The advised settings of kinds of job, in a form that another tool or person can use. */
+/** The advised settings of families of jobs, in a form that another tool or person can use. */
 public enum WorkflowExport {
     SH,
     NEXTFLOW,
@@ -32,32 +32,32 @@ public enum WorkflowExport {
     private static final String NEXTFLOW_PREFIX = "nf-";
     private static final String SNAKEMAKE_PREFIX = "snakejob.";
 
-    /** The kinds that this form can hold. A workflow's config takes that engine's own jobs, if there are any. */
-    public List<FamilySummary> exportable(List<FamilySummary> kinds) {
+    /** The families that this form can hold. A workflow's config takes that engine's own jobs, if there are any. */
+    public List<FamilySummary> exportable(List<FamilySummary> families) {
         List<FamilySummary> usable =
-                kinds.stream().filter(FamilySummary::comparable).toList();
+                families.stream().filter(FamilySummary::comparable).toList();
         if (this == SH) {
             return usable;
         }
         if (this == PROFILE) {
             return usable.stream()
-                    .filter(kind -> !completedRuns(kind).isEmpty()
-                            && !Profile.keysOf(kind.latest()).isEmpty())
+                    .filter(family -> !completedRuns(family).isEmpty()
+                            && !Profile.keysOf(family.latest()).isEmpty())
                     .limit(ProfileFile.MAX_JOBS)
                     .toList();
         }
         List<FamilySummary> own = usable.stream()
-                .filter(kind -> kind.name().startsWith(this == NEXTFLOW ? NEXTFLOW_PREFIX : SNAKEMAKE_PREFIX))
+                .filter(family -> family.name().startsWith(this == NEXTFLOW ? NEXTFLOW_PREFIX : SNAKEMAKE_PREFIX))
                 .toList();
         return (own.isEmpty() ? usable : own)
                 .stream()
-                        .filter(kind -> effective(kind).nodes() == 1
-                                && !kind.last().name().isEmpty()
-                                && !step(kind).isEmpty())
+                        .filter(family -> effective(family).nodes() == 1
+                                && !family.last().name().isEmpty()
+                                && !step(family).isEmpty())
                         .toList();
     }
 
-    /** Why {@link #exportable} leaves kinds out. */
+    /** Why {@link #exportable} leaves families out. */
     public String leavesOut() {
         return switch (this) {
             case SH -> "interactive sessions and unknown commands";
@@ -68,33 +68,34 @@ public enum WorkflowExport {
         };
     }
 
-    /** The file for kinds that {@link #exportable} gave. */
-    public String write(List<FamilySummary> kinds) {
+    /** The file for families that {@link #exportable} gave. */
+    public String write(List<FamilySummary> families) {
         return switch (this) {
-            case SH -> shell(kinds);
-            case NEXTFLOW -> nextflow(kinds);
-            case SNAKEMAKE -> snakemake(kinds);
+            case SH -> shell(families);
+            case NEXTFLOW -> nextflow(families);
+            case SNAKEMAKE -> snakemake(families);
             case PROFILE ->
-                ProfileFile.write(kinds.stream().map(WorkflowExport::profileJob).toList());
+                ProfileFile.write(
+                        families.stream().map(WorkflowExport::profileJob).toList());
         };
     }
 
-    private static String shell(List<FamilySummary> kinds) {
+    private static String shell(List<FamilySummary> families) {
         StringBuilder text = new StringBuilder("""
                 # Settings from "sadvise history --export sh". To use them:
                 #   . ./config.sh && sbatch $JOB_NAME_OPTIONS script.sh
                 """);
         Set<String> taken = new HashSet<>();
-        for (FamilySummary kind : kinds) {
+        for (FamilySummary family : families) {
             String stem =
-                    "JOB_" + (step(kind).isEmpty() ? "UNNAMED" : step(kind).toUpperCase(Locale.ROOT));
+                    "JOB_" + (step(family).isEmpty() ? "UNNAMED" : step(family).toUpperCase(Locale.ROOT));
             String prefix = stem;
             for (int number = 2; !taken.add(prefix); number++) {
                 prefix = stem + "_" + number;
             }
-            text.append('\n').append("# ").append(caption(kind)).append('\n');
+            text.append('\n').append("# ").append(caption(family)).append('\n');
             List<SlurmOption> options =
-                    kind.settings().stream().map(Change::option).toList();
+                    family.settings().stream().map(Change::option).toList();
             for (SlurmOption option : options) {
                 text.append(
                         prefix + "_" + option.name().toUpperCase(Locale.ROOT).replace('-', '_') + "="
@@ -106,14 +107,14 @@ public enum WorkflowExport {
         return text.toString();
     }
 
-    private static String nextflow(List<FamilySummary> kinds) {
+    private static String nextflow(List<FamilySummary> families) {
         StringBuilder text = new StringBuilder("""
                 // Settings from "sadvise history --export nextflow". To use them:
                 //   nextflow run ... -c THIS_FILE
                 // A task that is retried gets more memory and time.
                 process {
                 """);
-        for (Step step : steps(kinds)) {
+        for (Step step : steps(families)) {
             // Nextflow turns the colons of a process's full name into underscores when it names the job.
             text.append("    withName: '" + step.name().replace("_", "[_:]") + "' {\n");
             if (step.cpus() > 0) {
@@ -132,10 +133,10 @@ public enum WorkflowExport {
         return text.append("}\n").toString();
     }
 
-    private static String snakemake(List<FamilySummary> kinds) {
+    private static String snakemake(List<FamilySummary> families) {
         StringBuilder threads = new StringBuilder();
         StringBuilder resources = new StringBuilder();
-        for (Step step : steps(kinds)) {
+        for (Step step : steps(families)) {
             // Quoted, as YAML would read a rule named "on" or "null" as something else.
             String rule = "  \"" + step.name() + "\":";
             threads.append(step.cpus() == 0 ? "" : rule + " " + step.cpus() + "\n");
@@ -145,7 +146,7 @@ public enum WorkflowExport {
         }
         return """
                 # Settings from "sadvise history --export snakemake". Save them as
-                # FOLDER/config.yaml, and run: snakemake --workflow-profile FOLDER
+                # DIRECTORY/config.yaml, and run: snakemake --workflow-profile DIRECTORY
                 """ + (threads.isEmpty() ? "" : "set-threads:\n" + threads)
                 + (resources.isEmpty() ? "" : "set-resources:\n" + resources);
     }
@@ -158,16 +159,16 @@ public enum WorkflowExport {
         }
     }
 
-    /** Kinds that come to one name share a step, which must hold the largest of them. */
-    private static Collection<Step> steps(List<FamilySummary> kinds) {
+    /** Families that come to one name share a step, which must hold the largest of them. */
+    private static Collection<Step> steps(List<FamilySummary> families) {
         Map<String, Step> steps = new TreeMap<>();
-        for (FamilySummary kind : kinds) {
-            EffectiveRequest effective = effective(kind);
+        for (FamilySummary family : families) {
+            EffectiveRequest effective = effective(family);
             steps.merge(
-                    step(kind),
+                    step(family),
                     new Step(
-                            step(kind),
-                            kind.last().allocation().cpus() == 0 ? 0 : effective.cpus(),
+                            step(family),
+                            family.last().allocation().cpus() == 0 ? 0 : effective.cpus(),
                             (long) Resource.MEMORY.asked(effective),
                             (long) Resource.TIME.asked(effective) / 60),
                     Step::orLarger);
@@ -175,41 +176,42 @@ public enum WorkflowExport {
         return steps.values();
     }
 
-    /** The kind's name as an identifier, which is safe in any of the formats; empty if nothing of it is left. */
-    private static String step(FamilySummary kind) {
-        return kind.name()
+    /** The family's name as an identifier, which is safe in any of the formats; empty if nothing of it is left. */
+    private static String step(FamilySummary family) {
+        return family.name()
                 .replaceFirst("^(nf-|snakejob\\.)", "")
                 .replaceFirst("\\.(sh|sbatch|slurm|bash)( \\(\\d+\\))?$", "$2")
                 .replaceAll("[^A-Za-z0-9_]+", "_")
                 .replaceAll("^_+|_+$", "");
     }
 
-    private static String caption(FamilySummary kind) {
-        return Escapes.text(kind.name()) + ": " + NumberText.count(kind.usage().runs(), "run")
-                + (kind.suggested().isEmpty() ? ", as last asked" : ", as advised");
+    private static String caption(FamilySummary family) {
+        return Escapes.text(family.name()) + ": "
+                + NumberText.count(family.usage().runs(), "run")
+                + (family.suggested().isEmpty() ? ", as last asked" : ", as advised");
     }
 
-    private static EffectiveRequest effective(FamilySummary kind) {
-        return EffectiveRequest.of(kind.advised(), Cluster.UNKNOWN);
+    private static EffectiveRequest effective(FamilySummary family) {
+        return EffectiveRequest.of(family.advised(), Cluster.UNKNOWN);
     }
 
     /** The runs that show what the job needs. */
-    private static List<Run> completedRuns(FamilySummary kind) {
-        return kind.runs().stream()
+    private static List<Run> completedRuns(FamilySummary family) {
+        return family.runs().stream()
                 .filter(run -> run.state() == RunState.COMPLETED || run.state() == RunState.UNKNOWN)
                 .toList();
     }
 
-    private static Profile.Job profileJob(FamilySummary kind) {
-        FamilySummary done =
-                new FamilySummary(kind.name(), completedRuns(kind), kind.usage(), kind.latest(), true, List.of());
+    private static Profile.Job profileJob(FamilySummary family) {
+        FamilySummary done = new FamilySummary(
+                family.name(), completedRuns(family), family.usage(), family.latest(), true, List.of());
         Double peak = done.memory().max();
         Double longest = done.time().max();
         return new Profile.Job(
-                Profile.keysOf(kind.latest()),
+                Profile.keysOf(family.latest()),
                 done.runs().size(),
-                effective(kind).nodes(),
-                JobSize.of(effective(kind)),
+                effective(family).nodes(),
+                JobSize.of(effective(family)),
                 peak == null ? null : Resource.memory(peak),
                 longest == null ? null : Resource.time(longest),
                 done.cpus().max());

@@ -54,7 +54,7 @@ final class AdviceSections {
         return new ReportSection(
                 "advice",
                 "Advice followed",
-                "From sadvise's record of submissions. A row of like submissions with the same advice counts once. Advice was followed if the job's next different request moved at least halfway to a suggested figure.",
+                "From sadvise's record of submissions. A series of similar submissions with the same advice counts once. Advice was followed if the job's next different request moved at least halfway to a suggested figure.",
                 List.of(chart),
                 advised.isEmpty()
                         ? List.of()

@@ -14,7 +14,7 @@ import java.util.Objects;
 
 /** Fills the page's template, and embeds its style, its script and the charting library. */
 final class HtmlPage {
-    private static final String FOLDER = "sadvise/report";
+    private static final String DIRECTORY = "sadvise/report";
     private static final String CHART_JS = "META-INF/resources/webjars/chart.js/4.4.9/";
 
     /** The parts that go in unescaped. None holds a user's text. The page's policy lets only these two scripts run. */
@@ -25,16 +25,16 @@ final class HtmlPage {
     static String of(ReportPage.Page page) {
         // A browser's developer tools would try to fetch the source map.
         String library = resource(CHART_JS + "dist/chart.umd.js").replace("//# sourceMappingURL=chart.umd.js.map", "");
-        String script = resource(FOLDER + "/page.js");
+        String script = resource(DIRECTORY + "/page.js");
         Assets assets = new Assets(
-                resource(FOLDER + "/page.css"),
+                resource(DIRECTORY + "/page.css"),
                 library,
                 hash(library),
                 script,
                 hash(script),
                 resource(CHART_JS + "LICENSE.md"));
         StringWriter html = new StringWriter();
-        new DefaultMustacheFactory(FOLDER).compile("page.mustache").execute(html, new Object[] {assets, page});
+        new DefaultMustacheFactory(DIRECTORY).compile("page.mustache").execute(html, new Object[] {assets, page});
         return html.toString();
     }
 

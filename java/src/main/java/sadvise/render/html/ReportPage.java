@@ -39,23 +39,24 @@ public record ReportPage(HistoryReport report) {
             List<ReportSection> sections) {}
 
     public String html() {
-        List<FamilySummary> kinds = FamilySummaries.ranked(report.users().stream()
+        List<FamilySummary> families = FamilySummaries.ranked(report.users().stream()
                 .flatMap(user -> user.families().stream())
                 .toList());
-        List<Run> runs = kinds.stream().flatMap(kind -> kind.runs().stream()).toList();
-        UsageTotals whole = FamilySummaries.total(kinds);
-        Function<FamilySummary, String> naming =
-                kind -> report.site() && !kind.user().isEmpty() ? kind.user() + ": " + kind.name() : kind.name();
+        List<Run> runs =
+                families.stream().flatMap(family -> family.runs().stream()).toList();
+        UsageTotals whole = FamilySummaries.total(families);
+        Function<FamilySummary, String> naming = family ->
+                report.site() && !family.user().isEmpty() ? family.user() + ": " + family.name() : family.name();
         List<ReportSection> sections = new ArrayList<>(List.of(
                 UsageSections.overTime(UsageByPeriod.of(runs, report.zone()), whole),
-                WasteSections.byFamily(kinds, whole, report.site(), naming)));
+                WasteSections.byFamily(families, whole, report.site(), naming)));
         if (report.site()) {
             sections.add(WasteSections.by("user", Run::user, runs, whole));
             sections.add(WasteSections.by("account", Run::account, runs, whole));
             sections.add(WasteSections.by("partition", Run::partition, runs, whole));
         }
         sections.add(UsageSections.tiers(MemoryTierUsage.of(runs, report.cluster())));
-        sections.add(UsageSections.scaling(kinds, naming));
+        sections.add(UsageSections.scaling(families, naming));
         sections.addAll(AdviceSections.of(report.users(), report.site(), report.zone()));
         String title =
                 (report.site() ? "All jobs" : "Jobs of " + report.users().get(0).user())
@@ -64,20 +65,20 @@ public record ReportPage(HistoryReport report) {
                                 : " on " + report.cluster().name());
         return HtmlPage.of(new Page(
                 Escapes.text(title),
-                Escapes.text(scope(runs, kinds.size())),
+                Escapes.text(scope(runs, families.size())),
                 day(report.madeAt()),
                 report.notes().stream().map(Escapes::text).toList(),
                 tiles(whole),
                 sections));
     }
 
-    private String scope(List<Run> runs, int kinds) {
+    private String scope(List<Run> runs, int families) {
         List<Instant> dates =
                 runs.stream().map(RunFilter::dateOf).filter(Objects::nonNull).toList();
         long active = report.users().stream()
                 .filter(user -> !user.families().isEmpty())
                 .count();
-        return NumberText.kinds(kinds)
+        return NumberText.kinds(families)
                 + (report.site() ? " from " + NumberText.count(active, "user") : "")
                 + (dates.isEmpty()
                         ? ""

@@ -18,7 +18,7 @@ import sadvise.system.terminal.Escapes;
 
 /** The parts of the page on use over time, memory tiers and scaling. */
 final class UsageSections {
-    private static final int MOST_CURVES = 6;
+    private static final int MAX_CURVES = 6;
 
     private UsageSections() {}
 
@@ -117,22 +117,22 @@ final class UsageSections {
                                 SortableTable.Column.share("Jobs by peak", tier -> tier.needed() / (double) runs)))));
     }
 
-    /** Curves for the costliest kinds that ran on several counts of CPUs. */
-    static ReportSection scaling(List<FamilySummary> kinds, Function<FamilySummary, String> naming) {
-        List<Chart> charts = kinds.stream()
-                .filter(kind -> kind.comparable()
-                        && !(kind.last().name().isEmpty()
-                                && kind.last().signature().script().isEmpty()))
-                .sorted(Comparator.comparingDouble(kind -> -kind.usage().cpuHours()))
-                .flatMap(kind -> curve(naming.apply(kind), CpuScaling.of(kind.runs())).stream())
-                .limit(MOST_CURVES)
+    /** Curves for the costliest families that ran on several counts of CPUs. */
+    static ReportSection scaling(List<FamilySummary> families, Function<FamilySummary, String> naming) {
+        List<Chart> charts = families.stream()
+                .filter(family -> family.comparable()
+                        && !(family.last().name().isEmpty()
+                                && family.last().signature().script().isEmpty()))
+                .sorted(Comparator.comparingDouble(family -> -family.usage().cpuHours()))
+                .flatMap(family -> curve(naming.apply(family), CpuScaling.of(family.runs())).stream())
+                .limit(MAX_CURVES)
                 .toList();
         return new ReportSection(
                 "scaling",
                 "Scaling",
                 charts.isEmpty()
                         ? "No named job has completed on more than one count of CPUs. \"sadvise scaling SCRIPT --run 1,2,4,8\" runs such a test."
-                        : "Speed-up in median run time, for the costliest jobs that completed on several counts of CPUs. It holds only if those runs did like work.",
+                        : "Speed-up in median run time, for the costliest jobs that completed on several counts of CPUs. It holds only if those runs did the same work.",
                 charts,
                 List.of());
     }

@@ -15,43 +15,43 @@ import sadvise.history.Run;
 import sadvise.render.text.NumberText;
 import sadvise.system.terminal.Escapes;
 
-/** The parts of the page that rank waste: by kind of job, and for a site by user, account and partition. */
+/** The parts of the page that rank waste: by family of jobs, and for a site by user, account and partition. */
 final class WasteSections {
 
-    private static final int MOST_BARS = 10;
+    private static final int MAX_BARS = 10;
 
     private record Group(String name, UsageTotals use) {}
 
     private WasteSections() {}
 
-    /** From kinds that are already ranked. */
+    /** From families that are already ranked. */
     static ReportSection byFamily(
-            List<FamilySummary> kinds, UsageTotals whole, boolean site, Function<FamilySummary, String> naming) {
+            List<FamilySummary> families, UsageTotals whole, boolean site, Function<FamilySummary, String> naming) {
         List<SortableTable.Column<FamilySummary>> columns =
                 new ArrayList<>(List.of(SortableTable.Column.text("Job", FamilySummary::name)));
         if (site) {
             columns.add(SortableTable.Column.word("User", FamilySummary::user));
         }
-        columns.add(SortableTable.Column.count("Runs", kind -> kind.usage().runs()));
+        columns.add(SortableTable.Column.count("Runs", family -> family.usage().runs()));
         columns.add(SortableTable.Column.share(
-                "Share of waste", kind -> kind.usage().shareOf(whole)));
+                "Share of waste", family -> family.usage().shareOf(whole)));
         if (whole.memory().isKnown()) {
             columns.add(SortableTable.Column.number(
-                    "Memory asked", kind -> kind.memory().asked(), NumberText::memory));
+                    "Memory asked", family -> family.memory().asked(), NumberText::memory));
             columns.add(SortableTable.Column.number(
-                    "Highest peak", kind -> kind.memory().max(), NumberText::memory));
+                    "Highest peak", family -> family.memory().max(), NumberText::memory));
         }
-        columns.add(
-                SortableTable.Column.number("Time asked", kind -> kind.time().asked(), NumberText::time));
-        columns.add(
-                SortableTable.Column.number("Longest run", kind -> kind.time().max(), NumberText::time));
-        columns.add(
-                SortableTable.Column.number("CPUs asked", kind -> kind.cpus().asked(), NumberText::amount));
+        columns.add(SortableTable.Column.number(
+                "Time asked", family -> family.time().asked(), NumberText::time));
+        columns.add(SortableTable.Column.number(
+                "Longest run", family -> family.time().max(), NumberText::time));
+        columns.add(SortableTable.Column.number(
+                "CPUs asked", family -> family.cpus().asked(), NumberText::amount));
         if (whole.cpu().isKnown()) {
-            columns.add(
-                    SortableTable.Column.number("Most busy", kind -> kind.cpus().max(), NumberText::amount));
+            columns.add(SortableTable.Column.number(
+                    "Most busy", family -> family.cpus().max(), NumberText::amount));
         }
-        columns.add(SortableTable.Column.count("Kills", kind -> kind.usage().kills()));
+        columns.add(SortableTable.Column.count("Kills", family -> family.usage().kills()));
         columns.add(SortableTable.Column.options("Suggested", FamilySummary::suggested));
         return new ReportSection(
                 "kinds",
@@ -59,14 +59,14 @@ final class WasteSections {
                 "\"Asked\" is the latest run's request, with memory per node. The suggestion is the advice that this request would get now.",
                 bars(
                         "kind of job",
-                        kinds.stream()
-                                .limit(MOST_BARS)
-                                .map(kind -> new Group(naming.apply(kind), kind.usage()))
+                        families.stream()
+                                .limit(MAX_BARS)
+                                .map(family -> new Group(naming.apply(family), family.usage()))
                                 .toList(),
                         whole),
                 List.of(SortableTable.of(
-                        caption(kinds.size(), "kinds of job"),
-                        kinds.stream().limit(SortableTable.MOST_ROWS).toList(),
+                        caption(families.size(), "kinds of job"),
+                        families.stream().limit(SortableTable.MOST_ROWS).toList(),
                         columns)));
     }
 
@@ -107,7 +107,7 @@ final class WasteSections {
                 field,
                 title,
                 "",
-                groups.size() > 1 ? bars(field, groups.stream().limit(MOST_BARS).toList(), whole) : List.of(),
+                groups.size() > 1 ? bars(field, groups.stream().limit(MAX_BARS).toList(), whole) : List.of(),
                 List.of(SortableTable.of(
                         caption(groups.size(), field + "s"),
                         groups.stream().limit(SortableTable.MOST_ROWS).toList(),

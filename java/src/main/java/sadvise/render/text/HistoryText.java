@@ -14,7 +14,7 @@ import sadvise.analysis.history.UsageTotals;
 import sadvise.system.terminal.Escapes;
 import sadvise.system.terminal.TerminalStyle;
 
-/** Kinds of job as a table that fits the terminal, or as a paragraph each where no table would. */
+/** Families of jobs as a table that fits the terminal, or as a paragraph each where no table would. */
 public final class HistoryText {
     private static final List<String> HEADINGS = List.of("JOB", "RUNS", "WASTE", "MEMORY", "TIME", "CPUS", "KILLS");
     private static final String ALIGNMENT = "lrrrrrr";

@@ -33,8 +33,8 @@ public final class JobText {
     private static final int BAR = 20;
     private static final int NARROW_BAR = 8;
     private static final int NARROW = 70;
-    private static final int MOST_LISTED = 8;
-    private static final int MOST_NODES = 32;
+    private static final int MAX_OUTLIERS = 8;
+    private static final int MAX_NODES = 32;
 
     private final TerminalStyle style;
     private final StringBuilder text = new StringBuilder();
@@ -61,15 +61,15 @@ public final class JobText {
     }
 
     private void heading(JobReview review) {
-        ReviewedJob subject = review.job();
-        Run run = subject.run();
-        String where = subject.isArray() || subject.record().nodeList().isEmpty()
+        ReviewedJob job = review.job();
+        Run run = job.run();
+        String where = job.isArray() || job.record().nodeList().isEmpty()
                 ? ""
-                : " on " + SlurmValues.excerpt(subject.record().nodeList(), 40);
-        text.append(style.heading((subject.isArray() ? "Array " : "Job ") + subject.id()
+                : " on " + SlurmValues.excerpt(job.record().nodeList(), 40);
+        text.append(style.heading((job.isArray() ? "Array " : "Job ") + job.id()
                 + (run.name().isEmpty() ? "" : " (" + SlurmValues.excerpt(Escapes.text(run.name()), 100) + ")")
                 + (run.user().isEmpty() ? "" : " of " + run.user()) + ": "
-                + (subject.state() == RunState.UNKNOWN ? "ended" : subject.state()) + where
+                + (job.state() == RunState.UNKNOWN ? "ended" : job.state()) + where
                 + (run.partition().isEmpty() ? "" : " in " + run.partition())));
     }
 
@@ -135,11 +135,11 @@ public final class JobText {
 
     private void live(RunningUsage live, Allocation held) {
         section("On each node, since its running steps began");
-        List<RunningUsage.NodeUse> nodes = live.nodes().size() <= MOST_NODES
+        List<RunningUsage.NodeUse> nodes = live.nodes().size() <= MAX_NODES
                 ? live.nodes()
                 : live.nodes().stream()
                         .sorted(Comparator.comparingDouble(RunningUsage.NodeUse::busyCpus))
-                        .limit(MOST_NODES)
+                        .limit(MAX_NODES)
                         .toList();
         int indent = Math.max(
                 LABEL,
@@ -177,10 +177,10 @@ public final class JobText {
         range("memory", array.mebibytes(), Resource.MEMORY::format);
         range("cpu", array.cpuShare(), NumberText::exactPercent);
         array.outliers().stream()
-                .limit(MOST_LISTED)
+                .limit(MAX_OUTLIERS)
                 .forEach(outlier -> row("outlier", outlier.id() + ": " + outlier.why()));
-        if (array.outliers().size() > MOST_LISTED) {
-            row("", "and " + (array.outliers().size() - MOST_LISTED) + " more; --format json has all");
+        if (array.outliers().size() > MAX_OUTLIERS) {
+            row("", "and " + (array.outliers().size() - MAX_OUTLIERS) + " more; --format json has all");
         }
     }
 
@@ -215,9 +215,9 @@ public final class JobText {
         }
         row("nodes", could + "; if it can do with less:");
         waiting.smallerRequests()
-                .forEach(opening -> row(
+                .forEach(request -> row(
                         "",
-                        AdviceText.options(opening.changes()) + " opens " + (opening.nodes() - waiting.nodes())
+                        AdviceText.options(request.changes()) + " opens " + (request.nodes() - waiting.nodes())
                                 + " more"));
     }
 
