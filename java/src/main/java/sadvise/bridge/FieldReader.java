@@ -5,8 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
 /** The fields of a frame or a group. An absent one reads as empty or zero, and unknown ones are never looked at. */
 final class FieldReader {
@@ -14,52 +15,40 @@ final class FieldReader {
     /** Bounds the objects that a frame of tiny fields can make. A command line of 2 MiB has about this many paths. */
     private static final int MAX_FIELDS = 100_000;
 
-    private record Field(byte tag, int start, int end) {}
+    private static final ByteBuffer EMPTY = ByteBuffer.allocate(0);
 
-    private final byte[] bytes;
-    private final List<Field> fields;
+    private final Map<Integer, List<ByteBuffer>> values = new HashMap<>();
 
-    private FieldReader(byte[] bytes, List<Field> fields) {
-        this.bytes = bytes;
-        this.fields = fields;
-    }
-
-    static FieldReader of(byte[] bytes, int start, int end) throws ProtocolException {
-        List<Field> fields = new ArrayList<>();
-        ByteBuffer buffer = ByteBuffer.wrap(bytes);
-        for (int at = start; at < end; ) {
-            int length = end - at < HEADER_BYTES ? -1 : buffer.getInt(at + 1);
-            if (length < 0 || length > end - at - HEADER_BYTES) {
+    FieldReader(ByteBuffer bytes) throws ProtocolException {
+        for (int at = 0, count = 0; at < bytes.limit(); count++) {
+            int room = bytes.limit() - at - HEADER_BYTES;
+            int length = room < 0 ? -1 : bytes.getInt(at + 1);
+            if (length < 0 || length > room) {
                 throw new ProtocolException("a field is cut short");
             }
-            if (fields.size() == MAX_FIELDS) {
+            if (count == MAX_FIELDS) {
                 throw new ProtocolException("the frame has more than " + MAX_FIELDS + " fields");
             }
-            fields.add(new Field(bytes[at], at + HEADER_BYTES, at + HEADER_BYTES + length));
+            values.computeIfAbsent((int) bytes.get(at), tag -> new ArrayList<>())
+                    .add(bytes.slice(at + HEADER_BYTES, length));
             at += HEADER_BYTES + length;
         }
-        return new FieldReader(bytes, fields);
     }
 
     boolean has(FieldTag tag) {
-        return last(tag) != null;
+        return !all(tag).isEmpty();
     }
 
     /** Bytes that are not UTF-8 become U+FFFD. */
     String text(FieldTag tag) {
-        Field field = last(tag);
-        return field == null ? "" : text(field);
+        return decode(last(tag));
     }
 
     long number(FieldTag tag) throws ProtocolException {
-        Field field = last(tag);
-        if (field == null) {
-            return 0;
-        }
-        if (field.end - field.start != Long.BYTES) {
+        if (has(tag) && last(tag).limit() != Long.BYTES) {
             throw new ProtocolException("the field " + tag + " is not a number");
         }
-        return ByteBuffer.wrap(bytes).getLong(field.start);
+        return has(tag) ? last(tag).getLong(0) : 0;
     }
 
     /** A number from 0 to {@code max}. */
@@ -76,40 +65,30 @@ final class FieldReader {
     }
 
     FieldReader group(FieldTag tag) throws ProtocolException {
-        Field field = last(tag);
-        return field == null ? of(bytes, 0, 0) : of(bytes, field.start, field.end);
+        return new FieldReader(last(tag));
     }
 
     List<String> texts(FieldTag tag) {
-        List<String> texts = new ArrayList<>();
-        for (Field field : fields) {
-            if (field.tag == tag.number) {
-                texts.add(text(field));
-            }
-        }
-        return List.copyOf(texts);
+        return all(tag).stream().map(FieldReader::decode).toList();
     }
 
     List<FieldReader> groups(FieldTag tag) throws ProtocolException {
         List<FieldReader> groups = new ArrayList<>();
-        for (Field field : fields) {
-            if (field.tag == tag.number) {
-                groups.add(of(bytes, field.start, field.end));
-            }
+        for (ByteBuffer value : all(tag)) {
+            groups.add(new FieldReader(value));
         }
         return groups;
     }
 
-    private String text(Field field) {
-        return new String(bytes, field.start, field.end - field.start, UTF_8);
+    private static String decode(ByteBuffer value) {
+        return UTF_8.decode(value.duplicate()).toString();
     }
 
-    private @Nullable Field last(FieldTag tag) {
-        for (int i = fields.size() - 1; i >= 0; i--) {
-            if (fields.get(i).tag == tag.number) {
-                return fields.get(i);
-            }
-        }
-        return null;
+    private List<ByteBuffer> all(FieldTag tag) {
+        return values.getOrDefault((int) tag.number, List.of());
+    }
+
+    private ByteBuffer last(FieldTag tag) {
+        return has(tag) ? all(tag).get(all(tag).size() - 1) : EMPTY;
     }
 }

@@ -35,7 +35,9 @@ record Frame(int kind, FieldReader fields) {
         if (frame.length < HEADER_BYTES || length(frame) != frame.length) {
             throw new ProtocolException("the frame is not as long as its header says");
         }
-        return new Frame(Byte.toUnsignedInt(frame[3]), FieldReader.of(frame, HEADER_BYTES, frame.length));
+        return new Frame(
+                Byte.toUnsignedInt(frame[3]),
+                new FieldReader(ByteBuffer.wrap(frame).position(HEADER_BYTES).slice()));
     }
 
     /** Checks a header, and gives the length of its whole frame. */

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.charset.CharsetDecoder;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -97,14 +96,7 @@ public final class ScriptFile {
             }
             int links = (Integer) Files.getAttribute(file, "unix:nlink");
             Files.copy(file, temporary, StandardCopyOption.COPY_ATTRIBUTES);
-            try (FileChannel channel =
-                    FileChannel.open(temporary, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING)) {
-                ByteBuffer content = ByteBuffer.wrap(encode(text));
-                while (content.hasRemaining()) {
-                    channel.write(content);
-                }
-                channel.force(true);
-            }
+            Files.write(temporary, encode(text), StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.SYNC);
             keepGroup(temporary);
             // The copy has the mode only if it could be given the owner too.
             Files.setAttribute(temporary, "unix:mode", Files.getAttribute(file, "unix:mode"));

@@ -12,7 +12,6 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.history.Run;
 import sadvise.scheduler.slurm.accounting.JobAssembler;
@@ -26,37 +25,10 @@ public final class Sacct {
     private static final Duration NARROWEST_WINDOW = Duration.ofMinutes(10);
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
-    private static final List<String> FIELDS = List.of(
-            "JobIDRaw",
-            "JobID",
-            "Cluster",
-            "User",
-            "Account",
-            "Partition",
-            "QOS",
-            "State",
-            "ExitCode",
-            "Reason",
-            "Submit",
-            "Start",
-            "End",
-            "ElapsedRaw",
-            "TimelimitRaw",
-            "ReqCPUS",
-            "AllocCPUS",
-            "NNodes",
-            "NTasks",
-            "ReqMem",
-            "ReqTRES",
-            "AllocTRES",
-            "TotalCPU",
-            "MaxRSS",
-            "TRESUsageInTot",
-            "TRESUsageOutTot",
-            "NodeList",
-            "JobName",
-            "WorkDir",
-            "SubmitLine");
+    private static final List<String> FIELDS = List.of("""
+            JobIDRaw JobID Cluster User Account Partition QOS State ExitCode Reason Submit Start End ElapsedRaw
+            TimelimitRaw ReqCPUS AllocCPUS NNodes NTasks ReqMem ReqTRES AllocTRES TotalCPU MaxRSS TRESUsageInTot
+            TRESUsageOutTot NodeList JobName WorkDir SubmitLine""".split("\\s+"));
 
     /** A window alone misses a job that has just died, until its start arrives some seconds later. States do not. */
     private static final String ANY_STATE = "--state=PD,R,CD,F,CA,TO,OOM,NF,PR,BF,DL,RQ,RS,RV";
@@ -78,17 +50,17 @@ public final class Sacct {
      * 85 ms to the other 195 (Slurm 22.05): more than a waiting submission has.
      */
     public Sacct withoutQos() {
-        return new Sacct(
-                slurm, FIELDS.stream().filter(field -> !field.equals("QOS")).toList());
+        return without("QOS");
     }
 
     /** The same, without GPUs, disk use or exact peaks either. That saves another connection, and is enough to see a kill. */
     public Sacct withoutTres() {
+        return without("QOS|.*TRES.*");
+    }
+
+    private Sacct without(String pattern) {
         return new Sacct(
-                slurm,
-                withoutQos().fields.stream()
-                        .filter(field -> !field.contains("TRES"))
-                        .toList());
+                slurm, FIELDS.stream().filter(field -> !field.matches(pattern)).toList());
     }
 
     /**
@@ -112,26 +84,19 @@ public final class Sacct {
             Set<Run.Key> seen = carried;
             Set<Run.Key> spanning = new HashSet<>();
             Instant edge = end.minusSeconds(1);
-            List<String> filter = List.of(
-                    user == null ? "--allusers" : "--user=" + user,
-                    "--starttime=" + TIME.format(start),
-                    "--endtime=" + TIME.format(end));
+            List<String> filter =
+                    new ArrayList<>(List.of("--starttime=" + TIME.format(start), "--endtime=" + TIME.format(end)));
+            filter.addAll(user == null ? List.of("--allusers") : List.of("--user=" + user, ANY_STATE));
             try {
-                summary = summary.plus(query(
-                        user == null
-                                ? filter
-                                : Stream.concat(filter.stream(), Stream.of(ANY_STATE))
-                                        .toList(),
-                        TIMEOUT,
-                        job -> {
-                            Run run = job.run();
-                            if (run.end() == null || !run.end().isBefore(edge)) {
-                                spanning.add(run.key());
-                            }
-                            if (!seen.contains(run.key())) {
-                                jobs.accept(job);
-                            }
-                        }));
+                summary = summary.plus(query(filter, TIMEOUT, job -> {
+                    Run run = job.run();
+                    if (run.end() == null || !run.end().isBefore(edge)) {
+                        spanning.add(run.key());
+                    }
+                    if (!seen.contains(run.key())) {
+                        jobs.accept(job);
+                    }
+                }));
                 carried = spanning;
                 start = end;
             } catch (SlurmException e) {

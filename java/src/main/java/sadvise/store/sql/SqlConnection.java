@@ -62,13 +62,11 @@ public final class SqlConnection implements AutoCloseable {
 
     /** Runs one statement for many rows of values, in one exchange with the server. */
     public void updateAll(String sql, List<@Nullable Object[]> rows) throws SQLException {
-        PreparedStatement statement = null;
         for (@Nullable Object[] values : rows) {
-            statement = bind(sql, values);
-            statement.addBatch();
+            bind(sql, values).addBatch();
         }
-        if (statement != null) {
-            statement.executeBatch();
+        if (!rows.isEmpty()) {
+            bind(sql).executeBatch();
         }
     }
 

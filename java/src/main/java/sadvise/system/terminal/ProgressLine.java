@@ -2,10 +2,9 @@ package sadvise.system.terminal;
 
 import java.io.PrintWriter;
 import java.time.Duration;
-import java.util.Timer;
-import java.util.TimerTask;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One line on a terminal that shows that long work is going on. It appears after a second, and is gone when closed.
@@ -22,17 +21,16 @@ public final class ProgressLine implements AutoCloseable {
     private final long total;
     private final AtomicLong done = new AtomicLong();
     private final long startNanos = System.nanoTime();
-    private final @Nullable Timer timer;
+
     private boolean drawn;
     private boolean closed;
 
-    private ProgressLine(PrintWriter err, boolean terminal, String task, long total) {
+    private ProgressLine(PrintWriter err, String task, long total) {
         this.err = err;
         String safe = Escapes.text(task);
         // A line that wraps cannot be drawn over.
         this.task = safe.length() > LONGEST_TASK ? safe.substring(0, LONGEST_TASK - 3) + "..." : safe;
         this.total = total;
-        this.timer = terminal ? new Timer("progress", true) : null;
     }
 
     /**
@@ -41,17 +39,9 @@ public final class ProgressLine implements AutoCloseable {
      * @param total how many jobs it has; 0 when unknown
      */
     public static ProgressLine of(PrintWriter err, boolean terminal, String task, long total) {
-        ProgressLine progress = new ProgressLine(err, terminal, task, total);
-        if (progress.timer != null) {
-            progress.timer.schedule(
-                    new TimerTask() {
-                        @Override
-                        public void run() {
-                            progress.draw();
-                        }
-                    },
-                    QUIET_MILLIS,
-                    REDRAW_MILLIS);
+        ProgressLine progress = new ProgressLine(err, task, total);
+        if (terminal) {
+            progress.drawAfter(QUIET_MILLIS);
         }
         return progress;
     }
@@ -64,9 +54,7 @@ public final class ProgressLine implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
-        if (timer != null) {
-            timer.cancel();
-        }
+
         if (drawn) {
             err.print(ERASE);
             err.flush();
@@ -86,5 +74,10 @@ public final class ProgressLine implements AutoCloseable {
                 + Duration.ofNanos(System.nanoTime() - startNanos).toSeconds() + " s" + ERASE + "\r");
         err.flush();
         drawn = true;
+        drawAfter(REDRAW_MILLIS);
+    }
+
+    private void drawAfter(long millis) {
+        CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS).execute(this::draw);
     }
 }

@@ -16,6 +16,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
@@ -87,10 +88,7 @@ public final class LineReader {
     /** The next line, without taking it. */
     public @Nullable String peek() throws IOException {
         if (ahead.isEmpty()) {
-            String line = read();
-            if (line != null) {
-                ahead.add(line);
-            }
+            Optional.ofNullable(read()).ifPresent(ahead::add);
         }
         return ahead.peek();
     }
