@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.Change;
+import sadvise.job.GpuRequest;
 import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
 import sadvise.job.Request;
@@ -36,34 +37,45 @@ public record EffectiveRequest(
         boolean wholeNodes) {
     private static final Pattern THROTTLED = Pattern.compile(".*%(\\d{1,9})");
 
-    /** Resolves a request in the first partition that it names, or the default one. */
+    /** Resolves a request in the first partition that it names, or the default one, on the fewest nodes it allows. */
     public static EffectiveRequest of(Request request, Cluster cluster) {
         List<Partition> partitions = cluster.partitionsFor(request);
         Partition partition = partitions.isEmpty() ? Partition.named("", false) : partitions.get(0);
-        TaskLayout layout = TaskLayout.of(request);
+        int asked = positive(request.nodes());
+        int ntasks = positive(request.ntasks());
+        int perNode = positive(request.ntasksPerNode());
+        int nodes = Math.max(1, asked);
+        if (ntasks > 0) {
+            // sbatch lowers the node count to the task count, and --ntasks-per-node is then a ceiling.
+            nodes = Math.max(Math.min(nodes, ntasks), perNode > 0 && asked == 0 ? divideUp(ntasks, perNode) : 1);
+        }
+        int tasks = ntasks > 0 ? ntasks : product(nodes, Math.max(1, perNode));
+        int gpus = gpus(request.gpus(), nodes, tasks);
+        int perTask = Math.max(1, positive(request.cpusPerTask()));
+        int floor =
+                Math.max(positive(request.minCpus()), product(divideUp(gpus, nodes), positive(request.cpusPerGpu())));
+        int cpusPerNode = Math.max(product(divideUp(tasks, nodes), perTask), floor);
+        int cpus = Math.max(product(tasks, perTask), product(nodes, floor));
+        boolean gpusMaySpread =
+                request.gpus() != null && request.gpus().scope() == GpuRequest.Scope.JOB && gpus > 1 && ntasks == 0;
+        boolean known =
+                asked > 0 ? positive(request.maxNodes()) <= asked : (tasks == 1 || perNode > 0) && !gpusMaySpread;
         MemoryPolicy policy = partition.memory().orElse(cluster.scheduling().memory());
         boolean whole = request.exclusive()
                 || partition.exclusive()
                 || cluster.scheduling().wholeNodes();
 
-        return new EffectiveRequest(
-                layout.nodes(),
-                layout.nodesKnown(),
-                layout.tasks(),
-                layout.cpus(),
-                layout.cpusPerNode(),
-                layout.gpus(),
-                memory(request, layout, policy),
-                time(request, partition, cluster),
-                whole);
+        MemoryRequest memory = memory(request, gpus, policy);
+        Duration time = time(request, partition, cluster);
+        return new EffectiveRequest(nodes, known, tasks, cpus, cpusPerNode, gpus, memory, time, whole);
     }
 
     public int tasksPerNode() {
-        return (tasks + nodes - 1) / nodes;
+        return divideUp(tasks, nodes);
     }
 
     public int gpusPerNode() {
-        return (gpus + nodes - 1) / nodes;
+        return divideUp(gpus, nodes);
     }
 
     public @Nullable Memory memoryPerNode() {
@@ -133,11 +145,11 @@ public record EffectiveRequest(
         };
     }
 
-    private static @Nullable MemoryRequest memory(Request request, TaskLayout layout, MemoryPolicy policy) {
+    private static @Nullable MemoryRequest memory(Request request, int gpus, MemoryPolicy policy) {
         MemoryRequest memory = request.memory();
         if (memory == null) {
             Memory perGpu = policy.defaultPerGpu();
-            memory = layout.gpus() > 0 && perGpu != null
+            memory = gpus > 0 && perGpu != null
                     ? new MemoryRequest(MemoryRequest.Kind.PER_GPU, perGpu)
                     : policy.byDefault();
         }
@@ -159,5 +171,30 @@ public record EffectiveRequest(
                 .filter(Objects::nonNull)
                 .min(Comparator.naturalOrder())
                 .orElse(null);
+    }
+
+    private static int gpus(@Nullable GpuRequest gpus, int nodes, int tasks) {
+        if (gpus == null) {
+            return 0;
+        }
+        return product(
+                gpus.count(),
+                switch (gpus.scope()) {
+                    case JOB -> 1;
+                    case NODE, GRES, SOCKET -> nodes;
+                    case TASK -> tasks;
+                });
+    }
+
+    private static int positive(@Nullable Integer count) {
+        return count == null ? 0 : Math.max(0, count);
+    }
+
+    private static int divideUp(int whole, int parts) {
+        return (int) ((whole + (long) parts - 1) / parts);
+    }
+
+    private static int product(int a, int b) {
+        return (int) Math.min(1 << 30, (long) a * b);
     }
 }

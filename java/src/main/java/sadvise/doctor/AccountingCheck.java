@@ -29,7 +29,7 @@ final class AccountingCheck {
             slurm.run(List.of("sacct", "--noheader", "--allocations", "--starttime=now", "--format=JobID"));
             found.add(CheckResult.ok(Part.ACCOUNTING, "sacct answers"));
             if (site.serviceSocket() != null && !site.serviceAccount().isEmpty()) {
-                found.add(privacy(slurm, ServiceAccount.nameOf(site.serviceAccount())));
+                found.add(privacy(slurm, HostCheck.accountName(site.serviceAccount())));
             }
         } catch (SlurmException e) {
             found.add(CheckResult.failure(

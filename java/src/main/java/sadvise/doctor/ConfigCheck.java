@@ -1,7 +1,9 @@
 package sadvise.doctor;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +66,7 @@ final class ConfigCheck {
                             "the site config " + file + " does not exist, so the defaults hold",
                             "Create it, or correct its path.");
         }
-        if (!FilePermissions.anyoneMayRead(file).orElse(true)) {
+        if (!anyoneMayRead(file).orElse(true)) {
             return CheckResult.warning(
                     Part.CONFIG,
                     "not everyone can read " + file + ", and those who cannot get no advice",
@@ -106,5 +108,14 @@ final class ConfigCheck {
                         Part.CONFIG,
                         config.problems().stream().map(ConfigProblem::toString).collect(Collectors.joining("\n")),
                         "Correct your config. Until then, what is wrong in it is ignored.");
+    }
+
+    /** Empty when the file is missing or out of the caller's reach. */
+    static Optional<Boolean> anyoneMayRead(Path file) {
+        try {
+            return Optional.of(Files.getPosixFilePermissions(file).contains(PosixFilePermission.OTHERS_READ));
+        } catch (IOException unseen) {
+            return Optional.empty();
+        }
     }
 }

@@ -15,8 +15,10 @@ import sadvise.bridge.HostRequest;
 import sadvise.config.SiteConfig;
 import sadvise.config.UserPaths;
 import sadvise.doctor.CheckResult.Part;
+import sadvise.job.InputException;
 import sadvise.scheduler.slurm.SlurmCommands;
 import sadvise.scheduler.slurm.SlurmException;
+import sadvise.system.NameService;
 
 /** Whether a host answers: at the service's socket, and then through a real sbatch. */
 final class HostCheck {
@@ -121,13 +123,22 @@ final class HostCheck {
         private String user = "";
 
         Peer(String account) {
-            this.account = ServiceAccount.nameOf(account);
+            this.account = accountName(account);
         }
 
         @Override
         public boolean test(String name) {
             user = name;
             return name.equals("root") || name.equals(account);
+        }
+    }
+
+    /** The site config may give the service's account as a name or as a uid. */
+    static String accountName(String account) {
+        try {
+            return account.matches("\\d+") ? NameService.user(account).name() : account;
+        } catch (InputException nameless) {
+            return account;
         }
     }
 }

@@ -5,7 +5,6 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.AccountingConfig;
 import sadvise.config.Plugstack;
@@ -55,14 +54,8 @@ record SlurmInstallation(
 
     /** A setting's value, or an empty text. */
     String setting(String name) {
-        return values(settings, name).findFirst().orElse("");
-    }
-
-    /** The values of each {@code name = value} line. */
-    static Stream<String> values(String text, String name) {
-        return Pattern.compile("(?im)^[ \\t]*" + name + "[ \\t]*=[ \\t]*([^\\s#]*)")
-                .matcher(text)
-                .results()
-                .map(match -> match.group(1));
+        Matcher line = Pattern.compile("(?im)^[ \\t]*" + name + "[ \\t]*=[ \\t]*([^\\s#]*)")
+                .matcher(settings);
+        return line.find() ? line.group(1) : "";
     }
 }

@@ -35,7 +35,7 @@ final class StoreCheck {
                         ? directoryRemedy(store.directory(), "the service's account")
                         : databaseRemedy(shared, failure));
         Path password = shared == null ? null : shared.passwordFile();
-        if (password != null && FilePermissions.anyoneMayRead(password).orElse(false)) {
+        if (password != null && ConfigCheck.anyoneMayRead(password).orElse(false)) {
             found.add(CheckResult.warning(
                     Part.STORE,
                     "everyone can read " + password,

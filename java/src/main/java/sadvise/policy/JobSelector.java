@@ -13,7 +13,6 @@ import sadvise.rule.JobOnCluster;
 /** A set of jobs, by who submits them and where. Each list that is not empty is one criterion. */
 public record JobSelector(
         Set<String> users, Set<String> groups, Set<String> accounts, Set<String> partitions, Set<String> qos) {
-    public static final JobSelector EMPTY = new JobSelector(Set.of(), Set.of(), Set.of(), Set.of(), Set.of());
 
     /** Whether a job matches every criterion. A job that may run in several partitions is in each of them. */
     boolean matchesAll(JobOnCluster job) {

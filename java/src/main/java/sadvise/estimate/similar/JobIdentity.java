@@ -3,7 +3,7 @@ package sadvise.estimate.similar;
 import java.util.List;
 import java.util.Set;
 import sadvise.job.CommandSignature;
-import sadvise.script.submit.CommandSignatures;
+import sadvise.script.option.OptionScanner;
 import sadvise.script.text.Words;
 
 /**
@@ -65,7 +65,7 @@ public record JobIdentity(String key, String label, String stem, List<String> en
         String script = signature.script();
         if (!script.isEmpty()) {
             // Of a path with a space in it only the first word is known, and the job is named for the last.
-            boolean cutShort = CommandSignatures.looksLikeScript(name) && !CommandSignatures.looksLikeScript(script);
+            boolean cutShort = OptionScanner.looksLikeScript(name) && !OptionScanner.looksLikeScript(script);
             return new JobIdentity(
                     scriptKey(script) + signature.shape(), cutShort ? name : Words.baseName(script), stem);
         }

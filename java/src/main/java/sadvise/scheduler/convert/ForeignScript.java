@@ -8,7 +8,6 @@ import sadvise.cluster.Cluster;
 import sadvise.cluster.EffectiveRequest;
 import sadvise.job.Change;
 import sadvise.job.Request;
-import sadvise.job.SlurmOption;
 import sadvise.scheduler.foreign.ConversionRemark;
 import sadvise.scheduler.foreign.DirectiveSyntax;
 import sadvise.scheduler.foreign.Scheduler;
@@ -83,8 +82,8 @@ public final class ForeignScript {
         Request after = request.with(all);
         int gpus = all.stream()
                 .filter(DirectiveSyntax::isOfGpus)
-                .map(Change::option)
-                .map(ForeignScript::gpuCount)
+                .map(change -> Objects.requireNonNullElse(
+                        Words.number(change.option().value().replaceFirst(".*:", "")), 0))
                 .findFirst()
                 .orElseGet(() -> EffectiveRequest.of(request, Cluster.UNKNOWN).gpusPerNode());
         return changes.stream()
@@ -110,10 +109,5 @@ public final class ForeignScript {
 
     Optional<String> unsetVariable() {
         return Optional.ofNullable(variable);
-    }
-
-    private static int gpuCount(SlurmOption option) {
-        return Objects.requireNonNullElse(
-                Words.number(option.value().substring(option.value().lastIndexOf(':') + 1)), 0);
     }
 }

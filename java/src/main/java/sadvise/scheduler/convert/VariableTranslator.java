@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import sadvise.scheduler.foreign.Scheduler;
 import sadvise.scheduler.foreign.ScriptSource;
@@ -25,7 +24,7 @@ final class VariableTranslator {
         JOB_HOST_SLOTS
     }
 
-    private static final Map<String, String> NAMES = names("""
+    private static final Map<String, String> NAMES = Words.pairs("""
             PBS_O_WORKDIR=SLURM_SUBMIT_DIR PBS_JOBID=SLURM_JOB_ID PBS_JOBNAME=SLURM_JOB_NAME
             PBS_ARRAYID=SLURM_ARRAY_TASK_ID PBS_ARRAY_INDEX=SLURM_ARRAY_TASK_ID PBS_ARRAY_ID=SLURM_ARRAY_JOB_ID
             PBS_QUEUE=SLURM_JOB_PARTITION PBS_O_QUEUE=SLURM_JOB_PARTITION PBS_O_HOST=SLURM_SUBMIT_HOST
@@ -164,11 +163,5 @@ final class VariableTranslator {
             }
         });
         return lines;
-    }
-
-    private static Map<String, String> names(String pairs) {
-        return Words.split(pairs).stream()
-                .collect(Collectors.toUnmodifiableMap(
-                        pair -> pair.substring(0, pair.indexOf('=')), pair -> pair.substring(pair.indexOf('=') + 1)));
     }
 }

@@ -1,6 +1,7 @@
 package sadvise.script.directive;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,24 +33,19 @@ public final class ForeignDirectives {
             "(?:arch|host|opsys|other|pmem|pvmem|software|vmem)=[^,]*|(cput|pcput|walltime|file|mem|nodes|proc|naccelerators|accelerator|nice)=([^,]*)|(mpiprocs|ncpus|select)=([^:]*)");
 
     private final List<GivenOption> options = new ArrayList<>();
-    private final List<SbatchError> problems = new ArrayList<>();
+    private final Collection<SbatchError> problems;
 
-    private ForeignDirectives() {}
+    private ForeignDirectives(Collection<SbatchError> problems) {
+        this.problems = problems;
+    }
 
-    public static ForeignDirectives read(String text) {
-        ForeignDirectives foreign = new ForeignDirectives();
+    /** The options that sbatch takes from a script. What it refuses is added to the problems. */
+    public static List<GivenOption> read(String text, Collection<SbatchError> problems) {
+        ForeignDirectives foreign = new ForeignDirectives(problems);
         if (!foreign.scan(text, OptionOrigin.Dialect.BSUB, BSUB, foreign::lsf)) {
             foreign.scan(text, OptionOrigin.Dialect.PBS, PBS, foreign::pbs);
         }
-        return foreign;
-    }
-
-    public List<GivenOption> options() {
-        return options;
-    }
-
-    public List<SbatchError> problems() {
-        return problems;
+        return foreign.options;
     }
 
     private boolean scan(

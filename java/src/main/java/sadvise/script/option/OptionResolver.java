@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import sadvise.script.option.SbatchError.Kind;
 
 /** Applies the options of one component from the weakest source to the strongest, and checks what results. */
 public final class OptionResolver {
@@ -68,16 +69,21 @@ public final class OptionResolver {
     }
 
     private void checkGpus() {
-        GpuConflicts.find(inForce).forEach(this::reportConflict);
+        GpuConflicts.find(inForce).forEach((name, cause) -> {
+            GivenOption given = inForce.get(name);
+            if (given != null) {
+                problems.add(error(Kind.CONFLICT, given, "--" + name + where(given) + " " + cause));
+            }
+        });
         for (GivenOption given : inForce.values()) {
             if (OptionValues.isOddGpuCount(given.option())) {
 
                 String form = given.name().equals("gres") ? "gpu:count" : "the count";
-                reportVersionDependent(
-                        SbatchError.Kind.BAD_VALUE,
+                versionDependentErrors.add(error(
+                        Kind.BAD_VALUE,
                         given,
                         "Slurm 22.05 refuses this --" + given.name() + where(given)
-                                + ", though 24.11 lets it in; write " + form + " with a whole number");
+                                + ", though 24.11 lets it in; write " + form + " with a whole number"));
             }
         }
 
@@ -85,24 +91,25 @@ public final class OptionResolver {
         if (perTask != null
                 && inForce.containsKey("ntasks-per-node")
                 && Stream.of("ntasks", "nodes", "gpus", "gpus-per-node", "gres").noneMatch(inForce::containsKey)) {
-            reportVersionDependent(
-                    SbatchError.Kind.CONFLICT,
+            versionDependentErrors.add(error(
+                    Kind.CONFLICT,
                     perTask,
                     "Slurm 24.11 refuses --gpus-per-task" + where(perTask)
-                            + " with only --ntasks-per-node; give --ntasks too");
+                            + " with only --ntasks-per-node; give --ntasks too"));
         }
     }
 
-    private void reportVersionDependent(SbatchError.Kind kind, GivenOption given, String cause) {
-        versionDependentErrors.add(new SbatchError(kind, cause, given.name(), given.origin()));
+    private static SbatchError error(Kind kind, GivenOption given, String cause) {
+        return new SbatchError(kind, cause, given.name(), given.origin());
     }
 
     private void replaceSharing(String opposite, GivenOption later) {
         if (inForce.remove(opposite) != null) {
-            reportVersionDependent(
-                    SbatchError.Kind.CONFLICT,
-                    later,
-                    "Slurm 24.11 refuses --exclusive with --oversubscribe, and 22.05 heeds only the later one; give one of them");
+            versionDependentErrors.add(
+                    error(
+                            Kind.CONFLICT,
+                            later,
+                            "Slurm 24.11 refuses --exclusive with --oversubscribe, and 22.05 heeds only the later one; give one of them"));
         }
     }
 
@@ -117,8 +124,7 @@ public final class OptionResolver {
     private boolean isValid(GivenOption given) {
         String fault = OptionValues.whyInvalid(given.option());
         if (fault != null) {
-            problems.add(
-                    new SbatchError(SbatchError.Kind.BAD_VALUE, fault + where(given), given.name(), given.origin()));
+            problems.add(error(Kind.BAD_VALUE, given, fault + where(given)));
         }
         return fault == null;
     }
@@ -135,14 +141,6 @@ public final class OptionResolver {
         forbid("mem-per-cpu", "mem-per-gpu");
     }
 
-    private void reportConflict(String name, String cause) {
-        GivenOption given = inForce.get(name);
-        if (given != null) {
-            problems.add(new SbatchError(
-                    SbatchError.Kind.CONFLICT, "--" + name + where(given) + " " + cause, name, given.origin()));
-        }
-    }
-
     private void forbid(String first, String second) {
         GivenOption a = inForce.get(first);
         GivenOption b = inForce.get(second);
@@ -151,11 +149,8 @@ public final class OptionResolver {
                     b.origin() instanceof OptionOrigin.Directive || !(a.origin() instanceof OptionOrigin.Directive)
                             ? b
                             : a;
-            problems.add(new SbatchError(
-                    SbatchError.Kind.CONFLICT,
-                    "--" + first + where(a) + " and --" + second + where(b) + " cannot both be given",
-                    culprit.name(),
-                    culprit.origin()));
+            String both = "--" + first + where(a) + " and --" + second + where(b);
+            problems.add(error(Kind.CONFLICT, culprit, both + " cannot both be given"));
         }
     }
 

@@ -18,27 +18,10 @@ public final class OptionScanner {
     private static final Pattern SCRIPT_NAME =
             Pattern.compile(".*\\.(?:sh|bash|sbatch|sb|slurm|sl|slr|job|sub|batch|run|pbs|cmd|py|R|pl)");
     /** Names that older releases, or other schedulers, have for an option. */
-    private static final Map<String, String> RENAMED = Map.of(
-            "workdir",
-            "chdir",
-            "share",
-            "oversubscribe",
-            "walltime",
-            "time",
-            "memory",
-            "mem",
-            "queue",
-            "partition",
-            "name",
-            "job-name",
-            "jobname",
-            "job-name",
-            "ncpus",
-            "cpus-per-task",
-            "mem-per-core",
-            "mem-per-cpu",
-            "mem-per-node",
-            "mem");
+    private static final Map<String, String> RENAMED = Words.pairs("""
+            workdir=chdir share=oversubscribe walltime=time memory=mem queue=partition name=job-name
+            jobname=job-name ncpus=cpus-per-task mem-per-core=mem-per-cpu mem-per-node=mem
+            """);
 
     private final OptionTable table;
     private final List<OptionToken> tokens;
@@ -91,15 +74,14 @@ public final class OptionScanner {
         int at = scan(0);
         while (at < tokens.size()) {
             OptionToken stray = tokens.get(at);
-            if (problems.isEmpty() || !isOnLineOf(problems.get(problems.size() - 1), stray)) {
+            Integer lastLine = problems.isEmpty()
+                    ? null
+                    : problems.get(problems.size() - 1).line();
+            if (!(stray.origin() instanceof OptionOrigin.Directive in && Objects.equals(lastLine, in.line()))) {
                 report(Kind.STRAY_WORD, strayCause(stray.text()), "", stray.origin());
             }
             at = scan(at + 1);
         }
-    }
-
-    private static boolean isOnLineOf(SbatchError problem, OptionToken token) {
-        return token.origin() instanceof OptionOrigin.Directive at && Objects.equals(problem.line(), at.line());
     }
 
     private static String strayCause(String word) {

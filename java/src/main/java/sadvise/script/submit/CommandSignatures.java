@@ -56,7 +56,7 @@ public final class CommandSignatures {
             return CommandSignature.UNKNOWN;
         }
         String chdir = SubmitCommandLine.parse(argv.get(0), argv.subList(1, argv.size()))
-                .chdir()
+                .value("chdir")
                 .orElse(".");
         return ofSubmitLine(String.join(" ", argv), PosixPaths.resolve(workDir, chdir));
     }
@@ -105,11 +105,6 @@ public final class CommandSignatures {
                 PosixPaths.resolve(workDir, arguments.get(script)),
                 end == script + 1 ? shape : Digest.of(String.join(" ", arguments.subList(script + 1, end)) + shape),
                 line);
-    }
-
-    /** Whether a file's or a job's name ends as scripts' names do. */
-    public static boolean looksLikeScript(String name) {
-        return OptionScanner.looksLikeScript(name);
     }
 
     /**

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.Request;
 import sadvise.script.directive.Directives;
@@ -38,13 +39,6 @@ public record SbatchReading(
     /** Slurm's own limit. */
     private static final int MAX_COMPONENTS = 128;
 
-    public SbatchReading {
-        components = List.copyOf(components);
-        problems = List.copyOf(problems);
-        versionDependentErrors = List.copyOf(versionDependentErrors);
-        directives = List.copyOf(directives);
-    }
-
     /** One component's request, and the options in force by their long names. */
     public record Component(Request request, Map<String, GivenOption> options) {
         public Component {
@@ -75,14 +69,9 @@ public record SbatchReading(
         List<List<GivenOption>> inScript = directives(text, problems);
         problems.addAll(line.problems());
         List<GivenOption> inEnvironment = SbatchEnvironment.read(environment);
-        List<GivenOption> foreign = List.of();
-        if (!has(inScript.get(0), "ignore-pbs")
-                && !has(line.components().get(0), "ignore-pbs")
-                && !has(inEnvironment, "ignore-pbs")) {
-            ForeignDirectives read = ForeignDirectives.read(text);
-            foreign = read.options();
-            problems.addAll(read.problems());
-        }
+        boolean ignoresForeign = Stream.of(inScript.get(0), line.components().get(0), inEnvironment)
+                .anyMatch(options -> has(options, "ignore-pbs"));
+        List<GivenOption> foreign = ignoresForeign ? List.of() : ForeignDirectives.read(text, problems);
         String name = wrapped ? "wrap" : scriptName.isEmpty() ? "sbatch" : Words.baseName(scriptName);
         int count = Math.max(inScript.size(), line.components().size());
         if (count > MAX_COMPONENTS) {
@@ -111,7 +100,7 @@ public record SbatchReading(
                             Kind.CONFLICT, "a heterogeneous job cannot be an array", "array", array.origin())));
         }
         return new SbatchReading(
-                components,
+                List.copyOf(components),
                 List.copyOf(problems),
                 List.copyOf(versionDependentErrors),
                 inScript.stream().flatMap(List::stream).toList());

@@ -62,16 +62,14 @@ public record SubmitCommandLine(
                 .reduce((a, b) -> b);
     }
 
-    Optional<String> chdir() {
-        return value("chdir");
-    }
-
     /** The absolute path at which sbatch first looks for its script; empty for stdin, {@code --wrap}, salloc and srun. */
     public Optional<String> scriptPath(String workDir) {
         if (!program.equals("sbatch") || command.isEmpty() || wrap().isPresent()) {
             return Optional.empty();
         }
-        String base = command.startsWith(".") ? workDir : PosixPaths.resolve(workDir, chdir().orElse("."));
+        String base = command.startsWith(".")
+                ? workDir
+                : PosixPaths.resolve(workDir, value("chdir").orElse("."));
         return Optional.of(PosixPaths.resolve(base, command));
     }
 

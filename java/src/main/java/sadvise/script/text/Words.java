@@ -2,7 +2,9 @@ package sadvise.script.text;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts text into words. */
@@ -52,5 +54,12 @@ public final class Words {
     public static String before(String text, char separator) {
         int at = text.indexOf(separator);
         return at < 0 ? text : text.substring(0, at);
+    }
+
+    /** A table that is written as words of the form {@code name=value}. */
+    public static Map<String, String> pairs(String text) {
+        return split(text).stream()
+                .collect(Collectors.toUnmodifiableMap(
+                        pair -> before(pair, '='), pair -> pair.substring(pair.indexOf('=') + 1)));
     }
 }

@@ -36,7 +36,7 @@ public final class OptionFuzzer {
             assertThat(typed)
                     .isEqualTo(CommandSignatures.ofSubmitLine(
                             String.join(" ", argv),
-                            PosixPaths.resolve("/w", command.chdir().orElse("."))));
+                            PosixPaths.resolve("/w", command.value("chdir").orElse("."))));
             assertThat(typed.shape()).matches("[0-9a-f]{16}");
         }
         Map<String, String> environment = words.isEmpty()

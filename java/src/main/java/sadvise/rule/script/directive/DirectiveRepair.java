@@ -31,19 +31,9 @@ final class DirectiveRepair {
     private static final String TIME = "((?:--time[= ]|-t)\\s*)";
     private static final Set<String> NUMERIC =
             Set.of("mem", "mem-per-cpu", "mem-per-gpu", "time", "nodes", "ntasks", "ntasks-per-node", "cpus-per-task");
-    private static final Map<String, String> PATTERNS = Map.of(
-            "SLURM_JOB_ID",
-            "%j",
-            "SLURM_JOBID",
-            "%j",
-            "SLURM_ARRAY_JOB_ID",
-            "%A",
-            "SLURM_ARRAY_TASK_ID",
-            "%a",
-            "SLURM_JOB_NAME",
-            "%x",
-            "USER",
-            "%u");
+    private static final Map<String, String> PATTERNS = Words.pairs("""
+            SLURM_JOB_ID=%j SLURM_JOBID=%j SLURM_ARRAY_JOB_ID=%A SLURM_ARRAY_TASK_ID=%a SLURM_JOB_NAME=%x USER=%u
+            """);
 
     private record Correction(Pattern pattern, Function<MatchResult, String> fixed) {
         Correction(String pattern, Function<MatchResult, String> fixed) {

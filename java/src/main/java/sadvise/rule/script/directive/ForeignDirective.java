@@ -28,29 +28,18 @@ import sadvise.script.shell.ShellScript;
 import sadvise.script.shell.ShellWord;
 import sadvise.script.text.Span;
 import sadvise.script.text.TextEdit;
+import sadvise.script.text.Words;
 
 /** Directives and variables of PBS or LSF in a script that goes to Slurm. */
 public final class ForeignDirective implements ScriptRule {
-    private static final Map<String, String> VARIABLES = Map.ofEntries(
-            Map.entry("PBS_O_WORKDIR", "SLURM_SUBMIT_DIR"),
-            Map.entry("PBS_JOBID", "SLURM_JOB_ID"),
-            Map.entry("PBS_JOBNAME", "SLURM_JOB_NAME"),
-            Map.entry("PBS_ARRAYID", "SLURM_ARRAY_TASK_ID"),
-            Map.entry("PBS_ARRAY_INDEX", "SLURM_ARRAY_TASK_ID"),
-            Map.entry("PBS_NUM_NODES", "SLURM_JOB_NUM_NODES"),
-            Map.entry("PBS_NUM_PPN", "SLURM_CPUS_ON_NODE"),
-            Map.entry("PBS_NP", "SLURM_NTASKS"),
-            Map.entry("PBS_O_HOST", "SLURM_SUBMIT_HOST"),
-            Map.entry("PBS_QUEUE", "SLURM_JOB_PARTITION"),
-            Map.entry("PBS_NODEFILE", ""),
-            Map.entry("LS_SUBCWD", "SLURM_SUBMIT_DIR"),
-            Map.entry("LSB_JOBID", "SLURM_JOB_ID"),
-            Map.entry("LSB_JOBNAME", "SLURM_JOB_NAME"),
-            Map.entry("LSB_JOBINDEX", "SLURM_ARRAY_TASK_ID"),
-            Map.entry("LSB_DJOB_NUMPROC", "SLURM_NTASKS"),
-            Map.entry("LSB_QUEUE", "SLURM_JOB_PARTITION"),
-            Map.entry("LSB_HOSTS", ""),
-            Map.entry("LSB_DJOB_HOSTFILE", ""));
+    private static final Map<String, String> VARIABLES = Words.pairs("""
+            PBS_O_WORKDIR=SLURM_SUBMIT_DIR PBS_JOBID=SLURM_JOB_ID PBS_JOBNAME=SLURM_JOB_NAME
+            PBS_ARRAYID=SLURM_ARRAY_TASK_ID PBS_ARRAY_INDEX=SLURM_ARRAY_TASK_ID PBS_NUM_NODES=SLURM_JOB_NUM_NODES
+            PBS_NUM_PPN=SLURM_CPUS_ON_NODE PBS_NP=SLURM_NTASKS PBS_O_HOST=SLURM_SUBMIT_HOST
+            PBS_QUEUE=SLURM_JOB_PARTITION PBS_NODEFILE= LS_SUBCWD=SLURM_SUBMIT_DIR LSB_JOBID=SLURM_JOB_ID
+            LSB_JOBNAME=SLURM_JOB_NAME LSB_JOBINDEX=SLURM_ARRAY_TASK_ID LSB_DJOB_NUMPROC=SLURM_NTASKS
+            LSB_QUEUE=SLURM_JOB_PARTITION LSB_HOSTS= LSB_DJOB_HOSTFILE=
+            """);
     private static final Pattern USE = Pattern.compile("\\$\\{?((?:PBS|LSB|LS)_[A-Z_]+)(?![a-z\\d])");
     private static final Pattern DROPPED =
             Pattern.compile("(?m)^#PBS\\s[^#\\n]{0,500}?\\b(pmem|pvmem|vmem|ngpus|procs|ompthreads)=");
