@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,8 +42,7 @@ public final class UserHistory {
     private final Map<Run.Key, TrackedRun> runs = new HashMap<>();
     private final JobFamilies families = new JobFamilies();
     private final Map<JobFamily, LazyFamilyHistory> histories = new LinkedHashMap<>();
-    private final List<UserSizingStats> stats =
-            Resource.ALL.stream().map(resource -> new UserSizingStats()).toList();
+    private final Map<Resource, UserSizingStats> stats = new EnumMap<>(Resource.class);
     private final Deque<TrackedRun> latest = new ArrayDeque<>();
     private final InterruptedAttempts attempts = new InterruptedAttempts();
     private final SubmissionMatcher records = new SubmissionMatcher();
@@ -170,7 +170,7 @@ public final class UserHistory {
     }
 
     UserSizingStats stats(Resource resource) {
-        return stats.get(resource.ordinal());
+        return stats.computeIfAbsent(resource, key -> new UserSizingStats());
     }
 
     /** Whether enough cuts have been tried over all families. It builds no more of their histories than it needs. */
@@ -233,12 +233,13 @@ public final class UserHistory {
         if (family == null) {
             return;
         }
-        RunMeasurement[] before = {tracked.measurement(Resource.MEMORY), tracked.measurement(Resource.TIME)};
+        List<Resource> uncounted = new ArrayList<>(Resource.ALL);
+        uncounted.removeIf(resource -> tracked.measurement(resource).measured());
         tracked.measure(accounting, attempts.before(tracked));
-        for (Resource resource : Resource.ALL) {
+        for (Resource resource : uncounted) {
             RunMeasurement need = tracked.measurement(resource);
             double asked = tracked.request().amount(resource);
-            if (asked > 0 && need.measured() && !before[resource.ordinal()].measured()) {
+            if (asked > 0 && need.measured()) {
                 stats(resource).add(tracked.ended(), need.amount() / asked);
             }
         }

@@ -2,7 +2,9 @@ package sadvise.estimate.evidence;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import sadvise.estimate.Resource;
 import sadvise.estimate.similar.TrackedRun;
 
@@ -11,13 +13,12 @@ public final class FamilyHistory {
     private static final int RECENT = 40;
 
     private final AdvisedCuts cuts = new AdvisedCuts();
-    private final List<ResourceHistory> resources =
-            Resource.ALL.stream().map(ResourceHistory::new).toList();
+    private final Map<Resource, ResourceHistory> resources = new EnumMap<>(Resource.class);
     private final List<TrackedRun> recent = new ArrayList<>();
     private int inFlight;
 
     public ResourceHistory of(Resource resource) {
-        return resources.get(resource.ordinal());
+        return resources.computeIfAbsent(resource, ResourceHistory::new);
     }
 
     public AdvisedCuts cuts() {
@@ -36,8 +37,8 @@ public final class FamilyHistory {
 
     /** Counts a run as being at a stage. */
     public void add(TrackedRun tracked, TrackedRun.Stage stage) {
-        for (ResourceHistory history : resources) {
-            history.add(tracked, stage);
+        for (Resource resource : Resource.ALL) {
+            of(resource).add(tracked, stage);
         }
         if (stage != TrackedRun.Stage.ENDED) {
             inFlight += tracked.request().tasks();
@@ -55,8 +56,8 @@ public final class FamilyHistory {
 
     /** Undoes {@link #add}, before the run or its stage changes. */
     public void remove(TrackedRun tracked, TrackedRun.Stage stage) {
-        for (ResourceHistory history : resources) {
-            history.remove(tracked, stage);
+        for (Resource resource : Resource.ALL) {
+            of(resource).remove(tracked, stage);
         }
         if (stage == TrackedRun.Stage.ENDED) {
             recent.remove(tracked);

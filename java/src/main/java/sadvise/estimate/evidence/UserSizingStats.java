@@ -32,6 +32,6 @@ public final class UserSizingStats {
     public Snapshot asOf(long second) {
         // The comparator finds no equal, so the search gives the place after the last snapshot before that second.
         return snapshots.get(
-                -2 - Collections.binarySearch(snapshots, latest(), (each, any) -> each.since < second ? -1 : 1));
+                -2 - Collections.binarySearch(snapshots, latest(), (each, unused) -> each.since < second ? -1 : 1));
     }
 }

@@ -1,6 +1,8 @@
 package sadvise.estimate.similar;
 
 import java.time.Instant;
+import java.util.EnumMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.AccountingConfig;
 import sadvise.estimate.Resource;
@@ -24,7 +26,7 @@ public final class TrackedRun {
     private JobIdentity identity;
     private RequestedSize request;
     private double earlierSeconds;
-    private final RunMeasurement[] measurements = {RunMeasurement.NONE, RunMeasurement.NONE};
+    private final Map<Resource, RunMeasurement> measurements = new EnumMap<>(Resource.class);
 
     public TrackedRun(int serial, Run run, @Nullable SubmissionRecord record, JobIdentity identity) {
         this.serial = serial;
@@ -56,14 +58,16 @@ public final class TrackedRun {
         earlierSeconds = Resource.TIME.killed(run) ? 0 : earlierAttempts;
         for (Resource resource : Resource.ALL) {
             RunMeasurement own = RunMeasurement.of(run, resource, accounting);
-            measurements[resource.ordinal()] = resource == Resource.TIME && earlierSeconds > 0
-                    ? new RunMeasurement(own.amount() + earlierSeconds, own.measured())
-                    : own;
+            measurements.put(
+                    resource,
+                    resource == Resource.TIME && earlierSeconds > 0
+                            ? new RunMeasurement(own.amount() + earlierSeconds, own.measured())
+                            : own);
         }
     }
 
     public RunMeasurement measurement(Resource resource) {
-        return measurements[resource.ordinal()];
+        return measurements.getOrDefault(resource, RunMeasurement.NONE);
     }
 
     /** Its place in the order in which runs were added. */
