@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -39,7 +40,6 @@ import sadvise.system.terminal.TerminalStyle;
         name = "sadvise",
         description = "Advice on the memory, time and CPUs that Slurm jobs ask for.",
         synopsisSubcommandLabel = "COMMAND",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  sadvise check job.sh       advise on a script, without submitting it",
             "  sadvise inbox              read advice that a pipeline did not show",
@@ -127,6 +127,8 @@ public final class Main {
                 .version("sadvise "
                         + Objects.requireNonNullElse(
                                 Main.class.getPackage().getImplementationVersion(), "(unpackaged)"));
+        Stream.concat(Stream.of(line), line.getSubcommands().values().stream())
+                .forEach(each -> each.getCommandSpec().usageMessage().footerHeading("%nExamples:%n"));
         TerminalStyle style = terminal.style();
         return line.setOut(terminal.out())
                 .setErr(terminal.err())

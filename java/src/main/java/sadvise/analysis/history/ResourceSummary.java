@@ -1,6 +1,5 @@
 package sadvise.analysis.history;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -19,15 +18,11 @@ public record ResourceSummary(
         @Nullable Double max) {
     /** From amounts in which zero is unknown. */
     static ResourceSummary of(double asked, List<Run> runs, ToDoubleFunction<Run> used) {
-        double[] amounts = new double[runs.size()];
-        int count = 0;
-        for (Run run : runs) {
-            double amount = run.state().hasEnded() ? used.applyAsDouble(run) : 0;
-            if (amount > 0) {
-                amounts[count++] = amount;
-            }
-        }
-        MinMedianMax range = MinMedianMax.of(Arrays.copyOf(amounts, count));
+        MinMedianMax range = MinMedianMax.of(runs.stream()
+                .filter(run -> run.state().hasEnded())
+                .mapToDouble(used)
+                .filter(amount -> amount > 0)
+                .toArray());
         return new ResourceSummary(
                 asked > 0 ? asked : null, range == null ? null : range.median(), range == null ? null : range.max());
     }

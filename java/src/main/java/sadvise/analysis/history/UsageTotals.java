@@ -39,24 +39,16 @@ public record UsageTotals(
 
     /** The three ways to waste. Memory and time are counted as replay counts them. */
     public enum Measure {
-        MEMORY("Memory", "GiB-hours"),
-        CPU("CPUs", "CPU-hours"),
-        TIME("Time limit", "CPU-hours");
-
-        private final String title;
-        private final String unit;
-
-        Measure(String title, String unit) {
-            this.title = title;
-            this.unit = unit;
-        }
+        MEMORY,
+        CPU,
+        TIME;
 
         public String title() {
-            return title;
+            return this == MEMORY ? "Memory" : this == CPU ? "CPUs" : "Time limit";
         }
 
         public String unit() {
-            return unit;
+            return this == MEMORY ? "GiB-hours" : "CPU-hours";
         }
 
         public Hours of(UsageTotals use) {
@@ -69,11 +61,7 @@ public record UsageTotals(
     }
 
     public static UsageTotals of(Collection<Run> runs) {
-        UsageTotals sum = NONE;
-        for (Run run : runs) {
-            sum = sum.plus(of(run));
-        }
-        return sum;
+        return runs.stream().map(UsageTotals::of).reduce(NONE, UsageTotals::plus);
     }
 
     public static UsageTotals of(Run run) {

@@ -83,16 +83,17 @@ public final class JobReviewer {
         List<Finding> findings = decision.findings().stream()
                 .filter(finding -> isOnRecord(finding.topic(), job.run().allocation()))
                 .toList();
+        NextRun nextRun = new NextRun(job, decision, advisor.history());
         List<NextRunSuggestion> next = List.of();
         List<String> notes = attemptNotes(job);
         if (scale != null) {
             LinearScaling scaling = new LinearScaling(scale);
-            next = FullRunExtrapolation.of(job, request, scaling);
+            next = nextRun.scaled(scaling);
             findings = onFullRun(request.with(NextRunSuggestion.changesOf(next)).submission(), again.settings());
-            notes.add(FullRunExtrapolation.assumption(scaling));
+            notes.add(NextRun.assumption(scaling));
         } else if (job.hasEnded()
                 || (job.run().state().hasEnded() && !Advice.changesOf(findings).isEmpty())) {
-            next = new NextRun(job, decision, advisor.history()).suggestions(findings, original.taskLayoutKnown());
+            next = nextRun.suggestions(findings, original.taskLayoutKnown());
         }
         notes.addAll(memoryCaveats(job.run(), original, request, NextRunSuggestion.changesOf(next)));
         FailureCause failure = job.isArray() ? null : FailureCause.of(job.record());

@@ -2,12 +2,14 @@ package sadvise.analysis.replay;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import sadvise.analysis.check.SiteConfigChecker;
 import sadvise.cluster.Cluster;
@@ -23,6 +25,7 @@ import sadvise.job.InputException;
 import sadvise.job.Submission;
 import sadvise.job.User;
 import sadvise.policy.JobSelector;
+import sadvise.policy.Limit;
 import sadvise.policy.Ruling;
 import sadvise.policy.UserLimitRecord;
 import sadvise.scheduler.slurm.Associations;
@@ -33,26 +36,14 @@ import sadvise.system.terminal.Terminal;
 /** What a site's limits would have done to past submissions, each decided on what was known at the time. */
 public final class PolicyPreview {
     /** What one limit would have done to one user's submissions. */
-    public record Row(String limit, String user, int warned, int capped, int needReason, int refused) {
-        Row plus(Row other) {
-            return new Row(
-                    limit,
-                    user,
-                    warned + other.warned,
-                    capped + other.capped,
-                    needReason + other.needReason,
-                    refused + other.refused);
-        }
-
-        public int total() {
-            return warned + capped + needReason + refused;
+    public record Row(String user, List<Ruling.Result> results) {
+        public int count(Ruling.Result result) {
+            return Collections.frequency(results, result);
         }
     }
 
-    private record Key(String limit, String user) {}
-
     private final ContextLoader loader;
-    private final Map<Key, Row> rows = new LinkedHashMap<>();
+    private final Map<String, Map<String, List<Ruling.Result>>> byLimitAndUser = new HashMap<>();
     private final List<UserLimitRecord.Warning> warnings = new ArrayList<>();
     private final Set<String> users = new HashSet<>();
     private User user = User.named("");
@@ -91,10 +82,11 @@ public final class PolicyPreview {
         return submissions;
     }
 
-    /** A row for each limit and user that it would have touched, the most touched first. */
-    public List<Row> rows() {
-        return rows.values().stream()
-                .sorted(Comparator.comparingInt(row -> -row.total()))
+    /** A row for each user whom a limit would have affected, the most affected first. */
+    public List<Row> rows(Limit limit) {
+        return byLimitAndUser.getOrDefault(limit.name(), Map.of()).entrySet().stream()
+                .map(entry -> new Row(entry.getKey(), entry.getValue()))
+                .sorted(Comparator.comparingInt(row -> -row.results().size()))
                 .toList();
     }
 
@@ -128,23 +120,13 @@ public final class PolicyPreview {
                 .toList()) {
             Ruling.Result result = ruling.result();
             String limit = ruling.limit().name();
-            rows.merge(
-                    new Key(limit, user.name()),
-                    new Row(
-                            limit,
-                            user.name(),
-                            is(result, Ruling.Result.WARNED),
-                            is(result, Ruling.Result.CAPPED),
-                            is(result, Ruling.Result.NEEDS_REASON),
-                            is(result, Ruling.Result.REFUSED)),
-                    Row::plus);
+            byLimitAndUser
+                    .computeIfAbsent(limit, key -> new TreeMap<>())
+                    .computeIfAbsent(name, key -> new ArrayList<>())
+                    .add(result);
             if (result == Ruling.Result.WARNED && ruling.limit().escalation() != null) {
                 warnings.add(new UserLimitRecord.Warning(limit, submission.at()));
             }
         }
-    }
-
-    private static int is(Ruling.Result result, Ruling.Result wanted) {
-        return result == wanted ? 1 : 0;
     }
 }

@@ -43,33 +43,18 @@ public record ReplayOutcome(double asked, double needed, double given, boolean d
                 weight / SECONDS_PER_HOUR);
     }
 
-    boolean isKilled() {
-        return given < needed;
+    /** This one run as totals. A killed attempt is all waste, and the job then runs again as first asked. */
+    ReplayTotals totals() {
+        boolean killed = given < needed;
+        boolean cut = given <= CLEAR_CUT * asked || killed;
+        boolean warned = died && given >= CLEAR_RAISE * asked;
+        double before = (asked - needed) * weight;
+        double after = killed ? before + given * weight : died ? before : (given - needed) * weight;
+        return new ReplayTotals(
+                1, before, after, count(cut), count(killed), count(given > asked), count(died), count(warned));
     }
 
-    /** Whether it was advised down by a tenth or more, or fatally. */
-    boolean isCut() {
-        return given <= CLEAR_CUT * asked || isKilled();
-    }
-
-    boolean isRaised() {
-        return given > asked;
-    }
-
-    /** Whether it died at its own limit, and had been advised up by a fifth or more. */
-    boolean isWarned() {
-        return died && given >= CLEAR_RAISE * asked;
-    }
-
-    public double wasteBefore() {
-        return (asked - needed) * weight;
-    }
-
-    /** A killed attempt is all waste, and the job then runs again as first asked. A raise that is not used is waste. */
-    public double wasteAfter() {
-        if (isKilled()) {
-            return wasteBefore() + given * weight;
-        }
-        return died ? wasteBefore() : (given - needed) * weight;
+    private static long count(boolean happened) {
+        return happened ? 1 : 0;
     }
 }

@@ -5,18 +5,6 @@ public record ReplayTotals(
         long jobs, double wasteBefore, double wasteAfter, long cut, long killed, long raised, long died, long warned) {
     public static final ReplayTotals NONE = new ReplayTotals(0, 0, 0, 0, 0, 0, 0, 0);
 
-    public static ReplayTotals of(ReplayOutcome outcome) {
-        return new ReplayTotals(
-                1,
-                outcome.wasteBefore(),
-                outcome.wasteAfter(),
-                one(outcome.isCut()),
-                one(outcome.isKilled()),
-                one(outcome.isRaised()),
-                one(outcome.died()),
-                one(outcome.isWarned()));
-    }
-
     public ReplayTotals plus(ReplayTotals other) {
         return new ReplayTotals(
                 jobs + other.jobs,
@@ -41,9 +29,5 @@ public record ReplayTotals(
     /** Of the jobs that were cut. */
     public double killedShare() {
         return cut == 0 ? 0 : killed / (double) cut;
-    }
-
-    private static long one(boolean counted) {
-        return counted ? 1 : 0;
     }
 }

@@ -24,6 +24,6 @@ public record ReplayedJob(Run run, JobSize advised) {
 
     public ReplayTotals totals(Resource resource) {
         ReplayOutcome outcome = ReplayOutcome.of(run, resource, advised);
-        return outcome == null ? ReplayTotals.NONE : ReplayTotals.of(outcome);
+        return outcome == null ? ReplayTotals.NONE : outcome.totals();
     }
 }

@@ -18,7 +18,6 @@ import sadvise.system.terminal.Terminal;
 @Command(
         name = "audit",
         description = "List refusals, caps and overrides. For admins.",
-        footerHeading = "%nExamples:%n",
         footer = {"  sadvise audit --since 7d", "  sadvise audit --user u1042 --warnings --format csv"})
 public final class AuditCommand extends Subcommand {
 

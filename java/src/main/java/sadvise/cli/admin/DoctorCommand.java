@@ -15,7 +15,6 @@ import sadvise.system.terminal.Terminal;
 @Command(
         name = "doctor",
         description = "Check the plugin, Java, configs, service, store and accounting, and say how to fix each fault.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  sadvise doctor",
             "  sadvise doctor --format json",

@@ -19,7 +19,6 @@ import sadvise.system.terminal.Terminal;
         name = "override",
         description = "List overrides of the site's limits: your own, or everyone's for an admin.",
         subcommands = {OverrideCommand.Grant.class, OverrideCommand.Revoke.class},
-        footerHeading = "%nExamples:%n",
         footer = {
             "  sadvise override",
             "  sadvise override grant u1042 wide-arrays --for 14d --reason \"thesis runs\"",

@@ -36,7 +36,6 @@ import sadvise.system.terminal.Terminal;
         description = "Check, preview or export a site's soft limits.",
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {PolicyCommand.Check.class, PolicyCommand.Preview.class, PolicyCommand.Export.class},
-        footerHeading = "%nExamples:%n",
         footer = {
             "  sadvise policy check new-site.toml",
             "  sadvise policy preview new-site.toml --since 30d",

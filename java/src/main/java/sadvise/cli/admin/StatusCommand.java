@@ -14,7 +14,6 @@ import sadvise.system.terminal.Terminal;
 @Command(
         name = "status",
         description = "Show the host's sync age, counts, latency and missed deadlines.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  sadvise status",
             "  sadvise status --format prometheus > sadvise.prom",

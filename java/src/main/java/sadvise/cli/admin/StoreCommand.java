@@ -21,7 +21,6 @@ import sadvise.store.sql.SqliteFile;
         description = "Move the store to MariaDB, or delete a user's records.",
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {StoreCommand.Move.class, StoreCommand.Forget.class},
-        footerHeading = "%nExamples:%n",
         footer = {"  sudo -u sadvise sadvise store move", "  sadvise store forget u1042"})
 public final class StoreCommand extends Subcommand {
     @Override

@@ -29,7 +29,6 @@ import sadvise.system.terminal.Terminal;
         name = "check",
         description = "Advise on Slurm, PBS and LSF job scripts without submitting them.",
         customSynopsis = "sadvise check [OPTIONS] SCRIPT... [-- SBATCH_OPTIONS [ARGUMENTS]]",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  sadvise check align.sh",
             "  sadvise check --why align.sh -- --mem=64G sample42.fq",

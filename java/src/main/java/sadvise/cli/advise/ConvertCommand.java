@@ -24,7 +24,6 @@ import sadvise.system.terminal.Terminal;
         name = "convert",
         description = "Turn a PBS or LSF script into a Slurm script.",
         customSynopsis = "sadvise convert [OPTIONS] SCRIPT",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  sadvise convert align.pbs >align.sh",
             "  sadvise convert --lsf-mem-unit gb --lsf-mem-per-slot -o align.sh align.lsf",

@@ -14,7 +14,6 @@ import sadvise.system.terminal.TerminalStyle;
 @Command(
         name = "explain",
         description = "Explain a rule, or list them all.",
-        footerHeading = "%nExamples:%n",
         footer = {"  sadvise explain", "  sadvise explain mem-tier"})
 public final class ExplainCommand extends Subcommand {
     @Parameters(paramLabel = "RULE", description = "A rule's name, as advice gives it.")

@@ -28,7 +28,6 @@ import sadvise.system.terminal.Terminal;
         name = "fix",
         description = "Write the suggested values and repairs into job scripts. Shows a diff, and asks first.",
         customSynopsis = "sadvise fix [OPTIONS] SCRIPT... [-- SBATCH_OPTIONS [ARGUMENTS]]",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  sadvise fix align.sh",
             "  sadvise fix --write --only mem-over,time-over jobs/*.sh",

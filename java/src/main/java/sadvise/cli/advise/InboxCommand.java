@@ -17,7 +17,6 @@ import sadvise.system.terminal.Terminal;
 @Command(
         name = "inbox",
         description = "Show advice that was held back because nobody was at a terminal.",
-        footerHeading = "%nExamples:%n",
         footer = {"  sadvise inbox", "  sadvise inbox --all"})
 public final class InboxCommand extends Subcommand {
 

@@ -10,7 +10,6 @@ import sadvise.context.CommandSession;
         name = "submit",
         description = "Advise, then hand over to sbatch. It needs no plugin.",
         customSynopsis = "sadvise submit [--retry N] [SBATCH_OPTIONS] SCRIPT [ARGUMENTS]",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  sadvise submit --mem=16G align.sh sample42.fq",
             "  sadvise submit --retry 2 align.sh",

@@ -27,7 +27,6 @@ import sadvise.system.terminal.TerminalStyle;
 @Command(
         name = "history",
         description = "List your kinds of job, the most wasteful first, with the request to make next.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  sadvise history",
             "  sadvise history --since 30d --name 'align*' --state oom,timeout",

@@ -20,7 +20,6 @@ import sadvise.system.terminal.Terminal;
 @Command(
         name = "job",
         description = "Show what a job used, why it waits or died, and what to ask for next.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  sadvise job 948852              a job, or a whole array",
             "  sadvise job 948852_7            one task of an array",

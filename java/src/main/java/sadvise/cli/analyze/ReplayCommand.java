@@ -28,7 +28,6 @@ import sadvise.system.terminal.Terminal;
 @Command(
         name = "replay",
         description = "Show what following the advice would have saved and killed, over past jobs.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  sadvise replay",
             "  sadvise replay --all-users --since 30d",

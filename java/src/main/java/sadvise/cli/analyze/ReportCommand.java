@@ -20,7 +20,6 @@ import sadvise.system.OutputFile;
 @Command(
         name = "report",
         description = "Write one HTML page on what jobs asked for and used. It works offline.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  sadvise report",
             "  sadvise report --site --since 30d -o month.html",

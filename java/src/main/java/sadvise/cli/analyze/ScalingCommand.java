@@ -35,7 +35,6 @@ import sadvise.system.terminal.TerminalStyle;
         name = "scaling",
         description = "Show how a job's speed and cost change with its CPUs, or run a test of that.",
         customSynopsis = "sadvise scaling [OPTIONS] SCRIPT [-- SBATCH_OPTIONS [ARGUMENTS]]",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  sadvise scaling solve.sh --run 1,2,4,8   submit a test, and report on it",
             "  sadvise scaling solve.sh                 report on the runs so far",

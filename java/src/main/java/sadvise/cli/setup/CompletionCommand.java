@@ -10,7 +10,6 @@ import sadvise.render.manual.ShellCompletion;
 @Command(
         name = "completion",
         description = "Print the completion script for bash or zsh.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  source <(sadvise completion bash)",
             "  sadvise completion zsh > ~/.zfunc/_sadvise",

@@ -28,7 +28,6 @@ import sadvise.system.terminal.Terminal;
 @Command(
         name = "config",
         description = "Show each setting in force, and where it came from.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  sadvise config",
             "  sadvise config train.sh    with that job's own settings",

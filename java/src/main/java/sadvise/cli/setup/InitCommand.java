@@ -16,7 +16,6 @@ import sadvise.system.terminal.Escapes;
 @Command(
         name = "init",
         description = "Write a commented config file. An existing one is never overwritten.",
-        footerHeading = "%nExamples:%n",
         footer = "  sadvise init")
 public final class InitCommand extends Subcommand {
     @Override

@@ -111,6 +111,10 @@ final class AdviceSections {
         return SortableTable.Column.word(title, death -> text.apply(death.cut()));
     }
 
+    private static SortableTable.Column<Replayed> ofTotals(String title, ToLongFunction<ReplayTotals> count) {
+        return SortableTable.Column.count(title, row -> count.applyAsLong(row.totals()));
+    }
+
     private static Chart unused(UsageTotals.Measure measure, ReplayTotals totals) {
         return new Chart(
                 measure.title() + " left unused",
@@ -156,19 +160,12 @@ final class AdviceSections {
                         List.of(
                                 SortableTable.Column.text(
                                         "Resource", row -> row.measure().title()),
-                                SortableTable.Column.count(
-                                        "Jobs", row -> row.totals().jobs()),
-                                SortableTable.Column.count(
-                                        "Advised down", row -> row.totals().cut()),
-                                SortableTable.Column.count(
-                                        "Killed after advice",
-                                        row -> row.totals().killed()),
+                                ofTotals("Jobs", ReplayTotals::jobs),
+                                ofTotals("Advised down", ReplayTotals::cut),
+                                ofTotals("Killed after advice", ReplayTotals::killed),
                                 SortableTable.Column.number(
                                         "Waste removed", row -> row.totals().savedShare(), NumberText::percent),
-                                SortableTable.Column.count(
-                                        "Died at their own limit",
-                                        row -> row.totals().died()),
-                                SortableTable.Column.count(
-                                        "Of those, warned", row -> row.totals().warned())))));
+                                ofTotals("Died at their own limit", ReplayTotals::died),
+                                ofTotals("Of those, warned", ReplayTotals::warned)))));
     }
 }

@@ -5,6 +5,7 @@ import sadvise.analysis.replay.PolicyPreview;
 import sadvise.job.Plural;
 import sadvise.policy.Limit;
 import sadvise.policy.Policy;
+import sadvise.policy.Ruling;
 import sadvise.system.terminal.TerminalStyle;
 
 /** A preview of limits as a table of users for each. */
@@ -17,13 +18,16 @@ public final class PolicyPreviewText {
     public static String of(PolicyPreview preview, Policy policy, TerminalStyle style) {
         StringBuilder text = new StringBuilder("Judged " + counts(preview.submissions(), preview.users()) + ".\n");
         for (Limit limit : policy.limits()) {
-            List<PolicyPreview.Row> rows = preview.rows().stream()
-                    .filter(row -> row.limit().equals(limit.name()))
-                    .toList();
-            int met = rows.stream().mapToInt(PolicyPreview.Row::total).sum();
+            List<PolicyPreview.Row> rows = preview.rows(limit);
+            int met = rows.stream().mapToInt(row -> row.results().size()).sum();
             text.append("\n" + style.bold(limit.name()) + ": " + counts(met, rows.size()) + "\n");
             TextTable table = new TextTable(2, "lrrrr").row("user", "warned", "capped", "needs a reason", "refused");
-            rows.forEach(row -> table.row(row.user(), row.warned(), row.capped(), row.needReason(), row.refused()));
+            rows.forEach(row -> table.row(
+                    row.user(),
+                    row.count(Ruling.Result.WARNED),
+                    row.count(Ruling.Result.CAPPED),
+                    row.count(Ruling.Result.NEEDS_REASON),
+                    row.count(Ruling.Result.REFUSED)));
             text.append(rows.isEmpty() ? "" : table);
         }
         return text + "\n" + style.paragraph(CAVEAT, 0, 0);
