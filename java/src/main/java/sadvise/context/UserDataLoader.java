@@ -96,8 +96,7 @@ public final class UserDataLoader {
     private static List<SubmissionRecord> records(CommandSession session) {
         try {
             return session.ask(new OwnSubmissionsQuery(
-                            session.hasService() ? OwnSubmissionsQuery.MAX_PER_REPLY : OwnSubmissionsQuery.MAX_RECORDS))
-                    .records();
+                    session.hasService() ? OwnSubmissionsQuery.MAX_PER_REPLY : OwnSubmissionsQuery.MAX_RECORDS));
         } catch (InputException e) {
             session.terminal().note("using accounting alone: " + e.getMessage());
             return List.of();

@@ -13,28 +13,24 @@ public final class SiteQueries {
 
     private SiteQueries() {}
 
-    /** Users' names. */
-    public record Names(List<String> users) {}
-
     /** The users who were given advice since a time. */
-    public record AdvisedUsers(Instant since) implements Query<Names> {
+    public record AdvisedUsers(Instant since) implements Query<List<String>> {
         @Override
-        public Names answer(QueryContext context) throws InputException {
+        public List<String> answer(QueryContext context) throws InputException {
             context.requireAdmin(WHAT);
-            return new Names(context.read(new SubmissionTable(context.source()).usersAdvisedSince(since)));
+            return context.read(new SubmissionTable(context.source()).usersAdvisedSince(since));
         }
     }
 
     /** One page of a user's submission records, newest first. A short page is the last. */
-    public record SubmissionsOf(String user, int skip) implements Query<OwnSubmissionsQuery.SubmissionList> {
+    public record SubmissionsOf(String user, int skip) implements Query<List<SubmissionRecord>> {
         @Override
-        public OwnSubmissionsQuery.SubmissionList answer(QueryContext context) throws InputException {
+        public List<SubmissionRecord> answer(QueryContext context) throws InputException {
             context.requireAdmin(WHAT);
             int from = Math.max(0, Math.min(skip, OwnSubmissionsQuery.MAX_RECORDS));
             List<SubmissionRecord> newest = context.read(new SubmissionTable(context.source())
                     .of(user, Math.min(from + OwnSubmissionsQuery.MAX_PER_REPLY, OwnSubmissionsQuery.MAX_RECORDS)));
-            return new OwnSubmissionsQuery.SubmissionList(
-                    List.copyOf(newest.subList(Math.min(from, newest.size()), newest.size())));
+            return List.copyOf(newest.subList(Math.min(from, newest.size()), newest.size()));
         }
     }
 }

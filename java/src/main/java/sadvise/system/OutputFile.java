@@ -25,11 +25,11 @@ public final class OutputFile {
     /** Refuses a path that cannot be written or is one of the command's inputs, before any long work. */
     public static void check(Path file, List<Path> inputs) throws InputException {
         if (Files.isDirectory(file)) {
-            throw new InputException(file + ": is a folder; name a file in it");
+            throw new InputException(file + ": is a directory; name a file in it");
         }
         Path directory = file.toAbsolutePath().getParent();
         if (directory == null || !Files.isDirectory(directory)) {
-            throw new InputException(file + ": there is no folder " + directory);
+            throw new InputException(file + ": there is no directory " + directory);
         }
         try {
             for (Path input : inputs) {

@@ -60,7 +60,7 @@ public final class ScriptFile {
             Path file = workDir.resolve(name).toRealPath();
             if (!Files.isRegularFile(file)) {
                 throw new InputException(
-                        name + (Files.isDirectory(file) ? ": is a folder, not a file" : ": is not a regular file"));
+                        name + (Files.isDirectory(file) ? ": is a directory, not a file" : ": is not a regular file"));
             }
             byte[] bytes = contents(file);
             // Refuses what check refuses, in the same words.

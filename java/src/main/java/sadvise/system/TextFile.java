@@ -34,7 +34,7 @@ public final class TextFile {
 
     public static String read(Path file, int maxBytes) throws InputException {
         if (Files.isDirectory(file)) {
-            throw new InputException(file + ": is a folder, not a file");
+            throw new InputException(file + ": is a directory, not a file");
         }
         try (InputStream in = Files.newInputStream(file)) {
             return read(in, file.toString(), maxBytes);

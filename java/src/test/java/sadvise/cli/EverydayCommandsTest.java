@@ -64,7 +64,7 @@ class EverydayCommandsTest {
                 home.resolve("none"),
                 "no such file",
                 home,
-                "is a folder",
+                "is a directory",
                 Files.write(home.resolve("binary"), new byte[] {0x7f, 'E', 'L', 'F', 0, 0}),
                 "is a binary file",
                 Files.writeString(home.resolve("large"), "#".repeat((1 << 20) + 1)),

@@ -141,7 +141,11 @@ class FixCommandTest {
         Result result = fix("--write", "absent", "binary", "huge", ".", "job.sh");
         assertThat(result.status()).isEqualTo(2);
         assertThat(result.err())
-                .contains("absent: no such file", "binary: is a binary file", "huge: is larger than", ".: is a folder");
+                .contains(
+                        "absent: no such file",
+                        "binary: is a binary file",
+                        "huge: is larger than",
+                        ".: is a directory");
         assertThat(script).hasContent(FIXED);
     }
 }

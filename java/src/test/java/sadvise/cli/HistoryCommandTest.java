@@ -116,7 +116,7 @@ class HistoryCommandTest {
                 "--export make|--export must be sh, nextflow",
                 "--export sh --format csv|give one of them",
                 "--user nobody|no jobs of nobody",
-                "-o /nonexistent/out.csv|there is no folder /nonexistent"
+                "-o /nonexistent/out.csv|there is no directory /nonexistent"
             })
     void namesWhatIsWrongWithAnOption(String words, String cause) {
         Result result = past.sadvise(("history " + words).split(" ", -1));

@@ -40,14 +40,11 @@ class SiteQueriesTest {
                 }
                 new SubmissionTable("").put(record("finn", 0, JobSize.NONE)).run(sql);
             }));
-            assertThat(ask(new SiteQueries.AdvisedUsers(Instant.EPOCH), admin).users())
-                    .containsExactly("erin");
-            assertThat(ask(new SiteQueries.AdvisedUsers(NOW.plusSeconds(1)), admin)
-                            .users())
+            assertThat(ask(new SiteQueries.AdvisedUsers(Instant.EPOCH), admin)).containsExactly("erin");
+            assertThat(ask(new SiteQueries.AdvisedUsers(NOW.plusSeconds(1)), admin))
                     .isEmpty();
-            assertThat(ask(new SiteQueries.SubmissionsOf("erin", 0), admin).records())
-                    .hasSize(1000);
-            assertThat(ask(new SiteQueries.SubmissionsOf("erin", 1000), admin).records())
+            assertThat(ask(new SiteQueries.SubmissionsOf("erin", 0), admin)).hasSize(1000);
+            assertThat(ask(new SiteQueries.SubmissionsOf("erin", 1000), admin))
                     .hasSize(200)
                     .first()
                     .extracting(SubmissionRecord::ticket)

@@ -83,7 +83,7 @@ public final class SiteHistorySummary {
             CommandSession session, Instant since, Set<String> users, List<String> notes) {
         Map<String, List<SubmissionRecord>> records = new HashMap<>();
         try {
-            for (String user : session.ask(new SiteQueries.AdvisedUsers(since)).users()) {
+            for (String user : session.ask(new SiteQueries.AdvisedUsers(since))) {
                 if (users.contains(user)) {
                     records.put(user, recordsOf(session, user, since));
                 }
@@ -100,8 +100,7 @@ public final class SiteHistorySummary {
         // A submission made meanwhile shifts the pages, so that one record can come twice.
         Map<String, SubmissionRecord> byTicket = new LinkedHashMap<>();
         for (int skip = 0; skip < OwnSubmissionsQuery.MAX_RECORDS; skip += OwnSubmissionsQuery.MAX_PER_REPLY) {
-            List<SubmissionRecord> page =
-                    session.ask(new SiteQueries.SubmissionsOf(user, skip)).records();
+            List<SubmissionRecord> page = session.ask(new SiteQueries.SubmissionsOf(user, skip));
             page.stream()
                     .filter(record -> !record.at().isBefore(since))
                     .forEach(record -> byTicket.put(record.ticket(), record));
