@@ -81,7 +81,7 @@ class ServiceCrashTest {
                 .isEqualTo(Integer.toString(SUBMISSIONS));
 
         site.start();
-        List<String> acknowledged = Pattern.compile("sadvise: (j[g-z]+) may pass [^;]*; your reason is on record")
+        List<String> acknowledged = Pattern.compile("sadvise: (j[g-z]+) may exceed [^;]*; your reason is on record")
                 .matcher(site.asService("cat said").ok())
                 .results()
                 .map(match -> match.group(1))
