@@ -18,7 +18,7 @@ public record NodeRequirement(
         if (!effective.nodesKnown()) {
             Integer most = request.maxNodes();
             int nodes = most != null ? most : request.ntasks() != null ? effective.tasks() : effective.gpus();
-            effective = EffectiveRequest.of(request.toBuilder().nodes(nodes).build(), cluster);
+            effective = EffectiveRequest.of(request.onNodes(nodes), cluster);
         }
         GpuRequest gpus = request.gpus();
         return new NodeRequirement(

@@ -1,5 +1,6 @@
 package sadvise.config;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ import sadvise.system.TextFile;
  * @param cluster a file that describes the cluster, in place of asking Slurm
  * @param historyWindow how far back accounting is read
  */
+@RecordBuilder
 public record SiteConfig(
         Enrollment enrollment,
         boolean personalHost,
@@ -39,7 +41,8 @@ public record SiteConfig(
         StoreConfig store,
         List<SettingValue> defaults,
         ScriptSettings script,
-        Policy policy) {
+        Policy policy)
+        implements SiteConfigBuilder.With {
     public static final Path USUAL_PATH = Path.of("/etc/sadvise/site.toml");
     private static final Duration USUAL_WINDOW = Duration.ofDays(90);
     public static final SiteConfig ABSENT = new SiteConfig(
@@ -85,20 +88,13 @@ public record SiteConfig(
             SiteConfig found = TomlTableReader.parse(
                             file.toString(), TextFile.config(file).orElse(""), new ArrayList<>())
                     .read(SiteConfig::read);
-            return new SiteConfig(
-                    Enrollment.EVERYONE,
-                    found.personalHost,
-                    found.serviceSocket,
-                    found.serviceAccount,
-                    Set.of(),
-                    Set.of(),
-                    found.javaHome,
-                    null,
-                    USUAL_WINDOW,
-                    found.store,
-                    List.of(),
-                    ScriptSettings.DEFAULT,
-                    Policy.NONE);
+            return ABSENT.with()
+                    .personalHost(found.personalHost)
+                    .serviceSocket(found.serviceSocket)
+                    .serviceAccount(found.serviceAccount)
+                    .javaHome(found.javaHome)
+                    .store(found.store)
+                    .build();
         } catch (InputException unreadable) {
             return ABSENT;
         }

@@ -68,19 +68,11 @@ public final class UserSession {
                 ticket.offered != null && outcome.choice() == HostRequest.Choice.APPLY ? ticket.offered : was.applied();
         String jobId = outcome.jobId().matches("\\d{1,20}") ? outcome.jobId() : was.jobId();
         open(new Ticket(
-                new SubmissionRecord(
-                        was.ticket(),
-                        was.user(),
-                        ticket.offered != null ? now : was.at(),
-                        was.name(),
-                        was.signature(),
-                        was.bodyDigest(),
-                        was.inputs(),
-                        was.asked(),
-                        was.advised(),
-                        applied,
-                        jobId,
-                        was.tasks()),
+                was.with()
+                        .at(ticket.offered != null ? now : was.at())
+                        .applied(applied)
+                        .jobId(jobId)
+                        .build(),
                 null));
     }
 }

@@ -1,5 +1,6 @@
 package sadvise.job;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param minCpus {@code --mincpus}, per node
  * @param exclusive whether whole nodes are asked for; {@code --exclusive=user} and {@code =mcs} are not that
  */
+@RecordBuilder
 public record Request(
         String name,
         List<String> partitions,
@@ -32,37 +34,32 @@ public record Request(
         @Nullable GpuRequest gpus,
         @Nullable Integer cpusPerGpu,
         @Nullable ArrayRequest array,
-        boolean exclusive) {
+        boolean exclusive)
+        implements RequestBuilder.With {
 
     public Request {
         partitions = List.copyOf(partitions);
     }
 
-    public static Builder builder() {
-        return new Builder();
+    /** Starts with nothing asked. */
+    public static RequestBuilder builder() {
+        return RequestBuilder.builder()
+                .name("")
+                .partitions(List.of())
+                .account("")
+                .qos("")
+                .constraint("")
+                .nodeList("")
+                .reservation("");
     }
 
-    public Builder toBuilder() {
-        return builder()
-                .name(name)
-                .partitions(partitions)
-                .account(account)
-                .qos(qos)
-                .constraint(constraint)
-                .nodeList(nodeList)
-                .reservation(reservation)
-                .time(time)
-                .timeMin(timeMin)
-                .memory(memory)
-                .nodeRange(nodes, maxNodes)
-                .ntasks(ntasks)
-                .ntasksPerNode(ntasksPerNode)
-                .cpusPerTask(cpusPerTask)
-                .minCpus(minCpus)
-                .gpus(gpus)
-                .cpusPerGpu(cpusPerGpu)
-                .array(array)
-                .exclusive(exclusive);
+    public RequestBuilder toBuilder() {
+        return RequestBuilder.builder(this);
+    }
+
+    /** The same on exactly so many nodes. */
+    public Request onNodes(int count) {
+        return toBuilder().nodes(count).maxNodes(count).build();
     }
 
     /** The CPUs of each task, which is one unless more are asked for. */
@@ -72,22 +69,23 @@ public record Request(
 
     /** The request after following a suggestion. */
     public Request with(Change change) {
-        Builder next = toBuilder();
         if (change instanceof Change.OfMemory of) {
-            next.memory(of.memory());
-        } else if (change instanceof Change.OfTime of) {
-            next.time(new TimeLimit.Limited(of.limit()));
-        } else if (change instanceof Change.OfCount of) {
-            switch (of.what()) {
-                case CPUS_PER_TASK -> next.cpusPerTask(of.count());
-                case NTASKS -> next.ntasks(of.count());
-                case NTASKS_PER_NODE -> next.ntasksPerNode(of.count());
-                case NODES -> next.nodes(of.count());
-            }
-        } else if (change.option().name().equals("partition")) {
-            next.partitions(List.of(change.option().value()));
+            return withMemory(of.memory());
         }
-        return next.build();
+        if (change instanceof Change.OfTime of) {
+            return withTime(new TimeLimit.Limited(of.limit()));
+        }
+        if (change instanceof Change.OfCount of) {
+            return switch (of.what()) {
+                case CPUS_PER_TASK -> withCpusPerTask(of.count());
+                case NTASKS -> withNtasks(of.count());
+                case NTASKS_PER_NODE -> withNtasksPerNode(of.count());
+                case NODES -> onNodes(of.count());
+            };
+        }
+        return change.option().name().equals("partition")
+                ? withPartitions(List.of(change.option().value()))
+                : this;
     }
 
     public Request with(List<Change> changes) {
@@ -96,155 +94,5 @@ public record Request(
             changed = changed.with(change);
         }
         return changed;
-    }
-
-    /** Starts with nothing asked. */
-    public static final class Builder {
-        private String name = "";
-        private List<String> partitions = List.of();
-        private String account = "";
-        private String qos = "";
-        private String constraint = "";
-        private String nodeList = "";
-        private String reservation = "";
-        private @Nullable TimeLimit time;
-        private @Nullable TimeLimit timeMin;
-        private @Nullable MemoryRequest memory;
-        private @Nullable Integer nodes;
-        private @Nullable Integer maxNodes;
-        private @Nullable Integer ntasks;
-        private @Nullable Integer ntasksPerNode;
-        private @Nullable Integer cpusPerTask;
-        private @Nullable Integer minCpus;
-        private @Nullable GpuRequest gpus;
-        private @Nullable Integer cpusPerGpu;
-        private @Nullable ArrayRequest array;
-        private boolean exclusive;
-
-        private Builder() {}
-
-        public Builder name(String value) {
-            name = value;
-            return this;
-        }
-
-        public Builder partitions(List<String> value) {
-            partitions = value;
-            return this;
-        }
-
-        public Builder account(String value) {
-            account = value;
-            return this;
-        }
-
-        public Builder qos(String value) {
-            qos = value;
-            return this;
-        }
-
-        public Builder constraint(String value) {
-            constraint = value;
-            return this;
-        }
-
-        public Builder nodeList(String value) {
-            nodeList = value;
-            return this;
-        }
-
-        public Builder reservation(String value) {
-            reservation = value;
-            return this;
-        }
-
-        public Builder time(@Nullable TimeLimit value) {
-            time = value;
-            return this;
-        }
-
-        public Builder timeMin(@Nullable TimeLimit value) {
-            timeMin = value;
-            return this;
-        }
-
-        public Builder memory(@Nullable MemoryRequest value) {
-            memory = value;
-            return this;
-        }
-
-        public Builder nodes(@Nullable Integer value) {
-            return nodeRange(value, value);
-        }
-
-        public Builder nodeRange(@Nullable Integer least, @Nullable Integer most) {
-            nodes = least;
-            maxNodes = most;
-            return this;
-        }
-
-        public Builder ntasks(@Nullable Integer value) {
-            ntasks = value;
-            return this;
-        }
-
-        public Builder ntasksPerNode(@Nullable Integer value) {
-            ntasksPerNode = value;
-            return this;
-        }
-
-        public Builder cpusPerTask(@Nullable Integer value) {
-            cpusPerTask = value;
-            return this;
-        }
-
-        public Builder minCpus(@Nullable Integer value) {
-            minCpus = value;
-            return this;
-        }
-
-        public Builder gpus(@Nullable GpuRequest value) {
-            gpus = value;
-            return this;
-        }
-
-        public Builder cpusPerGpu(@Nullable Integer value) {
-            cpusPerGpu = value;
-            return this;
-        }
-
-        public Builder array(@Nullable ArrayRequest value) {
-            array = value;
-            return this;
-        }
-
-        public Builder exclusive(boolean value) {
-            exclusive = value;
-            return this;
-        }
-
-        public Request build() {
-            return new Request(
-                    name,
-                    partitions,
-                    account,
-                    qos,
-                    constraint,
-                    nodeList,
-                    reservation,
-                    time,
-                    timeMin,
-                    memory,
-                    nodes,
-                    maxNodes,
-                    ntasks,
-                    ntasksPerNode,
-                    cpusPerTask,
-                    minCpus,
-                    gpus,
-                    cpusPerGpu,
-                    array,
-                    exclusive);
-        }
     }
 }

@@ -150,7 +150,7 @@ public enum LimitMeasure {
         int nodes = largest == 0 ? 0 : (effective.cpus() + largest - 1) / largest;
         return nodes <= effective.nodes()
                 ? effective
-                : EffectiveRequest.of(job.request().toBuilder().nodes(nodes).build(), job.cluster());
+                : EffectiveRequest.of(job.request().onNodes(nodes), job.cluster());
     }
 
     private static long time(JobOnCluster job) {

@@ -17,6 +17,7 @@ import sadvise.job.GpuRequest;
 import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
 import sadvise.job.Request;
+import sadvise.job.RequestBuilder;
 import sadvise.job.Submission;
 import sadvise.job.TimeLimit;
 import sadvise.job.User;
@@ -206,13 +207,15 @@ public final class TestRuns {
     }
 
     /** What the next run would ask for. */
-    public Request.Builder request() {
-        Request.Builder request = Request.builder()
+    public RequestBuilder request() {
+        RequestBuilder request = Request.builder()
                 .name(name)
                 .memory(MemoryRequest.perNode(size(memory)))
                 .time(new TimeLimit.Limited(length(limit)))
                 .gpus(gpus == 0 ? null : new GpuRequest(GpuRequest.Scope.GRES, "", gpus));
-        return nodes == 1 ? request.cpusPerTask(cpus) : request.nodes(nodes).ntasks(cpus);
+        return nodes == 1
+                ? request.cpusPerTask(cpus)
+                : request.nodes(nodes).maxNodes(nodes).ntasks(cpus);
     }
 
     public Submission submission() {
@@ -220,7 +223,7 @@ public final class TestRuns {
     }
 
     /** A submission made after every run so far has ended. */
-    public Submission submission(Request.Builder request) {
+    public Submission submission(RequestBuilder request) {
         Instant at = all.stream()
                 .map(Run::end)
                 .filter(Objects::nonNull)

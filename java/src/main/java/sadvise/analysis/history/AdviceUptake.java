@@ -120,14 +120,8 @@ public record AdviceUptake(long applied, long followed, long ignored, long open,
     }
 
     private static String familyOf(SubmissionRecord record, UserHistory history) {
-        return history.familyOf(new Submission(
-                User.named(record.user()),
-                record.at(),
-                Request.builder().name(record.name()).build(),
-                record.signature(),
-                "",
-                null,
-                "",
-                null));
+        Request named = Request.builder().name(record.name()).build();
+        return history.familyOf(
+                Submission.of(User.named(record.user()), record.at(), named).withSignature(record.signature()));
     }
 }

@@ -96,15 +96,8 @@ public final class FamilySummaries {
         }
         Request request = SubmissionRebuilder.of(user, Objects.requireNonNullElse(last.submit(), now), together)
                 .request();
-        return new Submission(
-                user,
-                now,
-                last.submit() == null ? request.toBuilder().array(null).build() : request,
-                last.signature(),
-                "",
-                null,
-                "",
-                null);
+        return Submission.of(user, now, last.submit() == null ? request.withArray(null) : request)
+                .withSignature(last.signature());
     }
 
     private static String unique(String label, Set<String> taken) {

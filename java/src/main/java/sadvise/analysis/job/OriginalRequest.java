@@ -18,6 +18,7 @@ import sadvise.job.InputException;
 import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
 import sadvise.job.Request;
+import sadvise.job.RequestBuilder;
 import sadvise.job.SlurmOption;
 import sadvise.job.Submission;
 import sadvise.scheduler.slurm.accounting.JobRecord;
@@ -63,7 +64,7 @@ record OriginalRequest(
         Optional<Request> form = accountsFor(typed, run, cluster, whole)
                 ? Optional.of(typed)
                 : Optional.of(shown).filter(request -> !queued.isEmpty() && accountsFor(request, run, cluster, true));
-        Request.Builder request = form.orElseGet(() -> fromSteps(typed, job)).toBuilder();
+        RequestBuilder request = form.orElseGet(() -> fromSteps(typed, job)).toBuilder();
         Allocation held = run.allocation();
         if (held.timeLimit() != null) {
             request.time(held.timeLimit());
@@ -149,6 +150,7 @@ record OriginalRequest(
         int tasks = launched >= nodes && cpus % launched == 0 ? launched : cpus % nodes == 0 ? nodes : cpus;
         return typed.toBuilder()
                 .nodes(nodes)
+                .maxNodes(nodes)
                 .ntasks(tasks > nodes ? tasks : null)
                 .ntasksPerNode(null)
                 .cpusPerTask(cpus / tasks)

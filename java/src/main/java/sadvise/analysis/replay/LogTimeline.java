@@ -136,46 +136,18 @@ public final class LogTimeline {
         if (submit.equals(run.submit()) && Objects.equals(start, run.start()) && Objects.equals(end, run.end())) {
             return run;
         }
-        return copy(run, run.state(), submit, start, end, run.elapsed(), run.usage());
+        return run.with().submit(submit).start(start).end(end).build();
     }
 
     /** A run as accounting showed it while it waited or ran. */
     private static Run soFar(Run run, @Nullable Instant start) {
-        return copy(
-                run,
-                start == null ? RunState.PENDING : RunState.RUNNING,
-                submitted(run),
-                start,
-                null,
-                null,
-                Usage.UNKNOWN);
-    }
-
-    private static Run copy(
-            Run run,
-            RunState state,
-            Instant submit,
-            @Nullable Instant start,
-            @Nullable Instant end,
-            @Nullable Duration elapsed,
-            Usage usage) {
-        return new Run(
-                run.cluster(),
-                run.id(),
-                run.rawId(),
-                run.user(),
-                run.account(),
-                run.partition(),
-                run.qos(),
-                run.name(),
-                state,
-                submit,
-                start,
-                end,
-                elapsed,
-                run.allocation(),
-                usage,
-                run.signature());
+        return run.with()
+                .state(start == null ? RunState.PENDING : RunState.RUNNING)
+                .start(start)
+                .end(null)
+                .elapsed(null)
+                .usage(Usage.UNKNOWN)
+                .build();
     }
 
     private static Instant submitted(Run run) {

@@ -9,6 +9,7 @@ import sadvise.job.GpuRequest;
 import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
 import sadvise.job.Request;
+import sadvise.job.RequestBuilder;
 import sadvise.job.Submission;
 import sadvise.job.User;
 
@@ -21,7 +22,7 @@ public final class SubmissionRebuilder {
         Allocation held = run.allocation();
         Memory memory = held.memoryPerNode();
         int nodes = Math.max(1, held.nodes());
-        Request.Builder request = Request.builder()
+        RequestBuilder request = Request.builder()
                 .name(run.name())
                 .account(run.account())
                 .qos(run.qos())
@@ -32,6 +33,7 @@ public final class SubmissionRebuilder {
                 .time(held.timeLimit())
                 .memory(memory == null ? null : MemoryRequest.perNode(memory))
                 .nodes(nodes)
+                .maxNodes(nodes)
                 .gpus(held.gpus() == 0 ? null : new GpuRequest(GpuRequest.Scope.JOB, "", held.gpus()));
         if (held.cpus() > 0 && nodes == 1) {
             request.cpusPerTask(held.cpus());

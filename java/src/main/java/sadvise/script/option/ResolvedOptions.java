@@ -46,7 +46,8 @@ public final class ResolvedOptions {
                 .time(time(value.apply("time")))
                 .timeMin(time(value.apply("time-min")))
                 .memory(memory(value))
-                .nodeRange(nodes == null ? null : nodes.least(), nodes == null ? null : nodes.most())
+                .nodes(nodes == null ? null : nodes.least())
+                .maxNodes(nodes == null ? null : nodes.most())
                 .ntasks(OptionValues.count(value.apply("ntasks")))
                 .ntasksPerNode(tasksPerNode(value))
                 .cpusPerTask(OptionValues.count(

@@ -11,7 +11,7 @@ public final class WorkflowEngines {
 
     private WorkflowEngines() {}
 
-    /** @param commands the text of the script or of {@code --wrap}; empty when unknown */
+    /** The commands are the text of the script or of {@code --wrap}, and empty when unknown. */
     public static boolean wrote(String jobName, String scriptPath, String commands) {
         String script = Words.baseName(scriptPath);
         return JOB_PREFIXES.stream().anyMatch(jobName::startsWith)

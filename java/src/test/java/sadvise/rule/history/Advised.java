@@ -17,7 +17,7 @@ import sadvise.estimate.UserHistory;
 import sadvise.job.Caution;
 import sadvise.job.Change;
 import sadvise.job.Memory;
-import sadvise.job.Request;
+import sadvise.job.RequestBuilder;
 import sadvise.job.Submission;
 import sadvise.lab.Examples;
 import sadvise.rule.Finding;
@@ -56,7 +56,7 @@ final class Advised {
         return on(runs, runs.request());
     }
 
-    static List<Finding> on(TestRuns runs, Request.Builder request) {
+    static List<Finding> on(TestRuns runs, RequestBuilder request) {
         return on(runs.history(), runs.submission(request), CLUSTER, Caution.NORMAL);
     }
 

@@ -19,7 +19,7 @@ import sadvise.job.Caution;
 import sadvise.job.Change;
 import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
-import sadvise.job.Request;
+import sadvise.job.RequestBuilder;
 import sadvise.job.Submission;
 import sadvise.job.TimeLimit;
 
@@ -73,7 +73,7 @@ class CautionOrderTest {
                     .state(phase.state)
                     .add(phase.runs);
         }
-        Request.Builder request = runs.request().timeMin(timeMin ? TimeLimit.ofMinutes(300) : null);
+        RequestBuilder request = runs.request().timeMin(timeMin ? TimeLimit.ofMinutes(300) : null);
         Submission next =
                 runs.submission(perCpu ? request.memory(MemoryRequest.perCpu(Memory.ofMib(mibPerCpu))) : request);
         UserHistory history = runs.history();
