@@ -6,17 +6,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import sadvise.bridge.BridgeClassLoading;
 import sadvise.bridge.HostOptions;
-import sadvise.bridge.HostRequest;
 import sadvise.cli.Main;
 import sadvise.daemon.Daemon;
-import sadvise.job.SlurmOption;
+import sadvise.daemon.WarmUp;
 import sadvise.query.HostQueries;
 import sadvise.query.QueryJson;
 import sadvise.render.text.MessageText;
@@ -27,8 +25,7 @@ import sadvise.system.terminal.Terminal;
  * list the classes that they load for the class-data archive. Its Slurm commands are scripts that print that data.
  */
 public final class CdsTrainingRun {
-    private static final String SCRIPT =
-            "#!/bin/bash\n#SBATCH --mem=128G --time=24:00:00 --cpus-per-task=8\nbwa mem -t 8 \"$1\" | sort >out.sam\n";
+
     private static final String LIVE_ROW =
             "1|1|c|u|a|main|q|COMPLETED|0:0|None|1700000000|1700000000|1700003600|3600|120|8|8|1||1024M|mem=1024M|cpu=8,mem=1024M,node=1|01:00:00||||n1|job.sh|/|sbatch job.sh|";
     private static final String CLUSTER = """
@@ -50,7 +47,8 @@ public final class CdsTrainingRun {
                 Files.writeString(directory.resolve("slurm.conf"), "").toString(),
                 "SADVISE_SITE_CONFIG",
                 directory + "/site.toml");
-        String script = Files.writeString(directory.resolve("job.sh"), SCRIPT).toString();
+        String script =
+                Files.writeString(directory.resolve("job.sh"), WarmUp.SCRIPT).toString();
         command(directory, "scontrol", "echo '" + CLUSTER + "'");
         command(directory, "sacctmgr", "echo 'Name|MaxWall|MaxTRES'; echo 'normal|1-00:00:00|cpu=64'");
         // The reader passes a delimiter of its own.
@@ -63,8 +61,8 @@ public final class CdsTrainingRun {
                 Files.writeString(directory.resolve("history.txt"), history()).toString();
         Files.writeString(directory.resolve("site.toml"), "[[limit]]\nname = \"memory\"\nmax_mem = \"64G\"\n");
         // The second host finds what the first has stored.
-        submit(directory, environment, script);
-        submit(directory, environment, script);
+        submit(directory, environment);
+        submit(directory, environment);
         Terminal terminal = Terminal.silent(
                 InputStream.nullInputStream(),
                 environment,
@@ -97,7 +95,7 @@ public final class CdsTrainingRun {
                 PosixFilePermissions.fromString("rwx------"));
     }
 
-    private static void submit(Path directory, Map<String, String> environment, String script) throws IOException {
+    private static void submit(Path directory, Map<String, String> environment) throws IOException {
         long uid = ((Number) Files.getAttribute(directory, "unix:uid")).longValue();
         try (Daemon service = Daemon.start(
                 new HostOptions(false, directory.resolve("site.toml")),
@@ -106,23 +104,7 @@ public final class CdsTrainingRun {
                 MessageText::of,
                 line -> {})) {
             for (boolean terminal : List.of(true, false)) {
-                BridgeClassLoading.answer(
-                        service,
-                        uid,
-                        new HostRequest.Submit(
-                                "sbatch",
-                                List.of("sbatch", script),
-                                List.of(new SlurmOption("mem", "128G")),
-                                0,
-                                directory.toString(),
-                                Map.of(),
-                                terminal,
-                                false,
-                                80,
-                                new HostRequest.FileText("config.toml", "mode = \"warn\"", ""),
-                                List.of(new HostRequest.FileText(script, SCRIPT, "")),
-                                List.of(new HostRequest.FileSize(script, 1)),
-                                Duration.ofSeconds(5)));
+                BridgeClassLoading.answer(service, uid, WarmUp.call(terminal));
             }
         }
     }

@@ -26,19 +26,18 @@ public final class InboxCommand extends Subcommand {
     @Override
     protected int run(CommandSession session) throws InputException {
         Terminal terminal = session.terminal();
-        List<InboxTable.Entry> entries =
-                session.ask(new InboxQueries.Unread(all)).entries();
+        InboxQueries.Entries inbox = session.ask(new InboxQueries.Unread(all));
+        List<InboxTable.Entry> entries = inbox.entries();
         if (entries.isEmpty()) {
-            terminal.out()
-                    .println(
-                            all
-                                    ? "The inbox is empty."
-                                    : "No new advice. \"sadvise inbox --all\" shows what you have read.");
+            String none = "No new advice. \"sadvise inbox --all\" shows what you have read.";
+            terminal.out().println(all ? "The inbox is empty." : none);
             return OK;
         }
         for (int i = entries.size() - 1; i >= 0; i--) {
             InboxTable.Entry entry = entries.get(i);
+            String jobId = inbox.jobIds().getOrDefault(entry.ticket(), "");
             String when = LocalTimes.local(entry.at(), terminal.clock())
+                    + (jobId.isEmpty() ? "" : ", job " + jobId)
                     + (entry.times() > 1 ? ", the last of " + entry.times() + " similar submissions" : "");
             terminal.out().println(terminal.style().bold(when));
             new AdviceText(terminal.style()).refit(entry.text()).forEach(terminal.out()::print);
