@@ -83,7 +83,7 @@ public record SiteConfig(
     }
 
     /** Only where the service, its Java and its store are, read even from a file that has other mistakes. */
-    public static SiteConfig whereabouts(Path file) {
+    public static SiteConfig loadLocations(Path file) {
         try {
             SiteConfig found = TomlTableReader.parse(
                             file.toString(), TextFile.config(file).orElse(""), new ArrayList<>())

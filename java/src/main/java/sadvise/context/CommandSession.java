@@ -71,7 +71,7 @@ public final class CommandSession implements AutoCloseable {
             try {
                 site = SiteConfig.load(siteFile());
             } catch (InputException e) {
-                site = SiteConfig.whereabouts(siteFile());
+                site = SiteConfig.loadLocations(siteFile());
                 terminal.note(e.getMessage()
                         + (site.serviceSocket() == null
                                 ? " (the site config is ignored)"

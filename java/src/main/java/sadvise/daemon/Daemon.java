@@ -84,7 +84,7 @@ public final class Daemon implements Responder, RunningHost {
         forSite = options.service();
         started = clock.instant();
         StoreConfig config =
-                forSite ? SiteConfig.whereabouts(options.siteConfig()).store() : null;
+                forSite ? SiteConfig.loadLocations(options.siteConfig()).store() : null;
         Path directory = config != null ? config.directory() : new UserPaths(environment).state();
         HostCounters counters = new HostCounters();
         // The login nodes of a site are one cluster, wherever each keeps its slurm.conf.

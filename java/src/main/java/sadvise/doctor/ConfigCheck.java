@@ -47,7 +47,7 @@ final class ConfigCheck {
 
     /** The plugin keeps to a usual file that names a service or forbids personal hosts, whatever the variable says. */
     static Optional<CheckResult> ignoredVariable(Path named, Path usual) {
-        SiteConfig site = SiteConfig.whereabouts(usual);
+        SiteConfig site = SiteConfig.loadLocations(usual);
         if (named.equals(usual) || (site.serviceSocket() == null && site.personalHost())) {
             return Optional.empty();
         }

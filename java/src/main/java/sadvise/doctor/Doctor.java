@@ -35,7 +35,7 @@ public final class Doctor {
     public List<CheckResult> runChecks() {
         SlurmCommands slurm = new SlurmCommands(environment);
         Path siteFile = Plugstack.siteConfig(environment);
-        SiteConfig site = SiteConfig.whereabouts(siteFile);
+        SiteConfig site = SiteConfig.loadLocations(siteFile);
         List<CheckResult> found = new ArrayList<>();
 
         SlurmInstallation installation = SlurmInstallation.gather(slurm, environment, found::add);

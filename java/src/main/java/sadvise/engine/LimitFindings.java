@@ -16,7 +16,8 @@ public final class LimitFindings {
     /** They suggest nothing themselves, as a limit's value need not agree with the advice; the message gives it. */
     public static List<Finding> of(List<Ruling> rulings) {
         return rulings.stream()
-                .filter(ruling -> ruling.result() != Ruling.Result.WAIVED && ruling.result() != Ruling.Result.JUSTIFIED)
+                .filter(ruling ->
+                        ruling.result() != Ruling.Result.OVERRIDDEN && ruling.result() != Ruling.Result.JUSTIFIED)
                 .map(ruling -> {
                     String effect = switch (ruling.result()) {
                         case CAPPED -> "would lower it";

@@ -41,7 +41,7 @@ public final class AuditEvents {
             AuditEvent.Kind kind = switch (ruling.result()) {
                 case WARNED -> ruling.isUnenforced() ? AuditEvent.Kind.UNENFORCED : AuditEvent.Kind.WARNED;
                 case CAPPED -> AuditEvent.Kind.CAPPED;
-                case JUSTIFIED, WAIVED -> AuditEvent.Kind.OVERRIDDEN;
+                case JUSTIFIED, OVERRIDDEN -> AuditEvent.Kind.OVERRIDDEN;
                 case NEEDS_REASON, REFUSED -> AuditEvent.Kind.REFUSED;
             };
             String detail = ruling.summary()
@@ -53,7 +53,7 @@ public final class AuditEvents {
                             : "");
             String why = ruling.result() == Ruling.Result.JUSTIFIED
                     ? bounded(reason)
-                    : ruling.result() == Ruling.Result.WAIVED ? ruling.note() : "";
+                    : ruling.result() == Ruling.Result.OVERRIDDEN ? ruling.note() : "";
             events.add(new AuditEvent(
                     at, user, kind, limit.name(), bounded(submission.request().name()), detail, why));
             if (ruling.result() == Ruling.Result.JUSTIFIED) {

@@ -53,7 +53,7 @@ public record Notifier(SubmitOrigin origin, String ticket, NoticeLog notices, De
                     !origin.script().isEmpty()));
         }
         decision.rulings().stream()
-                .filter(ruling -> ruling.result() != Ruling.Result.WAIVED
+                .filter(ruling -> ruling.result() != Ruling.Result.OVERRIDDEN
                         && ruling.result().stops() == decision.stops())
                 .forEach(ruling ->
                         parts.add(MessagePart.LimitResult.of(ruling, origin.title(), origin.program(), onRecord)));

@@ -139,7 +139,7 @@ public record Policy(List<Limit> limits, ZoneId zone) {
         }
         for (LimitOverride override : limitRecord.overrides()) {
             if (override.covers(limit, action, user.family(), violations, now)) {
-                return new Ruling(limit, violations, Result.WAIVED, override.reason());
+                return new Ruling(limit, violations, Result.OVERRIDDEN, override.reason());
             }
         }
         if (action == LimitAction.WARN || action == LimitAction.REFUSE) {

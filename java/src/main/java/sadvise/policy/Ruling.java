@@ -17,7 +17,7 @@ public record Ruling(Limit limit, List<LimitCondition.Violation> violations, Res
         /** Let through on a reason given just now, which becomes an override. */
         JUSTIFIED,
         /** Let through by an earlier override. */
-        WAIVED,
+        OVERRIDDEN,
         NEEDS_REASON,
         REFUSED;
 

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static sadvise.policy.Ruling.Result.CAPPED;
 import static sadvise.policy.Ruling.Result.JUSTIFIED;
 import static sadvise.policy.Ruling.Result.NEEDS_REASON;
+import static sadvise.policy.Ruling.Result.OVERRIDDEN;
 import static sadvise.policy.Ruling.Result.REFUSED;
-import static sadvise.policy.Ruling.Result.WAIVED;
 import static sadvise.policy.Ruling.Result.WARNED;
 
 import java.time.Duration;
@@ -160,7 +160,7 @@ class PolicyTest {
                         grantedBy,
                         Examples.NOW,
                         Examples.NOW.plus(Duration.ofDays(daysLeft)))));
-        assertThat(result("max_cpus = 1; action = \"" + action + "\"", "-c 2") == WAIVED)
+        assertThat(result("max_cpus = 1; action = \"" + action + "\"", "-c 2") == OVERRIDDEN)
                 .isEqualTo(holds);
     }
 
