@@ -80,7 +80,7 @@ class SiteLimitsTest {
         assertThat(submit(ada, "-c 8").out()).contains("the default of 15.6G a node is over");
         ada.write("large.sh", "#!/bin/sh\n#SBATCH --mem=9G\ntrue\n");
         assertThat(ada.run("sadvise check large.sh").out().replaceAll("\\s+", " "))
-                .contains("\"hard\" would refuse it, and --mem=8G passes");
+                .contains("\"hard\" would refuse it, and --mem=8G would satisfy it");
         submit(ada, "--mem=8G").ok();
         submit(bob, "--mem=9G").ok();
 
