@@ -21,6 +21,7 @@ public sealed interface HostRequest {
      * @param canAsk whether the shim can put a question to a person
      * @param columns the terminal's width, or 0
      * @param userConfig the user's config file
+     * @param read the files that the host asked for, after the one that the shim took for the script
      * @param timeout how long the host may take over this round
      */
     record Submit(
@@ -37,25 +38,7 @@ public sealed interface HostRequest {
             List<FileText> read,
             List<FileSize> sized,
             Duration timeout)
-            implements HostRequest {
-        /** The same submission in another round. */
-        public Submit inRound(List<FileText> read, List<FileSize> sized, Duration timeout) {
-            return new Submit(
-                    program,
-                    arguments,
-                    resolved,
-                    component,
-                    workDir,
-                    environment,
-                    terminal,
-                    canAsk,
-                    columns,
-                    userConfig,
-                    read,
-                    sized,
-                    timeout);
-        }
-    }
+            implements HostRequest {}
 
     /** What became of a submission: the user's answer, or its job id. Either may be absent. */
     record Outcome(String ticket, @Nullable Choice choice, String jobId) implements HostRequest {}

@@ -77,11 +77,6 @@ final class WireCodec {
         };
     }
 
-    /** The file that the shim took for the script. It has no text when the shim made no guess. */
-    static FileText likelyScript(Frame frame) throws ProtocolException {
-        return fileText(frame.fields().group(FieldTag.LIKELY_SCRIPT));
-    }
-
     /** Reads a reply, and throws a rejection's reason. */
     static HostReply decodeReply(byte[] bytes) throws ProtocolException {
         Frame frame = Frame.decode(bytes);
@@ -149,6 +144,9 @@ final class WireCodec {
             environment.putIfAbsent(variable.text(FieldTag.NAME), variable.text(FieldTag.VALUE));
         }
         List<FileText> read = new ArrayList<>();
+        if (fields.has(FieldTag.LIKELY_SCRIPT)) {
+            read.add(fileText(fields.group(FieldTag.LIKELY_SCRIPT)));
+        }
         for (FieldReader file : fields.groups(FieldTag.FILE_TEXT)) {
             read.add(fileText(file));
         }

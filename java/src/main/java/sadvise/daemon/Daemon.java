@@ -18,6 +18,7 @@ import sadvise.config.UserPaths;
 import sadvise.context.ClusterCache;
 import sadvise.context.SiteConfigWatcher;
 import sadvise.engine.FailureSummary;
+import sadvise.hook.SubmissionLoader;
 import sadvise.hook.SubmitHandler;
 import sadvise.hook.UserSessions;
 import sadvise.notify.MessageRenderer;
@@ -105,7 +106,8 @@ public final class Daemon implements Responder, RunningHost {
         ClusterCache clusters = new ClusterCache(services);
         sessions = new UserSessions(services, sites::current, clusters, headStart, UserSessions.MAX_RUNS);
         journal = new AuditJournal(directory, services);
-        handler = new SubmitHandler(services, sites, clusters, sessions, journal, renderer, forSite);
+        handler = new SubmitHandler(
+                new SubmissionLoader(services, sites, clusters, sessions, journal, forSite), renderer);
         maintenance = new MaintenanceTasks(services, sites, clusters, renderer);
     }
 

@@ -8,6 +8,7 @@ import sadvise.context.SiteConfigWatcher;
 import sadvise.hook.UserSessions;
 import sadvise.notify.MessageRenderer;
 import sadvise.query.HostQueries;
+import sadvise.query.HostStatus;
 import sadvise.query.QueryJson;
 import sadvise.query.RunningHost;
 import sadvise.store.KeyValueTable;
@@ -76,25 +77,18 @@ final class MaintenanceTasks {
                 + services.counters().sacctCalls.sum();
         if (host != null && counts != savedCounts && services.store().problem().isEmpty()) {
             savedCounts = counts;
-            services.store()
-                    .write(new KeyValueTable(services.source())
-                            .put(
-                                    HostQueries.SAVED_STATUS,
-                                    services.clock().instant(),
-                                    QueryJson.toLine(host.status())));
+            HostStatus status = host.status();
+            KeyValueTable values = new KeyValueTable(services.source());
+            services.store().write(values.put(HostQueries.SAVED_STATUS, status.at(), QueryJson.toLine(status)));
         }
     }
 
     private void start(Duration clusterPause) {
         background.repeat(Duration.ZERO, clusterPause, "refreshing the cluster", this::cluster);
-        background.repeat(
-                Duration.ofMinutes(1),
-                Duration.ofDays(1),
-                "expiring records",
-                () -> services.store()
-                        .write(Retention.expire(
-                                services.clock().instant(),
-                                sites.current().store().retention())));
+        background.repeat(Duration.ofMinutes(1), Duration.ofDays(1), "expiring records", () -> {
+            Duration retention = sites.current().store().retention();
+            services.store().write(Retention.expire(services.clock().instant(), retention));
+        });
     }
 
     private Cluster cluster() {

@@ -46,8 +46,10 @@ final class RuleEvaluator {
         SbatchReading script = job.script();
         List<Finding> found = new ArrayList<>();
         if (script != null) {
-            found.addAll(
-                    guarded("the script rules", () -> run(ScriptRules.ALL, scriptInputs(request, script), skipped)));
+            found.addAll(guarded("the script rules", () -> {
+                var inputs = new ScriptRuleInputs(request, script, context.scripts(), purpose.isAcceptedBySlurm());
+                return run(ScriptRules.ALL, inputs, skipped);
+            }));
         }
         if (!skipped.contains(ProfileRule.NAME)) {
             found.addAll(
@@ -72,12 +74,6 @@ final class RuleEvaluator {
 
     List<String> faults() {
         return List.copyOf(faults);
-    }
-
-    private ScriptRuleInputs scriptInputs(JobOnCluster request, SbatchReading script) {
-        return purpose.isAcceptedBySlurm()
-                ? ScriptRuleInputs.inHook(request, script, context.scripts())
-                : ScriptRuleInputs.of(request, script, context.scripts());
     }
 
     private <I> List<Finding> run(List<? extends Rule<I>> rules, I inputs, Set<String> skipped) {

@@ -3,6 +3,7 @@ package sadvise.hook;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.bridge.HostRequest;
@@ -25,6 +26,7 @@ import sadvise.script.option.ResolvedOptions;
 import sadvise.script.submit.ParsedSubmission;
 import sadvise.script.submit.SbatchReading;
 import sadvise.script.submit.SubmitCommandLine;
+import sadvise.script.text.PosixPaths;
 import sadvise.settings.JobSettings;
 import sadvise.settings.Setting;
 import sadvise.system.terminal.TerminalStyle;
@@ -52,27 +54,32 @@ public record ShimSubmission(
 
     /** The script and profiles that the shim has yet to read. */
     static List<String> unread(HostRequest.Submit call, UserConfig config) {
-        if (!call.read().isEmpty()) {
-            return List.of();
-        }
-        SubmitCommandLine command = command(call);
-        // The shim reads standard input only when that is a file, which sbatch can still read afterwards.
-        boolean onStdin = command.program().equals("sbatch")
-                && command.command().isEmpty()
-                && command.wrap().isEmpty();
-        return Stream.concat(
-                        onStdin ? Stream.of("/dev/stdin") : command.scriptPath(call.workDir()).stream(),
-                        profilePaths(call, config).stream())
+        return Stream.concat(scriptPath(call, command(call)).stream(), profilePaths(call, config).stream())
+                .filter(path -> file(call, path).isEmpty())
                 .toList();
+    }
+
+    /** The shim reads standard input only when that is a file, which sbatch can still read afterwards. */
+    private static Optional<String> scriptPath(HostRequest.Submit call, SubmitCommandLine command) {
+        return command.program().equals("sbatch")
+                        && command.command().isEmpty()
+                        && command.wrap().isEmpty()
+                ? Optional.of("/dev/stdin")
+                : command.scriptPath(call.workDir());
+    }
+
+    private static Optional<HostRequest.FileText> file(HostRequest.Submit call, String path) {
+        return call.read().stream()
+                .filter(file -> file.path().equals(path)
+                        || PosixPaths.resolve(call.workDir(), file.path()).equals(path))
+                .findFirst();
     }
 
     public static ShimSubmission of(
             long uid, Instant at, HostRequest.Submit call, SiteConfig site, UserConfig config, UserConfigCache files) {
         SubmitCommandLine command = command(call);
-        List<String> profilePaths = profilePaths(call, config);
-        String text = call.read().stream()
-                .filter(file -> !profilePaths.contains(file.path()))
-                .findFirst()
+        String text = scriptPath(call, command)
+                .flatMap(path -> file(call, path))
                 .map(HostRequest.FileText::text)
                 .orElse(null);
         SbatchReading script = command.program().equals("sbatch")
@@ -98,8 +105,8 @@ public record ShimSubmission(
                 script,
                 site,
                 config,
-                files.profiles(call.read().stream()
-                        .filter(file -> profilePaths.contains(file.path()))
+                files.profiles(profilePaths(call, config).stream()
+                        .flatMap(path -> file(call, path).stream())
                         .toList()),
                 JobSettings.read(command.command(), text, call.environment()));
     }

@@ -22,7 +22,7 @@ import sadvise.sync.UserSync;
 import sadvise.system.UnixUser;
 
 /** Fetches the user, the cluster and the history for a submission from the host's caches, as far as time allows. */
-record SubmissionLoader(
+public record SubmissionLoader(
         HostServices services,
         SiteConfigWatcher sites,
         ClusterCache clusters,

@@ -8,52 +8,40 @@ import sadvise.bridge.HostReply;
 import sadvise.bridge.HostRequest;
 import sadvise.config.SiteConfig;
 import sadvise.config.UserConfig;
-import sadvise.context.ClusterCache;
-import sadvise.context.SiteConfigWatcher;
 import sadvise.engine.Decision;
 import sadvise.notify.MessagePart;
 import sadvise.notify.MessageRenderer;
 import sadvise.policy.Policy;
-import sadvise.sync.AuditJournal;
 import sadvise.sync.HostServices;
 import sadvise.system.Deadline;
 
 /** Takes a submission from the shim's first call to its verdict, within the caller's deadline. */
 public final class SubmitHandler {
     private final HostServices services;
-    private final SiteConfigWatcher sites;
+
     private final SubmissionLoader loader;
-    private final AuditJournal journal;
+
     private final MessageRenderer renderer;
-    private final boolean enforces;
+
     private final LateAdvice late;
     private final UserConfigCache configs = new UserConfigCache();
     private final String ticketPrefix = Long.toString(new Random().nextLong() >>> 1, 36) + "-";
     private final AtomicLong tickets = new AtomicLong();
 
-    public SubmitHandler(
-            HostServices services,
-            SiteConfigWatcher sites,
-            ClusterCache clusters,
-            UserSessions sessions,
-            AuditJournal journal,
-            MessageRenderer renderer,
-            boolean enforces) {
-        this.services = services;
-        this.sites = sites;
-        this.loader = new SubmissionLoader(services, sites, clusters, sessions, journal, enforces);
-        this.journal = journal;
+    public SubmitHandler(SubmissionLoader loader, MessageRenderer renderer) {
+        this.loader = loader;
+        this.services = loader.services();
         this.renderer = renderer;
-        this.enforces = enforces;
         this.late = new LateAdvice(loader, services.background());
     }
 
     public HostReply answer(long uid, HostRequest.Submit call) {
         Deadline due = Deadline.after(call.timeout());
-        SiteConfig site = sites.current();
+        SiteConfig site = loader.sites().current();
         UserConfig config = configs.config(call.userConfig());
         // sadvise submit hands over to sbatch, where the plugin applies the limits.
-        Policy policy = enforces && !call.program().equals(ShimSubmission.SUBMIT) ? site.policy() : Policy.NONE;
+        Policy policy =
+                loader.enforces() && !call.program().equals(ShimSubmission.SUBMIT) ? site.policy() : Policy.NONE;
         boolean limited = !policy.limits().isEmpty();
         if (call.arguments().isEmpty() || !(limited || ShimSubmission.mayAdvise(call, site, config))) {
             return HostReply.Verdict.SILENT;
@@ -91,12 +79,13 @@ public final class SubmitHandler {
         // The verdict waits for the audit entries, so that what a user is told is on record is on a disk.
         boolean onRecord = !received.isTestOnly()
                 && (decision.rulings().isEmpty()
-                        || journal.record(
-                                AuditEvents.of(
-                                        decision,
-                                        received.settings().reason(),
-                                        loaded.origin().mayShow(decision.preferences())),
-                                budget.records()));
+                        || loader.journal()
+                                .record(
+                                        AuditEvents.of(
+                                                decision,
+                                                received.settings().reason(),
+                                                loaded.origin().mayShow(decision.preferences())),
+                                        budget.records()));
         List<MessagePart> message = loaded.notifier(ticket, budget.records()).tell(decision, onRecord);
         if (!decision.stops() && (informed.isEmpty() || !loaded.isComplete())) {
             late.schedule(received, ticket, decision, loaded.pendingSync());

@@ -1,7 +1,5 @@
 package sadvise.notify;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.HashMap;
@@ -14,6 +12,7 @@ import sadvise.store.InboxTable;
 import sadvise.store.NoticeTable;
 import sadvise.store.Store;
 import sadvise.system.Deadline;
+import sadvise.system.LruMap;
 
 /** What one user has been told, on a terminal or in their inbox. */
 public final class NoticeLog {
@@ -79,12 +78,11 @@ public final class NoticeLog {
         store.write(new InboxTable(user).withdraw(subject));
     }
 
-    private static Map<String, NoticeTable.Notice> bySubject(List<NoticeTable.Notice> stored) {
-        Cache<String, NoticeTable.Notice> known = Caffeine.newBuilder()
-                .executor(Runnable::run)
-                .maximumSize(MOST_NOTICES)
-                .build();
-        stored.forEach(notice -> known.put(notice.subject(), notice));
-        return known.asMap();
+    private static Map<String, NoticeTable.Notice> bySubject(List<NoticeTable.Notice> newestFirst) {
+        Map<String, NoticeTable.Notice> known = new LruMap<>(MOST_NOTICES);
+        for (int i = newestFirst.size() - 1; i >= 0; i--) {
+            known.put(newestFirst.get(i).subject(), newestFirst.get(i));
+        }
+        return known;
     }
 }

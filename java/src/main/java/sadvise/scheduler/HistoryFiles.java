@@ -30,28 +30,12 @@ import sadvise.script.submit.ScriptBody;
 import sadvise.system.TextFile;
 
 /** Reads saved history of any scheduler, told apart by content: sacct output, PBS accounting logs and LSF output files. */
-public final class HistoryFiles {
+public record HistoryFiles(@Nullable List<String> columns, Supplier<LsfMemory> lsf, Consumer<String> notes) {
     private static final int MAX_FILES = 200_000;
     private static final int HEAD_BYTES = 1 << 16;
     private static final int HEAD_LINES = 100;
     /** LSF writes its report before or after the job's output, so the middle of a huge file is skipped. */
     private static final int END_BYTES = 16 << 20;
-
-    private final @Nullable List<String> columns;
-    private final Supplier<LsfMemory> lsf;
-    private final Consumer<String> notes;
-
-    /**
-     * Makes a reader.
-     *
-     * @param columns those of sacct output that has no header
-     * @param notes is told of the files in a directory that were skipped
-     */
-    public HistoryFiles(@Nullable List<String> columns, Supplier<LsfMemory> lsf, Consumer<String> notes) {
-        this.columns = columns;
-        this.lsf = lsf;
-        this.notes = notes;
-    }
 
     /** The name of the runs of an LSF script that has no {@code -J}. It has no digit, as families ignore those. */
     public static String nameOfUnnamed(String script) {

@@ -28,7 +28,7 @@ class MessageJsonTest {
 
     @Test
     void aStoredMessageIsLaidOutWhenItIsRead() {
-        assertThat(MessageText.of(MessageJson.read(STORED), TerminalStyle.UNWRAPPED))
+        assertThat(MessageText.of(MessageJson.read(STORED), new TerminalStyle(1000, false)))
                 .isEqualTo("""
                 sadvise: a.sh, judged on your last 5 runs of it
                   time    too long   --time=2:00:00

@@ -102,15 +102,9 @@ final class ForeignScriptChecker {
     }
 
     private static Finding inOwnTerms(Finding finding, ForeignScript foreign) {
-        return new Finding(
-                finding.rule(),
-                finding.severity(),
-                finding.topic(),
-                foreign.reword(finding.message()),
-                finding.suggest(),
-                finding.cost(),
-                finding.line() == null ? null : foreign.converted().originOf(finding.line()),
-                finding.basis(),
-                false);
+        Integer line = finding.line() == null ? null : foreign.converted().originOf(finding.line());
+        return finding.withMessage(foreign.reword(finding.message()))
+                .withLine(line)
+                .withHasEdit(false);
     }
 }

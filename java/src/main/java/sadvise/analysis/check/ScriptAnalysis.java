@@ -42,8 +42,8 @@ public final class ScriptAnalysis {
         List<Decision> decisions = advisor.check(sbatch);
         JobOnCluster first = decisions.get(0).advice().jobOnCluster();
         return new ScriptAdvice(
-                ScriptRuleInputs.of(
-                        first, sbatch.reading(), advisor.session().site().script()),
+                new ScriptRuleInputs(
+                        first, sbatch.reading(), advisor.session().site().script(), false),
                 decisions.stream().map(Decision::findings).toList());
     }
 }

@@ -139,7 +139,10 @@ final class SubmitPlanCommand {
     private HostRequest.Submit call(SbatchInvocation job, @Nullable List<SlurmOption> resolved, int component) {
         ParsedSubmission parsed = job.parsed();
         List<HostRequest.FileText> read = Stream.concat(
-                        Stream.of(new HostRequest.FileText(parsed.command().command(), parsed.scriptText(), "")),
+                        Stream.of(new HostRequest.FileText(
+                                parsed.command().scriptPath(parsed.workDir()).orElse("/dev/stdin"),
+                                parsed.scriptText(),
+                                "")),
                         session.quiet().profilePaths().stream().map(SubmitPlanCommand::read))
                 .toList();
         Map<String, String> environment = new HashMap<>(terminal.environment());

@@ -1,5 +1,6 @@
 package sadvise.estimate.similar;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.EffectiveRequest;
 import sadvise.estimate.Resource;
@@ -19,6 +20,7 @@ import sadvise.job.Submission;
  * @param inputs in MiB, negative when unknown
  * @param tasks the size of its array, or 1
  */
+@RecordBuilder
 public record RequestedSize(
         long at,
         String name,
@@ -29,7 +31,8 @@ public record RequestedSize(
         double memory,
         double time,
         double inputs,
-        int tasks) {
+        int tasks)
+        implements RequestedSizeBuilder.With {
     /** Requests within this factor are the same one, rounded. */
     public static final double SAME = 1.02;
 
@@ -65,18 +68,7 @@ public record RequestedSize(
     }
 
     public RequestedSize with(Resource resource, double amount) {
-        boolean isMemory = resource == Resource.MEMORY;
-        return new RequestedSize(
-                at,
-                name,
-                stem,
-                bodyDigest,
-                cpus,
-                nodes,
-                isMemory ? amount : memory,
-                isMemory ? time : amount,
-                inputs,
-                tasks);
+        return resource == Resource.MEMORY ? withMemory(amount) : withTime(amount);
     }
 
     public double amount(Resource resource) {

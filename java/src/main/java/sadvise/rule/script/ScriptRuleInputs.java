@@ -32,7 +32,8 @@ public final class ScriptRuleInputs {
     private @Nullable ScriptWorkload body;
     private final LineIndex lines;
 
-    private ScriptRuleInputs(
+    /** Once sbatch has accepted the options, as in the hook, errors found in reading them are ignored. */
+    public ScriptRuleInputs(
             JobOnCluster jobOnCluster, SbatchReading reading, ScriptSettings settings, boolean parsedBySbatch) {
         this.jobOnCluster = jobOnCluster;
         this.reading = reading;
@@ -45,16 +46,6 @@ public final class ScriptRuleInputs {
                 .map(GivenOption::value)
                 .orElse(null);
         lines = new LineIndex(text());
-    }
-
-    /** For a script that sbatch has not seen. */
-    public static ScriptRuleInputs of(JobOnCluster jobOnCluster, SbatchReading reading, ScriptSettings settings) {
-        return new ScriptRuleInputs(jobOnCluster, reading, settings, false);
-    }
-
-    /** For the hook. sbatch has accepted the options by then, so errors found in reading them are ignored. */
-    public static ScriptRuleInputs inHook(JobOnCluster jobOnCluster, SbatchReading reading, ScriptSettings settings) {
-        return new ScriptRuleInputs(jobOnCluster, reading, settings, true);
     }
 
     public JobOnCluster jobOnCluster() {

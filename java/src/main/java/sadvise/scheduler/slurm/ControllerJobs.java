@@ -23,18 +23,12 @@ import sadvise.scheduler.slurm.text.Timestamps;
 import sadvise.scheduler.slurm.text.TresList;
 
 /** The jobs that the controller still holds: those that wait or run, and for a few minutes those that have ended. */
-public final class ControllerJobs {
+public record ControllerJobs(SlurmCommands slurm) {
     private static final Pattern ENTRY = Pattern.compile("(?m)^(?=JobId=\\d+ )");
     private static final Pattern NAME =
             Pattern.compile("JobName=(.*?) UserId=([^\\s(]*)\\(\\d+\\) (?=GroupId=)", Pattern.DOTALL);
     private static final Pattern NEXT_ID = Pattern.compile("(?m)^NEXT_JOB_ID +=? *(\\d{1,12})");
     private static final Pattern PRIVATE_JOBS = Pattern.compile("(?m)^PrivateData +=.*\\bjobs\\b");
-
-    private final SlurmCommands slurm;
-
-    public ControllerJobs(SlurmCommands slurm) {
-        this.slurm = slurm;
-    }
 
     /** The job, or its array tasks or components, without steps or usage. Empty if the controller does not show it. */
     public List<JobRecord> byId(String id) throws SlurmException {

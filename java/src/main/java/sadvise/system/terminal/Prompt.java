@@ -2,15 +2,18 @@ package sadvise.system.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedReader;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sadvise.bridge.HostRequest;
 
@@ -35,6 +38,7 @@ public final class Prompt {
     public static HostRequest.Choice ask() {
         try (InputStream in = new FileInputStream(TERMINAL);
                 OutputStream out = new FileOutputStream(TERMINAL)) {
+            BufferedReader lines = new BufferedReader(new InputStreamReader(in, UTF_8));
             long end = System.nanoTime() + LIMIT.toNanos();
             while (true) {
                 out.write("sadvise: [a]pply, [k]eep your request, or [c]ancel? [k] ".getBytes(UTF_8));
@@ -46,7 +50,7 @@ public final class Prompt {
                     out.write("\nsadvise: no answer, so the job goes in unchanged\n".getBytes(UTF_8));
                     return HostRequest.Choice.KEEP;
                 }
-                HostRequest.Choice choice = choice(line(in));
+                HostRequest.Choice choice = choice(Objects.toString(lines.readLine(), ""));
                 if (choice != null) {
                     return choice;
                 }
@@ -56,16 +60,8 @@ public final class Prompt {
         }
     }
 
-    private static String line(InputStream in) throws IOException {
-        StringBuilder line = new StringBuilder();
-        for (int c = in.read(); c >= 0 && c != '\n'; c = in.read()) {
-            line.append((char) c);
-        }
-        return line.toString().strip().toLowerCase(Locale.ROOT);
-    }
-
     private static HostRequest.@Nullable Choice choice(String answer) {
-        return switch (answer) {
+        return switch (answer.strip().toLowerCase(Locale.ROOT)) {
             case "a", "apply", "y", "yes" -> HostRequest.Choice.APPLY;
             case "", "k", "keep", "n", "no" -> HostRequest.Choice.KEEP;
             case "c", "cancel" -> HostRequest.Choice.CANCEL;

@@ -13,9 +13,6 @@ import sadvise.rule.Severity;
 public record TerminalStyle(int width, boolean colour) {
     public static final TerminalStyle PLAIN = new TerminalStyle(100, false);
 
-    /** For text that is stored, and wrapped when it is read. */
-    public static final TerminalStyle UNWRAPPED = new TerminalStyle(Integer.MAX_VALUE / 2, false);
-
     private static final int NARROWEST = 30;
 
     /** For a stream that is a terminal of this many columns (0 if unknown), or is not a terminal. */

@@ -51,7 +51,7 @@ class AdviceTextTest {
     @ValueSource(ints = {30, 40, 60})
     void fitsANarrowTerminal(int width) {
         AdviceText text = new AdviceText(new TerminalStyle(width, false));
-        String stored = new AdviceText(TerminalStyle.UNWRAPPED).block("align.sh", FINDINGS, "align.sh", false);
+        String stored = new AdviceText(new TerminalStyle(1000, false)).block("align.sh", FINDINGS, "align.sh", false);
         for (String shown :
                 List.of(text.block("align.sh", FINDINGS, "align.sh", false), String.join("", text.refit(stored)))) {
             assertThat(shown.lines()).allMatch(line -> line.length() <= width);

@@ -47,7 +47,8 @@ public final class Scripts {
                 text,
                 "",
                 null);
-        return ScriptRuleInputs.of(JobOnCluster.of(submission, cluster, RuleSettings.DEFAULT), reading, settings);
+        return new ScriptRuleInputs(
+                JobOnCluster.of(submission, cluster, RuleSettings.DEFAULT), reading, settings, false);
     }
 
     public Scripts on(Partition partition) {

@@ -28,7 +28,7 @@ import sadvise.script.text.TextEdit;
  * Repairs a script one step at a time, and has it reviewed again after each: fixing a directive changes the request,
  * and a changed request changes what the body should say.
  */
-public final class ScriptFixer {
+public record ScriptFixer(Function<String, ScriptAdvice> reviewer, Predicate<String> wantsRule) {
     private static final int MAX_STEPS = 100;
     /** What decides the request is repaired before the request is sized, and what follows from it afterwards. */
     private static final List<String> BEFORE_SIZING = List.of(
@@ -40,15 +40,6 @@ public final class ScriptFixer {
             "threads-may-span");
 
     private static final List<String> AFTER_SIZING = List.of("threads-over", "threads-under", "heap-over-mem");
-
-    private final Function<String, ScriptAdvice> reviewer;
-    private final Predicate<String> wantsRule;
-
-    /** Makes a fixer that fixes only the findings of the wanted rules. */
-    public ScriptFixer(Function<String, ScriptAdvice> reviewer, Predicate<String> wantsRule) {
-        this.reviewer = reviewer;
-        this.wantsRule = wantsRule;
-    }
 
     private record ComponentFinding(int component, Finding finding) {}
 

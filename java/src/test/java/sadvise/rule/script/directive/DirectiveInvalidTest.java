@@ -91,8 +91,8 @@ class DirectiveInvalidTest {
                 Scripts.script("#SBATCH --gpus_per_node=1"), List.of(), Cluster.UNKNOWN, ScriptSettings.DEFAULT);
         assertThat(new DirectiveInvalid().check(checked)).hasSize(1);
         assertThat(new DirectiveInvalid()
-                        .check(ScriptRuleInputs.inHook(
-                                checked.jobOnCluster(), checked.reading(), ScriptSettings.DEFAULT)))
+                        .check(new ScriptRuleInputs(
+                                checked.jobOnCluster(), checked.reading(), ScriptSettings.DEFAULT, true)))
                 .isEmpty();
     }
 
