@@ -8,10 +8,10 @@ import sadvise.context.SbatchInvocation;
 import sadvise.context.UserAdvisor;
 import sadvise.engine.Decision;
 import sadvise.rule.JobOnCluster;
+import sadvise.rule.script.FixedScript;
+import sadvise.rule.script.ScriptAdvice;
+import sadvise.rule.script.ScriptFixer;
 import sadvise.rule.script.ScriptRuleInputs;
-import sadvise.rule.script.fix.FixedScript;
-import sadvise.rule.script.fix.ScriptAdvice;
-import sadvise.rule.script.fix.ScriptFixer;
 import sadvise.scheduler.foreign.Scheduler;
 
 /** The work of {@code check} and {@code fix} on one script. The script is its path as typed, or a dash for standard input. */

@@ -18,7 +18,7 @@ import sadvise.job.InputException;
 import sadvise.render.manual.RulePage;
 import sadvise.render.text.AdviceText;
 import sadvise.render.text.FixText;
-import sadvise.rule.script.fix.FixedScript;
+import sadvise.rule.script.FixedScript;
 import sadvise.scheduler.foreign.Scheduler;
 import sadvise.system.ScriptFile;
 import sadvise.system.terminal.Escapes;

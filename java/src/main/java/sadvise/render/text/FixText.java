@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import sadvise.rule.Severity;
-import sadvise.rule.script.fix.FixedScript;
+import sadvise.rule.script.FixedScript;
 import sadvise.system.terminal.Escapes;
 import sadvise.system.terminal.TerminalStyle;
 

@@ -14,7 +14,6 @@ import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
 import sadvise.job.Rounding;
 import sadvise.rule.FindingTopic;
-import sadvise.rule.script.body.ScriptWorkload;
 import sadvise.script.shell.ShellCommand;
 import sadvise.script.shell.ShellWord;
 import sadvise.script.text.Span;

@@ -6,8 +6,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import sadvise.rule.FindingTopic;
-import sadvise.rule.script.body.KnownPrograms;
-import sadvise.rule.script.body.ProgramCall;
 import sadvise.script.option.GivenOption;
 import sadvise.script.shell.ShellWord;
 import sadvise.script.text.PosixPaths;

@@ -9,7 +9,6 @@ import sadvise.cluster.EligibleNodes;
 import sadvise.cluster.NodeGroup;
 import sadvise.job.Request;
 import sadvise.rule.JobOnCluster;
-import sadvise.rule.script.body.ScriptWorkload;
 import sadvise.script.option.GivenOption;
 import sadvise.script.option.OptionOrigin;
 import sadvise.script.option.SbatchError;

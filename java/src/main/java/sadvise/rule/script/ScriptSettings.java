@@ -3,7 +3,6 @@ package sadvise.rule.script;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import sadvise.rule.script.body.KnownPrograms;
 
 /**
  * What a site tells the script rules.

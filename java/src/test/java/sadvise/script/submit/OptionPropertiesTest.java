@@ -17,7 +17,7 @@ import sadvise.job.MemoryRequest;
 import sadvise.job.Request;
 import sadvise.job.SlurmOption;
 import sadvise.job.TimeLimit;
-import sadvise.script.directive.DirectiveEditor;
+import sadvise.script.option.DirectiveEditor;
 import sadvise.script.text.TextEdit;
 
 class OptionPropertiesTest {

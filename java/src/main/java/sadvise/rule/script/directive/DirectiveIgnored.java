@@ -11,7 +11,7 @@ import sadvise.rule.FindingTopic;
 import sadvise.rule.script.ScriptFinding;
 import sadvise.rule.script.ScriptRule;
 import sadvise.rule.script.ScriptRuleInputs;
-import sadvise.script.directive.DirectiveEditor;
+import sadvise.script.option.DirectiveEditor;
 import sadvise.script.option.GivenOption;
 import sadvise.script.option.OptionOrigin;
 import sadvise.script.option.SbatchError;

@@ -8,9 +8,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import sadvise.cluster.EffectiveRequest;
 import sadvise.job.Request;
+import sadvise.rule.script.ParallelCount;
 import sadvise.rule.script.ScriptRuleInputs;
-import sadvise.rule.script.body.ParallelCount;
-import sadvise.rule.script.body.ScriptWorkload;
+import sadvise.rule.script.ScriptWorkload;
 import sadvise.script.text.Span;
 import sadvise.script.text.TextEdit;
 

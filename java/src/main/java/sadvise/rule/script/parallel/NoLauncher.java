@@ -9,12 +9,12 @@ import sadvise.job.GpuRequest;
 import sadvise.job.MemoryRequest;
 import sadvise.rule.Finding;
 import sadvise.rule.FindingTopic;
+import sadvise.rule.script.ParallelCount;
+import sadvise.rule.script.ProgramCall;
 import sadvise.rule.script.ScriptFinding;
 import sadvise.rule.script.ScriptRule;
 import sadvise.rule.script.ScriptRuleInputs;
-import sadvise.rule.script.body.ParallelCount;
-import sadvise.rule.script.body.ProgramCall;
-import sadvise.rule.script.body.ScriptWorkload;
+import sadvise.rule.script.ScriptWorkload;
 import sadvise.script.shell.ShellWord;
 import sadvise.script.text.Words;
 

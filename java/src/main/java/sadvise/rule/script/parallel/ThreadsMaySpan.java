@@ -7,11 +7,11 @@ import sadvise.cluster.EffectiveRequest;
 import sadvise.job.Change;
 import sadvise.job.Request;
 import sadvise.rule.FindingTopic;
+import sadvise.rule.script.ParallelCount;
 import sadvise.rule.script.ScriptFinding;
 import sadvise.rule.script.ScriptRule;
 import sadvise.rule.script.ScriptRuleInputs;
-import sadvise.rule.script.body.ParallelCount;
-import sadvise.rule.script.body.ScriptWorkload;
+import sadvise.rule.script.ScriptWorkload;
 
 /** Tasks asked for as if they were threads, which Slurm is then free to spread over several nodes. */
 public final class ThreadsMaySpan implements ScriptRule {

@@ -13,12 +13,12 @@ import sadvise.job.Plural;
 import sadvise.job.Request;
 import sadvise.rule.Finding;
 import sadvise.rule.FindingTopic;
+import sadvise.rule.script.ParallelCount;
+import sadvise.rule.script.ProgramCall;
 import sadvise.rule.script.ScriptFinding;
 import sadvise.rule.script.ScriptRule;
 import sadvise.rule.script.ScriptRuleInputs;
-import sadvise.rule.script.body.ParallelCount;
-import sadvise.rule.script.body.ProgramCall;
-import sadvise.rule.script.body.ScriptWorkload;
+import sadvise.rule.script.ScriptWorkload;
 import sadvise.script.text.TextEdit;
 
 /** More threads or ranks written into the script than the job has CPUs. */

@@ -12,13 +12,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 import sadvise.rule.Finding;
 import sadvise.rule.FindingTopic;
+import sadvise.rule.script.KnownPrograms;
+import sadvise.rule.script.ParallelCount;
+import sadvise.rule.script.ProgramCall;
 import sadvise.rule.script.ScriptFinding;
 import sadvise.rule.script.ScriptRule;
 import sadvise.rule.script.ScriptRuleInputs;
-import sadvise.rule.script.body.KnownPrograms;
-import sadvise.rule.script.body.ParallelCount;
-import sadvise.rule.script.body.ProgramCall;
-import sadvise.rule.script.body.ScriptWorkload;
+import sadvise.rule.script.ScriptWorkload;
 
 /** All the work is told to use far fewer threads or ranks than the job has CPUs. */
 public final class ThreadsUnder implements ScriptRule {

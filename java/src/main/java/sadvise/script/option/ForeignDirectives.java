@@ -1,4 +1,4 @@
-package sadvise.script.directive;
+package sadvise.script.option;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -10,12 +10,6 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import sadvise.job.SlurmOption;
-import sadvise.script.option.GivenOption;
-import sadvise.script.option.OptionOrigin;
-import sadvise.script.option.OptionScanner;
-import sadvise.script.option.OptionTable;
-import sadvise.script.option.OptionToken;
-import sadvise.script.option.SbatchError;
 import sadvise.script.text.Words;
 
 /** What sbatch makes of {@code #BSUB} and {@code #PBS} lines, which is not what their own schedulers make of them. */

@@ -1,4 +1,4 @@
-package sadvise.rule.script.fix;
+package sadvise.rule.script;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -14,11 +14,8 @@ import sadvise.job.Change;
 import sadvise.job.Digest;
 import sadvise.job.Request;
 import sadvise.rule.Finding;
-import sadvise.rule.script.ScriptFinding;
-import sadvise.rule.script.ScriptRuleInputs;
-import sadvise.rule.script.ScriptRules;
 import sadvise.rule.script.parallel.CountVariables;
-import sadvise.script.directive.DirectiveEditor;
+import sadvise.script.option.DirectiveEditor;
 import sadvise.script.option.GivenOption;
 import sadvise.script.option.OptionOrigin;
 import sadvise.script.submit.SbatchReading;

@@ -1,10 +1,7 @@
-package sadvise.script.directive;
+package sadvise.script.option;
 
 import java.util.ArrayList;
 import java.util.List;
-import sadvise.script.option.OptionOrigin;
-import sadvise.script.option.OptionToken;
-import sadvise.script.option.SbatchError;
 import sadvise.script.text.Words;
 
 /** The directive lines of a script, cut into words as sbatch cuts them. */

@@ -1,4 +1,4 @@
-package sadvise.rule.script.fix;
+package sadvise.rule.script;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,12 +16,6 @@ import sadvise.job.SlurmOption;
 import sadvise.rule.Finding;
 import sadvise.rule.FindingTopic;
 import sadvise.rule.Severity;
-import sadvise.rule.script.ScriptFinding;
-import sadvise.rule.script.ScriptFuzzer;
-import sadvise.rule.script.ScriptRuleInputs;
-import sadvise.rule.script.ScriptRules;
-import sadvise.rule.script.ScriptSettings;
-import sadvise.rule.script.Scripts;
 
 class ScriptFixerTest {
     /** Fixes a script with the script rules, and with a sizing finding for as long as the request does not follow it. */

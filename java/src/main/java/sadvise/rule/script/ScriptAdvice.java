@@ -1,8 +1,7 @@
-package sadvise.rule.script.fix;
+package sadvise.rule.script;
 
 import java.util.List;
 import sadvise.rule.Finding;
-import sadvise.rule.script.ScriptRuleInputs;
 
 /**
  * The advice on one version of a script.

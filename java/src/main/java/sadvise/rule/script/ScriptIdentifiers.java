@@ -1,4 +1,4 @@
-package sadvise.rule.script.body;
+package sadvise.rule.script;
 
 import java.util.HashSet;
 import java.util.List;

@@ -1,4 +1,4 @@
-package sadvise.rule.script.body;
+package sadvise.rule.script;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import sadvise.rule.script.body.KnownPrograms.Kind;
+import sadvise.rule.script.KnownPrograms.Kind;
 import sadvise.script.shell.ShellCommand;
 import sadvise.script.shell.ShellScript;
 import sadvise.script.shell.ShellWord;

@@ -1,9 +1,8 @@
-package sadvise.script.directive;
+package sadvise.script.option;
 
 import java.util.List;
 import java.util.regex.Pattern;
 import sadvise.job.SlurmOption;
-import sadvise.script.option.OptionOrigin;
 import sadvise.script.text.LineIndex;
 import sadvise.script.text.Span;
 import sadvise.script.text.TextEdit;

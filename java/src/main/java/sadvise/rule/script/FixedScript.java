@@ -1,4 +1,4 @@
-package sadvise.rule.script.fix;
+package sadvise.rule.script;
 
 import java.util.List;
 import sadvise.rule.Finding;
