@@ -35,7 +35,7 @@ public final class WarmUp {
             1|job.sh|FAILED|0:9|1700000000|1700000000|1700000060|60|60|4|1||128G|cpu=4,mem=128G,node=1|00:50.000|||/|sbatch job.sh in.bam
             1.batch|batch|CANCELLED by 0|0:9|1700000000|1700000000|1700000060|60||4|1|1||cpu=4,mem=128G,node=1|00:50.000|129G|mem=129G||
             """;
-    public static final String SCRIPT =
+    private static final String SCRIPT =
             "#!/bin/bash\n#SBATCH --mem=128G --time=30-0 -c 4\nsamtools sort -@ 16 \"$1\" >out.bam\n";
     private static final String SITE =
             "[[limit]]\nname = \"a\"\nmax_mem = \"1G\"\nmax_time_ratio = 2\naction = \"cap\"\n[[limit]]\nname = \"b\"\nrules = [\"threads-over\"]\n";

@@ -65,11 +65,7 @@ public record Terminal(
 
     /** The same place with streams that go nowhere. */
     public Terminal silenced() {
-        return silent(in, environment, workDir, userName, clock);
-    }
 
-    public static Terminal silent(
-            InputStream in, Map<String, String> environment, Path workDir, String userName, Clock clock) {
         PrintWriter nowhere = new PrintWriter(OutputStream.nullOutputStream(), false, UTF_8);
         return new Terminal(in, nowhere, nowhere, false, false, false, 0, environment, workDir, userName, clock);
     }
