@@ -16,14 +16,16 @@ import sadvise.job.Request;
 import sadvise.job.Rounding;
 
 /**
- * What a request comes to once the defaults of its partition are applied.
+ * What a request comes to once the defaults of its partition are applied. CPUs and GPUs are those that it asks for;
+ * memory is what Slurm makes of that.
  *
  * @param nodes the fewest nodes it can run on
  * @param nodesKnown false when Slurm is free to spread the tasks over more
  * @param cpusPerNode the CPUs on each node when it runs on that many
- * @param memory the user's option or the default; null when unknown, or when the job gets all of each node
+ * @param memory the user's option or the default, with {@code --mem=0} as the size of its nodes; null when unknown
  * @param time the limit that it will get; null when there is none or it is unknown
  * @param wholeNodes whether it holds whole nodes, so that asking for fewer CPUs or less memory frees nothing
+ * @param allocation what it will hold
  */
 public record EffectiveRequest(
         int nodes,
@@ -34,13 +36,20 @@ public record EffectiveRequest(
         int gpus,
         @Nullable MemoryRequest memory,
         @Nullable Duration time,
-        boolean wholeNodes) {
+        boolean wholeNodes,
+        ExpectedAllocation allocation) {
     private static final Pattern THROTTLED = Pattern.compile(".*%(\\d{1,9})");
 
     /** Resolves a request in the first partition that it names, or the default one, on the fewest nodes it allows. */
     public static EffectiveRequest of(Request request, Cluster cluster) {
-        List<Partition> partitions = cluster.partitionsFor(request);
-        Partition partition = partitions.isEmpty() ? Partition.named("", false) : partitions.get(0);
+        return on(EligibleNodes.candidates(request, cluster), request, cluster);
+    }
+
+    /** The same, for a job that runs on some of these nodes. */
+    static EffectiveRequest on(List<NodeGroup> groups, Request request, Cluster cluster) {
+        List<Partition> named = cluster.partitionsFor(request);
+        List<Partition> partitions = named.isEmpty() ? List.of(Partition.named("", false)) : named;
+        Partition partition = partitions.get(0);
         int asked = positive(request.nodes());
         int ntasks = positive(request.ntasks());
         int perNode = positive(request.ntasksPerNode());
@@ -52,8 +61,8 @@ public record EffectiveRequest(
         int tasks = ntasks > 0 ? ntasks : product(nodes, Math.max(1, perNode));
         int gpus = gpus(request.gpus(), nodes, tasks);
         int perTask = Math.max(1, positive(request.cpusPerTask()));
-        int floor =
-                Math.max(positive(request.minCpus()), product(divideUp(gpus, nodes), positive(request.cpusPerGpu())));
+        int floor = Math.max(
+                positive(request.minCpus()), product(divideUp(gpus, nodes), cpusPerGpu(request, partition, cluster)));
         int cpusPerNode = Math.max(product(divideUp(tasks, nodes), perTask), floor);
         int cpus = Math.max(product(tasks, perTask), product(nodes, floor));
         boolean gpusMaySpread =
@@ -61,13 +70,38 @@ public record EffectiveRequest(
         boolean known =
                 asked > 0 ? positive(request.maxNodes()) <= asked : (tasks == 1 || perNode > 0) && !gpusMaySpread;
         MemoryPolicy policy = partition.memory().orElse(cluster.scheduling().memory());
-        boolean whole = request.exclusive()
+        AllocationForecast forecast = new AllocationForecast(
+                request,
+                cluster,
+                partitions,
+                groups,
+                new NodeShare.Demand(nodes, known, tasks, perTask, floor, gpus),
+                memory(request, gpus, policy));
+        return new EffectiveRequest(
+                nodes,
+                known,
+                tasks,
+                cpus,
+                cpusPerNode,
+                gpus,
+                forecast.memory(),
+                time(request, partition, cluster),
+                takesWholeNodes(request, partition, cluster),
+                forecast.allocation());
+    }
+
+    static boolean takesWholeNodes(Request request, Partition partition, Cluster cluster) {
+        return request.exclusive()
                 || partition.exclusive()
                 || cluster.scheduling().wholeNodes();
+    }
 
-        MemoryRequest memory = memory(request, gpus, policy);
-        Duration time = time(request, partition, cluster);
-        return new EffectiveRequest(nodes, known, tasks, cpus, cpusPerNode, gpus, memory, time, whole);
+    /** The default gives way to any count of CPUs per task, even one. */
+    private static int cpusPerGpu(Request request, Partition partition, Cluster cluster) {
+        return positive(
+                request.cpusPerGpu() != null || request.cpusPerTask() != null
+                        ? request.cpusPerGpu()
+                        : partition.cpus().orElse(cluster.scheduling().cpus()).defaultPerGpu());
     }
 
     public int tasksPerNode() {
@@ -83,16 +117,7 @@ public record EffectiveRequest(
     }
 
     public @Nullable Memory totalMemory() {
-        if (memory == null) {
-            return null;
-        }
-        return memory.amount()
-                .times(
-                        switch (memory.kind()) {
-                            case PER_NODE -> nodes;
-                            case PER_CPU -> cpus;
-                            case PER_GPU -> Math.max(1, gpus);
-                        });
+        return memory == null ? null : allocation.memory();
     }
 
     /** The smallest round value, of the same kind of option, that gives each node this much. */
@@ -133,15 +158,16 @@ public record EffectiveRequest(
         return memory == null ? MemoryRequest.Kind.PER_NODE : memory.kind();
     }
 
-    private int unitsPerNode() {
+    /** How many times each node gets the amount in its memory option. */
+    public int unitsPerNode() {
         return unitsPerNode(kind());
     }
 
     private int unitsPerNode(MemoryRequest.Kind kind) {
         return switch (kind) {
             case PER_NODE -> 1;
-            case PER_CPU -> cpusPerNode;
-            case PER_GPU -> Math.max(1, gpusPerNode());
+            case PER_CPU -> Math.max(cpusPerNode, allocation.usableCpus() / nodes);
+            case PER_GPU -> Math.max(1, divideUp(allocation.gpus(), nodes));
         };
     }
 
@@ -153,7 +179,7 @@ public record EffectiveRequest(
                     ? new MemoryRequest(MemoryRequest.Kind.PER_GPU, perGpu)
                     : policy.byDefault();
         }
-        return memory == null || memory.amount().isZero() ? null : memory;
+        return memory;
     }
 
     private static @Nullable Duration time(Request request, Partition partition, Cluster cluster) {

@@ -19,8 +19,9 @@ import sadvise.job.User;
  *
  * @param nodes empty when they are unknown, or the request picks nodes in a way that cannot be followed
  * @param limits one for each partition that it may run in
+ * @param need what it asks of each node
  */
-public record EligibleNodes(List<NodeGroup> nodes, List<JobLimits> limits) {
+public record EligibleNodes(List<NodeGroup> nodes, List<JobLimits> limits, NodeRequirement need) {
     /** The nodes with one amount of usable memory. */
     public record Tier(Memory memory, int count) {}
 
@@ -32,7 +33,7 @@ public record EligibleNodes(List<NodeGroup> nodes, List<JobLimits> limits) {
         List<JobLimits> limits = cluster.partitionsFor(request).stream()
                 .map(p -> JobLimits.of(p, request, user, cluster))
                 .toList();
-        return new EligibleNodes(nodes, limits);
+        return new EligibleNodes(nodes, limits, need);
     }
 
     /** The nodes of the request's partitions that have the features it names. */
@@ -75,8 +76,13 @@ public record EligibleNodes(List<NodeGroup> nodes, List<JobLimits> limits) {
 
     /** The most memory per node that the request could get, or null when unknown. */
     public @Nullable Memory largestMemory() {
+        // A node with more CPUs or GPUs multiplies the same option into more memory.
         Memory node = nodes.stream()
-                .map(NodeGroup::memory)
+                .map(group -> group.memory()
+                        .times(Math.min(
+                                1,
+                                need.widestLayout().unitsPerNode()
+                                        / (double) need.on(group).unitsPerNode())))
                 .max(Comparator.naturalOrder())
                 .orElse(null);
         Memory allowed = highestLimit(limit -> limit.perNode().memory());

@@ -19,7 +19,34 @@ public record Partition(
         MemoryPolicy memory,
         boolean exclusive,
         PartitionAccess access,
-        String qos) {
+        String qos,
+        CpuPolicy cpus) {
+
+    /** A partition that hands out CPUs as the cluster does. */
+    public Partition(
+            String name,
+            boolean isDefault,
+            @Nullable Duration maxTime,
+            @Nullable Duration defaultTime,
+            @Nullable Integer maxNodes,
+            @Nullable Integer maxCpusPerNode,
+            MemoryPolicy memory,
+            boolean exclusive,
+            PartitionAccess access,
+            String qos) {
+        this(
+                name,
+                isDefault,
+                maxTime,
+                defaultTime,
+                maxNodes,
+                maxCpusPerNode,
+                memory,
+                exclusive,
+                access,
+                qos,
+                CpuPolicy.NONE);
+    }
 
     /** A partition with no limits, open to all. */
     public static Partition named(String name, boolean isDefault) {

@@ -12,6 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param maxNodes the upper end of a node range, equal to {@code nodes} for a single number
  * @param minCpus {@code --mincpus}, per node
  * @param exclusive whether whole nodes are asked for; {@code --exclusive=user} and {@code =mcs} are not that
+ * @param threadsPerCore the hyperthreads of each core that it will use
+ * @param customLayout whether it lays out tasks or reserves cores by options that are not kept here
+ * @param otherGres the names of the generic resources that it asks for, besides GPUs
+ * @param clusters {@code --clusters}
  */
 @RecordBuilder
 public record Request(
@@ -34,11 +38,17 @@ public record Request(
         @Nullable GpuRequest gpus,
         @Nullable Integer cpusPerGpu,
         @Nullable ArrayRequest array,
-        boolean exclusive)
+        boolean exclusive,
+        @Nullable Integer threadsPerCore,
+        boolean customLayout,
+        List<String> otherGres,
+        List<String> clusters)
         implements RequestBuilder.With {
 
     public Request {
         partitions = List.copyOf(partitions);
+        otherGres = List.copyOf(otherGres);
+        clusters = List.copyOf(clusters);
     }
 
     /** Starts with nothing asked. */
@@ -50,7 +60,9 @@ public record Request(
                 .qos("")
                 .constraint("")
                 .nodeList("")
-                .reservation("");
+                .reservation("")
+                .otherGres(List.of())
+                .clusters(List.of());
     }
 
     public RequestBuilder toBuilder() {

@@ -22,6 +22,11 @@ public final class ResolvedOptions {
     /** Up to 23.02 an unset time reads as 2982616-04:14:00, and a negative one as about as much. */
     private static final Duration NO_REAL_TIME = Duration.ofDays(1_000_000);
 
+    private static final List<String> LAYOUT_OPTIONS = Words.split("""
+            ntasks-per-core ntasks-per-socket ntasks-per-gpu ntasks-per-tres sockets-per-node cores-per-socket
+            extra-node-info overcommit core-spec thread-spec
+            """);
+
     private ResolvedOptions() {}
 
     /** What cannot be read stays unset, and so does the name when none was given. */
@@ -58,7 +63,26 @@ public final class ResolvedOptions {
                 .array(values.containsKey("array") ? ArrayIndices.parse(value.apply("array")) : null)
                 .exclusive(List.of("", "exclusive", "allocation")
                         .contains(values.getOrDefault("exclusive", "unset").toLowerCase(Locale.ROOT)))
+                .threadsPerCore(threadsPerCore(value))
+                .customLayout(LAYOUT_OPTIONS.stream().anyMatch(values::containsKey)
+                        || value.apply("hint").contains("_bound"))
+                .otherGres(otherGres(value.apply("gres")))
+                .clusters(Words.split(values.getOrDefault("clusters", value.apply("cluster")), ','))
                 .build();
+    }
+
+    private static @Nullable Integer threadsPerCore(UnaryOperator<String> value) {
+        Integer given = OptionValues.count(value.apply("threads-per-core"));
+        return given == null && value.apply("hint").toLowerCase(Locale.ROOT).contains("nomultithread")
+                ? Integer.valueOf(1)
+                : given;
+    }
+
+    private static List<String> otherGres(String list) {
+        return Words.split(list, ',').stream()
+                .map(entry -> entry.replaceFirst("^gres[:/]", "").replaceFirst("(?s)[:=].*", ""))
+                .filter(name -> !List.of("", "gpu", "none", "help", "list").contains(name.toLowerCase(Locale.ROOT)))
+                .toList();
     }
 
     /** GPUs for each node and for each task together settle the tasks on a node. */

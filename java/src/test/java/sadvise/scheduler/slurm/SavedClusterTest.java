@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import sadvise.cluster.AccountingConfig;
 import sadvise.cluster.Cluster;
+import sadvise.cluster.CpuPolicy;
 import sadvise.cluster.MemoryPolicy;
 import sadvise.cluster.NodeGroup;
 import sadvise.cluster.Partition;
@@ -109,7 +110,8 @@ class SavedClusterTest {
                                 new MemoryPolicy(null, Memory.ofGib(8), MemoryRequest.perCpu(Memory.ofMib(4000))),
                                 true,
                                 new PartitionAccess(false, Set.of("ml", "cv"), Set.of(), Set.of(), Set.of(), Set.of()),
-                                "short"));
+                                "short",
+                                new CpuPolicy(null, 4)));
         assertThat(cluster.qos())
                 .containsExactly(new Qos(
                         "short",

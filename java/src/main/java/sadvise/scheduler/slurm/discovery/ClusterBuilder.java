@@ -33,6 +33,8 @@ public final class ClusterBuilder {
     private final Map<String, Partition> partitions = new LinkedHashMap<>();
     private final Map<String, Qos> qos = new LinkedHashMap<>();
     private final Set<String> notes = new LinkedHashSet<>();
+    private final Set<String> gres = new HashSet<>();
+    private final Set<String> nodesWithKnownGres = new HashSet<>();
     private long mentions;
 
     /**
@@ -73,7 +75,7 @@ public final class ClusterBuilder {
                 groups(),
                 List.copyOf(partitions.values()),
                 List.copyOf(qos.values()),
-                SlurmConfigParser.scheduling(config),
+                SlurmConfigParser.scheduling(config, gres()),
                 SlurmConfigParser.accounting(config));
     }
 
@@ -100,6 +102,23 @@ public final class ClusterBuilder {
         if (named.size() < MAX_NODES) {
             named.putIfAbsent(name, node);
         }
+    }
+
+    /** Records that a node has these generic resources and no others. */
+    void addGres(String node, Set<String> names) {
+        if (nodesWithKnownGres.size() < MAX_NODES) {
+            nodesWithKnownGres.add(node);
+            gres.addAll(names);
+        }
+    }
+
+    /** Null unless every node's are known, those that a partition only names included. */
+    private @Nullable Set<String> gres() {
+        boolean known = unnamed.isEmpty()
+                && !named.isEmpty()
+                && nodesWithKnownGres.containsAll(named.keySet())
+                && nodesWithKnownGres.containsAll(partitionsOfNode.keySet());
+        return known ? Set.copyOf(gres) : null;
     }
 
     void add(Node node) {

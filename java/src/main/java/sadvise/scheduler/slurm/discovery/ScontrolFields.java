@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import sadvise.cluster.CpuPolicy;
 import sadvise.cluster.MemoryPolicy;
 import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
@@ -70,6 +71,21 @@ public final class ScontrolFields {
         Memory perGpu = SlurmValues.mebibytes(new TresList(text("JobDefaults")).get("DefMemPerGPU"));
         return new MemoryPolicy(
                 memory("DefMemPer"), perGpu != null ? perGpu : size("DefMemPerGPU"), memory("MaxMemPer"));
+    }
+
+    /** The names in {@code SelectTypeParameters} are read with or without their {@code CR_}. */
+    CpuPolicy cpuPolicy() {
+        Integer perGpu = SlurmValues.count(new TresList(text("JobDefaults")).get("DefCpuPerGPU"));
+        Set<String> words = listOf(text("SelectTypeParameters")
+                .toUpperCase(Locale.ROOT)
+                .replace("CR_", "")
+                .replace("_MEMORY", ""));
+        CpuPolicy.Unit core = words.contains("ONE_TASK_PER_CORE") ? CpuPolicy.Unit.CORE_PER_TASK : CpuPolicy.Unit.CORE;
+        return new CpuPolicy(
+                words.contains("SOCKET")
+                        ? CpuPolicy.Unit.SOCKET
+                        : words.contains("CORE") ? core : words.contains("CPU") ? CpuPolicy.Unit.CPU : null,
+                perGpu != null ? perGpu : SlurmValues.count(text("DefCpuPerGPU")));
     }
 
     private @Nullable MemoryRequest memory(String prefix) {

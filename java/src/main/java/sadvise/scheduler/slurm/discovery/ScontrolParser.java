@@ -91,6 +91,9 @@ final class ScontrolParser {
         if (real == null || cpus == null || !node.has("State")) {
             return false;
         }
+        if (node.has("Gres")) {
+            into.addGres(node.text("NodeName"), Gres.names(node.text("Gres")));
+        }
         if (!node.mentions("State", "future")) {
             Memory reserved = Objects.requireNonNullElse(SlurmValues.mebibytes(node.text("MemSpecLimit")), Memory.ZERO);
             into.add(
@@ -98,13 +101,23 @@ final class ScontrolParser {
                     new Node(
                             1,
                             cpus,
-                            Math.max(1, Objects.requireNonNullElse(SlurmValues.count(node.text("ThreadsPerCore")), 1)),
+                            cpusPerCore(node),
                             real.minus(reserved.min(real)),
                             Gres.gpus(node.text("Gres")),
                             node.list("AvailableFeatures", "Features"),
                             node.list("Partitions")));
         }
         return true;
+    }
+
+    /** A site can count cores as CPUs, although they have several threads. */
+    private static int cpusPerCore(ScontrolFields node) {
+        long cores = (long) positive(node, "Sockets") * positive(node, "CoresPerSocket");
+        return cores == positive(node, "CPUTot") ? 1 : positive(node, "ThreadsPerCore");
+    }
+
+    private static int positive(ScontrolFields node, String name) {
+        return Math.max(1, Objects.requireNonNullElse(SlurmValues.count(node.text(name)), 1));
     }
 
     private boolean partition(ScontrolFields partition) {
@@ -135,7 +148,8 @@ final class ScontrolParser {
                 partition.memoryPolicy(),
                 exclusive,
                 access,
-                partition.text("QoS")));
+                partition.text("QoS"),
+                partition.cpuPolicy()));
         into.place(name, into.expand(source, partition.text("Nodes")));
         return true;
     }

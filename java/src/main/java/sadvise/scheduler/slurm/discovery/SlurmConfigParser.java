@@ -1,6 +1,7 @@
 package sadvise.scheduler.slurm.discovery;
 
 import java.time.Duration;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -19,12 +20,15 @@ final class SlurmConfigParser {
 
     private SlurmConfigParser() {}
 
-    static SchedulingConfig scheduling(ScontrolFields config) {
+    static SchedulingConfig scheduling(ScontrolFields config, @Nullable Set<String> gres) {
         return new SchedulingConfig(
                 config.memoryPolicy(),
                 !config.has("SelectTypeParameters") || config.mentions("SelectTypeParameters", "memory"),
                 config.mentions("SelectType", "linear"),
-                SlurmValues.count(config.text("MaxArraySize")));
+                SlurmValues.count(config.text("MaxArraySize")),
+                config.cpuPolicy(),
+                gres,
+                version(config.text("SLURM_VERSION")));
     }
 
     static AccountingConfig accounting(ScontrolFields config) {

@@ -2,8 +2,10 @@ package sadvise.scheduler.slurm.text;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import sadvise.cluster.NodeGroup;
 
 /** Generic resources as scontrol and sinfo print them, such as {@code gpu:a40:2(S:0-1),mps:200}. */
@@ -11,6 +13,13 @@ public final class Gres {
     private static final Pattern ASIDE = Pattern.compile("\\([^()]*(?:\\)|$)");
 
     private Gres() {}
+
+    public static Set<String> names(String text) {
+        return SlurmValues.split(ASIDE.matcher(text).replaceAll(""), ",").stream()
+                .map(entry -> entry.strip().replaceFirst("^gres[:/]", "").replaceFirst("[:=].*", ""))
+                .filter(name -> !name.isEmpty())
+                .collect(Collectors.toSet());
+    }
 
     public static List<NodeGroup.Gpus> gpus(String text) {
         Map<String, Integer> byType = new TreeMap<>();
