@@ -1,4 +1,4 @@
-# The shim and the host. The Makefile includes this, and gives it VERSION and JAR.
+# The shim, the host and the epilog. The Makefile includes this, and gives it VERSION and JAR.
 
 # The JDK whose jni.h is used. The host tries it first at run time.
 JDK ?= $(patsubst %/bin/javac,%,$(realpath $(shell command -v javac)))
@@ -12,16 +12,18 @@ NATIVE_LINK = -Wl,-z,relro,-z,now $(LDFLAGS)
 SHIM := build/lib/sadvise.so
 FILTER := build/lib/cli_filter_sadvise.so
 HOST := build/bin/sadvised
+EPILOG := build/lib/sadvise/sadvise-epilog
 JNI_LIBRARIES := build/lib/sadvise/native/libjnidispatch.so build/lib/sadvise/native/libsqlitejdbc.so
 
 SHARED_SOURCES := $(wildcard native/framing/*.c native/site/*.c)
 SHIM_SOURCES := $(SHARED_SOURCES) $(wildcard native/shim/*.c)
 HOST_SOURCES := $(SHARED_SOURCES) $(wildcard native/host/*.c)
+EPILOG_SOURCES := $(SHARED_SOURCES) $(wildcard native/epilog/*.c)
 NATIVE_HEADERS := $(wildcard native/*/*.h)
 
 .PHONY: native
 all: native
-native: $(SHIM) $(FILTER) $(HOST) $(JNI_LIBRARIES)
+native: $(SHIM) $(FILTER) $(HOST) $(EPILOG) $(JNI_LIBRARIES)
 
 build/native/%.o: native/%.c $(NATIVE_HEADERS) native/native.mk pom.xml
 	@mkdir -p $(@D)
@@ -38,6 +40,10 @@ $(FILTER): | $(SHIM)
 $(HOST): $(HOST_SOURCES:%.c=build/%.o)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) -pie -pthread $(NATIVE_LINK) -o $@ $^ -ldl
+
+$(EPILOG): $(EPILOG_SOURCES:%.c=build/%.o)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -pie $(NATIVE_LINK) -o $@ $^
 
 # Unpacked now, or each library would write its own to /tmp at every start.
 MACHINE := $(shell uname -m)
@@ -67,7 +73,7 @@ test-native: build/native/run-tests
 lint-native:
 	clang-format --dry-run --Werror native/*/*.[ch]
 	cppcheck --quiet --error-exitcode=1 --enable=warning,portability,performance --std=c11 --inline-suppr \
-		-Inative -D_GNU_SOURCE -DSADVISE_VERSION='""' -DBUILD_JAVA_HOME='""' $(sort $(SHIM_SOURCES) $(HOST_SOURCES))
+		-Inative -D_GNU_SOURCE -DSADVISE_VERSION='""' -DBUILD_JAVA_HOME='""' $(sort $(SHIM_SOURCES) $(HOST_SOURCES) $(EPILOG_SOURCES))
 
 # Needs clang and libclang-rt-dev. Finds and the growing corpus stay in build/native/fuzz.
 FUZZ_SECONDS ?= 600

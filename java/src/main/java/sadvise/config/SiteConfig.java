@@ -41,6 +41,7 @@ public record SiteConfig(
         StoreConfig store,
         List<SettingValue> defaults,
         ScriptSettings script,
+        GuardConfig guard,
         Policy policy)
         implements SiteConfigBuilder.With {
     public static final Path USUAL_PATH = Path.of("/etc/sadvise/site.toml");
@@ -58,6 +59,7 @@ public record SiteConfig(
             StoreConfig.USUAL,
             List.of(),
             ScriptSettings.DEFAULT,
+            GuardConfig.OFF,
             Policy.NONE);
 
     /** Who gets advice. Limits apply to everyone either way. */
@@ -115,6 +117,7 @@ public record SiteConfig(
                 table.table("store", StoreConfig::read),
                 table.table("defaults", TomlTableReader::settings),
                 table.table("script", ScriptTable::read),
+                table.table("guard", GuardConfig::read),
                 LimitTables.read(table));
     }
 

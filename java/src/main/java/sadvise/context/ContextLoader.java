@@ -10,6 +10,7 @@ import sadvise.config.UserConfig;
 import sadvise.engine.Context;
 import sadvise.engine.Decision;
 import sadvise.engine.Engine;
+import sadvise.engine.Guards;
 import sadvise.engine.Job;
 import sadvise.engine.Purpose;
 import sadvise.estimate.UserHistory;
@@ -32,12 +33,14 @@ public record ContextLoader(
         Cluster cluster,
         Policy policy,
         Supplier<@Nullable UserLimitRecord> standing,
+        Guards guards,
         Consumer<String> log) {
 
-    /** For advice alone, with no limits. */
+    /** For advice alone, with no limits and no guard. */
     public static ContextLoader withoutLimits(
             SiteConfig site, UserConfig config, List<Profile> profiles, Cluster cluster, Consumer<String> log) {
-        return new ContextLoader(site, config, profiles, cluster, Policy.NONE, () -> UserLimitRecord.EMPTY, log);
+        return new ContextLoader(
+                site, config, profiles, cluster, Policy.NONE, () -> UserLimitRecord.EMPTY, Guards.NONE, log);
     }
 
     public SettingLayers settings() {
@@ -56,6 +59,6 @@ public record ContextLoader(
     }
 
     private Context load(UserHistory history, Context.Coverage coverage, @Nullable UserLimitRecord onRecord) {
-        return new Context(cluster, history, coverage, settings(), site.script(), profiles, policy, onRecord);
+        return new Context(cluster, history, coverage, settings(), site.script(), profiles, policy, onRecord, guards);
     }
 }

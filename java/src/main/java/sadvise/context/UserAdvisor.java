@@ -2,11 +2,15 @@ package sadvise.context;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import sadvise.config.ProfileFile;
+import sadvise.engine.Advice;
 import sadvise.engine.Context;
 import sadvise.engine.Decision;
+import sadvise.engine.Guards;
 import sadvise.engine.Job;
 import sadvise.engine.Purpose;
 import sadvise.estimate.UserHistory;
@@ -15,6 +19,7 @@ import sadvise.job.Submission;
 import sadvise.policy.Policy;
 import sadvise.policy.UserLimitRecord;
 import sadvise.query.AuditQueries;
+import sadvise.query.GuardQueries;
 import sadvise.rule.profile.Profile;
 import sadvise.script.submit.ParsedSubmission;
 import sadvise.script.submit.SbatchReading;
@@ -26,6 +31,7 @@ public final class UserAdvisor {
     private final UserData data;
     private final UserHistory history;
     private final ContextLoader loader;
+    private final Set<GuardQueries.RecordAdvice> recorded = new HashSet<>();
     private @Nullable UserLimitRecord standing;
 
     public UserAdvisor(CommandSession session, UserData data) {
@@ -40,6 +46,7 @@ public final class UserAdvisor {
                 data.cluster(),
                 policy,
                 this::standing,
+                guards(),
                 session.terminal()::note);
     }
 
@@ -56,7 +63,9 @@ public final class UserAdvisor {
     }
 
     public Decision decide(Job job, Purpose purpose) {
-        return loader.decide(job, history, data.coverage(), purpose);
+        Decision decision = loader.decide(job, history, data.coverage(), purpose);
+        putOnRecord(decision.advice());
+        return decision;
     }
 
     /** For a job of which the user's past runs say nothing. */
@@ -90,6 +99,30 @@ public final class UserAdvisor {
             }
         }
         return profiles;
+    }
+
+    private Guards guards() {
+        try {
+            return data.own() && session.site().guard().isOn() ? session.ask(new GuardQueries.Promised()) : Guards.NONE;
+        } catch (InputException e) {
+            session.terminal().note("no cut is guarded: " + e.getMessage());
+            return Guards.NONE;
+        }
+    }
+
+    /** The user may take a cut without the hook ever having advised it. The guard and the apology for a bad cut go by this. */
+    private void putOnRecord(Advice advice) {
+        GuardQueries.RecordAdvice record = GuardQueries.RecordAdvice.of(advice);
+        try {
+            if (data.own() && !record.cuts().isEmpty() && recorded.add(record)) {
+                session.ask(record);
+            }
+        } catch (InputException e) {
+            if (!loader.guards().equals(Guards.NONE)) {
+                session.terminal()
+                        .note("this advice could not be put on record, so it is NOT guarded: " + e.getMessage());
+            }
+        }
     }
 
     private UserLimitRecord standing() {

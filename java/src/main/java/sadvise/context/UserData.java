@@ -18,13 +18,20 @@ import sadvise.job.User;
  *
  * @param now the present; for saved history, just after its last event
  * @param skipped what could not be read from Slurm, and why
+ * @param own whether it is the caller's, on the cluster that they submit to
  */
 public record UserData(
-        Cluster cluster, User user, List<Run> runs, List<SubmissionRecord> records, Instant now, List<String> skipped) {
+        Cluster cluster,
+        User user,
+        List<Run> runs,
+        List<SubmissionRecord> records,
+        Instant now,
+        List<String> skipped,
+        boolean own) {
     /** One user's part of a saved history. */
     public static UserData ofSaved(Cluster cluster, String user, List<Run> saved, Clock clock, List<String> skipped) {
         List<Run> own = runsOf(user, saved);
-        return new UserData(cluster, User.named(user), own, List.of(), justAfter(own, clock), skipped);
+        return new UserData(cluster, User.named(user), own, List.of(), justAfter(own, clock), skipped, false);
     }
 
     /** Runs that name no user count as every user's. */
@@ -36,7 +43,7 @@ public record UserData(
 
     /** Where Slurm is out of reach. */
     public static UserData none(User user, Clock clock, String skipped) {
-        return new UserData(Cluster.UNKNOWN, user, List.of(), List.of(), clock.instant(), List.of(skipped));
+        return new UserData(Cluster.UNKNOWN, user, List.of(), List.of(), clock.instant(), List.of(skipped), false);
     }
 
     /** The moment after the runs' last event; the present if they have no times. */

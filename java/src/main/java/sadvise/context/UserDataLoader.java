@@ -90,7 +90,8 @@ public final class UserDataLoader {
                 IncompleteRuns.complete(runs, records),
                 records,
                 terminal.clock().instant(),
-                skipped);
+                skipped,
+                name.equals(terminal.userName()) && sources.clusterFiles().isEmpty());
     }
 
     private static List<SubmissionRecord> records(CommandSession session) {

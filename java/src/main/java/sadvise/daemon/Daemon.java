@@ -1,5 +1,8 @@
 package sadvise.daemon;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -12,22 +15,29 @@ import sadvise.bridge.HostOptions;
 import sadvise.bridge.HostReply;
 import sadvise.bridge.HostRequest;
 import sadvise.bridge.Responder;
+import sadvise.config.GuardConfig;
 import sadvise.config.SiteConfig;
 import sadvise.config.StoreConfig;
 import sadvise.config.UserPaths;
 import sadvise.context.ClusterCache;
 import sadvise.context.SiteConfigWatcher;
 import sadvise.engine.FailureSummary;
+import sadvise.guard.Guard;
+import sadvise.history.SubmissionRecord;
+import sadvise.hook.QueuedJobLimits;
 import sadvise.hook.SubmissionLoader;
 import sadvise.hook.SubmitHandler;
 import sadvise.hook.UserSessions;
+import sadvise.job.Digest;
 import sadvise.notify.MessageRenderer;
 import sadvise.query.HostStatus;
 import sadvise.query.QueryContext;
 import sadvise.query.QueryJson;
+import sadvise.query.RunningGuard;
 import sadvise.query.RunningHost;
 import sadvise.scheduler.slurm.Associations;
 import sadvise.scheduler.slurm.SlurmCommands;
+import sadvise.scheduler.slurm.control.SlurmController;
 import sadvise.store.Store;
 import sadvise.store.sql.SqliteFile;
 import sadvise.sync.AuditJournal;
@@ -50,6 +60,7 @@ public final class Daemon implements Responder, RunningHost {
     private final UserSessions sessions;
     private final SubmitHandler handler;
     private final AuditJournal journal;
+    private final Guard guard;
     private final Instant started;
     private final MaintenanceTasks maintenance;
 
@@ -62,7 +73,7 @@ public final class Daemon implements Responder, RunningHost {
             Consumer<String> log) {
         Daemon service = new Daemon(options, environment, clock, renderer, log, false);
         if (service.forSite) {
-            service.maintenance.startForSite(service.sessions, service.journal);
+            service.maintenance.startForSite(service.sessions, service.journal, service.guard);
         } else {
             service.maintenance.startForOneUser(service);
         }
@@ -106,8 +117,14 @@ public final class Daemon implements Responder, RunningHost {
         ClusterCache clusters = new ClusterCache(services);
         sessions = new UserSessions(services, sites::current, clusters, headStart, UserSessions.MAX_RUNS);
         journal = new AuditJournal(directory, services);
+        guard = new Guard(
+                services,
+                new SlurmController(services.slurm()),
+                () -> forSite ? sites.current().guard() : GuardConfig.OFF,
+                new QueuedJobLimits(services, sites, clusters, sessions),
+                forSite ? serviceName(directory) : "");
         handler = new SubmitHandler(
-                new SubmissionLoader(services, sites, clusters, sessions, journal, forSite), renderer);
+                new SubmissionLoader(services, sites, clusters, sessions, journal, guard, forSite), renderer);
         maintenance = new MaintenanceTasks(services, sites, clusters, renderer);
     }
 
@@ -140,6 +157,7 @@ public final class Daemon implements Responder, RunningHost {
 
     @Override
     public void close() {
+        guard.stop();
         services.background().close();
         maintenance.saveStatus();
         services.store().close();
@@ -177,6 +195,7 @@ public final class Daemon implements Responder, RunningHost {
                 store.checkUnresponsive() ? "no answer for " + store.busyFor().toSeconds() + " s" : store.problem(),
                 store.pendingWrites(),
                 sites.problems(),
+                guard.status(),
                 sessions.historyCaches().size(),
                 counters.submissions.sum(),
                 counters.advised.sum(),
@@ -192,5 +211,26 @@ public final class Daemon implements Responder, RunningHost {
     @Override
     public void forget(String user) {
         sessions.forget(user);
+    }
+
+    @Override
+    public void addToHistory(SubmissionRecord record) {
+        sessions.historyCaches().stream()
+                .filter(history -> history.user().equals(record.user()))
+                .forEach(history -> history.addStored(record));
+    }
+
+    @Override
+    public RunningGuard guard() {
+        return guard;
+    }
+
+    /** Tells this service from the others that share its store. */
+    private static String serviceName(Path directory) {
+        try {
+            return Digest.of(Files.readString(Path.of("/proc/sys/kernel/hostname")) + directory);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import sadvise.cluster.Cluster;
 import sadvise.context.ClusterCache;
 import sadvise.context.SiteConfigWatcher;
+import sadvise.guard.Guard;
 import sadvise.hook.UserSessions;
 import sadvise.notify.MessageRenderer;
 import sadvise.query.HostQueries;
@@ -42,7 +43,7 @@ final class MaintenanceTasks {
         this.clusters = clusters;
     }
 
-    void startForSite(UserSessions sessions, AuditJournal journal) {
+    void startForSite(UserSessions sessions, AuditJournal journal, Guard guard) {
         start(Duration.ofMinutes(5));
         SiteSync sync = new SiteSync(services, sessions::historyCaches);
         background.repeat(Duration.ZERO, SiteSync.INTERVAL, "reading the site's accounting", () -> {
@@ -53,6 +54,7 @@ final class MaintenanceTasks {
         background.repeat(SiteSync.INTERVAL, SiteSync.INTERVAL, "dropping idle users", sessions::trim);
         background.repeat(WATCH_PAUSE, WATCH_PAUSE, "watching the store", services.store()::checkUnresponsive);
         background.repeat(Duration.ZERO, SPOOL_PAUSE, "storing spooled audit entries", journal::replay);
+        background.repeat(Duration.ZERO, Guard.INTERVAL, "guarding jobs", guard::runOnce);
         background.run(Duration.ZERO, "warming up", () -> {
             WarmUp.run(cluster(), services.clock().instant(), renderer, 300);
             services.log().accept("ready");

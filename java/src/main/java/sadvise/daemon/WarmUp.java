@@ -14,6 +14,7 @@ import sadvise.config.UserConfig;
 import sadvise.context.ContextLoader;
 import sadvise.engine.Context;
 import sadvise.engine.Decision;
+import sadvise.engine.Guards;
 import sadvise.estimate.UserHistory;
 import sadvise.hook.AuditEvents;
 import sadvise.hook.ShimSubmission;
@@ -46,7 +47,14 @@ public final class WarmUp {
     static void run(Cluster cluster, Instant now, MessageRenderer renderer, int rounds) throws InputException {
         SiteConfig site = SiteConfig.parse("warm-up", SITE);
         ContextLoader context = new ContextLoader(
-                site, UserConfig.ABSENT, List.of(), cluster, site.policy(), () -> UserLimitRecord.EMPTY, fault -> {});
+                site,
+                UserConfig.ABSENT,
+                List.of(),
+                cluster,
+                site.policy(),
+                () -> UserLimitRecord.EMPTY,
+                Guards.NONE,
+                fault -> {});
         UserHistory history = new UserHistory(cluster.accounting());
         SavedHistory.readJobs(
                 "warm-up", new ByteArrayInputStream(KILLED.getBytes(UTF_8)), null, job -> history.add(job.run()));

@@ -17,6 +17,7 @@ public record CheckResult(Part part, Grade grade, String text, String remedy) {
         STORE,
         ACCOUNTING,
         PRIVACY,
+        GUARD,
         TRIAL
     }
 

@@ -16,6 +16,7 @@ import sadvise.settings.SettingLayers;
  * @param profiles colleagues' records of what their jobs needed
  * @param policy empty where limits are not enforced
  * @param standing the user's warnings and overrides; null when they could not be read
+ * @param guards those that the site's service promises this user just now
  */
 public record Context(
         Cluster cluster,
@@ -25,7 +26,8 @@ public record Context(
         ScriptSettings scripts,
         List<Profile> profiles,
         Policy policy,
-        @Nullable UserLimitRecord standing) {
+        @Nullable UserLimitRecord standing,
+        Guards guards) {
 
     /** How much of the user's past the history holds. */
     public enum Coverage {

@@ -5,6 +5,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.Digest;
 import sadvise.policy.Limit;
+import sadvise.policy.LimitAction;
 import sadvise.policy.Policy;
 import sadvise.policy.Ruling;
 import sadvise.policy.UserLimitRecord;
@@ -59,6 +60,7 @@ public final class Engine {
     private Decision decide() {
         Preferences preferences = context.settings().forJob(job.submission(), context.cluster(), job.settings());
         Setting.Mode mode = mode(job, context.settings(), preferences, purpose);
+        Guards guards = guards(preferences);
         RuleSettings chosen = preferences.ruleSettings();
         JobOnCluster asked = JobOnCluster.of(
                 job.submission(),
@@ -67,7 +69,12 @@ public final class Engine {
                         ? new RuleSettings(chosen.caution().stricter(), chosen.thresholds())
                         : chosen);
         Advice advice = new Advice(
-                asked, mode == Setting.Mode.OFF ? List.of() : rules.findings(asked, preferences.get(Setting.MUTE)));
+                asked,
+                mode == Setting.Mode.OFF
+                        ? List.of()
+                        : rules.findings(asked, preferences.get(Setting.MUTE)).stream()
+                                .map(finding -> guards.promise(finding, asked))
+                                .toList());
         List<Finding> taken = switch (mode) {
             case APPLY -> ApplicableChanges.unasked(advice, preferences);
             case ASK -> ApplicableChanges.offered(advice, preferences);
@@ -87,6 +94,16 @@ public final class Engine {
         List<Ruling> rulings = rulings(submitted, job.settings().reason(), context.standing());
         return new Decision(
                 mode, preferences, family, advice, taken, rulings, Policy.caps(rulings, submitted), rules.faults());
+    }
+
+    /** The guard gives back nothing that a site's limit would have stopped. */
+    private Guards guards(Preferences preferences) {
+        Guards guards = context.guards().forJob(job, preferences, purpose);
+        boolean limited = !guards.equals(Guards.NONE)
+                && !context.policy().limits().isEmpty()
+                && exceededBy(JobOnCluster.of(job.submission(), context.cluster(), preferences.ruleSettings())).stream()
+                        .anyMatch(limit -> limit.action() != LimitAction.WARN || limit.escalation() != null);
+        return limited ? Guards.NONE : guards;
     }
 
     /** Leaves out a raise that would itself take the job over a limit. */

@@ -89,7 +89,7 @@ public final class UserHistory {
 
     /** Adds a submission record, or replaces the one with its ticket. It is a job in flight until its run is reported. */
     public void add(SubmissionRecord record) {
-        boolean unreported = records.add(record);
+        boolean unreported = record.isSubmission() && records.add(record);
         JobFamily family = families.add(record);
         if (family != null) {
             historyOf(family).cuts().add(record);

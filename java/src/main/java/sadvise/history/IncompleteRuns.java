@@ -41,6 +41,7 @@ public final class IncompleteRuns {
         Allocation held = run.allocation();
         List<SubmissionRecord> likely = records.stream()
                 .filter(record -> submit != null
+                        && record.isSubmission()
                         && record.at().isAfter(submit.minus(BEFORE))
                         && record.at().isBefore(submit.plus(AFTER)))
                 .filter(record -> held.memory() == null

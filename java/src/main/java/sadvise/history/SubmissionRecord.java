@@ -14,7 +14,7 @@ import sadvise.job.Memory;
  * @param advised the figures that advice changed
  * @param applied the figures that sadvise itself set on the job
  * @param jobId empty unless the submitting command reported it; SPANK never sees it
- * @param tasks the size of its array, or 1
+ * @param tasks the size of its array, or 1; 0 for advice that a command gave, with which nothing was submitted
  */
 @RecordBuilder
 public record SubmissionRecord(
@@ -30,4 +30,8 @@ public record SubmissionRecord(
         JobSize applied,
         String jobId,
         int tasks)
-        implements SubmissionRecordBuilder.With {}
+        implements SubmissionRecordBuilder.With {
+    public boolean isSubmission() {
+        return tasks > 0;
+    }
+}

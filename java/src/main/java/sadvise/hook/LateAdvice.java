@@ -24,11 +24,13 @@ final class LateAdvice {
     private record Key(long uid, String job) {}
 
     private final SubmissionLoader loader;
+    private final CutRecorder cuts;
     private final BackgroundTasks background;
     private final Set<Key> waiting = ConcurrentHashMap.newKeySet();
 
-    LateAdvice(SubmissionLoader loader, BackgroundTasks background) {
+    LateAdvice(SubmissionLoader loader, CutRecorder cuts, BackgroundTasks background) {
         this.loader = loader;
+        this.cuts = cuts;
         this.background = background;
     }
 
@@ -59,9 +61,12 @@ final class LateAdvice {
             } finally {
                 waiting.remove(key);
             }
-            loaded.ifPresent(known -> known.decide(budget.due())
-                    .filter(now -> !rulesOf(earlier).containsAll(rulesOf(now)))
-                    .ifPresent(now -> known.notifier(ticket, budget.due()).tellLate(earlier, now)));
+            loaded.ifPresent(known -> known.decide(budget.due()).ifPresent(now -> {
+                cuts.record(received, known.job(), now, budget.due());
+                if (!rulesOf(earlier).containsAll(rulesOf(now))) {
+                    known.notifier(ticket, budget.due()).tellLate(earlier, now);
+                }
+            }));
         });
     }
 

@@ -13,6 +13,7 @@ import sadvise.job.Submission;
 import sadvise.job.User;
 import sadvise.notify.SubmitOrigin;
 import sadvise.policy.Policy;
+import sadvise.query.RunningGuard;
 import sadvise.scheduler.slurm.Associations;
 import sadvise.settings.Preferences;
 import sadvise.settings.Setting;
@@ -28,6 +29,7 @@ public record SubmissionLoader(
         ClusterCache clusters,
         UserSessions sessions,
         AuditJournal journal,
+        RunningGuard guard,
         boolean enforces) {
 
     /** Starts on what is slow to fetch, while the shim sizes the job's inputs. */
@@ -58,6 +60,7 @@ public record SubmissionLoader(
                 cluster,
                 associations.isPresent() ? policy : policy.withoutAssociations(),
                 () -> journal.limitRecord(user.name(), policy, received.at(), budget.records()),
+                guard.promisedTo(user.name()),
                 services.log());
         Job job = received.job(user);
         SubmitOrigin origin =

@@ -23,6 +23,7 @@ public final class SubmitHandler {
 
     private final MessageRenderer renderer;
 
+    private final CutRecorder cuts;
     private final LateAdvice late;
     private final UserConfigCache configs = new UserConfigCache();
     private final String ticketPrefix = Long.toString(new Random().nextLong() >>> 1, 36) + "-";
@@ -32,7 +33,8 @@ public final class SubmitHandler {
         this.loader = loader;
         this.services = loader.services();
         this.renderer = renderer;
-        this.late = new LateAdvice(loader, services.background());
+        this.cuts = new CutRecorder(services.store(), loader.enforces());
+        this.late = new LateAdvice(loader, cuts, services.background());
     }
 
     public HostReply answer(long uid, HostRequest.Submit call) {
@@ -86,6 +88,7 @@ public final class SubmitHandler {
                                                 received.settings().reason(),
                                                 loaded.origin().mayShow(decision.preferences())),
                                         budget.records()));
+        cuts.record(received, loaded.job(), decision, budget.records());
         List<MessagePart> message = loaded.notifier(ticket, budget.records()).tell(decision, onRecord);
         if (!decision.stops() && (informed.isEmpty() || !loaded.isComplete())) {
             late.schedule(received, ticket, decision, loaded.pendingSync());

@@ -44,7 +44,7 @@ public final class MessageJson {
 
     private MessageJson() {}
 
-    static String write(List<MessagePart> message) {
+    public static String write(List<MessagePart> message) {
         try {
             return JSON.writerFor(MESSAGE).writeValueAsString(message);
         } catch (JsonProcessingException e) {

@@ -17,7 +17,15 @@ public record AuditEvent(Instant at, String user, Kind kind, String limit, Strin
         UNENFORCED,
         /** An admin gave an override. */
         GRANTED,
-        REVOKED;
+        REVOKED,
+        /** The guard raised a job's time limit. */
+        RESTORED,
+        /** The guard requeued a job with more memory. */
+        REQUEUED,
+        /** Such a job ran past its cut time limit, or completed on its second start. */
+        RESCUED,
+        /** A limit kept the guard from giving a job anything back. */
+        UNGUARDED;
 
         public String label() {
             return name().toLowerCase(Locale.ROOT);

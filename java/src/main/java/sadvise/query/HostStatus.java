@@ -26,6 +26,7 @@ public record HostStatus(
         String storeProblem,
         int unwritten,
         List<String> configProblems,
+        GuardStatus guard,
         int usersInMemory,
         long submissions,
         long advised,

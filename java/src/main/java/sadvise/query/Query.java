@@ -19,7 +19,10 @@ public sealed interface Query<A>
                 AuditQueries.Overrides,
                 AuditQueries.OwnLimitRecord,
                 AuditQueries.Grant,
-                AuditQueries.Revoke {
+                AuditQueries.Revoke,
+                GuardQueries.Promised,
+                GuardQueries.RecordAdvice,
+                GuardQueries.JobEnded {
 
     A answer(QueryContext context) throws InputException;
 }

@@ -62,6 +62,7 @@ public record Setting<T>(String key, String byDefault, Function<String, T> reade
             new Setting<>("apply.time", "fixed", SettingParsers.choice(TimeChange.class));
     public static final Setting<Boolean> APPLY_WORKFLOWS =
             new Setting<>("apply.workflows", "false", SettingParsers::flag);
+    public static final Setting<Boolean> GUARD_MEMORY = new Setting<>("guard.memory", "true", SettingParsers::flag);
     public static final Setting<LsfUnit> LSF_MEM_UNIT =
             new Setting<>("lsf.mem_unit", "mb", SettingParsers.choice(LsfUnit.class));
     public static final Setting<Boolean> LSF_MEM_PER_SLOT =

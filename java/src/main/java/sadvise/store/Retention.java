@@ -35,6 +35,7 @@ public final class Retention {
             sql.update("DELETE FROM waivers WHERE expires < ?", oldest);
             sql.update("DELETE FROM inbox WHERE at < ?", now.minus(MESSAGES));
             sql.update("DELETE FROM notices WHERE at < ?", oldest);
+            GuardTables.expire(now).run(sql);
         };
     }
 }

@@ -13,16 +13,23 @@ public record SubmissionTable(String source) {
     private static final String COLUMNS =
             "ticket, user, at, name, script, shape, line_digest, body_digest, inputs, asked_memory, asked_time, asked_cpus, "
                     + "advised_memory, advised_time, advised_cpus, applied_memory, applied_time, applied_cpus, job_id, tasks";
-    private static final String INSERT =
-            "REPLACE INTO receipts (source, " + COLUMNS + ") VALUES (?" + ", ?".repeat(20) + ")";
+    private static final String INTO = " INTO receipts (source, " + COLUMNS + ") VALUES (?" + ", ?".repeat(20) + ")";
 
     public Store.Write put(SubmissionRecord record) {
+        return write("REPLACE", record);
+    }
+
+    public Store.Write putIfAbsent(SubmissionRecord record) {
+        return sql -> write(sql.dialect().insertIfAbsent, record).run(sql);
+    }
+
+    private Store.Write write(String verb, SubmissionRecord record) {
         CommandSignature signature = record.signature();
         JobSize asked = record.asked();
         JobSize advised = record.advised();
         JobSize applied = record.applied();
         return sql -> sql.update(
-                INSERT,
+                verb + INTO,
                 source,
                 record.ticket(),
                 record.user(),

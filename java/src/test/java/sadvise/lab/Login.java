@@ -54,7 +54,7 @@ public final class Login implements AutoCloseable {
     /** Turns on the plugin of another tree, with a site config that several users share. */
     public Login withPlugin(Path tree, Path siteConfig) {
         write("plugstack.conf", "optional " + tree.resolve("lib/sadvise.so") + " config=" + siteConfig + "\n");
-        return set("PATH", tree.resolve("bin") + ":/usr/bin:/bin");
+        return set("PATH", tree.resolve("bin") + ":" + System.getenv("PATH"));
     }
 
     /** Gives this shell to another Unix user, which takes root. */

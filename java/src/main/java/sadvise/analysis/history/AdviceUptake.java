@@ -40,6 +40,7 @@ public record AdviceUptake(long applied, long followed, long ignored, long open,
     public static AdviceUptake of(List<SubmissionRecord> records, UserHistory history, RunFilter filter) {
         Map<String, List<SubmissionRecord>> byFamily = new HashMap<>();
         records.stream()
+                .filter(SubmissionRecord::isSubmission)
                 .sorted(Comparator.comparing(SubmissionRecord::at))
                 .forEach(record -> byFamily.computeIfAbsent(familyOf(record, history), key -> new ArrayList<>())
                         .add(record));

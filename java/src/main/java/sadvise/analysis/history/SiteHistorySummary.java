@@ -66,7 +66,8 @@ public final class SiteHistorySummary {
                                 own.getValue(),
                                 records.getOrDefault(own.getKey(), List.of()),
                                 live ? now : UserData.justAfter(own.getValue(), terminal.clock()),
-                                List.of());
+                                List.of(),
+                                false);
                         UserSummary summary = new UserHistorySummary(
                                         sources, userData, filter, UserConfig.ABSENT, JobSettings.NONE)
                                 .withUptake(records.isEmpty());

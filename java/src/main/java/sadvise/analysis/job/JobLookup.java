@@ -70,6 +70,7 @@ public record JobLookup(
     Memory inputsOf(Run run) {
         return userData.records().stream()
                 .filter(record -> run.submit() != null
+                        && record.isSubmission()
                         && record.signature().equals(run.signature())
                         && !record.at().isAfter(run.submit().plusSeconds(1)))
                 .max(Comparator.comparing(SubmissionRecord::at))

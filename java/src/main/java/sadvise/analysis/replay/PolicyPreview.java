@@ -19,6 +19,7 @@ import sadvise.context.ContextLoader;
 import sadvise.context.DataSources;
 import sadvise.context.JobLog;
 import sadvise.engine.Context;
+import sadvise.engine.Guards;
 import sadvise.engine.Job;
 import sadvise.engine.Purpose;
 import sadvise.job.InputException;
@@ -58,6 +59,7 @@ public final class PolicyPreview {
                 cluster,
                 site.policy().undated(),
                 () -> new UserLimitRecord(List.copyOf(warnings), List.of()),
+                Guards.NONE,
                 notes);
     }
 

@@ -18,7 +18,7 @@ import sadvise.system.terminal.Terminal;
             "  sadvise status",
             "  sadvise status --format prometheus > sadvise.prom",
             "",
-            "Exits 1 if the store, the sync or the site config is failing, and 2 if the service is down."
+            "Exits 1 if the store, the sync, the guard or the site config is failing, and 2 if the service is down."
         })
 public final class StatusCommand extends Subcommand {
     enum Format {
@@ -53,7 +53,10 @@ public final class StatusCommand extends Subcommand {
                         format == Format.TEXT
                                 ? StatusText.forPeople(status, now)
                                 : StatusText.forPrometheus(status, now));
-        return status.storeProblem().isEmpty() && status.configProblems().isEmpty() && !status.jobsHidden()
+        return status.storeProblem().isEmpty()
+                        && status.configProblems().isEmpty()
+                        && !status.jobsHidden()
+                        && !(status.service() && status.guard().isFailing())
                 ? OK
                 : WARNINGS;
     }

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reduces a job's name or path to the part that says what it does. */
-final class JobNames {
+public final class JobNames {
     private static final Pattern UUID_FORM = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
     private static final Pattern CROMWELL = Pattern.compile("cromwell_\\p{XDigit}{8}_(.+)");
     private static final Pattern SNAKEJOB = Pattern.compile("snakejob\\.(.+)\\.\\d+\\.sh");
@@ -45,7 +45,7 @@ final class JobNames {
     }
 
     /** The text with {@code #} for each sample name, date, number and hash: {@code align_S12_2025-01-07} is {@code align_#}. */
-    static String stem(String name) {
+    public static String stem(String name) {
         String text = holdsUuid(name) ? UUID_FORM.matcher(name).replaceAll("0") : name;
         StringBuilder stem = new StringBuilder(text.length());
         int afterMark = -1;

@@ -32,6 +32,12 @@ public final class StatusText {
                                 : "; FAILING with " + Plural.of(status.unwritten(), "record") + " waiting: "
                                         + status.storeProblem()));
         status.configProblems().forEach(problem -> table.row("config", "INVALID: " + problem));
+        if (status.service()) {
+            table.row(
+                    "guard",
+                    "time " + status.guard().time().describe() + "; memory "
+                            + status.guard().memory().describe());
+        }
         table.row(
                 "submissions",
                 status.submissions() + ", of which " + status.advised() + " advised, " + status.changed()
@@ -65,6 +71,14 @@ public final class StatusText {
                         "config_valid",
                         "Whether the site config is valid.",
                         status.configProblems().isEmpty()))
+                .append(flag(
+                        "time_guard_up",
+                        "Whether the time guard is on and works.",
+                        status.service() && status.guard().time().works()))
+                .append(flag(
+                        "memory_guard_up",
+                        "Whether the memory guard is on and works.",
+                        status.service() && status.guard().memory().works()))
                 .append(metric("users_in_memory", "Users whose history is loaded.", status.usersInMemory()))
                 .append(metric("submissions_total", "Submissions answered.", status.submissions()))
                 .append(metric("advised_total", "Submissions with a finding.", status.advised()))

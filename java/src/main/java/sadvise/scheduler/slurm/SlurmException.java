@@ -18,7 +18,7 @@ public final class SlurmException extends InputException {
 
     private final Kind kind;
 
-    SlurmException(Kind kind, String message) {
+    public SlurmException(Kind kind, String message) {
         super(message);
         this.kind = kind;
     }

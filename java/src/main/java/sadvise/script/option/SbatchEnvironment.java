@@ -13,8 +13,8 @@ public final class SbatchEnvironment {
     private static final List<String> OPTIONS = Words.split("""
             account array=ARRAY_INX clusters constraint cpus-per-gpu distribution error exclusive export gres gpus
             gpus-per-node gpus-per-socket gpus-per-task hint ignore-pbs input job-name mem-per-cpu mem-per-gpu
-            mem=MEM_PER_NODE open-mode output overcommit partition qos reservation signal threads-per-core
-            time=TIMELIMIT tres-per-task wait-all-nodes wckey
+            mem=MEM_PER_NODE no-requeue open-mode output overcommit partition qos reservation signal threads-per-core
+            time=TIMELIMIT tres-per-task wait wait-all-nodes wckey
             """);
 
     private SbatchEnvironment() {}

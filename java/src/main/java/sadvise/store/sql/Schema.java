@@ -35,13 +35,28 @@ public final class Schema {
           PRIMARY KEY (user, limit_name, family))""", """
         ALTER TABLE inbox ADD COLUMN message TEXT NOT NULL DEFAULT '';
         ALTER TABLE inbox ADD COLUMN ticket TEXT NOT NULL DEFAULT '';
-        ALTER TABLE receipts ADD COLUMN tasks INT NOT NULL DEFAULT 1""");
+        ALTER TABLE receipts ADD COLUMN tasks INT NOT NULL DEFAULT 1""", """
+        CREATE TABLE guard_cuts (user NAME NOT NULL, name_key NAME NOT NULL, script_key NAME NOT NULL,
+          kind NAME NOT NULL, amount BIGINT NOT NULL, original BIGINT NOT NULL, at BIGINT NOT NULL,
+          used_at BIGINT NOT NULL, signal_lead BIGINT NOT NULL, requeueable_at BIGINT, excluded_from BIGINT,
+          excluded_until BIGINT, PRIMARY KEY (user, name_key, script_key, kind, amount));
+        CREATE TABLE guard_actions (user NAME NOT NULL, job NAME NOT NULL, kind NAME NOT NULL, state INT NOT NULL,
+          cut BIGINT NOT NULL, restored BIGINT NOT NULL, at BIGINT NOT NULL, PRIMARY KEY (user, job, kind))""");
 
     public static final int CURRENT = STEPS.size();
 
     /** Every table but {@code texts} has a user column. */
-    public static final List<String> TABLES =
-            List.of("runs", "syncs", "texts", "receipts", "inbox", "notices", "audit", "waivers");
+    public static final List<String> TABLES = List.of(
+            "runs",
+            "syncs",
+            "texts",
+            "receipts",
+            "inbox",
+            "notices",
+            "audit",
+            "waivers",
+            "guard_cuts",
+            "guard_actions");
 
     private Schema() {}
 

@@ -1,0 +1,194 @@
+package sadvise.guard;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import sadvise.config.GuardConfig;
+import sadvise.history.GuardAction;
+import sadvise.history.RecordedCut;
+import sadvise.job.Digest;
+import sadvise.job.Plural;
+import sadvise.notify.MessageJson;
+import sadvise.notify.MessagePart;
+import sadvise.policy.AuditEvent;
+import sadvise.scheduler.slurm.control.QueuedJob;
+import sadvise.scheduler.slurm.text.SlurmValues;
+import sadvise.store.AuditTables;
+import sadvise.store.GuardTables;
+import sadvise.store.InboxTable;
+import sadvise.store.Store;
+import sadvise.system.Deadline;
+
+/**
+ * The guard's actions, each with its audit entry and its message to the user. A copy is kept in memory, so that the
+ * guard goes on while the store is down.
+ */
+final class GuardLog {
+    static final Duration STORE_WAIT = Duration.ofSeconds(3);
+
+    /** Longer than a job waits and runs. */
+    private static final Duration LOADED = Duration.ofDays(60);
+
+    private record Key(String user, String job, boolean time) {}
+
+    private final Store store;
+    private final Clock clock;
+    private final Supplier<GuardConfig> config;
+    private final Map<Key, GuardAction> actions = new HashMap<>();
+    private volatile Map<String, List<Instant>> timeRescues = Map.of();
+
+    GuardLog(Store store, Clock clock, Supplier<GuardConfig> config) {
+        this.store = store;
+        this.clock = clock;
+        this.config = config;
+    }
+
+    /** Reads what all services have done, and says whether the store answered. */
+    boolean load() {
+        Instant since = clock.instant().minus(LOADED);
+        Optional<List<GuardAction>> stored =
+                Deadline.after(STORE_WAIT).await(store.read(GuardTables.actionsSince(since)));
+        synchronized (this) {
+            actions.values().removeIf(action -> action.at().isBefore(since));
+            stored.ifPresent(all -> all.forEach(this::remember));
+            countRescues();
+        }
+        return stored.isPresent();
+    }
+
+    synchronized Optional<GuardAction> of(QueuedJob job, boolean time) {
+        return Optional.ofNullable(actions.get(new Key(job.user(), job.id(), time)));
+    }
+
+    /** Whether, at a time, so many of a user's jobs had lately outrun their cuts that new ones were not guarded. */
+    boolean hasUsedUpRescues(String user, Instant at) {
+        Instant since = at.minus(config.get().rescuesWithin());
+        return timeRescues.getOrDefault(user, List.of()).stream()
+                        .filter(rescue -> rescue.isAfter(since) && !rescue.isAfter(at))
+                        .count()
+                >= config.get().maxRescues();
+    }
+
+    /** Waits a little for the store, since this is what a restarted service goes by. */
+    GuardAction started(QueuedJob job, RecordedCut.Kind kind, long cut, long restored) {
+        GuardAction action =
+                new GuardAction(job.user(), job.id(), kind, GuardAction.State.STARTED, cut, restored, clock.instant());
+        remember(action);
+        CompletableFuture<Boolean> written = store.writeNow(GuardTables.advance(action, List.of()));
+        Deadline.after(store.isStuck() ? Duration.ZERO : Duration.ofSeconds(1)).await(written);
+        return action;
+    }
+
+    /** @param heldTo the limit that kept the job from all of its earlier request, or empty */
+    void done(QueuedJob job, GuardAction started, String heldTo) {
+        String restored = option(started, started.restored());
+        String cut = option(started, started.cut());
+        String most = heldTo.isEmpty() ? "" : ", the most that " + heldTo + " allows";
+        record(
+                job,
+                started.in(GuardAction.State.DONE, clock.instant()),
+                started.isForTime() ? AuditEvent.Kind.RESTORED : AuditEvent.Kind.REQUEUED,
+                cut + " raised to " + restored + most,
+                started.isForTime()
+                        ? new MessagePart.Note(
+                                title(job) + " had " + cut + " on sadvise's advice, and the guard has given it "
+                                        + restored + most,
+                                "")
+                        : new MessagePart.Note(
+                                title(job) + " was killed for memory at " + cut
+                                        + ", which sadvise had advised; the guard has requeued it with " + restored
+                                        + most,
+                                "It starts again from the beginning, and the jobs that depend on it wait."));
+    }
+
+    void blocked(QueuedJob job, RecordedCut.Kind kind, long cut, String limit) {
+        GuardAction action =
+                new GuardAction(job.user(), job.id(), kind, GuardAction.State.BLOCKED, cut, cut, clock.instant());
+        String why = limit + " allows no more than " + option(action, cut);
+        record(
+                job,
+                action,
+                AuditEvent.Kind.UNGUARDED,
+                why,
+                new MessagePart.Note("the guard cannot give " + title(job) + " its earlier request back: " + why, ""));
+    }
+
+    void rescued(QueuedJob job, GuardAction done) {
+        Instant now = clock.instant();
+        boolean hadRescuesLeft = !hasUsedUpRescues(job.user(), now);
+        String what = done.isForTime()
+                ? "ran past " + option(done, done.cut())
+                : "completed with " + option(done, done.restored());
+        record(
+                job,
+                done.in(GuardAction.State.RESCUED, now),
+                AuditEvent.Kind.RESCUED,
+                what,
+                new MessagePart.Note(
+                        "the guard saved " + title(job) + ", which " + what,
+                        "That cut was too deep. If your script has it, go back to " + option(done, done.restored())
+                                + "."));
+        countRescues();
+        if (hadRescuesLeft && hasUsedUpRescues(job.user(), now)) {
+            GuardConfig limits = config.get();
+            store.writeSoon(
+                    note(
+                            job.user(),
+                            "rescues used up",
+                            new MessagePart.Note(
+                                    "the guard has saved " + Plural.of(limits.maxRescues(), "job") + " of yours within "
+                                            + Plural.of(limits.rescuesWithin().toDays(), "day")
+                                            + ", the most that this site allows, so the time limits of jobs that you submit now are not guarded",
+                                    "Jobs that you have already submitted still are. Put the earlier time limits back in your scripts.")));
+        }
+    }
+
+    private void record(QueuedJob job, GuardAction action, AuditEvent.Kind kind, String detail, MessagePart message) {
+        AuditEvent event = new AuditEvent(
+                action.at(),
+                job.user(),
+                kind,
+                action.isForTime() ? "time-guard" : "memory-guard",
+                job.id(),
+                detail,
+                "");
+        // An array's tasks share one inbox entry.
+        String subject = kind + " " + action.kind() + " " + job.id().replaceFirst("_.*", "");
+        remember(action);
+        store.writeSoon(
+                GuardTables.advance(action, List.of(AuditTables.add(event), note(job.user(), subject, message))));
+    }
+
+    private Store.Write note(String user, String subject, MessagePart message) {
+        return new InboxTable(user).add(Digest.of(subject), clock.instant(), MessageJson.write(List.of(message)), "");
+    }
+
+    private synchronized void remember(GuardAction action) {
+        actions.merge(
+                new Key(action.user(), action.job(), action.isForTime()),
+                action,
+                (known, next) -> next.state().compareTo(known.state()) > 0 ? next : known);
+    }
+
+    private synchronized void countRescues() {
+        timeRescues = actions.values().stream()
+                .filter(action -> action.isForTime() && action.state() == GuardAction.State.RESCUED)
+                .collect(Collectors.groupingBy(
+                        GuardAction::user, Collectors.mapping(GuardAction::at, Collectors.toList())));
+    }
+
+    private static String title(QueuedJob job) {
+        return "job " + SlurmValues.excerpt(job.id(), 60) + " (" + SlurmValues.excerpt(job.name(), 60) + ")";
+    }
+
+    private static String option(GuardAction action, long amount) {
+        return action.kind().change(amount).option().toString();
+    }
+}
