@@ -86,19 +86,6 @@
       <artifactId>compiler</artifactId>
       <version>0.9.14</version>
     </dependency>
-    <!-- HtmlPage names this version too. The bundle that it embeds holds its one dependency. -->
-    <dependency>
-      <groupId>org.webjars.npm</groupId>
-      <artifactId>chart.js</artifactId>
-      <version>4.4.9</version>
-      <scope>runtime</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>

@@ -1,124 +1,111 @@
-"use strict";
+// Draws the view that the address names: the whole report, or #account=NAME or #user=NAME within a site's.
 
-const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue("--" + name).trim();
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
-const exact = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
+const data = JSON.parse(document.getElementById("data").textContent);
 
-/** A long name loses its middle: users differ at its start, and workflow steps at its end. */
-function shortened(label, room) {
-  const letters = [...label];
-  const head = Math.min(7, Math.floor(room / 2) - 1);
-  return letters.length <= room ? label : [...letters.slice(0, head), "…", ...letters.slice(head + 1 - room)].join("");
+/** Each table as a list of objects, with the fields that "sadvise report --format json" gives. */
+const tables = Object.fromEntries(Object.entries(data.tables).map(([name, { columns, rows }]) =>
+  [name, rows.map((row) => Object.fromEntries(columns.map((column, i) => [column, row[i]])))]));
+tables.jobs.forEach((job, i) => Object.assign(job, data.details[i]));
+for (const name of ["total", "accounts", "users", "members", "partitions", "jobs"]) {
+  tables[name].forEach((row) => (row.kills = row.oom_kills + row.timeouts));
 }
 
-function axes(spec) {
-  const labels = {
-    title: { display: true, text: spec.across },
-    grid: { display: false },
-    ticks: { maxRotation: 0, autoSkipPadding: 12 },
+const nameOf = (name) => name || "(none)";
+const link = (place, name) => html("a", { href: `#${new URLSearchParams(place)}` }, nameOf(name));
+const accountLink = (account) => link({ account }, account);
+const userLink = (user) => link({ user }, user);
+
+/** The part of the report that is shown. Its user and account are null where it covers them all. */
+function currentView() {
+  const place = new URLSearchParams(location.hash.slice(1));
+  const user = data.site && tables.users.find((row) => row.user === place.get("user"));
+  const account = data.site && tables.accounts.find((row) => row.account === place.get("account"));
+  const whole = { user: null, account: null, accounts: [], users: [] };
+  if (user) {
+    const jobs = tables.jobs.filter((job) => job.user === user.user);
+    return { ...whole, user: user.user, title: `Jobs of ${nameOf(user.user)}`, total: user, jobs };
+  }
+  if (account) {
+    const jobs = tables.jobs.filter((job) => job.accounts.includes(account.account));
+    const users = tables.members.filter((row) => row.account === account.account);
+    return { ...whole, account: account.account, title: `Jobs of account ${nameOf(account.account)}`, total: account, jobs, users };
+  }
+  const top = { ...whole, isTop: true, title: data.title, total: tables.total[0], jobs: tables.jobs };
+  return data.site
+    ? { ...top, users: tables.users, accounts: tables.accounts.some((row) => row.account) ? tables.accounts : [] }
+    : { ...top, user: tables.users[0].user };
+}
+
+function breadcrumbs(view) {
+  const accounts = tables.members.filter((row) => row.user === view.user && row.account);
+  return html("nav", { class: "crumbs", "aria-label": "Breadcrumbs" },
+    link({}, data.title),
+    accounts.map((row, i) => [i ? ", " : " › ", accountLink(row.account)]),
+    ` › ${nameOf(view.user ?? view.account)}`);
+}
+
+/** The tables of accounts, users and jobs, under a filter that narrows them all. */
+function filteredTables(view) {
+  const found = html("div", {});
+  const status = html("small", { role: "status" });
+  const draw = (text) => {
+    const words = text.toLowerCase().split(/\s+/).filter(Boolean);
+    const matching = (rows) => rows.filter((row) => {
+      const names = [row.name, row.user, row.account ?? row.accounts].join(" ").toLowerCase();
+      return words.every((word) => names.includes(word));
+    });
+    const jobs = matching(view.jobs);
+    status.textContent = words.length > 0 ? `${amount(jobs.length)} of ${count(view.jobs.length, "kind")} of job` : "";
+    found.replaceChildren();
+    fill(found, {}, [
+      groupsSection("accounts", "Accounts", matching(view.accounts), textColumn("Account", "account", (row) => accountLink(row.account))),
+      groupsSection("users", "Users", matching(view.users), userColumn(view)),
+      jobs.length > 0 && jobsSection(view, jobs),
+    ]);
   };
-  const values = {
-    title: { display: true, text: spec.unit },
-    beginAtZero: true,
-    border: { display: false },
-    ticks: { maxTicksLimit: 6, callback: (value) => compact.format(value) },
-  };
-  if (spec.series.every((series) => series.values.every(Number.isInteger))) {
-    values.ticks.precision = 0;
-  }
-  if (spec.form === "ranked") {
-    const callback = function (index) {
-      return shortened(spec.labels[index], Math.max(16, Math.floor(this.chart.width / 22)));
-    };
-    return { x: { ...values, stacked: true }, y: { stacked: true, grid: labels.grid, ticks: { autoSkip: false, callback } } };
-  }
-  if (spec.form === "curve") {
-    const counts = spec.labels.map(Number);
-    const measured = spec.series[spec.series.length - 1].values;
-    labels.type = "logarithmic";
-    labels.min = counts[0];
-    labels.max = counts[counts.length - 1];
-    labels.afterBuildTicks = (axis) => (axis.ticks = counts.map((value) => ({ value })));
-    labels.ticks.callback = String;
-    // The ideal line may leave the chart: showing all of it would flatten the measured one.
-    values.max = Math.ceil(1.3 * Math.max(...measured));
-  }
-  return { x: labels, y: values };
+  draw("");
+  const input = html("input", { type: "search", input: () => draw(input.value) });
+  const label = view.user == null ? "Find an account, user or job" : "Find a job";
+  return [html("p", { class: "filter" }, html("label", {}, label, " ", input), " ", status), found];
 }
 
-function dataset(spec, series, index) {
-  const ink = colour(series.colour);
-  const common = { label: series.name, backgroundColor: ink, borderColor: ink };
-  if (spec.form === "curve") {
-    const data = series.values.map((y, i) => ({ x: Number(spec.labels[i]), y }));
-    const look = series.colour === "asked" ? { borderDash: [5, 4], pointRadius: 0 } : { pointRadius: 4, clip: 6 };
-    return { ...common, ...look, data, borderWidth: 2, order: -index };
-  }
-  const overlaid = spec.form === "overlaid" ? { grouped: false, order: -index, categoryPercentage: 0.9 } : {};
-  return { ...common, ...overlaid, data: series.values, borderRadius: 2, maxBarThickness: 64 };
+function show() {
+  const view = currentView();
+  const main = document.querySelector("main");
+  const partitions = view.isTop && data.site && tables.partitions.some((row) => row.partition) ? tables.partitions : [];
+  const body = html("div", {},
+    changesSection(view),
+    totalsSection(view),
+    filteredTables(view),
+    adviceSections(view, tables),
+    view.isTop && periodsSection(tables.periods, data.period),
+    groupsSection("partitions", "Partitions", partitions, textColumn("Partition", "partition", (row) => nameOf(row.partition))),
+    view.isTop && tiersSection(tables.tiers),
+    scalingSection(view),
+    data.notes.length > 0 && section("notes", "What is missing", data.notes.map((note) => faint(note))));
+  // The address names the view, so these move within it and leave the address alone.
+  const jumps = [...body.querySelectorAll("section")].slice(1).map(({ id, firstChild: { textContent } }) =>
+    html("button", { click: () => jumpTo(id) }, textContent));
+  const size = `${count(view.total.runs, "job")} of ${count(view.jobs.length, "kind")}`;
+  main.replaceChildren(
+    html("header", {},
+      view.isTop ? html("p", { class: "crumbs" }, "sadvise report") : breadcrumbs(view),
+      html("h1", { tabindex: -1 }, view.title),
+      faint(size, view.users.length > 0 && ` from ${count(view.users.length, "user")}`, ". ", data.scope),
+      html("nav", { class: "jumps", "aria-label": "Sections" }, jumps)),
+    body);
+  document.title = `${view.title} · sadvise`;
 }
 
-function draw(canvas) {
-  const spec = JSON.parse(canvas.dataset.chart);
-  const valueAxis = spec.form === "ranked" ? "x" : "y";
-  const labelAxis = spec.form === "ranked" ? "y" : "x";
-  Chart.getChart(canvas)?.destroy();
-  new Chart(canvas, {
-    type: spec.form === "curve" ? "line" : "bar",
-    data: {
-      labels: spec.form === "curve" ? [] : spec.labels,
-      datasets: spec.series.map((series, index) => dataset(spec, series, index)),
-    },
-    options: {
-      animation: false,
-      maintainAspectRatio: false,
-      indexAxis: labelAxis,
-      interaction: { mode: "index", axis: labelAxis, intersect: false },
-      scales: axes(spec),
-      plugins: {
-        legend: { display: spec.series.length > 1, align: "end", labels: { boxWidth: 10, boxHeight: 10 } },
-        tooltip: {
-          callbacks: { label: (item) => `${item.dataset.label}: ${exact.format(item.parsed[valueAxis])} ${spec.unit}` },
-        },
-      },
-    },
-  });
+function jumpTo(id) {
+  const heading = document.querySelector(`#${id} h2`) ?? document.querySelector(".filter input");
+  heading.scrollIntoView();
+  heading.focus();
 }
 
-function drawAll() {
-  Chart.defaults.color = colour("faint");
-  Chart.defaults.borderColor = colour("line");
-  Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
-  document.querySelectorAll("canvas").forEach(draw);
-}
-
-/** Numbers start with the largest and text with A. Unknown figures stay last either way. */
-function sortBy(heading) {
-  const numeric = heading.classList.contains("number");
-  const before = heading.getAttribute("aria-sort");
-  const descending = before ? before === "ascending" : numeric;
-  const sign = descending ? -1 : 1;
-  const words = new Intl.Collator("en", { numeric: true });
-  const compare = (a, b) => {
-    if (!numeric) {
-      return sign * words.compare(a.textContent, b.textContent);
-    }
-    const [x, y] = [a.dataset.order, b.dataset.order];
-    return x && y ? sign * (x - y) : !x - !y;
-  };
-  const body = heading.closest("table").tBodies[0];
-  body.append(...[...body.rows].sort((a, b) => compare(a.cells[heading.cellIndex], b.cells[heading.cellIndex])));
-  [...heading.parentElement.cells].forEach((each) => each.removeAttribute("aria-sort"));
-  heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
-}
-
-/** A line may break between options, but not at the hyphens within one. */
-function keepOptionsWhole(cell) {
-  const whole = (textContent) => Object.assign(document.createElement("span"), { textContent });
-  cell.replaceChildren(...cell.textContent.split(" ").flatMap((option) => [" ", whole(option)]).slice(1));
-}
-
-document.querySelectorAll("th").forEach((heading) => heading.addEventListener("click", () => sortBy(heading)));
-document.querySelectorAll("td.options").forEach(keepOptionsWhole);
-matchMedia("screen and (prefers-color-scheme: dark)").addEventListener("change", drawAll);
-drawAll();
+addEventListener("hashchange", () => {
+  show();
+  document.querySelector("h1").focus();
+  scrollTo(0, 0);
+});
+show();

@@ -1,224 +1,165 @@
 package sadvise.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import sadvise.analysis.history.AdviceUptake;
-import sadvise.analysis.history.FamilySummary;
-import sadvise.analysis.history.HistoryReport;
-import sadvise.analysis.history.UsageTotals;
-import sadvise.analysis.history.UserSummary;
-import sadvise.analysis.replay.Replay;
-import sadvise.cluster.Cluster;
-import sadvise.estimate.Resource;
-import sadvise.estimate.evidence.BadCut;
-import sadvise.history.Run;
-import sadvise.job.InputException;
-import sadvise.job.Request;
-import sadvise.job.Submission;
-import sadvise.job.User;
-import sadvise.lab.Browser;
+import sadvise.job.Memory;
 import sadvise.lab.InProcess;
-import sadvise.lab.Login;
-import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;
-import sadvise.render.html.ReportPage;
-import sadvise.scheduler.slurm.SavedHistory;
 
+/** The report's figures, as CSV and JSON. */
 class ReportCommandTest {
-    private static final String HOSTILE = "</script><img src=x onerror=\"document.title='pwned'\">{{title}}&amp;";
-
-    private static Browser browser;
-
     @TempDir
     Path home;
 
     private SavedPast past;
-    private Path page;
-
-    @BeforeAll
-    static void start() {
-        browser = new Browser();
-    }
-
-    @AfterAll
-    static void stop() {
-        browser.close();
-    }
 
     @BeforeEach
     void fill() {
-        page = home.resolve("report.html");
         past = new SavedPast(home)
-                .ran(12, "erin", "align.sh", "compute", "COMPLETED", 16, 4, 128, 10)
-                .ran(2, "erin", "solve", "compute", "COMPLETED", 2, 2, 9, 8)
-                .ran(2, "erin", "solve", "compute", "COMPLETED", 8, 2, 9, 8)
-                .ran(3, "erin", HOSTILE, "compute", "COMPLETED", 1, 1, 20, 1)
-                .ran(2, "finn", "assemble", "big", "OUT_OF_MEMORY", 4, 4, 200, 200);
-    }
-
-    @ParameterizedTest
-    @ValueSource(ints = {360, 1400})
-    void drawsEveryChartOfflineWithinTheWindow(int width) throws IOException {
-        open(width, "--site");
-        assertThat(browser.texts("h2"))
-                .containsExactly(
-                        "Asked against used",
-                        "Waste by kind of job",
-                        "Waste by user",
-                        "Waste by account",
-                        "Waste by partition",
-                        "Memory tiers",
-                        "Scaling",
-                        "How advice would have fared");
-        assertThat(browser.all("canvas"))
-                .hasSize(11)
-                .allMatch(canvas -> canvas.getDomAttribute("aria-label").matches(".+, in .+\\. .+"));
-        assertThat(browser.all("figure details table")).hasSize(11);
-        assertThat(
-                        browser.evaluate(
-                                "[...document.querySelectorAll('canvas')].every(c => c.getContext('2d').getImageData(0, 0, c.width, c.height).data.some(Boolean))"))
-                .isEqualTo(true);
-        assertThat(browser.evaluate("document.documentElement.scrollWidth <= innerWidth"))
-                .isEqualTo(true);
-        assertThat(browser.console()).isEmpty();
-        assertThat(browser.requests())
-                .filteredOn(address -> !address.startsWith("data:"))
-                .containsExactly(page.toUri().toString());
+                .ran(30, "erin", "align.sh", "compute", "COMPLETED", 1, 1, 100, 2)
+                .ran(2, "finn", "=cmd()", "big", "OUT_OF_MEMORY", 4, 4, 20, 20);
     }
 
     @Test
-    void theBrowserWouldShowARequestOrAnError() throws IOException {
-        browser.open(past.write("bad.html", "<img src=missing.png><script>nothing()</script>"), 800);
-        assertThat(browser.requests()).anyMatch(address -> address.endsWith("missing.png"));
-        assertThat(browser.console()).anyMatch(line -> line.contains("nothing is not defined"));
+    void everyTableAddsUpToTheSameTotals() {
+        JsonNode tables = tables(past.text(), "--site");
+
+        assertThat(tables.at("/total/0/cpu_hours").asDouble()).isEqualTo(38);
+        for (String table : List.of("accounts", "users", "members", "partitions", "jobs")) {
+            for (String field : List.of("runs", "cpu_hours", "gain_mem_gib_hours", "gain_time_cpu_hours")) {
+                assertThat(StreamSupport.stream(tables.get(table).spliterator(), false)
+                                .mapToDouble(row -> row.get(field).asDouble())
+                                .sum())
+                        .as(table + " " + field)
+                        .isCloseTo(tables.at("/total/0/" + field).asDouble(), within(0.01));
+            }
+        }
     }
 
     @Test
-    void showsOneUsersFiguresAndKeepsNamesAsText() {
-        open(1400, "--user", "erin");
-        assertThat(browser.texts("#kinds .grid td:first-child"))
-                .containsExactlyInAnyOrder("align.sh", "solve", HOSTILE);
-        assertThat(browser.all("img")).isEmpty();
-        assertThat(browser.evaluate("document.title")).isEqualTo("Jobs of erin on example · sadvise");
-        assertThat(browser.texts("#time figcaption").get(0)).contains("155 of 1,632 GiB-hours");
-        assertThat(browser.texts("#tiers figure td").subList(0, 9))
-                .containsExactly("60G", "7", "19", "120G", "0", "0", "180G", "12", "0");
-        assertThat(browser.texts("#scaling figcaption")).containsExactly("solve Gains little past 2 CPUs.");
-        assertThat(browser.texts("#advice .lead").get(0)).startsWith("This is a replay");
-        assertThat(browser.texts("body").get(0)).doesNotContain("finn").contains("The MIT License", "Jukka Kurkela");
+    void aGainIsWhatTheSuggestionWouldHaveFreedOrTheKillsThatItAnswers() {
+        JsonNode align = tables(past.text(), "--user", "erin").at("/jobs/0");
+        JsonNode killed = tables(past.text(), "--user", "finn").at("/jobs/0");
+
+        double suggestedGib = Memory.parseOption(align.at("/suggest/mem").asText())
+                        .orElseThrow()
+                        .mib()
+                / 1024.0;
+        assertThat(align.get("gain_mem_gib_hours").asDouble()).isCloseTo(30 * (100 - suggestedGib), within(0.01));
+        assertThat(killed.get("gain_mem_gib_hours").asDouble()).isZero();
+        assertThat(killed.get("kills_at_request").asInt()).isEqualTo(2);
+        assertThat(killed.get("reason").asText())
+                .startsWith("Memory: 20G asked; ")
+                .contains("killed");
     }
 
     @Test
-    void sortsByValueAndNotByText() {
-        open(1400, "--user", "erin");
-        String memoryAsked = "#kinds .grid td:nth-child(4)";
-        browser.all("#kinds .grid th button").get(3).click();
-        assertThat(browser.texts(memoryAsked)).containsExactly("128G", "20G", "9G");
-        browser.all("#kinds .grid th button").get(3).click();
-        assertThat(browser.texts(memoryAsked)).containsExactly("9G", "20G", "128G");
-        browser.all("#kinds .grid th button").get(0).click();
-        assertThat(browser.texts("#kinds .grid td:first-child")).containsExactly(HOSTILE, "align.sh", "solve");
+    void countsGpuHours() {
+        String history = "JobID|User|State|Elapsed|AllocCPUS|AllocTRES\n1|erin|COMPLETED|01:30:00|8|cpu=8,gres/gpu=4\n";
+
+        assertThat(tables(history, "--site").at("/users/0/gpu_hours").asDouble())
+                .isEqualTo(6);
     }
 
     @Test
-    void saysWhatAThinHistoryCannotShow() {
-        past.sadvise(100, "JobID|State|Elapsed\n1|COMPLETED|00:10:00\n", "report", "--site", "-o", page.toString())
-                .ok();
-        browser.open(page, 1400);
-        assertThat(browser.texts(".tiles b")).containsExactly("1", "unknown", "unknown", "unknown", "0");
-        assertThat(browser.texts("#account .lead")).containsExactly("The history does not give each job's account.");
-        assertThat(browser.console()).isEmpty();
+    void anAccountCoversItsUsersAndNamesNoOthers() {
+        assertThat(past.sadvise("report", "--account", "FINN-lab", "--table", "users")
+                        .ok()
+                        .lines())
+                .hasSize(2)
+                .last()
+                .asString()
+                .startsWith("finn,2,2,0,1,8,");
+        assertThat(past.sadvise("report", "--account", "finn-lab", "-o", "-").ok())
+                .contains("finn-lab")
+                .doesNotContain("erin\"");
+        assertThat(past.sadvise("report", "--account", "nobody").err()).contains("no job matches --account nobody");
     }
 
     @Test
-    void showsRecordedAdviceInPlaceOfAReplay() throws InputException {
-        List<Run> runs = new ArrayList<>();
-        SavedHistory.readJobs(
-                "history.txt", new ByteArrayInputStream(past.text().getBytes(UTF_8)), null, job -> runs.add(job.run()));
-        BadCut kill = new BadCut("t", "7001", Instant.parse("2025-03-02T00:00:00Z"), Resource.MEMORY, true, 2048, 8192);
-        FamilySummary kind = new FamilySummary(
-                "solve",
-                runs,
-                UsageTotals.NONE,
-                Submission.of(
-                        User.named("erin"), Instant.EPOCH, Request.builder().build()),
-                true,
-                List.of());
-        past.write(
-                "report.html",
-                new ReportPage(new HistoryReport(
-                                List.of(new UserSummary(
-                                        "erin",
-                                        List.of(kind),
-                                        new AdviceUptake(1, 2, 3, 4, List.of(kill)),
-                                        new Replay(List.of(), Map.of(), Map.of(), List.of()))),
-                                true,
-                                Cluster.UNKNOWN,
-                                "",
-                                List.of(),
-                                Instant.EPOCH,
-                                ZoneOffset.UTC))
-                        .html());
-        browser.open(page, 1400);
-        assertThat(browser.texts("#advice .grid td")).containsExactly("erin", "10", "1", "2", "3", "1");
-        assertThat(browser.texts("#kills td"))
-                .containsExactly("2025-03-02", "erin", "7001", "memory", "8G", "2G", "applied");
-        assertThat(browser.console()).isEmpty();
+    void aFilesEndingChoosesTheFormatAndNamesStayText() {
+        Path file = home.resolve("jobs.CSV");
+
+        past.sadvise("report", "--site", "-o", file.toString()).ok();
+
+        assertThat(file).content().startsWith("name,runs,").contains("\n'=cmd(),2,");
+        assertThat(past.sadvise("report", "--site", "--format", "html", "--table", "users")
+                        .err())
+                .contains("--table needs");
+    }
+
+    @Test
+    void keepsTheJobsOwnKindOfMemoryOption() {
+        String perCpu = "--mem-per-cpu=5G";
+        String history = new SavedPast(home)
+                .ran(2, "ana", "a.sh", "compute", "OUT_OF_MEMORY", 4, 4, 20, 20)
+                .text();
+        past.write("a.sh", "#!/bin/sh\n#SBATCH -n 4 " + perCpu + "\nwork\n");
+
+        assertThat(List.of(
+                        history.replace("sbatch a.sh", "sbatch " + perCpu + " a.sh"),
+                        history.replace("|1|20G|", "|1|5Gc|"),
+                        history.replace("/home/ana", home.toString())))
+                .allSatisfy(
+                        known -> assertThat(tables(known).at("/jobs/0/suggest").fieldNames())
+                                .toIterable()
+                                .containsExactly("mem-per-cpu"));
+        assertThat(past.sadvise(100, history, "report", "-o", "-").ok())
+                .contains("--mem=", "if it has --mem-per-cpu, set that to");
+    }
+
+    @Test
+    void saysWhyAKindHasNoSuggestion() {
+        String history = new SavedPast(home)
+                .ran(1, "ana", "tight", "compute", "TIMEOUT", 1, 1, 4, 3)
+                .text()
+                .replace("TIMEOUT", "COMPLETED")
+                .replace("10:00:00", "01:30:00");
+
+        assertThat(tables(history).at("/jobs/0/reason").asText())
+                .isEqualTo("No cut: runs have needed much of what it asks for.");
+        assertThat(tables(history.replace("tight", "bash")).at("/jobs/0/reason").asText())
+                .contains("interactive sessions");
+    }
+
+    @Test
+    void aSuggestionBelowTheRowsPeakHasItsReasonInHistoryToo() {
+        String history = new SavedPast(home)
+                .ran(1, "ana", "a.sh", "compute", "COMPLETED", 1, 1, 100, 90)
+                .ran(1, "ana", "a.sh", "compute", "OUT_OF_MEMORY", 1, 1, 4, 4)
+                .text();
+        String reason = "1 run with another request needed more than the suggested";
+
+        assertThat(tables(history).at("/jobs/0/reason").asText()).contains(reason, "(job 7001)");
+        assertThat(past.sadvise(200, history, "history").ok()).contains("90G/4G", reason);
     }
 
     @Test
     void writesNothingForAnEmptyHistory() {
+        Path page = home.resolve("report.html");
         for (String whose : List.of("--site", "--user=erin")) {
             Result result = past.sadvise(100, SavedPast.HEADER, "report", whose, "-o", page.toString());
+
             assertThat(result.status()).isEqualTo(2);
             assertThat(result.err()).contains("the history is empty");
         }
         assertThat(page).doesNotExist();
     }
 
-    @Test
-    void readsARealSlurmsAccounting() {
-        try (Login login = PrivateSlurm.shared().login()) {
-            String id = login.run("sbatch --parsable -J reported --mem=50M --time=7 --wrap 'sleep 1'")
-                    .ok();
-            login.awaitEnd(id);
-            assertThat(InProcess.as(login)
-                            .run("history", "--name", "reported", "--format", "json")
-                            .ok())
-                    .contains(
-                            "\"runs\":1,",
-                            "\"mem_requested_mb\":50,",
-                            "\"time_requested_s\":420,",
-                            "\"last_job_id\":\"" + id + "\"");
-            InProcess.as(login)
-                    .run("report", "--site", "--name", "reported", "-o", page.toString())
-                    .ok();
-            browser.open(page, 1400);
-            assertThat(browser.texts("#kinds .grid td")).startsWith("reported", System.getProperty("user.name"), "1");
-        }
-    }
-
-    private void open(int width, String... words) {
-        past.sadvise(Stream.concat(Stream.of("report", "-o", page.toString()), Stream.of(words))
-                        .toArray(String[]::new))
-                .ok();
-        browser.open(page, width);
+    private JsonNode tables(String history, String... words) {
+        return InProcess.json(past.sadvise(
+                100,
+                history,
+                Stream.concat(Stream.of("report", "--format", "json"), Stream.of(words))
+                        .toArray(String[]::new)));
     }
 }

@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import sadvise.lab.InProcess;
 
 /** {@code sadvise scaling} without Slurm. */
@@ -67,6 +69,28 @@ class ScalingSavedTest {
         assertThat(report.at("/points/1").toString())
                 .isEqualTo(
                         "{\"cpus\":2,\"runs\":1,\"elapsed_s\":14400,\"speedup\":2.0,\"efficiency\":1.0,\"cpu_hours\":8.0,\"busy_cpus\":1.9958}");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "00:11:00, 4, than the CPUs can explain",
+        "03:00:00, 4, over twice as long",
+        "00:30:00, 2, differ by more than half"
+    })
+    void concludesNothingFromRunsThatDidDifferentWorkUnlessTheyArePicked(String elapsed, int cpus, String sign)
+            throws IOException {
+        String jobs = write(
+                "jobs.txt",
+                "JobID|JobName|State|Elapsed|AllocCPUS\n1|solve|COMPLETED|01:00:00|2\n2|solve|COMPLETED|" + elapsed
+                        + "|" + cpus + "\n3|solve|COMPLETED|00:50:00|8\n");
+        InProcess sadvise = InProcess.offline(home);
+
+        assertThat(sadvise.run("scaling", "solve", "--history", jobs).ok())
+                .contains("No conclusion", sign)
+                .doesNotContain("knee");
+        assertThat(sadvise.run("scaling", "solve", "--history", jobs, "--jobs", "1,2,3")
+                        .ok())
+                .contains("knee", sign);
     }
 
     @Test

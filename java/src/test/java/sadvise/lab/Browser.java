@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.logging.Level;
@@ -68,6 +69,13 @@ public final class Browser implements AutoCloseable {
         return ((List<?>) driver.executeScript(
                         "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)", selector))
                 .stream().map(String::valueOf).toList();
+    }
+
+    /** The page as a PDF, upright. */
+    public byte[] printOnA4() {
+        Object pdf = driver.executeCdpCommand("Page.printToPDF", Map.of("paperWidth", 8.27, "paperHeight", 11.69))
+                .get("data");
+        return Base64.getDecoder().decode(String.valueOf(pdf));
     }
 
     public Object evaluate(String expression) {

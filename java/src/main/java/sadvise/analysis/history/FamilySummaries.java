@@ -11,14 +11,12 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import sadvise.analysis.replay.SubmissionRebuilder;
 import sadvise.engine.Advice;
 import sadvise.estimate.UserHistory;
 import sadvise.estimate.similar.JobFamily;
+import sadvise.history.JobSize;
 import sadvise.history.Run;
-import sadvise.job.Request;
 import sadvise.job.Submission;
-import sadvise.job.User;
 import sadvise.rule.Finding;
 
 /** Sorts one user's runs into the families of jobs that the estimator compares. */
@@ -39,7 +37,10 @@ public final class FamilySummaries {
      * @param history all of the user's history, so that picking fewer runs does not change the evidence
      */
     public static List<FamilySummary> of(
-            List<Run> runs, User user, Instant now, UserHistory history, Function<Submission, Advice> advisor) {
+            List<Run> runs,
+            UserHistory history,
+            Function<List<Run>, LatestRequest> rebuild,
+            Function<Submission, Advice> advisor) {
         Map<String, List<Run>> byFamily = new LinkedHashMap<>();
         List<Run> ordered = new ArrayList<>(runs);
         ordered.sort(AS_SUBMITTED);
@@ -51,20 +52,22 @@ public final class FamilySummaries {
         Set<String> names = new HashSet<>();
         List<FamilySummary> families = new ArrayList<>();
         byFamily.forEach((key, members) -> {
-            Submission latest = latest(members, user, now);
+            LatestRequest latest = rebuild.apply(members);
             boolean comparable = knownKeys.contains(key);
-            List<Finding> findings = comparable
-                    ? advisor.apply(latest).findings().stream()
+            Advice advice = comparable ? advisor.apply(latest.submission()) : null;
+            List<Finding> findings = advice != null
+                    ? advice.findings().stream()
                             .filter(finding -> !INAPPLICABLE_RULES.contains(finding.rule()))
                             .toList()
                     : List.of();
             families.add(new FamilySummary(
-                    unique(history.familyName(latest), names),
+                    unique(history.familyName(latest.submission()), names),
                     members,
                     UsageTotals.of(members),
                     latest,
                     comparable,
-                    findings));
+                    findings,
+                    advice == null ? JobSize.NONE : advice.effectOf(Advice.changesOf(findings))));
         });
         return ranked(families);
     }
@@ -83,21 +86,6 @@ public final class FamilySummaries {
 
     public static UsageTotals total(List<FamilySummary> families) {
         return families.stream().map(FamilySummary::usage).reduce(UsageTotals.NONE, UsageTotals::plus);
-    }
-
-    private static Submission latest(List<Run> runs, User user, Instant now) {
-        Run last = runs.get(runs.size() - 1);
-        String array = last.arrayId();
-        List<Run> together = new ArrayList<>(List.of(last));
-        if (array != null) {
-            runs.subList(0, runs.size() - 1).stream()
-                    .filter(run -> array.equals(run.arrayId()))
-                    .forEach(together::add);
-        }
-        Request request = SubmissionRebuilder.of(user, Objects.requireNonNullElse(last.submit(), now), together)
-                .request();
-        return Submission.of(user, now, last.submit() == null ? request.withArray(null) : request)
-                .withSignature(last.signature());
     }
 
     private static String unique(String label, Set<String> taken) {

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.engine.Advice;
 import sadvise.estimate.Resource;
+import sadvise.history.JobSize;
 import sadvise.history.Run;
 import sadvise.job.Change;
 import sadvise.job.MemoryRequest;
@@ -19,13 +20,23 @@ import sadvise.rule.Finding;
  *
  * @param name differs from that of the user's other families
  * @param runs in the order of submission
- * @param latest the latest run's request, as far as accounting shows it
+ * @param size the figures that the advice changes
  * @param comparable false for interactive sessions and unknown commands, which get no advice
  */
 public record FamilySummary(
-        String name, List<Run> runs, UsageTotals usage, Submission latest, boolean comparable, List<Finding> findings) {
+        String name,
+        List<Run> runs,
+        UsageTotals usage,
+        LatestRequest request,
+        boolean comparable,
+        List<Finding> findings,
+        JobSize size) {
+    public Submission latest() {
+        return request.submission();
+    }
+
     public String user() {
-        return latest.user().name();
+        return latest().user().name();
     }
 
     public Run last() {
@@ -34,18 +45,30 @@ public record FamilySummary(
 
     /** In MiB per node. */
     public ResourceSummary memory() {
-        return ResourceSummary.of(Resource.MEMORY.asked(last()), runs, Resource.MEMORY::needed);
+        return of(Measure.MEMORY);
     }
 
     /** In seconds, over the runs with as many CPUs as the latest. */
     public ResourceSummary time() {
-        return ResourceSummary.of(Resource.TIME.asked(last()), runsWithSameCpus(), Resource.TIME::needed);
+        return of(Measure.TIME);
     }
 
     /** CPUs held, against the mean number that were busy in the runs with as many. */
     public ResourceSummary cpus() {
-        return ResourceSummary.of(
-                last().allocation().cpus(), runsWithSameCpus(), run -> Objects.requireNonNullElse(run.busyCpus(), 0.0));
+        return of(Measure.CPUS);
+    }
+
+    public ResourceSummary of(Measure measure) {
+        return ResourceSummary.of(measure, last(), size, measure == Measure.MEMORY ? runs : runsWithSameCpus());
+    }
+
+    /** What the advice would have freed on these runs, and the kills that it answers. */
+    public Savings gain() {
+        return runs.stream().map(this::gainOn).reduce(Savings.NONE, Savings::plus);
+    }
+
+    Savings gainOn(Run run) {
+        return size.equals(JobSize.NONE) ? Savings.NONE : Savings.expected(run, last(), size);
     }
 
     /** The options that advice changes. */
@@ -55,7 +78,7 @@ public record FamilySummary(
 
     /** The request after following the advice. */
     public Request advised() {
-        return latest.request().with(suggested());
+        return latest().request().with(suggested());
     }
 
     /** The whole of the advised request's size, as options: those that advice changes, and those that it keeps. */

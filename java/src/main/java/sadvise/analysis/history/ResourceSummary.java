@@ -1,29 +1,38 @@
 package sadvise.analysis.history;
 
 import java.util.List;
-import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
+import sadvise.history.JobSize;
 import sadvise.history.Run;
 
 /**
- * One resource of a family of jobs. Null is unknown.
+ * One measure of a family of jobs. Null is unknown.
  *
  * @param asked by the latest run
- * @param median of what the ended runs used
+ * @param suggested null where advice leaves the request as it is
+ * @param runs those whose use is known, in the order of submission
+ * @param median of what they used
  * @param max that any of them used
  */
 public record ResourceSummary(
         @Nullable Double asked,
+        @Nullable Double suggested,
+        List<Run> runs,
         @Nullable Double median,
         @Nullable Double max) {
-    /** From amounts in which zero is unknown. */
-    static ResourceSummary of(double asked, List<Run> runs, ToDoubleFunction<Run> used) {
-        MinMedianMax range = MinMedianMax.of(runs.stream()
-                .filter(run -> run.state().hasEnded())
-                .mapToDouble(used)
-                .filter(amount -> amount > 0)
-                .toArray());
+    static ResourceSummary of(Measure measure, Run latest, JobSize advised, List<Run> runs) {
+        List<Run> measured = runs.stream().filter(run -> measure.used(run) > 0).toList();
+        MinMedianMax range =
+                MinMedianMax.of(measured.stream().mapToDouble(measure::used).toArray());
         return new ResourceSummary(
-                asked > 0 ? asked : null, range == null ? null : range.median(), range == null ? null : range.max());
+                known(measure.asked(latest)),
+                known(measure.of(advised)),
+                measured,
+                range == null ? null : range.median(),
+                range == null ? null : range.max());
+    }
+
+    private static @Nullable Double known(double amount) {
+        return amount > 0 ? amount : null;
     }
 }

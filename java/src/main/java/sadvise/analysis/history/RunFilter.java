@@ -25,8 +25,9 @@ public record RunFilter(
         List<Predicate<String>> names,
         Set<RunState> states,
         Set<String> partitions,
+        Set<String> accounts,
         String description) {
-    public static final RunFilter ALL = new RunFilter(null, null, List.of(), Set.of(), Set.of(), "");
+    public static final RunFilter ALL = new RunFilter(null, null, List.of(), Set.of(), Set.of(), Set.of(), "");
 
     /** When a run was submitted, or the nearest time to that which its record has. */
     public static @Nullable Instant dateOf(Run run) {
@@ -36,12 +37,13 @@ public record RunFilter(
     public boolean matches(Run run) {
         return covers(dateOf(run))
                 && matchesName(run.name(), run.signature())
+                && (accounts.isEmpty() || accounts.stream().anyMatch(run.account()::equalsIgnoreCase))
                 && (states.isEmpty() || states.contains(run.state()))
                 && (partitions.isEmpty()
                         || Stream.of(run.partition().split(",", -1)).anyMatch(partitions::contains));
     }
 
-    /** A submission record has no state or partition, so those do not narrow it. */
+    /** A submission record has no state, partition or account, so those do not narrow it. */
     public boolean matches(SubmissionRecord record) {
         return covers(record.at()) && matchesName(record.name(), record.signature());
     }

@@ -10,8 +10,15 @@ import sadvise.history.Run;
 
 /** What some runs asked for and used. Each measure counts only the ended runs for which accounting has both figures. */
 public record UsageTotals(
-        long runs, long memoryKills, long timeouts, double cpuHours, Hours cpu, Hours memory, Hours time) {
-    public static final UsageTotals NONE = new UsageTotals(0, 0, 0, 0, Hours.NONE, Hours.NONE, Hours.NONE);
+        long runs,
+        long memoryKills,
+        long timeouts,
+        double cpuHours,
+        double gpuHours,
+        Hours cpu,
+        Hours memory,
+        Hours time) {
+    public static final UsageTotals NONE = new UsageTotals(0, 0, 0, 0, 0, Hours.NONE, Hours.NONE, Hours.NONE);
     private static final double SECONDS_PER_HOUR = 3600;
 
     /** An amount asked for, and the part of it that was used. */
@@ -37,42 +44,21 @@ public record UsageTotals(
         }
     }
 
-    /** The three ways to waste. Memory and time are counted as replay counts them. */
-    public enum Measure {
-        MEMORY,
-        CPU,
-        TIME;
-
-        public String title() {
-            return this == MEMORY ? "Memory" : this == CPU ? "CPUs" : "Time limit";
-        }
-
-        public String unit() {
-            return this == MEMORY ? "GiB-hours" : "CPU-hours";
-        }
-
-        public Hours of(UsageTotals use) {
-            return switch (this) {
-                case MEMORY -> use.memory;
-                case CPU -> use.cpu;
-                case TIME -> use.time;
-            };
-        }
-    }
-
     public static UsageTotals of(Collection<Run> runs) {
         return runs.stream().map(UsageTotals::of).reduce(NONE, UsageTotals::plus);
     }
 
     public static UsageTotals of(Run run) {
-        Duration elapsed = run.elapsed();
+
         Duration busy = run.usage().cpuTime();
-        double held = elapsed == null ? 0 : run.allocation().cpus() * (elapsed.toSeconds() / SECONDS_PER_HOUR);
+        double hours = seconds(run) / SECONDS_PER_HOUR;
+        double held = run.allocation().cpus() * hours;
         return new UsageTotals(
                 1,
                 Resource.MEMORY.killed(run) ? 1 : 0,
                 Resource.TIME.killed(run) ? 1 : 0,
                 held,
+                run.allocation().gpus() * hours,
                 busy == null || !run.state().hasEnded()
                         ? Hours.NONE
                         : new Hours(held, Math.min(held, busy.toMillis() / 1000.0 / SECONDS_PER_HOUR)),
@@ -86,6 +72,7 @@ public record UsageTotals(
                 memoryKills + other.memoryKills,
                 timeouts + other.timeouts,
                 cpuHours + other.cpuHours,
+                gpuHours + other.gpuHours,
                 cpu.plus(other.cpu),
                 memory.plus(other.memory),
                 time.plus(other.time));
@@ -119,6 +106,10 @@ public record UsageTotals(
     private double weight(UsageTotals whole, Measure measure) {
         Double unused = measure.of(this).unused();
         return unused == null ? 0 : unused / measure.of(whole).asked();
+    }
+
+    static double seconds(Run run) {
+        return run.elapsed() == null ? 0 : (double) run.elapsed().toSeconds();
     }
 
     private static Hours hours(Run run, Resource resource) {

@@ -1,7 +1,6 @@
 package sadvise.analysis.history;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import sadvise.analysis.replay.Replay;
 import sadvise.cluster.Cluster;
@@ -40,9 +39,12 @@ public final class UserHistorySummary {
         ContextLoader loader = loader(data.cluster());
         this.families = FamilySummaries.of(
                 data.runs().stream().filter(filter::matches).toList(),
-                data.user(),
-                data.now(),
                 history,
+                runs -> LatestRequest.of(
+                        runs,
+                        data.user(),
+                        data.now(),
+                        data.user().name().equals(sources.terminal().userName())),
                 latest -> loader.decide(
                                 Job.recorded(latest, settings),
                                 history,
@@ -79,15 +81,7 @@ public final class UserHistorySummary {
         }
         ProgressLine progress = sources.terminal().progress("replaying advice", 0);
         try (progress) {
-            Instant now = sources.terminal().clock().instant();
-            return new HistoryReport(
-                    List.of(withUptake(true)),
-                    false,
-                    data.cluster(),
-                    filter.description(),
-                    data.skipNotes(),
-                    now,
-                    sources.zone());
+            return HistoryReport.of(List.of(withUptake(true)), false, data.cluster(), filter, List.of(), sources);
         }
     }
 
@@ -117,7 +111,9 @@ public final class UserHistorySummary {
         List<Run> toReplay = replayIfNone && uptake.given() == 0 ? data.runs() : List.of();
         ContextLoader loader = loader(sources.mayBeOtherCluster() ? Cluster.UNKNOWN : data.cluster());
         Replay replay = Replay.of(toReplay, filter::matches, loader, settings, job -> {});
-        return new UserSummary(data.user().name(), families, uptake, replay);
+        List<Run> runs = data.runs().stream().filter(filter::matches).toList();
+        return new UserSummary(
+                data.user().name(), families, uptake, Savings.realized(runs, data.records(), history), replay);
     }
 
     private ContextLoader loader(Cluster cluster) {

@@ -28,11 +28,15 @@ import sadvise.job.Request;
  * @param lines one for each count of CPUs, fewest first; speed-up and efficiency are against the first
  * @param knee the count past which more did not pay; null while the job still gains
  * @param suggest the options that ask for the knee
+ * @param comparable false when the runs did different work, so that nothing is concluded
  */
 public record ScalingReport(
-        String name, List<Line> lines, @Nullable Integer knee, List<Change> suggest, List<String> notes) {
-    /** Runs on one count that differ by more than this were probably different work. */
-    private static final double MAX_TIME_SPREAD = 1.5;
+        String name,
+        List<Line> lines,
+        @Nullable Integer knee,
+        List<Change> suggest,
+        boolean comparable,
+        List<String> notes) {
 
     private static final long SHORTEST_SECONDS = 20;
 
@@ -47,9 +51,11 @@ public record ScalingReport(
     /**
      * Reports on some runs of one job.
      *
+     * @param picked whether the user named these runs or ran them as trials, and so knows that they did the same work
      * @param request its script's; null when that is not at hand
      */
-    public static ScalingReport of(String name, List<Run> runs, @Nullable Request request, Cluster cluster) {
+    public static ScalingReport of(
+            String name, List<Run> runs, boolean picked, @Nullable Request request, Cluster cluster) {
         CpuScaling scaling = CpuScaling.of(runs);
         List<Line> lines = new ArrayList<>();
         for (CpuScaling.Point point : scaling.points()) {
@@ -68,19 +74,27 @@ public record ScalingReport(
                     point.cpus() * (double) point.median().toMillis() / 3_600_000,
                     busy.isPresent() ? busy.getAsDouble() : null));
         }
-        Integer knee = scaling.knee().map(CpuScaling.Point::cpus).orElse(null);
+        boolean comparable = picked || scaling.differentWork().isEmpty();
+        Integer knee = scaling.knee()
+                .filter(point -> comparable)
+                .map(CpuScaling.Point::cpus)
+                .orElse(null);
         return new ScalingReport(
                 name,
                 lines,
                 knee,
                 knee == null || request == null ? List.of() : options(request, cluster, knee),
-                notes(runs, lines));
+                comparable,
+                notes(runs, lines, scaling));
     }
 
     /** The conclusion, in a sentence. */
     public String conclusion() {
         if (lines.size() < 2) {
             return "A curve needs completed runs on two counts of CPUs or more.";
+        }
+        if (!comparable) {
+            return "No conclusion: these runs cannot be compared. Pick some with --jobs, or test with --run.";
         }
         return knee == null
                 ? "No knee yet: it was still gaining at "
@@ -105,7 +119,7 @@ public record ScalingReport(
         }
     }
 
-    private static List<String> notes(List<Run> runs, List<Line> lines) {
+    private static List<String> notes(List<Run> runs, List<Line> lines, CpuScaling scaling) {
         List<String> notes = new ArrayList<>();
         Map<RunState, List<String>> leftOut = runs.stream()
                 .filter(run -> run.state() != RunState.COMPLETED)
@@ -121,13 +135,7 @@ public record ScalingReport(
         if (runs.stream().anyMatch(run -> run.state() == RunState.COMPLETED && Duration.ZERO.equals(run.elapsed()))) {
             notes.add("Runs of under a second are left out.");
         }
-        if (lines.stream()
-                .map(Line::point)
-                .anyMatch(point -> point.longest().toSeconds()
-                        > MAX_TIME_SPREAD * point.shortest().toSeconds() + 1)) {
-            notes.add(
-                    "Runs on the same CPUs differ by more than half, so they may not have done the same work. Pick the ones to compare with --jobs.");
-        }
+        scaling.differentWork().ifPresent(sign -> notes.add("They may not have done the same work: " + sign + "."));
         if (lines.size() > 1
                 && lines.stream().allMatch(line -> line.busyCpus() != null && line.busyCpus() <= CpuUse.ONE_CORE)
                 && lines.stream().allMatch(line -> line.speedup() < 1.2)) {

@@ -38,7 +38,7 @@ public final class ScalingRunFinder {
         UserData data = UserDataLoader.load(sources);
         data.skipNotes().forEach(terminal::note);
         if (!ids.isEmpty()) {
-            return ScalingReport.of(script, byId(sources, data, ids), request, data.cluster());
+            return ScalingReport.of(script, byId(sources, data, ids), true, request, data.cluster());
         }
         if (data.runs().isEmpty()) {
             throw new InputException(
@@ -54,7 +54,7 @@ public final class ScalingRunFinder {
         if (runs.isEmpty()) {
             throw new InputException("the history has no run of " + script + "; to test it, add --run 1,2,4,8");
         }
-        return ScalingReport.of(script, runs, request, data.cluster());
+        return ScalingReport.of(script, runs, false, request, data.cluster());
     }
 
     private static List<Run> byId(DataSources sources, UserData data, List<String> ids) throws InputException {

@@ -98,8 +98,8 @@ public final class HistoryCommand extends Subcommand {
                         file == null
                                 ? table(families, terminal)
                                 : HistoryText.of(families, families.size(), TerminalStyle.PLAIN);
-                    case CSV -> HistoryExport.csv(families);
-                    case JSON -> HistoryExport.json(families);
+                    case CSV -> HistoryExport.of(families).csv();
+                    case JSON -> HistoryExport.of(families).json();
                 };
         if (file == null) {
             terminal.out().print(text);

@@ -123,7 +123,7 @@ public final class ScalingCommand extends Subcommand {
                 + String.join(",", ids) + "\n  to stop the test:        scancel " + String.join(" ", ids));
         List<Run> runs = run.follow(ids, trials);
         terminal.out().print(!format.isJson() ? "\n" : "");
-        return ScalingReport.of(script, runs, request, cluster);
+        return ScalingReport.of(script, runs, true, request, cluster);
     }
 
     private List<String> jobIds() throws InputException {

@@ -50,6 +50,9 @@ public final class FilterOptions {
     @Option(names = "--partition", paramLabel = "NAME", split = ",", description = "Only jobs in these partitions.")
     List<String> partitions = new ArrayList<>();
 
+    @Option(names = "--account", paramLabel = "NAME", split = ",", description = "Only jobs charged to these accounts.")
+    List<String> accounts = new ArrayList<>();
+
     public RunFilter toFilter(DataSources sources) throws InputException {
         Instant now = sources.terminal().clock().instant();
         Instant from = since == null ? null : LocalTimes.since(since, now, sources.zone());
@@ -62,7 +65,13 @@ public final class FilterOptions {
             wanted.add(state(state));
         }
         return new RunFilter(
-                from, to, names.stream().map(FilterOptions::matcher).toList(), wanted, Set.copyOf(partitions), typed());
+                from,
+                to,
+                names.stream().map(FilterOptions::matcher).toList(),
+                wanted,
+                Set.copyOf(partitions),
+                Set.copyOf(accounts),
+                typed());
     }
 
     /** The filters as they would be typed; empty when there are none. */
@@ -80,6 +89,9 @@ public final class FilterOptions {
         }
         if (!partitions.isEmpty()) {
             words.add("--partition " + String.join(",", partitions));
+        }
+        if (!accounts.isEmpty()) {
+            words.add("--account " + String.join(",", accounts));
         }
         return String.join(" ", words);
     }

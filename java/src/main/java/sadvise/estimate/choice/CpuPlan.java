@@ -37,9 +37,6 @@ public record CpuPlan(
     private static final int FEWEST_COUNTS = 3;
     private static final double TIME_MARGIN = 1.3;
 
-    /** Runs on one count of CPUs that differ by more than this were different work. */
-    private static final double STEADY = 1.5;
-
     /**
      * Null when the CPUs are used, or none could be given back.
      *
@@ -105,17 +102,11 @@ public record CpuPlan(
         List<CpuScaling.Point> points = scaling.points();
         if (points.size() < FEWEST_COUNTS
                 || points.get(points.size() - 1).cpus() < effective.cpus()
-                || points.stream()
-                        .anyMatch(point -> point.longest().toSeconds()
-                                > STEADY * point.shortest().toSeconds() + 1)) {
+                || scaling.differentWork().isPresent()) {
             return null;
         }
-        // A job that takes far longer on more CPUs was given more work with them.
-        return scaling.knee()
-                .filter(knee -> knee.cpus() < effective.cpus())
-                .filter(knee ->
-                        points.stream().noneMatch(point -> point.cpus() > knee.cpus() && knee.speedupOver(point) > 2))
-                .orElse(null);
+
+        return scaling.knee().filter(knee -> knee.cpus() < effective.cpus()).orElse(null);
     }
 
     private static double shortestFrom(List<Run> recent, CpuScaling.Point knee) {

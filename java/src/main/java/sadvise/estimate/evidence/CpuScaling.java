@@ -20,6 +20,14 @@ public record CpuScaling(List<Point> points) {
     /** What each doubling of CPUs must gain in speed to be worth it. */
     private static final double GAIN_PER_DOUBLING = 1.2;
 
+    /** The same work varies no more than this on one count of CPUs. */
+    private static final double MAX_SPREAD = 1.5;
+
+    /** How far larger caches can take a speed-up past the growth in CPUs. */
+    private static final double MAX_EFFICIENCY = 1.25;
+
+    private static final double MAX_SLOWDOWN = 2;
+
     /** The successful runs on one count of CPUs. */
     public record Point(int cpus, int runs, Duration shortest, Duration median, Duration longest) {
         public double speedupOver(Point other) {
@@ -72,6 +80,30 @@ public record CpuScaling(List<Point> points) {
             }
         }
         return Optional.empty();
+    }
+
+    /** What shows that the runs did different work, so that their times say nothing of scaling; empty if nothing does. */
+    public Optional<String> differentWork() {
+        for (int i = 0; i < points.size(); i++) {
+            Point fewer = points.get(i);
+            if (exceeds(fewer.longest, fewer.shortest, MAX_SPREAD)) {
+                return Optional.of("runs on the same CPUs differ by more than half");
+            }
+            for (Point more : points.subList(i + 1, points.size())) {
+                if (exceeds(fewer.median, more.median, MAX_EFFICIENCY * more.cpus / fewer.cpus)) {
+                    return Optional.of("it was faster on " + more.cpus + " CPUs than the CPUs can explain");
+                }
+                if (exceeds(more.median, fewer.median, MAX_SLOWDOWN)) {
+                    return Optional.of("it took over twice as long on " + more.cpus + " CPUs as on " + fewer.cpus);
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Accounting counts whole seconds, so one more is allowed. */
+    private static boolean exceeds(Duration time, Duration other, double factor) {
+        return time.toSeconds() > factor * other.toSeconds() + 1;
     }
 
     private static boolean gains(Point fewer, Point more) {

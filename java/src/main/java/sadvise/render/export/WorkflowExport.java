@@ -204,7 +204,7 @@ public enum WorkflowExport {
 
     private static Profile.Job profileJob(FamilySummary family) {
         FamilySummary done = new FamilySummary(
-                family.name(), completedRuns(family), family.usage(), family.latest(), true, List.of());
+                family.name(), completedRuns(family), family.usage(), family.request(), true, List.of(), JobSize.NONE);
         Double peak = done.memory().max();
         Double longest = done.time().max();
         return new Profile.Job(

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.analysis.history.FamilySummaries;
 import sadvise.analysis.history.FamilySummary;
+import sadvise.analysis.history.Measure;
 import sadvise.analysis.history.ResourceSummary;
 import sadvise.analysis.history.UsageTotals;
 import sadvise.system.terminal.Escapes;
@@ -30,6 +31,9 @@ public final class HistoryText {
         int hidden = Math.max(0, families.size() - count);
         String legend =
                 "Each pair is the most that a run used / what the latest run asked for. WASTE is the share of all that went unused."
+                        + (families.stream().anyMatch(family -> family.name().contains("*"))
+                                ? " A * stands for the part of a name that differs between runs."
+                                : "")
                         + (hidden > 0 ? " " + NumberText.count(hidden) + " more are left out; --all lists them." : "");
         return style.paragraph(summary(families.size(), whole), 0, 0) + "\n"
                 + table(families.subList(0, families.size() - hidden), whole, style) + "\n"
@@ -37,12 +41,12 @@ public final class HistoryText {
     }
 
     private static String summary(int families, UsageTotals whole) {
-        List<String> used = Stream.of(UsageTotals.Measure.values())
+        List<String> used = Stream.of(Measure.values())
                 .filter(measure -> measure.of(whole).isKnown())
                 .map(measure -> NumberText.percent(measure.of(whole).efficiency())
                         + switch (measure) {
                             case MEMORY -> " of their memory";
-                            case CPU -> " of their CPUs";
+                            case CPUS -> " of their CPUs";
                             case TIME -> " of their time limits";
                         })
                 .toList();
@@ -91,7 +95,10 @@ public final class HistoryText {
         String options = AdviceText.options(family.suggested());
         return options.isEmpty()
                 ? ""
-                : style.green(style.paragraph("try " + options, 2, 2).stripTrailing()) + "\n";
+                : style.green(style.paragraph("try " + options, 2, 2).stripTrailing()) + "\n"
+                        + SuggestionText.reasons(family).stream()
+                                .map(reason -> style.paragraph(Escapes.text(reason), 4, 4))
+                                .collect(Collectors.joining());
     }
 
     private static String[] cells(FamilySummary family, UsageTotals whole) {

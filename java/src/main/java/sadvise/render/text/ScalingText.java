@@ -51,7 +51,7 @@ public final class ScalingText {
         if (!report.lines().isEmpty()) {
             text.append(table(report, style));
         }
-        if (report.lines().size() > 1) {
+        if (report.lines().size() > 1 && report.comparable()) {
             text.append('\n').append(plot(report, style)).append('\n');
         }
         text.append(style.paragraph(report.conclusion(), 2, 2));

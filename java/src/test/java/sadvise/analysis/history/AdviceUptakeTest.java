@@ -65,7 +65,9 @@ class AdviceUptakeTest {
                 .extracting(BadCut::jobId)
                 .containsExactly("1");
         assertThat(AdviceUptake.of(
-                        records, history, new RunFilter(START.plusSeconds(1), null, List.of(), Set.of(), Set.of(), "")))
+                        records,
+                        history,
+                        new RunFilter(START.plusSeconds(1), null, List.of(), Set.of(), Set.of(), Set.of(), "")))
                 .isEqualTo(AdviceUptake.NONE);
     }
 

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.NodeGroup;
 import sadvise.history.Allocation;
@@ -11,6 +12,7 @@ import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.history.Usage;
 import sadvise.job.Memory;
+import sadvise.job.MemoryRequest;
 import sadvise.job.SlurmOption;
 import sadvise.job.TimeLimit;
 import sadvise.scheduler.slurm.text.Gres;
@@ -37,8 +39,8 @@ final class JobRowParser {
                 || (timing.start() == null
                         && !cells.isEmpty(SacctField.START)
                         && (timing.elapsed() == null || timing.elapsed().isZero()));
-        Allocation allocation = allocations.computeIfAbsent(allocation(cells), same -> same);
         SubmitLine submitLine = submitLine(cells);
+        Allocation allocation = allocations.computeIfAbsent(allocation(cells, submitLine), same -> same);
         Run run = new Run(
                 word(cells, SacctField.CLUSTER),
                 id,
@@ -111,7 +113,7 @@ final class JobRowParser {
         return word.isEmpty() ? "" : words.computeIfAbsent(word, same -> same);
     }
 
-    private static Allocation allocation(SacctCells cells) throws UnreadableRow {
+    private static Allocation allocation(SacctCells cells, SubmitLine submitLine) throws UnreadableRow {
         TresList held = cells.tres(SacctField.TRES);
         TresList asked = cells.tres(SacctField.REQUESTED_TRES);
         int cpus = firstKnown(
@@ -133,7 +135,20 @@ final class JobRowParser {
         if (memory == null) {
             memory = SlurmValues.positiveMebibytes(asked.get("mem"));
         }
-        return new Allocation(cpus, nodes, gpus, memory, timeLimit(cells));
+        return new Allocation(cpus, nodes, gpus, memory, timeLimit(cells), memoryKind(cells, submitLine));
+    }
+
+    private static MemoryRequest.@Nullable Kind memoryKind(SacctCells cells, SubmitLine submitLine) {
+        String asked = cells.text(SacctField.REQUESTED_MEMORY);
+        MemoryRequest.Kind kind = asked.endsWith("c")
+                ? MemoryRequest.Kind.PER_CPU
+                : asked.endsWith("n") ? MemoryRequest.Kind.PER_NODE : null;
+        for (SlurmOption option : Objects.requireNonNullElse(submitLine.options(), List.<SlurmOption>of())) {
+            for (MemoryRequest.Kind each : MemoryRequest.Kind.values()) {
+                kind = each.option().equals(option.name()) ? each : kind;
+            }
+        }
+        return kind;
     }
 
     static int nodes(SacctCells cells) throws UnreadableRow {
