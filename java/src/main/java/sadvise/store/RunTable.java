@@ -13,6 +13,7 @@ import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.history.Usage;
 import sadvise.job.CommandSignature;
+import sadvise.job.MemoryRequest;
 import sadvise.job.TimeLimit;
 import sadvise.store.sql.ResultRow;
 
@@ -27,9 +28,9 @@ public record RunTable(String source) {
 
     private static final String COLUMNS =
             "cluster, id, raw_id, user, account, part, qos, name, state, submitted, started, ended, elapsed, cpus, nodes, gpus, "
-                    + "memory, time_limit, cpu_time, peak, peak_per_node, working_nodes, disk, gpu_use, gpu_memory, script, shape, line_digest";
+                    + "memory, time_limit, memory_kind, cpu_time, peak, peak_per_node, working_nodes, disk, gpu_use, gpu_memory, script, shape, line_digest";
     private static final String INSERT =
-            "REPLACE INTO runs (source, " + COLUMNS + ") VALUES (?" + ", ?".repeat(28) + ")";
+            "REPLACE INTO runs (source, " + COLUMNS + ") VALUES (?" + ", ?".repeat(29) + ")";
     private static final long UNLIMITED = -1;
 
     /** Adds runs, or replaces what was read of them before. */
@@ -60,6 +61,7 @@ public record RunTable(String source) {
                     held.gpus(),
                     held.memory(),
                     held.timeLimit() instanceof TimeLimit.Unlimited ? UNLIMITED : held.time(),
+                    Objects.toString(held.memoryKind(), ""),
                     used.cpuTime(),
                     used.peak(),
                     used.peakPerNode(),
@@ -130,7 +132,12 @@ public record RunTable(String source) {
                 row.maybeInstant(),
                 row.maybeDuration(),
                 new Allocation(
-                        row.count(), row.count(), row.count(), row.maybeMemory(), row.maybe(RunTable::timeLimit)),
+                        row.count(),
+                        row.count(),
+                        row.count(),
+                        row.maybeMemory(),
+                        row.maybe(RunTable::timeLimit),
+                        memoryKind(row.text())),
                 new Usage(
                         row.maybeDuration(),
                         row.maybeMemory(),
@@ -144,6 +151,10 @@ public record RunTable(String source) {
 
     private static @Nullable Instant known(Instant submitted) {
         return submitted.equals(Instant.EPOCH) ? null : submitted;
+    }
+
+    private static MemoryRequest.@Nullable Kind memoryKind(String name) {
+        return name.isEmpty() ? null : MemoryRequest.Kind.valueOf(name);
     }
 
     private static TimeLimit timeLimit(long millis) {

@@ -80,7 +80,7 @@ class ReportCommandTest {
                 .asString()
                 .startsWith("finn,2,2,0,1,8,");
         assertThat(past.sadvise("report", "--account", "finn-lab", "-o", "-").ok())
-                .contains("finn-lab")
+                .contains("Jobs of account finn-lab")
                 .doesNotContain("erin\"");
         assertThat(past.sadvise("report", "--account", "nobody").err()).contains("no job matches --account nobody");
     }

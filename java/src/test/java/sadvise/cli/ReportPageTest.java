@@ -206,8 +206,11 @@ class ReportPageTest {
         browser.open(page, 1280);
 
         assertThat(browser.texts("main").get(0))
-                .contains("No change is suggested", "how much of their memory, CPUs and time limits")
-                .doesNotContain("NaN", "undefined", "null");
+                .contains(
+                        "No change is suggested",
+                        "how much of their memory, CPUs and time limits",
+                        "nodes and limits were not known")
+                .doesNotContain("scontrol", "NaN", "undefined", "null");
         assertThat(browser.console()).isEmpty();
     }
 

@@ -21,6 +21,7 @@ import sadvise.history.SubmissionRecord;
 import sadvise.history.Usage;
 import sadvise.job.CommandSignature;
 import sadvise.job.Memory;
+import sadvise.job.MemoryRequest;
 import sadvise.job.TimeLimit;
 import sadvise.lab.Examples;
 import sadvise.policy.AuditEvent;
@@ -164,8 +165,10 @@ abstract class StoreContract {
     void aStoreOfTheFirstVersionOpensWhole() throws SQLException {
         try (SqlConnection sql = connect()) {
             Schema.migrate(sql, 1);
+            // The first version's tables are today's without their last columns.
+            sql.execute("ALTER TABLE runs ADD COLUMN memory_kind TEXT");
             new RunTable("").put(List.of(RUN)).run(sql);
-            // The first version's table is today's without its last column.
+            sql.execute("ALTER TABLE runs DROP COLUMN memory_kind");
             sql.execute("ALTER TABLE receipts ADD COLUMN tasks INT");
             new SubmissionTable("").put(RECORD).run(sql);
             sql.execute("ALTER TABLE receipts DROP COLUMN tasks");
@@ -183,6 +186,15 @@ abstract class StoreContract {
             assertThat(store.read(new InboxTable("ada").list(false)).join())
                     .containsExactly(new InboxTable.Entry(NOW, 1, true, "advice", "", ""));
             assertThat(store.read(AuditTables.overrides("", NOW)).join()).isEmpty();
+        }
+    }
+
+    @Test
+    void keepsTheKindOfMemoryOption() {
+        Run perCpu = RUN.withAllocation(new Allocation(4, 2, 1, Memory.ofGib(8), null, MemoryRequest.Kind.PER_CPU));
+        try (Store store = open()) {
+            store.write(new RunTable("").put(List.of(perCpu)));
+            assertThat(store.read(new RunTable("").of("ada", 10)).join()).containsExactly(perCpu);
         }
     }
 

@@ -5,7 +5,6 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import sadvise.cluster.Cluster;
 import sadvise.context.DataSources;
 import sadvise.history.Run;
@@ -28,35 +27,6 @@ public record HistoryReport(
         List<String> notes,
         Instant madeAt,
         ZoneId zone) {
-    HistoryReport(
-            List<UserSummary> users,
-            boolean site,
-            Cluster cluster,
-            String filters,
-            List<String> notes,
-            Instant now,
-            ZoneId zone) {
-        this(
-                users,
-                FamilySummaries.ranked(
-                        users.stream().flatMap(user -> user.families().stream()).toList()),
-                UsageByPeriod.of(runsOf(users), zone),
-                MemoryTierUsage.of(runsOf(users), cluster),
-                site,
-                cluster,
-                new RunFilter(null, null, List.of(), Set.of(), Set.of(), Set.of(), filters),
-                notes,
-                now,
-                zone);
-    }
-
-    private static List<Run> runsOf(List<UserSummary> users) {
-        return users.stream()
-                .flatMap(user -> user.families().stream())
-                .flatMap(family -> family.runs().stream())
-                .toList();
-    }
-
     static HistoryReport of(
             List<UserSummary> users,
             boolean site,

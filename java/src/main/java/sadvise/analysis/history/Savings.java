@@ -15,9 +15,6 @@ import sadvise.estimate.evidence.CpuUse;
 import sadvise.history.JobSize;
 import sadvise.history.Run;
 import sadvise.history.SubmissionRecord;
-import sadvise.job.Request;
-import sadvise.job.Submission;
-import sadvise.job.User;
 
 /**
  * What a change of request frees on some runs, and the runs that died for lack of memory or time.
@@ -57,7 +54,7 @@ public record Savings(double memoryGibHours, double cpuHours, double timeCpuHour
     static Savings realized(List<Run> runs, List<SubmissionRecord> records, UserHistory history) {
         Map<Cut, TreeMap<Instant, Double>> originals = new HashMap<>();
         for (SubmissionRecord record : records) {
-            String family = familyOf(record, history);
+            String family = AdviceUptake.familyOf(record, history);
             for (Measure measure : Measure.values()) {
                 double asked = measure.of(record.asked());
                 DoubleStream.of(measure.of(record.advised()), measure.of(record.applied()))
@@ -101,12 +98,6 @@ public record Savings(double memoryGibHours, double cpuHours, double timeCpuHour
                 + share(cpuHours + lostCpuHours, whole.cpuHours())
                 + TIME_WEIGHT * share(timeCpuHours, whole.time().asked())
                 + share((double) kills, (double) whole.runs());
-    }
-
-    static String familyOf(SubmissionRecord record, UserHistory history) {
-        Request named = Request.builder().name(record.name()).build();
-        return history.familyOf(
-                Submission.of(User.named(record.user()), record.at(), named).withSignature(record.signature()));
     }
 
     private static double share(double part, double whole) {

@@ -40,9 +40,12 @@ public final class SiteHistorySummary {
         Instant earliest = until.minus(session.site().historyWindow());
         Instant from = Objects.requireNonNullElse(filter.since(), earliest);
         List<String> notes = new ArrayList<>();
-        Cluster cluster = sources.clusterIfAny(notes::add);
+        Cluster cluster = sources.clusterIfAny(terminal::note);
         JobLog log = sources.readLog(from, until.isAfter(now) ? now : until);
-        log.notes().forEach(live ? notes::add : terminal::note);
+        log.notes().forEach(terminal::note);
+        if (!log.faults().isEmpty()) {
+            notes.add("Some of accounting's records could not be read, and are left out.");
+        }
         List<Run> runs = log.runs();
         if (runs.stream().noneMatch(filter::matches)) {
             String slurmShows = "you no jobs since " + LocalDate.ofInstant(from, sources.zone());
@@ -51,9 +54,11 @@ public final class SiteHistorySummary {
         Map<String, List<Run>> byUser =
                 runs.stream().collect(Collectors.groupingBy(Run::user, TreeMap::new, Collectors.toList()));
         if (live && byUser.keySet().equals(Set.of(terminal.userName()))) {
-            notes.add(
+            terminal.note(
                     "Slurm shows only your own jobs; with PrivateData=jobs, only its operators and admins see everyone's");
+            notes.add("Slurm showed only the jobs of " + terminal.userName() + ", who made this report.");
         }
+        byUser.values().removeIf(own -> own.stream().noneMatch(filter::matches));
         Map<String, List<SubmissionRecord>> records =
                 live && session.hasService() ? records(session, from, byUser.keySet(), notes) : Map.of();
         List<UserSummary> users;
@@ -76,8 +81,7 @@ public final class SiteHistorySummary {
                     })
                     .toList();
         }
-        notes.forEach(terminal::note);
-        return new HistoryReport(users, true, cluster, filter.description(), notes, now, sources.zone());
+        return HistoryReport.of(users, true, cluster, filter, notes, sources);
     }
 
     private static Map<String, List<SubmissionRecord>> records(
@@ -91,7 +95,8 @@ public final class SiteHistorySummary {
             }
             return records;
         } catch (InputException e) {
-            notes.add("skipped the record of advice: " + e.getMessage());
+            session.terminal().note("skipped the record of advice: " + e.getMessage());
+            notes.add("The record of advice could not be read. The site's service gives it only to admins.");
             return Map.of();
         }
     }
