@@ -33,6 +33,8 @@ enum {
     /* The host. */
     LOCK_WAIT_MS = 2000,
     FRAME_WAIT_MS = 2500,
+    /* How long a submission that got no verdict waits for Java, for the sake of the inbox. */
+    LATE_WAIT_MS = 60000,
     CALLS_PER_CONNECTION = 1000,
     CONNECTIONS_MAX = 768,
     USER_CONNECTIONS_MAX = 64,

@@ -78,7 +78,18 @@ static bool has_hung_up(int fd) {
     return poll(&state, 1, 0) > 0 && (state.revents & POLLHUP);
 }
 
-static bool answer_call(int fd, uid_t uid, struct user_quota *quota, const struct frame *call) {
+static bool has_ticket(const struct frame *reply) {
+    struct bytes rest = {reply->data + FRAME_HEADER_BYTES, reply->length - FRAME_HEADER_BYTES};
+    for (struct field field; field_next(&rest, &field);) {
+        if (field.tag == TAG_TICKET && field.value.length > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Sets settled once the shim has its verdict, or the advisor knows that the job went in without one. */
+static bool answer_call(int fd, uid_t uid, struct user_quota *quota, const struct frame *call, bool *settled) {
     int64_t received_ms = now_ms();
     bool was_warm = atomic_load(&warm);
     if (!jvm_await_start(received_ms + FRAME_WAIT_MS) || !quota_acquire_slot(quota, received_ms + FRAME_WAIT_MS)) {
@@ -95,6 +106,7 @@ static bool answer_call(int fd, uid_t uid, struct user_quota *quota, const struc
             server_declare_warm();
         }
         answered = channel_send(fd, &reply, now_ms() + FRAME_WAIT_MS) == CHANNEL_OK;
+        *settled = frame_kind(reply.data) != KIND_NEED && (answered || !has_ticket(&reply));
     }
     if (!answered && was_warm && has_hung_up(fd)) {
         recover_from_timeout();
@@ -103,14 +115,33 @@ static bool answer_call(int fd, uid_t uid, struct user_quota *quota, const struc
     return answered;
 }
 
+/* The job went in with no verdict. A call with no time left has the advisor put its advice in the inbox. */
+static void pass_on_abandoned(uid_t uid, struct user_quota *quota, const struct frame *call) {
+    int64_t deadline_ms = now_ms() + LATE_WAIT_MS;
+    if (jvm_await_start(deadline_ms) && quota_acquire_slot(quota, deadline_ms)) {
+        struct frame reply;
+        jvm_answer(uid, call, INT32_MAX, &reply);
+        quota_release_slot(quota);
+        frame_free(&reply);
+    }
+}
+
 /* False when the connection is finished with. Its admission has paid for its first call. */
-static bool serve_call(int fd, uid_t uid, struct user_quota *quota, bool first) {
+/*
+ * False when the connection is finished with. Its admission has paid for its first call. A submission that is not
+ * settled is kept in unsettled, in place of its earlier round.
+ */
+static bool serve_call(int fd, uid_t uid, struct user_quota *quota, bool first, struct frame *unsettled) {
     struct frame call;
     enum channel_status status = channel_receive(fd, &call, CALL_MAX_BYTES, now_ms() + FRAME_WAIT_MS);
     bool served = false;
     if (status == CHANNEL_OK) {
-        served = first || quota_count_call(quota, now_ms()) ? answer_call(fd, uid, quota, &call)
+        bool settled = frame_kind(call.data) != KIND_SUBMIT;
+        served = first || quota_count_call(quota, now_ms()) ? answer_call(fd, uid, quota, &call, &settled)
                                                             : reject(fd, uid, "you are calling too often");
+        frame_free(unsettled);
+        *unsettled = settled ? (struct frame){0} : call;
+        call = settled ? call : (struct frame){0};
     } else if (status != CHANNEL_CLOSED) {
         char reason[PATH_MAX];
         path_format(reason, "the caller %s", channel_problem(status));
@@ -137,8 +168,14 @@ static void serve_connection(int fd) {
     if (atomic_fetch_sub(&accepting_workers, 1) == 1) {
         add_worker();
     }
-    for (int calls = 0; calls < CALLS_PER_CONNECTION && serve_call(fd, uid, quota, calls == 0); calls++) {
+    struct frame unsettled = {0};
+    for (int calls = 0; calls < CALLS_PER_CONNECTION && serve_call(fd, uid, quota, calls == 0, &unsettled); calls++) {
     }
+    if (unsettled.data) {
+        shutdown(fd, SHUT_RDWR);
+        pass_on_abandoned(uid, quota, &unsettled);
+    }
+    frame_free(&unsettled);
     atomic_fetch_add(&accepting_workers, 1);
     quota_leave(quota);
 }

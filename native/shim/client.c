@@ -39,7 +39,7 @@ int64_t client_deadline_ms(const struct client *client) {
 
 int64_t client_timeout_ms(const struct client *client) {
     int64_t timeout_ms = client_deadline_ms(client) - now_ms() - (client->cold ? COLD_MARGIN_MS : WARM_MARGIN_MS);
-    return timeout_ms > 0 ? timeout_ms : 0;
+    return timeout_ms > 0 && !client->backing_off ? timeout_ms : 0;
 }
 
 bool client_fail(struct client *client, const char *format, ...) {
@@ -147,6 +147,10 @@ static bool is_backing_off(const struct client *client) {
     return client->marker_prefix[0] && marker_is_recent(client->marker_prefix, MARKER_SLOW, client->socket_path);
 }
 
+static bool fail_backing_off(struct client *client) {
+    return client_fail(client, "the host at %s missed a deadline within the last minute", client->socket_path);
+}
+
 bool client_connect(struct client *client, bool may_start) {
     may_start = may_start && !uses_service(client) && !client->inside_job;
     for (;;) {
@@ -159,8 +163,9 @@ bool client_connect(struct client *client, bool may_start) {
                 return false;
             }
         }
-        if (is_backing_off(client)) {
-            return client_fail(client, "the host at %s missed a deadline within the last minute", client->socket_path);
+        client->backing_off = is_backing_off(client);
+        if (client->backing_off && client->fd < 0) {
+            return fail_backing_off(client);
         }
         if (client->fd >= 0) {
             client->cold = client->cold || marker_is_recent(client->socket_path, MARKER_STARTING, NULL);
@@ -177,6 +182,10 @@ bool client_exchange(struct client *client, struct frame *call, struct frame *fr
     *frame = (struct frame){0};
     if (!frame_finish(call)) {
         return client_fail(client, "the request is larger than %d MiB", CALL_MAX_BYTES / MIB);
+    }
+    if (client->backing_off) {
+        channel_send(client->fd, call, 0);
+        return fail_backing_off(client);
     }
     enum channel_status status = channel_send(client->fd, call, client_deadline_ms(client));
     /* A host that hangs up early has often said why. */

@@ -18,6 +18,8 @@ struct client {
     int fd;
     /* After one fault, the command's other components do not try again. */
     bool broken;
+    /* The host has lately been too slow, so it is sent the submission, for the inbox, and not waited for. */
+    bool backing_off;
 
     /* One timeout covers all components and rounds. It runs only between client_resume and client_pause. */
     bool cold;

@@ -15,6 +15,7 @@ import sadvise.query.RunningHost;
 import sadvise.store.KeyValueTable;
 import sadvise.store.Retention;
 import sadvise.sync.AuditJournal;
+import sadvise.sync.HostCounters;
 import sadvise.sync.HostServices;
 import sadvise.sync.SiteSync;
 import sadvise.system.BackgroundTasks;
@@ -75,8 +76,9 @@ final class MaintenanceTasks {
     /** The command line does not talk to a personal host, so that leaves its figures in the store. */
     void saveStatus() {
         RunningHost host = personal;
-        long counts = services.counters().submissions.sum()
-                + services.counters().sacctCalls.sum();
+        HostCounters counters = services.counters();
+        long counts =
+                counters.submissions.sum() + counters.late.sum() + counters.advised.sum() + counters.sacctCalls.sum();
         if (host != null && counts != savedCounts && services.store().problem().isEmpty()) {
             savedCounts = counts;
             HostStatus status = host.status();

@@ -8,9 +8,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import sadvise.engine.Decision;
+import sadvise.history.JobSize;
 import sadvise.policy.Policy;
 import sadvise.rule.Finding;
 import sadvise.settings.Setting;
+import sadvise.sync.HostCounters;
 import sadvise.system.BackgroundTasks;
 import sadvise.system.Deadline;
 
@@ -62,9 +64,18 @@ final class LateAdvice {
                 waiting.remove(key);
             }
             loaded.ifPresent(known -> known.decide(budget.due()).ifPresent(now -> {
+                HostCounters counters = loader.services().counters();
+                if (earlier == null && !received.isTestOnly()) {
+                    known.session()
+                            .historyCache()
+                            .add(received.record(ticket, now).withApplied(JobSize.NONE));
+                }
                 cuts.record(received, known.job(), now, budget.due());
                 if (!rulesOf(earlier).containsAll(rulesOf(now))) {
                     known.notifier(ticket, budget.due()).tellLate(earlier, now);
+                    counters.advised.add(rulesOf(earlier).isEmpty() ? 1 : 0);
+                    // With no earlier decision, the call itself was counted as late.
+                    counters.late.add(earlier == null ? 0 : 1);
                 }
             }));
         });

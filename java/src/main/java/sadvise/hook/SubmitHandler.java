@@ -48,8 +48,10 @@ public final class SubmitHandler {
         if (call.arguments().isEmpty() || !(limited || ShimSubmission.mayAdvise(call, site, config))) {
             return HostReply.Verdict.SILENT;
         }
+        // The job has gone in, or is about to, and the shim will read and size nothing more.
+        boolean abandoned = call.timeout().isZero();
         List<String> unread = ShimSubmission.unread(call, config);
-        if (!unread.isEmpty()) {
+        if (!unread.isEmpty() && !abandoned) {
             return new HostReply.Need(unread, List.of());
         }
         ShimSubmission received = ShimSubmission.of(uid, services.clock().instant(), call, site, config, configs);
@@ -57,15 +59,19 @@ public final class SubmitHandler {
             return HostReply.Verdict.SILENT;
         }
         loader.prepare(uid);
+        String ticket = ticketPrefix + tickets.incrementAndGet();
+        if (abandoned) {
+            late.schedule(received, ticket, null);
+            return HostReply.Verdict.SILENT;
+        }
         List<String> unsized = call.sized().isEmpty() ? received.parsed().inputPaths() : List.of();
         if (!unsized.isEmpty()) {
             return new HostReply.Need(List.of(), unsized);
         }
-        return decide(received, policy, DeadlineBudget.of(due, limited));
+        return decide(received, ticket, policy, DeadlineBudget.of(due, limited));
     }
 
-    private HostReply.Verdict decide(ShimSubmission received, Policy policy, DeadlineBudget budget) {
-        String ticket = ticketPrefix + tickets.incrementAndGet();
+    private HostReply.Verdict decide(ShimSubmission received, String ticket, Policy policy, DeadlineBudget budget) {
         LoadedSubmission loaded = loader.load(received, policy, budget).orElse(null);
         if (loaded == null) {
             late.schedule(received, ticket, null);

@@ -108,9 +108,9 @@ class HostLifeTest {
                         .ok()
                         .isEmpty());
         site.assertAdvised();
-        assertThat(site.heard("SADVISE_TEST_SET"))
-                .as("calls whose shim had given up")
-                .isEmpty();
+        Shell.await(
+                "both calls whose shim had given up have been passed on",
+                () -> site.heard("timeout=PT0S").size() == 2);
     }
 
     @Test
