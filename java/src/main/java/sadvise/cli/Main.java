@@ -21,6 +21,7 @@ import sadvise.cli.advise.FixCommand;
 import sadvise.cli.advise.InboxCommand;
 import sadvise.cli.advise.SubmitCommandHelp;
 import sadvise.cli.advise.SubmitSteps;
+import sadvise.cli.analyze.FitRiskCommand;
 import sadvise.cli.analyze.HistoryCommand;
 import sadvise.cli.analyze.JobCommand;
 import sadvise.cli.analyze.ReplayCommand;
@@ -61,6 +62,7 @@ public final class Main {
             new Entry("report", ReportCommand::new),
             new Entry("convert", ConvertCommand::new),
             new Entry("replay", ReplayCommand::new),
+            new Entry("fit-risk", FitRiskCommand::new),
             new Entry("explain", ExplainCommand::new),
             new Entry("init", InitCommand::new),
             new Entry("config", ConfigCommand::new),

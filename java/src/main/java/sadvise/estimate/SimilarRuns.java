@@ -3,6 +3,7 @@ package sadvise.estimate;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import sadvise.estimate.choice.CandidateCut;
 import sadvise.estimate.choice.Estimate;
 import sadvise.estimate.choice.Estimator;
 import sadvise.estimate.evidence.ArrayOutliers;
@@ -70,10 +71,24 @@ public final class SimilarRuns {
      * @param over the share of the request under which use is an over-request
      */
     public @Nullable Estimate cut(Resource resource, Caution caution, double over) {
+        return cut(resource, caution, over, false);
+    }
+
+    /** @param guarded whether a limit that proves too low would be restored, so that more risk is worth taking */
+    public @Nullable Estimate cut(Resource resource, Caution caution, double over, boolean guarded) {
         return request.amount(resource) == 0
                 ? null
-                : new Estimator(family, resource, request, user.stats(resource).latest(), unreported())
-                        .cut(caution, over, level -> user.hasTrackRecord(resource, level));
+                : estimator(resource).cut(caution, over, guarded, level -> user.hasTrackRecord(resource, level));
+    }
+
+    /** Every cut that any caution would weigh, for fitting the risk model. */
+    public List<CandidateCut> candidateCuts(Resource resource) {
+        return request.amount(resource) == 0 ? List.of() : estimator(resource).candidates();
+    }
+
+    /** The risk of the mildest cut that would be worth making, or null if the runs allow no cut at any risk. */
+    public @Nullable Double leastRisk(Resource resource) {
+        return request.amount(resource) == 0 ? null : estimator(resource).leastRisk();
     }
 
     /** The few tasks of the latest array that needed far more than the rest, or null. */
@@ -109,6 +124,10 @@ public final class SimilarRuns {
         // A kill shows that its limit was not enough.
         double floor = Math.max(largestNeed(Resource.MEMORY), kill == null ? 0 : kill.limit() + 1);
         return floor == 0 ? null : Resource.memory(floor);
+    }
+
+    private Estimator estimator(Resource resource) {
+        return new Estimator(family, resource, request, user.stats(resource).latest(), unreported());
     }
 
     private int unreported() {

@@ -36,8 +36,18 @@ public record Finding(
      * @param runs how many were compared
      * @param held of {@code tried} earlier runs, how many advice like this would have held
      * @param steps each step from those runs to the suggested number, for {@code check --why}; worked out on demand
+     * @param risk for a cut, the chance that it is too small
      */
-    public record Basis(int runs, int held, int tried, Supplier<List<String>> steps) {}
+    public record Basis(
+            int runs,
+            int held,
+            int tried,
+            Supplier<List<String>> steps,
+            @Nullable Double risk) {
+        public Basis(int runs, int held, int tried, Supplier<List<String>> steps) {
+            this(runs, held, tried, steps, null);
+        }
+    }
 
     public Finding {
         suggest = List.copyOf(suggest);

@@ -47,7 +47,8 @@ public record JobOnCluster(
                 shares.memOver(),
                 shares.memNearLimit(),
                 shares.timeOver(),
-                shares.cpuIdle());
+                shares.cpuIdle(),
+                ruleSettings.timeGuarded());
     }
 
     public Request request() {

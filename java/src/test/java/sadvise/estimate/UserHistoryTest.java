@@ -191,9 +191,9 @@ class UserHistoryTest {
 
     @Test
     void withNoTrackRecordTheMarginIsTheMostCautious() {
-        assertThat(cut(new TestRuns().memory("20G", "60G").together().add(10)).amount())
+        assertThat(cut(new TestRuns().memory("20G", "100G").together().add(10)).amount())
                 .isGreaterThanOrEqualTo(40 * 1024);
-        assertThat(cut(new TestRuns().memory("20G", "60G").add(10)).amount()).isLessThan(30 * 1024);
+        assertThat(cut(new TestRuns().memory("20G", "100G").add(10)).amount()).isLessThan(40 * 1024);
     }
 
     @Test
@@ -215,7 +215,7 @@ class UserHistoryTest {
         SimilarRuns similar = runs.history().similarTo(next, effective(next));
         assertThat(similar.cut(Resource.MEMORY, Caution.NORMAL, 0.5).record())
                 .extracting(TrackRecord::held, TrackRecord::tried)
-                .containsExactly(14, 15);
+                .containsExactly(13, 14);
         assertThat(similar.cut(Resource.MEMORY, Caution.HIGH, 0.5).record())
                 .extracting(TrackRecord::held, TrackRecord::tried)
                 .containsExactly(13, 13);
@@ -225,21 +225,21 @@ class UserHistoryTest {
     void aBadRecordRaisesTheRiskThenSilencesCutsUntilAdviceHoldsAgain() {
         TestRuns steady = new TestRuns().memory("8G", "400G").add(4);
         TestRuns missed =
-                new TestRuns().memory("1G", "400G").add(1).memory("50G", "400G").add(3);
+                new TestRuns().memory("1G", "400G").add(3).memory("50G", "400G").add(3);
         assertThat(cut(missed).record())
                 .extracting(TrackRecord::held, TrackRecord::tried)
-                .containsExactly(2, 3);
+                .containsExactly(4, 5);
         assertThat(cut(missed).risk()).isGreaterThan(cut(steady).risk());
         TestRuns bad = new TestRuns()
                 .memory("2G", "400G")
-                .add(1)
+                .add(3)
                 .memory("50G", "400G")
                 .together()
                 .add(3);
         assertThat(cut(bad)).isNull();
         TestRuns recovered = new TestRuns()
                 .memory("2G", "400G")
-                .add(1)
+                .add(3)
                 .memory("50G", "400G")
                 .together()
                 .add(3)

@@ -23,6 +23,7 @@ import sadvise.history.Run;
 import sadvise.job.Caution;
 import sadvise.job.InputException;
 import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
 import sadvise.settings.JobSettings;
 import sadvise.system.terminal.ProgressLine;
 
@@ -83,7 +84,7 @@ public record Replay(
                     .distinct()
                     .forEach(rule -> findings.merge(rule, 1L, Long::sum));
             for (Run run : runs) {
-                ReplayedJob job = new ReplayedJob(run, advised);
+                ReplayedJob job = new ReplayedJob(run, advised, risks(advice));
                 users.merge(
                         run.user(),
                         new UserTotals(run.user(), 1, job.totals(Resource.MEMORY), job.totals(Resource.TIME)),
@@ -96,6 +97,19 @@ public record Replay(
 
     /** Replays a log under the caller's settings. Profiles are left out, as they may have been made from these very runs. */
     public static Replay of(DataSources sources, List<Run> log, Consumer<ReplayedJob> onJob) throws InputException {
+        requireDates(sources, log);
+        CommandSession session = sources.session();
+        Cluster cluster = sources.mayBeOtherCluster() ? Cluster.UNKNOWN : sources.cluster();
+        ContextLoader loader = ContextLoader.withoutLimits(
+                session.site(), session.config(), List.of(), cluster, sources.terminal()::note);
+        try (ProgressLine progress = sources.terminal().progress("replaying", log.size())) {
+            return of(
+                    log, run -> true, loader, session.jobSettings("", null), onJob.andThen(job -> progress.advance(1)));
+        }
+    }
+
+    /** Refuses a log that has no jobs, or none that can be put in order. */
+    public static void requireDates(DataSources sources, List<Run> log) throws InputException {
         if (log.isEmpty()) {
             throw new InputException((sources.isLive() ? "Slurm's accounting shows no jobs" : "the history has no jobs")
                     + (sources.user() == null ? "" : " of " + sources.user())
@@ -105,14 +119,17 @@ public record Replay(
             throw new InputException(
                     "the history has no Submit, Start or End times, so its jobs cannot be put in order; add them to sacct's --format");
         }
-        CommandSession session = sources.session();
-        Cluster cluster = sources.mayBeOtherCluster() ? Cluster.UNKNOWN : sources.cluster();
-        ContextLoader loader = ContextLoader.withoutLimits(
-                session.site(), session.config(), List.of(), cluster, sources.terminal()::note);
-        try (ProgressLine progress = sources.terminal().progress("replaying", log.size())) {
-            return of(
-                    log, run -> true, loader, session.jobSettings("", null), onJob.andThen(job -> progress.advance(1)));
+    }
+
+    private static Map<Resource, Double> risks(Advice advice) {
+        Map<Resource, Double> risks = new EnumMap<>(Resource.class);
+        for (Finding finding : advice.findings()) {
+            Finding.Basis basis = finding.basis();
+            if (basis != null && basis.risk() != null) {
+                risks.put(finding.topic() == FindingTopic.MEMORY ? Resource.MEMORY : Resource.TIME, basis.risk());
+            }
         }
+        return risks;
     }
 
     public long submissions() {

@@ -1,6 +1,7 @@
 package sadvise.analysis.replay;
 
 import java.time.Duration;
+import java.util.Map;
 import sadvise.estimate.Resource;
 import sadvise.history.JobSize;
 import sadvise.history.Run;
@@ -10,8 +11,9 @@ import sadvise.job.Memory;
  * What one past run would have been advised.
  *
  * @param advised the figures that advice changed, rounded as the user would have seen them
+ * @param risks the chance that was stated for each cut of being too small
  */
-public record ReplayedJob(Run run, JobSize advised) {
+public record ReplayedJob(Run run, JobSize advised, Map<Resource, Double> risks) {
     /** The first line of a table of decisions. */
     public static final String HEADER = "JobID\tmem_mb\ttime_min";
 

@@ -10,6 +10,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import sadvise.analysis.replay.Replay;
+import sadvise.analysis.replay.ReplayForecasts;
 import sadvise.analysis.replay.ReplayedJob;
 import sadvise.cli.Subcommand;
 import sadvise.cli.option.FormatOption;
@@ -92,7 +93,11 @@ public final class ReplayCommand extends Subcommand {
         }
         JobLog log = data.readLog(from, terminal.clock().instant());
         StringBuilder table = new StringBuilder(ReplayedJob.HEADER + "\n");
-        Replay replay = Replay.of(data, log.runs(), job -> table.append(decisions == null ? "" : job.row() + "\n"));
+        ReplayForecasts forecasts = new ReplayForecasts();
+        Replay replay = Replay.of(data, log.runs(), job -> {
+            forecasts.add(job);
+            table.append(decisions == null ? "" : job.row() + "\n");
+        });
         if (decisions != null) {
             OutputFile.write(decisions, table.toString());
         }
@@ -100,8 +105,8 @@ public final class ReplayCommand extends Subcommand {
         terminal.out()
                 .print(
                         format.isJson()
-                                ? ReplayJson.of(replay, faults)
-                                : ReplayText.of(replay, faults, terminal.style()));
+                                ? ReplayJson.of(replay, forecasts, faults)
+                                : ReplayText.of(replay, forecasts, faults, terminal.style()));
         return OK;
     }
 }

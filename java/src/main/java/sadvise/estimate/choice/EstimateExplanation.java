@@ -77,11 +77,11 @@ final class EstimateExplanation {
                     resource.format(evidence.asked())));
             steps.add(String.format(
                     Locale.ROOT,
-                    "at %s caution, %s is the round value that saves most for its risk: %.1f times the largest need, with about a %.1f%% chance of being too little",
+                    "at %s caution, %s is the round value that saves most for its risk: %.1f times the largest need, with %s chance of being too little",
                     caution.name().toLowerCase(Locale.ROOT),
                     resource.format(amount),
                     amount / closest.floor(),
-                    100 * risk));
+                    EvidenceText.chance(risk)));
             return steps;
         };
     }

@@ -1,6 +1,8 @@
 package sadvise.estimate.choice;
 
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
@@ -33,15 +35,23 @@ public final class Estimator {
 
     private static final int FEW_RUNS = 10;
     private static final int MANY_RUNS = 10_000;
-    private static final double EXPOSURE_POWER = 0.3;
+    private static final double USE_POWER = 0.1;
+
+    /** Jobs in flight together mostly fail together, so the cost of a wrong cut grows almost as they do, up to a point. */
+    private static final double IN_FLIGHT_POWER = 0.7;
+
+    private static final int MANY_IN_FLIGHT = 200;
 
     /** The margin over needs that are too old, or too different, to start from. */
     private static final double FAR_MARGIN = 1.1;
 
-    /** This many runs, this far under the request, earn a cut to half at any caution. */
+    /** This many runs, this far under the request, earn a cut to half at any caution, if normal caution allows its risk. */
     private static final int OBVIOUS_RUNS = 5;
 
     private static final double OBVIOUS_EXCESS = 10;
+
+    /** Without a name the compared runs may be other work, and the risk is less sure, so only this share of it is allowed. */
+    private static final double NAMELESS_RISK = 0.45;
 
     private static final double SMALLEST_MIB = 100;
     private static final double SMALLEST_SECONDS = 300;
@@ -108,11 +118,11 @@ public final class Estimator {
                 cuts.put(caution, amount);
             }
         }
-        RequestEvidence usual = Objects.requireNonNull(choices.get(Caution.NORMAL)).evidence;
+
         // A run that is read late would be judged on runs that ended after it was submitted.
-        return usual == null || usual.closest().lastEnd() > request.at()
+        return current.closest().lastEnd() > request.at()
                 ? null
-                : new Forecast(usual.closest().largest(), cuts);
+                : new Forecast(current.closest().largest(), cuts);
     }
 
     /**
@@ -120,10 +130,11 @@ public final class Estimator {
      *
      * @param userHasRecord whether the user's other jobs have a track record at a caution
      */
-    public @Nullable Estimate cut(Caution caution, double over, Predicate<Caution> userHasRecord) {
+    public @Nullable Estimate cut(Caution caution, double over, boolean guarded, Predicate<Caution> userHasRecord) {
         Choice choice = ordered(caution, level -> {
             TrackRecord record = history.trackRecord(level);
-            CautionParameters parameters = CautionParameters.of(level);
+            CautionParameters parameters =
+                    guarded ? CautionParameters.of(level).guarded() : CautionParameters.of(level);
             if (record.isBad() || current == null || (beforeReduction == null && !mayCut(current, parameters, over))) {
                 return new Choice(level, parameters, null, request.amount(resource));
             }
@@ -138,7 +149,7 @@ public final class Estimator {
         }
         UsageEvidence closest = evidence.closest();
         TrackRecord record = history.trackRecord(choice.caution);
-        double risk = new RiskModel(evidence, record, user).above(choice.amount);
+        double risk = new RiskModel(evidence, user).above(choice.amount);
         return new Estimate(
                 choice.amount,
                 closest.floor(),
@@ -148,6 +159,26 @@ public final class Estimator {
                 risk,
                 record,
                 EstimateExplanation.of(evidence, choice.caution, choice.parameters, record, choice.amount, risk));
+    }
+
+    /** Every cut that any caution would weigh, the deepest first. */
+    public List<CandidateCut> candidates() {
+        CautionParameters boldest = CautionParameters.of(Caution.LOW);
+        if (current == null || !mayCut(current, boldest, USUAL_OVER)) {
+            return List.of();
+        }
+        RiskModel risk = new RiskModel(current, user);
+        return amounts(current, boldest).stream()
+                .map(amount -> new CandidateCut(amount, () -> risk.features(amount)))
+                .toList();
+    }
+
+    /** The risk of the mildest of the {@link #candidates}, or null if there is none. */
+    public @Nullable Double leastRisk() {
+        List<CandidateCut> cuts = candidates();
+        return current == null || cuts.isEmpty()
+                ? null
+                : new RiskModel(current, user).above(cuts.get(cuts.size() - 1).amount());
     }
 
     /** A level's own choice, or that of its neighbour toward normal where more caution would otherwise cut deeper. */
@@ -166,15 +197,14 @@ public final class Estimator {
         double asked = request.amount(resource);
         // A request that has just been lowered is judged as the one before it was, so that following advice ends it.
         RequestEvidence before = beforeReduction;
-        double advised = before == null || before.closest().floor() >= over * before.asked()
-                ? 0
-                : best(before, caution, parameters);
+        double advised =
+                before == null || before.closest().floor() >= over * before.asked() ? 0 : best(before, parameters);
         // A user who went well below that advice did so on their own.
         RequestEvidence evidence = advised > 0 && asked >= FOLLOWED * advised ? before : current;
         if (evidence == null || !mayCut(evidence, parameters, over)) {
             return new Choice(caution, parameters, evidence, asked);
         }
-        double best = best(evidence, caution, parameters);
+        double best = best(evidence, parameters);
         return new Choice(
                 caution,
                 parameters,
@@ -182,34 +212,45 @@ public final class Estimator {
                 best > 0 && isWorthwhile(asked, best, evidence.closest()) ? best : asked);
     }
 
-    /** The candidate that gains most, or 0. */
-    private double best(RequestEvidence evidence, Caution caution, CautionParameters parameters) {
+    /** The amount that gains most, or 0. */
+    private double best(RequestEvidence evidence, CautionParameters parameters) {
         UsageEvidence closest = evidence.closest();
-        double least = least(evidence, parameters);
         double killCost = parameters.killCost() * exposure();
-        RiskModel risk = new RiskModel(evidence, history.trackRecord(caution), user);
+        double mostRisk = parameters.mostRisk() * (request.isNamed() ? 1 : NAMELESS_RISK);
+        RiskModel risk = new RiskModel(evidence, user);
         double best = 0;
         double bestGain = 0;
-        double tried = 0;
-        for (double share : SHARES) {
-            double amount = resource.roundUp(Math.max(share * evidence.asked(), least));
-            if (amount > tried && isWorthwhile(evidence.asked(), amount, closest)) {
-                double chance = risk.above(amount);
-                double gain = 1 - amount / evidence.asked() - killCost * chance;
-                if (gain > bestGain && chance <= parameters.mostRisk()) {
-                    best = amount;
-                    bestGain = gain;
-                }
+        for (double amount : amounts(evidence, parameters)) {
+            double chance = risk.above(amount);
+            double gain = 1 - amount / evidence.asked() - killCost * chance;
+            if (gain > bestGain && chance <= mostRisk) {
+                best = amount;
+                bestGain = gain;
             }
-            tried = amount;
         }
         if (best == 0
                 && request.isNamed()
                 && closest.weight() >= OBVIOUS_RUNS
                 && evidence.asked() > OBVIOUS_EXCESS * Math.max(evidence.familyLargest(), closest.floor())) {
-            best = resource.roundUp(Math.max(least, evidence.asked() / 2));
+            double half = resource.roundUp(Math.max(least(evidence, parameters), evidence.asked() / 2));
+            return risk.above(half) <= CautionParameters.of(Caution.NORMAL).mostRisk() ? half : 0;
         }
         return best;
+    }
+
+    /** The round values that keep the margins and free enough, in rising order. */
+    private List<Double> amounts(RequestEvidence evidence, CautionParameters parameters) {
+        double least = least(evidence, parameters);
+        List<Double> amounts = new ArrayList<>(SHARES.length);
+        double tried = 0;
+        for (double share : SHARES) {
+            double amount = resource.roundUp(Math.max(share * evidence.asked(), least));
+            if (amount > tried && isWorthwhile(evidence.asked(), amount, evidence.closest())) {
+                amounts.add(amount);
+            }
+            tried = amount;
+        }
+        return amounts;
     }
 
     private boolean mayCut(RequestEvidence evidence, CautionParameters parameters, double over) {
@@ -241,7 +282,8 @@ public final class Estimator {
     private double exposure() {
 
         double use = (FEW_RUNS + Math.min(user.runs(), MANY_RUNS)) / (double) (FEW_RUNS + USUAL_RUNS);
-        return Math.pow((request.tasks() + (double) inFlight) * use, EXPOSURE_POWER);
+        double atOnce = Math.min(request.tasks() + (double) inFlight, MANY_IN_FLIGHT);
+        return Math.pow(atOnce, IN_FLIGHT_POWER) * Math.pow(use, USE_POWER);
     }
 
     private boolean isWorthwhile(double asked, double amount, UsageEvidence closest) {

@@ -26,6 +26,14 @@ public final class EvidenceText {
                 + (asked > 0 && !resource.killed(run) ? " of " + resource.format(asked) : "");
     }
 
+    /** Such as "about a 3%". The model is right to within about a factor of two, so one digit is all that it holds. */
+    public static String chance(double risk) {
+        long percent = risk < 0.095 ? Math.round(100 * risk) : 10 * Math.round(10 * risk);
+        return risk < 0.01
+                ? "less than a 1%"
+                : (percent == 8 || percent == 80 ? "about an " : "about a ") + percent + "%";
+    }
+
     public static String line(Run run, String fact) {
         return "job " + run.id() + ", "
                 + run.state().name().toLowerCase(Locale.ROOT).replace('_', ' ') + ": " + fact;

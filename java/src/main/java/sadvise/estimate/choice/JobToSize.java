@@ -13,6 +13,7 @@ import sadvise.job.Submission;
  * @param memNearLimit memory use above this is near the limit
  * @param timeOver run time below this is an over-request
  * @param cpuIdle CPU efficiency below this is idle
+ * @param timeGuarded whether a time limit that is cut too far would be restored
  */
 public record JobToSize(
         Submission submission,
@@ -21,7 +22,8 @@ public record JobToSize(
         double memOver,
         double memNearLimit,
         double timeOver,
-        double cpuIdle) {
+        double cpuIdle,
+        boolean timeGuarded) {
     Request request() {
         return submission.request();
     }

@@ -63,7 +63,9 @@ public final class Sizing {
             Raise raise = new Raises(job, similar, recent, resource).find();
             Estimate estimate = raise != null || !cutFreesAny(resource)
                     ? null
-                    : similar.cut(resource, caution, resource == Resource.MEMORY ? job.memOver() : job.timeOver());
+                    : resource == Resource.MEMORY
+                            ? similar.cut(resource, caution, job.memOver())
+                            : similar.cut(resource, caution, job.timeOver(), job.timeGuarded());
             double least = floor == null ? 0 : Math.min(floor.advised(resource), resource.asked(effective));
             targets.put(
                     resource,

@@ -13,6 +13,7 @@ import sadvise.estimate.similar.TrackedRun;
  * @param closest the closest runs that measured a need
  * @param similarity how close they are
  * @param familyLargest the most that any run of the family has needed
+ * @param familyRunning how long the family's oldest unfinished run has run
  * @param scaled the need at this request's input, when need has followed input
  */
 public record RequestEvidence(
@@ -21,6 +22,7 @@ public record RequestEvidence(
         UsageEvidence closest,
         Similarity similarity,
         double familyLargest,
+        double familyRunning,
         InputTrend.@Nullable Scaled scaled) {
 
     /** How similar the compared runs are, closest first. */
@@ -49,9 +51,10 @@ public record RequestEvidence(
         Similarity similarity = shape != null
                 ? Similarity.SAME_SHAPE
                 : sameRequest != null ? Similarity.SAME_REQUEST : Similarity.FAMILY;
+        UsageEvidence whole = all == null ? closest : all;
         InputTrend.Scaled scaled = history.scaledTo(request);
         if (scaled != null) {
-            UsageEvidence whole = all == null ? closest : all;
+
             UsageEvidence moved = new UsageEvidence(
                     scaled.runs(),
                     Math.min(whole.weight(), scaled.runs()),
@@ -62,10 +65,9 @@ public record RequestEvidence(
                     0,
                     whole.lastEnd(),
                     whole.edited());
-            return new RequestEvidence(history, request, moved, similarity, scaled.largest(), scaled);
+            return new RequestEvidence(history, request, moved, similarity, scaled.largest(), 0, scaled);
         }
-        return new RequestEvidence(
-                history, request, closest, similarity, (all == null ? closest : all).largestEver(), null);
+        return new RequestEvidence(history, request, closest, similarity, whole.largestEver(), whole.running(), null);
     }
 
     /** The latest of the compared runs, newest first. */

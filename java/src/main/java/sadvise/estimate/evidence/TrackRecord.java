@@ -20,11 +20,6 @@ public record TrackRecord(int misses, int tried) {
         return tried - Integer.bitCount(misses);
     }
 
-    /** The rate of misses, as a multiple of the one in ten that is assumed without a record. */
-    public double missesOverPrior() {
-        return (10.0 * (tried - held()) + 2) / (tried + 2);
-    }
-
     public boolean isBad() {
         return tried - held() >= MISSES_THAT_SILENCE && held() < WORST_SHARE_HELD * tried;
     }

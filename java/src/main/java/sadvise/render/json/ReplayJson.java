@@ -4,25 +4,43 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import sadvise.analysis.replay.Replay;
+import sadvise.analysis.replay.ReplayForecasts;
 import sadvise.analysis.replay.ReplayTotals;
+import sadvise.analysis.replay.RiskTable;
 import sadvise.estimate.Resource;
 
 /** A replay's result as one line of JSON. A resource that the log has no figures for is null. */
 public final class ReplayJson {
     private ReplayJson() {}
 
-    public static String of(Replay replay, List<String> faults) {
+    public static String of(Replay replay, ReplayForecasts forecasts, List<String> faults) {
         return new JsonObject()
                 .put("caution", replay.caution().name().toLowerCase(Locale.ROOT))
                 .put("jobs", replay.jobs())
                 .put("submissions", replay.submissions())
                 .put("memory", totals(replay.total(Resource.MEMORY), "gb_hours"))
                 .put("time", totals(replay.total(Resource.TIME), "cpu_hours"))
+                .put(
+                        "risk",
+                        new JsonObject()
+                                .put("memory", forecasts.risks(Resource.MEMORY), ReplayJson::risks)
+                                .put("time", forecasts.risks(Resource.TIME), ReplayJson::risks))
                 .put("findings", replay.findings())
                 .put("users", replay.users().stream().map(ReplayJson::user).toList())
                 .put("lacks", replay.missingData())
                 .put("faults", faults)
                 .line();
+    }
+
+    private static List<JsonObject> risks(RiskTable table) {
+        return table.rows().stream()
+                .map(row -> new JsonObject()
+                        .put("from", row.from())
+                        .put("to", row.to())
+                        .put("cut", row.cuts())
+                        .putRounded("predicted", row.predicted())
+                        .putRounded("observed", row.observed()))
+                .toList();
     }
 
     private static JsonObject user(Replay.UserTotals user) {

@@ -5,7 +5,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import sadvise.analysis.replay.Replay;
+import sadvise.analysis.replay.ReplayForecasts;
 import sadvise.analysis.replay.ReplayTotals;
+import sadvise.analysis.replay.RiskTable;
 import sadvise.estimate.Resource;
 import sadvise.job.Plural;
 import sadvise.system.terminal.TerminalStyle;
@@ -21,7 +23,7 @@ public final class ReplayText {
      *
      * @param faults what could not be read of the log
      */
-    public static String of(Replay replay, List<String> faults, TerminalStyle style) {
+    public static String of(Replay replay, ReplayForecasts forecasts, List<String> faults, TerminalStyle style) {
         StringBuilder text = new StringBuilder(style.paragraph(
                 "Replayed " + Plural.of(replay.jobs(), "job") + " of "
                         + Plural.of(replay.users().size(), "user")
@@ -33,6 +35,8 @@ public final class ReplayText {
         for (Resource resource : Resource.values()) {
             if (replay.total(resource).jobs() > 0) {
                 section(text, style, resource == Resource.MEMORY ? "Memory" : "Time", lines(replay, resource));
+                RiskTable risks = forecasts.risks(resource);
+                text.append(risks == null ? "" : "\n" + RiskText.table(risks));
             }
         }
         TextTable rules = new TextTable(2, "lr");

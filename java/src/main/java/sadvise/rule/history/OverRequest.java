@@ -38,6 +38,7 @@ record OverRequest(String name, Resource resource) implements Rule<HistoryRuleIn
         double cost = (resource == Resource.TIME ? TIME_COST : used < VERY_LOW_USE ? 0.9 : 0.8) * (1 - used);
         TrackRecord record = estimate.record();
         return Finding.of(name, Severity.WARNING, HistoryMessages.topic(resource), message, cost, cut.change())
-                .basedOn(new Finding.Basis(estimate.runs(), record.held(), record.tried(), cut.steps()));
+                .basedOn(new Finding.Basis(
+                        estimate.runs(), record.held(), record.tried(), cut.steps(), estimate.risk()));
     }
 }

@@ -137,7 +137,7 @@ class MemOverTest {
     @Test
     void theStepsEndAtTheValueForEachCpuAndATypicalNeedIsNotAboveTheLargest() {
         TestRuns runs =
-                new TestRuns().memory("167M", "3000M").cpus(2, 2).together().add(5);
+                new TestRuns().memory("167M", "3000M").cpus(2, 2).together().add(8);
         Finding finding = Advised.only(
                 "mem-over",
                 Advised.on(

@@ -56,10 +56,10 @@ class TimeOverTest {
         TestRuns runs = new TestRuns()
                 .attemptsOf("7")
                 .state(RunState.REQUEUED)
-                .time("3:00:00", "2-0")
+                .time("3:00:00", "14-0")
                 .add(3)
                 .state(RunState.COMPLETED)
-                .time("20:00", "2-0")
+                .time("20:00", "14-0")
                 .add(1);
         UserHistory backwards = new UserHistory(TestRuns.SAMPLED);
         for (int i = 3; i >= 0; i--) {
