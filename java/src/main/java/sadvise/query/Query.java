@@ -15,6 +15,7 @@ public sealed interface Query<A>
                 HostQueries.Forget,
                 SiteQueries.AdvisedUsers,
                 SiteQueries.SubmissionsOf,
+                SiteQueries.Rescues,
                 AuditQueries.Events,
                 AuditQueries.Overrides,
                 AuditQueries.OwnLimitRecord,

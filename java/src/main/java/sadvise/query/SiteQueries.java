@@ -1,9 +1,12 @@
 package sadvise.query;
 
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import sadvise.history.GuardAction;
 import sadvise.history.SubmissionRecord;
 import sadvise.job.InputException;
+import sadvise.store.GuardTables;
 import sadvise.store.SubmissionTable;
 
 /** Queries about everyone's submissions, for the site's report. */
@@ -19,6 +22,20 @@ public final class SiteQueries {
         public List<String> answer(QueryContext context) throws InputException {
             context.requireAdmin(WHAT);
             return context.read(new SubmissionTable(context.source()).usersAdvisedSince(since));
+        }
+    }
+
+    /** One page of the jobs that the guard has saved, oldest first: everyone's for an admin, and otherwise the caller's. */
+    public record Rescues(int skip) implements Query<List<GuardAction>> {
+        @Override
+        public List<GuardAction> answer(QueryContext context) throws InputException {
+            return context.read(GuardTables.actionsSince(Instant.EPOCH)).stream()
+                    .filter(action -> action.state() == GuardAction.State.RESCUED)
+                    .filter(action -> context.admin() || action.user().equals(context.user()))
+                    .sorted(Comparator.comparing(GuardAction::at).thenComparing(GuardAction::job))
+                    .skip(Math.max(0, skip))
+                    .limit(AuditQueries.PAGE)
+                    .toList();
         }
     }
 

@@ -29,14 +29,18 @@ function followedSection(view, rows) {
     ]));
 }
 
-function killsSection(view, rows) {
-  // Sizes and times cannot be compared, so each sorts among its own kind.
-  const limit = (title, field) => ({
+/** A size or a time. The two cannot be compared, so each sorts among its own kind. */
+function limitColumn(title, field) {
+  const each = (row) => (row.option === "mem-per-cpu" ? " per CPU" : "");
+  return {
     title,
     look: "number",
     value: (row) => [row[`${field}_mb`], row[`${field}_s`]],
-    cell: (row) => (row.resource === "memory" ? memory(row[`${field}_mb`]) : duration(row[`${field}_s`])),
-  });
+    cell: (row) => (row.resource === "memory" ? memory(row[`${field}_mb`]) + each(row) : duration(row[`${field}_s`])),
+  };
+}
+
+function killsSection(view, rows) {
   return section("kills", "Kills after advice",
     faint(`${rows.length > 0 ? count(rows.length, "job") : "No job"} died at a limit that sadvise had advised or set.`),
     rows.length > 0 && table("Kills after advice", rows, [
@@ -45,8 +49,25 @@ function killsSection(view, rows) {
       textColumn("Ended", "ended"),
       textColumn("Ran out of", "resource"),
       textColumn("The cut was", "cut"),
-      limit("First asked", "asked"),
-      limit("Cut to", "cut_to"),
+      limitColumn("First asked", "asked"),
+      limitColumn("Cut to", "cut_to"),
+    ]));
+}
+
+function rescuesSection(view, all, guarded) {
+  const rows = all.filter((row) => ["user", "account"].every((field) => view[field] == null || row[field] === view[field]));
+  return (guarded || rows.length > 0) && section("rescues", "What the guard rescued",
+    faint(rows.length > 0
+      ? `The guard saved ${count(rows.length, "job")} from a cut that was too deep, with ${amount(sum(rows, "cpu_hours"))} CPU-hours of work.`
+      : "No rescue of these jobs is on record."),
+    rows.length > 0 && table("What the guard rescued", rows, [
+      textColumn("Job", "job_id", (row) => [row.job_id, small(row.name)]),
+      userColumn(view),
+      textColumn("Rescued", "rescued"),
+      textColumn("Ran out of", "resource"),
+      limitColumn("Cut to", "cut_to"),
+      limitColumn("Given back", "restored"),
+      numberColumn("CPU-hours", "cpu_hours"),
     ]));
 }
 

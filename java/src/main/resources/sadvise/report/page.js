@@ -78,6 +78,7 @@ function show() {
     totalsSection(view),
     filteredTables(view),
     adviceSections(view, tables),
+    rescuesSection(view, tables.rescues, data.guarded),
     view.isTop && periodsSection(tables.periods, data.period),
     groupsSection("partitions", "Partitions", partitions, textColumn("Partition", "partition", (row) => nameOf(row.partition))),
     view.isTop && tiersSection(tables.tiers),

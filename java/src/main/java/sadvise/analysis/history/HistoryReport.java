@@ -6,14 +6,17 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import sadvise.cluster.Cluster;
+import sadvise.context.CommandSession;
 import sadvise.context.DataSources;
 import sadvise.history.Run;
+import sadvise.job.InputException;
 
 /**
  * What a report is about.
  *
  * @param users each with at least one family of jobs
  * @param families those of all the users, the most wasteful first
+ * @param guarded whether the site runs a guard, and its record could be read
  * @param notes what the reader should know is missing, as sentences
  */
 public record HistoryReport(
@@ -21,6 +24,8 @@ public record HistoryReport(
         List<FamilySummary> families,
         UsageByPeriod periods,
         MemoryTierUsage tiers,
+        List<Rescue> rescues,
+        boolean guarded,
         boolean site,
         Cluster cluster,
         RunFilter filter,
@@ -42,11 +47,25 @@ public record HistoryReport(
         if (cluster.nodes().isEmpty()) {
             missing.add("The cluster's nodes and limits were not known, so no suggestion is checked against them.");
         }
+        CommandSession session = sources.session();
+        List<Rescue> rescues = List.of();
+        boolean guarded = false;
+        if (sources.isLive() && session.hasService()) {
+            try {
+                rescues = Rescue.among(runs, session);
+                guarded = session.site().guard().isOn();
+            } catch (InputException e) {
+                session.terminal().note("skipped the guard's record: " + e.getMessage());
+                missing.add("The record of what the guard rescued could not be read.");
+            }
+        }
         return new HistoryReport(
                 users,
                 families,
                 UsageByPeriod.of(runs, sources.zone()),
                 MemoryTierUsage.of(runs, cluster),
+                rescues,
+                guarded,
                 site,
                 cluster,
                 filter,

@@ -11,11 +11,14 @@ import sadvise.context.DataSources;
 import sadvise.context.UserData;
 import sadvise.context.UserDataLoader;
 import sadvise.engine.Context;
+import sadvise.engine.Guards;
 import sadvise.engine.Job;
 import sadvise.estimate.UserHistory;
 import sadvise.history.Run;
 import sadvise.job.InputException;
 import sadvise.job.Plural;
+import sadvise.policy.Policy;
+import sadvise.policy.UserLimitRecord;
 import sadvise.settings.JobSettings;
 import sadvise.system.terminal.ProgressLine;
 
@@ -36,7 +39,19 @@ public final class UserHistorySummary {
         this.config = config;
         this.settings = settings;
         this.history = data.history();
-        ContextLoader loader = loader(data.cluster());
+        CommandSession session = sources.session();
+        Policy policy =
+                sources.isLive() && session.hasService() ? session.site().policy() : Policy.NONE;
+        // These suggestions are not put on record, so they must hold with no guard.
+        ContextLoader loader = new ContextLoader(
+                session.site(),
+                config,
+                List.of(),
+                data.cluster(),
+                policy,
+                () -> UserLimitRecord.EMPTY,
+                Guards.NONE,
+                sources.terminal()::note);
         this.families = FamilySummaries.of(
                 data.runs().stream().filter(filter::matches).toList(),
                 history,
@@ -109,15 +124,12 @@ public final class UserHistorySummary {
     UserSummary withUptake(boolean replayIfNone) {
         AdviceUptake uptake = AdviceUptake.of(data.records(), history, filter);
         List<Run> toReplay = replayIfNone && uptake.given() == 0 ? data.runs() : List.of();
-        ContextLoader loader = loader(sources.mayBeOtherCluster() ? Cluster.UNKNOWN : data.cluster());
+        Cluster cluster = sources.mayBeOtherCluster() ? Cluster.UNKNOWN : data.cluster();
+        ContextLoader loader = ContextLoader.withoutLimits(
+                sources.session().site(), config, List.of(), cluster, sources.terminal()::note);
         Replay replay = Replay.of(toReplay, filter::matches, loader, settings, job -> {});
         List<Run> runs = data.runs().stream().filter(filter::matches).toList();
         return new UserSummary(
                 data.user().name(), families, uptake, Savings.realized(runs, data.records(), history), replay);
-    }
-
-    private ContextLoader loader(Cluster cluster) {
-        return ContextLoader.withoutLimits(
-                sources.session().site(), config, List.of(), cluster, sources.terminal()::note);
     }
 }

@@ -66,7 +66,7 @@ public final class ReportCommand extends Subcommand {
             names = "--table",
             paramLabel = "TABLE",
             description =
-                    "Write one table: total, accounts, users, members, partitions, jobs, periods, tiers, advice, kills or replay. Without it, CSV has jobs, and JSON has them all.")
+                    "Write one table: total, accounts, users, members, partitions, jobs, periods, tiers, advice, kills, rescues or replay. Without it, CSV has jobs, and JSON has them all.")
     ReportTables.@Nullable Name table;
 
     @Mixin

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import sadvise.analysis.history.FamilySummaries;
 import sadvise.analysis.history.HistoryReport;
 import sadvise.analysis.history.MemoryTierUsage;
+import sadvise.analysis.history.Rescue;
 import sadvise.analysis.history.UsageGroup;
 import sadvise.analysis.history.UsageGroup.Key;
 import sadvise.analysis.history.UsageTotals;
@@ -23,6 +24,7 @@ import sadvise.analysis.history.UserSummary;
 import sadvise.analysis.replay.ReplayTotals;
 import sadvise.estimate.Resource;
 import sadvise.estimate.evidence.BadCut;
+import sadvise.history.GuardAction;
 import sadvise.render.export.Table.Column;
 import sadvise.render.json.JsonObject;
 
@@ -40,6 +42,7 @@ public final class ReportTables {
         TIERS,
         ADVICE,
         KILLS,
+        RESCUES,
         REPLAY;
 
         public String label() {
@@ -85,6 +88,7 @@ public final class ReportTables {
             case TIERS -> tiers();
             case ADVICE -> advice();
             case KILLS -> kills();
+            case RESCUES -> rescues();
             case REPLAY -> replay();
         };
     }
@@ -182,6 +186,33 @@ public final class ReportTables {
                         number("cut_to_mb", 0, kill -> kill.only(Resource.MEMORY, kill.cut.cutTo())),
                         number("asked_s", 0, kill -> kill.only(Resource.TIME, kill.cut.original())),
                         number("cut_to_s", 0, kill -> kill.only(Resource.TIME, kill.cut.cutTo()))));
+    }
+
+    private Table<Rescue> rescues() {
+        return new Table<>(
+                report.rescues(),
+                List.of(
+                        text("user", rescue -> rescue.run().user()),
+                        text("account", rescue -> rescue.run().account()),
+                        text("job_id", rescue -> rescue.run().id()),
+                        text("name", rescue -> rescue.run().name()),
+                        text("rescued", rescue -> report.day(rescue.action().at())),
+                        text("resource", rescue -> rescue.action().isForTime() ? "time" : "memory"),
+                        text(
+                                "option",
+                                rescue -> rescue.action()
+                                        .kind()
+                                        .change(rescue.action().cut())
+                                        .option()
+                                        .name()),
+                        number("cut_to_mb", 0, rescue -> rescue.only(Resource.MEMORY, GuardAction::cut)),
+                        number("restored_mb", 0, rescue -> rescue.only(Resource.MEMORY, GuardAction::restored)),
+                        number("cut_to_s", 0, rescue -> rescue.only(Resource.TIME, GuardAction::cut)),
+                        number("restored_s", 0, rescue -> rescue.only(Resource.TIME, GuardAction::restored)),
+                        number(
+                                "cpu_hours",
+                                3,
+                                rescue -> UsageTotals.of(rescue.run()).cpuHours())));
     }
 
     private Table<Replayed> replay() {

@@ -56,6 +56,7 @@ public final class ReportPage {
                 .put("title", title)
                 .put("scope", scope)
                 .put("site", report.site())
+                .put("guarded", report.guarded())
                 .put("notes", report.notes().stream().map(Escapes::text).toList())
                 .put("period", report.periods().length().name().toLowerCase(Locale.ROOT))
                 .put("tables", new ReportTables(report).all(Table::compact))
