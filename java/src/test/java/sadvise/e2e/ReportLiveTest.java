@@ -2,19 +2,28 @@ package sadvise.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import sadvise.history.GuardAction;
+import sadvise.history.RecordedCut;
 import sadvise.job.Memory;
 import sadvise.lab.Browser;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Site;
+import sadvise.store.GuardTables;
+import sadvise.store.sql.SqlConnection;
+import sadvise.store.sql.SqliteFile;
 
 /** The site's report on real submissions, from a real Slurm's accounting and the service's record. */
 class ReportLiveTest {
     @Test
-    void showsAdviceThatWasFollowedAndAKillAfterIt() {
+    void showsAdviceThatWasFollowedAndAKillAfterItAndARescue() throws SQLException, IOException {
         try (Site site = new Site(PrivateSlurm.shared());
                 Browser browser = new Browser()) {
             site.start();
@@ -39,6 +48,21 @@ class ReportLiveTest {
             assertThat(user.awaitEnd(fits)).isEqualTo("COMPLETED");
             user.awaitEnd(dies);
 
+            // A real rescue takes minutes, and GuardLiveTest waits for those. Here one is put on record for a real job.
+            try (SqlConnection sql = new SqliteFile(site.directory().resolve("store")).open()) {
+                GuardTables.advance(
+                                new GuardAction(
+                                        "games",
+                                        fits,
+                                        RecordedCut.Kind.TIME,
+                                        GuardAction.State.RESCUED,
+                                        1,
+                                        5,
+                                        Instant.now()),
+                                List.of())
+                        .run(sql);
+            }
+
             Login admin = site.login("root");
             admin.run("sadvise report --site --name reported.sh -o report.html").ok();
             browser.open(admin.home().resolve("report.html"), 1280);
@@ -53,7 +77,13 @@ class ReportLiveTest {
                     .startsWith(dies, "games")
                     .endsWith("memory", "advised", "3G", cut.toString());
             assertThat(browser.texts("#jobs td.suggestion code").get(0)).startsWith("--mem-per-cpu=");
+            assertThat(browser.texts("#rescues td"))
+                    .startsWith(fits + "reported.sh", "games")
+                    .endsWith("time", "0:01:00", "0:05:00", "<0.1");
             assertThat(browser.console()).isEmpty();
+            String rescues = "sadvise report --site --table rescues";
+            assertThat(user.run(rescues).ok()).contains("reported.sh");
+            assertThat(site.login("man").run(rescues).ok()).doesNotContain("reported.sh");
         }
     }
 }
