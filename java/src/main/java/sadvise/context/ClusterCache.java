@@ -1,6 +1,7 @@
 package sadvise.context;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -11,6 +12,7 @@ import sadvise.cluster.Cluster;
 import sadvise.config.SiteConfig;
 import sadvise.job.InputException;
 import sadvise.scheduler.slurm.ClusterSnapshot;
+import sadvise.scheduler.slurm.discovery.SoftTimeLimit;
 import sadvise.store.KeyValueTable;
 import sadvise.sync.HostServices;
 import sadvise.system.BackgroundTasks;
@@ -24,6 +26,9 @@ public final class ClusterCache {
     /** A stored copy this young is used at once by a host that has just started, while Slurm is asked again. */
     private static final Duration MAX_STORED_AGE = Duration.ofDays(1);
 
+    /** Without the soft limit a planned time could kill a job, so an older answer about it is never used. */
+    private static final Duration SOFT_LIMIT_AGE = Duration.ofSeconds(10);
+
     private static final Duration FIRST_ANSWER = Duration.ofMillis(700);
     private static final Duration STORE_WAIT = Duration.ofMillis(500);
     private static final String NAME = "cluster";
@@ -34,6 +39,8 @@ public final class ClusterCache {
     private final RefreshingCache<SiteConfig, Cluster> fromFile;
     private final RefreshingCache<String, Cluster> fromSlurm;
     private @Nullable CompletableFuture<Cluster> storedCopy;
+    private CompletableFuture<Boolean> softLimit = CompletableFuture.completedFuture(false);
+    private Instant softLimitAsked = Instant.EPOCH;
 
     public ClusterCache(HostServices services) {
         this.services = services;
@@ -64,6 +71,19 @@ public final class ClusterCache {
                 ? live
                 : live.exceptionallyCompose(failure -> copy)
                         .applyToEither(copy.exceptionallyCompose(none -> live), cluster -> cluster);
+    }
+
+    /** Whether the controller treats {@code --time-min} as a soft limit now, whatever a file or a stored copy says. */
+    public synchronized CompletableFuture<Boolean> hasSoftTimeLimit() {
+        Instant now = services.clock().instant();
+        if (softLimit.isDone() && Duration.between(softLimitAsked, now).abs().compareTo(SOFT_LIMIT_AGE) > 0) {
+            softLimitAsked = now;
+            softLimit = services.background()
+                    .start(
+                            "reading Slurm's configuration",
+                            () -> SoftTimeLimit.fetch(services.slurm()).isOn());
+        }
+        return softLimit;
     }
 
     private synchronized CompletableFuture<Cluster> storedCopy() {

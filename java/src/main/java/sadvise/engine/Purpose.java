@@ -5,8 +5,9 @@ package sadvise.engine;
  *
  * @param canChange whether the submitting command lets options be set
  * @param canAsk whether the user can be asked a question
+ * @param canPlan whether the cluster has just been seen to treat {@code --time-min} as a soft limit
  */
-public record Purpose(Kind kind, boolean canChange, boolean canAsk) {
+public record Purpose(Kind kind, boolean canChange, boolean canAsk, boolean canPlan) {
     public static final Purpose CHECK = new Purpose(Kind.CHECK, true, true);
     public static final Purpose REPLAY = new Purpose(Kind.REPLAY, true, true);
     public static final Purpose LIMITS_ONLY = new Purpose(Kind.LIMITS_ONLY, true, false);
@@ -21,6 +22,14 @@ public record Purpose(Kind kind, boolean canChange, boolean canAsk) {
         CHECK,
         /** As a check, of a job that has run, and so fitted the cluster of its day. */
         REPLAY
+    }
+
+    public Purpose(Kind kind, boolean canChange, boolean canAsk) {
+        this(kind, canChange, canAsk, false);
+    }
+
+    public Purpose withCanPlan(boolean possible) {
+        return new Purpose(kind, canChange, canAsk, possible);
     }
 
     boolean isAcceptedBySlurm() {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param customLayout whether it lays out tasks or reserves cores by options that are not kept here
  * @param otherGres the names of the generic resources that it asks for, besides GPUs
  * @param clusters {@code --clusters}
+ * @param deadline whether it has a {@code --deadline}
  */
 @RecordBuilder
 public record Request(
@@ -42,7 +43,8 @@ public record Request(
         @Nullable Integer threadsPerCore,
         boolean customLayout,
         List<String> otherGres,
-        List<String> clusters)
+        List<String> clusters,
+        boolean deadline)
         implements RequestBuilder.With {
 
     public Request {

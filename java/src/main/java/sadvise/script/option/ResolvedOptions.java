@@ -49,6 +49,7 @@ public final class ResolvedOptions {
                 .nodeList(value.apply("nodelist"))
                 .reservation(value.apply("reservation"))
                 .time(time(value.apply("time")))
+                .deadline(values.containsKey("deadline"))
                 .timeMin(time(value.apply("time-min")))
                 .memory(memory(value))
                 .nodes(nodes == null ? null : nodes.least())

@@ -67,7 +67,7 @@ final class SlurmConfigParser {
         return seconds == null || seconds == 0 ? null : Duration.ofSeconds(seconds);
     }
 
-    private static int version(String text) {
+    static int version(String text) {
         Matcher match = VERSION.matcher(text);
         return match.lookingAt()
                 ? Integer.parseInt(match.group(1)) * 1_00_00
