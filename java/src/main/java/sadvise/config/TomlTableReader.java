@@ -62,6 +62,15 @@ public final class TomlTableReader {
             problems.add(new ConfigProblem(source, 0, "is larger than the limit of " + MAX_SIZE / 1024 + " KiB"));
             return Toml.parse("");
         }
+        int tooDeep = TomlNesting.firstLineTooDeep(text);
+        if (tooDeep > 0) {
+            problems.add(new ConfigProblem(
+                    source,
+                    tooDeep,
+                    "is nested too deeply: the limit is " + TomlNesting.MAX_DEPTH
+                            + " parts in a key, and as many lists or tables inside each other"));
+            return Toml.parse("");
+        }
         try {
             return Toml.parse(text.startsWith("\uFEFF") ? text.substring(1) : text);
         } catch (StackOverflowError | RuntimeException e) {

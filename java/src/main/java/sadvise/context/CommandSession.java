@@ -23,6 +23,7 @@ import sadvise.query.Query;
 import sadvise.query.QueryContext;
 import sadvise.query.QueryJson;
 import sadvise.scheduler.lsf.LsfMemory;
+import sadvise.scheduler.slurm.Sacct;
 import sadvise.scheduler.slurm.SlurmCommands;
 import sadvise.settings.JobSettings;
 import sadvise.settings.Preferences;
@@ -59,6 +60,11 @@ public final class CommandSession implements AutoCloseable {
 
     public SlurmCommands slurm() {
         return new SlurmCommands(terminal.environment());
+    }
+
+    /** Slurm for a query of accounting, which says when it is slow and gives up when it hangs. */
+    public SlurmCommands accounting() {
+        return Sacct.watched(slurm(), terminal::note);
     }
 
     public Path siteFile() {

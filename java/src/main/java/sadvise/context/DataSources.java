@@ -113,7 +113,7 @@ public record DataSources(
         }
         Map<Run.Key, Run> runs = new LinkedHashMap<>();
         try (ProgressLine progress = terminal().progress("reading history", 0)) {
-            ReadSummary summary = new Sacct(session.slurm()).runs(user, from, to.plusSeconds(1), run -> {
+            ReadSummary summary = new Sacct(session.accounting()).runs(user, from, to.plusSeconds(1), run -> {
                 runs.put(run.key(), run);
                 progress.advance(1);
             });

@@ -62,7 +62,8 @@ final class LiveHistory {
     private static List<Run> fromSlurm(CommandSession session, QueryContext own, String user, @Nullable Instant through)
             throws SlurmException {
         try (ProgressLine progress = session.terminal().progress("reading history", 0)) {
-            return new HistorySync(session.slurm(), own.store(), own.source(), own.clock(), session.terminal()::note)
+            return new HistorySync(
+                            session.accounting(), own.store(), own.source(), own.clock(), session.terminal()::note)
                     .read(user, through, own.site().historyWindow(), () -> progress.advance(1))
                     .runs();
         }

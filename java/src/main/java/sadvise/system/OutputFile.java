@@ -3,18 +3,22 @@ package sadvise.system;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import sadvise.job.InputException;
 
 /** Writes a file whole, or leaves it as it was. */
 public final class OutputFile {
+    private static final int START_BYTES = 8192;
+
     private OutputFile() {}
 
     /** Whether the name is a dash, which stands for standard output. */
@@ -42,8 +46,41 @@ public final class OutputFile {
         }
     }
 
-    /** Writes a new file, or replaces one and keeps its permissions. A device or a pipe is only written to. */
+    /** As {@link #replace}, but refuses to replace anything except an empty file or earlier output of the same kind. */
     public static void write(Path file, String text) throws InputException {
+        String old = startOf(file);
+        if (!old.isEmpty() && !OutputKind.areSame(old, text.substring(0, Math.min(text.length(), START_BYTES)))) {
+            throw new InputException(
+                    file + ": exists, and is not earlier output of this kind; name another file, or remove it first");
+        }
+        replace(file, text);
+    }
+
+    /** Whether a file holds exactly this text. */
+    public static boolean holds(Path file, String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        try {
+            return Files.isRegularFile(file)
+                    && Files.size(file) == bytes.length
+                    && Arrays.equals(Files.readAllBytes(file), bytes);
+        } catch (IOException unreadable) {
+            return false;
+        }
+    }
+
+    private static String startOf(Path file) throws InputException {
+        if (!Files.isRegularFile(file)) {
+            return "";
+        }
+        try (InputStream bytes = Files.newInputStream(file)) {
+            return new String(bytes.readNBytes(START_BYTES), UTF_8);
+        } catch (IOException e) {
+            throw failure(file, e);
+        }
+    }
+
+    /** Writes a new file, or replaces any one and keeps its permissions. A device or a pipe is only written to. */
+    public static void replace(Path file, String text) throws InputException {
         try {
             boolean exists = Files.exists(file);
             if (exists && !Files.isRegularFile(file)) {

@@ -7,13 +7,13 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /** A copy of the build for other users, who may not be able to reach the checkout. It is removed when the JVM ends. */
-final class PublicBuild {
+public final class PublicBuild {
     private static Path tree;
 
     private PublicBuild() {}
 
     /** Hard links to its files still match its class-data archive, which copies would not. */
-    static synchronized Path tree() {
+    public static synchronized Path tree() {
         if (tree == null) {
             tree = copy();
         }

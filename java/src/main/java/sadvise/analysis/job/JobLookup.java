@@ -127,7 +127,7 @@ public record JobLookup(
         List<JobRecord> records = new ArrayList<>();
         SlurmException noAccounting = null;
         try {
-            records.addAll(new Sacct(session.slurm()).byId(List.of(id)));
+            records.addAll(new Sacct(session.accounting()).byId(List.of(id)));
         } catch (SlurmException e) {
             if (e.kind() != SlurmException.Kind.NO_ACCOUNTING) {
                 throw e.kind() == SlurmException.Kind.NOT_CONFIGURED || e.kind() == SlurmException.Kind.NOT_INSTALLED

@@ -85,8 +85,8 @@ public final class ConvertCommand extends Subcommand {
     private void write(Path file, String text) throws InputException {
         OutputFile.check(file, List.of());
         if (force && Files.exists(file)) {
-            OutputFile.write(file, text);
-        } else if (!OutputFile.create(file, text, Path.of(script))) {
+            OutputFile.replace(file, text);
+        } else if (!OutputFile.holds(file, text) && !OutputFile.create(file, text, Path.of(script))) {
             throw new InputException(file + ": exists; give --force to replace it");
         }
     }

@@ -25,8 +25,8 @@ import sadvise.scheduler.slurm.text.TresList;
 /** The jobs that the controller still holds: those that wait or run, and for a few minutes those that have ended. */
 public record ControllerJobs(SlurmCommands slurm) {
     private static final Pattern ENTRY = Pattern.compile("(?m)^(?=JobId=\\d+ )");
-    private static final Pattern NAME =
-            Pattern.compile("JobName=(.*?) UserId=([^\\s(]*)\\(\\d+\\) (?=GroupId=)", Pattern.DOTALL);
+    private static final Pattern NAME = Pattern.compile(
+            "JobName=(.*?)(?: HetJobIdSet=\\S*)? UserId=([^\\s(]*)\\(\\d+\\) (?=GroupId=)", Pattern.DOTALL);
     private static final Pattern NEXT_ID = Pattern.compile("(?m)^NEXT_JOB_ID +=? *(\\d{1,12})");
     private static final Pattern PRIVATE_JOBS = Pattern.compile("(?m)^PrivateData +=.*\\bjobs\\b");
 

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import sadvise.history.Run;
@@ -22,6 +23,7 @@ import sadvise.scheduler.slurm.accounting.ReadSummary;
 public final class Sacct {
     private static final Duration TIMEOUT = Duration.ofMinutes(5);
     private static final Duration ONE_JOB_TIMEOUT = Duration.ofSeconds(30);
+    private static final Duration SILENCE = Duration.ofSeconds(3);
     private static final Duration NARROWEST_WINDOW = Duration.ofMinutes(10);
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
@@ -43,6 +45,27 @@ public final class Sacct {
     private Sacct(SlurmCommands slurm, List<String> fields) {
         this.slurm = slurm;
         this.fields = fields;
+    }
+
+    /**
+     * Slurm for a person who is waiting. sacct prints nothing until it has every row, so a large query is as silent as
+     * one that hangs. A query for next to nothing tells them apart: the wait goes on as long as that is answered.
+     *
+     * @param notes is told once that the wait is long
+     */
+    public static SlurmCommands watched(SlurmCommands slurm, Consumer<String> notes) {
+        AtomicBoolean told = new AtomicBoolean();
+        return slurm.watched(new SilenceWatch(SILENCE, () -> {
+            if (!told.getAndSet(true)) {
+                notes.accept("waiting for sacct, which has printed nothing for " + SILENCE.toSeconds() + " s");
+            }
+            try {
+                slurm.run(List.of("sacct", "--noheader", "--allocations", "--format=JobID", "--starttime=now-1"));
+                return true;
+            } catch (SlurmException e) {
+                return e.kind() != SlurmException.Kind.TIMED_OUT;
+            }
+        }));
     }
 
     /**

@@ -56,25 +56,36 @@ public final class SlurmCommands {
     private final Map<String, String> environment;
     private final Duration timeout;
     private final Consumer<String> observer;
+    private final @Nullable SilenceWatch silence;
 
     public SlurmCommands(Map<String, String> environment) {
-        this(environment, CONTROLLER_TIMEOUT, name -> {});
+        this(environment, CONTROLLER_TIMEOUT, name -> {}, null);
     }
 
-    private SlurmCommands(Map<String, String> environment, Duration timeout, Consumer<String> observer) {
+    private SlurmCommands(
+            Map<String, String> environment,
+            Duration timeout,
+            Consumer<String> observer,
+            @Nullable SilenceWatch silence) {
         this.environment = Map.copyOf(environment);
         this.timeout = timeout;
         this.observer = observer;
+        this.silence = silence;
     }
 
     /** The same Slurm, for a caller that can wait longer, or less long, for each command. */
     public SlurmCommands withTimeout(Duration other) {
-        return new SlurmCommands(environment, other, observer);
+        return new SlurmCommands(environment, other, observer, silence);
     }
 
     /** The same Slurm, telling an observer the name of each command as it starts. */
     public SlurmCommands observed(Consumer<String> other) {
-        return new SlurmCommands(environment, timeout, other);
+        return new SlurmCommands(environment, timeout, other, silence);
+    }
+
+    /** The same Slurm, giving up on a silent command when the watch says so. */
+    SlurmCommands watched(SilenceWatch watch) {
+        return new SlurmCommands(environment, timeout, observer, watch);
     }
 
     /** The output of a query. Its times are in seconds since the epoch. */
@@ -99,6 +110,7 @@ public final class SlurmCommands {
         String name = command.get(0);
         observer.accept(name);
         Process process = start(command, variables);
+        long started = System.nanoTime();
         CompletableFuture<Boolean> late =
                 new CompletableFuture<Boolean>().completeOnTimeout(true, timeout.toMillis(), TimeUnit.MILLISECONDS);
         CompletableFuture<Void> watch = late.thenAccept(isLate -> {
@@ -108,10 +120,10 @@ public final class SlurmCommands {
         });
         CompletableFuture<String> errors = inBackground(() -> errorsOf(process));
         try (InputStream output = process.getInputStream()) {
-            T result = reader.from(output);
+            T result = reader.from(silence == null ? output : silence.over(output, late));
             int status = process.waitFor();
             if (!late.complete(false)) {
-                throw timedOut(name);
+                throw timedOut(name, started);
             }
             String stderr = errors.completeOnTimeout("", 1, TimeUnit.SECONDS).join();
             // sacct 22.05 exits with errno, which a failed query does not always set.
@@ -123,7 +135,7 @@ public final class SlurmCommands {
             return result;
         } catch (IOException e) {
             throw late.getNow(false)
-                    ? timedOut(name)
+                    ? timedOut(name, started)
                     : new SlurmException("cannot read " + name + "'s output: " + e.getMessage(), e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -137,10 +149,10 @@ public final class SlurmCommands {
         }
     }
 
-    private SlurmException timedOut(String name) {
+    private SlurmException timedOut(String name, long started) {
+        long seconds = Math.min(timeout.toSeconds(), TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - started) + 1);
         return new SlurmException(
-                Kind.TIMED_OUT,
-                name + " gave no answer within " + timeout.toSeconds() + " s; Slurm may be down or unreachable");
+                Kind.TIMED_OUT, name + " gave no answer within " + seconds + " s; Slurm may be down or unreachable");
     }
 
     private Process start(List<String> command, Map<String, String> variables) throws SlurmException {
@@ -200,7 +212,7 @@ public final class SlurmCommands {
                 () -> {
                     try {
                         result.complete(work.call());
-                    } catch (Exception e) {
+                    } catch (Exception | OutOfMemoryError e) {
                         result.completeExceptionally(e);
                     }
                 },

@@ -54,7 +54,8 @@ public record Terminal(
     /** The environment as it was before the launcher set aside what would disturb Java, as a submitted job inherits it. */
     private static Map<String, String> callersEnvironment() {
         Map<String, String> environment = new HashMap<>(System.getenv());
-        for (String name : List.of("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "LC_ALL")) {
+        for (String name :
+                List.of("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "LC_ALL", "MALLOC_ARENA_MAX")) {
             String saved = environment.remove("SADVISE_SAVED_" + name);
             if (saved != null) {
                 environment.compute(name, (key, value) -> saved.isEmpty() ? null : saved);
