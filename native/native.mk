@@ -61,7 +61,7 @@ build/lib/sadvise/native/libsqlitejdbc.so: pom.xml | $(JAR)
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 # Everything but what needs Slurm or a JVM around it, which the end-to-end tests cover.
 TESTED_SOURCES := $(SHARED_SOURCES) native/host/quota.c \
-	$(addprefix native/shim/,descriptors.c files.c paths.c reply.c report.c request.c settings.c terminal.c)
+	$(addprefix native/shim/,descriptors.c files.c input_size.c paths.c reply.c report.c request.c settings.c terminal.c)
 
 build/native/run-tests: $(TESTED_SOURCES) $(wildcard native/tests/*_test.c) native/tests/check.c $(NATIVE_HEADERS)
 	@mkdir -p $(@D)

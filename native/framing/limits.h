@@ -23,7 +23,10 @@ enum {
     /* What the shim does for one submission. */
     NEED_MAX_ROUNDS = 3,
     NEED_MAX_READS = 16,
-    NEED_MAX_SIZES = 64,
+    NEED_MAX_SIZES = 512,
+    /* Over all the directories and patterns of one submission. */
+    INPUT_MAX_ENTRIES = 2000,
+    INPUT_MAX_DEPTH = 8,
     FILE_MAX_BYTES = 1 * MIB,
     FILES_MAX_BYTES = 2 * MIB,
     SETTINGS_MAX = 16,

@@ -12,6 +12,7 @@
 #include "framing/host_socket.h"
 #include "framing/limits.h"
 #include "shim/descriptors.h"
+#include "shim/input_size.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -27,13 +28,14 @@
 
 enum {
     FILES_MAX = NEED_MAX_READS + NEED_MAX_SIZES,
-    STACK_BYTES = 64 * KIB
+    STACK_BYTES = 128 * KIB
 };
 /* Beside errno's values. */
 enum {
     NOT_REGULAR = -1,
     TOO_LARGE = -2,
-    NO_ROOM = -3
+    NO_ROOM = -3,
+    NOT_SIZED = -4
 };
 
 struct file_result {
@@ -53,6 +55,7 @@ struct file_buffer {
     bool wants_stdin;
     int done_fd;
     size_t used_bytes;
+    struct input_walk walk;
     struct file_result results[FILES_MAX];
     /* One byte more shows that a file is too long. */
     uint8_t texts[FILES_MAX_BYTES + 1];
@@ -78,6 +81,11 @@ static int read_all(struct file_buffer *store, int fd, struct file_result *resul
 }
 
 static int examine(struct file_buffer *store, struct file_result *result) {
+    if (result->size_only) {
+        input_size_measure(&store->walk, result->path);
+        result->size_bytes = store->walk.bytes;
+        return store->walk.complete ? 0 : NOT_SIZED;
+    }
     /* Look before opening: to open a FIFO is already to disturb its writer. */
     struct statx status;
     if (!path_status(result->path, 0, &status)) {
@@ -85,10 +93,6 @@ static int examine(struct file_buffer *store, struct file_result *result) {
     }
     if (!S_ISREG(status.stx_mode)) {
         return NOT_REGULAR;
-    }
-    result->size_bytes = (int64_t)status.stx_size;
-    if (result->size_only) {
-        return 0;
     }
     if (status.stx_size > FILE_MAX_BYTES) {
         return TOO_LARGE;
@@ -150,6 +154,8 @@ static const char *problem_of(const struct file_result *result) {
         return "not a regular file";
     case TOO_LARGE:
         return "larger than 1 MiB";
+    case NOT_SIZED:
+        return "not all of it could be sized";
     case NO_ROOM:
         return "the files read together are larger than 2 MiB";
     default:
@@ -166,6 +172,7 @@ struct file_buffer *files_fetch(struct file *files, size_t count, int64_t deadli
     } else {
         /* Zeroing one huge page would take longer than everything else here. */
         madvise(store, sizeof *store, MADV_NOHUGEPAGE);
+        store->walk.entries_left = INPUT_MAX_ENTRIES;
         store->count = count < FILES_MAX ? count : FILES_MAX;
         for (size_t i = 0; i < store->count; i++) {
             store->results[i] = (struct file_result){files[i].path, files[i].size_only, .size_bytes = -1};

@@ -11,7 +11,7 @@ struct file {
     /* What was found. With no text and no problem, the file does not exist. */
     struct bytes text;
     const char *problem;
-    /* -1 for anything but a regular file. */
+    /* For size_only: -1 if no file was found, and only a lower bound if there is a problem. */
     int64_t size_bytes;
 };
 

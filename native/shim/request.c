@@ -65,7 +65,8 @@ void request_put_file(struct frame *call, enum field_tag tag, const struct file 
     frame_put_text(call, TAG_PATH, file->path);
     if (file->size_only) {
         frame_put_number(call, TAG_BYTES, file->size_bytes);
-    } else if (file->problem) {
+    }
+    if (file->problem) {
         frame_put_text(call, TAG_PROBLEM, file->problem);
     } else if (file->text.data) {
         frame_put(call, TAG_TEXT, file->text.data, file->text.length);

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import sadvise.job.InputSize;
 import sadvise.job.SlurmOption;
 
 /** What a client sends to the host. The host keeps nothing between the rounds of one submission. */
@@ -36,7 +37,7 @@ public sealed interface HostRequest {
             int columns,
             FileText userConfig,
             List<FileText> read,
-            List<FileSize> sized,
+            List<InputSize> sized,
             Duration timeout)
             implements HostRequest {}
 
@@ -55,7 +56,4 @@ public sealed interface HostRequest {
 
     /** A file as the shim read it. The text is null when it is missing, or when {@code problem} says why not. */
     record FileText(String path, @Nullable String text, String problem) {}
-
-    /** The size of a regular file, or -1 for anything else. */
-    record FileSize(String path, long bytes) {}
 }

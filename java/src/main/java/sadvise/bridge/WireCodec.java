@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 import sadvise.bridge.HostReply.Action;
 import sadvise.bridge.HostRequest.Choice;
-import sadvise.bridge.HostRequest.FileSize;
 import sadvise.bridge.HostRequest.FileText;
+import sadvise.job.InputSize;
 import sadvise.job.SlurmOption;
 
 /** Turns calls and replies into frames and back, as {@code docs/protocol.md} lays out. */
@@ -115,10 +115,13 @@ final class WireCodec {
         for (FileText file : submit.read()) {
             fields.group(FieldTag.FILE_TEXT, fieldsOf(file));
         }
-        for (FileSize file : submit.sized()) {
+        for (InputSize file : submit.sized()) {
             fields.group(
                     FieldTag.FILE_SIZE,
-                    new FieldWriter().text(FieldTag.PATH, file.path()).number(FieldTag.BYTES, file.bytes()));
+                    new FieldWriter()
+                            .text(FieldTag.PATH, file.path())
+                            .number(FieldTag.BYTES, file.bytes())
+                            .text(FieldTag.PROBLEM, file.complete() ? "" : "not all of it could be sized"));
         }
         return fields;
     }
@@ -150,9 +153,12 @@ final class WireCodec {
         for (FieldReader file : fields.groups(FieldTag.FILE_TEXT)) {
             read.add(fileText(file));
         }
-        List<FileSize> sized = new ArrayList<>();
+        List<InputSize> sized = new ArrayList<>();
         for (FieldReader file : fields.groups(FieldTag.FILE_SIZE)) {
-            sized.add(new FileSize(file.text(FieldTag.PATH), file.number(FieldTag.BYTES)));
+            sized.add(new InputSize(
+                    file.text(FieldTag.PATH),
+                    file.number(FieldTag.BYTES),
+                    file.text(FieldTag.PROBLEM).isEmpty()));
         }
         long timeoutMillis = fields.number(FieldTag.TIMEOUT_MS, Integer.MAX_VALUE) - waited.toMillis();
         return new HostRequest.Submit(

@@ -7,12 +7,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.InputException;
+import sadvise.job.InputSize;
 import sadvise.job.Submission;
 import sadvise.job.User;
 import sadvise.script.option.GivenOption;
 import sadvise.script.submit.ParsedSubmission;
 import sadvise.script.submit.SbatchReading;
 import sadvise.script.submit.SubmitCommandLine;
+import sadvise.system.InputSizer;
 import sadvise.system.ScriptFile;
 import sadvise.system.terminal.Terminal;
 
@@ -32,6 +34,7 @@ public record SbatchInvocation(ParsedSubmission parsed, SbatchReading reading) {
                         Stream.concat(Stream.of("sbatch"), words.stream()).toList(),
                         terminal.workDir().toString(),
                         chdir,
+                        terminal.environment().getOrDefault("HOME", ""),
                         text),
                 reading);
     }
@@ -68,13 +71,7 @@ public record SbatchInvocation(ParsedSubmission parsed, SbatchReading reading) {
         return parsed.submission(user, at, reading.components().get(0).request(), inputSizes());
     }
 
-    public List<Long> inputSizes() {
-        return parsed.inputPaths().stream().map(SbatchInvocation::sizeOf).toList();
-    }
-
-    /** In bytes; negative for what is not a file. */
-    public static long sizeOf(String path) {
-        File file = new File(path);
-        return file.isFile() ? file.length() : -1;
+    public List<InputSize> inputSizes() {
+        return InputSizer.sizesOf(parsed.inputPaths());
     }
 }

@@ -42,6 +42,7 @@ final class LimitInputsLoader {
         List<Run> runs = similar.recent();
         JobSize floor = new JobSize(memory(history, similar, job, runs), time(similar, runs), cpus(runs));
         boolean firm = similar.isNamed()
+                && similar.isSameCode()
                 && runs.stream()
                                 .filter(run -> run.state() == RunState.COMPLETED)
                                 .map(Run::wholeId)

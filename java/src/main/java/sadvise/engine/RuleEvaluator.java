@@ -57,7 +57,9 @@ final class RuleEvaluator {
         }
         found.addAll(guarded("the history rules", () -> {
             HistoryRuleInputs inputs = HistoryRuleInputs.of(request, history);
-            return run(HistoryRules.applicableTo(inputs), inputs, skipped);
+            return run(HistoryRules.applicableTo(inputs), inputs, skipped).stream()
+                    .map(inputs::withSource)
+                    .toList();
         }));
         if (!request.cluster().nodes().isEmpty()
                 || !request.cluster().partitions().isEmpty()) {

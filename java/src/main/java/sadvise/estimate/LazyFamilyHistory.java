@@ -2,7 +2,11 @@ package sadvise.estimate;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import sadvise.estimate.choice.Estimator;
@@ -10,8 +14,11 @@ import sadvise.estimate.evidence.AdvisedCuts;
 import sadvise.estimate.evidence.FamilyHistory;
 import sadvise.estimate.evidence.Forecast;
 import sadvise.estimate.evidence.UserSizingStats;
+import sadvise.estimate.similar.JobFamily;
+import sadvise.estimate.similar.JobVersion;
 import sadvise.estimate.similar.RequestedSize;
 import sadvise.estimate.similar.TrackedRun;
+import sadvise.history.SubmissionRecord;
 
 /**
  * Builds a family's history on first use, so that loading a user's runs costs little for the jobs that are not submitted.
@@ -24,6 +31,11 @@ final class LazyFamilyHistory {
     /** A run reaching a stage; {@code from} is null at its first event. */
     private record Event(long at, TrackedRun tracked, TrackedRun.@Nullable Stage from, TrackedRun.Stage to) {}
 
+    private static final int MOST_PARTS = 8;
+
+    /** The histories of some of the family's versions, the last used last. */
+    private final Map<Set<JobVersion>, LazyFamilyHistory> parts = new LinkedHashMap<>();
+
     private final FamilyHistory history = new FamilyHistory();
     private final List<TrackedRun> uncounted = new ArrayList<>();
     private final Function<Resource, UserSizingStats> userStats;
@@ -35,6 +47,76 @@ final class LazyFamilyHistory {
     /** Takes a run that will not change before the next {@link #get}. */
     void add(TrackedRun tracked) {
         uncounted.add(tracked);
+        partsWith(tracked).forEach(part -> part.add(tracked));
+    }
+
+    /** Takes a run out, before it changes. */
+    void remove(TrackedRun tracked) {
+        get().remove(tracked, tracked.stage());
+        partsWith(tracked).forEach(part -> part.remove(tracked));
+    }
+
+    /** Puts a run back after it has changed. Its forecast stays that of its submission. */
+    void restore(TrackedRun tracked) {
+        get().add(tracked, tracked.stage());
+        partsWith(tracked).forEach(part -> part.restore(tracked));
+    }
+
+    /** Notes an ended run's success, or its kill by a cut. */
+    void addEnded(TrackedRun tracked) {
+        cuts().addEnded(tracked);
+        partsWith(tracked).forEach(part -> part.addEnded(tracked));
+    }
+
+    void addAdvice(SubmissionRecord record) {
+        cuts().add(record);
+        parts.values().forEach(part -> part.addAdvice(record));
+    }
+
+    /** For when runs have been measured again. */
+    void forgetParts() {
+        parts.clear();
+    }
+
+    /** The history of only some versions of the job. It is kept up to date for their next submission. */
+    FamilyHistory of(JobFamily family, Set<JobVersion> wanted) {
+        if (wanted.size() == family.versions().size()) {
+            return get();
+        }
+        Set<JobVersion> known = parts.keySet().stream()
+                .filter(wanted::containsAll)
+                .max(Comparator.comparingInt(Set::size))
+                .orElse(Set.of());
+        LazyFamilyHistory part =
+                Objects.requireNonNullElseGet(parts.remove(known), () -> new LazyFamilyHistory(userStats));
+        List<TrackedRun> added = wanted.stream()
+                .filter(version -> !known.contains(version))
+                .flatMap(version -> family.members(version).stream())
+                .sorted(Comparator.comparingInt(TrackedRun::serial))
+                .toList();
+        if (known.isEmpty()) {
+            cuts().records().forEach(part::addAdvice);
+        }
+        for (TrackedRun tracked : added) {
+            part.add(tracked);
+            if (tracked.stage() == TrackedRun.Stage.ENDED) {
+                part.addEnded(tracked);
+            }
+        }
+        parts.put(wanted, part);
+        if (parts.size() > MOST_PARTS) {
+            parts.remove(parts.keySet().iterator().next());
+        }
+        return part.get();
+    }
+
+    private List<LazyFamilyHistory> partsWith(TrackedRun tracked) {
+        return parts.isEmpty()
+                ? List.of()
+                : parts.entrySet().stream()
+                        .filter(part -> part.getKey().contains(tracked.version()))
+                        .map(Map.Entry::getValue)
+                        .toList();
     }
 
     /** These are kept up to date without building the history. */

@@ -15,6 +15,7 @@ import sadvise.estimate.evidence.RequestEvidence;
 import sadvise.estimate.similar.JobFamily;
 import sadvise.estimate.similar.JobIdentity;
 import sadvise.estimate.similar.RequestedSize;
+import sadvise.estimate.similar.RunSelection;
 import sadvise.estimate.similar.TrackedRun;
 import sadvise.history.Run;
 import sadvise.job.Caution;
@@ -24,6 +25,7 @@ import sadvise.job.Memory;
 public final class SimilarRuns {
     private final FamilyHistory family;
     private final @Nullable JobFamily compared;
+    private final RunSelection selection;
     private final boolean formsFamily;
     private final RequestedSize request;
     private final UserHistory user;
@@ -32,11 +34,13 @@ public final class SimilarRuns {
     SimilarRuns(
             FamilyHistory family,
             @Nullable JobFamily compared,
+            RunSelection selection,
             boolean formsFamily,
             RequestedSize request,
             UserHistory user) {
         this.family = family;
         this.compared = compared;
+        this.selection = selection;
         this.formsFamily = formsFamily;
         this.request = request;
         this.user = user;
@@ -44,7 +48,7 @@ public final class SimilarRuns {
 
     /** Whether this job can be told from others, and has never been submitted. */
     public boolean isFirstRun() {
-        return formsFamily && (compared == null || (compared.isEmpty() && unreported() == 0));
+        return formsFamily && (compared == null || (selection.versions().isEmpty() && unreported() == 0));
     }
 
     /** Whether the runs are known to be of this job, and not only of this user. */
@@ -93,7 +97,7 @@ public final class SimilarRuns {
 
     /** The few tasks of the latest array that needed far more than the rest, or null. */
     public @Nullable ArrayOutliers arrayOutliers(Resource resource) {
-        return isNamed() ? family.of(resource).arrayOutliers(request) : null;
+        return isNamed() && allowsCuts() ? family.of(resource).arrayOutliers(request) : null;
     }
 
     /** A kill at this request or above that no later success has resolved, or null. */
@@ -112,6 +116,36 @@ public final class SimilarRuns {
         return scaled == null ? 0 : scaled.largest();
     }
 
+    /** Null unless this job's input is larger than any that the runs had. */
+    public InputTrend.@Nullable Outgrown outgrown(Resource resource) {
+        return isSameCode() ? family.of(resource).outgrownBy(request) : null;
+    }
+
+    /** False when the runs may have done other work than this job will. */
+    public boolean isSameCode() {
+        return selection.sameCode();
+    }
+
+    /** Whether they are of the same code, and all of this job's inputs could be sized. */
+    public boolean allowsCuts() {
+        return request.allowsCuts();
+    }
+
+    /** Whose runs they are, to follow "runs of"; null when they are the job's own. */
+    public @Nullable String description() {
+        return selection.description().isEmpty() ? null : selection.description();
+    }
+
+    /** The id of the latest run that was killed at a limit; null if there is none. */
+    public @Nullable String latestKill() {
+        return family.recent().stream()
+                .map(TrackedRun::run)
+                .filter(run -> Resource.MEMORY.killed(run) || Resource.TIME.killed(run))
+                .reduce((earlier, later) -> later)
+                .map(Run::id)
+                .orElse(null);
+    }
+
     /** The most that the closest runs needed, or 0. */
     public double largestNeed(Resource resource) {
         RequestEvidence evidence = RequestEvidence.of(family.of(resource), request);
@@ -123,6 +157,8 @@ public final class SimilarRuns {
         LimitKill kill = unresolvedKill(Resource.MEMORY);
         // A kill shows that its limit was not enough.
         double floor = Math.max(largestNeed(Resource.MEMORY), kill == null ? 0 : kill.limit() + 1);
+        InputTrend.Outgrown outgrown = outgrown(Resource.MEMORY);
+        floor = Math.max(floor, outgrown == null ? 0 : outgrown.need());
         return floor == 0 ? null : Resource.memory(floor);
     }
 

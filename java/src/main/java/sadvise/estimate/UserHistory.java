@@ -22,6 +22,7 @@ import sadvise.estimate.similar.JobFamilies;
 import sadvise.estimate.similar.JobFamily;
 import sadvise.estimate.similar.JobIdentity;
 import sadvise.estimate.similar.RequestedSize;
+import sadvise.estimate.similar.RunSelection;
 import sadvise.estimate.similar.SubmissionMatcher;
 import sadvise.estimate.similar.TrackedRun;
 import sadvise.history.Run;
@@ -92,7 +93,7 @@ public final class UserHistory {
         boolean unreported = record.isSubmission() && records.add(record);
         JobFamily family = families.add(record);
         if (family != null) {
-            historyOf(family).cuts().add(record);
+            historyOf(family).addAdvice(record);
             if (unreported) {
                 family.addUnreported(record);
             }
@@ -117,11 +118,21 @@ public final class UserHistory {
         RequestedSize request = RequestedSize.of(submission, effective, identity);
         JobFamily family = families.toCompare(submission, request);
         LazyFamilyHistory kept = histories.get(family);
-        FamilyHistory history = kept == null ? new FamilyHistory() : kept.get();
+        RunSelection selection = family == null ? RunSelection.NONE : family.select(identity, submission.bodyDigest());
+        FamilyHistory history =
+                kept == null || family == null ? new FamilyHistory() : kept.of(family, selection.versions());
         if (kept == null && family != null) {
-            family.members().forEach(tracked -> history.add(tracked, tracked.stage()));
+            family.members().stream()
+                    .filter(tracked -> selection.versions().contains(tracked.version()))
+                    .forEach(tracked -> history.add(tracked, tracked.stage()));
         }
-        return new SimilarRuns(history, family, identity.formsFamily(), request, this);
+        return new SimilarRuns(
+                history,
+                family,
+                selection,
+                identity.formsFamily(),
+                request.withAllowsCuts(request.allowsCuts() && selection.sameCode()),
+                this);
     }
 
     /** A stable key, the same for all submissions and runs of one job. Jobs that form no family are keyed by name. */
@@ -212,7 +223,7 @@ public final class UserHistory {
     private void update(TrackedRun tracked, Run run, @Nullable SubmissionRecord known) {
         JobFamily former = families.of(tracked.identity());
         if (former != null) {
-            historyOf(former).get().remove(tracked, tracked.stage());
+            historyOf(former).remove(tracked);
             former.remove(tracked);
         }
         SubmissionRecord record = known != null ? known : match(run);
@@ -222,7 +233,7 @@ public final class UserHistory {
             addEnded(tracked);
         }
         if (family != null) {
-            historyOf(family).get().add(tracked, tracked.stage());
+            historyOf(family).restore(tracked);
         }
         addIfInterrupted(tracked);
     }
@@ -244,7 +255,7 @@ public final class UserHistory {
             }
         }
         families.addEnded(tracked);
-        historyOf(family).cuts().addEnded(tracked);
+        historyOf(family).addEnded(tracked);
     }
 
     /** Accounting may report a job's attempts in any order, so later ones that are already known are measured again. */
@@ -254,6 +265,9 @@ public final class UserHistory {
         }
         attempts.add(tracked);
         JobFamily family = families.of(tracked.identity());
+        if (family != null) {
+            historyOf(family).forgetParts();
+        }
         FamilyHistory history =
                 family == null ? new FamilyHistory() : historyOf(family).get();
         for (TrackedRun later : List.copyOf(history.recent())) {

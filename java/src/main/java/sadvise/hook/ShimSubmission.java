@@ -100,7 +100,13 @@ public record ShimSubmission(
                 uid,
                 at,
                 call,
-                new ParsedSubmission(command, call.arguments(), call.workDir(), chdir, text),
+                new ParsedSubmission(
+                        command,
+                        call.arguments(),
+                        call.workDir(),
+                        chdir,
+                        call.environment().getOrDefault("HOME", ""),
+                        text),
                 ResolvedOptions.toRequest(options),
                 script,
                 site,
@@ -142,9 +148,9 @@ public record ShimSubmission(
     }
 
     public Job job(User user) {
-        List<Long> sizes =
-                call.sized().stream().map(HostRequest.FileSize::bytes).toList();
-        return Job.typed(parsed, parsed.submission(user, at, request, sizes), script, call.component(), settings);
+
+        return Job.typed(
+                parsed, parsed.submission(user, at, request, call.sized()), script, call.component(), settings);
     }
 
     public Purpose purpose() {
@@ -193,7 +199,7 @@ public record ShimSubmission(
                 submission.request().name(),
                 rewritten ? new CommandSignature(typed.script(), typed.shape(), "") : typed,
                 submission.bodyDigest(),
-                submission.inputs(),
+                submission.inputsComplete() ? submission.inputs() : null,
                 JobSize.of(job.effective()),
                 decision.advice().advised(),
                 decision.appliedSize(),

@@ -9,8 +9,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param request its name is the one that accounting will show
  * @param scriptText null when there is no script, or it could not be read
- * @param bodyDigest a digest of the script without its directives and comments; empty when unknown
+ * @param bodyDigest a {@link CodeDigest} as it is stored; empty when unknown
  * @param inputs the total size of the files that the arguments and script name; null when none was found
+ * @param inputsComplete false when some input could not be sized
  */
 @RecordBuilder
 public record Submission(
@@ -21,8 +22,21 @@ public record Submission(
         String workDir,
         @Nullable String scriptText,
         String bodyDigest,
-        @Nullable Memory inputs)
+        @Nullable Memory inputs,
+        boolean inputsComplete)
         implements SubmissionBuilder.With {
+
+    public Submission(
+            User user,
+            Instant at,
+            Request request,
+            CommandSignature signature,
+            String workDir,
+            @Nullable String scriptText,
+            String bodyDigest,
+            @Nullable Memory inputs) {
+        this(user, at, request, signature, workDir, scriptText, bodyDigest, inputs, true);
+    }
 
     /** A submission of which only the request is known. */
     public static Submission of(User user, Instant at, Request request) {

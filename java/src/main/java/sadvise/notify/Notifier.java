@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import sadvise.engine.Advice;
@@ -31,6 +32,8 @@ public record Notifier(SubmitOrigin origin, String ticket, NoticeLog notices, De
     private static final Duration LOOP_GAP = Duration.ofMinutes(5);
     /** Advice that has been shown in full this many times has been passed over. */
     private static final int TIMES_IN_FULL = 3;
+
+    private static final Set<String> RAISE_RULES = Set.of("mem-oom", "mem-near-limit", "time-timeout");
 
     /**
      * The message for stderr. What may not be shown goes to the inbox instead, and the message is empty.
@@ -91,7 +94,8 @@ public record Notifier(SubmitOrigin origin, String ticket, NoticeLog notices, De
         Instant now = notices.now();
         Predicate<NoticeTable.Notice> newLoop =
                 notice -> Duration.between(notice.at(), now).abs().compareTo(LOOP_GAP) > 0;
-        Optional<NoticeTable.Notice> before = notices.notice(subject(decision), deadline, newLoop);
+        Optional<NoticeTable.Notice> before =
+                notices.notice(withRaises(subject(decision), findings), deadline, newLoop);
         if (before.isPresent() && !newLoop.test(before.get())) {
             return List.of();
         }
@@ -139,6 +143,18 @@ public record Notifier(SubmitOrigin origin, String ticket, NoticeLog notices, De
                 .filter(problem -> notices.isNew(Digest.of(shown + problem + origin.configText()), deadline))
                 .<MessagePart>map(problem -> new MessagePart.Note(problem, ""))
                 .toList();
+    }
+
+    /** A new kill, or a new figure that the job is short of, is news however recently the same rule spoke. */
+    private static String withRaises(String subject, List<Finding> findings) {
+        StringBuilder raises = new StringBuilder();
+        for (Finding finding : findings) {
+            Finding.Basis basis = finding.basis();
+            if (basis != null && RAISE_RULES.contains(finding.rule())) {
+                raises.append(basis.latestKill()).append(finding.suggest());
+            }
+        }
+        return raises.isEmpty() ? subject : Digest.of(subject + raises);
     }
 
     /** The same for the same advice on the same request, though the suggested values drift as runs end. */

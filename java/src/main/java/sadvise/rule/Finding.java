@@ -37,15 +37,27 @@ public record Finding(
      * @param held of {@code tried} earlier runs, how many advice like this would have held
      * @param steps each step from those runs to the suggested number, for {@code check --why}; worked out on demand
      * @param risk for a cut, the chance that it is too small
+     * @param runsOf whose runs they are, when not only the job's own
+     * @param latestKill the id of the last of them to be killed at a limit
      */
     public record Basis(
             int runs,
             int held,
             int tried,
             Supplier<List<String>> steps,
-            @Nullable Double risk) {
+            @Nullable Double risk,
+            @Nullable String runsOf,
+            @Nullable String latestKill) {
+        public Basis(int runs, int held, int tried, Supplier<List<String>> steps, @Nullable Double risk) {
+            this(runs, held, tried, steps, risk, null, null);
+        }
+
         public Basis(int runs, int held, int tried, Supplier<List<String>> steps) {
             this(runs, held, tried, steps, null);
+        }
+
+        public Basis from(@Nullable String whose, @Nullable String killedJob) {
+            return new Basis(runs, held, tried, steps, risk, whose, killedJob);
         }
     }
 

@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import sadvise.job.InputSize;
 import sadvise.job.SlurmOption;
 
 class WireCodecTest {
@@ -37,7 +38,7 @@ class WireCodecTest {
                 80,
                 new HostRequest.FileText("config.toml", null, "Permission denied"),
                 List.of(new HostRequest.FileText("é.sh", "", "")),
-                List.of(new HostRequest.FileSize("folder", -1)),
+                List.of(new InputSize("folder", -1, false)),
                 Duration.ofMillis(timeoutMillis));
     }
 

@@ -52,8 +52,11 @@ class ShimCallTest {
 
     @Test
     void readsAndSizesTheFilesThatTheHostNeeds() {
-        login.run("truncate -s 5G input && truncate -s 2M large").ok();
-        site.tell("READ", "job.sh large none").tell("SIZE", "input run").assertAdvised();
+        login.run("truncate -s 5G input && truncate -s 2M large && mkdir d && truncate -s 3 d/a.fq d/b")
+                .ok();
+        site.tell("READ", "job.sh large none")
+                .tell("SIZE", "input absent d d/*.fq")
+                .assertAdvised();
         assertThat(site.heard("Submit["))
                 .hasSize(2)
                 .last()
@@ -63,7 +66,9 @@ class ShimCallTest {
                         "path=large, text=null, problem=larger than 1 MiB",
                         "path=none, text=null, problem=]",
                         "path=input, bytes=5368709120",
-                        "path=run, bytes=-1");
+                        "path=absent, bytes=-1, complete=true",
+                        "path=d, bytes=6",
+                        "path=d/*.fq, bytes=3");
     }
 
     @Test

@@ -253,12 +253,12 @@ class UserHistoryTest {
         TestRuns runs = new TestRuns().memory("4G", "60G");
         UserHistory history = new UserHistory(TestRuns.SAMPLED);
         for (int i = 0; i < 4; i++) {
-            history.add(record("t" + i, runs.now(), CommandSignature.UNKNOWN, "old", null, ""));
+            history.add(record("t" + i, runs.now(), CommandSignature.UNKNOWN, "old:fit", null, ""));
             history.add(runs.next());
         }
-        assertThat(cut(history, with(runs.submission(), "new", null), Resource.MEMORY)
+        assertThat(cut(history, with(runs.submission(), "new:fit", null), Resource.MEMORY)
                         .amount())
-                .isGreaterThan(cut(history, with(runs.submission(), "old", null), Resource.MEMORY)
+                .isGreaterThan(cut(history, with(runs.submission(), "old:fit", null), Resource.MEMORY)
                         .amount());
     }
 

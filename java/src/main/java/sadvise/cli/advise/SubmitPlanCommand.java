@@ -159,9 +159,7 @@ final class SubmitPlanCommand {
                 terminal.columns(),
                 read(session.configFile().toString()),
                 read,
-                parsed.inputPaths().stream()
-                        .map(path -> new HostRequest.FileSize(path, SbatchInvocation.sizeOf(path)))
-                        .toList(),
+                job.inputSizes(),
                 TIMEOUT);
     }
 

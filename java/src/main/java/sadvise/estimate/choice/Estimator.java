@@ -260,6 +260,7 @@ public final class Estimator {
                 && evidence.closest().runs() >= parameters.fewestRuns()
                 && !justRaised
                 && !reductions.isAtLimit()
+                && request.allowsCuts()
                 && !history.hasFarLargerInputs(request)
                 && history.unresolvedKill(request) == null
                 && family.cuts().unresolved(resource) == null;

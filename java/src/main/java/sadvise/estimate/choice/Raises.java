@@ -9,6 +9,7 @@ import sadvise.cluster.EligibleNodes;
 import sadvise.estimate.Resource;
 import sadvise.estimate.SimilarRuns;
 import sadvise.estimate.evidence.BadCut;
+import sadvise.estimate.evidence.InputTrend;
 import sadvise.estimate.evidence.LimitKill;
 import sadvise.history.Run;
 import sadvise.history.RunState;
@@ -74,7 +75,28 @@ final class Raises {
                     resource.changeToExactly(effective, cut.original()),
                     "the request from before the cut is restored");
         }
-        return kill == null ? nearLimit() : isMemory ? afterMemoryKill(kill) : afterTimeout(kill);
+        if (kill != null) {
+            return isMemory ? afterMemoryKill(kill) : afterTimeout(kill);
+        }
+        Raise near = nearLimit();
+        Raise grown = forLargerInput();
+        return grown == null || (near != null && near.amount() >= grown.amount()) ? near : grown;
+    }
+
+    private @Nullable Raise forLargerInput() {
+        InputTrend.Outgrown outgrown = similar.outgrown(resource);
+        if (outgrown == null || outgrown.need() <= asked || (!isMemory && useFollowsTheLimit())) {
+            return null;
+        }
+        String evidence = "its input has grown from " + Resource.memory(outgrown.largestInput()) + " to "
+                + Resource.memory(outgrown.input()) + ", and at that rate it needs " + resource.format(outgrown.need());
+        String reasoning = "their need is scaled to this input, and " + (isMemory ? "a quarter" : "30%") + " is added";
+        return fit(
+                false,
+                evidence,
+                outgrown.runs(),
+                (isMemory ? MEMORY_MARGIN : TIME_MARGIN) * outgrown.need(),
+                reasoning);
     }
 
     private Raise afterMemoryKill(LimitKill kill) {

@@ -54,13 +54,14 @@ public final class Sizing {
         this.job = job;
         this.similar = similar;
         effective = job.effective();
-        recent = similar.recent();
+        List<Run> all = similar.recent();
+        recent = similar.allowsCuts() ? all : List.of();
         cpuUse = similar.isNamed()
                 ? CpuUse.of(
                         recent, effective.cpus(), CautionParameters.of(caution).fewestRuns())
                 : null;
         for (Resource resource : Resource.ALL) {
-            Raise raise = new Raises(job, similar, recent, resource).find();
+            Raise raise = new Raises(job, similar, all, resource).find();
             Estimate estimate = raise != null || !cutFreesAny(resource)
                     ? null
                     : resource == Resource.MEMORY
@@ -101,7 +102,7 @@ public final class Sizing {
         return asksNoMore ? low : neighbour;
     }
 
-    /** The latest ended runs, newest first. */
+    /** The latest ended runs that a cut may rest on, newest first. */
     public List<Run> recent() {
         return recent;
     }

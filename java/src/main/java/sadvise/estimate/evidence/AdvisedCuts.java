@@ -55,6 +55,11 @@ public final class AdvisedCuts {
         }
     }
 
+    /** The submissions that were advised a cut. */
+    public List<SubmissionRecord> records() {
+        return List.copyOf(advised);
+    }
+
     public Collection<BadCut> badCuts() {
         return badCuts.values();
     }

@@ -67,6 +67,10 @@ public final class ResourceHistory {
         return inputs.isFarLarger(request);
     }
 
+    public InputTrend.@Nullable Outgrown outgrownBy(RequestedSize request) {
+        return inputs.outgrownBy(request);
+    }
+
     public InputTrend.@Nullable Scaled scaledTo(RequestedSize request) {
         return inputs.at(request);
     }

@@ -9,14 +9,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.history.Run;
 import sadvise.history.SubmissionRecord;
+import sadvise.job.CodeDigest;
 import sadvise.job.CommandSignature;
-import sadvise.job.Digest;
 import sadvise.job.Submission;
 
 /** One user's families, and the ways to find the one that a run, a submission record or a submission belongs to. */
 public final class JobFamilies {
-    /** A script that is checked or fixed without its arguments is judged by the runs that had some. */
-    private static final String NO_ARGUMENTS = Digest.of("");
 
     private final Map<String, JobFamily> byKey = new LinkedHashMap<>();
 
@@ -54,7 +52,8 @@ public final class JobFamilies {
         CommandSignature signature = submission.signature();
         String byName =
                 identity(submission.request().name(), CommandSignature.UNKNOWN).key();
-        boolean bare = signature.shape().isEmpty() || signature.shape().equals(NO_ARGUMENTS);
+        // A script that is checked or fixed without its arguments is judged by the runs that had some.
+        boolean bare = signature.shape().isEmpty() || signature.shape().equals(JobIdentity.NO_ARGUMENTS);
         JobFamily withArguments = bare
                 ? aliases.get(signature.script().isEmpty() ? byName : JobIdentity.scriptKey(signature.script()))
                 : null;
@@ -86,7 +85,9 @@ public final class JobFamilies {
     /** The same, and later submissions of the record's script body can find it. */
     public @Nullable JobFamily add(SubmissionRecord record) {
         JobFamily family = of(record);
-        if (family != null && !record.bodyDigest().isEmpty()) {
+        if (family != null
+                && !record.bodyDigest().isEmpty()
+                && !record.signature().script().isEmpty()) {
             aliases.put(bodyAlias(record.bodyDigest(), record.signature()), family);
         }
         return family;
@@ -134,6 +135,6 @@ public final class JobFamilies {
     }
 
     private static String bodyAlias(String bodyDigest, CommandSignature signature) {
-        return "body:" + bodyDigest + ":" + signature.shape();
+        return "body:" + CodeDigest.parse(bodyDigest).text() + ":" + signature.shape();
     }
 }

@@ -4,10 +4,13 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import sadvise.history.Run;
 import sadvise.history.SubmissionRecord;
 
@@ -19,7 +22,14 @@ public final class JobFamily {
     private final JobIdentity identity;
     private final Set<TrackedRun> members = new LinkedHashSet<>();
     private final Map<String, SubmissionRecord> unreportedByTicket = new HashMap<>();
+    private final Map<JobVersion, Set<TrackedRun>> byVersion = new LinkedHashMap<>();
+    private final Set<JobVersion> finishedVersions = new HashSet<>();
     private int finished;
+
+    /** The latest selection, which a loop of submissions asks for again and again. */
+    private @Nullable Selected selected;
+
+    private record Selected(JobIdentity identity, String bodyDigest, RunSelection selection) {}
 
     JobFamily(JobIdentity identity) {
         this.identity = identity;
@@ -49,6 +59,23 @@ public final class JobFamily {
         return Collections.unmodifiableSet(members);
     }
 
+    /** In the order in which they first ran. */
+    public Set<JobVersion> versions() {
+        return Collections.unmodifiableSet(byVersion.keySet());
+    }
+
+    public Collection<TrackedRun> members(JobVersion version) {
+        return Collections.unmodifiableSet(byVersion.getOrDefault(version, Set.of()));
+    }
+
+    /** The runs that count for a submission with this identity and code. */
+    public RunSelection select(JobIdentity submitted, String bodyDigest) {
+        if (selected == null || !selected.identity.equals(submitted) || !selected.bodyDigest.equals(bodyDigest)) {
+            selected = new Selected(submitted, bodyDigest, RunSelection.of(this, submitted, bodyDigest));
+        }
+        return selected.selection;
+    }
+
     public boolean isEmpty() {
         return members.isEmpty();
     }
@@ -72,12 +99,25 @@ public final class JobFamily {
     /** Takes a run out, before it is updated. */
     public void remove(TrackedRun tracked) {
         members.remove(tracked);
+        selected = null;
+        byVersion.computeIfPresent(
+                tracked.version(), (version, runs) -> runs.remove(tracked) && runs.isEmpty() ? null : runs);
         finished -= tracked.hasRun() ? 1 : 0;
     }
 
     void add(TrackedRun tracked) {
         members.add(tracked);
+        selected = null;
+        JobVersion version = tracked.version();
+        byVersion.computeIfAbsent(version, key -> new LinkedHashSet<>(2)).add(tracked);
+        if (tracked.hasRun()) {
+            finishedVersions.add(version);
+        }
         finished += tracked.hasRun() ? 1 : 0;
+    }
+
+    boolean hasFinishedRun(JobVersion version) {
+        return finishedVersions.contains(version);
     }
 
     boolean hasFinishedRun() {

@@ -2,8 +2,12 @@ package sadvise.estimate.similar;
 
 import java.util.List;
 import java.util.Set;
+import sadvise.job.CodeDigest;
 import sadvise.job.CommandSignature;
+import sadvise.job.Digest;
 import sadvise.script.option.OptionScanner;
+import sadvise.script.submit.CommandSignatures;
+import sadvise.script.submit.WorkflowEngines;
 import sadvise.script.text.Words;
 
 /**
@@ -13,8 +17,25 @@ import sadvise.script.text.Words;
  * @param label the family's name for people
  * @param stem the job's name without what varies from run to run
  * @param endWords what its name may share with {@link NameClusters}; none for a job that is known by more than its name
+ * @param script its script's exact path, where that may tell it from others of its family; otherwise empty
+ * @param name its exact name, likewise
  */
-public record JobIdentity(String key, String label, String stem, List<String> endWords) {
+public record JobIdentity(
+        String key, String label, String stem, List<String> endWords, Kind kind, String script, String name) {
+    /** How much the key says of the work. */
+    public enum Kind {
+        /** Only a name or path, which other work may share. */
+        NAME,
+        /** The programs that it runs. */
+        COMMAND,
+        /** A step of a workflow, whose engine writes a new script for every job. */
+        STEP,
+        /** That it is a worker, which may be given any work. */
+        WORKER
+    }
+
+    /** The shape of a script that has no arguments. */
+    static final String NO_ARGUMENTS = Digest.of("");
 
     /** The one family of a log that has no job names. */
     public static final String NAMELESS = "nameless";
@@ -51,41 +72,59 @@ public record JobIdentity(String key, String label, String stem, List<String> en
             "mpirun",
             "env");
 
-    private JobIdentity(String key, String label, String stem) {
-        this(key, label, stem, List.of());
-    }
-
-    static JobIdentity of(String name, CommandSignature signature) {
+    static JobIdentity of(String name, CommandSignature typed) {
         String step = JobNames.workflowStep(name);
         if (step != null) {
-            // An engine writes a new script, in a new directory, for every job.
-            return new JobIdentity("name:" + step, step, step);
+            return new JobIdentity("name:" + step, step, step, List.of(), Kind.STEP, "", "");
         }
         String stem = JobNames.stem(name);
+        CommandSignature signature = CommandSignatures.splitAtSpace(typed);
         String script = signature.script();
-        if (!script.isEmpty()) {
-            // Of a path with a space in it only the first word is known, and the job is named for the last.
-            boolean cutShort = OptionScanner.looksLikeScript(name) && !OptionScanner.looksLikeScript(script);
+        String pattern = stem.replace('#', '*');
+        boolean isWorker = WorkflowEngines.isWorker(name, typed.script(), "");
+        String key = keyOf(name, stem, signature);
+        if (isWorker) {
             return new JobIdentity(
-                    scriptKey(script) + signature.shape(), cutShort ? name : Words.baseName(script), stem);
+                    key, script.isEmpty() ? pattern : Words.baseName(script), stem, List.of(), Kind.WORKER, "", "");
+        }
+        if (!script.isEmpty()) {
+            // Of a path with a space in it only the first word may be known, and the job is named for the last.
+            boolean cutShort = OptionScanner.looksLikeScript(name) && !OptionScanner.looksLikeScript(typed.script());
+            return new JobIdentity(
+                    key, cutShort ? name : Words.baseName(typed.script()), stem, List.of(), Kind.NAME, script, name);
+        }
+        if (key.isEmpty() || key.equals(NAMELESS)) {
+            return new JobIdentity(key, key.isEmpty() ? name : "(no name)", stem, List.of(), Kind.NAME, "", name);
+        }
+        boolean showsCommand =
+                !signature.shape().isEmpty() && !signature.shape().equals(NO_ARGUMENTS);
+        return new JobIdentity(
+                key,
+                pattern,
+                stem,
+                NameClusters.endWords(stem),
+                showsCommand ? Kind.COMMAND : Kind.NAME,
+                "",
+                JobNames.holdsUuid(name) ? pattern : name);
+    }
+
+    private static String keyOf(String name, String stem, CommandSignature signature) {
+        if (!signature.script().isEmpty()) {
+            return scriptKey(signature.script()) + signature.shape();
         }
         if (SESSIONS.contains(stem) || name.startsWith("sys/dashboard")) {
-            return new JobIdentity("", name, stem);
+            return "";
         }
         if (!signature.shape().isEmpty()) {
-            return new JobIdentity(
-                    "command:" + stem + ":" + signature.shape(),
-                    stem.replace('#', '*'),
-                    stem,
-                    NameClusters.endWords(stem));
+            return "command:" + stem + ":" + signature.shape();
         }
-        if (name.isEmpty()) {
-            return new JobIdentity(NAMELESS, "(no name)", stem);
-        }
-        boolean saysNothing = RUNNERS.contains(stem) || JobNames.holdsUuid(name);
-        return saysNothing
-                ? new JobIdentity("", name, stem)
-                : new JobIdentity("name:" + stem, stem.replace('#', '*'), stem, NameClusters.endWords(stem));
+        return name.isEmpty() ? NAMELESS : RUNNERS.contains(stem) || JobNames.holdsUuid(name) ? "" : "name:" + stem;
+    }
+
+    /** @param bodyDigest that of a submission or its record; empty when there is none */
+    JobVersion version(String bodyDigest) {
+        boolean tellsApart = kind == Kind.NAME || kind == Kind.COMMAND;
+        return new JobVersion(script, name, tellsApart ? CodeDigest.parse(bodyDigest) : CodeDigest.UNKNOWN);
     }
 
     /** What the keys of one script's families share, whatever their arguments. */

@@ -7,6 +7,7 @@ import sadvise.estimate.Resource;
 import sadvise.history.Run;
 import sadvise.history.SubmissionRecord;
 import sadvise.job.ArrayRequest;
+import sadvise.job.CodeDigest;
 import sadvise.job.Memory;
 import sadvise.job.Submission;
 
@@ -19,6 +20,7 @@ import sadvise.job.Submission;
  * @param time in seconds, 0 when unknown
  * @param inputs in MiB, negative when unknown
  * @param tasks the size of its array, or 1
+ * @param allowsCuts false when an input could not be sized, or the compared runs may have done other work
  */
 @RecordBuilder
 public record RequestedSize(
@@ -31,7 +33,8 @@ public record RequestedSize(
         double memory,
         double time,
         double inputs,
-        int tasks)
+        int tasks,
+        boolean allowsCuts)
         implements RequestedSizeBuilder.With {
     /** Requests within this factor are the same one, rounded. */
     public static final double SAME = 1.02;
@@ -44,13 +47,14 @@ public record RequestedSize(
                 submission.at().getEpochSecond(),
                 submission.request().name(),
                 identity.stem(),
-                submission.bodyDigest(),
+                CodeDigest.parse(submission.bodyDigest()).text(),
                 effective.wholeNodes() ? 0 : effective.cpus(),
                 effective.nodes(),
                 Resource.MEMORY.asked(effective),
                 Resource.TIME.asked(effective),
                 mib(submission.inputs()),
-                array == null ? 1 : array.tasks());
+                array == null ? 1 : array.tasks(),
+                submission.inputsComplete());
     }
 
     public static RequestedSize of(Run run, long submitted, JobIdentity identity, @Nullable SubmissionRecord record) {
@@ -58,13 +62,14 @@ public record RequestedSize(
                 submitted,
                 run.name(),
                 identity.stem(),
-                record == null ? "" : record.bodyDigest(),
+                record == null ? "" : CodeDigest.parse(record.bodyDigest()).text(),
                 run.allocation().cpus(),
                 Math.max(1, run.allocation().nodes()),
                 Resource.MEMORY.asked(run),
                 Resource.TIME.asked(run),
                 mib(record == null ? null : record.inputs()),
-                run.tasks());
+                run.tasks(),
+                true);
     }
 
     public RequestedSize with(Resource resource, double amount) {

@@ -87,6 +87,10 @@ public final class TrackedRun {
         return identity;
     }
 
+    public JobVersion version() {
+        return identity.version(record == null ? "" : record.bodyDigest());
+    }
+
     public RequestedSize request() {
         return request;
     }

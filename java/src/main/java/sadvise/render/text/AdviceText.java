@@ -40,8 +40,15 @@ public final class AdviceText {
                 .mapToInt(Finding.Basis::runs)
                 .max()
                 .orElse(0);
-        return line(
-                title + (runs == 0 ? "" : ", judged on your last " + (runs == 1 ? "run" : runs + " runs") + " of it"));
+        String runsOf = findings.stream()
+                .map(Finding::basis)
+                .filter(Objects::nonNull)
+                .map(Finding.Basis::runsOf)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse("it");
+        return line(title
+                + (runs == 0 ? "" : ", judged on your last " + (runs == 1 ? "run" : runs + " runs") + " of " + runsOf));
     }
 
     /** One message under sadvise's name. */

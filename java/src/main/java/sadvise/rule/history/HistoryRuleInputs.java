@@ -4,6 +4,7 @@ import sadvise.cluster.EffectiveRequest;
 import sadvise.estimate.SimilarRuns;
 import sadvise.estimate.UserHistory;
 import sadvise.estimate.choice.Sizing;
+import sadvise.rule.Finding;
 import sadvise.rule.JobOnCluster;
 
 /** A job with its similar runs, and the values that they call for. The rules choose none of their own, so they agree. */
@@ -14,6 +15,12 @@ public record HistoryRuleInputs(JobOnCluster jobOnCluster, SimilarRuns similar, 
                 job,
                 similar,
                 Sizing.of(job.toSize(), similar, job.ruleSettings().caution()));
+    }
+
+    /** The finding, saying whose runs it rests on and which of them was the last to be killed. */
+    public Finding withSource(Finding finding) {
+        Finding.Basis basis = finding.basis();
+        return basis == null ? finding : finding.basedOn(basis.from(similar.description(), similar.latestKill()));
     }
 
     EffectiveRequest effective() {

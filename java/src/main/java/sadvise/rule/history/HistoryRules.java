@@ -29,6 +29,6 @@ public final class HistoryRules {
 
     /** The components of a heterogeneous job share one family, in which what one used says nothing of another. */
     public static List<Rule<HistoryRuleInputs>> applicableTo(HistoryRuleInputs past) {
-        return past.sizing().recent().stream().anyMatch(run -> run.id().contains("+")) ? ON_KILLS : ALL;
+        return past.similar().recent().stream().anyMatch(run -> run.id().contains("+")) ? ON_KILLS : ALL;
     }
 }

@@ -13,7 +13,11 @@ final class CommandShape {
     private static final Pattern OPERATOR = Pattern.compile("&&|\\|\\|?|;");
     private static final Pattern FLAG = Pattern.compile("--[A-Za-z][\\w.-]*|-[A-Za-z][A-Za-z_-]*");
     private static final Pattern SERIAL = Pattern.compile("[0-9a-f]{8,}|\\d{3,}(?:[-_.]\\d+)*|(?<=[-_.])\\d+");
-    private static final Pattern SOURCE_FILE = Pattern.compile(".*\\.(?:py|R|r|Rmd|jl|pl|sh|bash|jar|m|nf|smk|exe|x)");
+    private static final Pattern LONG_SERIAL = Pattern.compile("[0-9a-f]{8,}|\\d{3,}(?:[-_.]\\d+)*");
+    private static final Set<String> SOURCE_EXTENSIONS =
+            Set.copyOf(Words.split("py R r Rmd jl pl sh bash jar m nf smk exe x ipynb rb js do sas"));
+    private static final Pattern BEFORE_INLINE_CODE = Pattern.compile(
+            "\\b(?:python[\\d.]*|perl|Rscript|R|julia|ruby|node|matlab)(?: -[\\w-]+){0,8}? -(?:[cer]|batch) ");
     /** Programs that run the next word. */
     private static final Set<String> WRAPPERS = Set.of(
             "srun", "mpirun", "mpiexec", "time", "env", "nice", "nohup", "exec", "timeout", "stdbuf", "bash", "sh",
@@ -55,9 +59,23 @@ final class CommandShape {
         return Digest.of(String.join(" ", parts));
     }
 
+    static boolean isSourceFile(String word) {
+        int dot = word.lastIndexOf('.');
+        return dot >= 0 && SOURCE_EXTENSIONS.contains(word.substring(dot + 1));
+    }
+
+    static boolean runsNextWord(String program) {
+        return WRAPPERS.contains(program) || program.startsWith("python3.");
+    }
+
     static String ofCommand(List<String> words) {
         List<String> parts = new ArrayList<>();
-        for (String command : OPERATOR.split(String.join(" ", words), -1)) {
+        String line = String.join(" ", words);
+        Matcher inline = BEFORE_INLINE_CODE.matcher(line);
+        if (inline.find()) {
+            parts.add(line.substring(inline.end()));
+        }
+        for (String command : OPERATOR.split(line, -1)) {
             addCommand(parts, Words.split(command.replace('"', ' ').replace('\'', ' ')));
             parts.add(";");
         }
@@ -75,17 +93,13 @@ final class CommandShape {
             } else if (wantsProgram && !value && operandsToSkip > 0) {
                 operandsToSkip--;
                 addArgument(parts, word);
-            } else if (!value
-                    && (wantsProgram
-                            || (program.equals("java")
-                                    && SOURCE_FILE.matcher(word).matches()))) {
+            } else if (!value && (wantsProgram || (program.equals("java") && isSourceFile(word)))) {
                 program = Words.baseName(word);
-                parts.add(SERIAL.matcher(program).replaceAll("#"));
+                parts.add(withoutSerials(program));
                 operandsToSkip = CONTAINERS.contains(program) ? 2 : 0;
                 wantsProgram = operandsToSkip > 0
-                        || WRAPPERS.contains(program)
+                        || runsNextWord(program)
                         || WITH_SUBCOMMANDS.contains(program)
-                        || program.startsWith("python3.")
                         || program.startsWith("picard");
             } else {
                 addArgument(parts, word);
@@ -93,14 +107,21 @@ final class CommandShape {
         }
     }
 
-    /** A run of values is one part, so that a wildcard may match any number of files. */
+    /** {@code fig_1.py} and {@code fig_2.py} are two programs. */
+    private static String withoutSerials(String program) {
+        return (isSourceFile(program) ? LONG_SERIAL : SERIAL).matcher(program).replaceAll("#");
+    }
+
+    /** A run of values is one part, so that a wildcard may match any number of files. A source file is no mere value. */
     private static void addArgument(List<String> parts, String word) {
         Matcher flag = FLAG.matcher(word);
         boolean isFlag = flag.lookingAt();
         if (isFlag) {
             parts.add(flag.group());
         }
-        if ((!isFlag || flag.end() < word.length())
+        if (isSourceFile(word)) {
+            parts.add(withoutSerials(Words.baseName(word)));
+        } else if ((!isFlag || flag.end() < word.length())
                 && (parts.isEmpty() || !parts.get(parts.size() - 1).equals("*"))) {
             parts.add("*");
         }

@@ -101,10 +101,22 @@ public final class CommandSignatures {
         }
         int end = endOfPath(arguments, script);
         String shape = CommandShape.ofArguments(arguments.subList(end, arguments.size()));
-        return new CommandSignature(
-                PosixPaths.resolve(workDir, arguments.get(script)),
-                end == script + 1 ? shape : Digest.of(String.join(" ", arguments.subList(script + 1, end)) + shape),
-                line);
+        String path = PosixPaths.resolve(workDir, arguments.get(script));
+        return end == script + 1
+                ? new CommandSignature(path, shape, line)
+                : splitAtSpace(new CommandSignature(
+                        path + " " + String.join(" ", arguments.subList(script + 1, end)), shape, line));
+    }
+
+    /** The one form of a script with a space in its path, from whichever directory it was submitted. */
+    public static CommandSignature splitAtSpace(CommandSignature signature) {
+        List<String> words = Words.split(signature.script());
+        return words.size() < 2
+                ? signature
+                : new CommandSignature(
+                        words.get(0),
+                        Digest.of(String.join(" ", words.subList(1, words.size())) + signature.shape()),
+                        signature.lineDigest());
     }
 
     /**

@@ -4,71 +4,126 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import sadvise.script.shell.ShellCommand;
 import sadvise.script.shell.ShellScript;
 import sadvise.script.shell.ShellWord;
+import sadvise.script.text.PosixPaths;
 import sadvise.script.text.Words;
 
-/** The words of a submission that may name its input files. */
+/** The words of a submission that may name its input files, directories and patterns. */
 public final class InputPaths {
-    private static final int MAX_PATHS = 32;
+    /** The shim sizes no more than this many, and its host's reply must hold them. */
+    private static final int MAX_PATHS = 512;
+
+    private static final int MAX_TOTAL_LENGTH = 64 * 1024;
     private static final int MAX_LENGTH = 1024;
-    private static final Set<String> OUTPUT_FLAGS = Set.of("-o", "-O", "-out", "-S", "of");
-    /** Commands whose arguments are no data of the job, or are written. */
-    private static final Set<String> READ_NOTHING = Set.of(
-            "echo", "printf", "module", "ml", "source", ".", "conda", "mamba", "spack", "mkdir", "rm", "touch", "tee",
-            "ls", "chmod", "ln", "[", "[[", "test", "wget", "curl", "pip", "git");
+
+    /** Most words without a slash or an extension name no directory, so only the first are tried. */
+    private static final int MAX_PLAIN_WORDS = 16;
+
+    private static final String UNKNOWN = String.valueOf(ShellWord.UNKNOWN);
+    private static final Set<String> OUTPUT_FLAGS = Set.of("-o", "-O", "-out", "-S", "of", "O");
+
+    /** Commands whose arguments are no data of the job. */
+    private static final Set<String> READ_NOTHING = Set.copyOf(Words.split(
+            "echo printf module ml source . conda mamba micromamba spack rm touch tee chmod ln [ [[ test wget curl pip"
+                    + " git make cmake set ulimit sleep date du df which"));
 
     private static final Set<String> COPIERS = Set.of("cp", "mv", "rsync", "scp");
+
     /** Programs and container images are named beside inputs, but say nothing of the data's size. */
     private static final Set<String> CODE =
             Set.of("sh", "py", "R", "pl", "jl", "jar", "sif", "simg", "sqsh", "ext3", "log", "out", "err");
 
+    /** Flags that are followed by a module, an environment or a mount, and not by a directory of data. */
+    private static final Set<String> SOFTWARE_FLAGS = Set.of("-m", "-B", "--bind", "--prefix", "--chdir", "--pwd");
+
+    private static final Pattern SYSTEM = Pattern.compile("/(?:dev|proc|sys|etc|usr|s?bin|lib|lib64)(?:/.*)?");
+    private static final Pattern SOFTWARE = Pattern.compile(
+            "(?:^|/)(?:\\.?v?envs?|[^/]*[-_]v?env|\\.?[a-z]*conda\\d?|miniforge\\d?|site-packages|bin)(?:/|$)");
+
+    /** Directories that grow with each run, whatever its input. */
+    private static final Pattern WRITTEN = Pattern.compile(
+            "(?i)(?:^|[-_.])(?:out|output|outdir|result|log|te?mp|scratch|cache|checkpoint|ckpt|plot|figure)s?(?:$|[-_.\\d])");
+
+    private static final Pattern WILDCARD = Pattern.compile("(?:[*?]|\\[[^\\[\\]/]+]|\\{[^{}/]+})+");
+    private static final Pattern SUBMIT_DIR = Pattern.compile("\"?\\$\\{?SLURM_SUBMIT_DIR\\b.*");
+
+    private final String workDir;
+    private final String jobDir;
+    private final String home;
     private final Set<String> inputs = new LinkedHashSet<>();
     private final Set<String> outputs = new HashSet<>();
-    private String directory = "";
+    private String directory;
+    private int plainWords;
+    private int totalLength;
+    private boolean complete = true;
 
-    private InputPaths() {}
+    /** @param home empty when unknown */
+    InputPaths(List<ShellCommand> commands, List<String> arguments, String workDir, String jobDir, String home) {
+        this.workDir = workDir;
+        this.jobDir = jobDir;
+        this.home = home;
+        directory = jobDir;
+        commands.forEach(this::add);
+        directory = jobDir;
+        plainWords = 0;
+        // An argument under which the script only writes is its output directory.
+        outputs.addAll(outputs.stream()
+                .map(InputPaths::parent)
+                .filter(parent -> inputs.stream().noneMatch(input -> input.startsWith(parent + "/")))
+                .toList());
+        addWords(arguments);
+        inputs.removeIf(path -> path.contains("*") && inputs.contains(parent(path)));
+    }
 
-    /** At most 32 paths. A relative one is relative to the job's directory. */
-    public static List<String> named(@Nullable String scriptText, List<String> scriptArguments) {
-        InputPaths fromScript = new InputPaths();
-        if (scriptText != null) {
-            ShellScript.read(scriptText, scriptArguments).commands().forEach(fromScript::add);
-        }
-        InputPaths fromArguments = new InputPaths();
-        fromArguments.outputs.addAll(fromScript.outputs);
-        fromArguments.addWords(scriptArguments);
-        return Stream.concat(fromArguments.inputs.stream(), fromScript.inputs.stream())
-                .distinct()
-                .limit(MAX_PATHS)
-                .toList();
+    /** The paths that a script in the root directory names. */
+    public static List<String> named(String text, List<String> arguments) {
+        return new InputPaths(ShellScript.read(text, arguments).commands(), arguments, "/", "/", "").paths();
+    }
+
+    /** Absolute paths, in which {@code *} matches any part of one name. */
+    List<String> paths() {
+        return List.copyOf(inputs);
+    }
+
+    /** False when more were named than can be sized. */
+    boolean isComplete() {
+        return complete;
+    }
+
+    /** Whether a path is surely meant as a file, and is not some other word. */
+    static boolean hasExtension(String path) {
+        String extension = extension(path);
+        return !extension.isEmpty() && Character.isLetter(extension.charAt(0));
     }
 
     private void add(ShellCommand command) {
         List<String> arguments =
-                command.words().stream().skip(1).map(ShellWord::text).toList();
+                command.words().stream().skip(1).map(this::textOf).toList();
         String program = command.program();
-        command.inputs().forEach(word -> input(word.text()));
+        command.inputs().forEach(word -> input(textOf(word)));
         if (program.equals("cd")) {
-            directory = directoryAfter(command);
+            directory = arguments.size() != 1 || command.nested() ? UNKNOWN : located(arguments.get(0));
+        } else if (program.equals("mkdir")) {
+            arguments.forEach(this::output);
+        } else if (program.equals("ls")) {
+            arguments.stream().filter(word -> word.contains("*")).forEach(this::input);
         } else if (COPIERS.contains(program) && !arguments.isEmpty()) {
             addWords(arguments.subList(0, arguments.size() - 1));
             output(arguments.get(arguments.size() - 1));
-        } else if (!READ_NOTHING.contains(program)) {
+        } else if (!READ_NOTHING.contains(program) || arguments.indexOf("run") == 0) {
             addWords(arguments);
         }
-        command.outputs().forEach(word -> output(word.text()));
+        command.outputs().forEach(word -> output(textOf(word)));
     }
 
-    private String directoryAfter(ShellCommand cd) {
-        ShellWord target = cd.words().size() == 2 ? cd.words().get(1) : null;
-        if (target != null && target.raw().contains("SLURM_SUBMIT_DIR")) {
-            return "";
-        }
-        return target == null || cd.nested() ? String.valueOf(ShellWord.UNKNOWN) : located(target.text());
+    private String textOf(ShellWord word) {
+        return word.text().startsWith(UNKNOWN) && SUBMIT_DIR.matcher(word.raw()).matches()
+                ? workDir + word.text().substring(1)
+                : word.text();
     }
 
     private void addWords(List<String> words) {
@@ -76,9 +131,10 @@ public final class InputPaths {
         for (String word : words) {
             int equals = word.indexOf('=');
             String flag = equals < 0 ? previous : word.substring(0, equals);
-            if (OUTPUT_FLAGS.contains(flag) || flag.startsWith("--out") || flag.startsWith("OUT") || flag.equals("O")) {
+            if (OUTPUT_FLAGS.contains(flag)
+                    || Stream.of("--out", "OUT", "--save", "--log", "--tmp").anyMatch(flag::startsWith)) {
                 output(word.substring(equals + 1));
-            } else {
+            } else if (!SOFTWARE_FLAGS.contains(flag) || hasExtension(word)) {
                 input(word.substring(equals + 1));
             }
             previous = equals < 0 && word.startsWith("-") ? word : "";
@@ -87,11 +143,20 @@ public final class InputPaths {
 
     /** What the script wrote earlier is not its input. */
     private void input(String word) {
-        if (inputs.size() < MAX_PATHS && looksLikeData(word)) {
-            String path = located(word);
-            if (path.indexOf(ShellWord.UNKNOWN) < 0 && !path.startsWith("~") && !outputs.contains(path)) {
-                inputs.add(path);
-            }
+        if (!mayBePath(word)) {
+            return;
+        }
+        String path = located(WILDCARD.matcher(word).replaceAll("*"));
+        if (path.equals(UNKNOWN) || outputs.contains(path) || inputs.contains(path) || !mayBeData(path)) {
+            return;
+        }
+        if (!word.contains("/") && !hasExtension(word) && !path.contains("*") && plainWords++ >= MAX_PLAIN_WORDS) {
+            return;
+        }
+        totalLength += path.length();
+        complete &= inputs.size() < MAX_PATHS && totalLength <= MAX_TOTAL_LENGTH;
+        if (complete) {
+            inputs.add(path);
         }
     }
 
@@ -102,24 +167,48 @@ public final class InputPaths {
     }
 
     private String located(String path) {
-        String whole =
-                directory.isEmpty() || path.startsWith("/") || path.startsWith("~") ? path : directory + "/" + path;
-        return whole.length() > MAX_LENGTH ? String.valueOf(ShellWord.UNKNOWN) : whole;
+        String whole = path.startsWith("~")
+                        && !home.isEmpty()
+                        && Words.before(path, '/').equals("~")
+                ? home + path.substring(1)
+                : path.startsWith("/") || path.startsWith("~") ? path : directory + "/" + path;
+        return whole.length() > MAX_LENGTH || whole.contains(UNKNOWN) || whole.startsWith("~")
+                ? UNKNOWN
+                : PosixPaths.resolve("", whole);
     }
 
-    private static boolean looksLikeData(String word) {
-        if (word.isEmpty()
-                || word.startsWith("-")
-                || word.endsWith("/")
-                || word.startsWith("/dev/")
-                || word.chars().anyMatch(c -> c < ' ' || "*?[{:;|".indexOf(c) >= 0)) {
+    /** Leaves out flags, numbers, addresses and inline code. */
+    private static boolean mayBePath(String word) {
+        return !word.isEmpty()
+                && word.length() <= MAX_LENGTH
+                && !word.startsWith("-")
+                && Words.number(word) == null
+                && word.chars().noneMatch(c -> c < ' ' || ":;|$".indexOf(c) >= 0)
+                && !(word.contains(" ") && WILDCARD.matcher(word).find());
+    }
+
+    private boolean mayBeData(String path) {
+        if (SYSTEM.matcher(path).matches()) {
             return false;
         }
-        String name = Words.baseName(word);
-        String extension = name.substring(name.lastIndexOf('.') + 1);
-        if (extension.length() == name.length()) {
-            return word.indexOf('/') >= 0;
+        if (hasExtension(path)) {
+            return !CODE.contains(extension(path));
         }
-        return !extension.isEmpty() && Character.isLetter(extension.charAt(0)) && !CODE.contains(extension);
+        // The job's own directory, and those above it, hold its outputs and much else.
+        String whole = path.endsWith("/*") ? parent(path) : path;
+        String own = path.startsWith(jobDir + "/") ? path.substring(jobDir.length()) : path;
+        return whole.lastIndexOf('/') > 0
+                && Stream.of(workDir, jobDir, home).noneMatch(inner -> (inner + "/").startsWith(whole + "/"))
+                && !SOFTWARE.matcher(own).find()
+                && !WRITTEN.matcher(Words.baseName(whole)).find();
+    }
+
+    private static String extension(String path) {
+        int dot = path.lastIndexOf('.');
+        return dot <= path.lastIndexOf('/') + 1 ? "" : path.substring(dot + 1);
+    }
+
+    private static String parent(String path) {
+        return path.substring(0, Math.max(0, path.lastIndexOf('/')));
     }
 }

@@ -127,12 +127,14 @@ class JobFamiliesTest {
     }
 
     @Test
-    void sampleNamesWithoutDigitsShowOnceThreeShareAWordAndARequest() {
-        TestRuns runs =
-                new TestRuns().named("liver_align").add(1).named("lung_align").add(1);
+    void sampleNamesWithoutDigitsShowOnceTenShareAWordAndARequest() {
+        TestRuns runs = new TestRuns();
+        for (String organ : "liver lung skin gut eye ear bone blood kidney".split(" ", -1)) {
+            runs.named(organ + "_align").add(1);
+        }
         assertThat(similarRuns(runs.named("heart_align"))).isZero();
         assertThat(similarRuns(runs.named("brain_align").add(1).named("heart_align")))
-                .isEqualTo(3);
+                .isEqualTo(10);
         assertThat(similarRuns(runs.memory("7G", "40G"))).isZero();
     }
 }

@@ -69,6 +69,7 @@ final class Advised {
                 JobOnCluster.of(submission, cluster, new RuleSettings(caution, Thresholds.DEFAULT)), history);
         return HistoryRules.applicableTo(past).stream()
                 .flatMap(rule -> rule.check(past).stream())
+                .map(past::withSource)
                 .toList();
     }
 

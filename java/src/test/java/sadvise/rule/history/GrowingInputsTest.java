@@ -1,0 +1,87 @@
+package sadvise.rule.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import sadvise.estimate.TestRuns;
+import sadvise.rule.Finding;
+
+class GrowingInputsTest {
+    private static final String LOAD = "load \"$1\"";
+
+    private final SubmittedRuns user = new SubmittedRuns();
+
+    private void run(int count, String input, String peak, String asked) {
+        user.input = TestRuns.size(input);
+        user.runs.memory(peak, asked);
+        user.run(count, LOAD, "job.sh", "data");
+    }
+
+    private List<Finding> adviceFor(String input) {
+        user.input = TestRuns.size(input);
+        return user.advice(LOAD, "job.sh", "data");
+    }
+
+    @Test
+    void anInputThatOutgrowsRunsOfOneSizeIsWarnedOfAfterFixHasCutTheRequest() {
+        user.runs.time("1:00", "1:00:00");
+        run(5, "10M", "300M", "4G");
+        user.runs.memory("300M", "450M");
+        assertThat(adviceFor("10M")).isEmpty();
+        Finding before = Advised.only("mem-near-limit", adviceFor("80M"));
+        assertThat(before.message())
+                .isEqualTo("450M asked; its input has grown from 10M to 80M, and at that rate it needs "
+                        + TestRuns.size("2400M"));
+        assertThat(Advised.memory(before)).isBetween(TestRuns.size("3000M"), TestRuns.size("4G"));
+        run(3, "10M", "300M", "450M");
+        assertThat(Advised.only("mem-near-limit", adviceFor("80M")).suggest()).isEqualTo(before.suggest());
+    }
+
+    @Test
+    void timeIsRaisedToo() {
+        run(3, "1G", "100M", "1G");
+        assertThat(Advised.only("time-timeout", adviceFor("3G")).message()).endsWith("it needs 4:00:00");
+    }
+
+    @Test
+    void aLargerInputThatTheRequestHoldsGetsNeitherCutNorRaise() {
+        user.runs.time("1:00", "1:00:00");
+        run(5, "10M", "300M", "4G");
+        assertThat(adviceFor("11M")).extracting(Finding::rule).containsExactly("mem-over");
+        assertThat(adviceFor("14M")).isEmpty();
+        assertThat(adviceFor("80M")).isEmpty();
+    }
+
+    @Test
+    void needThatHasNotFollowedInputIsNotRaised() {
+        run(2, "10M", "300M", "450M");
+        run(2, "100M", "300M", "450M");
+        assertThat(adviceFor("8G")).isEmpty();
+    }
+
+    @Test
+    void anArrayOnMoreDataGetsNoCut() {
+        user.runs.array("7");
+        run(5, "10M", "300M", "60G");
+        assertThat(adviceFor("10M")).extracting(Finding::rule).containsExactly("mem-over");
+        assertThat(adviceFor("80M")).isEmpty();
+    }
+
+    @Test
+    void anInputThatCouldNotBeSizedGetsNoCut() {
+        user.runs.cpus(0.9, 16);
+        run(5, "10M", "300M", "60G");
+        assertThat(adviceFor("10M")).extracting(Finding::rule).contains("mem-over", "cpu-idle");
+        user.inputComplete = false;
+        assertThat(adviceFor("10M")).isEmpty();
+    }
+
+    @Test
+    void anInputThatAnEarlierJobHasYetToWriteGetsNoCut() {
+        run(5, "10M", "300M", "60G");
+        user.input = null;
+        assertThat(user.rules(LOAD, "--dependency=afterok:7", "job.sh", "next.dat"))
+                .isEmpty();
+    }
+}

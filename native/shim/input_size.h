@@ -1,0 +1,18 @@
+/* Sizes a job's input: a file, a directory or a pattern. Java's InputSizer does the same for the command line. */
+#pragma once
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* One walk serves all of a submission's inputs, which share its entries. */
+struct input_walk {
+    int entries_left;
+    /* Of the latest input. The bytes are -1 if nothing was found, and only a lower bound unless complete. */
+    int64_t bytes;
+    bool complete;
+    char path[PATH_MAX];
+};
+
+/* Makes only plain system calls, so the file reader may call it. A "*" in the path matches any part of one name. */
+void input_size_measure(struct input_walk *walk, const char *pattern);
