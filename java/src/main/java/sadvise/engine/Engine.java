@@ -65,9 +65,10 @@ public final class Engine {
         JobOnCluster asked = JobOnCluster.of(
                 job.submission(),
                 context.cluster(),
-                mode == Setting.Mode.APPLY
-                        ? new RuleSettings(chosen.caution().stricter(), chosen.thresholds())
-                        : chosen);
+                new RuleSettings(
+                        mode == Setting.Mode.APPLY ? chosen.caution().stricter() : chosen.caution(),
+                        chosen.thresholds(),
+                        guards.time()));
         Advice advice = new Advice(
                 asked,
                 mode == Setting.Mode.OFF

@@ -32,16 +32,19 @@ public record Guards(boolean time, boolean memory) {
                 && preferences.get(Setting.APPLY_TIME) == Setting.TimeChange.FIXED
                 && signalLead(job).isZero();
         return new Guards(
-                time && batch && !job.heterogeneous() && fixedLimit, memory && batch && mayRequeue(job, preferences));
+                time && batch && !job.heterogeneous() && fixedLimit,
+                memory
+                        && batch
+                        && mayRequeue(job, preferences)
+                        && option(job, "no-requeue").isEmpty());
     }
 
-    /** {@code sbatch --wait} would report the first attempt, and a workflow engine retries for itself. */
+    /** What the controller does not know of a job. {@code sbatch --wait} would report the first attempt, and a workflow engine retries for itself. */
     public static boolean mayRequeue(Job job, Preferences preferences) {
         return preferences.get(Setting.GUARD_MEMORY)
                 && !job.heterogeneous()
                 && !job.fromWorkflowEngine()
-                && option(job, "wait").isEmpty()
-                && option(job, "no-requeue").isEmpty();
+                && option(job, "wait").isEmpty();
     }
 
     /** How long before its time limit a job wants the signal of {@code --signal}; zero if it wants none. */

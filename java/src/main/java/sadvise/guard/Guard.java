@@ -124,7 +124,7 @@ public final class Guard implements RunningGuard {
         if (!config.get().isOn()) {
             return;
         }
-        services.store().write(GuardTables.put(new GuardTables.Heartbeat(service, Instant.EPOCH, epilogAt.get())));
+        storeHeartbeat();
         if (config.get().time()
                 && heartbeats().stream()
                         .noneMatch(beat -> isFresh(beat.at()) && !beat.service().equals(service))) {
@@ -165,7 +165,11 @@ public final class Guard implements RunningGuard {
         if (!List.of("root", account, setup.slurmUser()).contains(caller) || !rawId.matches("\\d{1,10}")) {
             throw new InputException("only the controller's epilog may report that a job has ended");
         }
-        epilogAt.set(clock.instant());
+        Instant now = clock.instant();
+        // Rounds store it too. The first report in a long while must outlive a crash before the next round.
+        if (epilogAt.getAndSet(now).isBefore(now.minus(EPILOG_SILENCE.dividedBy(2)))) {
+            storeHeartbeat();
+        }
         if (!failed) {
             return false;
         }
@@ -223,19 +227,21 @@ public final class Guard implements RunningGuard {
         }
         Instant now = clock.instant();
         Instant heard = Instant.EPOCH;
-        for (GuardTables.Heartbeat beat : problem.isEmpty() ? heartbeats() : List.<GuardTables.Heartbeat>of()) {
+        for (GuardTables.Heartbeat beat : heartbeats()) {
             if (beat.service().equals(service)) {
                 epilogAt.accumulateAndGet(beat.epilogAt(), Guard::later);
             } else if (isFresh(beat.at())) {
                 heard = later(heard, beat.epilogAt());
             }
         }
-        if (!stopped) {
-            services.store()
-                    .writeSoon(GuardTables.put(new GuardTables.Heartbeat(
-                            service, problem.isEmpty() ? now : Instant.EPOCH, epilogAt.get())));
-        }
         health = new Health(now, problem, setup, heard);
+        storeHeartbeat();
+    }
+
+    private synchronized void storeHeartbeat() {
+        Health last = health;
+        Instant worked = last.problem.isEmpty() && !stopped ? last.at : Instant.EPOCH;
+        services.store().writeSoon(GuardTables.put(new GuardTables.Heartbeat(service, worked, epilogAt.get())));
     }
 
     private String requeueProblem(Health last) {

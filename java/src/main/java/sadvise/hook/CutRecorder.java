@@ -24,7 +24,7 @@ record CutRecorder(Store store, boolean isSiteService) {
             for (RecordedCut cut : cuts) {
                 GuardTables.add(user, cut, received.at()).run(sql);
             }
-            if (!received.isTestOnly() && !decision.stops()) {
+            if (received.script() != null && !received.isTestOnly() && !decision.stops()) {
                 GuardTables.noteSubmission(
                                 user,
                                 AdviceCuts.nameKey(submission.request().name()),

@@ -131,7 +131,7 @@ class MemoryGuardTest {
         assertThat(login.status().memory().problem()).contains("sadvise-epilog has reported no job");
         assertThatThrownBy(() -> guard.jobEnded("ada", "ada", "1", false)).hasMessageContaining("only the controller");
         guard.jobEnded("slurm", "ada", "1", false);
-        site.after(1, guard, login);
+        site.after(1, login);
         assertThat(login.promisedTo("ada").memory()).isTrue();
         site.after(2, login);
         assertThat(login.promisedTo("ada").memory()).isFalse();
