@@ -25,7 +25,7 @@ class PackagesTest {
             packages("job", "cluster", "script", "history", "settings", "estimate", "rule", "policy", "engine");
     private static final String[] ADAPTERS = packages("scheduler", "store", "config", "bridge", "system");
     private static final String[] APPS =
-            packages("context", "sync", "hook", "notify", "guard", "daemon", "query", "analysis", "doctor");
+            packages("context", "sync", "hook", "notify", "guard", "audit", "daemon", "query", "analysis", "doctor");
     private static final String[] FACES = packages("render", "cli", "main");
     private static final int MOST_FILES_IN_A_DIRECTORY = 24;
 

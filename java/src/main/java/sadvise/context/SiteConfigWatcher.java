@@ -2,10 +2,13 @@ package sadvise.context;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +51,17 @@ public final class SiteConfigWatcher {
             reload();
         }
         return good == null ? SiteConfig.ABSENT : good;
+    }
+
+    /** When the file was last written, moved or linked into place. Unlike its modification time, that cannot be set back. */
+    public Instant changedAt() {
+        try {
+            FileTime link = (FileTime) Files.getAttribute(file, "unix:ctime", LinkOption.NOFOLLOW_LINKS);
+            FileTime target = (FileTime) Files.getAttribute(file, "unix:ctime");
+            return Collections.max(List.of(link, target)).toInstant();
+        } catch (IOException gone) {
+            return services.clock().instant();
+        }
     }
 
     /** What is wrong with the file as it is now. */

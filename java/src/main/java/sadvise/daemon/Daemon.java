@@ -10,7 +10,9 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import sadvise.audit.LimitCheck;
 import sadvise.bridge.HostOptions;
 import sadvise.bridge.HostReply;
 import sadvise.bridge.HostRequest;
@@ -29,7 +31,9 @@ import sadvise.hook.SubmissionLoader;
 import sadvise.hook.SubmitHandler;
 import sadvise.hook.UserSessions;
 import sadvise.job.Digest;
+import sadvise.job.InputException;
 import sadvise.notify.MessageRenderer;
+import sadvise.query.AuditStatus;
 import sadvise.query.HostStatus;
 import sadvise.query.QueryContext;
 import sadvise.query.QueryJson;
@@ -48,6 +52,7 @@ import sadvise.sync.HostServices;
 import sadvise.sync.SiteSync;
 import sadvise.system.BackgroundTasks;
 import sadvise.system.Deadline;
+import sadvise.system.NameService;
 import sadvise.system.UnixUser;
 
 /** The host's Java side: a site's service for all users, or one user's own, which enforces nothing. */
@@ -60,6 +65,7 @@ public final class Daemon implements Responder, RunningHost {
     private final UserSessions sessions;
     private final SubmitHandler handler;
     private final AuditJournal journal;
+    private final LimitCheck limitCheck;
     private final Guard guard;
     private final Instant started;
     private final MaintenanceTasks maintenance;
@@ -73,7 +79,7 @@ public final class Daemon implements Responder, RunningHost {
             Consumer<String> log) {
         Daemon service = new Daemon(options, environment, clock, renderer, log, false);
         if (service.forSite) {
-            service.maintenance.startForSite(service.sessions, service.journal, service.guard);
+            service.maintenance.startForSite(service.sessions, service.journal, service.limitCheck, service.guard);
         } else {
             service.maintenance.startForOneUser(service);
         }
@@ -117,6 +123,7 @@ public final class Daemon implements Responder, RunningHost {
         ClusterCache clusters = new ClusterCache(services);
         sessions = new UserSessions(services, sites::current, clusters, headStart, UserSessions.MAX_RUNS);
         journal = new AuditJournal(directory, services);
+        limitCheck = new LimitCheck(services, sites, clusters, journal);
         guard = new Guard(
                 services,
                 new SlurmController(services.slurm()),
@@ -165,10 +172,7 @@ public final class Daemon implements Responder, RunningHost {
 
     private QueryContext queryContext(long uid, UnixUser account) {
         SiteConfig site = sites.current();
-        boolean admin = forSite
-                && (uid == 0
-                        || account.name().equals(System.getProperty("user.name"))
-                        || site.isAdmin(Associations.NONE.toUser(account.name(), account.groups())));
+        boolean admin = forSite && (uid == 0 || isAdmin(account));
         return new QueryContext(
                 account.name(), admin, services.store(), services.source(), site, services.clock(), this);
     }
@@ -196,6 +200,7 @@ public final class Daemon implements Responder, RunningHost {
                 store.pendingWrites(),
                 sites.problems(),
                 guard.status(),
+                new AuditStatus(counters.unenforced.sum(), limitCheck.problem(), journal.storeLostAt()),
                 sessions.historyCaches().size(),
                 counters.submissions.sum(),
                 counters.advised.sum(),
@@ -223,6 +228,33 @@ public final class Daemon implements Responder, RunningHost {
     @Override
     public RunningGuard guard() {
         return guard;
+    }
+
+    @Override
+    public void checkLimits() throws InputException {
+        limitCheck.run();
+    }
+
+    @Override
+    public void backUpOverrides() {
+        Deadline.after(QUERY_WAIT).await(services.background().start("copying the overrides", () -> {
+            journal.backUpOverrides();
+            return true;
+        }));
+    }
+
+    @Override
+    public boolean isAdmin(String user) {
+        try {
+            return user.equals("root") || isAdmin(NameService.user(user));
+        } catch (InputException noAccount) {
+            return isAdmin(new UnixUser(user, Set.of()));
+        }
+    }
+
+    private boolean isAdmin(UnixUser account) {
+        return account.name().equals(System.getProperty("user.name"))
+                || sites.current().isAdmin(Associations.NONE.toUser(account.name(), account.groups()));
     }
 
     /** Tells this service from the others that share its store. */

@@ -2,6 +2,7 @@ package sadvise.daemon;
 
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import sadvise.audit.LimitCheck;
 import sadvise.cluster.Cluster;
 import sadvise.context.ClusterCache;
 import sadvise.context.SiteConfigWatcher;
@@ -44,7 +45,8 @@ final class MaintenanceTasks {
         this.clusters = clusters;
     }
 
-    void startForSite(UserSessions sessions, AuditJournal journal, Guard guard) {
+    void startForSite(UserSessions sessions, AuditJournal journal, LimitCheck limitCheck, Guard guard) {
+        limitCheck.start();
         start(Duration.ofMinutes(5));
         SiteSync sync = new SiteSync(services, sessions::historyCaches);
         background.repeat(Duration.ZERO, SiteSync.INTERVAL, "reading the site's accounting", () -> {
@@ -55,6 +57,9 @@ final class MaintenanceTasks {
         background.repeat(SiteSync.INTERVAL, SiteSync.INTERVAL, "dropping idle users", sessions::trim);
         background.repeat(WATCH_PAUSE, WATCH_PAUSE, "watching the store", services.store()::checkUnresponsive);
         background.repeat(Duration.ZERO, SPOOL_PAUSE, "storing spooled audit entries", journal::replay);
+        background.repeat(Duration.ZERO, SPOOL_PAUSE, "copying the overrides", journal::backUpOverrides);
+        background.repeat(
+                LimitCheck.INTERVAL, LimitCheck.INTERVAL, "checking jobs against the limits", limitCheck::runIfDue);
         background.repeat(Duration.ZERO, Guard.INTERVAL, "guarding jobs", guard::runOnce);
         background.run(Duration.ZERO, "warming up", () -> {
             WarmUp.run(cluster(), services.clock().instant(), renderer, 300);

@@ -158,7 +158,11 @@ final class GuardLog {
                 action.isForTime() ? "time-guard" : "memory-guard",
                 job.id(),
                 detail,
-                "");
+                "",
+                job.id(),
+                job.account(),
+                String.join(",", job.partitions()),
+                List.of());
         // An array's tasks share one inbox entry.
         String subject = kind + " " + action.kind() + " " + job.id().replaceFirst("_.*", "");
         remember(action);

@@ -11,13 +11,12 @@ import sadvise.policy.AuditEvent;
 import sadvise.policy.Limit;
 import sadvise.policy.LimitCondition;
 import sadvise.policy.LimitOverride;
-import sadvise.policy.Policy;
+import sadvise.policy.MeasuredAmount;
 import sadvise.policy.Ruling;
 import sadvise.sync.AuditJournal;
 
 /** The audit entries and overrides that follow from what limits did to a submission. */
 public final class AuditEvents {
-    private static final int LONGEST_TEXT = Policy.LONGEST_REASON;
 
     private AuditEvents() {}
 
@@ -30,16 +29,19 @@ public final class AuditEvents {
         Submission submission = decision.advice().jobOnCluster().submission();
         String user = submission.user().name();
         Instant at = submission.at();
+        String name = AuditEvent.bounded(submission.request().name());
         List<AuditEvent> events = new ArrayList<>();
         List<LimitOverride> overrides = new ArrayList<>();
         for (Ruling ruling : decision.rulings()) {
             Limit limit = ruling.limit();
-            if (ruling.result().stops() != decision.stops()
-                    || (ruling.result() == Ruling.Result.WARNED && !shown && !ruling.isUnenforced())) {
+            if (ruling.result().stops() != decision.stops()) {
                 continue;
             }
             AuditEvent.Kind kind = switch (ruling.result()) {
-                case WARNED -> ruling.isUnenforced() ? AuditEvent.Kind.UNENFORCED : AuditEvent.Kind.WARNED;
+                case WARNED ->
+                    ruling.isUnenforced()
+                            ? AuditEvent.Kind.UNENFORCED
+                            : shown ? AuditEvent.Kind.WARNED : AuditEvent.Kind.UNSHOWN;
                 case CAPPED -> AuditEvent.Kind.CAPPED;
                 case JUSTIFIED, OVERRIDDEN -> AuditEvent.Kind.OVERRIDDEN;
                 case NEEDS_REASON, REFUSED -> AuditEvent.Kind.REFUSED;
@@ -52,30 +54,30 @@ public final class AuditEvents {
                                             .collect(Collectors.joining(" "))
                             : "");
             String why = ruling.result() == Ruling.Result.JUSTIFIED
-                    ? bounded(reason)
+                    ? AuditEvent.bounded(reason)
                     : ruling.result() == Ruling.Result.OVERRIDDEN ? ruling.note() : "";
+            List<MeasuredAmount> sizes = ruling.violations().stream()
+                    .map(LimitCondition.Violation::asked)
+                    .filter(Objects::nonNull)
+                    .toList();
             events.add(new AuditEvent(
-                    at, user, kind, limit.name(), bounded(submission.request().name()), detail, why));
+                    at,
+                    user,
+                    kind,
+                    limit.name(),
+                    name,
+                    detail,
+                    why,
+                    "",
+                    submission.user().accountFor(submission.request()),
+                    String.join(
+                            ",", decision.advice().jobOnCluster().cluster().partitionNamesFor(submission.request())),
+                    sizes));
             if (ruling.result() == Ruling.Result.JUSTIFIED) {
                 overrides.add(new LimitOverride(
-                        user,
-                        limit.name(),
-                        decision.family(),
-                        bounded(submission.request().name()),
-                        ruling.violations().stream()
-                                .map(LimitCondition.Violation::asked)
-                                .filter(Objects::nonNull)
-                                .toList(),
-                        why,
-                        "",
-                        at,
-                        at.plus(limit.overrideFor())));
+                        user, limit.name(), decision.family(), name, sizes, why, "", at, at.plus(limit.overrideFor())));
             }
         }
         return new AuditJournal.Entry(events, overrides);
-    }
-
-    static String bounded(String text) {
-        return text.length() <= LONGEST_TEXT ? text : text.substring(0, LONGEST_TEXT);
     }
 }

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.InputException;
 import sadvise.policy.AuditEvent;
@@ -34,6 +35,32 @@ public final class AuditQueries {
         public Page answer(QueryContext context) throws InputException {
             context.requireAdmin("read the audit log");
             return new Page(context.read(AuditTables.events(user, since, warningsToo, skip, PAGE)));
+        }
+    }
+
+    /** Checks the jobs that Slurm has accepted against the limits, now. */
+    public record CheckJobs() implements Query<Boolean> {
+        @Override
+        public Boolean answer(QueryContext context) throws InputException {
+            context.requireAdmin("check jobs against the limits");
+            Objects.requireNonNull(context.host()).checkLimits();
+            return true;
+        }
+    }
+
+    /** The entries of the caps on one of the caller's jobs. Until they have its id, they are found by name and time. */
+    public record OwnCaps(String jobId, String name, Instant submit) implements Query<Page> {
+        @Override
+        public Page answer(QueryContext context) throws InputException {
+            List<AuditEvent> caps = context.read(AuditTables.caps(
+                    context.user(), submit.minus(Duration.ofMinutes(10)), submit.plus(Duration.ofMinutes(1))));
+            return new Page(caps.stream()
+                    .filter(cap -> cap.jobId().isEmpty()
+                            ? cap.job().equals(AuditEvent.bounded(name))
+                                    && Math.abs(cap.at().getEpochSecond() - submit.getEpochSecond()) <= 1
+                            : cap.jobId().equals(jobId))
+                    .limit(PAGE)
+                    .toList());
         }
     }
 
@@ -90,12 +117,11 @@ public final class AuditQueries {
             record(
                     context,
                     AuditTables.add(override),
-                    new AuditEvent(
+                    AuditEvent.withoutJob(
                             now,
                             user,
                             AuditEvent.Kind.GRANTED,
                             limit,
-                            "",
                             "by " + context.user() + ", until "
                                     + override.expires().truncatedTo(ChronoUnit.SECONDS),
                             reason));
@@ -117,12 +143,11 @@ public final class AuditQueries {
                 record(
                         context,
                         AuditTables.revoke(user, limit),
-                        new AuditEvent(
+                        AuditEvent.withoutJob(
                                 context.clock().instant(),
                                 user,
                                 AuditEvent.Kind.REVOKED,
                                 limit,
-                                "",
                                 "by " + context.user(),
                                 ""));
             }
@@ -135,5 +160,9 @@ public final class AuditQueries {
             change.run(sql);
             AuditTables.add(event).run(sql);
         });
+        RunningHost host = context.host();
+        if (host != null) {
+            host.backUpOverrides();
+        }
     }
 }

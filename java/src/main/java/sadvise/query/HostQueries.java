@@ -35,19 +35,23 @@ public final class HostQueries {
         }
     }
 
-    /** Deletes all that is stored of a user. Under a service only an admin may, since that includes the audit log. */
+    /** Deletes all that is stored of a user. Under a service only an admin may, and the audit log says so. */
     public record Forget(String user) implements Query<Long> {
         @Override
         public Long answer(QueryContext context) throws InputException {
-            RunningHost host = context.host();
-            if (host != null) {
-                context.requireAdmin("delete a user's records");
-                host.forget(user);
-            }
             if (user.isEmpty()) {
                 throw new InputException("name the user whose records are to be deleted");
             }
-            return context.read(Retention.deleteUser(user));
+            RunningHost host = context.host();
+            if (host == null) {
+                return context.read(Retention.deleteUser(user));
+            }
+            context.requireAdmin("delete a user's records");
+            host.forget(user);
+            long deleted = context.read(Retention.deleteUserOnRecord(
+                    user, host.isAdmin(user), context.user(), context.clock().instant()));
+            host.backUpOverrides();
+            return deleted;
         }
     }
 }

@@ -27,6 +27,7 @@ public record HostStatus(
         int unwritten,
         List<String> configProblems,
         GuardStatus guard,
+        AuditStatus audit,
         int usersInMemory,
         long submissions,
         long advised,

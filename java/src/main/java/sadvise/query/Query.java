@@ -17,6 +17,8 @@ public sealed interface Query<A>
                 SiteQueries.SubmissionsOf,
                 SiteQueries.Rescues,
                 AuditQueries.Events,
+                AuditQueries.CheckJobs,
+                AuditQueries.OwnCaps,
                 AuditQueries.Overrides,
                 AuditQueries.OwnLimitRecord,
                 AuditQueries.Grant,

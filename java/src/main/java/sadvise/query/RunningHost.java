@@ -1,6 +1,7 @@
 package sadvise.query;
 
 import sadvise.history.SubmissionRecord;
+import sadvise.job.InputException;
 
 /** The host that a query has reached. */
 public interface RunningHost {
@@ -13,4 +14,13 @@ public interface RunningHost {
     void addToHistory(SubmissionRecord record);
 
     RunningGuard guard();
+
+    /** Checks the jobs that Slurm has accepted against the site's limits. */
+    void checkLimits() throws InputException;
+
+    /** Brings this node's copy of the overrides up to date. */
+    void backUpOverrides();
+
+    /** Whether a user may read the audit log and grant overrides. */
+    boolean isAdmin(String user);
 }

@@ -18,13 +18,22 @@ public final class AuditTables {
     private static final String SELECT_OVERRIDES =
             "SELECT user, limit_name, family, job, sizes, reason, granted_by, at, expires FROM waivers WHERE expires > ?";
 
+    private static final String SELECT_EVENTS =
+            "SELECT id, at, user, kind, limit_name, job, detail, reason, job_id, account, part, sizes FROM audit WHERE ";
+
+    /** An entry with the key of its row. */
+    public record Stored(String id, AuditEvent event) {}
+
     private AuditTables() {}
 
+    /** Writing an entry again, as a replayed spool does, changes nothing. */
     public static Store.Write add(AuditEvent event) {
-        // The id comes from the entry, whose time has nanoseconds, so that writing it again adds no second one.
-        String id = Digest.of(event.toString());
+        // The time has nanoseconds. The text is fixed, since a spool can outlive an upgrade.
+        String id = Digest.of("AuditEvent[at=" + event.at() + ", user=" + event.user() + ", kind=" + event.kind()
+                + ", limit=" + event.limit() + ", job=" + event.job() + ", detail=" + event.detail() + ", reason="
+                + event.reason() + "]" + event.jobId());
         return sql -> sql.update(
-                "REPLACE INTO audit VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                sql.dialect().insertIfAbsent + " INTO audit VALUES (?" + ", ?".repeat(11) + ")",
                 id,
                 event.at(),
                 event.user(),
@@ -32,7 +41,21 @@ public final class AuditTables {
                 event.limit(),
                 event.job(),
                 event.detail(),
-                event.reason());
+                event.reason(),
+                event.jobId(),
+                event.account(),
+                event.partition(),
+                text(event.sizes()));
+    }
+
+    /** Fills in what Slurm shows of an entry's job. */
+    public static Store.Write link(Stored entry) {
+        return sql -> sql.update(
+                "UPDATE audit SET job_id = ?, account = ?, part = ? WHERE id = ?",
+                entry.event.jobId(),
+                entry.event.account(),
+                entry.event.partition(),
+                entry.id);
     }
 
     public static Store.Write add(LimitOverride override) {
@@ -42,9 +65,7 @@ public final class AuditTables {
                 override.limit(),
                 override.family(),
                 override.job(),
-                override.sizes().stream()
-                        .map(size -> size.measure() + "=" + size.amount())
-                        .collect(Collectors.joining(",")),
+                text(override.sizes()),
                 override.reason(),
                 override.grantedBy(),
                 override.at(),
@@ -55,14 +76,15 @@ public final class AuditTables {
         return sql -> sql.update("DELETE FROM waivers WHERE user = ? AND limit_name = ?", user, limit);
     }
 
-    /** A user's live overrides, and their warnings since a time. */
+    /** A user's live overrides, and since a time their warnings, among which a limit that went unenforced counts. */
     public static Store.Read<UserLimitRecord> limitRecord(String user, Instant since, Instant now) {
         return sql -> new UserLimitRecord(
                 sql.list(
-                        "SELECT limit_name, at FROM audit WHERE user = ? AND kind = ? AND at > ?",
+                        "SELECT limit_name, at FROM audit WHERE user = ? AND kind IN (?, ?) AND at > ?",
                         row -> new UserLimitRecord.Warning(row.internedText(), row.instant()),
                         user,
                         AuditEvent.Kind.WARNED,
+                        AuditEvent.Kind.UNENFORCED,
                         since),
                 sql.list(SELECT_OVERRIDES + " AND user = ?", AuditTables::override, now, user));
     }
@@ -76,20 +98,52 @@ public final class AuditTables {
     public static Store.Read<List<AuditEvent>> events(
             String user, Instant since, boolean warningsToo, int skip, int limit) {
         return sql -> sql.list(
-                "SELECT at, user, kind, limit_name, job, detail, reason FROM audit WHERE at >= ? AND ? IN ('', user) AND kind <> ? ORDER BY at, id LIMIT ? OFFSET ?",
-                row -> new AuditEvent(
-                        row.instant(),
-                        row.text(),
-                        AuditEvent.Kind.valueOf(row.text()),
-                        row.text(),
-                        row.text(),
-                        row.text(),
-                        row.text()),
+                SELECT_EVENTS
+                        + "at >= ? AND ? IN ('', user) AND kind NOT IN (?, ?, ?) ORDER BY at, id LIMIT ? OFFSET ?",
+                row -> stored(row).event,
                 since,
                 user,
                 warningsToo ? "" : AuditEvent.Kind.WARNED,
+                AuditEvent.Kind.UNSHOWN,
+                AuditEvent.Kind.UNCHECKED,
                 limit,
                 skip);
+    }
+
+    /** All of a user's entries from a time, those that are not listed included. */
+    public static Store.Read<List<Stored>> ofUser(String user, Instant since) {
+        return sql -> sql.list(SELECT_EVENTS + "user = ? AND at >= ?", AuditTables::stored, user, since);
+    }
+
+    public static Store.Read<List<AuditEvent>> caps(String user, Instant from, Instant to) {
+        return sql -> sql.list(
+                SELECT_EVENTS + "user = ? AND kind = ? AND at BETWEEN ? AND ? ORDER BY at",
+                row -> stored(row).event,
+                user,
+                AuditEvent.Kind.CAPPED,
+                from,
+                to);
+    }
+
+    private static Stored stored(ResultRow row) throws SQLException {
+        return new Stored(
+                row.text(),
+                new AuditEvent(
+                        row.instant(),
+                        row.internedText(),
+                        AuditEvent.Kind.valueOf(row.text()),
+                        row.internedText(),
+                        row.text(),
+                        row.internedText(),
+                        row.text(),
+                        row.text(),
+                        row.internedText(),
+                        row.internedText(),
+                        sizes(row.text())));
+    }
+
+    private static String text(List<MeasuredAmount> sizes) {
+        return sizes.stream().map(size -> size.measure() + "=" + size.amount()).collect(Collectors.joining(","));
     }
 
     private static LimitOverride override(ResultRow row) throws SQLException {

@@ -36,6 +36,7 @@ import sadvise.system.TextFile;
  */
 public final class AuditJournal {
     private static final int MAX_SPOOLED_BYTES = 64 << 20;
+    private static final Duration BACKUP_WAIT = Duration.ofSeconds(2);
 
     /** The records of one submission. Writing them twice is the same as writing them once. */
     public record Entry(List<AuditEvent> events, List<LimitOverride> waivers) implements Store.Write {
@@ -50,12 +51,15 @@ public final class AuditJournal {
         }
     }
 
+    private final Object replaying = new Object();
     private final Path spool;
     private final HostServices services;
+    private final OverrideBackup backup;
 
     public AuditJournal(Path directory, HostServices services) {
         this.spool = directory.resolve("spool.jsonl");
         this.services = services;
+        this.backup = new OverrideBackup(directory, services);
     }
 
     /** A user's warnings and overrides, or null if the store does not give them in time to write an entry afterwards. */
@@ -63,8 +67,11 @@ public final class AuditJournal {
         return services.store().isStuck()
                 ? null
                 : deadline.share(0.7)
-                        .await(services.store()
-                                .read(AuditTables.limitRecord(user, now.minus(policy.longestEscalationWindow()), now)))
+                        .await(services.store().read(sql -> {
+                            backup.restoreIfLost(sql);
+                            return AuditTables.limitRecord(user, now.minus(policy.longestEscalationWindow()), now)
+                                    .run(sql);
+                        }))
                         .orElse(null);
     }
 
@@ -73,6 +80,7 @@ public final class AuditJournal {
         if (entry.events.isEmpty()) {
             return true;
         }
+        services.counters().recordAudit(entry.events);
         boolean stuck = services.store().isStuck();
         CompletableFuture<Boolean> stored = services.store().writeNow(entry);
         if (!stuck && deadline.share(0.5).await(stored).isPresent()) {
@@ -83,8 +91,28 @@ public final class AuditJournal {
                 || deadline.await(stored).isPresent();
     }
 
+    /** Copies the overrides to a file on this node, after putting them back if the store has been lost. */
+    public void backUpOverrides() throws IOException {
+        if (Deadline.after(BACKUP_WAIT)
+                .await(services.store().read(backup::update))
+                .isPresent()) {
+            backup.save();
+        }
+    }
+
+    /** When the store was last found damaged or emptied. */
+    public @Nullable Instant storeLostAt() {
+        return backup.lostAt();
+    }
+
     /** Replays the spool into the store. It is kept until the store has it. */
     public void replay() throws InputException, IOException {
+        synchronized (replaying) {
+            replayTaken();
+        }
+    }
+
+    private void replayTaken() throws IOException {
         Path taken = spool.resolveSibling("spool.replaying");
         synchronized (this) {
             if (Files.notExists(taken) && Files.exists(spool)) {

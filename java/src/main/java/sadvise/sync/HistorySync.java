@@ -28,7 +28,7 @@ import sadvise.system.Deadline;
  */
 public record HistorySync(SlurmCommands slurm, Store store, String source, Clock clock, Consumer<String> log) {
     /** Records reach slurmdbd late, and a job that has just ended is still filling in, so windows overlap. */
-    static final Duration OVERLAP = Duration.ofMinutes(10);
+    public static final Duration OVERLAP = Duration.ofMinutes(10);
 
     /** Shorter for one user, whose submission may be waiting while a busy ten minutes is read again. */
     private static final Duration OWN_OVERLAP = Duration.ofMinutes(3);

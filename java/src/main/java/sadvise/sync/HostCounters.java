@@ -10,6 +10,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import sadvise.bridge.HostReply;
+import sadvise.policy.AuditEvent;
 import sadvise.query.HostStatus;
 
 /** Counts what the host does, for {@code sadvise status}. */
@@ -20,6 +21,7 @@ public final class HostCounters {
     public final LongAdder refused = new LongAdder();
     public final LongAdder late = new LongAdder();
     public final LongAdder faults = new LongAdder();
+    public final LongAdder unenforced = new LongAdder();
     public final LongAdder sacctCalls = new LongAdder();
     public final AtomicReference<@Nullable Instant> synced = new AtomicReference<>();
     public final AtomicBoolean jobsHidden = new AtomicBoolean();
@@ -46,6 +48,13 @@ public final class HostCounters {
                             : 0);
             refused.add(verdict.action() == HostReply.Action.REFUSE ? 1 : 0);
         }
+    }
+
+    /** Counts new entries of the audit log. */
+    public void recordAudit(List<AuditEvent> events) {
+        unenforced.add(events.stream()
+                .filter(event -> event.kind() == AuditEvent.Kind.UNENFORCED)
+                .count());
     }
 
     /** Counts one run of a command of Slurm's. */

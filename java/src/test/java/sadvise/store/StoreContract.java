@@ -25,6 +25,8 @@ import sadvise.job.MemoryRequest;
 import sadvise.job.TimeLimit;
 import sadvise.lab.Examples;
 import sadvise.policy.AuditEvent;
+import sadvise.policy.LimitMeasure;
+import sadvise.policy.MeasuredAmount;
 import sadvise.store.sql.Database;
 import sadvise.store.sql.ResultRow;
 import sadvise.store.sql.Schema;
@@ -98,7 +100,18 @@ abstract class StoreContract {
 
     @Test
     void anAuditEntryWrittenTwiceIsOneAndUsersDifferByCase() {
-        AuditEvent event = new AuditEvent(NOW, "ada", AuditEvent.Kind.WARNED, "it", "job", "détail 🧬", "");
+        AuditEvent event = new AuditEvent(
+                NOW,
+                "ada",
+                AuditEvent.Kind.WARNED,
+                "it",
+                "job",
+                "détail 🧬",
+                "",
+                "12",
+                "lab",
+                "compute",
+                List.of(new MeasuredAmount(LimitMeasure.CPUS, 8)));
         try (Store store = open()) {
             store.write(AuditTables.add(event));
             store.write(AuditTables.add(event));

@@ -1,11 +1,14 @@
 package sadvise.analysis.job;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.AccountingConfig;
+import sadvise.context.CommandSession;
 import sadvise.context.DataSources;
 import sadvise.context.UserAdvisor;
 import sadvise.engine.Advice;
@@ -20,6 +23,7 @@ import sadvise.job.Durations;
 import sadvise.job.InputException;
 import sadvise.job.Memory;
 import sadvise.job.Submission;
+import sadvise.query.AuditQueries;
 import sadvise.rule.Finding;
 import sadvise.rule.FindingTopic;
 import sadvise.rule.JobOnCluster;
@@ -86,6 +90,7 @@ public final class JobReviewer {
         NextRun nextRun = new NextRun(job, decision, advisor.history());
         List<NextRunSuggestion> next = List.of();
         List<String> notes = attemptNotes(job);
+        notes.addAll(capNotes(job.run()));
         if (scale != null) {
             LinearScaling scaling = new LinearScaling(scale);
             next = nextRun.scaled(scaling);
@@ -140,6 +145,31 @@ public final class JobReviewer {
         return finding.suggesting(finding.suggest().stream()
                 .filter(Change.Other.class::isInstance)
                 .toList());
+    }
+
+    /** A cap in a pipe or a workflow is made without a word. */
+    private List<String> capNotes(Run run) {
+        CommandSession session = sources.session();
+        Instant submit = run.submit();
+        if (!sources.isLive()
+                || !session.hasService()
+                || submit == null
+                || !run.user().equals(session.terminal().userName())) {
+            return List.of();
+        }
+        try {
+            return session
+                    .ask(new AuditQueries.OwnCaps(
+                            Objects.requireNonNullElse(run.arrayId(), run.id()), run.name(), submit))
+                    .events()
+                    .stream()
+                    .map(cap ->
+                            "The site's limit \"" + cap.limit() + "\" capped it at submission: " + cap.detail() + ".")
+                    .distinct()
+                    .toList();
+        } catch (InputException serviceIsDown) {
+            return List.of("Whether a site's limit capped it is unknown, as the site's service does not answer.");
+        }
     }
 
     private static List<String> attemptNotes(ReviewedJob job) {

@@ -17,7 +17,7 @@ import sadvise.system.terminal.Terminal;
 
 @Command(
         name = "audit",
-        description = "List refusals, caps and overrides. For admins.",
+        description = "List refusals, caps, overrides, and jobs that passed a limit unenforced. For admins.",
         footer = {"  sadvise audit --since 7d", "  sadvise audit --user u1042 --warnings --format csv"})
 public final class AuditCommand extends Subcommand {
 
@@ -34,6 +34,12 @@ public final class AuditCommand extends Subcommand {
     boolean warnings;
 
     @Option(
+            names = "--check",
+            description =
+                    "First check Slurm's jobs against the limits, which the service otherwise does once a minute.")
+    boolean check;
+
+    @Option(
             names = "--format",
             paramLabel = "FORMAT",
             description = "text (the default), csv, or json (a line for each entry).")
@@ -44,6 +50,9 @@ public final class AuditCommand extends Subcommand {
         session.requireService("the audit log");
         Terminal terminal = session.terminal();
         Instant from = since.isEmpty() ? Instant.EPOCH : LocalTimes.since(since, terminal.clock());
+        if (check) {
+            session.ask(new AuditQueries.CheckJobs());
+        }
         int seen = 0;
         List<AuditEvent> page;
         do {

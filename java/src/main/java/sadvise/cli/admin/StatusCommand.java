@@ -18,7 +18,7 @@ import sadvise.system.terminal.Terminal;
             "  sadvise status",
             "  sadvise status --format prometheus > sadvise.prom",
             "",
-            "Exits 1 if the store, the sync, the guard or the site config is failing, and 2 if the service is down."
+            "Exits 1 if the store, the sync, the check of limits, the guard or the site config is failing, or the store was lost within a day. Exits 2 if the service is down."
         })
 public final class StatusCommand extends Subcommand {
     enum Format {
@@ -56,7 +56,8 @@ public final class StatusCommand extends Subcommand {
         return status.storeProblem().isEmpty()
                         && status.configProblems().isEmpty()
                         && !status.jobsHidden()
-                        && !(status.service() && status.guard().isFailing())
+                        && !(status.service()
+                                && (status.guard().isFailing() || status.audit().isFailing(now)))
                 ? OK
                 : WARNINGS;
     }

@@ -77,7 +77,7 @@ public final class StoreCommand extends Subcommand {
     @Command(
             name = "forget",
             description =
-                    "Delete a user's stored runs, submissions, inbox, overrides and audit entries. Under a site's service, for admins. Slurm's own accounting is not touched. Exits 1 if there was nothing to delete.")
+                    "Delete a user's stored runs, submissions, inbox, overrides and audit entries. Under a site's service it is for admins, is itself audited, and keeps an admin's audit entries. Slurm's own accounting is not touched. Exits 1 if there was nothing to delete.")
     static final class Forget extends Subcommand {
         @Parameters(paramLabel = "USER", description = "Whose records.")
         String user = "";

@@ -9,7 +9,8 @@ import sadvise.render.json.JsonObject;
 
 /** The audit log for other programs. CSV and JSON have the same fields. */
 public final class AuditExport {
-    private static final List<String> FIELDS = List.of("time", "user", "event", "limit", "job", "detail", "reason");
+    private static final List<String> FIELDS =
+            List.of("time", "user", "event", "limit", "job", "detail", "reason", "job_id", "account", "partition");
 
     private AuditExport() {}
 
@@ -36,6 +37,15 @@ public final class AuditExport {
     private static List<String> values(AuditEvent event) {
         String time = event.at().truncatedTo(ChronoUnit.SECONDS).toString();
         return List.of(
-                time, event.user(), event.kind().label(), event.limit(), event.job(), event.detail(), event.reason());
+                time,
+                event.user(),
+                event.kind().label(),
+                event.limit(),
+                event.job(),
+                event.detail(),
+                event.reason(),
+                event.jobId(),
+                event.account(),
+                event.partition());
     }
 }

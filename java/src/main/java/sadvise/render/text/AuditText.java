@@ -15,13 +15,13 @@ public final class AuditText {
     public static String events(List<AuditEvent> events, Clock clock, TerminalStyle style) {
         TextTable table = new TextTable(0, "lllll");
         for (AuditEvent event : events) {
-            String job = event.job().isEmpty() ? "" : "job " + event.job();
+
             table.row(
                             LocalTimes.local(event.at(), clock),
                             event.user(),
                             event.kind().label(),
                             event.limit(),
-                            job)
+                            job(event))
                     .below(style.paragraph(event.detail(), 4, 6) + reason(event.reason(), style));
         }
         return table.toString();
@@ -40,6 +40,15 @@ public final class AuditText {
                     .below(reason(override.reason(), style));
         }
         return overrides.isEmpty() ? "No overrides.\n" : table.toString();
+    }
+
+    private static String job(AuditEvent event) {
+        String named = event.jobId().isEmpty() || event.jobId().equals(event.job())
+                ? event.job()
+                : event.job() + " (" + event.jobId() + ")";
+        return (named.isEmpty() ? "" : "job " + named)
+                + (event.account().isEmpty() ? "" : ", account " + event.account())
+                + (event.partition().isEmpty() ? "" : ", partition " + event.partition());
     }
 
     private static String reason(String reason, TerminalStyle style) {

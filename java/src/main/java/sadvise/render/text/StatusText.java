@@ -3,8 +3,10 @@ package sadvise.render.text;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import sadvise.job.Durations;
 import sadvise.job.Plural;
+import sadvise.query.AuditStatus;
 import sadvise.query.HostStatus;
 
 /** A host's figures, for people and for Prometheus. */
@@ -31,8 +33,22 @@ public final class StatusText {
                                 ? ""
                                 : "; FAILING with " + Plural.of(status.unwritten(), "record") + " waiting: "
                                         + status.storeProblem()));
+        if (status.service() && status.audit().storeWasJustLost(now)) {
+            table.row(
+                    "audit",
+                    "LOST: the store was found damaged or emptied "
+                            + ago(Objects.requireNonNull(status.audit().storeLostAt()), now)
+                            + "; overrides were put back, and earlier audit entries are gone");
+        }
         status.configProblems().forEach(problem -> table.row("config", "INVALID: " + problem));
         if (status.service()) {
+            table.row(
+                    "limits",
+                    Plural.of(status.audit().unenforced(), "time") + " unenforced"
+                            + (status.audit().checkProblem().isEmpty()
+                                    ? ""
+                                    : "; FAILING to check accepted jobs: "
+                                            + status.audit().checkProblem()));
             table.row(
                     "guard",
                     "time " + status.guard().time().describe() + "; memory "
@@ -87,6 +103,21 @@ public final class StatusText {
                 .append(metric("missed_deadlines_total", "Answers that came too late.", status.late()))
                 .append(metric("faults_total", "Calls that failed.", status.faults()))
                 .append(metric("sacct_calls_total", "Reads of accounting.", status.sacctCalls()));
+        if (status.service()) {
+            AuditStatus audit = status.audit();
+            text.append(metric(
+                            "unenforced_total",
+                            "Audit entries for a limit that was not applied to a job.",
+                            audit.unenforced()))
+                    .append(flag(
+                            "limit_check_up",
+                            "Whether accepted jobs are checked against the limits.",
+                            audit.checkProblem().isEmpty()))
+                    .append(flag(
+                            "store_lost",
+                            "Whether the store was found damaged or emptied within a day.",
+                            audit.storeWasJustLost(now)));
+        }
         text.append(
                 "# HELP sadvise_answer_seconds The time that the advisor took over one call.\n# TYPE sadvise_answer_seconds histogram\n");
         long seen = 0;

@@ -42,7 +42,13 @@ public final class Schema {
           excluded_until BIGINT, PRIMARY KEY (user, name_key, script_key, kind, amount));
         CREATE TABLE guard_actions (user NAME NOT NULL, job NAME NOT NULL, kind NAME NOT NULL, state INT NOT NULL,
           cut BIGINT NOT NULL, restored BIGINT NOT NULL, at BIGINT NOT NULL, PRIMARY KEY (user, job, kind))""", """
-        ALTER TABLE runs ADD COLUMN memory_kind TEXT NOT NULL DEFAULT ''""");
+        ALTER TABLE runs ADD COLUMN memory_kind TEXT NOT NULL DEFAULT ''""", """
+        ALTER TABLE audit ADD COLUMN job_id TEXT NOT NULL DEFAULT '';
+        ALTER TABLE audit ADD COLUMN account TEXT NOT NULL DEFAULT '';
+        ALTER TABLE audit ADD COLUMN part TEXT NOT NULL DEFAULT '';
+        ALTER TABLE audit ADD COLUMN sizes TEXT NOT NULL DEFAULT '';
+        CREATE TABLE checked_jobs (user NAME NOT NULL, job NAME NOT NULL, figures TEXT NOT NULL,
+          PRIMARY KEY (user, job))""");
 
     public static final int CURRENT = STEPS.size();
 
@@ -57,7 +63,8 @@ public final class Schema {
             "audit",
             "waivers",
             "guard_cuts",
-            "guard_actions");
+            "guard_actions",
+            "checked_jobs");
 
     private Schema() {}
 

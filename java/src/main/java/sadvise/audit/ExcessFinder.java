@@ -1,0 +1,94 @@
+package sadvise.audit;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import sadvise.cluster.Cluster;
+import sadvise.config.SiteConfig;
+import sadvise.config.UserConfig;
+import sadvise.context.ContextLoader;
+import sadvise.engine.Context;
+import sadvise.engine.Guards;
+import sadvise.engine.Job;
+import sadvise.engine.Purpose;
+import sadvise.estimate.UserHistory;
+import sadvise.job.CommandSignature;
+import sadvise.job.Request;
+import sadvise.job.Submission;
+import sadvise.job.User;
+import sadvise.policy.LimitCondition;
+import sadvise.policy.LimitOverride;
+import sadvise.policy.Ruling;
+import sadvise.policy.UserLimitRecord;
+import sadvise.rule.FindingTopic;
+import sadvise.scheduler.slurm.AcceptedJob.Figures;
+import sadvise.settings.JobSettings;
+
+/** Asks the engine which limits a job exceeds, whichever of its {@link PossibleRequests} its user made. */
+record ExcessFinder(SiteConfig site, Cluster cluster, User user, List<LimitOverride> overrides, Consumer<String> log) {
+
+    /** The limits on rules are left out, because Slurm does not show the script or most of the options. */
+    List<JobExcess> find(Figures figures, String name, CommandSignature signature, Instant at, UserHistory history) {
+        // An admin's grant also excuses a job from just before it. The user's own reason does not.
+        UserLimitRecord standing = new UserLimitRecord(
+                List.of(),
+                overrides.stream()
+                        .filter(override ->
+                                !override.grantedBy().isEmpty() || override.at().isBefore(at.plusSeconds(1)))
+                        .toList());
+        ContextLoader loader = new ContextLoader(
+                site, UserConfig.ABSENT, List.of(), cluster, site.policy(), () -> standing, Guards.NONE, log);
+        List<JobExcess> common = null;
+        for (Request request : PossibleRequests.of(figures, name, cluster)) {
+            Job job = Job.recorded(Submission.of(user, at, request).withSignature(signature), JobSettings.NONE);
+            List<JobExcess> found =
+                    loader.decide(job, history, Context.Coverage.COMPLETE, Purpose.LIMITS_ONLY).rulings().stream()
+                            .map(ruling -> excess(ruling, figures))
+                            .toList();
+            common = (common == null ? found : least(common, found))
+                    .stream().filter(excess -> !excess.violations().isEmpty()).toList();
+            if (common.isEmpty()) {
+                break;
+            }
+        }
+        return Objects.requireNonNull(common);
+    }
+
+    private static JobExcess excess(Ruling ruling, Figures figures) {
+        return new JobExcess(
+                ruling.limit(),
+                figures,
+                ruling.violations().stream()
+                        .filter(violation -> violation.asked() != null)
+                        .filter(violation -> violation.topic() != FindingTopic.TIME || figures.minutes() > 0)
+                        .toList(),
+                ruling.result() == Ruling.Result.OVERRIDDEN ? ruling.note() : null);
+    }
+
+    /** The violations that two requests have in common, each at the smaller amount. */
+    private static List<JobExcess> least(List<JobExcess> first, List<JobExcess> second) {
+        List<JobExcess> both = new ArrayList<>();
+        for (JobExcess one : first) {
+            for (JobExcess other : second) {
+                if (one.limit().name().equals(other.limit().name())) {
+                    List<LimitCondition.Violation> violations = Stream.concat(
+                                    one.violations().stream().filter(each -> isWithin(each, other)),
+                                    other.violations().stream()
+                                            .filter(each -> isWithin(each, one)
+                                                    && !one.sizes().contains(each.asked())))
+                            .toList();
+                    String override = one.override() != null ? one.override() : other.override();
+                    both.add(new JobExcess(one.limit(), one.figures(), violations, override));
+                }
+            }
+        }
+        return both;
+    }
+
+    private static boolean isWithin(LimitCondition.Violation violation, JobExcess other) {
+        return JobExcess.covers(other.sizes(), Objects.requireNonNull(violation.asked()));
+    }
+}
