@@ -88,7 +88,8 @@ public final class UserSessions {
         if (session == null) {
             UserHistoryCache history =
                     new UserHistoryCache(name, services, this::accounting, this::loadLimit, this::trim);
-            session = new UserSession(history, new UserSync(history, services, site, sacct, earlyRead), associations);
+            session = new UserSession(
+                    history, new UserSync(history, services, site, sacct, earlyRead, System::nanoTime), associations);
             sessions.put(name, session);
         }
         session.lastUsed = services.clock().instant();

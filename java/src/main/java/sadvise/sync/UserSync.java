@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import sadvise.config.SiteConfig;
@@ -40,13 +41,16 @@ public final class UserSync {
     private final UserHistoryCache historyCache;
     private final HostServices services;
     private final Supplier<SiteConfig> site;
-    private final RateLimiter own = new RateLimiter(BURST, INTERVAL, System::nanoTime);
+    private final LongSupplier nanoTime;
+    private final RateLimiter own;
     private final RateLimiter shared;
     private final EarlySacctRead earlyRead;
     private final CompletableFuture<Boolean> first;
     private CompletableFuture<Boolean> latest;
-    private Deadline starts;
-    private Deadline stale = Deadline.after(STALE);
+    /** When the latest read started, or is to. */
+    private long startsAt;
+
+    private long requestedAt;
 
     /** The time through which the runs in memory reach. */
     private volatile @Nullable Instant through;
@@ -67,14 +71,18 @@ public final class UserSync {
             HostServices services,
             Supplier<SiteConfig> site,
             RateLimiter shared,
-            EarlySacctRead earlyRead) {
+            EarlySacctRead earlyRead,
+            LongSupplier nanoTime) {
+        this.nanoTime = nanoTime;
+        this.own = new RateLimiter(BURST, INTERVAL, nanoTime);
         this.earlyRead = earlyRead;
         this.historyCache = historyCache;
         this.services = services;
         this.site = site;
         this.shared = shared;
         Duration wait = own.reserve().plus(shared.reserve());
-        this.starts = Deadline.after(wait);
+        this.requestedAt = nanoTime.getAsLong();
+        this.startsAt = requestedAt + wait.toNanos();
         this.first = services.background().after(wait, "reading accounting", this::read);
         this.latest = first;
     }
@@ -89,13 +97,14 @@ public final class UserSync {
     }
 
     /** Whether a read is due for its own sake. Age is no reason while the whole site is being read anyway. */
-    public synchronized boolean isStale(boolean siteIsRead) {
-        return (!siteIsRead && stale.nanosLeft() == 0) || latest.isCompletedExceptionally();
+    public synchronized boolean isStale(boolean siteSyncIsActive) {
+        return (!siteSyncIsActive && nanoTime.getAsLong() - requestedAt >= STALE.toNanos())
+                || latest.isCompletedExceptionally();
     }
 
     /** Starts or queues a read, or joins the one that is. Empty when the shared rate limit is reached. */
     public synchronized Optional<Refresh> request(boolean watched) {
-        boolean outsideLoop = System.nanoTime() - starts.nanos() > LOOP_INTERVAL.toNanos();
+        boolean outsideLoop = nanoTime.getAsLong() - startsAt > LOOP_INTERVAL.toNanos();
         if (latest.isDone()) {
             if (!shared.tryTake(watched ? 0 : RESERVED_FOR_INTERACTIVE)) {
                 return Optional.empty();
@@ -103,8 +112,8 @@ public final class UserSync {
             // After a failure or a hang, slurmdbd is not waited for until it has answered again.
             boolean failed = latest.isCompletedExceptionally();
             Duration wait = own.reserve();
-            starts = Deadline.after(failed ? INTERVAL : wait);
-            stale = Deadline.after(STALE);
+            requestedAt = nanoTime.getAsLong();
+            startsAt = requestedAt + (failed ? INTERVAL : wait).toNanos();
             latest = services.background().after(wait, "reading accounting", this::read);
             Instant known = through;
             if (watched && outsideLoop && wait.isZero() && known != null && own.tryTake(0) && shared.tryTake(0)) {
@@ -132,7 +141,7 @@ public final class UserSync {
     }
 
     private boolean hasJustStarted(Duration timeout) {
-        long running = System.nanoTime() - starts.nanos();
+        long running = nanoTime.getAsLong() - startsAt;
         return running >= 0 && running < timeout.toNanos();
     }
 

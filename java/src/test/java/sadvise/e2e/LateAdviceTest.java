@@ -15,10 +15,7 @@ class LateAdviceTest {
     @Test
     void whenTheClusterIsDescribedTooLate() {
         try (Login shell = PrivateSlurm.shared().login().withPlugin()) {
-            shell.intercept(
-                    "scontrol",
-                    "until [ -e " + shell.home() + "/go ]; do sleep 0.1; done\nexec "
-                            + shell.run("command -v scontrol").ok() + " \"$@\"");
+            shell.intercept("scontrol", "until [ -e " + shell.home() + "/go ]; do sleep 0.1; done\nexec $real \"$@\"");
             shell.write("big.sh", SCRIPT);
             assertThat(shell.runOnTerminal("sbatch --hold big.sh").ok()).matches("Submitted batch job \\d+");
             shell.write("go", "");

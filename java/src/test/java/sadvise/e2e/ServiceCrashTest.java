@@ -104,7 +104,7 @@ class ServiceCrashTest {
         site.configure("[[limit]]\nname = \"tight\"\nmax_mem = \"300M\"\naction = \"cap\"\n");
         site.intercept(
                 "sacct",
-                "/usr/bin/sacct \"$@\" | tee reply | head -c 150\n"
+                "$real \"$@\" | tee reply | head -c 150\n"
                         + "if grep -q needy reply; then touch reading; while kill -0 $PPID; do sleep 0.1; done; fi");
         site.start();
         Shell.await(
@@ -113,7 +113,7 @@ class ServiceCrashTest {
         site.kill();
         user.run("sbatch --hold needy.sh").ok();
 
-        site.intercept("sacct", "exec /usr/bin/sacct \"$@\"");
+        site.intercept("sacct", "exec $real \"$@\"");
         site.start();
         assertThat(user.submitUntil("sbatch --test-only needy.sh", "not lowered"))
                 .contains("similar runs needed 4");

@@ -3,7 +3,6 @@ package sadvise.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -51,14 +50,9 @@ class ServiceFaultsTest {
         assertThat(user.showJob(Login.jobId(said))).containsEntry("MinMemoryNode", "128G");
     }
 
-    /** A busy machine gets a few tries, but not the minute after which a hung connection is given up. */
     private void assertReasonGoesOnRecord(String reason) {
         String command = "rm -f run/sadvise/*.slow; SADVISE_REASON='" + reason + "' sbatch --hold -c 2 --wrap=true";
-        assertThat(Stream.generate(() -> user.runOnTerminal(command).ok())
-                        .limit(20)
-                        .filter(said -> said.contains("your reason is on record"))
-                        .findFirst())
-                .isPresent();
+        assertThat(user.runOnTerminal(command).ok()).contains("your reason is on record");
         assertThat(user.runOnTerminal("sbatch --hold -c 2 -J unexcused --wrap=true")
                         .ok())
                 .as("overrides cannot be read, so the limit stops nobody")
@@ -143,7 +137,7 @@ class ServiceFaultsTest {
     @Test
     void halfAReplyFromSacctIsLoggedAndTheClusterRulesGoOn() {
         user.awaitEnd(user.run("sbatch --parsable -o /dev/null --wrap=true").ok());
-        site.intercept("sacct", "/usr/bin/sacct \"$@\" | head -c 150");
+        site.intercept("sacct", "$real \"$@\" | head -c 150");
         site.start();
         assertAdvisedAndUnchanged();
         Shell.awaitText("accounting failed: sacct's output", site::log);

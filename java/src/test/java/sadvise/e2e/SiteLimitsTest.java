@@ -43,9 +43,9 @@ class SiteLimitsTest {
     @BeforeEach
     void loadBothUsers() {
         site.configure("");
-        // Until a user's history is loaded, limits that depend on it only warn.
+        // Until a user's history has been read, limits that depend on it only warn, and no job is called a first run.
         for (Login user : List.of(ada, bob)) {
-            user.submitUntil("sbatch --test-only --mem=900G --wrap=probe", "rare-tier");
+            user.submitUntil("sbatch --test-only -n 64 --mem=60G -t 4-0 -J probe --wrap=probe", "first-run-large");
         }
     }
 
@@ -121,13 +121,14 @@ class SiteLimitsTest {
     void capAsksForAReasonRatherThanGoBelowWhatTheJobHasNeeded() {
         bob.writeHog("needy.sh", "--mem=2G", 400, 3);
         assertThat(bob.awaitEnd(bob.run("sbatch --parsable needy.sh").ok())).isEqualTo("COMPLETED");
+        // A service that starts now has the run in its first read.
+        site.kill();
+        site.start();
+        loadBothUsers();
         limit("tight", "max_mem = \"300M\"; action = \"cap\"");
-        Shell.await(
-                "the run is known",
-                () -> bob.runOnTerminal("sleep 1; sbatch --test-only needy.sh")
-                        .out()
-                        .contains("not lowered, because similar runs needed 4"));
-        assertThat(bob.runOnTerminal("sbatch --hold needy.sh").status()).isEqualTo(1);
+        Result result = bob.runOnTerminal("sbatch --hold needy.sh");
+        assertThat(result.out()).contains("not lowered, because similar runs needed 4");
+        assertThat(result.status()).isEqualTo(1);
     }
 
     @Test

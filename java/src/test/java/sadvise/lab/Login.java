@@ -111,9 +111,14 @@ public final class Login implements AutoCloseable {
                         .out());
     }
 
-    /** Puts a shell script ahead of a command on the PATH, to inject a fault. */
+    /** Puts a shell script ahead of a command on the PATH, to inject a fault. {@code $real} is the command itself. */
     public Login intercept(String command, String script) {
-        write("intercepted/" + command, "#!/bin/sh\n" + script + "\n").toFile().setExecutable(true, false);
+        String real = Shell.run(home, Map.of("PATH", System.getenv("PATH")), "command -v " + command)
+                .out()
+                .strip();
+        write("intercepted/" + command, "#!/bin/sh\nreal=" + real + "\n" + script + "\n")
+                .toFile()
+                .setExecutable(true, false);
         return set("PATH", home + "/intercepted:" + environment.get("PATH"));
     }
 

@@ -82,7 +82,7 @@ class HistorySyncTest {
 
     @Test
     void halfAReplyIsAnErrorAndLeavesTheMarkWhereItWas() throws InputException {
-        login.write("half/sacct", "#!/bin/sh\n/usr/bin/sacct \"$@\" | head -c 150\n")
+        login.write("half/sacct", "#!/bin/sh\n" + login.run("command -v sacct").ok() + " \"$@\" | head -c 150\n")
                 .toFile()
                 .setExecutable(true);
         assertThatThrownBy(() -> sync(Map.of("PATH", login.home() + "/half:/usr/bin:/bin"), null))

@@ -67,7 +67,8 @@ class SyncMarkTest {
                 services,
                 () -> SiteConfig.ABSENT,
                 new RateLimiter(99, HOUR, clock::nanos),
-                EarlySacctRead.NONE);
+                EarlySacctRead.NONE,
+                System::nanoTime);
         sync.pendingFirstRead().ifPresent(first -> first.done().join());
         assertThat(mark("ann")).contains(start);
 
