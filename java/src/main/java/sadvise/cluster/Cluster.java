@@ -29,6 +29,19 @@ public record Cluster(
         return qos.stream().filter(q -> q.name().equals(wanted)).findFirst();
     }
 
+    /** Whether a request is sure to run here, and not on another cluster that {@code --clusters} names. */
+    public boolean isSoleTargetOf(Request request) {
+        return request.clusters().stream().allMatch(name::equalsIgnoreCase);
+    }
+
+    /** False only for a request that is sure to run elsewhere. */
+    public boolean mayRun(Request request) {
+        return name.isEmpty()
+                || request.clusters().isEmpty()
+                || request.clusters().stream()
+                        .anyMatch(each -> each.equalsIgnoreCase(name) || each.equalsIgnoreCase("all"));
+    }
+
     /** Whether a user's default account or QOS could change what a request is allowed. */
     public boolean dependsOnAssociations() {
         return partitions.stream().anyMatch(p -> p.access().restrictsAccountOrQos())

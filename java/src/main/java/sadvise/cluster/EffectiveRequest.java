@@ -90,6 +90,17 @@ public record EffectiveRequest(
                 forecast.allocation());
     }
 
+    /** Whether following suggestions would give a job another count of tasks or GPUs, and so other work. */
+    public static boolean changesTasksOrGpus(Request request, List<Change> changes) {
+        EffectiveRequest before = of(request, Cluster.UNKNOWN);
+        EffectiveRequest after = of(request.with(changes), Cluster.UNKNOWN);
+        return after.tasks != before.tasks
+                || after.gpus != before.gpus
+                || changes.stream()
+                        .map(change -> change.option().name())
+                        .anyMatch(name -> name.equals("gres") || name.startsWith("gpus"));
+    }
+
     static boolean takesWholeNodes(Request request, Partition partition, Cluster cluster) {
         return request.exclusive()
                 || partition.exclusive()

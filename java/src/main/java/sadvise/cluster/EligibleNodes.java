@@ -81,7 +81,7 @@ public record EligibleNodes(List<NodeGroup> nodes, List<JobLimits> limits, NodeR
                 .map(group -> group.memory()
                         .times(Math.min(
                                 1,
-                                need.widestLayout().unitsPerNode()
+                                need.onAnyNode().unitsPerNode()
                                         / (double) need.on(group).unitsPerNode())))
                 .max(Comparator.naturalOrder())
                 .orElse(null);

@@ -1,6 +1,7 @@
 package sadvise.cluster;
 
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.GpuRequest;
 import sadvise.job.Memory;
@@ -10,8 +11,8 @@ import sadvise.job.Request;
  * The least that one node must have for a request to run, however Slurm spreads its tasks.
  *
  * @param memory null when unknown, or when it takes whatever the node has
- * @param widestLayout the request on the most nodes that it allows, which converts memory per node back to the user's kind of option
- * @param widest that request as options
+ * @param widestLayout the request on the most nodes that it allows
+ * @param fullestNode what that layout asks of its fullest node, as a job of one node
  */
 public record NodeRequirement(
         int cpus,
@@ -19,38 +20,41 @@ public record NodeRequirement(
         String gpuType,
         @Nullable Memory memory,
         EffectiveRequest widestLayout,
-        Request widest,
+        Request fullestNode,
         Cluster cluster) {
 
     public static NodeRequirement of(Request request, Cluster cluster) {
-        EffectiveRequest effective = EffectiveRequest.of(request, cluster);
-        Request widest = request;
-        if (!effective.nodesKnown()) {
+        EffectiveRequest widest = EffectiveRequest.of(request, cluster);
+        if (!widest.nodesKnown()) {
             Integer most = request.maxNodes();
-            widest = request.onNodes(
-                    most != null ? most : request.ntasks() != null ? effective.tasks() : effective.gpus());
-            effective = EffectiveRequest.of(widest, cluster);
+            int nodes = most != null ? most : request.ntasks() != null ? widest.tasks() : widest.gpus();
+            widest = EffectiveRequest.of(request.onNodes(nodes), cluster);
         }
         GpuRequest gpus = request.gpus();
+        String type = gpus == null ? "" : gpus.type();
+        Request fullest = request.onNodes(1).toBuilder()
+                .ntasks(widest.tasksPerNode())
+                .ntasksPerNode(null)
+                .gpus(gpus == null ? null : new GpuRequest(GpuRequest.Scope.NODE, type, widest.gpusPerNode()))
+                .build();
         boolean takesAll = request.memory() != null && request.memory().amount().isZero();
-        return new NodeRequirement(
-                effective.cpusPerNode(),
-                effective.gpusPerNode(),
-                gpus == null ? "" : gpus.type(),
-                takesAll ? null : effective.memoryPerNode(),
-                effective,
-                widest,
-                cluster);
+        Memory memory = takesAll ? null : EffectiveRequest.of(fullest, cluster).memoryPerNode();
+        return new NodeRequirement(widest.cpusPerNode(), widest.gpusPerNode(), type, memory, widest, fullest, cluster);
     }
 
-    /** The widest layout on one kind of node, whose CPUs and GPUs may multiply its memory. */
+    /** The fullest node on the kind that gives it the least memory. It converts memory back to the user's kind of option. */
+    public EffectiveRequest onAnyNode() {
+        return EffectiveRequest.of(fullestNode, cluster);
+    }
+
+    /** The fullest node on one kind of node, whose CPUs and GPUs may multiply its memory. */
     public EffectiveRequest on(NodeGroup group) {
-        return EffectiveRequest.on(List.of(group), widest, cluster);
+        return EffectiveRequest.on(List.of(group), fullestNode, cluster);
     }
 
     /** The CPUs of a node that it may run on; 0 when unknown. */
     public int usableCpus(NodeGroup group) {
-        Integer threads = widest.threadsPerCore();
+        Integer threads = fullestNode.threadsPerCore();
         return threads == null || threads >= group.threadsPerCore()
                 ? group.cpus()
                 : group.cpus() / group.threadsPerCore() * threads;
@@ -62,6 +66,11 @@ public record NodeRequirement(
 
     boolean hasCpusAndGpus(NodeGroup group) {
         return hasCpus(group) && group.gpuCount(gpuType) >= gpus;
+    }
+
+    /** Whether it would take the same memory of each of these nodes. */
+    public boolean isSameOn(List<NodeGroup> groups) {
+        return groups.stream().allMatch(group -> Objects.equals(on(group).memoryPerNode(), memory));
     }
 
     public boolean fits(NodeGroup group) {

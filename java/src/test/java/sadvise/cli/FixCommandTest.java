@@ -48,6 +48,27 @@ class FixCommandTest {
     }
 
     @Test
+    void repairsAnUnfitRequestWithoutChangingItsTasks() throws IOException {
+        Path cluster = Files.writeString(home.resolve("cluster.txt"), """
+                NodeName=m1 CPUTot=32 RealMemory=126000 State=IDLE
+                NodeName=m2 CPUTot=32 RealMemory=126000 State=IDLE
+                NodeName=b1 CPUTot=64 RealMemory=1020000 State=IDLE
+                """);
+        String ranks = "#!/bin/bash\n#SBATCH --nodes=2 --ntasks-per-node=32 --mem-per-cpu=4G\nsrun solve\n";
+        Path script = script(ranks);
+        fix("--write", "--cluster", cluster.toString(), "job.sh").ok();
+        assertThat(script).hasContent(ranks.replace("4G", "3900M"));
+
+        String tooMany = ranks.replace("=32", "=80");
+        script(tooMany);
+        assertThat(fix("--write", "--cluster", cluster.toString(), "job.sh")
+                        .ok()
+                        .replaceAll("\\s+", " "))
+                .contains("no change that keeps its tasks and GPUs");
+        assertThat(script).hasContent(tooMany);
+    }
+
+    @Test
     void showsADiffAndWritesOnlyOnConfirmation() throws IOException {
         Path script = script(BROKEN);
         Result shown = fix("job.sh");

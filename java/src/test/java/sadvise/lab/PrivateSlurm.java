@@ -30,9 +30,16 @@ public final class PrivateSlurm implements AutoCloseable {
 
     /** A cluster for one test class, with lines added to its slurm.conf. */
     public static PrivateSlurm start(String extraConfig) {
+        return start(Map.of("extra.conf", extraConfig));
+    }
+
+    /** A cluster with files of its own, such as {@code node.conf} and {@code gres.conf}. */
+    public static PrivateSlurm start(Map<String, String> files) {
         try {
             PrivateSlurm slurm = new PrivateSlurm(Files.createTempDirectory("sadvise-slurm"));
-            Files.writeString(slurm.directory.resolve("extra.conf"), extraConfig + "\n");
+            for (Map.Entry<String, String> file : files.entrySet()) {
+                Files.writeString(slurm.directory.resolve(file.getKey()), file.getValue() + "\n");
+            }
             Result up = slurm.script("up", "");
             if (up.status() != 0) {
                 slurm.script("down", "");

@@ -1,7 +1,6 @@
 package sadvise.analysis.check;
 
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import sadvise.context.SbatchArguments;
 import sadvise.context.SbatchInvocation;
@@ -31,9 +30,9 @@ public final class ScriptAnalysis {
                 .toList();
     }
 
-    /** The script after following the findings of some rules. */
+    /** The script after following the findings of some rules, or of all if none is named. */
     public static FixedScript fix(
-            UserAdvisor advisor, String script, String text, SbatchArguments words, Predicate<String> rules) {
+            UserAdvisor advisor, String script, String text, SbatchArguments words, List<String> rules) {
         return new ScriptFixer(edited -> advise(advisor, script, edited, words), rules).fix(text);
     }
 

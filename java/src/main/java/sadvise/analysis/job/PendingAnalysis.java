@@ -67,8 +67,8 @@ public record PendingAnalysis(
         EffectiveRequest spread = need.widestLayout();
         if (!need.hasCpus(group)) {
             int tasksPerNode = (spread.tasks() + spread.nodes() - 1) / spread.nodes();
-            if (group.cpus() >= tasksPerNode) {
-                changes.add(new Change.OfCount(Change.Count.CPUS_PER_TASK, group.cpus() / tasksPerNode));
+            if (need.usableCpus(group) >= tasksPerNode) {
+                changes.add(new Change.OfCount(Change.Count.CPUS_PER_TASK, need.usableCpus(group) / tasksPerNode));
             } else if (jobOnCluster.request().ntasksPerNode() != null) {
                 changes.add(new Change.OfCount(
                         Change.Count.NTASKS_PER_NODE, Math.max(1, group.cpus() * tasksPerNode / need.cpus())));
@@ -78,8 +78,9 @@ public record PendingAnalysis(
             }
         }
         NodeRequirement after = NodeRequirement.of(jobOnCluster.with(changes).request(), jobOnCluster.cluster());
-        if (after.memory() != null && after.memory().exceeds(group.memory())) {
-            changes.add(after.widestLayout().memoryAtMost(group.memory()));
+        Memory needed = after.memory() == null ? null : after.on(group).memoryPerNode();
+        if (needed != null && needed.exceeds(group.memory())) {
+            changes.add(after.on(group).memoryAtMost(group.memory()));
         }
         return changes;
     }

@@ -46,7 +46,8 @@ public final class FixCommand extends Subcommand {
             names = "--only",
             paramLabel = "RULE",
             split = ",",
-            description = "Fix only this rule's findings. May be repeated.")
+            description =
+                    "Fix only this rule's findings, even if that changes the count of tasks or GPUs. May be repeated.")
     List<String> only = new ArrayList<>();
 
     @Option(
@@ -92,8 +93,7 @@ public final class FixCommand extends Subcommand {
             advisor = advisor != null
                     ? advisor
                     : new UserAdvisor(session, UserDataLoader.loadAvailable(sources.open(session)));
-            FixedScript fix = ScriptAnalysis.fix(
-                    advisor, script, file.text(), words, rule -> only.isEmpty() || only.contains(rule));
+            FixedScript fix = ScriptAnalysis.fix(advisor, script, file.text(), words, only);
             terminal.out().print(FixText.of(script, file.text(), fix, terminal.style()));
             status = Math.max(status, fix.repaired().isEmpty() ? OK : save(terminal, script, file, fix));
         }

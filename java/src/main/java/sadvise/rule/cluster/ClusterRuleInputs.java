@@ -25,7 +25,8 @@ public record ClusterRuleInputs(
         NodeRequirement need,
         @Nullable Memory floor) {
     public static ClusterRuleInputs of(JobOnCluster job, @Nullable Memory floor) {
-        return new ClusterRuleInputs(job, job.eligibleNodes(), NodeRequirement.of(job.request(), job.cluster()), floor);
+        EligibleNodes eligible = job.eligibleNodes();
+        return new ClusterRuleInputs(job, eligible, eligible.need(), floor);
     }
 
     Request request() {
@@ -40,9 +41,15 @@ public record ClusterRuleInputs(
         return job.effective();
     }
 
+    /** The memory asked of each node; null when unknown, or when it depends on the node. */
+    @Nullable
+    Memory memoryOnEveryNode() {
+        return need.isSameOn(eligible.nodes()) ? need.memory() : null;
+    }
+
     /** The largest round request that a node of this size takes, unless history shows that to be too little. */
     Optional<Change.OfMemory> memoryWithin(Memory perNode) {
-        Change.OfMemory change = need.widestLayout().memoryAtMost(perNode);
+        Change.OfMemory change = need.onAnyNode().memoryAtMost(perNode);
         return floor == null || job.effective().perNode(change).exceeds(floor) ? Optional.of(change) : Optional.empty();
     }
 
@@ -52,8 +59,10 @@ public record ClusterRuleInputs(
         String each = (job.request().memory() == null ? "the default " : "") + exactly(memory.amount());
         return switch (memory.kind()) {
             case PER_NODE -> each;
-            case PER_CPU -> need.memory() + " (" + Plural.of(need.cpus(), "CPU") + " at " + each + ")";
-            case PER_GPU -> need.memory() + " (" + Plural.of(need.gpus(), "GPU") + " at " + each + ")";
+            case PER_CPU ->
+                need.memory() + " (" + Plural.of(need.onAnyNode().unitsPerNode(), "CPU") + " at " + each + ")";
+            case PER_GPU ->
+                need.memory() + " (" + Plural.of(need.onAnyNode().unitsPerNode(), "GPU") + " at " + each + ")";
         };
     }
 

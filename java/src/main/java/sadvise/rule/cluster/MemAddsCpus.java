@@ -6,6 +6,7 @@ import sadvise.cluster.JobLimits;
 import sadvise.job.Change;
 import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
+import sadvise.job.Request;
 import sadvise.rule.Finding;
 import sadvise.rule.FindingTopic;
 import sadvise.rule.Rule;
@@ -28,24 +29,37 @@ final class MemAddsCpus implements Rule<ClusterRuleInputs> {
         if (cap == null
                 || memory == null
                 || perNode == null
+                || inputs.need().memory() == null
                 || effective.wholeNodes()
                 || memory.kind() == MemoryRequest.Kind.PER_GPU) {
             return List.of();
         }
-        int asked = effective.cpusPerNode();
-        long given = memory.kind() == MemoryRequest.Kind.PER_CPU
-                ? asked * (long) Math.ceil(memory.amount().ratioTo(cap))
-                : (long) Math.ceil(perNode.ratioTo(cap));
-        Change.OfMemory change = new Change.OfMemory(
-                new MemoryRequest(memory.kind(), memory.kind() == MemoryRequest.Kind.PER_CPU ? cap : cap.times(asked)));
+        boolean perCpu = memory.kind() == MemoryRequest.Kind.PER_CPU;
+        Request request = inputs.request();
+        Request rewritten = perCpu
+                ? request.withCpusPerTask((int) Math.min(
+                        1 << 30, request.taskCpus() * Math.ceil(memory.amount().ratioTo(cap))))
+                : request.withMinCpus((int) Math.ceil(perNode.ratioTo(cap)));
+        // The added CPUs may be hyperthreads of a core that the job holds anyway.
+        int asked = effective.allocation().cpus() / effective.nodes();
+        int given =
+                EffectiveRequest.of(rewritten, inputs.cluster()).allocation().cpus() / effective.nodes();
+        int usable = effective.allocation().usableCpus() / effective.nodes();
+        Change.OfMemory change =
+                new Change.OfMemory(new MemoryRequest(memory.kind(), perCpu ? cap : cap.times(usable)));
         Memory floor = inputs.floor();
         if (given <= asked || (floor != null && !effective.perNode(change).exceeds(floor))) {
             return List.of();
         }
-        String message = inputs.askedMemory() + " is over the limit of " + cap.option()
-                + " per CPU, so Slurm will allocate and bill " + given + " CPUs"
-                + (effective.nodes() > 1 ? " a node" : "")
-                + " instead of " + asked;
+        // How Slurm shares the added CPUs among several tasks differs by release.
+        String count = effective.tasks() == effective.nodes()
+                ? given + " CPUs" + (effective.nodes() > 1 ? " a node" : "") + " instead of " + asked
+                : "more CPUs than you ask for";
+        boolean tooMany = !inputs.eligible().nodes().isEmpty()
+                && effective.nodesKnown()
+                && inputs.eligible().nodes().stream().allMatch(group -> group.cpus() > 0 && group.cpus() < given);
+        String message = inputs.askedMemory() + " is over the limit of " + cap.option() + " per CPU, so "
+                + (tooMany ? "it needs more CPUs than any node has" : "Slurm will allocate and bill " + count);
         return List.of(
                 Finding.of(name(), Severity.WARNING, FindingTopic.MEMORY, message, 1 - asked / (double) given, change));
     }

@@ -22,7 +22,7 @@ final class MemRareTier implements Rule<ClusterRuleInputs> {
 
     @Override
     public List<Finding> check(ClusterRuleInputs inputs) {
-        Memory asked = inputs.need().memory();
+        Memory asked = inputs.memoryOnEveryNode();
         EligibleNodes eligible = inputs.eligible();
         if (asked == null || eligible.countWith(asked) == 0 || !isScarce(asked, inputs)) {
             return List.of();
@@ -52,7 +52,7 @@ final class MemRareTier implements Rule<ClusterRuleInputs> {
                 FindingTopic.MEMORY,
                 message + ", and similar runs needed " + floor,
                 0.6,
-                inputs.need().widestLayout().memoryAtMost(plentiful)));
+                inputs.need().onAnyNode().memoryAtMost(plentiful)));
     }
 
     private static boolean isScarce(Memory asked, ClusterRuleInputs inputs) {

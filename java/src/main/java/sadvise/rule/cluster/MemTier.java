@@ -26,7 +26,7 @@ final class MemTier implements Rule<ClusterRuleInputs> {
 
     @Override
     public List<Finding> check(ClusterRuleInputs inputs) {
-        Memory asked = inputs.need().memory();
+        Memory asked = inputs.memoryOnEveryNode();
         EligibleNodes eligible = inputs.eligible();
         int have = asked == null ? 0 : eligible.countWith(asked);
         if (asked == null || have == 0) {

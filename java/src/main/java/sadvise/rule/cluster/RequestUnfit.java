@@ -47,8 +47,8 @@ final class RequestUnfit implements Rule<ClusterRuleInputs> {
         Cluster cluster = inputs.cluster();
         List<Partition> partitions = cluster.partitionsFor(inputs.request());
         if (partitions.isEmpty() && !named.isEmpty() && !cluster.partitions().isEmpty()) {
-            return List.of(
-                    new UnfitReason(FindingTopic.REQUEST, "there is no partition " + String.join(" or ", named), null));
+            return List.of(new UnfitReason(
+                    FindingTopic.REQUEST, "there is no partition " + String.join(" or ", named), List.of()));
         }
         if (partitions.isEmpty() || (partitions.size() == 1 && named.size() <= 1)) {
             return UnfitReason.find(inputs);
@@ -61,12 +61,16 @@ final class RequestUnfit implements Rule<ClusterRuleInputs> {
 
     private Finding finding(UnfitReason reason, Optional<Partition> other) {
         String message = reason.message()
-                + other.map(p -> "; partition " + p.name() + " can run it").orElse("");
-        Change fix = other.isPresent()
-                ? new Change.Other(new SlurmOption("partition", other.get().name()))
+                + other.map(p -> "; partition " + p.name() + " can run it")
+                        .orElse(
+                                reason.isOfCounts() && reason.fix().isEmpty()
+                                        ? "; sadvise finds no change that keeps its tasks and GPUs"
+                                        : "");
+        List<Change> fix = other.isPresent()
+                ? List.of(new Change.Other(
+                        new SlurmOption("partition", other.get().name())))
                 : reason.fix();
-        return Finding.of(name(), Severity.ERROR, reason.topic(), message, 1)
-                .suggesting(fix == null ? List.of() : List.of(fix));
+        return Finding.of(name(), Severity.ERROR, reason.topic(), message, 1).suggesting(fix);
     }
 
     /** A job with no GPUs is not sent to a partition of GPU nodes, nor any job to one whose nodes are unknown. */

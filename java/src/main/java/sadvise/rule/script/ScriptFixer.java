@@ -7,9 +7,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import sadvise.cluster.EffectiveRequest;
 import sadvise.job.Change;
 import sadvise.job.Digest;
 import sadvise.job.Request;
@@ -24,8 +24,10 @@ import sadvise.script.text.TextEdit;
 /**
  * Repairs a script one step at a time, and has it reviewed again after each: fixing a directive changes the request,
  * and a changed request changes what the body should say.
+ *
+ * @param only the rules that the user named, whose suggestions may change the count of tasks or GPUs; empty for all rules
  */
-public record ScriptFixer(Function<String, ScriptAdvice> reviewer, Predicate<String> wantsRule) {
+public record ScriptFixer(Function<String, ScriptAdvice> reviewer, List<String> only) {
     private static final int MAX_STEPS = 100;
     /** What decides the request is repaired before the request is sized, and what follows from it afterwards. */
     private static final List<String> BEFORE_SIZING = List.of(
@@ -78,13 +80,13 @@ public record ScriptFixer(Function<String, ScriptAdvice> reviewer, Predicate<Str
                 .boxed()
                 .flatMap(component -> review.findings().get(component).stream()
                         .map(finding -> new ComponentFinding(component, finding)))
-                .filter(item -> wantsRule.test(item.finding().rule())
+                .filter(item -> (only.isEmpty() || only.contains(item.finding().rule()))
                         && !(followedHistory && item.finding().basis() != null))
                 .toList();
     }
 
     /** The suggestions on sizes hold together, so they are one step. */
-    private static List<List<ComponentFinding>> steps(List<ComponentFinding> items, ScriptRuleInputs context) {
+    private List<List<ComponentFinding>> steps(List<ComponentFinding> items, ScriptRuleInputs context) {
         List<ComponentFinding> open = items.stream()
                 .filter(item -> whyNotFixable(item, context).isEmpty())
                 .toList();
@@ -142,7 +144,7 @@ public record ScriptFixer(Function<String, ScriptAdvice> reviewer, Predicate<Str
     }
 
     /** Why a directive would not bring a finding's suggestions about; empty if it would. */
-    private static String whyNotFixable(ComponentFinding item, ScriptRuleInputs context) {
+    private String whyNotFixable(ComponentFinding item, ScriptRuleInputs context) {
         List<SbatchReading.Component> components = context.reading().components();
         for (Change change : item.finding().suggest()) {
             String option = "--" + change.option().name();
@@ -182,8 +184,19 @@ public record ScriptFixer(Function<String, ScriptAdvice> reviewer, Predicate<Str
                     && context.option("cpus-per-gpu").isPresent()) {
                 return option + " cannot stand beside --cpus-per-gpu: change that by hand";
             }
+            if (change.option().name().equals("cpus-per-task")
+                    && context.option("tres-per-task")
+                            .filter(tres -> tres.value().contains("cpu"))
+                            .isPresent()) {
+                return option + " cannot stand beside a count of CPUs in --tres-per-task: change that by hand";
+            }
         }
-        return "";
+        Finding finding = item.finding();
+        boolean changesWork = EffectiveRequest.changesTasksOrGpus(
+                components.get(item.component()).request(), finding.suggest());
+        return changesWork && only.isEmpty()
+                ? "this would change the job's count of tasks or GPUs: to make it, give --only " + finding.rule()
+                : "";
     }
 
     private static boolean breaksFixedRanks(Change change, ScriptRuleInputs context) {

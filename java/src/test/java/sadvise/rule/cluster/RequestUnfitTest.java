@@ -17,6 +17,7 @@ import sadvise.job.User;
 import sadvise.lab.Examples;
 import sadvise.rule.Finding;
 import sadvise.rule.Severity;
+import sadvise.scheduler.slurm.ClusterSnapshot;
 
 class RequestUnfitTest {
     private static final Cluster CLUSTER = Examples.cluster("""
@@ -59,8 +60,13 @@ class RequestUnfitTest {
         "-t 1-0,--time=4:00:00",
         "--mem=128G,--mem=120G",
         "-c 64,--cpus-per-task=32",
-        "-N 1 -n 40,--ntasks=32",
-        "-N 3,--nodes=2",
+        "-N 1 -n 40,''",
+        "-N 3,''",
+        "-N 3 -n 6,--nodes=2",
+        "-N 3 -n 6 --mem=8G,''",
+        "-c 64 --mem=128G,--cpus-per-task=32 --mem=120G",
+        "-n 8 --mem-per-cpu=200G,--mem-per-cpu=60G",
+        "--exclusive --mem-per-cpu=8G,--mem-per-cpu=3800M",
         "--gres=gpu:1,--partition=gpu",
         "-p gpu --gres=gpu:a100:1,''",
         "-n 200,''"
@@ -79,6 +85,30 @@ class RequestUnfitTest {
         assertThat(check(cluster, User.named("ada"), "--array=" + array))
                 .hasSize(findings)
                 .allMatch(finding -> finding.message().contains("over the 1000"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "gpu:4,(null),no node of this cluster has a GPU",
+        "gpus:1,gpu:2,no node has a generic resource named gpus; they have gpu",
+        "gpu:1,gpu:2,''",
+        "tmp:1G,tmp:9G,''",
+        "none,(null),''"
+    })
+    void findsGenericResourcesThatNoNodeHas(String asked, String present, String message) {
+        Cluster cluster = new ClusterSnapshot(
+                        "", "NodeName=n1 CPUTot=8 Gres=" + present + " RealMemory=9000 State=IDLE", "", "")
+                .toCluster();
+        assertThat(check(cluster, User.named("ada"), "--gres=" + asked))
+                .extracting(Finding::message)
+                .isEqualTo(message.isEmpty() ? List.of() : List.of(message));
+    }
+
+    @Test
+    void claimsNothingOfGenericResourcesThatAreNotShown() {
+        Cluster cluster =
+                new ClusterSnapshot("", "NodeName=n1 CPUTot=8 RealMemory=9000 State=IDLE", "", "").toCluster();
+        assertThat(check(cluster, User.named("ada"), "--gres=gpu:1,tmp:1")).isEmpty();
     }
 
     @Test

@@ -6,8 +6,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import sadvise.cluster.Cluster;
 import sadvise.job.Change;
 import sadvise.job.Memory;
@@ -19,7 +20,7 @@ import sadvise.rule.Severity;
 
 class ScriptFixerTest {
     /** Fixes a script with the script rules, and with a sizing finding for as long as the request does not follow it. */
-    private static FixedScript fix(String text, List<String> arguments, Predicate<String> rules, Change... advised) {
+    private static FixedScript fix(String text, List<String> arguments, List<String> rules, Change... advised) {
         return new ScriptFixer(
                         version -> {
                             ScriptRuleInputs context =
@@ -40,7 +41,7 @@ class ScriptFixerTest {
     }
 
     static FixedScript fix(String text, Change... advised) {
-        return fix(text, List.of(), rule -> true, advised);
+        return fix(text, List.of(), List.of(), advised);
     }
 
     private static Change memory(int gib) {
@@ -69,17 +70,37 @@ class ScriptFixerTest {
         assertThat(fix(
                                 Scripts.script("#SBATCH -c 16¶bwa mem -t 16 | samtools sort -@ 2"),
                                 List.of(),
-                                "sizing"::equals,
+                                List.of("sizing"),
                                 new Change.OfCount(Change.Count.CPUS_PER_TASK, 6))
                         .text())
                 .isEqualTo(Scripts.script("#SBATCH -c 6¶bwa mem -t $SLURM_CPUS_PER_TASK | samtools sort -@ 2"));
     }
 
     @Test
-    void rankCountsFollowTheTasks() {
-        assertThat(fix(Scripts.script("#SBATCH -n 16¶mpirun -np 16 a"), new Change.OfCount(Change.Count.NTASKS, 32))
-                        .text())
+    void changesTheTasksOnlyForANamedRuleAndRankCountsFollow() {
+        String text = Scripts.script("#SBATCH -n 16¶mpirun -np 16 a");
+        Change more = new Change.OfCount(Change.Count.NTASKS, 32);
+        assertThat(fix(text, more).text()).isEqualTo(text);
+        assertThat(fix(text, List.of(), List.of("sizing"), more).text())
                 .isEqualTo(Scripts.script("#SBATCH -n 32¶mpirun -np $SLURM_NTASKS a"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-N 2 --ntasks-per-node=4", "-N 2", "-N 2 -n 8 --gres=gpu:1"})
+    void leavesNodesThatDecideTheTasksOrGpus(String options) {
+        String text = Scripts.script("#SBATCH " + options + "¶srun a");
+        FixedScript fix = fix(text, new Change.OfCount(Change.Count.NODES, 1));
+        assertThat(fix.text()).isEqualTo(text);
+        assertThat(fix.unfixed())
+                .singleElement()
+                .satisfies(left -> assertThat(left.reason()).contains("count of tasks or GPUs", "--only sizing"));
+    }
+
+    @Test
+    void doesNotWriteCpusBesideThoseOfTresPerTask() {
+        String text = Scripts.script("#SBATCH --tres-per-task=cpu=8¶fit");
+        assertThat(fix(text, new Change.OfCount(Change.Count.CPUS_PER_TASK, 2)).text())
+                .isEqualTo(text);
     }
 
     @Test
@@ -100,7 +121,7 @@ class ScriptFixerTest {
     @Test
     void doesNotEditADirectiveThatWouldLose() {
         String text = Scripts.script("#SBATCH --mem=64G¶fit");
-        FixedScript fix = fix(text, List.of("--mem=32G"), rule -> true, memory(8));
+        FixedScript fix = fix(text, List.of("--mem=32G"), List.of(), memory(8));
         assertThat(fix.text()).isEqualTo(text);
         assertThat(fix.unfixed())
                 .singleElement()
@@ -132,7 +153,7 @@ class ScriptFixerTest {
                                                     half)
                                             .basedOn(new Finding.Basis(5, 0, 0, List::of)))));
                         },
-                        rule -> true)
+                        List.of())
                 .fix(Scripts.script("#SBATCH --mem=64G"));
         assertThat(fix.text()).isEqualTo(Scripts.script("#SBATCH --mem=32G"));
     }
@@ -166,7 +187,7 @@ class ScriptFixerTest {
                         version -> new ScriptAdvice(
                                 Scripts.context(version, List.of(), Cluster.UNKNOWN, ScriptSettings.DEFAULT),
                                 List.of(List.of(idle))),
-                        rule -> true)
+                        List.of())
                 .fix(text);
         assertThat(fix.text()).isEqualTo(text);
         assertThat(fix.unfixed())

@@ -27,7 +27,7 @@ public final class ScriptFuzzer {
     public static void check(String text) {
         assertThat(InputPaths.named(text, List.of("a.fq", ""))).hasSizeLessThanOrEqualTo(32);
         assertThat(ScriptBody.digest(text + "\n\n# comment\n")).isEqualTo(ScriptBody.digest(text));
-        ScriptFixer fixer = new ScriptFixer(ScriptFuzzer::review, rule -> true);
+        ScriptFixer fixer = new ScriptFixer(ScriptFuzzer::review, List.of());
         FixedScript fix = fixer.fix(text);
         if (fix.repaired().size() < MOST_STEPS) {
             assertThat(fixer.fix(fix.text()).text()).isEqualTo(fix.text());

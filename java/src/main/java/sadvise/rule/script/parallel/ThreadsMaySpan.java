@@ -1,6 +1,5 @@
 package sadvise.rule.script.parallel;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import sadvise.cluster.EffectiveRequest;
@@ -41,20 +40,8 @@ public final class ThreadsMaySpan implements ScriptRule {
         if (threaded.isEmpty() || body.namesLauncher() || body.hidesCommands() || body.maySpawnWorkers()) {
             return List.of();
         }
-        List<Change> suggest = new ArrayList<>();
-        if (context.fitsOneNode(effective.cpus())) {
-            suggest.add(new Change.OfCount(Change.Count.NODES, 1));
-            // A script that counts its threads by its tasks must keep them, and so must options that count by the task.
-            boolean needsTasks = context.text().contains("SLURM_NTASKS")
-                    || context.text().contains("SLURM_NPROCS")
-                    || context.isWrapped()
-                    || request.ntasksPerNode() != null
-                    || request.gpus() != null;
-            if (!needsTasks) {
-                suggest.add(new Change.OfCount(Change.Count.NTASKS, 1));
-                suggest.add(new Change.OfCount(Change.Count.CPUS_PER_TASK, effective.cpus()));
-            }
-        }
+        List<Change> suggest =
+                context.fitsOneNode(effective.cpus()) ? List.of(new Change.OfCount(Change.Count.NODES, 1)) : List.of();
         String message = effective.tasks() + " tasks may be spread over several nodes, but the threads of "
                 + threaded.get().name() + " can use only the first";
         return List.of(new ScriptFinding(warning(FindingTopic.CPUS, message, 0.5)

@@ -11,9 +11,8 @@ class ThreadsMaySpanTest {
     private final Scripts scripts = new Scripts(new ThreadsMaySpan());
 
     @Test
-    void turnsTasksIntoCpusOfOneTask() {
-        assertThat(scripts.suggestion("#SBATCH -n 8¶bwa mem -t 8 ref.fa"))
-                .isEqualTo("--nodes=1 --ntasks=1 --cpus-per-task=8");
+    void holdsTheTasksToOneNode() {
+        assertThat(scripts.suggestion("#SBATCH -n 8¶bwa mem -t 8 ref.fa")).isEqualTo("--nodes=1");
     }
 
     @Test
