@@ -4,14 +4,13 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import sadvise.cluster.EffectiveRequest;
 import sadvise.job.Change;
-import sadvise.job.Durations;
 import sadvise.job.Request;
 import sadvise.job.SlurmOption;
 import sadvise.rule.Finding;
+import sadvise.rule.JobOnCluster;
 import sadvise.rule.Severity;
 import sadvise.settings.Preferences;
 import sadvise.settings.Setting;
@@ -25,7 +24,7 @@ public final class ApplicableChanges {
      * memory tier: a ceiling such as a partition's says nothing of what the job needs.
      */
     public static List<Finding> unasked(Advice advice, Preferences preferences) {
-        return settable(advice.findings(), advice.jobOnCluster().request(), preferences.get(Setting.APPLY_RESOURCES))
+        return settable(advice.findings(), advice.jobOnCluster(), preferences, preferences.get(Setting.APPLY_RESOURCES))
                 .stream()
                 .filter(finding -> finding.severity() != Severity.NOTE
                         && (finding.basis() != null || finding.rule().equals("mem-tier")))
@@ -40,18 +39,9 @@ public final class ApplicableChanges {
                 advice.findings().stream().limit(Advice.MOST_AT_SUBMISSION).toList();
         return settable(
                 seen,
-                advice.jobOnCluster().request(),
+                advice.jobOnCluster(),
+                preferences,
                 narrowed ? preferences.get(Setting.APPLY_RESOURCES) : List.of(Setting.Resource.values()));
-    }
-
-    /** The options that make the user's changes. A flexible cut leaves the limit, and lets the scheduler shorten it. */
-    static List<SlurmOption> options(List<Change> changes, EffectiveRequest effective, Preferences preferences) {
-        boolean flexible = preferences.get(Setting.APPLY_TIME) == Setting.TimeChange.FLEXIBLE;
-        return changes.stream()
-                .map(change -> flexible && cutsTime(change, effective)
-                        ? new SlurmOption("time-min", change.option().value())
-                        : change.option())
-                .toList();
     }
 
     public static boolean cutsTime(Change change, EffectiveRequest effective) {
@@ -59,26 +49,26 @@ public final class ApplicableChanges {
         return change instanceof Change.OfTime of && (time == null || of.limit().compareTo(time) < 0);
     }
 
-    /** The user's options with a site's caps, which replace any for the same resource. */
-    static List<SlurmOption> withCaps(List<SlurmOption> own, List<Change> caps, Request request) {
+    /** The options for the user's changes and a site's caps, which replace any for the same resource. */
+    static List<SlurmOption> options(List<Change> own, List<Change> caps, Request request) {
         Map<String, SlurmOption> options = new LinkedHashMap<>();
-        Stream.concat(own.stream(), caps.stream().map(Change::option))
+        Stream.concat(own.stream(), caps.stream())
+                .map(Change::option)
                 .forEach(option -> options.put(option.name().startsWith("mem") ? "mem" : option.name(), option));
         for (Change cap : caps) {
-            if (cap instanceof Change.OfTime of && (options.containsKey("time-min") || isUnderTimeMin(cap, request))) {
+            if (isUnderTimeMin(cap, request)) {
                 // Slurm refuses a least time above the limit.
-                Duration least = Optional.ofNullable(options.get("time-min"))
-                        .flatMap(option -> Durations.parse(option.value()))
-                        .filter(each -> each.compareTo(of.limit()) < 0)
-                        .orElse(of.limit());
-                options.put("time-min", new SlurmOption("time-min", Durations.format(least)));
+                options.put("time-min", new SlurmOption("time-min", cap.option().value()));
             }
         }
         return List.copyOf(options.values());
     }
 
     /** A finding's suggestions hold only together, so all are set or none. */
-    private static List<Finding> settable(List<Finding> findings, Request request, List<Setting.Resource> allowed) {
+    private static List<Finding> settable(
+            List<Finding> findings, JobOnCluster job, Preferences preferences, List<Setting.Resource> allowed) {
+        Request request = job.request();
+        boolean keepsTime = preferences.get(Setting.APPLY_TIME) == Setting.TimeChange.FLEXIBLE;
         return findings.stream()
                 .filter(finding -> !finding.suggest().isEmpty()
                         && finding.line() == null
@@ -87,6 +77,7 @@ public final class ApplicableChanges {
                                         && !(change instanceof Change.Other)
                                         && allowed.contains(resource(change))
                                         && !isUnderTimeMin(change, request)
+                                        && !(keepsTime && cutsTime(change, job.effective()))
                                         && !(change instanceof Change.OfCount && isTiedToOtherCounts(request))))
                 .toList();
     }

@@ -8,7 +8,6 @@ import sadvise.job.Change;
 import sadvise.job.SlurmOption;
 import sadvise.policy.Ruling;
 import sadvise.rule.Finding;
-import sadvise.rule.JobOnCluster;
 import sadvise.rule.RuleNames;
 import sadvise.settings.Preferences;
 import sadvise.settings.Setting;
@@ -67,10 +66,9 @@ public record Decision(
         if (stops()) {
             return List.of();
         }
-        JobOnCluster job = advice.jobOnCluster();
-        return ApplicableChanges.withCaps(
-                ApplicableChanges.options(asks() ? Advice.changesOf(taken) : applied(), job.effective(), preferences),
+        return ApplicableChanges.options(
+                asks() ? Advice.changesOf(taken) : applied(),
                 caps,
-                job.request());
+                advice.jobOnCluster().request());
     }
 }

@@ -39,7 +39,7 @@ public record Setting<T>(String key, String byDefault, Function<String, T> reade
         CPUS
     }
 
-    /** Whether a shorter time is set as the limit, or as {@code --time-min}. */
+    /** The values of the retired key {@code apply.time}. */
     public enum TimeChange {
         FIXED,
         FLEXIBLE
@@ -58,8 +58,14 @@ public record Setting<T>(String key, String byDefault, Function<String, T> reade
             text -> SettingParsers.words(text).stream()
                     .map(SettingParsers.choice(Resource.class))
                     .toList());
+
+    /**
+     * Retired, but still read: an unknown key would void a site's config, and whoever chose {@code flexible} never
+     * agreed to a lower limit. Their time is not cut.
+     */
     public static final Setting<TimeChange> APPLY_TIME =
             new Setting<>("apply.time", "fixed", SettingParsers.choice(TimeChange.class));
+
     public static final Setting<Boolean> APPLY_WORKFLOWS =
             new Setting<>("apply.workflows", "false", SettingParsers::flag);
     public static final Setting<Boolean> GUARD_MEMORY = new Setting<>("guard.memory", "true", SettingParsers::flag);
@@ -92,7 +98,7 @@ public record Setting<T>(String key, String byDefault, Function<String, T> reade
             ARRAY_SHARE,
             RARE_TIER);
 
-    /** The variable that sets it for one job, such as {@code SADVISE_APPLY_TIME}. */
+    /** The variable that sets it for one job, such as {@code SADVISE_APPLY_RESOURCES}. */
     public String variable() {
         return "SADVISE_" + key.toUpperCase(Locale.ROOT).replace('.', '_');
     }

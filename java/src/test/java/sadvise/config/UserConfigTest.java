@@ -31,7 +31,9 @@ class UserConfigTest {
         assertThat(uncommented.jobs()).hasSize(1);
         assertThat(uncommented.choices())
                 .extracting(SettingValue::setting)
-                .containsExactlyInAnyOrderElementsOf(Setting.ALL);
+                .containsExactlyInAnyOrderElementsOf(Setting.ALL.stream()
+                        .filter(setting -> !setting.equals(Setting.APPLY_TIME))
+                        .toList());
         assertThat(uncommented.choices())
                 .allSatisfy(choice ->
                         assertThat(choice.value()).isEqualTo(choice.setting().byDefault()));

@@ -183,15 +183,15 @@ class AdviceTest {
     }
 
     @Test
-    void aFlexibleCutSetsTheLeastTimeAndLeavesTheLimit() {
+    void theRetiredFlexibleSettingCutsNoTimeAndLeavesTheConfigValid() {
         try (Login shell = advised()) {
-            shell.write("config/sadvise/config.toml", "mode = \"apply\"\n");
-            Map<String, String> flexible = shell.showJob(shell.run(
-                            inFolder(
-                                    "SADVISE_APPLY_TIME=flexible SADVISE_APPLY_RESOURCES=time sbatch --parsable --hold oversized.sh"))
-                    .ok());
-            assertThat(flexible).containsEntry("TimeLimit", "2-00:00:00").containsEntry("MinMemoryNode", "10G");
-            assertThat(Durations.parse(flexible.get("TimeMin")).orElseThrow()).isLessThan(Duration.ofDays(2));
+            shell.write("config/sadvise/config.toml", "mode = \"apply\"\napply.time = \"flexible\"\n");
+            String said = shell.submitUntil(
+                    "true; " + inFolder("SADVISE_REPEAT=always sbatch --hold oversized.sh"),
+                    "submitting oversized.sh with");
+            Map<String, String> job = shell.showJob(Login.jobId(said));
+            assertThat(job).containsEntry("TimeLimit", "2-00:00:00").containsEntry("TimeMin", "N/A");
+            assertThat(job.get("MinMemoryNode")).isNotEqualTo("10G");
         }
     }
 

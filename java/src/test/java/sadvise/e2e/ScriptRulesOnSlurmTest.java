@@ -107,7 +107,8 @@ class ScriptRulesOnSlurmTest {
                         .as("sbatch refuses " + name)
                         .isEqualTo(REFUSED.contains(broken));
             }
-            login.run("sadvise fix --write repair-*.sh").ok();
+            login.run("sadvise fix --write repair-*.sh && sadvise fix --write --only no-launcher repair-*.sh")
+                    .ok();
             login.run("sadvise check repair-*.sh").ok();
             login.run("for script in repair-*.sh; do sbatch --test-only $script || exit; done")
                     .ok();

@@ -55,7 +55,9 @@ public final class ConfigCommand extends Subcommand {
         TextTable table = new TextTable(0, "lll");
         for (Setting<?> setting : Setting.ALL) {
             SettingValue choice = preferences.choiceFor(setting);
-            table.row(setting.key(), choice.value().isEmpty() ? "(none)" : choice.value(), choice.place());
+            if (!setting.equals(Setting.APPLY_TIME) || !choice.value().equals(setting.byDefault())) {
+                table.row(setting.key(), choice.value().isEmpty() ? "(none)" : choice.value(), choice.place());
+            }
         }
         terminal.out().println(table);
         terminal.println("Your config: " + session.configFile()
