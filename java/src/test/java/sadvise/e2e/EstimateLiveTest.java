@@ -46,6 +46,8 @@ class EstimateLiveTest {
     @Test
     void memoryThatFollowsAnInputFileIsAdvisedByItsSize() {
         try (Login shell = PrivateSlurm.shared().login().withPlugin().set("SADVISE_REPEAT", "always")) {
+            // One batch is little evidence, and other tests give this user a record of using what is asked.
+            shell.set("SADVISE_CAUTION", "low");
             shell.write("load.sh", """
                     #!/bin/sh
                     #SBATCH --mem=3G --time=5

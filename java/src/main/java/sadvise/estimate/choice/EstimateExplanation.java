@@ -1,5 +1,7 @@
 package sadvise.estimate.choice;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -77,10 +79,10 @@ final class EstimateExplanation {
                     resource.format(evidence.asked())));
             steps.add(String.format(
                     Locale.ROOT,
-                    "at %s caution, %s is the round value that saves most for its risk: %.1f times the largest need, with %s chance of being too little",
+                    "at %s caution, %s is the round value that saves most for its risk: %s times the largest need, with %s chance of being too little",
                     caution.name().toLowerCase(Locale.ROOT),
                     resource.format(amount),
-                    amount / closest.floor(),
+                    new BigDecimal(amount / closest.floor(), new MathContext(2)).toPlainString(),
                     EvidenceText.chance(risk)));
             return steps;
         };

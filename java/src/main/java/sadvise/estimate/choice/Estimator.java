@@ -45,7 +45,7 @@ public final class Estimator {
     /** The margin over needs that are too old, or too different, to start from. */
     private static final double FAR_MARGIN = 1.1;
 
-    /** This many runs, this far under the request, earn a cut to half at any caution, if normal caution allows its risk. */
+    /** This many runs, this far under the request, earn a cut to half at any caution, if the lowest allows its risk. */
     private static final int OBVIOUS_RUNS = 5;
 
     private static final double OBVIOUS_EXCESS = 10;
@@ -233,7 +233,7 @@ public final class Estimator {
                 && closest.weight() >= OBVIOUS_RUNS
                 && evidence.asked() > OBVIOUS_EXCESS * Math.max(evidence.familyLargest(), closest.floor())) {
             double half = resource.roundUp(Math.max(least(evidence, parameters), evidence.asked() / 2));
-            return risk.above(half) <= CautionParameters.of(Caution.NORMAL).mostRisk() ? half : 0;
+            return risk.above(half) <= CautionParameters.of(Caution.LOW).mostRisk() ? half : 0;
         }
         return best;
     }

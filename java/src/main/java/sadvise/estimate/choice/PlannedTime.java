@@ -2,10 +2,12 @@ package sadvise.estimate.choice;
 
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 import sadvise.estimate.Resource;
-import sadvise.estimate.evidence.RequestEvidence;
+import sadvise.estimate.evidence.FamilyHistory;
+import sadvise.estimate.evidence.InputTrend;
 import sadvise.estimate.similar.RequestedSize;
+import sadvise.estimate.similar.TrackedRun;
 
 /**
  * The run time that the scheduler should plan a job with. Outrunning it kills nothing, so it aims at a short queue: a
@@ -14,9 +16,10 @@ import sadvise.estimate.similar.RequestedSize;
  */
 public final class PlannedTime {
     private static final int RUNS = 10;
+    private static final double SHORTEST_SECONDS = 10;
 
     /** How many standard deviations of the runs' logarithms are added to their mean. */
-    private static final double DEVIATIONS = 0.9;
+    private static final double DEVIATIONS = 0.8;
 
     /** A longer limit leaves room for a longer overrun, so the plan grows with the limit, from a usual one. */
     private static final double LIMIT_POWER = 0.3;
@@ -35,21 +38,16 @@ public final class PlannedTime {
     /**
      * In seconds, or 0 with nothing to go by.
      *
-     * @param evidence null for a job with no similar runs
      * @param userShares what share of their limits the user's latest jobs of any kind used
      */
-    public static double of(RequestedSize request, @Nullable RequestEvidence evidence, List<Double> userShares) {
-        if (evidence != null && evidence.scaled() != null) {
-            return evidence.closest().largest();
+    public static double of(RequestedSize request, FamilyHistory family, List<Double> userShares) {
+        InputTrend.Scaled scaled = family.of(Resource.TIME).scaledTo(request);
+        if (scaled != null) {
+            return scaled.largest();
         }
-        // Without names, runs with another limit are other work.
-        boolean similar =
-                evidence != null && (request.isNamed() || evidence.similarity() != RequestEvidence.Similarity.FAMILY);
-        double[] logs = (evidence != null && similar
-                        ? evidence.latestRuns(RUNS).stream()
-                                .map(run -> run.measurement(Resource.TIME).amount())
-                        : userShares.stream().map(share -> share * request.time()))
-                .mapToDouble(seconds -> Math.log(Math.min(seconds, request.time())))
+        List<Double> times = runTimes(request, family.recent());
+        double[] logs = (times.isEmpty() ? userShares.stream().map(share -> share * request.time()) : times.stream())
+                .mapToDouble(seconds -> Math.log(Math.max(SHORTEST_SECONDS, Math.min(seconds, request.time()))))
                 .sorted()
                 .toArray();
         if (logs.length == 0) {
@@ -65,5 +63,26 @@ public final class PlannedTime {
                 + CPU_POWER * Math.log(cpus / USUAL_CPUS);
         // A plan that every run would have outrun is no forecast.
         return Math.rint(Math.exp(Math.max(plan, logs[0])));
+    }
+
+    /** How long the latest of the closest runs held their nodes. To the scheduler, one that failed early counts too. */
+    private static List<Double> runTimes(RequestedSize request, List<TrackedRun> recent) {
+        Predicate<RequestedSize> sameLimit = other -> other.time() == request.time();
+        List<Predicate<RequestedSize>> closestFirst = List.of(
+                sameLimit.and(
+                        other -> other.cpus() == request.cpus() && other.stem().equals(request.stem())),
+                sameLimit,
+                // Without names, runs with another limit are other work.
+                other -> request.isNamed());
+        for (Predicate<RequestedSize> similar : closestFirst) {
+            List<Double> times = recent.stream()
+                    .filter(tracked -> similar.test(tracked.request()))
+                    .map(tracked -> Resource.TIME.needed(tracked.run()))
+                    .toList();
+            if (!times.isEmpty()) {
+                return times.subList(Math.max(0, times.size() - RUNS), times.size());
+            }
+        }
+        return List.of();
     }
 }

@@ -149,4 +149,22 @@ class MemOverTest {
                 .asString()
                 .contains(Advised.options(finding));
     }
+
+    @Test
+    void fiveRunsFarUnderTheRequestEarnACutEvenForAUserWhoseOtherJobsFit() {
+        TestRuns runs = new TestRuns()
+                .named("snug")
+                .memory("400M", "600M")
+                .add(40)
+                .named("brief")
+                .memory("160M", "2G")
+                .together()
+                .add(5);
+        assertThat(Advised.options(Advised.only("mem-over", Advised.on(runs)))).isEqualTo("--mem=1G");
+    }
+
+    @Test
+    void oneRunAtAThirdOfTheRequestIsTooLittleToCutOn() {
+        assertThat(Advised.on(new TestRuns().memory("20G", "60G").add(1))).isEmpty();
+    }
 }
