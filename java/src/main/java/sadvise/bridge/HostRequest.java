@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import sadvise.job.InputSize;
 import sadvise.job.SlurmOption;
 
-/** What a client sends to the host. The host keeps nothing between the rounds of one submission. */
+/** What a client sends to the host. Each round of a submission holds all of it. */
 public sealed interface HostRequest {
     /**
      * One job, or one heterogeneous component, about to be submitted. After a {@link HostReply.Need} the shim sends it
@@ -39,7 +39,25 @@ public sealed interface HostRequest {
             List<FileText> read,
             List<InputSize> sized,
             Duration timeout)
-            implements HostRequest {}
+            implements HostRequest {
+
+        public Submit withSizes(List<InputSize> sizes, Duration left) {
+            return new Submit(
+                    program,
+                    arguments,
+                    resolved,
+                    component,
+                    workDir,
+                    environment,
+                    terminal,
+                    canAsk,
+                    columns,
+                    userConfig,
+                    read,
+                    sizes,
+                    left);
+        }
+    }
 
     /** What became of a submission: the user's answer, or its job id. Either may be absent. */
     record Outcome(String ticket, @Nullable Choice choice, String jobId) implements HostRequest {}

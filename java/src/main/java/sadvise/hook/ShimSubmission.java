@@ -117,6 +117,14 @@ public record ShimSubmission(
                 JobSettings.read(command.command(), text, call.environment()));
     }
 
+    /** This submission in a later call, if all that the call adds is the sizes of its inputs. */
+    Optional<ShimSubmission> continuedBy(long caller, HostRequest.Submit next) {
+        return caller == uid && next.equals(call.withSizes(next.sized(), next.timeout()))
+                ? Optional.of(
+                        new ShimSubmission(uid, at, next, parsed, request, script, site, config, profiles, settings))
+                : Optional.empty();
+    }
+
     /** Whether the user may get advice at all: they are enrolled, and {@code sadvise submit} has not just given it. */
     static boolean mayAdvise(HostRequest.Submit call, SiteConfig site, UserConfig config) {
         boolean enrolled = site.enrollment() == SiteConfig.Enrollment.EVERYONE

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import sadvise.bridge.HostReply;
 import sadvise.bridge.HostRequest;
 import sadvise.config.SiteConfig;
@@ -28,6 +29,9 @@ public final class SubmitHandler {
     private final UserConfigCache configs = new UserConfigCache();
     private final String ticketPrefix = Long.toString(new Random().nextLong() >>> 1, 36) + "-";
     private final AtomicLong tickets = new AtomicLong();
+    /** One thread serves all rounds of a submission, so the script need not be parsed again in the second. */
+    @SuppressWarnings("ThreadLocalUsage") // A host has one handler.
+    private final ThreadLocal<@Nullable ShimSubmission> awaitingSizes = new ThreadLocal<>();
 
     public SubmitHandler(SubmissionLoader loader, MessageRenderer renderer) {
         this.loader = loader;
@@ -39,6 +43,9 @@ public final class SubmitHandler {
 
     public HostReply answer(long uid, HostRequest.Submit call) {
         Deadline due = Deadline.after(call.timeout());
+        ShimSubmission earlier = awaitingSizes.get();
+        awaitingSizes.remove();
+        Optional<ShimSubmission> continued = earlier == null ? Optional.empty() : earlier.continuedBy(uid, call);
         SiteConfig site = loader.sites().current();
         UserConfig config = configs.config(call.userConfig());
         // sadvise submit hands over to sbatch, where the plugin applies the limits.
@@ -50,11 +57,12 @@ public final class SubmitHandler {
         }
         // The job has gone in, or is about to, and the shim will read and size nothing more.
         boolean abandoned = call.timeout().isZero();
-        List<String> unread = ShimSubmission.unread(call, config);
+        List<String> unread = continued.isPresent() ? List.of() : ShimSubmission.unread(call, config);
         if (!unread.isEmpty() && !abandoned) {
             return new HostReply.Need(unread, List.of());
         }
-        ShimSubmission received = ShimSubmission.of(uid, services.clock().instant(), call, site, config, configs);
+        ShimSubmission received = continued.orElseGet(
+                () -> ShimSubmission.of(uid, services.clock().instant(), call, site, config, configs));
         if (!received.isKnown() || !(limited || received.mightBeTold())) {
             return HostReply.Verdict.SILENT;
         }
@@ -66,6 +74,7 @@ public final class SubmitHandler {
         }
         List<String> unsized = call.sized().isEmpty() ? received.parsed().inputPaths() : List.of();
         if (!unsized.isEmpty()) {
+            awaitingSizes.set(received);
             return new HostReply.Need(List.of(), unsized);
         }
         return decide(received, ticket, policy, DeadlineBudget.of(due, limited));

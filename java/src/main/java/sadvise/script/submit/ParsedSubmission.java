@@ -15,27 +15,61 @@ import sadvise.script.text.PosixPaths;
 
 /**
  * A submission as typed, before its inputs are sized. The hook and {@code check} both build theirs from it, so that
- * they find the same similar runs.
- *
- * @param argv the command line, with the program first
- * @param workDir where it was typed
- * @param chdir the job's own directory as an option gives it; empty when none does
- * @param home the user's home directory; empty when unknown
+ * they find the same similar runs. Its commands are read once, when first needed, so one thread uses it at a time.
  */
-public record ParsedSubmission(
-        SubmitCommandLine command,
-        List<String> argv,
-        String workDir,
-        String chdir,
-        String home,
-        @Nullable String scriptText) {
+public final class ParsedSubmission {
+    private final SubmitCommandLine command;
+    private final List<String> argv;
+    private final String workDir;
+    private final String chdir;
+    private final String home;
+    private final @Nullable String scriptText;
+    private @Nullable ShellScript commands;
+    private @Nullable InputPaths inputs;
+
+    /**
+     * Reads nothing yet.
+     *
+     * @param argv the command line, with the program first
+     * @param workDir where it was typed
+     * @param chdir the job's own directory as an option gives it; empty when none does
+     * @param home the user's home directory; empty when unknown
+     */
+    public ParsedSubmission(
+            SubmitCommandLine command,
+            List<String> argv,
+            String workDir,
+            String chdir,
+            String home,
+            @Nullable String scriptText) {
+        this.command = command;
+        this.argv = argv;
+        this.workDir = workDir;
+        this.chdir = chdir;
+        this.home = home;
+        this.scriptText = scriptText;
+    }
+
+    public SubmitCommandLine command() {
+        return command;
+    }
+
+    public List<String> argv() {
+        return argv;
+    }
+
+    public String workDir() {
+        return workDir;
+    }
+
+    public @Nullable String scriptText() {
+        return scriptText;
+    }
 
     /** The absolute paths and patterns that may be its inputs. */
     public List<String> inputPaths() {
         String script = command.scriptPath(workDir).orElse("");
-        return inputs(commands()).paths().stream()
-                .filter(path -> !path.equals(script))
-                .toList();
+        return inputs().paths().stream().filter(path -> !path.equals(script)).toList();
     }
 
     /**
@@ -48,7 +82,6 @@ public record ParsedSubmission(
                 ? request.toBuilder().name(command.defaultJobName()).build()
                 : request;
 
-        ShellScript commands = commands();
         return new Submission(
                 user,
                 at,
@@ -56,7 +89,7 @@ public record ParsedSubmission(
                 CommandSignatures.ofSubmission(command, argv, jobDir()),
                 jobDir(),
                 scriptText,
-                code(named.name(), commands).stored(),
+                code(named.name()).stored(),
                 inputSizes.stream()
                         .filter(size -> size.bytes() >= 0)
                         .map(size -> new Memory(size.bytes()))
@@ -64,23 +97,27 @@ public record ParsedSubmission(
                         .orElse(null),
                 inputSizes.isEmpty()
                         || (inputSizes.stream().allMatch(InputSize::complete)
-                                && inputs(commands).isComplete()
+                                && inputs().isComplete()
                                 && !awaitsInput(inputSizes)));
     }
 
     private ShellScript commands() {
-        return ShellScript.read(text(), command.arguments());
+        commands = commands != null ? commands : ShellScript.read(text(), command.arguments());
+        return commands;
     }
 
     private String text() {
         return command.wrap().orElse(Objects.requireNonNullElse(scriptText, ""));
     }
 
-    private InputPaths inputs(ShellScript commands) {
-        return new InputPaths(commands.commands(), command.arguments(), workDir, jobDir(), home);
+    private InputPaths inputs() {
+        inputs = inputs != null
+                ? inputs
+                : new InputPaths(commands().commands(), command.arguments(), workDir, jobDir(), home);
+        return inputs;
     }
 
-    private CodeDigest code(String name, ShellScript commands) {
+    private CodeDigest code(String name) {
         String text = scriptText == null ? "" : ScriptBody.digest(scriptText);
         if (WorkflowEngines.isWorker(name, command.command(), text())) {
             return new CodeDigest(CodeDigest.HIDDEN, CodeDigest.HIDDEN);
@@ -97,7 +134,7 @@ public record ParsedSubmission(
         return scriptText == null
                 ? CodeDigest.UNKNOWN
                 : new CodeDigest(
-                        text, CommandFingerprint.ofScript(scriptText, commands, command.arguments(), jobDir()));
+                        text, CommandFingerprint.ofScript(scriptText, commands(), command.arguments(), jobDir()));
     }
 
     /** Whether it waits for another job, which may be yet to write a file that it names. */
