@@ -59,6 +59,7 @@ public final class Guard implements RunningGuard {
     private final GuardLog actions;
     private final TimeGuard time;
     private final MemoryGuard memory;
+    private final MovedJobs moved;
     private final Map<String, CompletableFuture<Boolean>> failedJobs =
             Collections.synchronizedMap(new LruMap<>(MOST_FAILED_JOBS));
     private final AtomicReference<Instant> epilogAt = new AtomicReference<>(Instant.EPOCH);
@@ -84,6 +85,7 @@ public final class Guard implements RunningGuard {
         this.actions = new GuardLog(services.store(), clock, config);
         this.time = new TimeGuard(controller, ceilings, actions, clock, services.log());
         this.memory = new MemoryGuard(controller, ceilings, actions, services.store(), services.log());
+        this.moved = new MovedJobs(controller, actions, services.log());
     }
 
     /** One round, to be run every {@link #INTERVAL}. */
@@ -198,6 +200,7 @@ public final class Guard implements RunningGuard {
             if (site.time()) {
                 time.pass(jobs, timeCuts, site, false, now.plus(STALE_AFTER.dividedBy(2)));
             }
+            moved.pass(jobs);
         }
         String storeProblem = services.store().problem();
         return !storeProblem.isEmpty()

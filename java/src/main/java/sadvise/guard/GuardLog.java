@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import sadvise.config.GuardConfig;
 import sadvise.history.GuardAction;
 import sadvise.history.RecordedCut;
@@ -64,7 +65,16 @@ final class GuardLog {
     }
 
     synchronized Optional<GuardAction> of(QueuedJob job, boolean time) {
-        return Optional.ofNullable(actions.get(new Key(job.user(), job.id(), time)));
+        return Optional.ofNullable(actions.get(new Key(job.user(), idOf(job), time)));
+    }
+
+    /** The actions that may have raised a job, which for an array's task include one from when it was pending. */
+    synchronized List<GuardAction> raisesOf(QueuedJob job) {
+        GuardAction time =
+                of(job, true).orElse(actions.get(new Key(job.user(), job.id().replaceFirst("_.*", "_*"), true)));
+        return Stream.concat(Stream.ofNullable(time), of(job, false).stream())
+                .filter(action -> action.restored() > action.cut())
+                .toList();
     }
 
     /** Whether, at a time, so many of a user's jobs had lately outrun their cuts that new ones were not guarded. */
@@ -78,8 +88,15 @@ final class GuardLog {
 
     /** Waits a little for the store, since this is what a restarted service goes by. */
     GuardAction started(QueuedJob job, RecordedCut.Kind kind, long cut, long restored) {
-        GuardAction action =
-                new GuardAction(job.user(), job.id(), kind, GuardAction.State.STARTED, cut, restored, clock.instant());
+        GuardAction action = new GuardAction(
+                job.user(),
+                idOf(job),
+                kind,
+                GuardAction.State.STARTED,
+                cut,
+                restored,
+                job.placement(),
+                clock.instant());
         remember(action);
         CompletableFuture<Boolean> written = store.writeNow(GuardTables.advance(action, List.of()));
         Deadline.after(store.isStuck() ? Duration.ZERO : Duration.ofSeconds(1)).await(written);
@@ -109,8 +126,8 @@ final class GuardLog {
     }
 
     void blocked(QueuedJob job, RecordedCut.Kind kind, long cut, String limit) {
-        GuardAction action =
-                new GuardAction(job.user(), job.id(), kind, GuardAction.State.BLOCKED, cut, cut, clock.instant());
+        GuardAction action = new GuardAction(
+                job.user(), idOf(job), kind, GuardAction.State.BLOCKED, cut, cut, job.placement(), clock.instant());
         String why = limit + " allows no more than " + option(action, cut);
         record(
                 job,
@@ -118,6 +135,13 @@ final class GuardLog {
                 AuditEvent.Kind.UNGUARDED,
                 why,
                 new MessagePart.Note("the guard cannot give " + title(job) + " its earlier request back: " + why, ""));
+    }
+
+    void lowered(QueuedJob job, GuardAction raise, long amount, String limit) {
+        String what = "lowered to " + option(raise, amount) + ", the most that " + limit + " allows";
+        MessagePart message =
+                new MessagePart.Note(title(job) + " was moved after the guard had raised it, and is " + what, "");
+        report(job, raise, AuditEvent.Kind.LOWERED, what, message).forEach(store::writeSoon);
     }
 
     void rescued(QueuedJob job, GuardAction done) {
@@ -151,23 +175,28 @@ final class GuardLog {
     }
 
     private void record(QueuedJob job, GuardAction action, AuditEvent.Kind kind, String detail, MessagePart message) {
+        remember(action);
+        store.writeSoon(GuardTables.advance(action, report(job, action, kind, detail, message)));
+    }
+
+    private List<Store.Write> report(
+            QueuedJob job, GuardAction action, AuditEvent.Kind kind, String detail, MessagePart message) {
+        String id = AuditEvent.bounded(job.id());
         AuditEvent event = new AuditEvent(
-                action.at(),
+                clock.instant(),
                 job.user(),
                 kind,
                 action.isForTime() ? "time-guard" : "memory-guard",
-                job.id(),
+                id,
                 detail,
                 "",
-                job.id(),
-                job.account(),
+                id,
+                AuditEvent.bounded(job.account()),
                 String.join(",", job.partitions()),
                 List.of());
         // An array's tasks share one inbox entry.
-        String subject = kind + " " + action.kind() + " " + job.id().replaceFirst("_.*", "");
-        remember(action);
-        store.writeSoon(
-                GuardTables.advance(action, List.of(AuditTables.add(event), note(job.user(), subject, message))));
+        String subject = kind + " " + action.kind() + " " + id.replaceFirst("_.*", "");
+        return List.of(AuditTables.add(event), note(job.user(), subject, message));
     }
 
     private Store.Write note(String user, String subject, MessagePart message) {
@@ -186,6 +215,11 @@ final class GuardLog {
                 .filter(action -> action.isForTime() && action.state() == GuardAction.State.RESCUED)
                 .collect(Collectors.groupingBy(
                         GuardAction::user, Collectors.mapping(GuardAction::at, Collectors.toList())));
+    }
+
+    /** The ranges in the id of an array's pending tasks change as tasks start. */
+    private static String idOf(QueuedJob job) {
+        return job.id().replaceFirst("\\[.*", "*");
     }
 
     private static String title(QueuedJob job) {

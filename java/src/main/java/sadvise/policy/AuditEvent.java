@@ -75,7 +75,9 @@ public record AuditEvent(
         /** Such a job ran past its cut time limit, or completed on its second start. */
         RESCUED,
         /** A limit kept the guard from giving a job anything back. */
-        UNGUARDED;
+        UNGUARDED,
+        /** The guard took back part of a raise, from a job that was moved to where less is allowed. */
+        LOWERED;
 
         /** Whether an entry of this kind accounts for a job that is over its limit. */
         public boolean letsJobExceed() {

@@ -8,7 +8,6 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sadvise.history.GuardAction;
 import sadvise.history.RecordedCut;
-import sadvise.job.Digest;
 import sadvise.store.sql.ResultRow;
 
 /** The cuts that the guard watches, what it has done, and which services run it. */
@@ -121,7 +120,7 @@ public final class GuardTables {
 
     public static Store.Read<List<GuardAction>> actionsSince(Instant since) {
         return sql -> sql.list(
-                "SELECT user, job, kind, state, cut, restored, at FROM guard_actions WHERE at >= ?",
+                "SELECT user, job, kind, state, cut, restored, placement, at FROM guard_actions WHERE at >= ?",
                 row -> new GuardAction(
                         row.internedText(),
                         row.text(),
@@ -129,29 +128,30 @@ public final class GuardTables {
                         GuardAction.State.values()[row.count()],
                         amount(row),
                         amount(row),
+                        row.internedText(),
                         row.instant()),
                 since);
     }
 
     /** Moves an action forward. What goes with that step is written only by the first service to take it. */
     public static Store.Write advance(GuardAction action, List<Store.Write> withIt) {
-        // An array's pending tasks can have an id longer than a key may be.
-        String job = action.job().length() > 100 ? Digest.of(action.job()) : action.job();
+
         return sql -> {
             sql.update(
-                    sql.dialect().insertIfAbsent + " INTO guard_actions VALUES (?, ?, ?, -1, 0, 0, 0)",
+                    sql.dialect().insertIfAbsent + " INTO guard_actions VALUES (?, ?, ?, -1, 0, 0, '', 0)",
                     action.user(),
-                    job,
+                    action.job(),
                     action.kind());
             int moved = sql.update(
-                    "UPDATE guard_actions SET state = ?, cut = ?, restored = ?, at = ?"
+                    "UPDATE guard_actions SET state = ?, cut = ?, restored = ?, placement = ?, at = ?"
                             + " WHERE user = ? AND job = ? AND kind = ? AND state < ?",
                     action.state().ordinal(),
                     action.cut(),
                     action.restored(),
+                    action.placement(),
                     action.at(),
                     action.user(),
-                    job,
+                    action.job(),
                     action.kind(),
                     action.state().ordinal());
             for (Store.Write write : moved == 0 ? List.<Store.Write>of() : withIt) {

@@ -58,6 +58,7 @@ class ReportLiveTest {
                                         GuardAction.State.RESCUED,
                                         1,
                                         5,
+                                        "",
                                         Instant.now()),
                                 List.of())
                         .run(sql);

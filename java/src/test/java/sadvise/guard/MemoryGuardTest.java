@@ -116,6 +116,15 @@ class MemoryGuardTest {
     }
 
     @Test
+    void aRequeuedJobThatIsMovedToWhereLessIsAllowedIsLowered() {
+        FakeController.Entry job = site.run();
+        fail(job, true);
+        job.partition = "short";
+        site.after(1, guard);
+        assertThat(job.mib).isEqualTo(1500);
+    }
+
+    @Test
     void aRequeueThatACrashCutShortIsFinishedByTheNextRound() {
         slurm.diesAfterNextChange = true;
         fail(site.run(), true);

@@ -102,6 +102,20 @@ class TimeGuardTest {
     }
 
     @Test
+    void aRaisedJobThatIsMovedToWhereLessIsAllowedIsLoweredUnlessAnAdminHasGivenItMore() {
+        FakeController.Entry moved = site.run();
+        FakeController.Entry granted = site.run();
+        site.after(55, guard);
+        moved.partition = "short";
+        granted.partition = "short";
+        granted.minutes = 700;
+        site.after(1, site.start("login2"));
+        site.after(1, guard);
+        assertThat(slurm.changes).containsExactly("1 TIME=600", "2 TIME=600", "1 TIME=120");
+        assertThat(site.audit()).endsWith("lowered 1: lowered to --time=2:00:00, the most that partition short allows");
+    }
+
+    @Test
     void aJobWithNoRoomIsReportedOnceAndRestoredIfRoomIsMade() {
         site.run();
         slurm.reservations = "ReservationName=maint Nodes=n[1-2] StartTime="

@@ -14,7 +14,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import sadvise.history.Allocation;
+import sadvise.history.GuardAction;
 import sadvise.history.JobSize;
+import sadvise.history.RecordedCut;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.history.SubmissionRecord;
@@ -249,6 +251,52 @@ abstract class StoreContract {
             assertThat(store.read(new RunTable("").of("ada", 10)).join()).hasSize(1);
             store.write(Retention.expire(NOW.plus(Duration.ofDays(11)), Duration.ofDays(10)));
             assertThat(store.read(new RunTable("").of("ada", 10)).join()).isEmpty();
+        }
+    }
+
+    @Test
+    void theGuardKeepsACutsFirstTimeAndLargestOriginalAndTakesEachStepOnce() {
+        try (Store store = open()) {
+            store.write(GuardTables.add("ada", new RecordedCut("a", "", RecordedCut.Kind.TIME, 60, 600), NOW));
+            store.write(GuardTables.add(
+                    "ada", new RecordedCut("a", "", RecordedCut.Kind.TIME, 60, 120), NOW.plusSeconds(1)));
+            store.write(GuardTables.noteSubmission("ada", "a", "", NOW.plusSeconds(2), Duration.ofMinutes(2), false));
+            store.write(GuardTables.noteSubmission("ada", "a", "", NOW.plusSeconds(3), Duration.ZERO, false));
+            store.write(GuardTables.noteSubmission("ada", "a", "", NOW.plusSeconds(4), Duration.ZERO, true));
+            store.write(GuardTables.noteSubmission("ada", "b", "", NOW.plusSeconds(5), Duration.ZERO, false));
+            assertThat(store.read(GuardTables.timeCuts()).join())
+                    .containsExactly(new GuardTables.WatchedCut(
+                            "ada",
+                            new RecordedCut("a", "", RecordedCut.Kind.TIME, 60, 600),
+                            NOW,
+                            Duration.ofMinutes(2),
+                            NOW.plusSeconds(4),
+                            NOW.plusSeconds(2),
+                            NOW.plusSeconds(3)));
+
+            GuardAction done =
+                    new GuardAction("ada", "7_1", RecordedCut.Kind.TIME, GuardAction.State.DONE, 60, 600, "place", NOW);
+            List<String> written = new CopyOnWriteArrayList<>();
+            for (GuardAction action : List.of(done, done, done.in(GuardAction.State.STARTED, NOW))) {
+                store.write(GuardTables.advance(action, List.of(sql -> written.add("entry"))));
+            }
+            assertThat(store.read(GuardTables.actionsSince(NOW)).join()).containsExactly(done);
+            assertThat(written).hasSize(1);
+        }
+    }
+
+    @Test
+    void aUserKeepsOnlyTheirNewestCuts() {
+        try (Store store = open()) {
+            for (int minutes = 1; minutes <= GuardTables.CUTS_PER_USER + 2; minutes++) {
+                store.write(GuardTables.add(
+                        "ada",
+                        new RecordedCut("a", "", RecordedCut.Kind.TIME, minutes, 5_000),
+                        NOW.plusSeconds(minutes)));
+            }
+            assertThat(store.read(GuardTables.timeCuts()).join())
+                    .hasSize(GuardTables.CUTS_PER_USER)
+                    .allMatch(watched -> watched.cut().amount() > 2);
         }
     }
 }

@@ -41,7 +41,8 @@ public final class Schema {
           used_at BIGINT NOT NULL, signal_lead BIGINT NOT NULL, requeueable_at BIGINT, excluded_from BIGINT,
           excluded_until BIGINT, PRIMARY KEY (user, name_key, script_key, kind, amount));
         CREATE TABLE guard_actions (user NAME NOT NULL, job NAME NOT NULL, kind NAME NOT NULL, state INT NOT NULL,
-          cut BIGINT NOT NULL, restored BIGINT NOT NULL, at BIGINT NOT NULL, PRIMARY KEY (user, job, kind))""", """
+          cut BIGINT NOT NULL, restored BIGINT NOT NULL, placement NAME NOT NULL, at BIGINT NOT NULL,
+          PRIMARY KEY (user, job, kind))""", """
         ALTER TABLE runs ADD COLUMN memory_kind TEXT NOT NULL DEFAULT ''""", """
         ALTER TABLE audit ADD COLUMN job_id TEXT NOT NULL DEFAULT '';
         ALTER TABLE audit ADD COLUMN account TEXT NOT NULL DEFAULT '';

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import sadvise.job.Digest;
 import sadvise.job.Memory;
 import sadvise.scheduler.slurm.text.TresList;
 
@@ -56,6 +57,11 @@ public record QueuedJob(
 
     public boolean isPending() {
         return state.equals("PENDING");
+    }
+
+    /** Changes when the job is moved to another partition, QOS or account. */
+    public String placement() {
+        return Digest.of(partitions + " " + qos + " " + association);
     }
 
     public long limitMinutes() {

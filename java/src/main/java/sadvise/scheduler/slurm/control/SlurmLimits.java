@@ -71,6 +71,15 @@ public final class SlurmLimits {
             most = most.min(new Ceiling(Duration.between(start, job.deadline()).toMinutes(), "its deadline"));
         }
         for (String name : job.partitions()) {
+            most = most.min(sharedMinutes(job, name));
+        }
+        return most.min(timeOfOneJob(job));
+    }
+
+    /** The same by the limits alone that depend on no other job and no date. */
+    public Ceiling timeOfOneJob(QueuedJob job) {
+        Ceiling most = Ceiling.NONE;
+        for (String name : job.partitions()) {
             ScontrolFields partition = partitions.get(name);
             if (partition == null) {
                 return new Ceiling(0, "partition " + name);
@@ -80,9 +89,7 @@ public final class SlurmLimits {
                 most = most.min(new Ceiling(maxTime.toMinutes(), "partition " + name));
             }
             List<LimitSet> order = inOrderOfPrecedence(job, name);
-            most = most.min(firstThatSets(order, "MaxWallPJ", ""))
-                    .min(tresMinutes(job, order))
-                    .min(sharedMinutes(job, name));
+            most = most.min(firstThatSets(order, "MaxWallPJ", "")).min(tresMinutes(job, order));
         }
         return most;
     }
