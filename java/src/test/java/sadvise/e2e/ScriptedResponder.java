@@ -52,7 +52,7 @@ public final class ScriptedResponder implements ResponderProvider, Responder {
         }
         List<String> read = words(submit, "READ");
         List<String> size = words(submit, "SIZE");
-        boolean served = submit.read().stream().anyMatch(file -> read.contains(file.path()))
+        boolean served = (size.isEmpty() && submit.read().stream().anyMatch(file -> read.contains(file.path())))
                 || !submit.sized().isEmpty();
         if ((!served && read.size() + size.size() > 0)
                 || !told(submit, "INSATIABLE").isEmpty()) {
