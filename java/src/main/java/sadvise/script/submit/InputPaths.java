@@ -7,18 +7,18 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import sadvise.script.shell.ShellCommand;
-import sadvise.script.shell.ShellScript;
 import sadvise.script.shell.ShellWord;
 import sadvise.script.text.PosixPaths;
 import sadvise.script.text.Words;
 
 /** The words of a submission that may name its input files, directories and patterns. */
-public final class InputPaths {
+final class InputPaths {
     /** The shim sizes no more than this many, and its host's reply must hold them. */
     private static final int MAX_PATHS = 512;
 
     private static final int MAX_TOTAL_LENGTH = 64 * 1024;
     private static final int MAX_LENGTH = 1024;
+    private static final int MAX_NAME_LENGTH = 255;
 
     /** Most words without a slash or an extension name no directory, so only the first are tried. */
     private static final int MAX_PLAIN_WORDS = 16;
@@ -77,11 +77,6 @@ public final class InputPaths {
                 .toList());
         addWords(arguments);
         inputs.removeIf(path -> path.contains("*") && inputs.contains(parent(path)));
-    }
-
-    /** The paths that a script in the root directory names. */
-    public static List<String> named(String text, List<String> arguments) {
-        return new InputPaths(ShellScript.read(text, arguments).commands(), arguments, "/", "/", "").paths();
     }
 
     /** Absolute paths, in which {@code *} matches any part of one name. */
@@ -181,6 +176,7 @@ public final class InputPaths {
     private static boolean mayBePath(String word) {
         return !word.isEmpty()
                 && word.length() <= MAX_LENGTH
+                && Words.split(word, '/').stream().allMatch(name -> name.length() <= MAX_NAME_LENGTH)
                 && !word.startsWith("-")
                 && Words.number(word) == null
                 && word.chars().noneMatch(c -> c < ' ' || ":;|$".indexOf(c) >= 0)

@@ -3,14 +3,18 @@ package sadvise.rule.script;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import sadvise.cluster.Cluster;
+import sadvise.job.Request;
+import sadvise.job.User;
 import sadvise.rule.Finding;
 import sadvise.script.option.SbatchError;
-import sadvise.script.submit.InputPaths;
+import sadvise.script.submit.ParsedSubmission;
 import sadvise.script.submit.SbatchReading;
 import sadvise.script.submit.ScriptBody;
+import sadvise.script.submit.SubmitCommandLine;
 
 /** A Jazzer target: any script is read, judged and fixed without a fault, and fixing it again changes nothing. */
 public final class ScriptFuzzer {
@@ -25,7 +29,17 @@ public final class ScriptFuzzer {
     }
 
     public static void check(String text) {
-        assertThat(InputPaths.named(text, List.of("a.fq", ""))).hasSizeLessThanOrEqualTo(32);
+        List<String> argv = List.of("sbatch", "job.sh", "a.fq", "");
+        ParsedSubmission parsed = new ParsedSubmission(
+                SubmitCommandLine.parse("sbatch", argv.subList(1, 4)), argv, "/work", "", "/home/ada", text);
+        assertThat(parsed.inputPaths()).hasSizeLessThanOrEqualTo(512);
+        assertThat(parsed.submission(
+                                User.named("ada"),
+                                Instant.EPOCH,
+                                Request.builder().build(),
+                                List.of())
+                        .bodyDigest())
+                .isNotEmpty();
         assertThat(ScriptBody.digest(text + "\n\n# comment\n")).isEqualTo(ScriptBody.digest(text));
         ScriptFixer fixer = new ScriptFixer(ScriptFuzzer::review, List.of());
         FixedScript fix = fixer.fix(text);
