@@ -71,7 +71,7 @@ function rescuesSection(view, all, guarded) {
     ]));
 }
 
-function replaySection(rows) {
+function replaySection(rows, users) {
   const figures = (resource, what) => {
     const total = (field) => sum(rows.filter((row) => row.resource === resource), field);
     const saved = total("unused_before") > 0 ? 1 - total("unused_after") / total("unused_before") : 0;
@@ -84,7 +84,8 @@ function replaySection(rows) {
   };
   return rows.length > 0 && section("advice", "What advice would have saved and cost",
     faint("This is a replay, as no advice is on record. Each job is judged on what was known at its submission, and ",
-      "takes every suggestion. A job that a cut would have killed counts as all waste."),
+      "takes every suggestion. A job that a cut would have killed counts as all waste.",
+      users.some((user) => user.runs > data.maxReplayed) && ` Only a user's latest ${amount(data.maxReplayed)} jobs are replayed.`),
     tiles(figures("memory", "memory"), figures("time", "time")));
 }
 
@@ -96,5 +97,5 @@ function adviceSections(view, tables) {
   }
   return own(tables.advice).length > 0
     ? [followedSection(view, own(tables.advice)), killsSection(view, own(tables.kills))]
-    : [replaySection(own(tables.replay))];
+    : [replaySection(own(tables.replay), own(tables.users))];
 }

@@ -37,14 +37,14 @@ function sideLabels(labels) {
 }
 
 /** Each run in the order of submission, under its request, with the suggestion across them. */
-function runChart(measure, runs) {
+function runChart(measure, runs, allRuns) {
   const { asked, suggested, max, points } = runs;
   const y = (value) => 1 - Math.min(1, value / fullScale(runs));
   const x = (index) => index / points.length;
   const label = (look, word, value) => value != null && { look, y: y(value), text: `${measure.format(value)} ${word}` };
   const column = ([limit], i) =>
     limit > 0 && [
-      svg("rect", { class: "asked", x: at(x(i)), width: at(x(1)), y: at(y(limit)), height: at(1 - y(limit)) }),
+      svg("rect", { class: "asked", x: at(x(i)), width: at(x(1) + 0.001), y: at(y(limit)), height: at(1 - y(limit)) }),
       limit <= fullScale(runs) && rule("limit", x(i), x(i + 1), y(limit)),
     ];
   const dot = ([limit, used, killed], i) =>
@@ -59,10 +59,10 @@ function runChart(measure, runs) {
     points.map(dot),
     sideLabels(labels));
   chart.style.width = `calc(100% - ${Math.max(...labels.map(({ text }) => text.length)) + 2}ch)`;
-  const all = count(runs.count, "run");
+  const all = count(runs.count, "run") + (runs.count < allRuns ? ` measured${measure.key === "memory" ? "" : " on as many CPUs"}` : "");
   return [
     chart,
-    small(points.length < runs.count ? `${points.length} of ${all}, with the highest` : `${all}${runs.count > 1 ? ", oldest first" : ""}`,
+    small(points.length < runs.count ? `${points.length} of ${all}` : `${all}${runs.count > 1 ? ", oldest first" : ""}`,
       points.some(([, , killed]) => killed) && "; red ones were killed"),
   ];
 }

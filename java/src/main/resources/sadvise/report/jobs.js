@@ -8,6 +8,9 @@ function unbroken(text) {
   return text.split(/(--\S+)/).map((part, i) => (i % 2 ? html("span", { class: "option" }, part) : part));
 }
 
+/** Workflow steps have long names, which read best broken after an underscore. */
+const breakable = (name) => name.split(/(?<=[_/:])/).map((part) => [part, html("wbr", {})]);
+
 const options = (job) => html("code", {}, unbroken(job.options.join(" ")));
 
 function copyable(job) {
@@ -47,7 +50,7 @@ function evidence(job, all) {
     return (said.length > 0 || runs.suggested != null || (all && runs.count > 0))
       && html("figure", {},
         html("figcaption", {}, html("b", {}, measure.title), " ", said.join(" ")),
-        runs.count > 0 && runChart(measure, runs));
+        runs.count > 0 && runChart(measure, runs, job.runs));
   });
   const others = job.findings.filter((finding) => !MEASURES.some((measure) => measure.key === finding.topic));
   return [
@@ -62,7 +65,7 @@ function changeCard(job, index, view) {
     html("header", {},
       html("span", { class: "rank" }, index + 1),
       html("div", {},
-        html("h3", {}, job.name),
+        html("h3", {}, breakable(job.name)),
         small(view.user == null && [userLink(job.user), " · "], `${count(job.runs, "run")}, up to job ${job.last_job_id}`,
           job.name.includes("*") && " · * is the part of the name that varies")),
       html("ul", { class: "gains" },
@@ -82,8 +85,8 @@ function totalGain(total, jobs) {
   return [
     `${count(jobs.length, "kind")} of job ${jobs.length === 1 ? "has" : "have"} a suggestion. `,
     freed && [`Following ${jobs.length === 1 ? "it" : "them"} would have freed `, html("b", {}, freed), ". "],
-    dying > 0 && `For ${amount(dying)} it is a raise, after a kill. `,
-    jobs.length > FIRST_CHANGES && "These three gain most.",
+    dying > 0 && `${amount(dying)} of the suggestions ${dying === 1 ? "is a raise" : "are raises"} after a kill. `,
+    jobs.length > FIRST_CHANGES && "The three below gain most.",
   ];
 }
 
@@ -122,7 +125,7 @@ function measureColumn(measure) {
 
 function jobsSection(view, jobs) {
   const name = (job) => [
-    html("button", { "aria-expanded": false, click: (event) => toggleEvidence(event.currentTarget, job) }, job.name),
+    html("button", { "aria-expanded": false, click: (event) => toggleEvidence(event.currentTarget, job) }, breakable(job.name)),
     small(view.user == null && [userLink(job.user), " · "], count(job.runs, "run"), job.name === "*" && " with names that vary"),
   ];
   const suggested = {
@@ -150,7 +153,7 @@ function jobsSection(view, jobs) {
       ...MEASURES.filter(known).map(measureColumn),
       ifAny(jobs, numberColumn("GPU-hours", "gpu_hours")),
       numberColumn("Kills", "kills"),
-      numberColumn("Share of waste", "waste_share", percent),
+      wasteColumn(view),
     ]));
 }
 

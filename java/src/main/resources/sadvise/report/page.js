@@ -58,8 +58,8 @@ function filteredTables(view) {
     status.textContent = words.length > 0 ? `${amount(jobs.length)} of ${count(view.jobs.length, "kind")} of job` : "";
     found.replaceChildren();
     fill(found, {}, [
-      groupsSection("accounts", "Accounts", matching(view.accounts), textColumn("Account", "account", (row) => accountLink(row.account))),
-      groupsSection("users", "Users", matching(view.users), userColumn(view)),
+      groupsSection(view, "accounts", "Accounts", matching(view.accounts), textColumn("Account", "account", (row) => accountLink(row.account))),
+      groupsSection(view, "users", "Users", matching(view.users), userColumn(view)),
       jobs.length > 0 && jobsSection(view, jobs),
     ]);
   };
@@ -80,7 +80,7 @@ function show() {
     adviceSections(view, tables),
     rescuesSection(view, tables.rescues, data.guarded),
     view.isTop && periodsSection(tables.periods, data.period),
-    groupsSection("partitions", "Partitions", partitions, textColumn("Partition", "partition", (row) => nameOf(row.partition))),
+    groupsSection(view, "partitions", "Partitions", partitions, textColumn("Partition", "partition", (row) => nameOf(row.partition))),
     view.isTop && tiersSection(tables.tiers),
     scalingSection(view),
     data.notes.length > 0 && section("notes", "What is missing", data.notes.map((note) => faint(note))));

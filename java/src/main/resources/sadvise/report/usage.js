@@ -19,8 +19,10 @@ function totalsSection({ total }) {
     missing && faint(`Accounting does not show how much of their ${missing} the jobs used.`));
 }
 
+const wasteColumn = (view) => numberColumn(view.isTop ? "Share of waste" : "Share of site's waste", "waste_share", percent);
+
 /** A table of use with a row for each account, user or partition. */
-function groupsSection(id, title, rows, first) {
+function groupsSection(view, id, title, rows, first) {
   return rows.length > 0 && section(id, title, table(title, rows, [
     first,
     numberColumn("Jobs", "runs"),
@@ -32,7 +34,7 @@ function groupsSection(id, title, rows, first) {
     ifAny(rows, numberColumn("GiB-hours to gain", "gain_mem_gib_hours")),
     ifAny(rows, numberColumn("CPU-hours to gain", "gain_cpu_hours")),
     numberColumn("Kills", "kills"),
-    numberColumn("Share of waste", "waste_share", percent),
+    wasteColumn(view),
   ]));
 }
 

@@ -63,6 +63,16 @@ class ReportCommandTest {
     }
 
     @Test
+    void replaysOnlyAHeavyUsersLatestJobsButCountsThemAll() {
+        past.ran(5_100, "gus", "many", "compute", "COMPLETED", 1, 1, 2, 1);
+
+        JsonNode tables = tables(past.text(), "--user", "gus");
+
+        assertThat(tables.at("/total/0/runs").asInt()).isEqualTo(5_100);
+        assertThat(tables.at("/replay/0/jobs").asInt()).isEqualTo(5_000);
+    }
+
+    @Test
     void countsGpuHours() {
         String history = "JobID|User|State|Elapsed|AllocCPUS|AllocTRES\n1|erin|COMPLETED|01:30:00|8|cpu=8,gres/gpu=4\n";
 

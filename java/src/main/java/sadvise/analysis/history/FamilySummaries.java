@@ -24,7 +24,7 @@ public final class FamilySummaries {
     /** Accounting does not keep an array's indices or throttle, and nothing here is a first run. */
     private static final Set<String> INAPPLICABLE_RULES = Set.of("array-throttle", "first-run-large");
 
-    private static final Comparator<Run> AS_SUBMITTED = Comparator.comparing(
+    static final Comparator<Run> AS_SUBMITTED = Comparator.comparing(
                     (Run run) -> Objects.requireNonNullElse(RunFilter.dateOf(run), Instant.EPOCH))
             .thenComparingInt(run -> run.rawId().length())
             .thenComparing(Run::rawId);

@@ -24,6 +24,9 @@ import sadvise.system.terminal.ProgressLine;
 
 /** One user's history, picked by a filter, with the advice that {@code check} would give each family of jobs. */
 public final class UserHistorySummary {
+    /** A replay decides on every submission again, so one very heavy user would otherwise hold up a site's report. */
+    public static final int MAX_REPLAYED = 5_000;
+
     private final DataSources sources;
     private final UserData data;
     private final RunFilter filter;
@@ -123,12 +126,19 @@ public final class UserHistorySummary {
     /** The families with how advice fared. If none is on record, and a replay is wanted, that stands in for it. */
     UserSummary withUptake(boolean replayIfNone) {
         AdviceUptake uptake = AdviceUptake.of(data.records(), history, filter);
-        List<Run> toReplay = replayIfNone && uptake.given() == 0 ? data.runs() : List.of();
+        List<Run> runs = data.runs().stream().filter(filter::matches).toList();
+        List<Run> toReplay = !replayIfNone || uptake.given() > 0
+                ? List.of()
+                : runs.size() <= MAX_REPLAYED
+                        ? data.runs()
+                        : runs.stream()
+                                .sorted(FamilySummaries.AS_SUBMITTED)
+                                .skip(runs.size() - (long) MAX_REPLAYED)
+                                .toList();
         Cluster cluster = sources.mayBeOtherCluster() ? Cluster.UNKNOWN : data.cluster();
         ContextLoader loader = ContextLoader.withoutLimits(
                 sources.session().site(), config, List.of(), cluster, sources.terminal()::note);
         Replay replay = Replay.of(toReplay, filter::matches, loader, settings, job -> {});
-        List<Run> runs = data.runs().stream().filter(filter::matches).toList();
         return new UserSummary(
                 data.user().name(), families, uptake, Savings.realized(runs, data.records(), history), replay);
     }

@@ -19,6 +19,7 @@ import sadvise.analysis.history.FamilySummaries;
 import sadvise.analysis.history.HistoryReport;
 import sadvise.analysis.history.RunFilter;
 import sadvise.analysis.history.UsageTotals;
+import sadvise.analysis.history.UserHistorySummary;
 import sadvise.job.BundledText;
 import sadvise.render.export.ReportTables;
 import sadvise.render.export.Table;
@@ -57,6 +58,7 @@ public final class ReportPage {
                 .put("scope", scope)
                 .put("site", report.site())
                 .put("guarded", report.guarded())
+                .put("maxReplayed", UserHistorySummary.MAX_REPLAYED)
                 .put("notes", report.notes().stream().map(Escapes::text).toList())
                 .put("period", report.periods().length().name().toLowerCase(Locale.ROOT))
                 .put("tables", new ReportTables(report).all(Table::compact))
