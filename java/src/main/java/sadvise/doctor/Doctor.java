@@ -13,6 +13,7 @@ import sadvise.doctor.CheckResult.Grade;
 import sadvise.job.InputException;
 import sadvise.query.Query;
 import sadvise.scheduler.slurm.SlurmCommands;
+import sadvise.scheduler.slurm.discovery.SoftTimeLimit;
 
 /** Examines sadvise on this node, with the rights of whoever asks. It submits no job. */
 public final class Doctor {
@@ -62,6 +63,10 @@ public final class Doctor {
         AccountingConfig accounting = installation.accounting();
         if (accounting != null) {
             found.addAll(AccountingCheck.run(accounting, slurm, site));
+            found.add(PlannedTimeCheck.run(
+                    SoftTimeLimit.of(installation.controllerConfig()),
+                    installation.setting("SchedulerParameters"),
+                    siteFile));
         }
         found.sort(Comparator.comparing(CheckResult::part));
         return List.copyOf(found);

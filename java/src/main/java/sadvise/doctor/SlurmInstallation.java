@@ -18,10 +18,14 @@ import sadvise.scheduler.slurm.SlurmException;
  *
  * @param series that of the commands here, such as 22.05, which may differ from the controller's; empty if unknown
  * @param settings the local slurm.conf, which is what sbatch reads, followed by the controller's configuration
+ * @param controllerConfig the latter alone; empty when the controller does not answer
  * @param accounting null when the controller does not answer
  */
 record SlurmInstallation(
-        String series, String settings, @Nullable AccountingConfig accounting) {
+        String series,
+        String settings,
+        String controllerConfig,
+        @Nullable AccountingConfig accounting) {
     private static final Pattern VERSION = Pattern.compile("(\\d+\\.\\d+)\\.\\S+");
 
     static SlurmInstallation gather(
@@ -37,6 +41,7 @@ record SlurmInstallation(
             return new SlurmInstallation(
                     series,
                     settings + "\n" + config,
+                    config,
                     new ClusterSnapshot(config, "", "", "").toCluster().accounting());
         } catch (SlurmException e) {
             report.accept(CheckResult.failure(
@@ -48,7 +53,7 @@ record SlurmInstallation(
                             "Run this on a login node, or set SLURM_CONF to the cluster's slurm.conf.";
                         default -> "See that slurmctld and munged run: \"scontrol ping\" should say UP.";
                     }));
-            return new SlurmInstallation(series, settings, null);
+            return new SlurmInstallation(series, settings, "", null);
         }
     }
 

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import sadvise.estimate.choice.CandidateCut;
 import sadvise.estimate.choice.Estimate;
 import sadvise.estimate.choice.Estimator;
+import sadvise.estimate.choice.PlannedTime;
 import sadvise.estimate.evidence.ArrayOutliers;
 import sadvise.estimate.evidence.BadCut;
 import sadvise.estimate.evidence.FamilyHistory;
@@ -93,6 +94,13 @@ public final class SimilarRuns {
     /** The risk of the mildest cut that would be worth making, or null if the runs allow no cut at any risk. */
     public @Nullable Double leastRisk(Resource resource) {
         return request.amount(resource) == 0 ? null : estimator(resource).leastRisk();
+    }
+
+    /** The seconds that the scheduler should plan the job with, or 0. Sessions and unknown commands have no forecast. */
+    public double plannedTime() {
+        return request.time() == 0 || !formsFamily
+                ? 0
+                : PlannedTime.of(request, family, user.stats(Resource.TIME).latestShares());
     }
 
     /** The few tasks of the latest array that needed far more than the rest, or null. */

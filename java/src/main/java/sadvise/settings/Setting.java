@@ -68,6 +68,7 @@ public record Setting<T>(String key, String byDefault, Function<String, T> reade
 
     public static final Setting<Boolean> APPLY_WORKFLOWS =
             new Setting<>("apply.workflows", "false", SettingParsers::flag);
+    public static final Setting<Boolean> PLANNED_TIME = new Setting<>("planned_time", "false", SettingParsers::flag);
     public static final Setting<Boolean> GUARD_MEMORY = new Setting<>("guard.memory", "true", SettingParsers::flag);
     public static final Setting<LsfUnit> LSF_MEM_UNIT =
             new Setting<>("lsf.mem_unit", "mb", SettingParsers.choice(LsfUnit.class));
@@ -86,6 +87,7 @@ public record Setting<T>(String key, String byDefault, Function<String, T> reade
             REPEAT,
             CAUTION,
             MUTE,
+            PLANNED_TIME,
             APPLY_RESOURCES,
             APPLY_TIME,
             APPLY_WORKFLOWS,
