@@ -3,13 +3,13 @@ package sadvise.config;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.policy.JobSelector;
 import sadvise.policy.Limit;
@@ -17,6 +17,8 @@ import sadvise.policy.LimitAction;
 import sadvise.policy.LimitCondition;
 import sadvise.policy.LimitMeasure;
 import sadvise.policy.Policy;
+import sadvise.policy.SubmitKind;
+import sadvise.policy.UnusedHours;
 import sadvise.settings.SettingParsers;
 
 /** Reads the {@code [[limit]]} tables of the site config. */
@@ -37,7 +39,7 @@ final class LimitTables {
         }
         List<LimitCondition> conditions = conditions(table);
         // A max_ key that is misspelt or has a bad value is reported for that.
-        if (conditions.isEmpty() && !table.hasKeyStarting("max_")) {
+        if (conditions.isEmpty() && !table.hasKeyStarting("max_") && !table.hasKeyStarting("min_")) {
             table.report("name", "limit \"" + name + "\" bounds nothing; give it a max_ key or rules");
         }
         LimitAction action = table.get("action", SettingParsers.choice(LimitAction.class), LimitAction.WARN);
@@ -50,6 +52,7 @@ final class LimitTables {
                 name,
                 selector(table, ""),
                 selector(table, "exempt."),
+                table.get("interactive", text -> SettingParsers.flag(text) ? SubmitKind.INTERACTIVE : SubmitKind.BATCH),
                 conditions,
                 action,
                 escalation(table, action),
@@ -81,34 +84,33 @@ final class LimitTables {
     }
 
     private static List<LimitCondition> conditions(TomlTableReader table) {
-        return Stream.<@Nullable LimitCondition>of(
-                        maximum(table, "max_mem", LimitMeasure.MEMORY),
-                        maximum(table, "max_time", LimitMeasure.TIME),
-                        maximum(table, "max_cpus", LimitMeasure.CPUS),
-                        maximum(table, "max_gpus", LimitMeasure.GPUS),
-                        maximum(table, "max_nodes", LimitMeasure.NODES),
-                        maximum(table, "max_array_width", LimitMeasure.ARRAY_WIDTH),
-                        ratio(table, "max_mem_ratio", LimitMeasure.MEMORY),
-                        ratio(table, "max_time_ratio", LimitMeasure.TIME),
-                        ratio(table, "max_cpu_ratio", LimitMeasure.CPUS),
-                        table.get("rules", text -> new LimitCondition.NoFindings(SettingParsers.rules(text))))
-                .filter(Objects::nonNull)
-                .toList();
+        List<@Nullable LimitCondition> read = new ArrayList<>();
+        for (LimitMeasure measure : LimitMeasure.values()) {
+            read.add(table.get(
+                    "max_" + measure.key(), text -> new LimitCondition.Maximum(measure, measure.parse(text))));
+        }
+        read.add(table.get("min_gpus", text -> new LimitCondition.MinGpus(SettingParsers.positive(text))));
+        read.add(ratio(table, "max_mem_ratio", LimitMeasure.MEMORY));
+        read.add(ratio(table, "max_time_ratio", LimitMeasure.TIME));
+        read.add(ratio(table, "max_cpu_ratio", LimitMeasure.CPUS));
+        Duration within = table.get("unused_within", SettingParsers::days);
+        if (within != null && !table.hasKeyStarting("max_unused_")) {
+            table.report("unused_within", "unused_within needs a key such as " + UnusedHours.CPU.key());
+        }
+        for (UnusedHours hours : UnusedHours.values()) {
+            read.add(table.get(
+                    hours.key(),
+                    text -> new LimitCondition.MaxUnused(hours, hours(text), within == null ? WEEK : within)));
+        }
+        read.add(table.get("rules", text -> new LimitCondition.NoFindings(SettingParsers.rules(text))));
+        return read.stream().filter(Objects::nonNull).toList();
     }
 
-    /** To Slurm, zero memory or time means all there is, so a cap to zero would do the opposite of what was meant. */
-    private static @Nullable LimitCondition maximum(TomlTableReader table, String key, LimitMeasure measure) {
-        return table.get(key, text -> {
-            long amount = switch (measure) {
-                case MEMORY -> SettingParsers.memory(text).mib();
-                case TIME -> SettingParsers.length(text).toMinutes();
-                default -> SettingParsers.count(text);
-            };
-            if (amount == 0 && measure != LimitMeasure.GPUS) {
-                throw new IllegalArgumentException("must be above zero");
-            }
-            return new LimitCondition.Maximum(measure, amount);
-        });
+    private static double hours(String text) {
+        if (!text.matches("\\d{1,9}(\\.\\d+)?")) {
+            throw new IllegalArgumentException("must be a number of hours, such as 500");
+        }
+        return Double.parseDouble(text);
     }
 
     private static @Nullable LimitCondition ratio(TomlTableReader table, String key, LimitMeasure measure) {

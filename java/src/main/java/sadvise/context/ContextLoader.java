@@ -47,10 +47,12 @@ public record ContextLoader(
         return config.over(site);
     }
 
-    /** Few jobs exceed a limit, and only for those is the user's standing read. */
+    /** The user's standing is read only for a job that exceeds a limit, or has advice that a limit may bound. */
     public Decision decide(Job job, UserHistory history, Context.Coverage coverage, Purpose purpose) {
         Decision decision = Engine.decide(job, load(history, coverage, UserLimitRecord.EMPTY), purpose);
-        UserLimitRecord onRecord = decision.rulings().isEmpty() ? UserLimitRecord.EMPTY : standing.get();
+        boolean matters = !decision.rulings().isEmpty()
+                || (!policy.limits().isEmpty() && !decision.advice().findings().isEmpty());
+        UserLimitRecord onRecord = matters ? standing.get() : UserLimitRecord.EMPTY;
         if (!UserLimitRecord.EMPTY.equals(onRecord)) {
             decision = Engine.decide(job, load(history, coverage, onRecord), purpose);
         }

@@ -2,9 +2,9 @@ package sadvise.engine;
 
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.Digest;
-import sadvise.policy.Limit;
 import sadvise.policy.LimitAction;
 import sadvise.policy.Policy;
 import sadvise.policy.Ruling;
@@ -69,22 +69,23 @@ public final class Engine {
                         mode == Setting.Mode.APPLY ? chosen.caution().stricter() : chosen.caution(),
                         chosen.thresholds(),
                         guards.time()));
-        Advice advice = new Advice(
+        List<Finding> found =
+                mode == Setting.Mode.OFF ? List.of() : rules.findings(asked, preferences.get(Setting.MUTE));
+        Function<List<Finding>, Advice> advise = findings -> new Advice(
                 asked,
-                mode == Setting.Mode.OFF
-                        ? List.of()
-                        : rules.findings(asked, preferences.get(Setting.MUTE)).stream()
-                                .map(finding -> guards.promise(finding, asked))
-                                .toList());
-        List<Finding> taken = switch (mode) {
-            case APPLY -> ApplicableChanges.unasked(advice, preferences);
-            case ASK -> ApplicableChanges.offered(advice, preferences);
-            case OFF, WARN -> List.of();
-        };
+                findings.stream().map(finding -> guards.promise(finding, asked)).toList());
         if (context.policy().limits().isEmpty()) {
+            Advice advice = advise.apply(found);
+            List<Finding> taken = taken(mode, advice, preferences);
             return new Decision(mode, preferences, family, advice, taken, List.of(), List.of(), rules.faults());
         }
-        taken = withinLimits(taken, asked);
+        LimitReconciler limits = limits(asked, job.settings().reason(), context.standing());
+        List<Finding> fitted = limits.advice(found);
+        // A cut that is made without asking is never made deeper for a limit's sake.
+        Advice toTake = advise.apply(mode == Setting.Mode.APPLY ? limits.unlessExceeding(found, fitted) : fitted);
+        List<Finding> taken = limits.notExceeding(taken(mode, toTake, preferences));
+        Advice advice = purpose.kind() == Purpose.Kind.SUBMIT ? toTake : advise.apply(fitted);
+
         // A flexible cut leaves the time limit as it was, so that is what the site's limits see.
         boolean flexible = preferences.get(Setting.APPLY_TIME) == Setting.TimeChange.FLEXIBLE;
         JobOnCluster submitted = mode != Setting.Mode.APPLY
@@ -92,9 +93,20 @@ public final class Engine {
                 : asked.with(Advice.changesOf(taken).stream()
                         .filter(change -> !(flexible && ApplicableChanges.cutsTime(change, asked.effective())))
                         .toList());
-        List<Ruling> rulings = rulings(submitted, job.settings().reason(), context.standing());
+        List<Ruling> rulings = (submitted.equals(asked)
+                        ? limits
+                        : limits(submitted, job.settings().reason(), context.standing()))
+                .rulings();
         return new Decision(
                 mode, preferences, family, advice, taken, rulings, Policy.caps(rulings, submitted), rules.faults());
+    }
+
+    private static List<Finding> taken(Setting.Mode mode, Advice advice, Preferences preferences) {
+        return switch (mode) {
+            case APPLY -> ApplicableChanges.unasked(advice, preferences);
+            case ASK -> ApplicableChanges.offered(advice, preferences);
+            case OFF, WARN -> List.of();
+        };
     }
 
     /** The guard gives back nothing that a site's limit would have stopped. */
@@ -102,37 +114,26 @@ public final class Engine {
         Guards guards = context.guards().forJob(job, preferences, purpose);
         boolean limited = !guards.equals(Guards.NONE)
                 && !context.policy().limits().isEmpty()
-                && exceededBy(JobOnCluster.of(job.submission(), context.cluster(), preferences.ruleSettings())).stream()
+                && limits(
+                                JobOnCluster.of(job.submission(), context.cluster(), preferences.ruleSettings()),
+                                "",
+                                UserLimitRecord.EMPTY)
+                        .rulings()
+                        .stream()
+                        .map(Ruling::limit)
                         .anyMatch(limit -> limit.action() != LimitAction.WARN || limit.escalation() != null);
         return limited ? Guards.NONE : guards;
     }
 
-    /** Leaves out a raise that would itself take the job over a limit. */
-    private List<Finding> withinLimits(List<Finding> taken, JobOnCluster asked) {
-        List<Limit> already = taken.isEmpty() ? List.of() : exceededBy(asked);
-        return taken.stream()
-                .filter(finding -> already.containsAll(exceededBy(asked.with(finding.suggest()))))
-                .toList();
-    }
-
-    private List<Limit> exceededBy(JobOnCluster request) {
-        return rulings(request, "", UserLimitRecord.EMPTY).stream()
-                .map(Ruling::limit)
-                .toList();
-    }
-
     /** Limits see a job under the site's defaults, so that no setting of the user's loosens one. */
-    private List<Ruling> rulings(JobOnCluster request, String reason, @Nullable UserLimitRecord standing) {
-        JobOnCluster bySite = request.withSettings(context.settings().ofSite().ruleSettings());
-        return context.policy()
-                .evaluate(
-                        LimitInputsLoader.of(
-                                context.policy(), bySite, context.history(), () -> rules.findings(bySite, Set.of())),
-                        new Policy.UserContext(
-                                family,
-                                reason,
-                                purpose.canChange(),
-                                context.coverage() != Context.Coverage.NONE,
-                                () -> standing));
+    private LimitReconciler limits(JobOnCluster request, String reason, @Nullable UserLimitRecord standing) {
+        Policy policy = context.policy();
+        Policy.UserContext user = new Policy.UserContext(
+                family, reason, purpose.canChange(), context.coverage() != Context.Coverage.NONE, () -> standing);
+        return new LimitReconciler(
+                request.withSettings(context.settings().ofSite().ruleSettings()),
+                each -> LimitInputsLoader.of(
+                        policy, job, each, context.history(), () -> rules.findings(each, Set.of())),
+                inputs -> policy.evaluate(inputs, user));
     }
 }

@@ -109,7 +109,7 @@ final class FindingReconciler {
     }
 
     /** The three memory options are one resource: sbatch refuses two of them together. */
-    private static String resource(Change change) {
+    static String resource(Change change) {
         return change instanceof Change.OfMemory ? "mem" : change.option().name();
     }
 }

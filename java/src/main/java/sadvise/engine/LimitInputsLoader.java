@@ -32,9 +32,11 @@ final class LimitInputsLoader {
     /**
      * The facts of one job.
      *
+     * @param job its request, perhaps after some changes
      * @param findings under the site's own settings; asked for only when a limit names rules
      */
-    static LimitInputs of(Policy policy, JobOnCluster job, UserHistory history, Supplier<List<Finding>> findings) {
+    static LimitInputs of(
+            Policy policy, Job submitted, JobOnCluster job, UserHistory history, Supplier<List<Finding>> findings) {
         boolean namesRules = policy.limits().stream()
                 .flatMap(limit -> limit.conditions().stream())
                 .anyMatch(LimitCondition.NoFindings.class::isInstance);
@@ -56,7 +58,14 @@ final class LimitInputsLoader {
                         : null,
                 similar.unresolvedKill(Resource.TIME) == null ? floor.time() : null,
                 floor.cpus());
-        return new LimitInputs(job, namesRules ? findings.get() : List.of(), firm ? measured : JobSize.NONE, floor);
+        return new LimitInputs(
+                job,
+                submitted.kind(),
+                submitted.earlierComponents(),
+                namesRules ? findings.get() : List.of(),
+                firm ? measured : JobSize.NONE,
+                floor,
+                history::runsEndedAfter);
     }
 
     private static @Nullable Memory memory(UserHistory history, SimilarRuns similar, JobOnCluster job, List<Run> runs) {

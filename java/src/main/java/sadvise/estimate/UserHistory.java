@@ -1,5 +1,6 @@
 package sadvise.estimate;
 
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -170,6 +171,15 @@ public final class UserHistory {
     /** The memory per node that similar runs' peaks or kills show a job to need, or null with no evidence. */
     public @Nullable Memory memoryFloor(Submission submission, EffectiveRequest effective) {
         return similarTo(submission, effective).memoryFloor();
+    }
+
+    /** The runs of every family, and of none, that ended after a time. */
+    public List<Run> runsEndedAfter(Instant since) {
+        return runs.values().stream()
+                .map(TrackedRun::run)
+                .filter(run ->
+                        run.state().hasEnded() && run.end() != null && run.end().isAfter(since))
+                .toList();
     }
 
     /** Every job that died of a cut, oldest first. */

@@ -15,12 +15,10 @@ import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import sadvise.cluster.EffectiveRequest;
-import sadvise.history.JobSize;
 import sadvise.job.Change;
 import sadvise.job.Durations;
 import sadvise.job.Plural;
-import sadvise.job.Request;
+import sadvise.job.Submission;
 import sadvise.policy.LimitCondition.Violation;
 import sadvise.policy.Ruling.Result;
 import sadvise.rule.JobOnCluster;
@@ -34,6 +32,9 @@ public record Policy(List<Limit> limits, ZoneId zone) {
 
     /** A longer reason is cut to this. */
     public static final int LONGEST_REASON = 500;
+
+    /** Why a cap asks for a reason, where no option that can be set would satisfy the limits. */
+    public static final String CANNOT_CAP = "This cannot be lowered for you.";
 
     /**
      * What is known of the user and the submission when limits are evaluated.
@@ -128,18 +129,26 @@ public record Policy(List<Limit> limits, ZoneId zone) {
         Limit.Escalation escalation = limit.escalation();
         if (escalation != null) {
             int warned = limitRecord.warningsSince(limit, now.minus(escalation.within()));
-            String period = escalation.within().toDays() > 0
-                    ? Plural.of(escalation.within().toDays(), "day")
-                    : Durations.format(escalation.within());
+            String period = period(escalation.within());
             action = warned >= escalation.after() ? escalation.to() : action;
             note = warned >= escalation.after()
                     ? "You have had " + Plural.of(warned, "warning") + " of this within " + period + "."
                     : "This is warning " + (warned + 1) + " of " + escalation.after() + " within " + period
                             + "; after that, " + consequence(escalation.to()) + ".";
         }
-        for (LimitOverride override : limitRecord.overrides()) {
-            if (override.covers(limit, action, user.family(), violations, now)) {
+        Submission submission = inputs.job().submission();
+        String account = submission.user().accountFor(submission.request());
+        List<LimitOverride> held = limitRecord.overrides().stream()
+                .filter(override -> override.isFor(limit, account, user.family(), now))
+                .toList();
+        for (LimitOverride override : held) {
+            if (override.covers(action, violations)) {
                 return new Ruling(limit, violations, Result.OVERRIDDEN, override.reason());
+            }
+        }
+        for (LimitOverride override : held) {
+            if (override.isGrant()) {
+                note = (note + " An admin's grant allows up to " + override.describeSizes() + ".").strip();
             }
         }
         if (action == LimitAction.WARN || action == LimitAction.REFUSE) {
@@ -166,28 +175,21 @@ public record Policy(List<Limit> limits, ZoneId zone) {
     }
 
     private static Optional<String> whyNotCap(List<Violation> violations, LimitInputs inputs, UserContext user) {
-        Request capped = inputs.job().request();
-        for (Violation violation : violations) {
-            if (!user.canChange()
-                    || violation.fixes().isEmpty()
-                    || !violation.fixes().stream().allMatch(Change::isSettable)) {
-                return Optional.of("This cannot be lowered for you.");
-            }
-            capped = capped.with(violation.fixes());
+        boolean settable = user.canChange()
+                && violations.stream()
+                        .allMatch(each ->
+                                !each.fixes().isEmpty() && each.fixes().stream().allMatch(Change::isSettable));
+        if (!settable) {
+            return Optional.of(CANNOT_CAP);
         }
-        JobSize before = JobSize.of(inputs.job().effective());
-        JobSize after = JobSize.of(EffectiveRequest.of(capped, inputs.job().cluster()));
-        for (LimitMeasure measure : List.of(LimitMeasure.MEMORY, LimitMeasure.TIME, LimitMeasure.CPUS)) {
-            long needed = measure.of(inputs.floor());
-            long given = measure.of(after);
-            // A peak or a run time that equals the limit would be killed; CPUs that equal the need will do.
-            if (given != measure.of(before)
-                    && given > 0
-                    && (measure == LimitMeasure.CPUS ? given < needed : given <= needed)) {
-                return Optional.of("It was not lowered, because similar runs needed " + measure.describe(needed) + ".");
-            }
-        }
-        return Optional.empty();
+        return inputs.needAbove(violations.stream()
+                        .flatMap(each -> each.fixes().stream())
+                        .toList())
+                .map(need -> "It was not lowered, because similar runs needed " + need.describe() + ".");
+    }
+
+    static String period(Duration length) {
+        return length.toDays() > 0 ? Plural.of(length.toDays(), "day") : Durations.format(length);
     }
 
     private static String consequence(LimitAction action) {

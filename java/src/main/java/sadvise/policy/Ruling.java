@@ -21,6 +21,11 @@ public record Ruling(Limit limit, List<LimitCondition.Violation> violations, Res
         NEEDS_REASON,
         REFUSED;
 
+        /** Whether a reason or an override lets the job through as it is. */
+        public boolean isLifted() {
+            return this == JUSTIFIED || this == OVERRIDDEN;
+        }
+
         public boolean stops() {
             return this == NEEDS_REASON || this == REFUSED;
         }
@@ -29,6 +34,11 @@ public record Ruling(Limit limit, List<LimitCondition.Violation> violations, Res
     /** Whether a fault of ours let the job past a limit that does more than warn. */
     public boolean isUnenforced() {
         return result == Result.WARNED && limit.action() != LimitAction.WARN;
+    }
+
+    /** Whether the limit would stop or lower the job, were nothing wrong on our side. */
+    public boolean binds() {
+        return result.stops() || result == Result.CAPPED || isUnenforced();
     }
 
     public List<Change> fixes() {

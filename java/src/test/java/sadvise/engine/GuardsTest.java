@@ -17,6 +17,7 @@ import sadvise.job.InputException;
 import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
 import sadvise.job.Submission;
+import sadvise.policy.SubmitKind;
 import sadvise.policy.UserLimitRecord;
 import sadvise.rule.Finding;
 import sadvise.script.submit.SbatchReading;
@@ -48,7 +49,14 @@ class GuardsTest {
                         promised,
                         fault -> {})
                 .decide(
-                        new Job(submission, script, JobSettings.read("align", text, environment), false, false),
+                        new Job(
+                                submission,
+                                script,
+                                JobSettings.read("align", text, environment),
+                                false,
+                                false,
+                                SubmitKind.BATCH,
+                                List.of()),
                         runs.history(),
                         Context.Coverage.COMPLETE,
                         Purpose.CHECK);

@@ -11,11 +11,13 @@ import sadvise.policy.LimitInputs;
 import sadvise.policy.Policy;
 import sadvise.rule.JobOnCluster;
 import sadvise.rule.RuleSettings;
+import sadvise.settings.JobSettings;
 
 class LimitInputsLoaderTest {
     private static LimitInputs facts(TestRuns runs) {
         return LimitInputsLoader.of(
                 Policy.NONE,
+                Job.recorded(runs.submission(), JobSettings.NONE),
                 JobOnCluster.of(runs.submission(), Cluster.UNKNOWN, RuleSettings.DEFAULT),
                 runs.history(),
                 List::of);

@@ -11,20 +11,25 @@ import static sadvise.policy.Ruling.Result.WARNED;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import sadvise.cluster.AccountingConfig;
+import sadvise.cluster.Cluster;
 import sadvise.config.SiteConfig;
 import sadvise.config.UserConfig;
 import sadvise.context.ContextLoader;
 import sadvise.engine.Context;
 import sadvise.engine.Job;
 import sadvise.engine.Purpose;
+import sadvise.estimate.TestRuns;
 import sadvise.estimate.UserHistory;
 import sadvise.history.JobSize;
+import sadvise.history.Run;
 import sadvise.job.InputException;
 import sadvise.job.Memory;
+import sadvise.job.Request;
 import sadvise.job.User;
 import sadvise.lab.Examples;
 import sadvise.render.text.AdviceText;
@@ -39,11 +44,15 @@ class PolicyTest {
     private UserLimitRecord standing = UserLimitRecord.EMPTY;
     private String reason = "";
     private boolean knowsHistory = true;
+    private Cluster cluster = Examples.shippedCluster();
+    private SubmitKind kind = SubmitKind.BATCH;
+    private List<Request> earlier = List.of();
+    private List<Run> runs = List.of();
 
     private List<Ruling> judge(String limit, String options) throws InputException {
         Policy policy = SiteConfig.parse("site", "[[limit]]\nname = \"it\"\n" + limit.replace("; ", "\n"))
                 .policy();
-        JobOnCluster job = Examples.jobOnCluster(Examples.shippedCluster(), ADA, options);
+        JobOnCluster job = Examples.jobOnCluster(cluster, ADA, options);
         List<Finding> findings = ContextLoader.withoutLimits(
                         SiteConfig.ABSENT, UserConfig.ABSENT, List.of(), job.cluster(), fault -> {})
                 .decide(
@@ -53,7 +62,16 @@ class PolicyTest {
                         Purpose.CHECK)
                 .findings();
         return policy.evaluate(
-                new LimitInputs(job, findings, need, need),
+                new LimitInputs(
+                        job,
+                        kind,
+                        earlier,
+                        findings,
+                        need,
+                        need,
+                        since -> runs.stream()
+                                .filter(run -> run.end().isAfter(since))
+                                .toList()),
                 new Policy.UserContext("family", reason, true, knowsHistory, () -> standing));
     }
 
@@ -225,5 +243,143 @@ class PolicyTest {
                 .isEqualTo(CAPPED);
         assertThat(result("max_cpus = 4; action = \"cap\"", "--mincpus=16 -c 16"))
                 .isEqualTo(CAPPED);
+    }
+
+    private static final Cluster GPUS = Examples.cluster("""
+            default_mem_per_cpu = "2G"
+            [[partition]]
+            name = "short"
+            default = true
+            max_time = "1:00:00"
+            [[partition]]
+            name = "long"
+            max_time = "7-00:00:00"
+            [[nodes]]
+            count = 8
+            cpus = 32
+            memory = "256G"
+            gpus = 4
+            """);
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        max_mem = "32G"         | --exclusive --mem-per-cpu=1900M        | 59.4G a node   | --mem-per-cpu=1G
+        max_mem = "32G"         | --exclusive -w g1 --mem-per-cpu=1900M  | 59.4G a node   | --mem-per-cpu=1G
+        max_gpus = 2            | --exclusive --gres=gpu:1               | 4 GPUs         | ``
+        max_gpus = 4            | -N 1-3 --gpus-per-node=2               | 6 GPUs         | --gpus-per-node=1
+        max_mem_per_cpu = "4G"  | -c 2 --mem=60G                         | 30G a CPU      | --mem=8G
+        max_mem_per_cpu = "4G"  | --mem-per-cpu=5G                       | 5G a CPU       | --mem-per-cpu=4G
+        max_cpus_per_gpu = 8    | --gres=gpu:2 -n 2 -c 12                | 12 CPUs a GPU  | --cpus-per-task=8
+        max_cpus_per_gpu = 8    | -G 2 --cpus-per-gpu=10                 | 10 CPUs a GPU  | --cpus-per-gpu=8
+        max_mem_per_gpu = "60G" | --gres=gpu:2 --mem=200G                | 100G a GPU     | --mem=120G
+        min_gpus = 1            | --exclusive                            | it asks for no | ``
+        """)
+    void wholeNodesAndProportionsAreCounted(String bound, String options, String figure, String fix)
+            throws InputException {
+        cluster = GPUS;
+        Ruling ruling = judge(bound, options).get(0);
+        assertThat(ruling.summary()).startsWith(figure);
+        assertThat(AdviceText.options(ruling.fixes())).isEqualTo(fix);
+        assertThat(judge(bound, fix.isEmpty() ? "--gres=gpu:1" : options + " " + fix))
+                .isEmpty();
+    }
+
+    @Test
+    void aProportionOfGpusDoesNotBoundAJobWithNone() throws InputException {
+        assertThat(judge("max_cpus_per_gpu = 8; max_mem_per_gpu = \"1G\"", "-c 16"))
+                .isEmpty();
+    }
+
+    @Test
+    void allOfANodesMemoryIsTooMuchWhileItsSizeIsUnknown() throws InputException {
+        cluster = Cluster.UNKNOWN;
+        assertThat(judge("max_mem = \"32G\"", "--mem=0").get(0).summary()).startsWith("all of a node's memory is over");
+        assertThat(judge("max_mem = \"32G\"", "-c 2")).isEmpty();
+    }
+
+    @Test
+    void aJobIsJudgedInEachPartitionThatTheLimitCovers() throws InputException {
+        cluster = GPUS;
+        assertThat(judge("max_time = \"2h\"", "-p short,long")).hasSize(1);
+        assertThat(judge("max_time = \"2h\"; partitions = [\"short\"]", "-p long,short"))
+                .isEmpty();
+    }
+
+    @Test
+    void theComponentsOfAHeterogeneousJobAddUp() throws InputException {
+        earlier = List.of(Examples.jobOnCluster(cluster, "-c 6 --mem=10G").request());
+        Ruling ruling =
+                judge("max_cpus = 8; max_mem = \"12G\"", "-c 6 --mem=10G").get(0);
+        assertThat(ruling.summary()).isEqualTo("12 CPUs, with the earlier components, is over the limit of 8 CPUs");
+        assertThat(AdviceText.options(ruling.fixes())).isEqualTo("--cpus-per-task=2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true,INTERACTIVE,1", "true,BATCH,0", "false,BATCH,1", "false,INTERACTIVE,0", "false,UNKNOWN,0"})
+    void aLimitCanCoverOneKindOfJob(boolean interactive, SubmitKind given, int rulings) throws InputException {
+        kind = given;
+        assertThat(judge("max_cpus = 1; interactive = " + interactive, "-c 2")).hasSize(rulings);
+    }
+
+    /** Two runs in the period, and one before it. Each left 60 CPU-hours, 15 GPU-hours and 300 GB-hours unused. */
+    private void wasteHours() {
+        TestRuns past = new TestRuns()
+                .time("10:00:00", "12:00:00")
+                .cpus(2, 8)
+                .gpus(50, 2)
+                .memory("2G", "32G");
+        runs = Stream.of(1, 2, 9)
+                .map(days -> past.next()
+                        .withEnd(Examples.NOW.minus(Duration.ofDays(days)))
+                        .withPartition("compute"))
+                .toList();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"cpu,120,-c 2,-c 1", "gpu,30,--gpus=1,-c 2", "gb,600,--mem=2G,--mem=1G"})
+    void unusedHoursAreSummedOverThePeriod(String what, int unused, String stopped, String passes)
+            throws InputException {
+        wasteHours();
+        String key = "max_unused_" + what + "_hours = ";
+        assertThat(judge(key + unused, stopped)).isEmpty();
+        assertThat(judge(key + (unused - 1), stopped).get(0).summary()).contains("left " + unused + " ");
+        assertThat(judge(key + (unused - 1), passes)).isEmpty();
+        assertThat(judge(key + unused + "; unused_within = \"10d\"", stopped)).hasSize(1);
+    }
+
+    @Test
+    void aUserOverTheirUnusedHoursCanSubmitAJobThatFitsItsHistory() throws InputException {
+        wasteHours();
+        need = new JobSize(null, null, 2);
+        assertThat(AdviceText.options(
+                        judge("max_unused_cpu_hours = 100", "-c 8").get(0).fixes()))
+                .isEqualTo("--cpus-per-task=4");
+        assertThat(judge("max_unused_cpu_hours = 100", "-c 4")).isEmpty();
+    }
+
+    @Test
+    void onlyRunsThatTheLimitCoversCountAsUnused() throws InputException {
+        wasteHours();
+        assertThat(judge("max_unused_cpu_hours = 1; partitions = [\"gpu\"]", "-p gpu -c 8"))
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "ada,--mem=64G,true",
+        "ada,--mem=65G,false",
+        "ada,--mem=64G -c 9,false",
+        "account:lab,--mem=64G,true",
+        "account:lab,--mem=64G -A other,false"
+    })
+    void aBoundedGrantLiftsOnlyWhatItNamesUpToItsSize(String holder, String options, boolean holds)
+            throws InputException {
+        List<MeasuredAmount> upTo = List.of(new MeasuredAmount(LimitMeasure.MEMORY, 65_536));
+        standing = new UserLimitRecord(
+                List.of(),
+                List.of(new LimitOverride(
+                        holder, "it", "", "", upTo, "why not", "root", Examples.NOW, Examples.NOW.plusSeconds(9))));
+        assertThat(result("max_mem = \"32G\"; max_cpus = 8; action = \"refuse\"", options))
+                .isEqualTo(holds ? OVERRIDDEN : Ruling.Result.REFUSED);
     }
 }

@@ -14,6 +14,7 @@ import sadvise.context.UserAdvisor;
 import sadvise.engine.Advice;
 import sadvise.engine.Decision;
 import sadvise.engine.Job;
+import sadvise.engine.Purpose;
 import sadvise.estimate.choice.LinearScaling;
 import sadvise.history.Allocation;
 import sadvise.history.Run;
@@ -87,7 +88,12 @@ public final class JobReviewer {
         List<Finding> findings = decision.findings().stream()
                 .filter(finding -> isOnRecord(finding.topic(), job.run().allocation()))
                 .toList();
-        NextRun nextRun = new NextRun(job, decision, advisor.history());
+        NextRun nextRun = new NextRun(
+                job,
+                decision,
+                advisor.history(),
+                other -> advisor.decide(again.withSubmission(other), Purpose.LIMITS_ONLY)
+                        .rulings());
         List<NextRunSuggestion> next = List.of();
         List<String> notes = attemptNotes(job);
         notes.addAll(capNotes(job.run()));

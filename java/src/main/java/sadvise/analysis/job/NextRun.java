@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import sadvise.engine.Decision;
 import sadvise.estimate.Resource;
 import sadvise.estimate.SimilarRuns;
@@ -18,6 +19,8 @@ import sadvise.job.Change;
 import sadvise.job.Durations;
 import sadvise.job.InputException;
 import sadvise.job.Plural;
+import sadvise.job.Submission;
+import sadvise.policy.Ruling;
 import sadvise.rule.Finding;
 import sadvise.rule.FindingTopic;
 import sadvise.rule.JobOnCluster;
@@ -33,8 +36,11 @@ final class NextRun {
     private final Decision decision;
     private final JobOnCluster request;
     private final SimilarRuns similar;
+    private final Function<Submission, List<Ruling>> limits;
 
-    NextRun(ReviewedJob job, Decision decision, UserHistory history) {
+    /** @param limits what the site's limits would do to the job with another request */
+    NextRun(ReviewedJob job, Decision decision, UserHistory history, Function<Submission, List<Ruling>> limits) {
+        this.limits = limits;
         this.job = job;
         this.decision = decision;
         this.request = decision.advice().jobOnCluster();
@@ -122,9 +128,24 @@ final class NextRun {
             return NextRunSuggestion.keep(topic, whyNoRaise(resource));
         }
         return KillRaise.of(resource, request.effective(), request.eligibleNodes())
-                .map(raise -> NextRunSuggestion.of(
-                        topic, raise, "double the limit that killed it, or the most that its partition has"))
+                .map(raise -> withinLimits(resource, topic, raise))
                 .orElse(NextRunSuggestion.keep(topic, "its partition has no more"));
+    }
+
+    private NextRunSuggestion withinLimits(Resource resource, FindingTopic topic, Change raise) {
+        for (Ruling ruling : limits.apply(request.with(List.of(raise)).submission())) {
+            if (ruling.binds() && ruling.violations().stream().anyMatch(violation -> violation.topic() == topic)) {
+                String limit = "the site's limit \"" + ruling.limit().name() + "\"";
+                return ruling.fixes().stream()
+                        .filter(fix -> fix.getClass() == raise.getClass()
+                                && resource.givenBy(request.effective(), fix) > resource.asked(request.effective()))
+                        .findFirst()
+                        .map(fix -> NextRunSuggestion.of(topic, fix, "the most that " + limit + " allows"))
+                        .orElse(NextRunSuggestion.keep(topic, limit + " allows no more"));
+            }
+        }
+        return NextRunSuggestion.of(
+                topic, raise, "double the limit that killed it, or the most that its partition has");
     }
 
     private String whyNoRaise(Resource resource) {

@@ -94,12 +94,16 @@ record OriginalRequest(
         String path = run.signature().script();
         String digest = script == null ? "" : ScriptBody.digest(script);
         boolean heterogeneous = run.id().contains("+");
+        Submission submission =
+                new Submission(data.user(), data.now(), request, run.signature(), "", script, digest, inputs);
         return new Job(
-                new Submission(data.user(), data.now(), request, run.signature(), "", script, digest, inputs),
+                submission,
                 script == null || heterogeneous ? null : reading,
                 advisor.session().jobSettings(path, script),
                 heterogeneous,
-                WorkflowEngines.wrote(run.name(), path, Objects.requireNonNullElse(script, "")));
+                WorkflowEngines.wrote(run.name(), path, Objects.requireNonNullElse(script, "")),
+                Job.kindOf(submission),
+                List.of());
     }
 
     private static @Nullable String unchangedScript(Run run) {
