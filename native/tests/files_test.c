@@ -36,7 +36,7 @@ TEST(files_are_read_sized_or_missing) {
     fetch(files, 5);
     CHECK(bytes_are(files[0].text, "text") && bytes_are(files[1].text, ""));
     CHECK(!files[2].text.data && !files[2].problem);
-    CHECK(files[3].size_bytes == 5000000000 && files[4].size_bytes == -1);
+    CHECK(files[3].size_bytes == 5000000000 && files[4].size_bytes == 5000000004);
 }
 
 TEST(sizes_are_bounded_singly_and_together) {

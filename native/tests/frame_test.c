@@ -80,7 +80,7 @@ TEST(too_many_settings_are_malformed) {
 TEST(paths_past_the_limit_are_left_out_and_a_nul_is_malformed) {
     struct frame frame;
     frame_begin(&frame, KIND_NEED);
-    for (int i = 0; i < 100; i++) {
+    for (int i = 0; i <= NEED_MAX_SIZES; i++) {
         frame_put_text(&frame, TAG_READ, "a");
         frame_put_text(&frame, TAG_SIZE, "b");
     }
