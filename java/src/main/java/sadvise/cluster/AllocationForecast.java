@@ -101,7 +101,7 @@ final class AllocationForecast {
         if (max == null || max.kind() != MemoryRequest.Kind.PER_CPU || total == null) {
             return false;
         }
-        return asked != null && asked.kind() == MemoryRequest.Kind.PER_CPU && !takesAllMemory
+        return (asked != null && asked.kind() == MemoryRequest.Kind.PER_CPU && !takesAllMemory)
                 ? asked.amount().exceeds(max.amount())
                 : total.exceeds(max.amount().times((double) demand.nodes() * demand.taskCpus()));
     }

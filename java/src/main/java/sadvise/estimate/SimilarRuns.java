@@ -79,7 +79,7 @@ public final class SimilarRuns {
         return cut(resource, caution, over, false);
     }
 
-    /** @param guarded whether a limit that proves too low would be restored, so that more risk is worth taking */
+    /** A guarded cut is restored if it proves too low, so more risk is worth taking. */
     public @Nullable Estimate cut(Resource resource, Caution caution, double over, boolean guarded) {
         return request.amount(resource) == 0
                 ? null

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -244,7 +245,9 @@ public final class Guard implements RunningGuard {
     private synchronized void storeHeartbeat() {
         Health last = health;
         Instant worked = last.problem.isEmpty() && !stopped ? last.at : Instant.EPOCH;
-        services.store().writeSoon(GuardTables.put(new GuardTables.Heartbeat(service, worked, epilogAt.get())));
+        services.store()
+                .writeSoon(GuardTables.put(
+                        new GuardTables.Heartbeat(service, worked, Objects.requireNonNull(epilogAt.get()))));
     }
 
     private String requeueProblem(Health last) {
@@ -254,7 +257,8 @@ public final class Guard implements RunningGuard {
         if (!last.setup.requeues()) {
             return "slurm.conf sets JobRequeue=0";
         }
-        return later(last.epilogAt, epilogAt.get()).isAfter(clock.instant().minus(EPILOG_SILENCE))
+        return later(last.epilogAt, Objects.requireNonNull(epilogAt.get()))
+                        .isAfter(clock.instant().minus(EPILOG_SILENCE))
                 ? ""
                 : "sadvise-epilog has reported no job to a running service within a day";
     }

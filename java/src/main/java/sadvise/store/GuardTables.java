@@ -48,6 +48,10 @@ public final class GuardTables {
      */
     public record Heartbeat(String service, Instant at, Instant epilogAt) {}
 
+    /** A state is stored as its place in this list, so that SQL can compare two. */
+    private static final List<GuardAction.State> STATES = List.of(
+            GuardAction.State.BLOCKED, GuardAction.State.STARTED, GuardAction.State.DONE, GuardAction.State.RESCUED);
+
     private GuardTables() {}
 
     public static Store.Write add(String user, RecordedCut cut, Instant now) {
@@ -125,7 +129,7 @@ public final class GuardTables {
                         row.internedText(),
                         row.text(),
                         RecordedCut.Kind.valueOf(row.text()),
-                        GuardAction.State.values()[row.count()],
+                        STATES.get(row.count()),
                         amount(row),
                         amount(row),
                         row.internedText(),
@@ -145,7 +149,7 @@ public final class GuardTables {
             int moved = sql.update(
                     "UPDATE guard_actions SET state = ?, cut = ?, restored = ?, placement = ?, at = ?"
                             + " WHERE user = ? AND job = ? AND kind = ? AND state < ?",
-                    action.state().ordinal(),
+                    STATES.indexOf(action.state()),
                     action.cut(),
                     action.restored(),
                     action.placement(),
@@ -153,7 +157,7 @@ public final class GuardTables {
                     action.user(),
                     action.job(),
                     action.kind(),
-                    action.state().ordinal());
+                    STATES.indexOf(action.state()));
             for (Store.Write write : moved == 0 ? List.<Store.Write>of() : withIt) {
                 write.run(sql);
             }

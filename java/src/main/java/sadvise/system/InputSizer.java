@@ -30,7 +30,7 @@ public final class InputSizer {
 
     private InputSizer() {}
 
-    /** @param patterns absolute paths, in which {@code *} matches any part of one name */
+    /** Sizes absolute paths, in which {@code *} matches any part of one name */
     public static List<InputSize> sizesOf(List<String> patterns) {
         if (patterns.isEmpty()) {
             return List.of();
@@ -80,8 +80,8 @@ public final class InputSizer {
             // Most words that may name an input name nothing.
         } catch (IOException e) {
             // Java has no exception of its own for a path that leads through a file.
-            complete &=
-                    !Files.isDirectory(start.resolve(rest.substring(0, literal)).getParent());
+            Path parent = start.resolve(rest.substring(0, literal)).getParent();
+            complete &= parent == null || !Files.isDirectory(parent);
         }
     }
 

@@ -42,4 +42,10 @@ public enum RiskFeature {
     public String key() {
         return name().toLowerCase(Locale.ROOT);
     }
+
+    /** Its place in an array of features or of weights. Files name features, so the order is free. */
+    @SuppressWarnings("EnumOrdinal")
+    int index() {
+        return ordinal();
+    }
 }

@@ -67,6 +67,6 @@ final class RiskModel {
     }
 
     private static void set(float[] features, RiskFeature feature, double value) {
-        features[feature.ordinal()] = (float) value;
+        features[feature.index()] = (float) value;
     }
 }

@@ -22,7 +22,7 @@ public final class RiskWeights {
             int tab = line.indexOf('\t');
             if (tab > 0) {
                 RiskFeature feature = RiskFeature.valueOf(line.substring(0, tab).toUpperCase(Locale.ROOT));
-                weights[feature.ordinal()] = Double.parseDouble(line.substring(tab + 1));
+                weights[feature.index()] = Double.parseDouble(line.substring(tab + 1));
             }
         }
         return new RiskWeights(weights);
@@ -30,7 +30,7 @@ public final class RiskWeights {
 
     /** A weight to two places, which is all that a fit can tell. */
     public String format(RiskFeature feature) {
-        return String.format(Locale.ROOT, "%.2f", weights[feature.ordinal()]);
+        return String.format(Locale.ROOT, "%.2f", weights[feature.index()]);
     }
 
     /** The file of weights: a line for each feature. */

@@ -15,7 +15,7 @@ public record JobVersion(String script, String name, CodeDigest code) {
     }
 
     boolean hasSourceOf(JobVersion other) {
-        return script.isEmpty() || other.script.isEmpty() ? name.equals(other.name) : script.equals(other.script);
+        return (script.isEmpty() || other.script.isEmpty()) ? name.equals(other.name) : script.equals(other.script);
     }
 
     boolean knowsCode() {

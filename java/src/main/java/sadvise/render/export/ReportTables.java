@@ -18,7 +18,6 @@ import sadvise.analysis.history.HistoryReport;
 import sadvise.analysis.history.MemoryTierUsage;
 import sadvise.analysis.history.Rescue;
 import sadvise.analysis.history.UsageGroup;
-import sadvise.analysis.history.UsageGroup.Key;
 import sadvise.analysis.history.UsageTotals;
 import sadvise.analysis.history.UserSummary;
 import sadvise.analysis.replay.ReplayTotals;
@@ -78,11 +77,11 @@ public final class ReportTables {
 
     public Table<?> get(Name name) {
         return switch (name) {
-            case TOTAL -> grouped(key -> new Key("", "", ""), List.of());
-            case ACCOUNTS -> grouped(key -> new Key(key.account(), "", ""), List.of(ACCOUNT));
-            case USERS -> grouped(key -> new Key("", key.user(), ""), List.of(USER));
-            case MEMBERS -> grouped(key -> new Key(key.account(), key.user(), ""), List.of(ACCOUNT, USER));
-            case PARTITIONS -> grouped(key -> new Key("", "", key.partition()), List.of(PARTITION));
+            case TOTAL -> grouped(key -> new UsageGroup.Key("", "", ""), List.of());
+            case ACCOUNTS -> grouped(key -> new UsageGroup.Key(key.account(), "", ""), List.of(ACCOUNT));
+            case USERS -> grouped(key -> new UsageGroup.Key("", key.user(), ""), List.of(USER));
+            case MEMBERS -> grouped(key -> new UsageGroup.Key(key.account(), key.user(), ""), List.of(ACCOUNT, USER));
+            case PARTITIONS -> grouped(key -> new UsageGroup.Key("", "", key.partition()), List.of(PARTITION));
             case JOBS -> HistoryExport.of(report.families());
             case PERIODS -> periods();
             case TIERS -> tiers();
@@ -100,7 +99,7 @@ public final class ReportTables {
         return json;
     }
 
-    private Table<UsageGroup> grouped(UnaryOperator<Key> key, List<Column<UsageGroup>> names) {
+    private Table<UsageGroup> grouped(UnaryOperator<UsageGroup.Key> key, List<Column<UsageGroup>> names) {
         List<Column<UsageGroup>> columns = new ArrayList<>(names);
         usage().forEach(column -> columns.add(column.of(UsageGroup::usage)));
         columns.add(number("gain_mem_gib_hours", 3, group -> group.gain().memoryGibHours()));
