@@ -107,7 +107,7 @@ public final class Main {
             return commandLine(terminal, arguments.length == 0 ? "" : arguments[0])
                     .execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
         } catch (OutOfMemoryError e) {
-            terminal.note("out of memory; for more, set SADVISE_JAVA_OPTIONS=-Xmx4g");
+            terminal.note(cure(e));
             return Subcommand.BAD_INPUT;
         } finally {
             terminal.out().flush();
@@ -144,10 +144,24 @@ public final class Main {
                     terminal.note(
                             failure instanceof InputException
                                     ? String.valueOf(failure.getMessage())
-                                    : "a bug stopped this command; please report it: "
-                                            + FailureSummary.describe(failure));
+                                    : unexpected(failure));
                     return Subcommand.BAD_INPUT;
                 });
+    }
+
+    private static String unexpected(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .filter(OutOfMemoryError.class::isInstance)
+                .map(Main::cure)
+                .findFirst()
+                .orElseGet(() -> "a bug stopped this command; please report it: " + FailureSummary.describe(failure));
+    }
+
+    /** Java also says that it is out of memory when it may start no more threads. */
+    private static String cure(Throwable outOfMemory) {
+        return String.valueOf(outOfMemory.getMessage()).contains("native thread")
+                ? "cannot start a thread; raise ulimit -u or ulimit -v, end other processes, or run sadvise in a job"
+                : "out of memory; for more, set SADVISE_JAVA_OPTIONS=-Xmx4g, and raise ulimit -v if it is set";
     }
 
     private static int misused(Terminal terminal, CommandLine.ParameterException mistake) {

@@ -36,7 +36,7 @@ public record EligibleNodes(List<NodeGroup> nodes, List<JobLimits> limits, NodeR
         return new EligibleNodes(nodes, limits, need);
     }
 
-    /** The nodes of the request's partitions that have the features it names. */
+    /** The nodes of the request's partitions that have the features it names; none where that is unsure. */
     public static List<NodeGroup> candidates(Request request, Cluster cluster) {
         Optional<FeatureConstraint> constraint = FeatureConstraint.parse(request.constraint());
         if (constraint.isEmpty()
@@ -45,12 +45,30 @@ public record EligibleNodes(List<NodeGroup> nodes, List<JobLimits> limits, NodeR
             return List.of();
         }
         List<String> names = cluster.partitionNamesFor(request);
-        return cluster.nodes().stream()
+        List<NodeGroup> inPartitions = cluster.nodes().stream()
                 .filter(group -> names.isEmpty()
                         || group.partitions().isEmpty()
                         || !Collections.disjoint(names, group.partitions()))
+                .toList();
+        List<NodeGroup> nodes = inPartitions.stream()
                 .filter(group -> constraint.get().allows(group.features()))
                 .toList();
+        boolean unsure =
+                inPartitions.stream().anyMatch(group -> !group.unknown().isEmpty())
+                        && restsOnUnknown(request, inPartitions, cluster);
+        return unsure ? List.of() : nodes;
+    }
+
+    /** Whether what saved output leaves unknown could decide where a request fits, or on how many nodes. */
+    private static boolean restsOnUnknown(Request request, List<NodeGroup> nodes, Cluster cluster) {
+        NodeRequirement need = NodeRequirement.among(nodes, request, cluster);
+        return nodes.stream()
+                .anyMatch(group -> group.unknown().stream().anyMatch(unknown -> switch (unknown) {
+                    case COUNT -> nodes.stream().anyMatch(need::fits);
+                    case MEMORY -> need.hasCpusAndGpus(group) && (need.memory() == null || !need.fits(group));
+                    case GPUS -> group.gpuCount(need.gpuType()) < need.gpus();
+                    case FEATURES -> !request.constraint().isEmpty();
+                }));
     }
 
     /** The memory sizes on offer, smallest first. */
@@ -86,7 +104,8 @@ public record EligibleNodes(List<NodeGroup> nodes, List<JobLimits> limits, NodeR
                 .max(Comparator.naturalOrder())
                 .orElse(null);
         Memory allowed = highestLimit(limit -> limit.perNode().memory());
-        return node == null ? allowed : allowed == null ? node : node.min(allowed);
+        boolean mayBeLarger = nodes.stream().anyMatch(group -> group.unknown().contains(NodeGroup.Unknown.MEMORY));
+        return node == null || mayBeLarger ? allowed : allowed == null ? node : node.min(allowed);
     }
 
     /** The longest time that the request could get, or null when there is no known limit. */

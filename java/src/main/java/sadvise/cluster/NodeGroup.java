@@ -19,7 +19,16 @@ public record NodeGroup(
         List<Gpus> gpus,
         Set<String> features,
         Set<String> partitions,
-        Supply supply) {
+        Supply supply,
+        Set<Unknown> unknown) {
+    /** What saved output left out or may have cut short. The group may have more of it than it shows. */
+    public enum Unknown {
+        COUNT,
+        MEMORY,
+        GPUS,
+        FEATURES
+    }
+
     /** A node's GPUs of one type, which is empty when unnamed. */
     public record Gpus(String type, int count) {}
 
@@ -35,6 +44,20 @@ public record NodeGroup(
         gpus = List.copyOf(gpus);
         features = Set.copyOf(features);
         partitions = Set.copyOf(partitions);
+        unknown = Set.copyOf(unknown);
+    }
+
+    /** Nodes that are fully described. */
+    public NodeGroup(
+            int count,
+            int cpus,
+            int threadsPerCore,
+            Memory memory,
+            List<Gpus> gpus,
+            Set<String> features,
+            Set<String> partitions,
+            Supply supply) {
+        this(count, cpus, threadsPerCore, memory, gpus, features, partitions, supply, Set.of());
     }
 
     /** The GPUs of a type on each node; of any type when it is empty. */

@@ -24,11 +24,16 @@ public record NodeRequirement(
         Cluster cluster) {
 
     public static NodeRequirement of(Request request, Cluster cluster) {
-        EffectiveRequest widest = EffectiveRequest.of(request, cluster);
+        return among(EligibleNodes.candidates(request, cluster), request, cluster);
+    }
+
+    /** The same, for a job that runs on some of these nodes. */
+    static NodeRequirement among(List<NodeGroup> groups, Request request, Cluster cluster) {
+        EffectiveRequest widest = EffectiveRequest.on(groups, request, cluster);
         if (!widest.nodesKnown()) {
             Integer most = request.maxNodes();
             int nodes = most != null ? most : request.ntasks() != null ? widest.tasks() : widest.gpus();
-            widest = EffectiveRequest.of(request.onNodes(nodes), cluster);
+            widest = EffectiveRequest.on(groups, request.onNodes(nodes), cluster);
         }
         GpuRequest gpus = request.gpus();
         String type = gpus == null ? "" : gpus.type();
@@ -38,7 +43,8 @@ public record NodeRequirement(
                 .gpus(gpus == null ? null : new GpuRequest(GpuRequest.Scope.NODE, type, widest.gpusPerNode()))
                 .build();
         boolean takesAll = request.memory() != null && request.memory().amount().isZero();
-        Memory memory = takesAll ? null : EffectiveRequest.of(fullest, cluster).memoryPerNode();
+        Memory memory =
+                takesAll ? null : EffectiveRequest.on(groups, fullest, cluster).memoryPerNode();
         return new NodeRequirement(widest.cpusPerNode(), widest.gpusPerNode(), type, memory, widest, fullest, cluster);
     }
 

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param exclusive whether every job gets whole nodes
  * @param qos the partition's own QOS, or empty
+ * @param nameMayBeCut whether the name fills a column of saved output, and so may be the start of a longer one
  */
 public record Partition(
         String name,
@@ -20,7 +21,8 @@ public record Partition(
         boolean exclusive,
         PartitionAccess access,
         String qos,
-        CpuPolicy cpus) {
+        CpuPolicy cpus,
+        boolean nameMayBeCut) {
 
     /** A partition that hands out CPUs as the cluster does. */
     public Partition(
@@ -45,7 +47,15 @@ public record Partition(
                 exclusive,
                 access,
                 qos,
-                CpuPolicy.NONE);
+                CpuPolicy.NONE,
+                false);
+    }
+
+    /** Whether this could be the partition of that name. sacct ends a name that it cut with a plus sign. */
+    public boolean mayBeNamed(String wanted) {
+        return wanted.equals(name)
+                || (nameMayBeCut && wanted.startsWith(name))
+                || (wanted.endsWith("+") && name.startsWith(wanted.substring(0, wanted.length() - 1)));
     }
 
     /** A partition with no limits, open to all. */

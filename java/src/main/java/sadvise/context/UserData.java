@@ -4,11 +4,15 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import sadvise.cluster.Cluster;
 import sadvise.engine.Context;
 import sadvise.estimate.UserHistory;
+import sadvise.history.CredibleUsage;
 import sadvise.history.Run;
 import sadvise.history.SubmissionRecord;
 import sadvise.job.User;
@@ -28,10 +32,46 @@ public record UserData(
         Instant now,
         List<String> skipped,
         boolean own) {
-    /** One user's part of a saved history. */
+    public UserData {
+        runs = runs.stream().map(run -> CredibleUsage.on(cluster, run)).toList();
+    }
+
+    /** One user's part of a saved history: that on this cluster, where the history names it among others. */
     public static UserData ofSaved(Cluster cluster, String user, List<Run> saved, Clock clock, List<String> skipped) {
-        List<Run> own = runsOf(user, saved);
+        List<Run> own = runsOf(user, runsOn(cluster.name(), saved));
         return new UserData(cluster, User.named(user), own, List.of(), justAfter(own, clock), skipped, false);
+    }
+
+    /** The runs on a cluster; all of them, if none is known to have run there. */
+    public static List<Run> runsOn(String cluster, List<Run> runs) {
+        return cluster.isEmpty() || runs.stream().noneMatch(run -> run.cluster().equals(cluster))
+                ? runs
+                : runs.stream()
+                        .filter(run -> run.cluster().isEmpty() || run.cluster().equals(cluster))
+                        .toList();
+    }
+
+    /** The same without the jobs that ran on several clusters, of which it is unknown which one is meant. */
+    UserData withoutAmbiguousJobs() {
+        Map<String, Set<String>> clusters = runs.stream()
+                .filter(run -> !run.cluster().isEmpty())
+                .collect(Collectors.groupingBy(Run::name, Collectors.mapping(Run::cluster, Collectors.toSet())));
+        List<Run> kept = runs.stream()
+                .filter(run -> clusters.getOrDefault(run.name(), Set.of()).size() < 2)
+                .toList();
+        if (kept.size() == runs.size()) {
+            return this;
+        }
+        String why = "the jobs that ran on several clusters: save the history of one with 'sacct -M NAME', or give"
+                + " --cluster its 'scontrol show config'";
+        return new UserData(
+                cluster,
+                user,
+                kept,
+                records,
+                now,
+                Stream.concat(skipped.stream(), Stream.of(why)).toList(),
+                own);
     }
 
     /** Runs that name no user count as every user's. */

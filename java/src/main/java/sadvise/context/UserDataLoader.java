@@ -33,7 +33,8 @@ public final class UserDataLoader {
 
     /** As {@link #load}, but what Slurm cannot give is skipped, with a note. A bad file is still an error. */
     public static UserData loadAvailable(DataSources sources) throws InputException {
-        UserData userData = sources.isLive() ? loadLive(sources, false) : loadSaved(sources);
+        UserData userData =
+                sources.isLive() ? loadLive(sources, false) : loadSaved(sources).withoutAmbiguousJobs();
         userData.skipNotes().forEach(sources.terminal()::note);
         return userData;
     }

@@ -68,6 +68,14 @@ public record Run(
         return mark < 0 ? id : id.substring(0, mark);
     }
 
+    /** Whether this is a later part of a resized job, whose time Slurm has counted from the job's first start. */
+    public boolean includesTimeOf(Run earlier) {
+        return earlier.state == RunState.RESIZING
+                && start != null
+                && earlier.end != null
+                && start.isBefore(earlier.end);
+    }
+
     /** The mean number of busy CPUs, or null when unknown. */
     public @Nullable Double busyCpus() {
         Duration cpuTime = usage.cpuTime();

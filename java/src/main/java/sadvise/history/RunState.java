@@ -12,6 +12,8 @@ public enum RunState {
     NODE_FAIL,
     PREEMPTED,
     REQUEUED,
+    /** The part of a run before its size changed. The next part has the same id, and is submitted as this one ends. */
+    RESIZING,
     /** Ended in a rarer way, such as BOOT_FAIL or DEADLINE. */
     OTHER,
     /** Ended, in saved output that has no State column. */
@@ -19,7 +21,7 @@ public enum RunState {
 
     /** Whether Slurm interrupted the attempt, and may have started the job again under the same id. */
     public boolean isInterrupted() {
-        return this == REQUEUED || this == PREEMPTED || this == NODE_FAIL;
+        return this == REQUEUED || this == PREEMPTED || this == NODE_FAIL || this == RESIZING;
     }
 
     public boolean hasEnded() {

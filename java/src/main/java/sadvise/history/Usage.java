@@ -23,6 +23,18 @@ public record Usage(
         @Nullable Memory gpuMemory) {
     public static final Usage UNKNOWN = new Usage(null, null, null, null, null, null, null);
 
+    public Usage withoutPeak() {
+        return new Usage(cpuTime, null, null, workingNodes, disk, gpuUtilisation, gpuMemory);
+    }
+
+    public Usage withoutCpuTime() {
+        return new Usage(null, peak, peakPerNode, workingNodes, disk, gpuUtilisation, gpuMemory);
+    }
+
+    public Usage withoutGpus() {
+        return new Usage(cpuTime, peak, peakPerNode, workingNodes, disk, null, null);
+    }
+
     /** A shorter run may have used a GPU between two samples. */
     public static final long SHORTEST_GPU_SECONDS = 120;
 }

@@ -136,7 +136,7 @@ class JobSavedTest {
             COMPLETED; cpu=4,mem=8G,node=1; 00:00:03; 1G;; idle; next to no CPU
             COMPLETED; cpu=8,mem=8G,node=2; 03:59:00; 1G;; idle; one node of 2
             COMPLETED; cpu=8,gres/gpu=2,mem=8G,node=1; 01:00:00; 1G; gres/gpumem=30G,gres/gpuutil=190; GPU-bound; GPUs were busy
-            COMPLETED; cpu=8,gres/gpu=2,mem=8G,node=1; 07:50:00; 1G; gres/gpumem=0,gres/gpuutil=0; idle; no sample shows work on a GPU
+            COMPLETED; cpu=8,gres/gpu=1,mem=8G,node=1; 07:50:00; 1G; gres/gpumem=0,gres/gpuutil=0; idle; no sample shows work on a GPU
             COMPLETED; cpu=8,gres/gpu=2,mem=8G,node=1; 01:00:00; 1G;; unknown; does not show what its GPUs did
             """)
     void givesAVerdict(String state, String held, String cpu, String peak, String usage, String verdict, String reason)

@@ -37,7 +37,12 @@ public record MemoryTierUsage(List<Tier> tiers, boolean fromNodes) {
         List<Run> runs = all.stream()
                 .filter(run -> ReplayOutcome.of(run, Resource.MEMORY, JobSize.NONE) != null)
                 .toList();
+        boolean counted = cluster.nodes().stream()
+                .map(NodeGroup::unknown)
+                .noneMatch(unknown ->
+                        unknown.contains(NodeGroup.Unknown.COUNT) || unknown.contains(NodeGroup.Unknown.MEMORY));
         List<Memory> known = cluster.nodes().stream()
+                .filter(group -> counted)
                 .map(NodeGroup::memory)
                 .filter(size -> !size.isZero())
                 .distinct()

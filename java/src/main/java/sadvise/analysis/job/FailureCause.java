@@ -56,7 +56,7 @@ public record FailureCause(String step, String message) {
             case REQUEUED -> who + " was stopped, and the job put back in the queue";
             case OTHER -> "Slurm ended it as " + job.recordedState();
             case COMPLETED -> step == null ? "" : who + " " + describeExit(step.exit()) + ", and the script went on";
-            case PENDING, RUNNING, UNKNOWN -> "";
+            case PENDING, RUNNING, RESIZING, UNKNOWN -> "";
         };
         return message.isEmpty() ? null : new FailureCause(step == null ? "" : step.id(), message);
     }

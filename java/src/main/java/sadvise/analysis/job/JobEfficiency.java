@@ -165,7 +165,10 @@ public record JobEfficiency(
         }
         if (percent == null) {
             return ResourceUse.unknown("it held " + Plural.of(gpus, "GPU")
-                    + ", but accounting has no gres/gpuutil (Slurm 23.02 and later can record it)");
+                    + ", but accounting has no gres/gpuutil"
+                    + (gpus == 1
+                            ? " (Slurm 23.02 and later can record it)"
+                            : " known to cover them all (Slurm 24.05.1 and later can record it)"));
         }
         String text = "the highest sample of " + Plural.of(gpus, "GPU") + ", not a mean"
                 + (memory == null || memory.isZero() ? "" : "; " + memory + " of GPU memory");

@@ -84,6 +84,9 @@ public final class JobFollower {
         Run run = job.run();
         boolean stepsAreIn = job.steps().stream().allMatch(step -> step.state().hasEnded())
                 || (run.end() != null && run.end().plus(ACCOUNTING_LAG).isBefore(now));
-        return run.state().hasEnded() && run.state() != RunState.REQUEUED && stepsAreIn;
+        return run.state().hasEnded()
+                && run.state() != RunState.REQUEUED
+                && run.state() != RunState.RESIZING
+                && stepsAreIn;
     }
 }

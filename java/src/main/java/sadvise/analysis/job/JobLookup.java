@@ -17,6 +17,7 @@ import sadvise.context.DataSources;
 import sadvise.context.JobLog;
 import sadvise.context.UserData;
 import sadvise.context.UserDataLoader;
+import sadvise.history.CredibleUsage;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.history.SubmissionRecord;
@@ -41,6 +42,12 @@ public record JobLookup(
         List<JobRecord> records, List<JobRecord> queued, UserData userData, Set<ReadSummary.Missing> missing) {
     private static final Pattern ID = Pattern.compile("0*([1-9]\\d{0,9}(?:[_+]\\d{1,9})?)(?:\\.\\w+)?");
     private static final long MAX_JOB_ID = 0xffff_fffdL;
+
+    public JobLookup {
+        records = records.stream()
+                .map(job -> job.with(CredibleUsage.on(userData.cluster(), job.run()), job.steps()))
+                .toList();
+    }
 
     /** The job that a typed id names; a step stands for its job. */
     public static String parseId(String typed) throws InputException {
@@ -81,7 +88,8 @@ public record JobLookup(
     private static JobLookup inFiles(String id, DataSources sources) throws InputException {
         List<JobRecord> records = new ArrayList<>();
         Map<Run.Key, Path> foundIn = new HashMap<>();
-        JobLog log = sources.readFiles((file, job) -> {
+        JobLog log = sources.readFiles((file, row) -> {
+            JobRecord job = row.narrowedTo(id);
             Run run = job.run();
             if (run.id().equals(id)
                     || run.rawId().equals(id)
@@ -104,6 +112,16 @@ public record JobLookup(
             throw new InputException(
                     "there is no job " + id + " among the " + Plural.of(runs.size(), "job") + " in " + files);
         }
+        // An earlier file may show a task waiting that a later one shows started.
+        if (records.stream()
+                .anyMatch(job -> job.run().id().equals(id) && job.run().state() != RunState.PENDING)) {
+            records.removeIf(
+                    job -> job.run().rawId().contains("[") && job.run().id().equals(id));
+        }
+        Cluster cluster = sources.clusterIfAny(sources.terminal()::note);
+        String ranOn = oneCluster(id, records, cluster);
+        records.removeIf(
+                job -> !job.run().cluster().isEmpty() && !job.run().cluster().equals(ranOn));
         String owner = sources.user() != null
                 ? sources.user()
                 : records.get(records.size() - 1).run().user();
@@ -114,11 +132,25 @@ public record JobLookup(
         if (records.isEmpty()) {
             throw new InputException("job " + id + " in " + files + " is not a job of " + owner);
         }
-        Cluster cluster = sources.clusterIfAny(sources.terminal()::note);
         ReadSummary summary = log.summaries().values().stream().reduce(ReadSummary.EMPTY, ReadSummary::plus);
-        UserData userData =
-                UserData.ofSaved(cluster, owner, runs, sources.terminal().clock(), List.of());
+        UserData userData = UserData.ofSaved(
+                cluster, owner, UserData.runsOn(ranOn, runs), sources.terminal().clock(), List.of());
         return new JobLookup(records, List.of(), userData, summary.missing());
+    }
+
+    /** Each cluster numbers its own jobs. Empty where the history names none. */
+    private static String oneCluster(String id, List<JobRecord> records, Cluster described) throws InputException {
+        List<String> names = records.stream()
+                .map(job -> job.run().cluster())
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .toList();
+        if (names.size() > 1 && !names.contains(described.name())) {
+            throw new InputException("there is a job " + id + " on each of the clusters "
+                    + SlurmValues.excerpt(String.join(", ", names), 100)
+                    + "; save the history of one with 'sacct -M NAME', or give --cluster its 'scontrol show config'");
+        }
+        return names.size() == 1 ? names.get(0) : described.name();
     }
 
     private static JobLookup inSlurm(String id, DataSources sources) throws InputException {
@@ -127,7 +159,7 @@ public record JobLookup(
         List<JobRecord> records = new ArrayList<>();
         SlurmException noAccounting = null;
         try {
-            records.addAll(new Sacct(session.accounting()).byId(List.of(id)));
+            new Sacct(session.accounting()).byId(List.of(id)).forEach(job -> records.add(job.narrowedTo(id)));
         } catch (SlurmException e) {
             if (e.kind() != SlurmException.Kind.NO_ACCOUNTING) {
                 throw e.kind() == SlurmException.Kind.NOT_CONFIGURED || e.kind() == SlurmException.Kind.NOT_INSTALLED
@@ -138,7 +170,7 @@ public record JobLookup(
         }
         List<JobRecord> queued;
         try {
-            queued = controller.byId(id);
+            queued = controller.byId(id).stream().map(job -> job.narrowedTo(id)).toList();
             addUnrecorded(queued, records);
         } catch (SlurmException e) {
             if (records.isEmpty()) {

@@ -126,6 +126,7 @@ public final class FilterOptions {
             case NODE_FAIL -> "NF";
             case PREEMPTED -> "PR";
             case REQUEUED -> "RQ";
+            case RESIZING -> "RS";
             case OTHER, UNKNOWN -> state.name();
         };
     }

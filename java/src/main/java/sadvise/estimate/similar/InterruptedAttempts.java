@@ -29,7 +29,7 @@ public final class InterruptedAttempts {
             return 0;
         }
         return interrupted.getOrDefault(Job.of(tracked.run()), Set.of()).stream()
-                .filter(earlier -> leadsTo(earlier, tracked))
+                .filter(earlier -> leadsTo(earlier, tracked) && !tracked.run().includesTimeOf(earlier.run()))
                 .mapToDouble(earlier -> Resource.TIME.needed(earlier.run()))
                 .sum();
     }

@@ -2,6 +2,7 @@ package sadvise.estimate.similar;
 
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import sadvise.job.CodeDigest;
 import sadvise.job.CommandSignature;
 import sadvise.job.Digest;
@@ -39,6 +40,9 @@ public record JobIdentity(
 
     /** The one family of a log that has no job names. */
     public static final String NAMELESS = "nameless";
+
+    /** What sacct's fixed widths leave of a long name, and so of every other that starts alike. */
+    private static final Pattern CUT_NAME = Pattern.compile(".{7,}[^+]\\+");
 
     /** Names that Slurm or a portal gives to unrelated work. */
     private static final Set<String> SESSIONS = Set.of(
@@ -118,7 +122,13 @@ public record JobIdentity(
         if (!signature.shape().isEmpty()) {
             return "command:" + stem + ":" + signature.shape();
         }
-        return name.isEmpty() ? NAMELESS : RUNNERS.contains(stem) || JobNames.holdsUuid(name) ? "" : "name:" + stem;
+        return name.isEmpty()
+                ? NAMELESS
+                : RUNNERS.contains(stem)
+                                || JobNames.holdsUuid(name)
+                                || CUT_NAME.matcher(name).matches()
+                        ? ""
+                        : "name:" + stem;
     }
 
     /** @param bodyDigest that of a submission or its record; empty when there is none */

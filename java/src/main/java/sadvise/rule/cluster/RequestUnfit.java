@@ -47,6 +47,10 @@ final class RequestUnfit implements Rule<ClusterRuleInputs> {
         Cluster cluster = inputs.cluster();
         List<Partition> partitions = cluster.partitionsFor(inputs.request());
         if (partitions.isEmpty() && !named.isEmpty() && !cluster.partitions().isEmpty()) {
+            if (cluster.partitions().stream()
+                    .anyMatch(partition -> named.stream().anyMatch(partition::mayBeNamed))) {
+                return List.of();
+            }
             return List.of(new UnfitReason(
                     FindingTopic.REQUEST, "there is no partition " + String.join(" or ", named), List.of()));
         }

@@ -5,6 +5,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import sadvise.estimate.Resource;
 import sadvise.estimate.choice.EvidenceText;
+import sadvise.history.CredibleUsage;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.history.Usage;
@@ -41,6 +42,8 @@ final class GpuIdle implements Rule<HistoryRuleInputs> {
                 .filter(run -> run.state() == RunState.COMPLETED
                         && run.allocation().gpus() >= gpus
                         && run.usage().gpuUtilisation() != null
+                        && CredibleUsage.showsGpuUse(
+                                run, past.jobOnCluster().cluster().scheduling().release())
                         && Resource.TIME.needed(run) >= Usage.SHORTEST_GPU_SECONDS)
                 .limit(MOST_RUNS)
                 .toList();

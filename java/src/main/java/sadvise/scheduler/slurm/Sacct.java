@@ -111,7 +111,7 @@ public final class Sacct {
                     new ArrayList<>(List.of("--starttime=" + TIME.format(start), "--endtime=" + TIME.format(end)));
             filter.addAll(user == null ? List.of("--allusers") : List.of("--user=" + user, ANY_STATE));
             try {
-                summary = summary.plus(query(filter, TIMEOUT, job -> {
+                summary = summary.plus(query(filter, TIMEOUT, JobAssembler.inOrder(fields, job -> {
                     Run run = job.run();
                     if (run.end() == null || !run.end().isBefore(edge)) {
                         spanning.add(run.key());
@@ -119,7 +119,7 @@ public final class Sacct {
                     if (!seen.contains(run.key())) {
                         jobs.accept(job);
                     }
-                }));
+                })));
                 carried = spanning;
                 start = end;
             } catch (SlurmException e) {
@@ -135,7 +135,10 @@ public final class Sacct {
     /** Every attempt of the jobs with these ids, and of their array tasks and components. Empty if none is visible. */
     public List<JobRecord> byId(List<String> ids) throws SlurmException {
         List<JobRecord> found = new ArrayList<>();
-        ReadSummary summary = query(List.of("--jobs=" + String.join(",", ids)), ONE_JOB_TIMEOUT, found::add);
+        ReadSummary summary = query(
+                List.of("--jobs=" + String.join(",", ids)),
+                ONE_JOB_TIMEOUT,
+                JobAssembler.inAnyOrder(fields, false, found::add));
         if (found.isEmpty() && summary.skipped() > 0) {
             throw new SlurmException(
                     SlurmException.Kind.FAILED, "cannot read sacct's output: " + summary.firstProblem());
@@ -143,7 +146,7 @@ public final class Sacct {
         return found;
     }
 
-    private ReadSummary query(List<String> filter, Duration timeout, Consumer<JobRecord> jobs) throws SlurmException {
+    private ReadSummary query(List<String> filter, Duration timeout, JobAssembler assembly) throws SlurmException {
         // sacct escapes nothing, so a job's name could forge a row of another user's if it could hold the delimiter.
         String delimiter = "\u001f" + Long.toString(ThreadLocalRandom.current().nextLong(1L << 36, 1L << 41), 36);
         List<String> command = new ArrayList<>(List.of(
@@ -155,7 +158,6 @@ public final class Sacct {
                 "--duplicates",
                 "--format=" + String.join(",", fields)));
         command.addAll(filter);
-        JobAssembler assembly = JobAssembler.inOrder(fields, jobs);
         String leftover = slurm.withTimeout(timeout).stream(
                 command, output -> SacctRowSplitter.read(output, delimiter, fields.size(), assembly::add));
         if (!leftover.isEmpty()) {

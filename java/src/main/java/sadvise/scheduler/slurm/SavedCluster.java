@@ -10,6 +10,8 @@ import sadvise.cluster.Cluster;
 import sadvise.job.InputException;
 import sadvise.scheduler.slurm.discovery.ClusterBuilder;
 import sadvise.scheduler.slurm.text.LineReader;
+import sadvise.scheduler.slurm.text.SavedTable;
+import sadvise.scheduler.slurm.text.StructuredOutput;
 import sadvise.system.TextFile;
 
 /**
@@ -33,6 +35,11 @@ public record SavedCluster(Cluster cluster, List<String> notes) {
         ClusterBuilder description = new ClusterBuilder();
         for (Path file : files) {
             String text = text(file);
+            if (StructuredOutput.isStartOf(
+                    text.lines().limit(SavedTable.HEAD_LINES).toList())) {
+                throw new InputException(file + " is JSON or YAML, which is not read; run this instead: (scontrol show"
+                        + " config; scontrol show node; scontrol show partition; sacctmgr -P show qos) >cluster.txt");
+            }
             if (!description.read(file.toString(), text, columns)) {
                 throw new InputException(file + whyNot(text, columns));
             }

@@ -12,6 +12,7 @@ import sadvise.scheduler.slurm.accounting.ReadSummary;
 import sadvise.scheduler.slurm.accounting.SacctField;
 import sadvise.scheduler.slurm.text.LineReader;
 import sadvise.scheduler.slurm.text.SavedTable;
+import sadvise.scheduler.slurm.text.StructuredOutput;
 import sadvise.scheduler.slurm.text.TableRow;
 import sadvise.system.TextFile;
 
@@ -19,6 +20,11 @@ import sadvise.system.TextFile;
 public final class SavedHistory {
     /** Rows may come in any order, so all are held until the file ends. */
     private static final int MAX_ROWS = 5_000_000;
+
+    private static final String SAVE =
+            "sacct -P -D -S now-90days -o JobID,User,JobName,Partition,State,ExitCode,Submit,"
+                    + "Start,End,Elapsed,Timelimit,NNodes,NodeList,NTasks,AllocCPUS,ReqMem,AllocTRES,TotalCPU,MaxRSS,"
+                    + "TRESUsageInTot,TRESUsageOutTot";
 
     private SavedHistory() {}
 
@@ -33,12 +39,16 @@ public final class SavedHistory {
             throws InputException {
         try {
             LineReader lines = LineReader.saved(bytes);
+            if (StructuredOutput.isStartOf(lines.peek(SavedTable.HEAD_LINES))) {
+                throw new InputException(name + " is JSON or YAML, which is not read; run this instead, with your own"
+                        + " period and users: " + SAVE + " >jobs.txt");
+            }
             SavedTable table =
                     SavedTable.find(lines, SacctField.COLUMN_NAMES, columns).orElse(null);
             if (table == null) {
                 throw whyNoTable(name, lines, columns);
             }
-            JobAssembler assembly = JobAssembler.inAnyOrder(table.names(), jobs);
+            JobAssembler assembly = JobAssembler.inAnyOrder(table.names(), table.isAligned(), jobs);
             int count = 0;
             for (TableRow row = table.next(); row != null; row = table.next()) {
                 if (++count > MAX_ROWS) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import sadvise.cluster.AccountingConfig;
 import sadvise.cluster.Cluster;
+import sadvise.cluster.CpuPolicy;
 import sadvise.cluster.MemoryPolicy;
 import sadvise.cluster.NodeGroup;
 import sadvise.cluster.Partition;
@@ -48,7 +49,7 @@ final class Advised {
                         PartitionAccess.OPEN,
                         "")),
                 List.of(),
-                SchedulingConfig.UNKNOWN,
+                new SchedulingConfig(MemoryPolicy.NONE, true, false, null, CpuPolicy.NONE, null, 24_11_00),
                 accounting);
     }
 

@@ -6,6 +6,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import sadvise.cluster.Cluster;
 import sadvise.estimate.TestRuns;
 import sadvise.job.GpuRequest;
 import sadvise.job.SlurmOption;
@@ -42,6 +43,15 @@ class GpuIdleTest {
         assertThat(Advised.options(
                         Advised.only("gpu-idle", Advised.on(runs, runs.request().gpus(asked)))))
                 .isEqualTo(suggested);
+    }
+
+    @Test
+    void severalGpusAreNotJudgedUnlessSlurmIsKnownToCountThemAll() {
+        assertThat(Advised.on(new TestRuns().gpus(0, 2).add(3), Cluster.UNKNOWN))
+                .isEmpty();
+        assertThat(Advised.on(new TestRuns().gpus(98, 4).add(3), Cluster.UNKNOWN))
+                .isEmpty();
+        Advised.only("gpu-idle", Advised.on(new TestRuns().gpus(0, 1).add(3), Cluster.UNKNOWN));
     }
 
     @Test

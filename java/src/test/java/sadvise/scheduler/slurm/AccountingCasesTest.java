@@ -53,14 +53,15 @@ class AccountingCasesTest {
 
     @Test
     void requestAndUseAreOnDifferentRows() throws InputException {
-        Run run = Saved.only("JobID|ReqMem|MaxRSS\n103|4000M|\n103.batch||20M\n103.0||1000M\n");
+        Run run = Saved.only("JobID|NTasks|ReqMem|MaxRSS\n103||4000M|\n103.batch|1||20M\n103.0|1||1000M\n");
         assertThat(run.allocation().memory()).isEqualTo(Memory.ofMib(4000));
         assertThat(run.usage().peak()).isEqualTo(Memory.ofMib(1020));
     }
 
     @Test
     void aJobNeedsNoBatchStep() throws InputException {
-        Run run = Saved.only("JobID|ReqMem|MaxRSS\n104|2000Mn|\n104.extern|2000Mn|0\n104.0|2000Mn|512000K\n");
+        Run run =
+                Saved.only("JobID|NCPUS|ReqMem|MaxRSS\n104|1|2000Mn|\n104.extern|1|2000Mn|0\n104.0|1|2000Mn|512000K\n");
         assertThat(run.allocation().memory()).isEqualTo(Memory.ofMib(2000));
         assertThat(run.usage().peak()).isEqualTo(Memory.ofMib(500));
     }
@@ -290,12 +291,12 @@ class AccountingCasesTest {
 
     @Test
     void stepsWithoutTimesRanInTurnOnlyIfTheJobWasLongEnough() throws InputException {
-        String steps = "|\n1.0|00:10:00|4G\n1.1|00:10:00|3G\n";
-        assertThat(Saved.only("JobID|Elapsed|MaxRSS\n1|00:20:00" + steps)
+        String steps = "||\n1.0|00:10:00|1|4G\n1.1|00:10:00|1|3G\n";
+        assertThat(Saved.only("JobID|Elapsed|NTasks|MaxRSS\n1|00:20:00" + steps)
                         .usage()
                         .peak())
                 .isEqualTo(Memory.ofGib(4));
-        assertThat(Saved.only("JobID|Elapsed|MaxRSS\n1|00:11:00" + steps)
+        assertThat(Saved.only("JobID|Elapsed|NTasks|MaxRSS\n1|00:11:00" + steps)
                         .usage()
                         .peak())
                 .isEqualTo(Memory.ofGib(7));

@@ -111,7 +111,8 @@ class SavedClusterTest {
                                 true,
                                 new PartitionAccess(false, Set.of("ml", "cv"), Set.of(), Set.of(), Set.of(), Set.of()),
                                 "short",
-                                new CpuPolicy(null, 4)));
+                                new CpuPolicy(null, 4),
+                                false));
         assertThat(cluster.qos())
                 .containsExactly(new Qos(
                         "short",

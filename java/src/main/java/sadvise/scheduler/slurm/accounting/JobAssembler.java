@@ -28,20 +28,24 @@ public final class JobAssembler {
     private long skipped;
     private String firstProblem = "";
 
-    private JobAssembler(List<String> columns, boolean ordered, Consumer<JobRecord> jobs) {
-        this.positions = new SacctCells.Positions(columns);
+    private JobAssembler(List<String> columns, boolean ordered, boolean aligned, Consumer<JobRecord> jobs) {
+        this.positions = new SacctCells.Positions(columns, aligned);
         this.ordered = ordered;
         this.jobs = jobs;
     }
 
     /** For rows as sacct prints them. Each job is passed on when the next begins. */
     public static JobAssembler inOrder(List<String> columns, Consumer<JobRecord> jobs) {
-        return new JobAssembler(columns, true, jobs);
+        return new JobAssembler(columns, true, false, jobs);
     }
 
-    /** For rows that may have been sorted, or saved more than once. Jobs are passed on at the end. */
-    public static JobAssembler inAnyOrder(List<String> columns, Consumer<JobRecord> jobs) {
-        return new JobAssembler(columns, false, jobs);
+    /**
+     * For rows that may have been sorted, or saved more than once. Jobs are passed on at the end.
+     *
+     * @param aligned whether the columns have fixed widths, to which sacct cuts values
+     */
+    public static JobAssembler inAnyOrder(List<String> columns, boolean aligned, Consumer<JobRecord> jobs) {
+        return new JobAssembler(columns, false, aligned, jobs);
     }
 
     public void add(TableRow row) {
@@ -86,10 +90,19 @@ public final class JobAssembler {
             lastJob = id.job();
             attempts(id.job(), line, cells).add(job);
         } else {
-            Step read = StepRowParser.read(
-                    step, jobRows.word(cells, SacctField.NAME), jobRows.word(cells, SacctField.NODE_LIST), cells);
-            attempts(isCutFrom(id.job(), lastJob) ? lastJob : id.job(), line, cells)
-                    .add(read);
+            JobAttempts attempts = attempts(isCutFrom(id.job(), lastJob) ? lastJob : id.job(), line, cells);
+            Step read = null;
+            try {
+                read = StepRowParser.read(
+                        step, jobRows.word(cells, SacctField.NAME), jobRows.word(cells, SacctField.NODE_LIST), cells);
+                attempts.add(read);
+            } finally {
+                if (!step.equals("extern")
+                        && (read == null || read.peak() == null)
+                        && StepRowParser.wasSampled(cells)) {
+                    attempts.addUnmeasuredStep();
+                }
+            }
         }
     }
 

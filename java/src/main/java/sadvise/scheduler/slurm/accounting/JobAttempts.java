@@ -2,14 +2,18 @@ package sadvise.scheduler.slurm.accounting;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.history.Run;
+import sadvise.history.RunState;
 
 /** The rows that share a job id: attempts of a requeued job, jobs whose id was reused, and rows saved twice. */
 final class JobAttempts {
@@ -24,6 +28,7 @@ final class JobAttempts {
     private final List<Placed> steps = new ArrayList<>();
     private final int firstLine;
     private int latest;
+    private boolean lacksPeak;
 
     JobAttempts(int firstLine) {
         this.firstLine = firstLine;
@@ -49,6 +54,11 @@ final class JobAttempts {
         steps.add(new Placed(step, latest));
     }
 
+    /** Notes a step whose memory could not be read. It may be the largest, so the others do not show the job's peak. */
+    void addUnmeasuredStep() {
+        lacksPeak = true;
+    }
+
     int firstLine() {
         return firstLine;
     }
@@ -59,6 +69,52 @@ final class JobAttempts {
     }
 
     List<JobRecord> aggregate() {
+        List<JobRecord> attempts = attempts();
+        return lacksPeak
+                ? attempts.stream()
+                        .map(job ->
+                                job.with(job.run().withUsage(job.run().usage().withoutPeak()), job.steps()))
+                        .toList()
+                : attempts;
+    }
+
+    /** Makes one run of the parts of each resized job: as it was first allocated, and as it ended. */
+    private void joinResized() {
+        List<JobRecord> parts = jobs.stream()
+                .filter(job -> job.run().state() == RunState.RESIZING)
+                .sorted(Comparator.comparing(
+                        (JobRecord job) -> Objects.requireNonNullElse(job.run().start(), Instant.MIN)))
+                .limit(LOOK_BACK)
+                .collect(Collectors.toCollection(ArrayList::new));
+        Collections.reverse(parts);
+        for (JobRecord part : parts) {
+            int at = jobs.indexOf(part);
+            Instant end = part.run().end();
+            int next = IntStream.range(0, jobs.size())
+                    .filter(i -> end == null
+                            ? i > at
+                            : i != at && beginsAt(jobs.get(i).run(), end))
+                    .findFirst()
+                    .orElse(-1);
+            if (next >= 0) {
+                jobs.set(next, part.followedBy(jobs.get(next)));
+                jobs.remove(at);
+                steps.replaceAll(placed -> {
+                    int owner = placed.jobsBefore() == at ? next : placed.jobsBefore();
+                    return new Placed(placed.step(), owner > at ? owner - 1 : owner);
+                });
+            }
+        }
+    }
+
+    private static boolean beginsAt(Run part, Instant resized) {
+        return resized.equals(part.submit()) || resized.equals(part.start());
+    }
+
+    private List<JobRecord> attempts() {
+        if (jobs.size() > 1) {
+            joinResized();
+        }
         if (jobs.isEmpty()) {
             return List.of();
         }

@@ -30,7 +30,9 @@ final class JobRowParser {
     private SubmitLine lastSubmitLine = SubmitLine.UNKNOWN;
 
     JobRecord read(String id, SacctCells cells) throws UnreadableRow {
-        RowTimes timing = RowTimes.of(cells);
+        SubmitLine submitLine = submitLine(cells);
+        Allocation allocation = allocations.computeIfAbsent(allocation(cells, submitLine), same -> same);
+        RowTimes timing = RowTimes.of(cells, allocation.time());
         if (RowTimes.isBlank(cells)) {
             throw new UnreadableRow("its times are empty");
         }
@@ -39,8 +41,6 @@ final class JobRowParser {
                 || (timing.start() == null
                         && !cells.isEmpty(SacctField.START)
                         && (timing.elapsed() == null || timing.elapsed().isZero()));
-        SubmitLine submitLine = submitLine(cells);
-        Allocation allocation = allocations.computeIfAbsent(allocation(cells, submitLine), same -> same);
         Run run = new Run(
                 word(cells, SacctField.CLUSTER),
                 id,
@@ -91,7 +91,9 @@ final class JobRowParser {
 
     /** The tasks of an array come in a row, and all have one command line. */
     private SubmitLine submitLine(SacctCells cells) {
-        if (cells.isEmpty(SacctField.SUBMIT_LINE)) {
+        if (cells.isEmpty(SacctField.SUBMIT_LINE)
+                || cells.isCut(SacctField.SUBMIT_LINE)
+                || cells.isCut(SacctField.WORK_DIR)) {
             return SubmitLine.UNKNOWN;
         }
         String line = cells.raw(SacctField.SUBMIT_LINE);
@@ -123,7 +125,7 @@ final class JobRowParser {
                 SlurmValues.count(asked.get("cpu")));
         int nodes = firstKnown(nodes(cells), SlurmValues.count(asked.get("node")));
         int gpus = firstKnown(held.gpus(), asked.gpus());
-        if (gpus == 0 && !cells.isEmpty(SacctField.GRES)) {
+        if (gpus == 0 && !cells.isEmpty(SacctField.GRES) && !cells.isCut(SacctField.GRES)) {
             gpus = Gres.gpus(cells.text(SacctField.GRES)).stream()
                     .mapToInt(NodeGroup.Gpus::count)
                     .sum();

@@ -31,7 +31,8 @@ public final class JobStates {
         add(RunState.NODE_FAIL, "NODE_FAIL", "NF");
         add(RunState.PREEMPTED, "PREEMPTED", "PR");
         add(RunState.REQUEUED, "REQUEUED", "RQ", "REQUEUE_HOLD", "REQUEUE_FED");
-        add(RunState.OTHER, "BOOT_FAIL", "DEADLINE", "RESIZING", "REVOKED", "SPECIAL_EXIT");
+        add(RunState.RESIZING, "RESIZING", "RS");
+        add(RunState.OTHER, "BOOT_FAIL", "DEADLINE", "REVOKED", "SPECIAL_EXIT");
     }
 
     private JobStates() {}

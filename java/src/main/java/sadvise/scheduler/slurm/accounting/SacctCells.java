@@ -22,7 +22,10 @@ final class SacctCells {
         private final int[] indexes = new int[SacctField.values().length];
         private final List<String> names;
 
-        Positions(List<String> names) {
+        private final boolean aligned;
+
+        Positions(List<String> names, boolean aligned) {
+            this.aligned = aligned;
             this.names = names;
             Arrays.fill(indexes, -1);
             for (int i = names.size() - 1; i >= 0; i--) {
@@ -77,6 +80,11 @@ final class SacctCells {
         return text(field).isEmpty();
     }
 
+    /** Whether a fixed-width column cut the cell short. */
+    boolean isCut(SacctField field) {
+        return positions.aligned && text(field).endsWith("+");
+    }
+
     /** A list without the entry, if any, that a fixed-width column cut short. */
     TresList tres(SacctField field) {
         String text = text(field);
@@ -109,6 +117,10 @@ final class SacctCells {
         // From ten days up, a fixed-width column has no room for the seconds.
         if (text.endsWith(":+") && text.contains("-")) {
             return SlurmValues.duration(text.substring(0, text.length() - 2));
+        }
+        // A counter that wrapped comes out as billions of days.
+        if (text.indexOf('-') > 8 && Character.isDigit(text.charAt(0))) {
+            return null;
         }
         return read(field, SlurmValues::duration, "a length of time");
     }
@@ -146,7 +158,8 @@ final class SacctCells {
     }
 
     static boolean isAbsent(String text) {
-        return ABSENT.contains(text.toLowerCase(Locale.ROOT));
+        // Both sacct and spreadsheets print hash signs for a date that its column has no room for.
+        return ABSENT.contains(text.toLowerCase(Locale.ROOT)) || text.startsWith("###");
     }
 
     static boolean isInstant(String text) {

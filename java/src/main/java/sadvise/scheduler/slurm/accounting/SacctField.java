@@ -30,6 +30,7 @@ public enum SacctField {
     END(Content.WORD, SacctCells::isInstant, "end"),
     ELAPSED(Content.WORD, SacctField::isFigure, "elapsed"),
     ELAPSED_SECONDS(Content.WORD, SacctField::isFigure, "elapsedraw"),
+    SUSPENDED(Content.WORD, SacctField::isFigure, "suspended"),
     LIMIT(Content.WORD, SacctField::isLimit, "timelimit"),
     LIMIT_MINUTES(Content.WORD, SacctField::isLimit, "timelimitraw", "timelimitr"),
     CPUS(Content.WORD, SacctField::isFigure, "alloccpus", "ncpus"),
@@ -70,7 +71,6 @@ public enum SacctField {
             "maxvmsize",
             "avevmsize",
             "priority",
-            "suspended",
             "derivedexitcode");
 
     private static final Map<String, SacctField> BY_NAME = new HashMap<>();

@@ -7,6 +7,7 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import sadvise.history.Allocation;
+import sadvise.history.CredibleUsage;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.history.Usage;
@@ -33,7 +34,7 @@ final class StepAggregator {
         boolean killed =
                 job.exit().isMemoryKill() || steps.stream().anyMatch(step -> step.state() == RunState.OUT_OF_MEMORY);
         RunState state = killed && run.state().hasEnded() ? RunState.OUT_OF_MEMORY : run.state();
-        return job.with(run.withState(state).withUsage(usage(run, steps, overlap)), steps);
+        return job.with(CredibleUsage.anywhere(run.withState(state).withUsage(usage(run, steps, overlap))), steps);
     }
 
     /** Without cgroups, Slurm cancels a step that a sample shows over its limit, and records no cause. */
@@ -64,6 +65,17 @@ final class StepAggregator {
         // A step's figures reach accounting only when it ends.
         if (!run.state().hasEnded()
                 || steps.stream().anyMatch(step -> !step.state().hasEnded())) {
+            return Usage.UNKNOWN;
+        }
+        // A resize can end the record of the steps that are running, and what they use is then never stored.
+        boolean afterResize = run.submit() != null
+                && run.start() != null
+                && run.start().isBefore(run.submit())
+                && steps.stream().allMatch(Step::isLaunched);
+        if ((afterResize && !steps.isEmpty())
+                || steps.stream()
+                        .anyMatch(step ->
+                                step.state() == RunState.RESIZING && JobRowParser.positive(step.peak()) == null)) {
             return Usage.UNKNOWN;
         }
         Allocation held = run.allocation();
@@ -122,6 +134,11 @@ final class StepAggregator {
     /** The job's row sums its steps. A zero is believed only beside a sample, since sacct -X prints one too. */
     private static @Nullable Duration cpuTime(Run run, List<Step> steps, boolean sampled) {
         Duration stated = run.usage().cpuTime();
+        // The batch step is on the row of a resized job's first part, and has the time of every part.
+        if (run.state() == RunState.RESIZING
+                || (stated == null && steps.stream().anyMatch(step -> step.cpuTime() == null && !step.isExtern()))) {
+            return null;
+        }
         Duration summed = steps.stream()
                 .map(Step::cpuTime)
                 .filter(Objects::nonNull)

@@ -3,6 +3,7 @@ package sadvise.scheduler.slurm.accounting;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import sadvise.history.CredibleUsage;
 import sadvise.history.RunState;
 import sadvise.job.Memory;
 import sadvise.scheduler.slurm.text.SlurmValues;
@@ -16,7 +17,7 @@ final class StepRowParser {
     private StepRowParser() {}
 
     static Step read(String id, String name, String nodeList, SacctCells cells) throws UnreadableRow {
-        RowTimes timing = RowTimes.of(cells);
+        RowTimes timing = RowTimes.of(cells, null);
         TresList held = cells.tres(SacctField.TRES);
         TresList total = cells.tres(SacctField.USAGE_TOTAL);
         int cpus = JobRowParser.firstKnown(
@@ -37,6 +38,10 @@ final class StepRowParser {
         }
         if (peak != null && largest != null) {
             peak = peak.max(largest);
+        }
+        if (largest != null && largest.exceeds(CredibleUsage.MOST_MEMORY_ON_A_NODE)) {
+            largest = null;
+            peak = null;
         }
         ExitStatus exit = ExitStatus.parse(cells.text(SacctField.EXIT));
         Memory gpuUtilisation = gpuFigure(cells, "gres/gpuutil", tasks);
@@ -59,6 +64,13 @@ final class StepRowParser {
                 disk(cells, tasks),
                 gpuUtilisation == null ? null : (int) Math.min(gpuUtilisation.bytes(), Integer.MAX_VALUE),
                 gpuFigure(cells, "gres/gpumem", tasks));
+    }
+
+    /** Whether the row has a figure for memory, readable or not, or may have lost one to the width of a column. */
+    static boolean wasSampled(SacctCells cells) {
+        return !SacctCells.isAbsent(cells.text(SacctField.MAX_RSS))
+                || (!cells.has(SacctField.MAX_RSS)
+                        && (cells.isCut(SacctField.USAGE_TOTAL) || cells.isCut(SacctField.USAGE_MAX)));
     }
 
     /** The CPU time used. CPUTime is not that: it is only the time for which CPUs were held. */
@@ -87,14 +99,15 @@ final class StepRowParser {
             return stated;
         }
         int least = Math.max(1, nodes);
-        if (cells.has(SacctField.TASKS) || !Step.isLaunched(id) || cpus <= least) {
+        if (!Step.isLaunched(id) || (cpus > 0 && cpus <= least)) {
             return least;
         }
         Duration mean = cells.duration(SacctField.MEAN_CPU);
         if (mean == null || cpuTime == null || mean.toSeconds() < 10) {
             return 0;
         }
-        return (int) Math.max(least, Math.min(cpus, Math.round(cpuTime.toSeconds() / (double) mean.toSeconds())));
+        long implied = Math.round(cpuTime.toSeconds() / (double) mean.toSeconds());
+        return (int) Math.max(least, Math.min(cpus > 0 ? cpus : Integer.MAX_VALUE, implied));
     }
 
     private static @Nullable Memory disk(SacctCells cells, int tasks) throws UnreadableRow {

@@ -19,9 +19,11 @@ import sadvise.cluster.Qos;
 import sadvise.scheduler.slurm.text.HostList;
 import sadvise.scheduler.slurm.text.LineReader;
 import sadvise.scheduler.slurm.text.SavedTable;
+import sadvise.scheduler.slurm.text.SlurmValues;
 
 /** A cluster, put together from pieces of Slurm's output in any order. */
 public final class ClusterBuilder {
+    private static final String NAME = "the name";
     private static final int MAX_NODES = 500_000;
     /** A short list can name many nodes, so a small file could otherwise take hours. */
     private static final long MAX_NODE_MENTIONS = 10_000_000;
@@ -35,6 +37,8 @@ public final class ClusterBuilder {
     private final Set<String> notes = new LinkedHashSet<>();
     private final Set<String> gres = new HashSet<>();
     private final Set<String> nodesWithKnownGres = new HashSet<>();
+    private final Map<String, String> facts = new HashMap<>();
+    private String conflict = "";
     private long mentions;
 
     /**
@@ -49,7 +53,7 @@ public final class ClusterBuilder {
         try {
             boolean found = scontrol.foundAny();
             for (String section :
-                    SavedTable.sections(others, List.of(SinfoParser.COLUMN_NAMES, QosTable.COLUMN_NAMES))) {
+                    SavedTable.sections(others, List.of(SinfoColumn.COLUMN_NAMES, QosTable.COLUMN_NAMES))) {
                 found |= readTable(source, section, scontrol.foundAny() ? null : columns);
             }
             return found;
@@ -65,13 +69,16 @@ public final class ClusterBuilder {
             QosTable.read(limits.get(), this, source);
             return true;
         }
-        Optional<SavedTable> nodes = SavedTable.find(LineReader.of(text), SinfoParser.COLUMN_NAMES, columns);
-        return nodes.isPresent() && new SinfoParser(this, source).read(nodes.get());
+        Optional<SavedTable> nodes = SavedTable.find(LineReader.of(text), SinfoColumn.COLUMN_NAMES, columns);
+        return nodes.isPresent() && new SinfoParser(this, source, nodes.get()).read();
     }
 
     public Cluster cluster() {
+        if (!conflict.isEmpty()) {
+            return Cluster.UNKNOWN;
+        }
         return new Cluster(
-                config.text("ClusterName"),
+                facts.getOrDefault(NAME, ""),
                 groups(),
                 List.copyOf(partitions.values()),
                 List.copyOf(qos.values()),
@@ -80,7 +87,24 @@ public final class ClusterBuilder {
     }
 
     public List<String> notes() {
-        return List.copyOf(notes);
+        return conflict.isEmpty()
+                ? List.copyOf(notes)
+                : List.of("the cluster files describe several clusters (" + conflict
+                        + "), so nodes and limits are unknown; save the output of one, with -M NAME");
+    }
+
+    void nameCluster(String name) {
+        if (!name.isEmpty() && !name.equals("N/A")) {
+            noteFact(NAME, name);
+        }
+    }
+
+    /** Records something of which one cluster has one value. A second value shows that there are several. */
+    void noteFact(String subject, String value) {
+        String earlier = facts.size() < MAX_NODES ? facts.putIfAbsent(subject, value) : null;
+        if (earlier != null && !earlier.equals(value) && conflict.isEmpty()) {
+            conflict = SlurmValues.excerpt(subject + " is both " + earlier + " and " + value, 120);
+        }
     }
 
     /** The nodes of a host list; none once too many have been named. */
@@ -126,7 +150,14 @@ public final class ClusterBuilder {
     }
 
     void add(Partition partition) {
+        noteDefault(partition);
         partitions.put(partition.name(), partition);
+    }
+
+    private void noteDefault(Partition partition) {
+        if (partition.isDefault()) {
+            noteFact("the default partition", partition.name());
+        }
     }
 
     void add(Qos limits) {
@@ -135,6 +166,7 @@ public final class ClusterBuilder {
 
     /** scontrol says more of a partition than sinfo does. */
     void addUnlessKnown(Partition partition) {
+        noteDefault(partition);
         partitions.putIfAbsent(partition.name(), partition);
     }
 

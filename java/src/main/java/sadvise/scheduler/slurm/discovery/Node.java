@@ -14,18 +14,20 @@ record Node(
         Memory memory,
         List<NodeGroup.Gpus> gpus,
         Set<String> features,
-        Set<String> partitions) {
+        Set<String> partitions,
+        Set<NodeGroup.Unknown> unknown) {
     Node alsoIn(Set<String> more) {
         Set<String> all = new HashSet<>(partitions);
         all.addAll(more);
-        return new Node(count, cpus, threadsPerCore, memory, gpus, features, all);
+        return new Node(count, cpus, threadsPerCore, memory, gpus, features, all, unknown);
     }
 
     Node single() {
-        return new Node(1, cpus, threadsPerCore, memory, gpus, features, partitions);
+        return new Node(1, cpus, threadsPerCore, memory, gpus, features, partitions, unknown);
     }
 
     NodeGroup group(int size) {
-        return new NodeGroup(size, cpus, threadsPerCore, memory, gpus, features, partitions, NodeGroup.Supply.UNSTATED);
+        return new NodeGroup(
+                size, cpus, threadsPerCore, memory, gpus, features, partitions, NodeGroup.Supply.UNSTATED, unknown);
     }
 }

@@ -3,6 +3,7 @@ package sadvise.scheduler.slurm.discovery;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -19,6 +20,9 @@ final class ScontrolParser {
     private static final Pattern SLURM_SETTING = Pattern.compile("ClusterName|(?:SelectType|JobAcct|.*MemPer).*");
 
     private static final Pattern FREE_TEXT = Pattern.compile("\\s(?:Reason|Comment|Extra)=");
+
+    /** Under {@code --clusters}, Slurm's commands print this above each cluster's output. */
+    private static final String CLUSTER_HEADING = "CLUSTER: ";
 
     private final ClusterBuilder into;
     private final String source;
@@ -40,6 +44,8 @@ final class ScontrolParser {
             if (text.startsWith("NodeName=") || text.startsWith("PartitionName=")) {
                 finish(entry);
                 entry.append(text);
+            } else if (text.startsWith(CLUSTER_HEADING)) {
+                into.nameCluster(text.substring(CLUSTER_HEADING.length()).strip());
             } else if (config.matches()) {
                 finish(entry);
                 String name = config.group(1);
@@ -47,6 +53,10 @@ final class ScontrolParser {
                         .put(
                                 name,
                                 Objects.requireNonNullElse(config.group(2), "").strip());
+                if (name.equals("ClusterName")) {
+                    into.nameCluster(
+                            Objects.requireNonNullElse(config.group(2), "").strip());
+                }
                 foundAny |= SLURM_SETTING.matcher(name).matches();
             } else if (!entry.isEmpty() && text.contains("=") && !text.contains("|")) {
                 entry.append(' ').append(text);
@@ -91,6 +101,7 @@ final class ScontrolParser {
         if (real == null || cpus == null || !node.has("State")) {
             return false;
         }
+        into.noteFact("node " + node.text("NodeName"), node.text("CPUTot") + " CPUs with " + real);
         if (node.has("Gres")) {
             into.addGres(node.text("NodeName"), Gres.names(node.text("Gres")));
         }
@@ -105,7 +116,8 @@ final class ScontrolParser {
                             real.minus(reserved.min(real)),
                             Gres.gpus(node.text("Gres")),
                             node.list("AvailableFeatures", "Features"),
-                            node.list("Partitions")));
+                            node.list("Partitions"),
+                            Set.of()));
         }
         return true;
     }
@@ -138,6 +150,7 @@ final class ScontrolParser {
                 || partition.is("Exclusive", "TOPO")
                 || partition.is("ExclusiveTopo", "YES");
         String name = partition.text("PartitionName");
+        into.noteFact("partition " + name, partition.text("Nodes"));
         into.add(new Partition(
                 name,
                 partition.is("Default", "YES"),
@@ -149,7 +162,8 @@ final class ScontrolParser {
                 exclusive,
                 access,
                 partition.text("QoS"),
-                partition.cpuPolicy()));
+                partition.cpuPolicy(),
+                false));
         into.place(name, into.expand(source, partition.text("Nodes")));
         return true;
     }

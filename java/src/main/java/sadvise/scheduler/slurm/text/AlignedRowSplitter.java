@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Cells that are lined up with spaces, under a rule of dashes, under a header, or under nothing. */
@@ -76,6 +77,18 @@ final class AlignedRowSplitter implements RowSplitter {
             }
         }
         List<MatchResult> words = WORD.matcher(line).results().toList();
+        if (!exact && runsTogether(words, line)) {
+            return IntStream.range(0, width)
+                    .mapToObj(i -> line.substring(
+                                    Math.min(line.length(), spans.get(i).from()),
+                                    i == width - 1
+                                            ? line.length()
+                                            : Math.min(
+                                                    line.length(),
+                                                    spans.get(i + 1).from()))
+                            .strip())
+                    .toList();
+        }
         if (words.size() == width || spans.isEmpty() || words.size() > 4 * width) {
             return words.stream().map(MatchResult::group).toList();
         }
@@ -90,6 +103,27 @@ final class AlignedRowSplitter implements RowSplitter {
     @Override
     public @Nullable List<String> fit(List<String> pieces) {
         return pieces.size() == width ? pieces : null;
+    }
+
+    /**
+     * {@code sinfo --Format} leaves no space after a value that fills its column. Then each value starts under the start
+     * of its name, and some word runs on from one to the next.
+     */
+    private boolean runsTogether(List<MatchResult> words, String line) {
+        if (spans.isEmpty() || words.size() > 4 * width) {
+            return false;
+        }
+        List<Integer> starts = words.stream().map(MatchResult::start).toList();
+        boolean joined = false;
+        for (int i = 0; i < width; i++) {
+            int from = spans.get(i).from();
+            if (from >= line.length() || line.charAt(from) == ' ') {
+                return false;
+            }
+            joined |= !starts.contains(from);
+        }
+        // With no widths set, a row has a word for each column, wherever the words fall.
+        return joined && (words.size() < width || line.endsWith("  "));
     }
 
     private @Nullable List<String> cut(String line) {

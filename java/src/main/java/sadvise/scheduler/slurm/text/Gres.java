@@ -21,6 +21,17 @@ public final class Gres {
                 .collect(Collectors.toSet());
     }
 
+    /** Whether the text stops inside brackets, or before its last resource's count. */
+    public static boolean isCutShort(String text) {
+        String plain = ASIDE.matcher(text).replaceAll("");
+        return text.lastIndexOf('(') > text.lastIndexOf(')')
+                || (!plain.isEmpty()
+                        && !plain.equals("N/A")
+                        && SlurmValues.count(
+                                        plain.substring(Math.max(plain.lastIndexOf(':'), plain.lastIndexOf('=')) + 1))
+                                == null);
+    }
+
     public static List<NodeGroup.Gpus> gpus(String text) {
         Map<String, Integer> byType = new TreeMap<>();
         for (String entry : SlurmValues.split(ASIDE.matcher(text).replaceAll(""), ",")) {

@@ -20,6 +20,7 @@ public final class SavedTable {
     private final RowSplitter splitter;
     private final String header;
     private final boolean endsInLines;
+    private String lastLine = "";
 
     private SavedTable(LineReader lines, TableHeader layout, String header) {
         this.lines = lines;
@@ -77,6 +78,25 @@ public final class SavedTable {
         return layout.names();
     }
 
+    /** Whether spaces line the columns up, and no delimiter parts them. */
+    public boolean isAligned() {
+        return splitter instanceof AlignedRowSplitter;
+    }
+
+    /** The text of the row that {@link #next} gave last. */
+    public String lastLine() {
+        return lastLine;
+    }
+
+    /** The widths that the header and these rows show. */
+    public FixedWidths widths(List<FixedWidths.Line> rows) {
+        List<FixedWidths.Line> all = new ArrayList<>(rows);
+        if (!header.isEmpty()) {
+            all.add(new FixedWidths.Line(header, names()));
+        }
+        return isAligned() ? FixedWidths.ofAligned(all, names().size()) : FixedWidths.ofDelimited(all, names().size());
+    }
+
     public @Nullable TableRow next() throws IOException {
         String line = lines.next();
         while (line != null && (line.equals(header) || (isFiller(line) && !layout.isRow(line)))) {
@@ -85,6 +105,7 @@ public final class SavedTable {
         if (line == null) {
             return null;
         }
+        lastLine = line;
         int number = lines.number();
         List<String> pieces = splitter.split(line);
         List<String> cells = splitter.fit(pieces);
