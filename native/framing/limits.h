@@ -18,6 +18,8 @@ enum {
     FILES_WAIT_MS = 140,
     CONNECT_RETRY_MS = 3,
     BACK_OFF_S = 60,
+    /* For a service that has missed a deadline to show that it is back. */
+    PROBE_WAIT_MS = 50,
     ASK_WAIT_MS = 30000,
 
     /* What the shim does for one submission. */
@@ -29,6 +31,9 @@ enum {
     INPUT_MAX_DEPTH = 8,
     FILE_MAX_BYTES = 1 * MIB,
     FILES_MAX_BYTES = 2 * MIB,
+    /* A larger first call could not take the files that the host asks for, so it is sent with its options only. */
+    FIRST_CALL_MAX_BYTES = CALL_MAX_BYTES - FILES_MAX_BYTES - 2 * SHIM_REPLY_MAX_BYTES,
+    BRIEF_VALUE_MAX_BYTES = 16 * KIB,
     SETTINGS_MAX = 16,
     TICKET_MAX_BYTES = 255,
     COMPONENTS_MAX = 128,

@@ -147,12 +147,38 @@ static bool is_backing_off(const struct client *client) {
     return client->marker_prefix[0] && marker_is_recent(client->marker_prefix, MARKER_SLOW, client->socket_path);
 }
 
+/* An outcome with no ticket changes nothing, and is answered only by a service that is at work again. */
+static bool service_answers(const struct client *client) {
+    int fd = host_socket_connect(client->socket_path);
+    if (fd < 0) {
+        return false;
+    }
+    struct frame call, reply = {0};
+    frame_begin(&call, KIND_OUTCOME);
+    frame_put_text(&call, TAG_TICKET, "");
+    frame_put_number(&call, TAG_CHOICE, CHOICE_NONE);
+    frame_put_text(&call, TAG_JOB_ID, "");
+    int64_t deadline_ms = now_ms() + PROBE_WAIT_MS;
+    deadline_ms = deadline_ms < client_deadline_ms(client) ? deadline_ms : client_deadline_ms(client);
+    bool answers = frame_finish(&call) && channel_send(fd, &call, deadline_ms) == CHANNEL_OK &&
+                   channel_receive(fd, &reply, SHIM_REPLY_MAX_BYTES, deadline_ms) == CHANNEL_OK;
+    frame_free(&reply);
+    frame_free(&call);
+    close(fd);
+    return answers;
+}
+
 static bool fail_backing_off(struct client *client) {
     return client_fail(client, "the host at %s missed a deadline within the last minute", client->socket_path);
 }
 
 bool client_connect(struct client *client, bool may_start) {
     may_start = may_start && !uses_service(client) && !client->inside_job;
+    /* The site's limits depend on the service, and the marker is the user's own file. */
+    if (uses_service(client) && is_backing_off(client) && service_answers(client)) {
+        marker_clear(client->marker_prefix, MARKER_SLOW);
+        client->service_is_back = true;
+    }
     for (;;) {
         client->fd = host_socket_connect(client->socket_path);
         if (client->fd < 0 && errno != EAGAIN) {
@@ -163,7 +189,7 @@ bool client_connect(struct client *client, bool may_start) {
                 return false;
             }
         }
-        client->backing_off = is_backing_off(client);
+        client->backing_off = !client->service_is_back && is_backing_off(client);
         if (client->backing_off && client->fd < 0) {
             return fail_backing_off(client);
         }

@@ -20,6 +20,8 @@ struct client {
     bool broken;
     /* The host has lately been too slow, so it is sent the submission, for the inbox, and not waited for. */
     bool backing_off;
+    /* It has answered since, whatever the marker file says. */
+    bool service_is_back;
 
     /* One timeout covers all components and rounds. It runs only between client_resume and client_pause. */
     bool cold;

@@ -33,7 +33,7 @@ bool options_has(struct options options, const char *name) {
     return options.slurm && slurm_option_isset(options.slurm, name);
 }
 
-void options_put(struct options options, struct frame *call) {
+void options_put(struct options options, struct frame *call, size_t value_max_bytes) {
     if (!options.slurm) {
         return;
     }
@@ -44,7 +44,7 @@ void options_put(struct options options, struct frame *call) {
     while (slurm_option_get_next_set(options.slurm, &name, &value, &state)) {
         size_t group = frame_open_group(call, TAG_OPTION);
         frame_put_text(call, TAG_NAME, name ? name : "");
-        frame_put_text(call, TAG_VALUE, value ? value : "");
+        frame_put(call, TAG_VALUE, value ? value : "", value ? strnlen(value, value_max_bytes) : 0);
         frame_close_group(call, group);
         slurm_xfree(&name);
         slurm_xfree(&value);

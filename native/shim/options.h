@@ -19,7 +19,7 @@ struct options options_before_validation(void *from_filter);
 
 bool options_has(struct options options, const char *name);
 /* Adds every option that is set to a call. */
-void options_put(struct options options, struct frame *call);
+void options_put(struct options options, struct frame *call, size_t value_max_bytes);
 /* Gives the first setting that may not be made on this request, or null when all may. */
 const struct setting *options_first_forbidden(struct options options, const struct setting *settings, size_t count);
 void options_apply(struct options options, const struct setting *settings, size_t count);

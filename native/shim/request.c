@@ -45,19 +45,39 @@ const char *request_likely_script(void) {
     return optind > 0 && optind < argument_count && strcmp(arguments[optind], ":") != 0 ? arguments[optind] : NULL;
 }
 
-void request_put_process(struct frame *call) {
-    for (int i = 0; i < argument_count; i++) {
-        frame_put_text(call, TAG_ARGUMENT, arguments[i]);
-    }
+static void put_directory_and_terminal(struct frame *call) {
     char here[PATH_MAX];
     frame_put_text(call, TAG_WORK_DIR, getcwd(here, sizeof here) ? here : "");
-    for (char **variable = environ; variable && *variable; variable++) {
-        request_put_variable(call, *variable);
-    }
     struct terminal terminal = terminal_describe();
     frame_put_number(call, TAG_TERMINAL, terminal.on_stderr);
     frame_put_number(call, TAG_CAN_ASK, terminal.can_ask);
     frame_put_number(call, TAG_COLUMNS, terminal.columns);
+}
+
+void request_put_process(struct frame *call) {
+    for (int i = 0; i < argument_count; i++) {
+        frame_put_text(call, TAG_ARGUMENT, arguments[i]);
+    }
+    for (char **variable = environ; variable && *variable; variable++) {
+        request_put_variable(call, *variable);
+    }
+    put_directory_and_terminal(call);
+}
+
+void request_put_process_briefly(struct frame *call) {
+    const char *script = request_likely_script();
+    frame_put_text(call, TAG_ARGUMENT, argument_count > 0 ? arguments[0] : "");
+    if (script) {
+        frame_put_text(call, TAG_ARGUMENT, script);
+    }
+    for (char **variable = environ; variable && *variable; variable++) {
+        if (starts_with(*variable, "SADVISE_REASON=")) {
+            request_put_variable(call, *variable);
+            break;
+        }
+    }
+    request_put_variable(call, "SADVISE_ADVISED=");
+    put_directory_and_terminal(call);
 }
 
 void request_put_file(struct frame *call, enum field_tag tag, const struct file *file) {

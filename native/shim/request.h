@@ -7,6 +7,8 @@
 const char *request_likely_script(void);
 /* The command line, the working directory, the terminal, and the variables that the host reads. */
 void request_put_process(struct frame *call);
+/* The same with only the script among the arguments and the reason among the variables, and asking for no advice. */
+void request_put_process_briefly(struct frame *call);
 /* Adds one NAME=VALUE, if it is among those that a host may see. */
 void request_put_variable(struct frame *call, const char *variable);
 void request_put_file(struct frame *call, enum field_tag tag, const struct file *file);

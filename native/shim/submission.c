@@ -94,7 +94,7 @@ static void describe(const struct submission *submission, struct frame *call) {
     frame_begin(call, KIND_SUBMIT);
     frame_put_text(call, TAG_PROGRAM, submission->program);
     frame_put_number(call, TAG_COMPONENT, submission->component);
-    options_put(submission->options, call);
+    options_put(submission->options, call, SIZE_MAX);
     request_put_process(call);
     if (command.advised_variable) {
         request_put_variable(call, command.advised_variable);
@@ -103,6 +103,16 @@ static void describe(const struct submission *submission, struct frame *call) {
     if (command.likely_script.text.data) {
         request_put_file(call, TAG_LIKELY_SCRIPT, &command.likely_script);
     }
+}
+
+/* Enough for the site's limits, which a huge environment or argument list must not turn off. It gets no advice. */
+static void describe_briefly(const struct submission *submission, struct frame *call) {
+    frame_begin(call, KIND_SUBMIT);
+    frame_put_text(call, TAG_PROGRAM, submission->program);
+    frame_put_number(call, TAG_COMPONENT, submission->component);
+    options_put(submission->options, call, BRIEF_VALUE_MAX_BYTES);
+    request_put_process_briefly(call);
+    request_put_file(call, TAG_USER_CONFIG, &(struct file){.path = ""});
 }
 
 static void add_needed_files(const struct reply *need, struct frame *call) {
@@ -126,6 +136,10 @@ static bool obtain_verdict(const struct submission *submission, struct frame *fr
     struct client *client = &command.client;
     struct frame call;
     describe(submission, &call);
+    if (client->site.service_socket[0] && (call.failed || call.length > FIRST_CALL_MAX_BYTES)) {
+        frame_free(&call);
+        describe_briefly(submission, &call);
+    }
     bool answered;
     for (int needs = 0;; needs++) {
         size_t without_timeout = call.length;

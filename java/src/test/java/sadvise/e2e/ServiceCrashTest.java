@@ -2,8 +2,12 @@ package sadvise.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -13,10 +17,10 @@ import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Shell;
 import sadvise.lab.Site;
 
-/** The site's service killed in the middle of its work, with real submissions. */
+/** The site's service stopped, starved and killed in the middle of its work, with real submissions. */
 class ServiceCrashTest {
     private static final int LOOPS = 4;
-    private static final int SUBMISSIONS = 2_000;
+    private static final int SUBMISSIONS = 1_000;
 
     private static PrivateSlurm slurm;
 
@@ -38,62 +42,107 @@ class ServiceCrashTest {
     }
 
     @Test
-    void atRandomDuringManySubmissionsItLosesNoJobAndNoAcknowledgedOverride() {
-        site.configure(Site.JUSTIFY);
+    void stoppedKilledAndStarvedItLosesNoJobAndLetsNonePassALimitUnseen() {
+        site.configure(Site.JUSTIFY + "[[limit]]\nname = \"huge\"\nmax_mem = \"1G\"\naction = \"refuse\"\n");
+        site.start();
         Login user = site.login("games");
-        // The service is first killed while it starts, and later after recording a random number of reasons.
-        site.asService("touch said && chmod 666 said").ok();
-        site.asService("""
-            goes_on() { [ -e site.toml ] && [ ! -e stop ]; }
-            (
-              RANDOM=7
-              for delay in 0.{1..9} $(seq 999); do
-                goes_on || break
-                sadvised --service --config site.toml &
-                if [[ $delay == 0.* ]]; then
-                  sleep $delay
-                else
-                  until=$(($(grep -c 'is on record' said) + 1 + RANDOM % 400))
-                  while goes_on && (($(grep -c 'is on record' said) < until)); do sleep 0.1; done
-                fi
-                kill -KILL $!
-                wait $!
-                [ $? = 137 ] || echo "the service exited by itself"
-              done
-              touch stopped
-            ) &>>service.log </dev/null &""").ok();
+        user.submitUntil("sbatch --test-only -c 2 --mem=77M --wrap=true", "not submitted");
+        long limitsFrom = Instant.now().getEpochSecond();
+        Shell.await(
+                "a second has begun since the limits did", () -> Instant.now().getEpochSecond() > limitsFrom);
+
         // Names of letters alone, so that each job is of its own kind and needs its own override.
         user.run("""
             export SADVISE_OUTPUT=always
+            kinds=(fits reason bare huge)
             submit() {
-              for name in "$@"; do
-                SADVISE_REASON="reason $name" sbatch --hold -c 2 --mem=77M -J "j$name" --wrap=true
-                for mark in run/sadvise/*.slow; do [ ! -e "$mark" ] || rm -f "$mark"; done
-              done
+                for ((i = $1; i < $2; i++)); do
+                    name=${kinds[i %% 4]}${names[i]}
+                    case $name in
+                    fits*) sbatch --hold -J $name --mem=77M --wrap=true ;;
+                    reason*) SADVISE_REASON="for $name" sbatch --hold -J $name -c 2 --mem=77M --wrap=true ;;
+                    bare*) sbatch --hold -J $name -c 2 --mem=77M --wrap=true ;;
+                    huge*) sbatch --hold -J $name --mem=2G --wrap=true ;;
+                    esac
+                    echo "$name $?" >>exits
+                done
             }
-            names=({g..z}{g..p}{g..p}) each=%d
-            for loop in $(seq 0 %d); do submit "${names[@]:loop*each:each}" >/dev/null 2>>%s/said & done
-            wait""".formatted(SUBMISSIONS / LOOPS, LOOPS - 1, site.directory()))
+            names=({g..p}{g..p}{g..p}) each=%d
+            touch exits
+            for loop in $(seq 0 %d); do submit $((loop * each)) $((loop * each + each)) >/dev/null 2>>said </dev/null & done
+            """.formatted(SUBMISSIONS / LOOPS, LOOPS - 1)).ok();
+        awaitSubmissions(user, 150);
+        site.asService("kill -STOP " + site.pid()).ok();
+        awaitSubmissions(user, 250);
+        site.asService("kill -CONT " + site.pid()).ok();
+        awaitSubmissions(user, 400);
+        // It gets the CPU for a twentieth of the time.
+        slurm.shell(
+                        "until (($(wc -l <%s/exits) >= 550)); do kill -STOP %2$d; sleep 0.38; kill -CONT %2$d; sleep 0.02; done"
+                                .formatted(user.home(), site.pid()))
                 .ok();
-        site.asService("touch stop; until [ -e stopped ]; do sleep 0.1; done").ok();
-        assertThat(user.run("squeue -h -u games -o '%C %m' | grep -c '^2 77M$'; scancel -u games")
-                        .ok())
-                .isEqualTo(Integer.toString(SUBMISSIONS));
+        for (int done : List.of(700, 800, 830, 900)) {
+            awaitSubmissions(user, done);
+            site.kill();
+            awaitSubmissions(user, done + 20);
+            site.launch("", "");
+        }
+        awaitSubmissions(user, SUBMISSIONS);
 
-        site.start();
-        List<String> acknowledged = Pattern.compile("sadvise: (j[g-z]+) may exceed [^;]*; your reason is on record")
-                .matcher(site.asService("cat said").ok())
-                .results()
-                .map(match -> match.group(1))
+        Map<String, String> queued = new HashMap<>();
+        user.run("squeue -h -u games -o '%j %i'")
+                .ok()
+                .lines()
+                .forEach(line -> queued.put(line.split(" ", -1)[0], line.split(" ", -1)[1]));
+        assertThat(user.run("squeue -h -u games -o '%j %C %m' | grep -c '^fits.* 1 77M$'")
+                        .ok())
+                .as("jobs within the limits, unchanged")
+                .isEqualTo(Integer.toString(SUBMISSIONS / 4));
+        String said = user.run("cat said").ok();
+        List<String> refused =
+                user.run("grep -v ' 0$' exits | cut -d' ' -f1").ok().lines().toList();
+        assertThat(refused)
+                .isNotEmpty()
+                .allMatch(name -> name.matches("(bare|huge).*"))
+                .doesNotContainAnyElementsOf(queued.keySet());
+        assertThat(queued).hasSize(SUBMISSIONS - refused.size());
+
+        List<String> overLimits = queued.keySet().stream()
+                .filter(name -> !name.startsWith("fits"))
+                .map(name -> name + "," + queued.get(name))
                 .toList();
-        assertThat(acknowledged).as(site::log).hasSizeGreaterThan(SUBMISSIONS / 4);
+        // Only the detail holds a comma.
+        String listAccepted =
+                "sadvise audit --check --format csv | awk -F, '$3 ~ /overridden|unenforced/ { print $3 \",\" $5 \",\" $(NF - 2) }'";
         Shell.await(
-                "the spool is replayed", () -> site.asService("ls store/spool*").status() != 0);
-        assertThat(site.asService("sadvise audit --format csv | cut -d, -f5")
-                        .ok()
-                        .lines())
-                .containsAll(acknowledged);
-        assertThat(site.log()).doesNotContain("corrupt", "exited by itself");
+                "every job has been checked",
+                () -> site.asService(listAccepted)
+                                .out()
+                                .lines()
+                                .filter(line -> !line.endsWith(","))
+                                .count()
+                        >= overLimits.size());
+        List<String> entries = site.asService(listAccepted).ok().lines().toList();
+        assertThat(entries.stream().map(entry -> entry.replaceFirst("\\w+,", "")))
+                .containsExactlyInAnyOrderElementsOf(overLimits);
+        List<String> acknowledged = Pattern.compile(
+                        "sadvise: (reason[g-p]+) may exceed [^;]*; your reason is on record")
+                .matcher(said)
+                .results()
+                .map(match -> "overridden," + match.group(1) + "," + queued.get(match.group(1)))
+                .toList();
+        assertThat(acknowledged).isNotEmpty();
+        assertThat(entries).containsAll(acknowledged).anyMatch(entry -> entry.startsWith("unenforced,huge"));
+        assertThat(site.log()).doesNotContain("corrupt");
+        System.out.println("FAULTRUN refused " + refused.size() + " entries "
+                + entries.stream().collect(Collectors.groupingBy(e -> e.split(",")[0], Collectors.counting())));
+        user.run("scancel -u games").ok();
+    }
+
+    private static void awaitSubmissions(Login user, int count) {
+        Shell.await(
+                count + " submissions have ended",
+                () -> Integer.parseInt(user.run("wc -l <exits").ok()) >= count);
     }
 
     @Test
