@@ -76,6 +76,8 @@ final class HookRecordMatcher {
                         && job.figures().stream().anyMatch(figures -> record.hasTime(figures.minutes()))));
         matcher.pairWithin(Duration.ZERO, alike);
         matcher.pairWithin(AT_ONCE, alike);
+        // A job that accounting has yet to report keeps its record from those that follow.
+        matcher.pairWithin(AT_ONCE, named.and((job, record) -> job.figures().isEmpty()));
         matcher.pairWithin(LONGEST_GAP, alike);
         // The job was changed, or renamed, before it was first seen.
         matcher.pairWithin(
@@ -84,7 +86,12 @@ final class HookRecordMatcher {
                         .anyMatch(excess -> record.events()
                                 .anyMatch(event -> event.kind().letsJobExceed()
                                         && event.limit().equals(excess.limit().name())))));
-        matcher.pairWithin(LONGEST_GAP, ruledOn);
+        Set<String> names =
+                jobs.stream().map(job -> AuditEvent.bounded(job.name())).collect(Collectors.toSet());
+        matcher.pairWithin(
+                AT_ONCE,
+                ruledOn.and((job, record) -> !names.contains(record.name())
+                        && record.at().getEpochSecond() <= job.submit().getEpochSecond()));
         matcher.pairWithin(AT_ONCE, named.and((job, record) -> withinBounds.test(record)));
         matcher.pairWithin(AFTER_A_QUESTION, named.and((job, record) -> withinBounds.test(record)));
         return matcher.pairs;

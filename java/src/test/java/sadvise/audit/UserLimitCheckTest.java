@@ -123,6 +123,17 @@ class UserLimitCheckTest {
         assertThat(result.links()).extracting(link -> link.event().jobId()).containsExactly("3");
     }
 
+    @Test
+    void aRulingOnAnotherNameAccountsOnlyForAJobThatWasRenamed() throws InputException {
+        entry(5, Kind.OVERRIDDEN, "", gib(20));
+        assertThat(check("max_mem = \"8G\"", new AcceptedJob("1", "user", "earlier", NOW, List.of(waiting(20, 60)))))
+                .containsExactly("unenforced 1");
+        assertThat(check(
+                        "max_mem = \"8G\"",
+                        new AcceptedJob("2", "user", "renamed", NOW.plusSeconds(5), List.of(waiting(20, 60)))))
+                .isEmpty();
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"REFUSED", "CAPPED"})
     void aVerdictThatCameTooLateForSbatchAccountsForNothing(Kind kind) throws InputException {
