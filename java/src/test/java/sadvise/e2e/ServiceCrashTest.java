@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -134,8 +133,6 @@ class ServiceCrashTest {
         assertThat(acknowledged).isNotEmpty();
         assertThat(entries).containsAll(acknowledged).anyMatch(entry -> entry.startsWith("unenforced,huge"));
         assertThat(site.log()).doesNotContain("corrupt");
-        System.out.println("FAULTRUN refused " + refused.size() + " entries "
-                + entries.stream().collect(Collectors.groupingBy(e -> e.split(",")[0], Collectors.counting())));
         user.run("scancel -u games").ok();
     }
 
