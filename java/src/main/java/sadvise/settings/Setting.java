@@ -91,6 +91,7 @@ public record Setting<T>(String key, String byDefault, Function<String, T> reade
             APPLY_RESOURCES,
             APPLY_TIME,
             APPLY_WORKFLOWS,
+            GUARD_MEMORY,
             LSF_MEM_UNIT,
             LSF_MEM_PER_SLOT,
             MEM_OVER,

@@ -80,7 +80,10 @@ class GuardsTest {
     @Test
     void noRequeueIsPromisedToAJobThatIsAwaitedForbidsItOrDeclinesIt() throws InputException {
         for (String advice : List.of(
-                advice("--wait", Map.of()), advice("--no-requeue", Map.of()), advice("", Map.of("SBATCH_WAIT", "1")))) {
+                advice("--wait", Map.of()),
+                advice("--no-requeue", Map.of()),
+                advice("", Map.of("SBATCH_WAIT", "1")),
+                advice("", Map.of("SADVISE_GUARD_MEMORY", "false")))) {
             assertThat(advice).contains(TIME, "60G asked").doesNotContain(MEMORY);
         }
     }
