@@ -22,9 +22,12 @@ import sadvise.policy.UserLimitRecord;
 import sadvise.query.AuditQueries;
 import sadvise.query.GuardQueries;
 import sadvise.rule.profile.Profile;
+import sadvise.scheduler.slurm.SlurmException;
+import sadvise.scheduler.slurm.discovery.SoftTimeLimit;
 import sadvise.script.submit.ParsedSubmission;
 import sadvise.script.submit.SbatchReading;
 import sadvise.settings.JobSettings;
+import sadvise.settings.Setting;
 
 /** Has the engine decide on one user's jobs, with the profiles and limits that the hook would use. */
 public final class UserAdvisor {
@@ -34,6 +37,7 @@ public final class UserAdvisor {
     private final ContextLoader loader;
     private final Set<GuardQueries.RecordAdvice> recorded = new HashSet<>();
     private @Nullable UserLimitRecord standing;
+    private @Nullable Boolean softTimeLimit;
 
     public UserAdvisor(CommandSession session, UserData data) {
         this.session = session;
@@ -64,7 +68,7 @@ public final class UserAdvisor {
     }
 
     public Decision decide(Job job, Purpose purpose) {
-        Decision decision = loader.decide(job, history, data.coverage(), purpose);
+        Decision decision = loader.decide(job, history, data.coverage(), purpose.withCanPlan(canPlan(job)));
         putOnRecord(decision.advice());
         return decision;
     }
@@ -100,6 +104,25 @@ public final class UserAdvisor {
             }
         }
         return profiles;
+    }
+
+    /** Slurm is asked only for a user who wants planned times. */
+    private boolean canPlan(Job job) {
+        if (!data.own()
+                || !loader.settings()
+                        .forJob(job.submission(), data.cluster(), job.settings())
+                        .get(Setting.PLANNED_TIME)) {
+            return false;
+        }
+        try {
+            softTimeLimit = softTimeLimit != null
+                    ? softTimeLimit
+                    : SoftTimeLimit.fetch(session.slurm()).isOn();
+        } catch (SlurmException e) {
+            session.terminal().note("planned time is not taken into account: " + e.getMessage());
+            softTimeLimit = false;
+        }
+        return softTimeLimit;
     }
 
     private Guards guards() {

@@ -1,19 +1,31 @@
 package sadvise.engine;
 
+import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import sadvise.history.JobSize;
 import sadvise.job.Change;
 import sadvise.rule.Finding;
 import sadvise.rule.JobOnCluster;
 import sadvise.rule.Severity;
 
-/** The findings on one request: the costliest first, with suggestions that can all be followed together. */
-public record Advice(JobOnCluster jobOnCluster, List<Finding> findings) {
+/** The findings on one request: the costliest first, with suggestions that can all be followed together.
+ *
+ * @param plannedTime the likely run time, for {@code --time-min}; null when none is set
+ */
+public record Advice(
+        JobOnCluster jobOnCluster,
+        List<Finding> findings,
+        @Nullable Duration plannedTime) {
     /** More findings than this would not be read at a submission. */
     public static final int MOST_AT_SUBMISSION = 3;
 
     public Advice {
         findings = List.copyOf(findings);
+    }
+
+    public Advice(JobOnCluster jobOnCluster, List<Finding> findings) {
+        this(jobOnCluster, findings, null);
     }
 
     /** Every suggested option, once. */

@@ -1,5 +1,7 @@
 package sadvise.engine;
 
+import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -45,16 +47,19 @@ public final class Engine {
             return Setting.Mode.OFF;
         }
         // Later components inherit memory and time, so a cut that suits one could kill the next.
-        boolean changeable = purpose.canChange()
-                && !job.heterogeneous()
-                && settings.valid()
-                && job.settings().problems().isEmpty();
+        boolean changeable = !job.heterogeneous() && mayChange(job, settings, purpose);
         boolean allowed = switch (mode) {
             case OFF, WARN -> false;
             case ASK -> purpose.canAsk() && !job.fromWorkflowEngine();
             case APPLY -> !job.fromWorkflowEngine() || preferences.get(Setting.APPLY_WORKFLOWS);
         };
         return changeable && allowed ? mode : Setting.Mode.WARN;
+    }
+
+    private static boolean mayChange(Job job, SettingLayers settings, Purpose purpose) {
+        return purpose.canChange()
+                && settings.valid()
+                && job.settings().problems().isEmpty();
     }
 
     private Decision decide() {
@@ -69,11 +74,20 @@ public final class Engine {
                         mode == Setting.Mode.APPLY ? chosen.caution().stricter() : chosen.caution(),
                         chosen.thresholds(),
                         guards.time()));
-        List<Finding> found =
-                mode == Setting.Mode.OFF ? List.of() : rules.findings(asked, preferences.get(Setting.MUTE));
+        boolean planned = mode != Setting.Mode.OFF
+                && mayChange(job, context.settings(), purpose)
+                && TimePlanner.applies(job, asked, preferences, purpose);
+        Duration plan = planned ? TimePlanner.plan(asked, context.history()) : null;
+        Set<String> muted = new HashSet<>(preferences.get(Setting.MUTE));
+        if (planned) {
+            // The scheduler goes by the plan, so a shorter limit would gain nothing and could kill the job.
+            muted.add("time-over");
+        }
+        List<Finding> found = mode == Setting.Mode.OFF ? List.of() : rules.findings(asked, muted);
         Function<List<Finding>, Advice> advise = findings -> new Advice(
                 asked,
-                findings.stream().map(finding -> guards.promise(finding, asked)).toList());
+                findings.stream().map(finding -> guards.promise(finding, asked)).toList(),
+                plan);
         if (context.policy().limits().isEmpty()) {
             Advice advice = advise.apply(found);
             List<Finding> taken = taken(mode, advice, preferences);

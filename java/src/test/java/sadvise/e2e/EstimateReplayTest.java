@@ -73,6 +73,22 @@ class EstimateReplayTest {
     }
 
     @Test
+    void showsStatedAgainstObservedRiskAndWritesPlannedTimes() throws IOException {
+        JsonNode bands = InProcess.json(sadvise().run("replay", fullLog(), "--format", "json"))
+                .at("/risk/memory");
+        assertThat(bands.findValues("cut").stream().mapToInt(JsonNode::asInt).sum())
+                .isEqualTo(18);
+        Path decisions = home.resolve("out.tsv");
+        assertThat(sadvise()
+                        .run("replay", fullLog(), "--soft-time", "--decisions", decisions.toString())
+                        .ok())
+                .contains("stated risk", "planned 18 of 20 jobs", "outran  0 of those")
+                .doesNotContain("time-over");
+        assertThat(Files.readAllLines(decisions)).contains("2\t\t", "20\t7168\t147");
+        assertThat(sadvise().refusal("fit-risk", fullLog())).contains("too little to fit on");
+    }
+
+    @Test
     void replaysOneUserAndMoreCautionSavesLess() throws IOException {
         JsonNode normal = InProcess.json(sadvise().run("replay", fullLog(), "--user", "ben", "--format", "json"));
         JsonNode highest = InProcess.json(

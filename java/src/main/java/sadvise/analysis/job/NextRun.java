@@ -10,6 +10,8 @@ import sadvise.engine.Decision;
 import sadvise.estimate.Resource;
 import sadvise.estimate.SimilarRuns;
 import sadvise.estimate.UserHistory;
+import sadvise.estimate.choice.CautionParameters;
+import sadvise.estimate.choice.EvidenceText;
 import sadvise.estimate.choice.KillRaise;
 import sadvise.estimate.choice.LinearScaling;
 import sadvise.estimate.evidence.RunValidity;
@@ -182,11 +184,23 @@ final class NextRun {
         if (resource.needed(run) >= (memory ? thresholds.memOver() : thresholds.timeOver()) * resource.asked(run)) {
             return "it fits";
         }
+        Duration plan = decision.advice().plannedTime();
+        if (!memory && plan != null) {
+            return "the scheduler plans it for " + Durations.format(plan) + ", so a lower limit would gain nothing";
+        }
         String rule = memory ? "mem-over" : "time-over";
-        return isMuted(rule)
-                ? rule + " is muted"
-                : "with " + Plural.of(similar.recent().size(), "similar run")
-                        + " to go by, no cut is both safe and worth it";
+        if (isMuted(rule)) {
+            return rule + " is muted";
+        }
+        String runs = "with " + Plural.of(similar.recent().size(), "similar run") + " to go by, ";
+        Double risk = similar.leastRisk(resource);
+        return risk != null
+                        && risk
+                                > CautionParameters.of(request.ruleSettings().caution())
+                                        .mostRisk()
+                ? runs + "even a mild cut has " + EvidenceText.chance(risk)
+                        + " chance of killing it; more runs like this one would allow a cut"
+                : runs + "no cut is both safe and worth it";
     }
 
     private boolean isMuted(String rule) {

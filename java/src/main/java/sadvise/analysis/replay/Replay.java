@@ -15,6 +15,7 @@ import sadvise.context.ContextLoader;
 import sadvise.context.DataSources;
 import sadvise.engine.Advice;
 import sadvise.engine.Context;
+import sadvise.engine.Decision;
 import sadvise.engine.Job;
 import sadvise.engine.Purpose;
 import sadvise.estimate.Resource;
@@ -63,6 +64,16 @@ public record Replay(
             ContextLoader loader,
             JobSettings settings,
             Consumer<ReplayedJob> onJob) {
+        return of(log, counted, loader, settings, Purpose.REPLAY, onJob);
+    }
+
+    private static Replay of(
+            Collection<Run> log,
+            Predicate<Run> counted,
+            ContextLoader loader,
+            JobSettings settings,
+            Purpose purpose,
+            Consumer<ReplayedJob> onJob) {
         Map<String, UserTotals> users = new TreeMap<>();
         Map<String, Long> findings = new TreeMap<>();
         Map<Caution, Long> cautions = new EnumMap<>(Caution.class);
@@ -71,12 +82,9 @@ public record Replay(
             if (runs.isEmpty()) {
                 return;
             }
-            Advice advice = loader.decide(
-                            Job.recorded(past.submission(), settings),
-                            past.known(),
-                            Context.Coverage.COMPLETE,
-                            Purpose.REPLAY)
-                    .advice();
+            Decision decision = loader.decide(
+                    Job.recorded(past.submission(), settings), past.known(), Context.Coverage.COMPLETE, purpose);
+            Advice advice = decision.advice();
             JobSize advised = advice.findings().isEmpty() ? JobSize.NONE : advice.advised();
             cautions.merge(advice.jobOnCluster().ruleSettings().caution(), 1L, Long::sum);
             advice.findings().stream()
@@ -84,7 +92,8 @@ public record Replay(
                     .distinct()
                     .forEach(rule -> findings.merge(rule, 1L, Long::sum));
             for (Run run : runs) {
-                ReplayedJob job = new ReplayedJob(run, advised, risks(advice));
+                ReplayedJob job = new ReplayedJob(
+                        run, advised, risks(advice), decision.advice().plannedTime());
                 users.merge(
                         run.user(),
                         new UserTotals(run.user(), 1, job.totals(Resource.MEMORY), job.totals(Resource.TIME)),
@@ -95,8 +104,12 @@ public record Replay(
         return new Replay(List.copyOf(users.values()), findings, cautions, MissingColumns.of(log));
     }
 
-    /** Replays a log under the caller's settings. Profiles are left out, as they may have been made from these very runs. */
-    public static Replay of(DataSources sources, List<Run> log, Consumer<ReplayedJob> onJob) throws InputException {
+    /** Replays a log under the caller's settings. Profiles are left out, as they may have been made from these very runs.
+     *
+     * @param softTime whether the cluster is taken to treat {@code --time-min} as a soft limit
+     */
+    public static Replay of(DataSources sources, List<Run> log, boolean softTime, Consumer<ReplayedJob> onJob)
+            throws InputException {
         requireDates(sources, log);
         CommandSession session = sources.session();
         Cluster cluster = sources.mayBeOtherCluster() ? Cluster.UNKNOWN : sources.cluster();
@@ -104,7 +117,12 @@ public record Replay(
                 session.site(), session.config(), List.of(), cluster, sources.terminal()::note);
         try (ProgressLine progress = sources.terminal().progress("replaying", log.size())) {
             return of(
-                    log, run -> true, loader, session.jobSettings("", null), onJob.andThen(job -> progress.advance(1)));
+                    log,
+                    run -> true,
+                    loader,
+                    session.jobSettings("", null),
+                    Purpose.REPLAY.withCanPlan(softTime),
+                    onJob.andThen(job -> progress.advance(1)));
         }
     }
 

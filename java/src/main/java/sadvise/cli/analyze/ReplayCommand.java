@@ -65,6 +65,12 @@ public final class ReplayCommand extends Subcommand {
     @Nullable
     Path decisions;
 
+    @Option(
+            names = "--soft-time",
+            description =
+                    "Give jobs planned times in place of cuts of their time limits. --decisions then has the plans.")
+    boolean softTime;
+
     @Mixin
     FormatOption format = new FormatOption();
 
@@ -91,12 +97,15 @@ public final class ReplayCommand extends Subcommand {
             session.override(Setting.MODE, Setting.Mode.WARN);
             session.override(Setting.CAUTION, caution);
         }
+        if (softTime) {
+            session.override(Setting.PLANNED_TIME, true);
+        }
         JobLog log = data.readLog(from, terminal.clock().instant());
         StringBuilder table = new StringBuilder(ReplayedJob.HEADER + "\n");
         ReplayForecasts forecasts = new ReplayForecasts();
-        Replay replay = Replay.of(data, log.runs(), job -> {
+        Replay replay = Replay.of(data, log.runs(), softTime, job -> {
             forecasts.add(job);
-            table.append(decisions == null ? "" : job.row() + "\n");
+            table.append(decisions == null ? "" : (softTime ? job.plannedRow() : job.row()) + "\n");
         });
         if (decisions != null) {
             OutputFile.write(decisions, table.toString());

@@ -25,6 +25,9 @@ public final class ReplayJson {
                         new JsonObject()
                                 .put("memory", forecasts.risks(Resource.MEMORY), ReplayJson::risks)
                                 .put("time", forecasts.risks(Resource.TIME), ReplayJson::risks))
+                .put(
+                        "planned_time",
+                        new JsonObject().put("planned", forecasts.planned()).put("outran", forecasts.outran()))
                 .put("findings", replay.findings())
                 .put("users", replay.users().stream().map(ReplayJson::user).toList())
                 .put("lacks", replay.missingData())

@@ -39,6 +39,17 @@ public final class ReplayText {
                 text.append(risks == null ? "" : "\n" + RiskText.table(risks));
             }
         }
+        if (forecasts.planned() > 0) {
+            section(
+                    text,
+                    style,
+                    "Planned time",
+                    List.of(
+                            "planned " + forecasts.planned() + " of " + Plural.of(replay.jobs(), "job"),
+                            "outran  " + forecasts.outran() + " of those ("
+                                    + NumberText.exactPercent(forecasts.outran() / (double) forecasts.planned())
+                                    + "), and would have run on to their own limits"));
+        }
         TextTable rules = new TextTable(2, "lr");
         replay.findings().entrySet().stream()
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
