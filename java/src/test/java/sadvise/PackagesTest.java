@@ -26,11 +26,11 @@ class PackagesTest {
     private static final String[] ADAPTERS = packages("scheduler", "store", "config", "bridge", "system");
     private static final String[] APPS =
             packages("context", "sync", "hook", "notify", "guard", "audit", "daemon", "query", "analysis", "doctor");
-    private static final String[] FACES = packages("render", "cli", "main");
+    private static final String[] INTERFACES = packages("render", "cli", "main");
     private static final int MOST_FILES_IN_A_DIRECTORY = 24;
 
     @Test
-    void eachLayerUsesOnlyThoseBelowIt() {
+    void eachLayerUsesOnlyThoseListedBeforeIt() {
         layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
                 .ensureAllClassesAreContainedInArchitecture()
@@ -40,8 +40,8 @@ class PackagesTest {
                 .definedBy(ADAPTERS)
                 .layer("apps")
                 .definedBy(APPS)
-                .layer("faces")
-                .definedBy(FACES)
+                .layer("interfaces")
+                .definedBy(INTERFACES)
                 .whereLayer("core")
                 .mayNotAccessAnyLayer()
                 .whereLayer("adapters")

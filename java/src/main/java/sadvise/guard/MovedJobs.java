@@ -14,7 +14,7 @@ import sadvise.scheduler.slurm.control.SlurmLimits;
 import sadvise.system.LruMap;
 
 /**
- * Slurm never again holds a value that an Operator has set to the limits of a QOS or an association (22.05). So a user
+ * Slurm stops enforcing QOS and association limits on a value that an Operator has set (22.05). So a user
  * could take a raised job, while it is pending or after a requeue, to a QOS or account that allows less. This lowers
  * such a job to what is allowed there.
  */

@@ -5,7 +5,7 @@ import sadvise.system.Deadline;
 
 /**
  * How one call's timeout is shared out. Each wait ends early enough to leave time for the steps after it, so that
- * one thing that hangs costs only what it would have told.
+ * a lookup that hangs loses only its own data.
  *
  * @param accounting for newer accounting, on a host that has read the user's before
  * @param context for the user's groups and accounts, the cluster, and their history

@@ -10,7 +10,7 @@ import sadvise.estimate.evidence.ArrayOutliers;
  * @param whole what the array is advised, or asks, as one submission
  */
 public record ArraySplitPlan(ArrayOutliers outliers, double forOutliers, double forRest, double whole) {
-    /** Two submissions are worth the trouble when most tasks get no more than this share of the one. */
+    /** Two submissions are worth the trouble when most tasks get no more than this fraction of the unsplit request. */
     private static final double LARGEST_SHARE = 0.6;
 
     private static final double REST_MARGIN = 2;
