@@ -96,9 +96,7 @@ public record EffectiveRequest(
         EffectiveRequest after = of(request.with(changes), Cluster.UNKNOWN);
         return after.tasks != before.tasks
                 || after.gpus != before.gpus
-                || changes.stream()
-                        .map(change -> change.option().name())
-                        .anyMatch(name -> name.equals("gres") || name.startsWith("gpus"));
+                || changes.stream().anyMatch(Change::isOfGpus);
     }
 
     static boolean takesWholeNodes(Request request, Partition partition, Cluster cluster) {

@@ -43,12 +43,13 @@ record NodeShare(long cpus, long usableCpus, long gpus, boolean exact) {
                         || demand.tasks() == demand.nodes()
                         || demand.tasks()
                                 == (long) demand.nodes() * Objects.requireNonNullElse(request.ntasksPerNode(), 0));
-        int perTask = unit == CpuPolicy.Unit.CORE_PER_TASK
-                ? (int) divideUp(demand.taskCpus(), usable) * usable
-                : demand.taskCpus();
+        // With CPUs for each GPU, tasks may share a core after all.
+        boolean ownCores = unit == CpuPolicy.Unit.CORE_PER_TASK && demand.leastCpus() <= demand.taskCpus();
+        int perTask = ownCores ? (int) divideUp(demand.taskCpus(), usable) * usable : demand.taskCpus();
         boolean floorDecides = (long) demand.nodes() * demand.leastCpus() > (long) demand.tasks() * perTask;
         boolean exact = !wholeNodes
                 && unit != CpuPolicy.Unit.SOCKET
+                && (unit != CpuPolicy.Unit.CORE_PER_TASK || ownCores || demand.tasks() == demand.nodes())
                 && (even || demand.leastCpus() <= perTask)
                 && (demand.nodesKnown() || demand.gpus() == 0);
         if (!byCore || threads == 1) {

@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import sadvise.cluster.Cluster;
 import sadvise.estimate.UserHistory;
 import sadvise.rule.Finding;
 import sadvise.rule.JobOnCluster;
@@ -44,12 +45,19 @@ final class RuleEvaluator {
         }
         UserHistory history = context.history();
         SbatchReading script = job.script();
+        boolean runsHere = request.cluster().isSoleTargetOf(request.request());
         List<Finding> found = new ArrayList<>();
         if (script != null) {
+            JobOnCluster target =
+                    runsHere ? request : JobOnCluster.of(request.submission(), Cluster.UNKNOWN, request.ruleSettings());
             found.addAll(guarded("the script rules", () -> {
-                var inputs = new ScriptRuleInputs(request, script, context.scripts(), purpose.isAcceptedBySlurm());
+                var inputs = new ScriptRuleInputs(target, script, context.scripts(), purpose.isAcceptedBySlurm());
                 return run(ScriptRules.ALL, inputs, skipped);
             }));
+        }
+        if (!runsHere) {
+            // Another cluster has other nodes and other accounting.
+            return FindingReconciler.reach(found, request.effective());
         }
         if (!skipped.contains(ProfileRule.NAME)) {
             found.addAll(

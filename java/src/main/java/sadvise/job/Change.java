@@ -14,6 +14,16 @@ public sealed interface Change {
                 || (this instanceof OfCount of && of.what() == Count.CPUS_PER_TASK);
     }
 
+    /** Whether it sets a count of GPUs. */
+    default boolean isOfGpus() {
+        return option().name().equals("gres") || option().name().startsWith("gpus");
+    }
+
+    /** Whether it sets a count that tasks or GPUs may follow. */
+    default boolean mayChangeTasksOrGpus() {
+        return isOfGpus() || (this instanceof OfCount of && of.what() != Count.CPUS_PER_TASK);
+    }
+
     /** A new amount of memory. */
     record OfMemory(MemoryRequest memory) implements Change {
         @Override

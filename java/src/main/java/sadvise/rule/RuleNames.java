@@ -12,11 +12,14 @@ public final class RuleNames {
     /** What {@code check} reports of the site's limits. */
     public static final String SITE_LIMIT = "site-limit";
 
+    /** What {@code check} finds on the disk, which the host never reads. */
+    public static final String OUTPUT_DIRECTORY = "output-directory";
+
     public static final List<String> ALL = Stream.concat(
                     Stream.<List<? extends Rule<?>>>of(ClusterRules.ALL, HistoryRules.ALL, ScriptRules.ALL)
                             .flatMap(List::stream)
                             .map(Rule::name),
-                    Stream.of(ProfileRule.NAME, SITE_LIMIT))
+                    Stream.of(ProfileRule.NAME, SITE_LIMIT, OUTPUT_DIRECTORY))
             .toList();
 
     private RuleNames() {}

@@ -1,6 +1,7 @@
 package sadvise.analysis.check;
 
 import java.util.List;
+import java.util.stream.Stream;
 import sadvise.engine.Decision;
 import sadvise.job.Request;
 import sadvise.rule.Finding;
@@ -22,15 +23,17 @@ public record CheckReport(
         List<Finding> findings,
         List<String> assumed,
         List<List<String>> directives) {
-    static CheckReport ofSlurm(String script, int component, Decision decision) {
+    static CheckReport ofSlurm(String script, int component, Decision decision, List<Finding> onDisk) {
+        List<Finding> findings =
+                Stream.concat(onDisk.stream(), decision.findings().stream()).toList();
         return new CheckReport(
                 script,
                 component,
                 Scheduler.SLURM,
                 decision.advice().jobOnCluster().request(),
-                decision.findings(),
+                findings,
                 List.of(),
-                decision.findings().stream()
+                findings.stream()
                         .map(finding -> finding.suggest().stream()
                                 .map(change -> "#SBATCH " + change.option())
                                 .toList())

@@ -6,6 +6,7 @@ import sadvise.context.SbatchArguments;
 import sadvise.context.SbatchInvocation;
 import sadvise.context.UserAdvisor;
 import sadvise.engine.Decision;
+import sadvise.rule.Finding;
 import sadvise.rule.JobOnCluster;
 import sadvise.rule.script.FixedScript;
 import sadvise.rule.script.ScriptAdvice;
@@ -23,10 +24,14 @@ public final class ScriptAnalysis {
         if (scheduler != Scheduler.SLURM) {
             return List.of(ForeignScriptChecker.check(advisor, script, text, scheduler, words));
         }
-        List<Decision> decisions =
-                advisor.check(SbatchInvocation.ofScript(advisor.session().terminal(), script, text, words));
+        SbatchInvocation sbatch = SbatchInvocation.ofScript(advisor.session().terminal(), script, text, words);
+        List<Decision> decisions = advisor.check(sbatch);
+        // With saved output of another cluster, the job's directories are not on this machine.
+        List<Finding> onDisk = advisor.data().own()
+                ? OutputDirectories.check(sbatch.reading().components().get(0), decisions.get(0))
+                : List.of();
         return IntStream.range(0, decisions.size())
-                .mapToObj(i -> CheckReport.ofSlurm(script, i, decisions.get(i)))
+                .mapToObj(i -> CheckReport.ofSlurm(script, i, decisions.get(i), i == 0 ? onDisk : List.of()))
                 .toList();
     }
 

@@ -16,6 +16,7 @@ import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.job.Change;
 import sadvise.job.InputException;
+import sadvise.job.Request;
 import sadvise.render.text.AdviceText;
 import sadvise.system.terminal.Terminal;
 
@@ -31,6 +32,11 @@ final class SubmitWaitCommand {
 
     int await(boolean fromStdin, String id, int retriesLeft, List<String> words) throws InputException {
         SbatchInvocation job = SbatchInvocation.read(terminal, words, fromStdin);
+        Request request = job.reading().components().get(0).request();
+        if (!request.clusters().isEmpty()
+                && !DataSources.live(session, List.of()).cluster().isSoleTargetOf(request)) {
+            throw new InputException("cannot follow job " + id + ", as --clusters may have sent it to another cluster");
+        }
         terminal.note("waiting for job " + id + "; Ctrl-C stops the waiting, not the job");
         List<Run> runs = JobFollower.awaitEnd(session.slurm(), terminal.clock(), id, unfinished -> {});
         if (runs.isEmpty()) {

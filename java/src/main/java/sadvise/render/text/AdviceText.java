@@ -110,11 +110,16 @@ public final class AdviceText {
 
     public String closing(List<Finding> findings, String script) {
         String record = trackRecord(findings);
-        boolean fixable = !script.isEmpty()
-                && findings.stream()
-                        .anyMatch(finding ->
-                                finding.hasEdit() || !finding.suggest().isEmpty());
-        String fix = fixable ? "To apply it: sadvise fix " + Escapes.shellWord(script) : "";
+        List<Finding> open = findings.stream()
+                .filter(finding -> finding.hasEdit() || !finding.suggest().isEmpty())
+                .toList();
+        boolean fixable = !script.isEmpty() && !open.isEmpty();
+        // fix changes a count of tasks or GPUs only for a rule that is named.
+        String only =
+                open.stream().allMatch(finding -> finding.suggest().stream().anyMatch(Change::mayChangeTasksOrGpus))
+                        ? "--only " + ruleNames(open).replace(' ', ',') + " "
+                        : "";
+        String fix = fixable ? "To apply it: sadvise fix " + only + Escapes.shellWord(script) : "";
         String more = "More: sadvise explain " + ruleNames(findings);
         String text = record + (fixable ? fix + "  " : "") + more;
         if (text.length() + 2 <= Math.min(style.width(), TerminalStyle.PLAIN.width())) {

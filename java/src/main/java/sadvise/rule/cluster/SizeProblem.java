@@ -15,6 +15,7 @@ import sadvise.job.Change;
 import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
 import sadvise.job.Plural;
+import sadvise.job.Request;
 import sadvise.rule.FindingTopic;
 
 /**
@@ -33,7 +34,11 @@ record SizeProblem(FindingTopic topic, String message, List<? extends Change> ca
 
     /** The least that makes the job fit with its tasks, its GPUs and the memory that it needs; empty if nothing does. */
     List<Change> smallestFix(ClusterRuleInputs inputs) {
-        return fix(inputs, List.of());
+        Request request = inputs.request();
+        // With CPUs for each GPU and one thread of each core, Slurm 22.05 may not start a job that fits.
+        boolean cpusFollowGpus = inputs.need().gpus() > 0
+                && inputs.effective().cpus() > (long) inputs.effective().tasks() * request.taskCpus();
+        return cpusFollowGpus && request.threadsPerCore() != null ? List.of() : fix(inputs, List.of());
     }
 
     private List<Change> fix(ClusterRuleInputs original, List<Change> earlier) {
