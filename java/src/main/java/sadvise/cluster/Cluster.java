@@ -34,6 +34,16 @@ public record Cluster(
         return request.clusters().stream().allMatch(name::equalsIgnoreCase);
     }
 
+    /** The most CPUs that Slurm may give a request for one. */
+    public int mostCpusPerCore(Request request) {
+        return scheduling.cpus().unit() == CpuPolicy.Unit.CPU
+                ? 1
+                : EligibleNodes.candidates(request, this).stream()
+                        .mapToInt(NodeGroup::threadsPerCore)
+                        .max()
+                        .orElse(1);
+    }
+
     /** False only for a request that is sure to run elsewhere. */
     public boolean mayRun(Request request) {
         return name.isEmpty()

@@ -49,11 +49,14 @@ record NodeShare(long cpus, long usableCpus, long gpus, boolean exact) {
         boolean floorDecides = (long) demand.nodes() * demand.leastCpus() > (long) demand.tasks() * perTask;
         boolean exact = !wholeNodes
                 && unit != CpuPolicy.Unit.SOCKET
-                && (unit != CpuPolicy.Unit.CORE_PER_TASK || ownCores || demand.tasks() == demand.nodes())
+                && (unit != CpuPolicy.Unit.CORE_PER_TASK || ownCores || threads == 1)
                 && (even || demand.leastCpus() <= perTask)
                 && (demand.nodesKnown() || demand.gpus() == 0);
         if (!byCore || threads == 1) {
-            return new NodeShare(asked, asked, demand.gpus(), exact && (unit != null || threads == 1));
+            // Some releases round the CPUs for GPUs up to cores even so.
+            boolean mayRound = threads > 1
+                    && (unit == null || (floorDecides && (demand.leastCpus() % threads != 0 || usable < threads)));
+            return new NodeShare(asked, asked, demand.gpus(), exact && !mayRound);
         }
         // Releases differ on whether the CPUs for GPUs are rounded up on each node or over the whole job.
         boolean roundsEachNode = even && (demand.nodes() == 1 || !floorDecides);

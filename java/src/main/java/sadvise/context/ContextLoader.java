@@ -14,6 +14,7 @@ import sadvise.engine.Guards;
 import sadvise.engine.Job;
 import sadvise.engine.Purpose;
 import sadvise.estimate.UserHistory;
+import sadvise.job.Request;
 import sadvise.policy.Policy;
 import sadvise.policy.UserLimitRecord;
 import sadvise.rule.profile.Profile;
@@ -49,18 +50,29 @@ public record ContextLoader(
 
     /** The user's standing is read only for a job that exceeds a limit, or has advice that a limit may bound. */
     public Decision decide(Job job, UserHistory history, Context.Coverage coverage, Purpose purpose) {
-        Decision decision = Engine.decide(job, load(history, coverage, UserLimitRecord.EMPTY), purpose);
+        Decision decision = Engine.decide(job, load(job, history, coverage, UserLimitRecord.EMPTY), purpose);
         boolean matters = !decision.rulings().isEmpty()
                 || (!policy.limits().isEmpty() && !decision.advice().findings().isEmpty());
         UserLimitRecord onRecord = matters ? standing.get() : UserLimitRecord.EMPTY;
         if (!UserLimitRecord.EMPTY.equals(onRecord)) {
-            decision = Engine.decide(job, load(history, coverage, onRecord), purpose);
+            decision = Engine.decide(job, load(job, history, coverage, onRecord), purpose);
         }
         decision.faults().forEach(log);
         return decision;
     }
 
-    private Context load(UserHistory history, Context.Coverage coverage, @Nullable UserLimitRecord onRecord) {
-        return new Context(cluster, history, coverage, settings(), site.script(), profiles, policy, onRecord, guards);
+    /** Limits hold for a job that may run on this cluster, and guards only for one that will. */
+    private Context load(Job job, UserHistory history, Context.Coverage coverage, @Nullable UserLimitRecord onRecord) {
+        Request request = job.submission().request();
+        return new Context(
+                cluster,
+                history,
+                coverage,
+                settings(),
+                site.script(),
+                profiles,
+                cluster.mayRun(request) ? policy : Policy.NONE,
+                onRecord,
+                cluster.isSoleTargetOf(request) ? guards : Guards.NONE);
     }
 }

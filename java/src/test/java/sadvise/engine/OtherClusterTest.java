@@ -13,6 +13,7 @@ import sadvise.context.ContextLoader;
 import sadvise.estimate.TestRuns;
 import sadvise.job.Submission;
 import sadvise.lab.Examples;
+import sadvise.policy.SubmitKind;
 import sadvise.script.submit.SbatchReading;
 import sadvise.settings.JobSettings;
 
@@ -46,7 +47,14 @@ class OtherClusterTest {
         Decision decision = ContextLoader.withoutLimits(
                         SiteConfig.ABSENT, UserConfig.ABSENT, List.of(), HERE, fault -> {})
                 .decide(
-                        new Job(submission, script, JobSettings.read("align", text, environment), false, false),
+                        new Job(
+                                submission,
+                                script,
+                                JobSettings.read("align", text, environment),
+                                false,
+                                false,
+                                SubmitKind.BATCH,
+                                List.of()),
                         runs.history(),
                         Context.Coverage.COMPLETE,
                         Purpose.CHECK);

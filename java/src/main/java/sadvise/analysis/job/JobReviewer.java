@@ -83,7 +83,12 @@ public final class JobReviewer {
                 .orElse(null);
         JobVerdict verdict = pending != null && job.run().state() == RunState.PENDING
                 ? new JobVerdict(JobVerdict.Kind.PENDING, pending.explanation())
-                : JobVerdict.of(job.run(), efficiency, request.ruleSettings().thresholds(), accounting);
+                : JobVerdict.of(
+                        job.run(),
+                        efficiency,
+                        original.chosenCpus(job.run().allocation(), request.cluster()),
+                        request.ruleSettings().thresholds(),
+                        accounting);
 
         List<Finding> findings = decision.findings().stream()
                 .filter(finding -> isOnRecord(finding.topic(), job.run().allocation()))

@@ -44,7 +44,9 @@ public record JobVerdict(Kind kind, String reason) {
         }
     }
 
-    static JobVerdict of(Run run, JobEfficiency used, Thresholds thresholds, AccountingConfig accounting) {
+    /** @param chosenCpus the CPUs that it could have been expected to keep busy */
+    static JobVerdict of(
+            Run run, JobEfficiency used, int chosenCpus, Thresholds thresholds, AccountingConfig accounting) {
         if (run.state() == RunState.OUT_OF_MEMORY) {
             return new JobVerdict(Kind.MEMORY_BOUND, "it was killed for memory");
         }
@@ -81,7 +83,7 @@ public record JobVerdict(Kind kind, String reason) {
                     "it read and wrote " + run.usage().disk()
                             + " with little use of its CPUs, so more cores will not help");
         }
-        if (cpu < thresholds.cpuIdle()) {
+        if (busy / chosenCpus < thresholds.cpuIdle()) {
             return ofIdleCpus(held, busy);
         }
         if (run.state() == RunState.TIMEOUT) {

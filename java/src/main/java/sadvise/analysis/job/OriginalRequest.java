@@ -8,6 +8,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.EffectiveRequest;
+import sadvise.cluster.ExpectedAllocation;
 import sadvise.context.UserAdvisor;
 import sadvise.context.UserData;
 import sadvise.engine.Job;
@@ -81,11 +82,29 @@ record OriginalRequest(
                                 .totalMemory(),
                         held.memory());
         return new OriginalRequest(
-                request.memory(byDefault ? null : memory(asked, held)).build(),
+                request.memory(
+                                byDefault
+                                        ? null
+                                        : memory(
+                                                asked,
+                                                held,
+                                                EffectiveRequest.of(request.build(), cluster)
+                                                        .allocation()))
+                        .build(),
                 form.isPresent(),
                 asked != null || whole,
                 script,
                 reading);
+    }
+
+    /** Of the CPUs that it held, those that it chose to have. The others are hyperthreads that came with its cores. */
+    int chosenCpus(Allocation held, Cluster cluster) {
+        EffectiveRequest effective = EffectiveRequest.of(request, cluster);
+        int cores = Math.max(1, held.cpus() / cluster.mostCpusPerCore(request));
+        if (!taskLayoutKnown || cores <= Math.max(1, held.nodes())) {
+            return cores;
+        }
+        return effective.wholeNodes() ? cores : Math.min(held.cpus(), effective.cpus());
     }
 
     /** The job that submitting it again now would be. */
@@ -125,6 +144,7 @@ record OriginalRequest(
                 .name(run.name())
                 .account(run.account())
                 .qos(run.qos())
+                .clusters(List.of())
                 .partitions(run.partition().isEmpty() ? List.of() : SlurmValues.split(run.partition(), ","))
                 .build();
     }
@@ -136,7 +156,14 @@ record OriginalRequest(
         int extra = held.cpus() - effective.cpus();
         boolean cpus = extra == 0
                 || (knownInFull
-                        && (held.cpus() == 0 || (extra > 0 && (effective.wholeNodes() || extra <= effective.tasks()))));
+                        && (held.cpus() == 0
+                                || (extra > 0
+                                        && (effective.wholeNodes()
+                                                || extra <= effective.tasks()
+                                                || held.cpus()
+                                                        == effective
+                                                                .allocation()
+                                                                .cpus()))));
         return cpus
                 && (held.nodes() == 0
                         || held.nodes() == effective.nodes()
@@ -159,11 +186,13 @@ record OriginalRequest(
                 .ntasksPerNode(null)
                 .cpusPerTask(cpus / tasks)
                 .minCpus(null)
+                .threadsPerCore(null)
                 .cpusPerGpu(null)
                 .build();
     }
 
-    private static @Nullable MemoryRequest memory(@Nullable MemoryRequest asked, Allocation held) {
+    private static @Nullable MemoryRequest memory(
+            @Nullable MemoryRequest asked, Allocation held, ExpectedAllocation expected) {
         if (held.memory() == null || (asked != null && asked.amount().isZero())) {
             return asked;
         }
@@ -174,7 +203,8 @@ record OriginalRequest(
                         .dividedBy(
                                 switch (kind) {
                                     case PER_NODE -> held.nodes();
-                                    case PER_CPU -> held.cpus();
+                                    case PER_CPU ->
+                                        held.cpus() == expected.cpus() ? expected.usableCpus() : held.cpus();
                                     case PER_GPU -> held.gpus();
                                 })
                         .mib()));

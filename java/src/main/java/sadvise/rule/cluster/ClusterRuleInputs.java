@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.EffectiveRequest;
 import sadvise.cluster.EligibleNodes;
+import sadvise.cluster.JobLimits;
 import sadvise.cluster.NodeRequirement;
 import sadvise.job.Change;
 import sadvise.job.Memory;
@@ -45,6 +46,20 @@ public record ClusterRuleInputs(
     @Nullable
     Memory memoryOnEveryNode() {
         return need.isSameOn(eligible.nodes()) ? need.memory() : null;
+    }
+
+    /** Whether MaxMemPerCPU adds CPUs to tasks that Slurm is free to deal out, which some releases then cannot place. */
+    boolean addsCpusToUnevenTasks() {
+        MemoryRequest memory = effective().memory();
+        return memory != null
+                && memory.kind() == MemoryRequest.Kind.PER_NODE
+                && effective().nodes() > 1
+                && effective().tasks() > effective().nodes()
+                && request().ntasksPerNode() == null
+                && eligible.limits().stream()
+                        .map(JobLimits::memoryPerCpu)
+                        .anyMatch(cap -> cap != null
+                                && memory.amount().exceeds(cap.times(request().taskCpus())));
     }
 
     /** The largest round request that a node of this size takes, unless history shows that to be too little. */

@@ -60,7 +60,9 @@ final class MemAddsCpus implements Rule<ClusterRuleInputs> {
                 && inputs.eligible().nodes().stream().allMatch(group -> group.cpus() > 0 && group.cpus() < given);
         String message = inputs.askedMemory() + " is over the limit of " + cap.option() + " per CPU, so "
                 + (tooMany ? "it needs more CPUs than any node has" : "Slurm will allocate and bill " + count);
-        return List.of(
-                Finding.of(name(), Severity.WARNING, FindingTopic.MEMORY, message, 1 - asked / (double) given, change));
+        boolean mayBeRefused =
+                ClusterRuleInputs.of(inputs.job().with(List.of(change)), floor).addsCpusToUnevenTasks();
+        return List.of(Finding.of(name(), Severity.WARNING, FindingTopic.MEMORY, message, 1 - asked / (double) given)
+                .withSuggest(mayBeRefused ? List.of() : List.of(change)));
     }
 }

@@ -58,7 +58,7 @@ record SizeProblem(FindingTopic topic, String message, List<? extends Change> ca
             }
             List<Change> whole = first(after)
                     .map(next -> changes.size() < MOST_CHANGES ? next.fix(original, changes) : List.<Change>of())
-                    .orElse(changes);
+                    .orElse(after.addsCpusToUnevenTasks() ? List.of() : changes);
             if (!whole.isEmpty()) {
                 return whole;
             }
