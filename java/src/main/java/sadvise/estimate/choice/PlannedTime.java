@@ -19,7 +19,7 @@ public final class PlannedTime {
     private static final double SHORTEST_SECONDS = 10;
 
     /** How many standard deviations of the runs' logarithms are added to their mean. */
-    private static final double DEVIATIONS = 0.8;
+    private static final double DEVIATIONS = 0.9;
 
     /** A longer limit leaves room for a longer overrun, so the plan grows with the limit, from a usual one. */
     private static final double LIMIT_POWER = 0.3;
