@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -13,8 +12,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import sadvise.job.Durations;
 import sadvise.job.Memory;
 import sadvise.lab.Alone;
@@ -49,12 +46,12 @@ class AdviceTest {
         login.close();
     }
 
-    /** A new shell in the same folder, whose host has yet to start. */
+    /** A new shell in the same directory, whose host has yet to start. */
     private static Login advised() {
         return PrivateSlurm.shared().login().withPlugin();
     }
 
-    private static String inFolder(String command) {
+    private static String inDirectory(String command) {
         return "cd " + login.home() + " && " + command;
     }
 
@@ -62,9 +59,11 @@ class AdviceTest {
     void fixIsOfferedOnlyWhereTheScriptHoldsTheValue() {
         try (Login shell = advised()) {
             shell.write("wide.sh", "#!/bin/sh\n#SBATCH --mem=128G\ntrue\n");
-            assertThat(shell.submitUntil("sbatch --test-only wide.sh", "--mem=123G"))
-                    .contains("sadvise fix wide.sh");
-            assertThat(shell.submitUntil("sbatch --test-only --mem=127G wide.sh", "--mem=123G"))
+            assertThat(shell.runOnTerminal("sbatch --test-only wide.sh").ok())
+                    .contains("--mem=123G", "sadvise fix wide.sh");
+            assertThat(shell.runOnTerminal("sbatch --test-only --mem=127G wide.sh")
+                            .ok())
+                    .contains("--mem=123G")
                     .doesNotContain("sadvise fix");
         }
     }
@@ -72,8 +71,8 @@ class AdviceTest {
     @Test
     void theVeryFirstAdvisedSbatchSuggestsLessMemoryThatStillHoldsTheJob() {
         try (Login shell = advised()) {
-            String said =
-                    shell.runOnTerminal(inFolder("sbatch --hold oversized.sh")).ok();
+            String said = shell.runOnTerminal(inDirectory("sbatch --hold oversized.sh"))
+                    .ok();
             Matcher suggestion = Pattern.compile("--mem=(\\w+)").matcher(said);
             assertThat(suggestion.find()).as(said).isTrue();
             assertThat(Memory.parseOption(suggestion.group(1)).orElseThrow())
@@ -90,8 +89,8 @@ class AdviceTest {
     @Test
     void aHostThatStartsAgainAsksSacctOnceAndReadsAllAgainIfItsStoreIsGone() {
         try (Login shell = advised().set("SADVISE_IDLE_SECONDS", 1).set("SADVISE_REPEAT", "always")) {
-            shell.intercept("sacct", "echo >>" + shell.home() + "/calls\nexec /usr/bin/sacct \"$@\"");
-            String submit = inFolder("sbatch --test-only oversized.sh");
+            shell.intercept("sacct", "echo >>" + shell.home() + "/calls\nexec $real \"$@\"");
+            String submit = inDirectory("sbatch --test-only oversized.sh");
             assertThat(sacctCallsOfOneHost(shell, submit, "--mem=")).isEqualTo(1);
             assertThat(sacctCallsOfOneHost(shell, submit, "--mem=")).isEqualTo(1);
             shell.run("rm state/sadvise/store.db*").ok();
@@ -116,7 +115,7 @@ class AdviceTest {
             assertThat(shell.runOnTerminal("sbatch --hold --mem=128G --wrap=true")
                             .ok())
                     .contains("10 of 11 nodes", "8 nodes with 123G", "--mem=123G");
-            assertThat(shell.runOnTerminal(inFolder("sbatch --hold snug.sh")).ok())
+            assertThat(shell.runOnTerminal(inDirectory("sbatch --hold snug.sh")).ok())
                     .matches("Submitted batch job \\d+");
             for (String program : List.of("salloc --no-shell", "srun")) {
                 assertThat(shell.runOnTerminal(program + " --immediate=1 --mem=2000G "
@@ -127,38 +126,26 @@ class AdviceTest {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"", "case $* in *QOS*) ;; *TRES*) sleep 1 ;; esac"})
-    void aJobKilledForMemoryAndResubmittedTwoSecondsLaterIsToldToDoubleIt(String slownessOfWholeReads) {
-        // sacct takes half of the time that a submission may wait for it, so a busy machine gets further tries.
-        List<String> said = new ArrayList<>();
-        try (PrivateSlurm quiet = PrivateSlurm.start("")) {
-            for (int megabytes = 301;
-                    megabytes <= 305 && said.stream().noneMatch(text -> text.contains("--mem="));
-                    megabytes++) {
-                try (Login shell = quiet.login().withPlugin()) {
-                    shell.intercept("sacct", slownessOfWholeReads + "\nexec /usr/bin/sacct \"$@\"");
-                    // It dies at once, so that accounting may not have its name yet.
-                    String script = "hungry-" + "abcde".charAt(megabytes - 301) + "x.sh";
-                    shell.writeHog(script, "--mem=200M", megabytes, 60);
-                    String id =
-                            Login.jobId(shell.runOnTerminal("sbatch " + script).ok());
-                    Shell.await(
-                            "the job is killed",
-                            () -> shell.showJob(id).get("JobState").equals("FAILED"));
-                    String text = shell.runOnTerminal("sleep 2; sbatch --hold " + script)
-                            .ok();
-                    said.add(text.contains("job " + id + " was killed for memory") ? text : "nothing of job " + id);
-                }
-            }
+    /** Whether sacct answers within the submission's deadline decides only where the advice is shown. */
+    @Test
+    void aJobKilledForMemoryAndResubmittedAtOnceIsToldToDoubleIt() {
+        try (Login shell = advised()) {
+            // It dies at once, so that accounting may not have its name yet.
+            shell.writeHog("hungry.sh", "--mem=200M", 301, 60);
+            String id = Login.jobId(shell.runOnTerminal("sbatch hungry.sh").ok());
+            shell.awaitEnd(id);
+            String screen = shell.runOnTerminal("sbatch --hold hungry.sh").ok();
+            assertThat(Shell.awaitText(
+                            "--mem=",
+                            () -> screen + shell.run("sadvise inbox --all").ok()))
+                    .contains("job " + id + " was killed for memory", "--mem=400M");
         }
-        assertThat(said).anySatisfy(text -> assertThat(text).contains("--mem=400M"));
     }
 
     @Test
     void aPipeGetsOnlyWhatSbatchPrintsAndTheAdviceWaitsInTheInbox() {
         try (Login shell = advised()) {
-            String command = inFolder("sbatch --parsable --hold oversized.sh 2> >(cat >&2) | cat");
+            String command = inDirectory("sbatch --parsable --hold oversized.sh 2> >(cat >&2) | cat");
             Result plain = login.run(command);
             Result withPlugin = shell.run(command);
             assertThat(withPlugin.out()).matches("\\d+\n").matches(plain.out().replaceAll("\\d+", "\\\\d+"));
@@ -172,8 +159,8 @@ class AdviceTest {
     void applyChangesTheJobFromHistoryAndSaysSo() {
         try (Login shell = advised()) {
             shell.write("config/sadvise/config.toml", "mode = \"apply\"\n");
-            String said =
-                    shell.runOnTerminal(inFolder("sbatch --hold oversized.sh")).ok();
+            String said = shell.runOnTerminal(inDirectory("sbatch --hold oversized.sh"))
+                    .ok();
             Map<String, String> job = shell.showJob(Login.jobId(said));
             assertThat(Memory.parseOption(job.get("MinMemoryNode")).orElseThrow())
                     .isBetween(Memory.ofMib(420), Memory.ofGib(9));
@@ -187,7 +174,7 @@ class AdviceTest {
         try (Login shell = advised()) {
             shell.write("config/sadvise/config.toml", "mode = \"apply\"\napply.time = \"flexible\"\n");
             String said = shell.submitUntil(
-                    "true; " + inFolder("SADVISE_REPEAT=always sbatch --hold oversized.sh"),
+                    "true; " + inDirectory("SADVISE_REPEAT=always sbatch --hold oversized.sh"),
                     "submitting oversized.sh with");
             Map<String, String> job = shell.showJob(Login.jobId(said));
             assertThat(job).containsEntry("TimeLimit", "2-00:00:00").containsEntry("TimeMin", "N/A");
@@ -222,7 +209,7 @@ class AdviceTest {
     @Test
     void aLoopOfSubmissionsAsksSacctThreeTimesAndThenOnceInTenSeconds() {
         try (Login shell = advised()) {
-            shell.intercept("sacct", "echo >>" + shell.home() + "/calls\nexec /usr/bin/sacct \"$@\"")
+            shell.intercept("sacct", "echo >>" + shell.home() + "/calls\nexec $real \"$@\"")
                     .write("looped.sh", "#!/bin/sh\ntrue\n");
             String[] figures = shell.runOnTerminal(
                             "for i in $(seq 100); do sbatch -Q --test-only looped.sh 2>/dev/null; sbatch -Q --hold looped.sh; done; echo $(wc -l <calls) $SECONDS; scancel -n looped.sh")

@@ -75,7 +75,7 @@ class DoctorTest {
             login.run("rm " + site.directory() + "/lib/sadvise/sadvise.jsa").ok();
             // Root runs the build's command, which has its archive.
             String root = examine(login.withPlugin(site.directory(), site.config())
-                    .set("PATH", PrivateSlurm.PROJECT + "/build/bin:/usr/bin"));
+                    .set("PATH", PrivateSlurm.PROJECT + "/build/bin:" + System.getenv("PATH")));
             assertThat(root)
                     .contains(
                             "ok plugstack",

@@ -198,7 +198,7 @@ class InstallTest {
                     .ok();
             user.write("job.sh", "#!/bin/sh\n#SBATCH --mem=128G\ntrue\n");
             user.write("config/sadvise/config.toml", "output = \"always\"\n");
-            user.set("PATH", user.home() + "/bin:/usr/bin:/bin").as("games");
+            user.set("PATH", user.home() + "/bin:" + System.getenv("PATH")).as("games");
 
             Result submitted = user.run("sadvise submit --hold job.sh");
             user.run("scancel " + Login.jobId(submitted.ok())).ok();

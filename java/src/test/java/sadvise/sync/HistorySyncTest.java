@@ -85,7 +85,7 @@ class HistorySyncTest {
         login.write("half/sacct", "#!/bin/sh\n" + login.run("command -v sacct").ok() + " \"$@\" | head -c 150\n")
                 .toFile()
                 .setExecutable(true);
-        assertThatThrownBy(() -> sync(Map.of("PATH", login.home() + "/half:/usr/bin:/bin"), null))
+        assertThatThrownBy(() -> sync(Map.of("PATH", login.home() + "/half:" + System.getenv("PATH")), null))
                 .hasMessageContaining("sacct");
         try (Store store = open()) {
             assertThat(store.read(new RunTable("").readThrough(USER)).join()).isEmpty();
