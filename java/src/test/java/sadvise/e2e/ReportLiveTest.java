@@ -82,6 +82,9 @@ class ReportLiveTest {
                     .startsWith(fits + "reported.sh", "games")
                     .endsWith("time", "0:01:00", "0:05:00", "<0.1");
             assertThat(browser.console()).isEmpty();
+            assertThat(user.run("sadvise history --name reported.sh --format json")
+                            .ok())
+                    .contains("\"last_job_id\":\"" + dies + "\"", "\"mem-per-cpu\":");
             String rescues = "sadvise report --site --table rescues";
             assertThat(user.run(rescues).ok()).contains("reported.sh");
             assertThat(site.login("man").run(rescues).ok()).doesNotContain("reported.sh");
