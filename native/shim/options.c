@@ -2,6 +2,7 @@
 
 #include "shim/settings.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -125,14 +126,48 @@ static void follow_cpus(struct options options, const char *cpus) {
     }
 }
 
+/*
+ * From 23.11 the count of CPUs is in tres-per-task too, as cpu:N or cpu=N, and an srun in the job aborts if the two
+ * differ. Gives whether there was such a count to replace.
+ */
+static bool replace_tres_cpus(struct options options, const char *cpus) {
+    char *list = slurm_option_get(options.slurm, "tres-per-task");
+    const char *entry = list;
+    while (entry && strncasecmp(entry, "cpu=", 4) != 0 && strncasecmp(entry, "cpu:", 4) != 0) {
+        entry = strchr(entry, ',');
+        entry = entry ? entry + 1 : NULL;
+    }
+    char *changed = NULL;
+    bool replaced =
+        entry && asprintf(&changed, "%.*s%s%s", (int)(entry + 4 - list), list, cpus, strchrnul(entry, ',')) >= 0;
+    if (replaced) {
+        slurm_option_set(options.slurm, "tres-per-task", changed, false);
+        free(changed);
+    }
+    slurm_xfree(&list);
+    return replaced;
+}
+
+static void set_cpus(struct options options, const char *cpus) {
+    bool in_tres = replace_tres_cpus(options, cpus);
+    /* Validation refuses the two options together, and itself derives one from the other. */
+    if (options.validated || !in_tres || options_has(options, "cpus-per-task")) {
+        slurm_option_set(options.slurm, "cpus-per-task", cpus, false);
+    }
+    if (options.validated) {
+        follow_cpus(options, cpus);
+    }
+}
+
 void options_apply(struct options options, const struct setting *settings, size_t count) {
     for (const struct setting *setting = settings; setting < settings + count; setting++) {
         if (setting_is_memory(setting->name)) {
             reset_memory(options);
         }
-        slurm_option_set(options.slurm, setting->name, setting->value, false);
-        if (options.validated && strcmp(setting->name, "cpus-per-task") == 0) {
-            follow_cpus(options, setting->value);
+        if (strcmp(setting->name, "cpus-per-task") == 0) {
+            set_cpus(options, setting->value);
+        } else {
+            slurm_option_set(options.slurm, setting->name, setting->value, false);
         }
     }
 }

@@ -100,13 +100,7 @@ public final class Engine {
         List<Finding> taken = limits.notExceeding(taken(mode, toTake, preferences));
         Advice advice = purpose.kind() == Purpose.Kind.SUBMIT ? toTake : advise.apply(fitted);
 
-        // A flexible cut leaves the time limit as it was, so that is what the site's limits see.
-        boolean flexible = preferences.get(Setting.APPLY_TIME) == Setting.TimeChange.FLEXIBLE;
-        JobOnCluster submitted = mode != Setting.Mode.APPLY
-                ? asked
-                : asked.with(Advice.changesOf(taken).stream()
-                        .filter(change -> !(flexible && ApplicableChanges.cutsTime(change, asked.effective())))
-                        .toList());
+        JobOnCluster submitted = mode == Setting.Mode.APPLY ? asked.with(Advice.changesOf(taken)) : asked;
         List<Ruling> rulings = (submitted.equals(asked)
                         ? limits
                         : limits(submitted, job.settings().reason(), context.standing()))

@@ -83,6 +83,19 @@ class ShimVerdictTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"sbatch -o step --mem=10M -c8 step.sh", "salloc -Q --mem=10M -c8 sh step.sh > step 2>&1"})
+    void aStepStartsInAJobWhoseCpusWereChanged(String command) {
+        site.tell("SET", "cpus-per-task=2");
+        login.write("step", "");
+        login.write(
+                "step.sh",
+                "#!/bin/sh\nsrun true\necho \"srun=$? cpus=$SLURM_CPUS_PER_TASK tres=$SLURM_TRES_PER_TASK.\"\n");
+        login.run(command).ok();
+        assertThat(Shell.awaitText("srun=", () -> site.read("step")))
+                .containsPattern("srun=0 cpus=2 tres=(cpu[:=]2)?\\.");
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"srun", "salloc"})
     void changesAnAllocationToo(String program) {
         site.tell("SET", "cpus-per-task=2 mem=1G time=7");
