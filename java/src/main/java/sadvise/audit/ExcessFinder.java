@@ -21,17 +21,30 @@ import sadvise.job.Submission;
 import sadvise.job.User;
 import sadvise.policy.LimitCondition;
 import sadvise.policy.LimitOverride;
+import sadvise.policy.MeasuredAmount;
 import sadvise.policy.Ruling;
 import sadvise.policy.UserLimitRecord;
 import sadvise.rule.FindingTopic;
+import sadvise.scheduler.slurm.AcceptedJob;
 import sadvise.scheduler.slurm.AcceptedJob.Figures;
 import sadvise.settings.JobSettings;
 
-/** Asks the engine which limits a job exceeds, whichever of its {@link PossibleRequests} its user made. */
-record ExcessFinder(SiteConfig site, Cluster cluster, User user, List<LimitOverride> overrides, Consumer<String> log) {
+/**
+ * Asks the engine which limits a job exceeds, whichever of its {@link PossibleRequests} its user made.
+ *
+ * @param showsGpus whether Slurm counts jobs' GPUs, which it does only if AccountingStorageTRES has them
+ */
+record ExcessFinder(
+        SiteConfig site,
+        Cluster cluster,
+        User user,
+        List<LimitOverride> overrides,
+        boolean showsGpus,
+        Consumer<String> log) {
 
     /** The limits on rules are left out, because Slurm does not show the script or most of the options. */
-    List<JobExcess> find(Figures figures, String name, CommandSignature signature, Instant at, UserHistory history) {
+    List<JobExcess> find(
+            AcceptedJob accepted, Figures figures, CommandSignature signature, Instant at, UserHistory history) {
         // An admin's grant also excuses a job from just before it. The user's own reason does not.
         UserLimitRecord standing = new UserLimitRecord(
                 List.of(),
@@ -42,8 +55,15 @@ record ExcessFinder(SiteConfig site, Cluster cluster, User user, List<LimitOverr
         ContextLoader loader = new ContextLoader(
                 site, UserConfig.ABSENT, List.of(), cluster, site.policy(), () -> standing, Guards.NONE, log);
         List<JobExcess> common = null;
-        for (Request request : PossibleRequests.of(figures, name, cluster)) {
-            Job job = Job.recorded(Submission.of(user, at, request).withSignature(signature), JobSettings.NONE);
+        for (Request request : PossibleRequests.of(figures, accepted.name(), cluster)) {
+            Job job = new Job(
+                    Submission.of(user, at, request).withSignature(signature),
+                    null,
+                    JobSettings.NONE,
+                    false,
+                    false,
+                    accepted.kind(),
+                    List.of());
             List<JobExcess> found =
                     loader.decide(job, history, Context.Coverage.COMPLETE, Purpose.LIMITS_ONLY).rulings().stream()
                             .map(ruling -> excess(ruling, figures))
@@ -57,12 +77,17 @@ record ExcessFinder(SiteConfig site, Cluster cluster, User user, List<LimitOverr
         return Objects.requireNonNull(common);
     }
 
-    private static JobExcess excess(Ruling ruling, Figures figures) {
+    private JobExcess excess(Ruling ruling, Figures figures) {
+        boolean tooFewGpus = showsGpus
+                && ruling.limit().conditions().stream()
+                        .anyMatch(
+                                each -> each instanceof LimitCondition.MinGpus least && figures.gpus() < least.count());
         return new JobExcess(
                 ruling.limit(),
                 figures,
                 ruling.violations().stream()
-                        .filter(violation -> violation.asked() != null)
+                        .filter(violation ->
+                                violation.asked() != null || (tooFewGpus && violation.topic() == FindingTopic.GPUS))
                         .filter(violation -> violation.topic() != FindingTopic.TIME || figures.minutes() > 0)
                         .toList(),
                 ruling.result() == Ruling.Result.OVERRIDDEN ? ruling.note() : null);
@@ -78,6 +103,7 @@ record ExcessFinder(SiteConfig site, Cluster cluster, User user, List<LimitOverr
                                     one.violations().stream().filter(each -> isWithin(each, other)),
                                     other.violations().stream()
                                             .filter(each -> isWithin(each, one)
+                                                    && each.asked() != null
                                                     && !one.sizes().contains(each.asked())))
                             .toList();
                     String override = one.override() != null ? one.override() : other.override();
@@ -89,6 +115,7 @@ record ExcessFinder(SiteConfig site, Cluster cluster, User user, List<LimitOverr
     }
 
     private static boolean isWithin(LimitCondition.Violation violation, JobExcess other) {
-        return JobExcess.covers(other.sizes(), Objects.requireNonNull(violation.asked()));
+        MeasuredAmount asked = violation.asked();
+        return asked == null ? other.violations().contains(violation) : JobExcess.covers(other.sizes(), asked);
     }
 }

@@ -15,7 +15,7 @@ import sadvise.scheduler.slurm.AcceptedJob.Figures;
 /**
  * How a job that Slurm accepted exceeds one limit.
  *
- * @param violations each has an amount
+ *
  * @param override the reason of an override that covers the job; null when none does
  */
 record JobExcess(

@@ -80,6 +80,7 @@ public final class LimitCheck {
     /** The mark at which {@link #checked} was the same as the store's table. */
     private String checkedAtMark = "";
 
+    private boolean showsGpus;
     private volatile String problem = "";
 
     public LimitCheck(HostServices services, SiteConfigWatcher sites, ClusterCache clusters, AuditJournal journal) {
@@ -172,9 +173,10 @@ public final class LimitCheck {
         if (services.counters().jobsHidden.get()) {
             throw new InputException("PrivateData hides other users' jobs");
         }
-        return AcceptedJobs.list(services.slurm(), cluster.accounting().stored(), from, to.plusSeconds(1)).stream()
-                .collect(Collectors.groupingBy(AcceptedJob::user))
-                .values();
+        List<AcceptedJob> jobs =
+                AcceptedJobs.list(services.slurm(), cluster.accounting().stored(), from, to.plusSeconds(1));
+        showsGpus |= jobs.stream().flatMap(job -> job.figures().stream()).anyMatch(figures -> figures.gpus() > 0);
+        return jobs.stream().collect(Collectors.groupingBy(AcceptedJob::user)).values();
     }
 
     /** Adds the jobs that it has checked to {@code updated}. */
@@ -219,7 +221,7 @@ public final class LimitCheck {
         boolean byHistory = site.policy().limits().stream().anyMatch(Limit::needsHistory)
                 || overrides.stream().anyMatch(override -> !override.family().isEmpty());
         return Optional.of(UserLimitCheck.run(
-                new ExcessFinder(site, cluster, user, overrides, services.log()),
+                new ExcessFinder(site, cluster, user, overrides, showsGpus, services.log()),
                 starts,
                 new UserLimitCheck.Records(
                         await(AuditTables.ofUser(user.name(), oldest.minus(HookRecordMatcher.LONGEST_GAP))),

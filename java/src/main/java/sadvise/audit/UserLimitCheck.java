@@ -228,7 +228,7 @@ final class UserLimitCheck {
 
     private List<JobExcess> find(AcceptedJob job, Figures figures, Instant at, boolean byHistory) {
         if (!byHistory) {
-            return finder.find(figures, job.name(), CommandSignature.UNKNOWN, at, noHistory);
+            return finder.find(job, figures, CommandSignature.UNKNOWN, at, noHistory);
         }
         if (runs == null) {
             runs = records.runs.get().stream()
@@ -247,7 +247,7 @@ final class UserLimitCheck {
                 .map(Run::signature)
                 .findFirst()
                 .orElse(CommandSignature.UNKNOWN);
-        return finder.find(figures, job.name(), signature, at, history);
+        return finder.find(job, figures, signature, at, history);
     }
 
     private static Instant endOf(Run run) {

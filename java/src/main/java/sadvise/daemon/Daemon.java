@@ -26,9 +26,9 @@ import sadvise.context.SiteConfigWatcher;
 import sadvise.engine.FailureSummary;
 import sadvise.guard.Guard;
 import sadvise.history.SubmissionRecord;
+import sadvise.hook.LimitsFirstHandler;
 import sadvise.hook.QueuedJobLimits;
 import sadvise.hook.SubmissionLoader;
-import sadvise.hook.SubmitHandler;
 import sadvise.hook.UserSessions;
 import sadvise.job.Digest;
 import sadvise.job.InputException;
@@ -63,7 +63,7 @@ public final class Daemon implements Responder, RunningHost {
     private final HostServices services;
     private final SiteConfigWatcher sites;
     private final UserSessions sessions;
-    private final SubmitHandler handler;
+    private final LimitsFirstHandler handler;
     private final AuditJournal journal;
     private final LimitCheck limitCheck;
     private final Guard guard;
@@ -130,7 +130,7 @@ public final class Daemon implements Responder, RunningHost {
                 () -> forSite ? sites.current().guard() : GuardConfig.OFF,
                 new QueuedJobLimits(services, sites, clusters, sessions),
                 forSite ? serviceName(directory) : "");
-        handler = new SubmitHandler(
+        handler = new LimitsFirstHandler(
                 new SubmissionLoader(services, sites, clusters, sessions, journal, guard, forSite), renderer);
         maintenance = new MaintenanceTasks(services, sites, clusters, renderer);
     }

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import sadvise.engine.Decision;
 import sadvise.job.Submission;
@@ -12,13 +13,26 @@ import sadvise.policy.Limit;
 import sadvise.policy.LimitCondition;
 import sadvise.policy.LimitOverride;
 import sadvise.policy.MeasuredAmount;
+import sadvise.policy.Policy;
 import sadvise.policy.Ruling;
+import sadvise.store.AuditTables;
+import sadvise.store.Store;
 import sadvise.sync.AuditJournal;
 
 /** The audit entries and overrides that follow from what limits did to a submission. */
 public final class AuditEvents {
 
     private AuditEvents() {}
+
+    /** Notes that a job went in before the limits that go by history had judged it, so that they do so later. */
+    static Optional<Store.Write> unchecked(Submission submission, Policy policy) {
+        AuditEvent event = AuditEvent.withoutJob(
+                        submission.at(), submission.user().name(), AuditEvent.Kind.UNCHECKED, "", "", "")
+                .withJob(AuditEvent.bounded(submission.request().name()));
+        return policy.limits().stream().anyMatch(Limit::needsHistory)
+                ? Optional.of(AuditTables.add(event))
+                : Optional.empty();
+    }
 
     /**
      * The records of one decision.

@@ -66,6 +66,10 @@ final class LateAdvice {
             loaded.ifPresent(known -> known.decide(budget.due()).ifPresent(now -> {
                 HostCounters counters = loader.services().counters();
                 if (earlier == null && !received.isTestOnly()) {
+                    AuditEvents.unchecked(
+                                    known.job().submission(),
+                                    loader.enforces() ? received.site().policy() : Policy.NONE)
+                            .ifPresent(loader.services().store()::write);
                     known.session()
                             .historyCache()
                             .add(received.record(ticket, now).withApplied(JobSize.NONE));

@@ -13,6 +13,7 @@ import sadvise.job.Submission;
 import sadvise.job.User;
 import sadvise.notify.SubmitOrigin;
 import sadvise.policy.Policy;
+import sadvise.policy.UserLimitRecord;
 import sadvise.query.RunningGuard;
 import sadvise.scheduler.slurm.Associations;
 import sadvise.settings.Preferences;
@@ -41,10 +42,18 @@ public record SubmissionLoader(
     Optional<LoadedSubmission> load(ShimSubmission received, Policy policy, DeadlineBudget budget) {
         return budget.context()
                 .await(sessions.account(received.uid()))
-                .map(account -> load(account, received, policy, budget));
+                .map(account -> load(account, received, policy, budget, true));
     }
 
-    private LoadedSubmission load(UnixUser account, ShimSubmission received, Policy policy, DeadlineBudget budget) {
+    /** The same without newer accounting or the user's overrides, to see at once whether a limit is exceeded. */
+    Optional<LoadedSubmission> loadForBounds(ShimSubmission received, Policy policy, DeadlineBudget budget) {
+        return budget.context()
+                .await(sessions.account(received.uid()))
+                .map(account -> load(account, received, policy, budget, false));
+    }
+
+    private LoadedSubmission load(
+            UnixUser account, ShimSubmission received, Policy policy, DeadlineBudget budget, boolean inFull) {
         Optional<Cluster> described = budget.context().await(clusters.get(received.site()));
         Cluster cluster = described.orElse(Cluster.UNKNOWN);
         UserSession session = sessions.of(account.name(), cluster);
@@ -59,7 +68,9 @@ public record SubmissionLoader(
                 received.profiles().read(),
                 cluster,
                 associations.isPresent() ? policy : policy.withoutAssociations(),
-                () -> journal.limitRecord(user.name(), policy, received.at(), budget.records()),
+                () -> !inFull
+                        ? UserLimitRecord.EMPTY
+                        : journal.limitRecord(user.name(), policy, received.at(), budget.records()),
                 guard.promisedTo(user.name()),
                 services.log());
         Job job = received.job(user);
@@ -75,7 +86,9 @@ public record SubmissionLoader(
                 session,
                 context,
                 described.isPresent(),
-                cluster.accounting().stored() ? sync(session, job.submission(), urgent, budget) : Optional.empty());
+                inFull && cluster.accounting().stored()
+                        ? sync(session, job.submission(), urgent, budget)
+                        : Optional.empty());
     }
 
     /**

@@ -24,6 +24,7 @@ import sadvise.policy.AuditEvent;
 import sadvise.policy.AuditEvent.Kind;
 import sadvise.policy.LimitMeasure;
 import sadvise.policy.MeasuredAmount;
+import sadvise.policy.SubmitKind;
 import sadvise.scheduler.slurm.AcceptedJob;
 import sadvise.scheduler.slurm.AcceptedJob.Figures;
 import sadvise.scheduler.slurm.AcceptedJobFiguresBuilder;
@@ -35,6 +36,7 @@ class UserLimitCheckTest {
     private final List<AuditTables.Stored> entries = new ArrayList<>();
     private final List<SubmissionRecord> submissions = new ArrayList<>();
     private final TestRuns past = new TestRuns();
+    private boolean showsGpus;
     private List<Figures> before = List.of();
     private UserLimitCheck.Result result;
 
@@ -63,7 +65,7 @@ class UserLimitCheckTest {
     }
 
     private static AcceptedJob job(String id, int second, Figures figures) {
-        return new AcceptedJob(id, "user", "align", NOW.plusSeconds(second), List.of(figures));
+        return new AcceptedJob(id, "user", "align", NOW.plusSeconds(second), SubmitKind.BATCH, List.of(figures));
     }
 
     private void entry(int second, Kind kind, String jobId, MeasuredAmount... sizes) {
@@ -100,7 +102,7 @@ class UserLimitCheckTest {
     private List<String> check(String keys, AcceptedJob... jobs) throws InputException {
         SiteConfig site = site(keys);
         result = UserLimitCheck.run(
-                new ExcessFinder(site, CLUSTER, User.named("user"), List.of(), line -> {}),
+                new ExcessFinder(site, CLUSTER, User.named("user"), List.of(), showsGpus, line -> {}),
                 LimitStarts.NONE.updatedTo(site.policy(), NOW),
                 new UserLimitCheck.Records(entries, submissions, past::all),
                 List.of(jobs),
@@ -126,12 +128,31 @@ class UserLimitCheckTest {
     @Test
     void aRulingOnAnotherNameAccountsOnlyForAJobThatWasRenamed() throws InputException {
         entry(5, Kind.OVERRIDDEN, "", gib(20));
-        assertThat(check("max_mem = \"8G\"", new AcceptedJob("1", "user", "earlier", NOW, List.of(waiting(20, 60)))))
+        assertThat(check(
+                        "max_mem = \"8G\"",
+                        new AcceptedJob("1", "user", "earlier", NOW, SubmitKind.BATCH, List.of(waiting(20, 60)))))
                 .containsExactly("unenforced 1");
         assertThat(check(
                         "max_mem = \"8G\"",
-                        new AcceptedJob("2", "user", "renamed", NOW.plusSeconds(5), List.of(waiting(20, 60)))))
+                        new AcceptedJob(
+                                "2",
+                                "user",
+                                "renamed",
+                                NOW.plusSeconds(5),
+                                SubmitKind.BATCH,
+                                List.of(waiting(20, 60)))))
                 .isEmpty();
+    }
+
+    @Test
+    void aJobLacksGpusOnlyWhereSlurmCountsThem() throws InputException {
+        assertThat(check("min_gpus = 1", job("1", 0, waiting(1, 60)))).isEmpty();
+        showsGpus = true;
+        assertThat(check(
+                        "min_gpus = 1",
+                        job("1", 0, waiting(1, 60)),
+                        job("2", 0, waiting(1, 60).withGpus(1))))
+                .containsExactly("unenforced 1");
     }
 
     @ParameterizedTest

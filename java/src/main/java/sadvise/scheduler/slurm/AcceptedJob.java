@@ -3,15 +3,17 @@ package sadvise.scheduler.slurm;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
+import sadvise.policy.SubmitKind;
 
 /**
  * One submission that Slurm accepted: a job with all of its attempts and array tasks, or a heterogeneous component.
  *
  * @param id {@code 12} or {@code 12+1}
  * @param submit that of its first attempt
+ * @param kind known only while the controller holds the job
  * @param figures one for each way in which its tasks and attempts differ; none while accounting has yet to report it
  */
-public record AcceptedJob(String id, String user, String name, Instant submit, List<Figures> figures) {
+public record AcceptedJob(String id, String user, String name, Instant submit, SubmitKind kind, List<Figures> figures) {
     /**
      * What Slurm shows of a request. Memory is in MiB, and any amount is 0 where it is unknown.
      *

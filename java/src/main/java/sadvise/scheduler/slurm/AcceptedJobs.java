@@ -22,6 +22,7 @@ import sadvise.job.ArrayRequest;
 import sadvise.job.Memory;
 import sadvise.job.SlurmOption;
 import sadvise.job.TimeLimit;
+import sadvise.policy.SubmitKind;
 import sadvise.scheduler.slurm.AcceptedJob.Figures;
 import sadvise.scheduler.slurm.text.SlurmValues;
 import sadvise.scheduler.slurm.text.Timestamps;
@@ -36,7 +37,7 @@ public final class AcceptedJobs {
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
     private static final List<String> SQUEUE_FIELDS = List.of("""
         ArrayJobId ArrayTaskId HetJobId HetJobOffset UserName Account Partition QOS Feature SubmitTime TimeLimit
-        tres-alloc MaxNodes MinMemory mem-per-tres OverSubscribe State NodeList Name""".split("\\s+"));
+        tres-alloc MaxNodes MinMemory mem-per-tres OverSubscribe State BatchFlag NodeList Name""".split("\\s+"));
     private static final List<String> SACCT_FIELDS = List.of(
             "JobID User Account Partition QOS Submit Start End TimelimitRaw ReqTRES AllocTRES JobName".split(" ", -1));
     private static final Pattern GPU_MEMORY = Pattern.compile("gpu[:=](\\d{1,12})");
@@ -50,6 +51,7 @@ public final class AcceptedJobs {
         final Set<String> startedTasks = new HashSet<>();
         String name = "";
         Instant submit = Instant.MAX;
+        SubmitKind kind = SubmitKind.UNKNOWN;
         int waitingTasks;
         int throttle;
 
@@ -127,6 +129,7 @@ public final class AcceptedJobs {
                 key.user,
                 rows.name,
                 rows.submit,
+                rows.kind,
                 rows.figures.stream()
                         .map(each -> each.withArrayWidth(width).withThrottle(rows.throttle))
                         .toList());
@@ -165,6 +168,7 @@ public final class AcceptedJobs {
                 ? cell.apply("ArrayJobId")
                 : cell.apply("HetJobId") + "+" + cell.apply("HetJobOffset");
         Rows rows = rowsOf(cell.apply("UserName"), id, cell.apply("Name"), cell.apply("SubmitTime"));
+        rows.kind = count(cell.apply("BatchFlag")) > 0 ? SubmitKind.BATCH : SubmitKind.INTERACTIVE;
         // A job that is completing may already have lost its nodes.
         if (!cell.apply("NodeList").isEmpty() || !cell.apply("State").matches("PENDING|CANCELLED")) {
             return;
