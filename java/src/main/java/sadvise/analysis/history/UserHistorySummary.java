@@ -25,7 +25,7 @@ import sadvise.system.terminal.ProgressLine;
 /** One user's history, picked by a filter, with the advice that {@code check} would give each family of jobs. */
 public final class UserHistorySummary {
     /** A replay decides on every submission again, so one very heavy user would otherwise hold up a site's report. */
-    public static final int MAX_REPLAYED = 5_000;
+    public static final int MAX_REPLAYED = 2_000;
 
     private final DataSources sources;
     private final UserData data;

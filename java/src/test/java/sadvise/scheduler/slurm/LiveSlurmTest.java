@@ -116,7 +116,8 @@ class LiveSlurmTest {
                 .satisfies(run -> {
                     assertThat(run.name()).isEqualTo(NAME);
                     assertThat(run.allocation())
-                            .isEqualTo(new Allocation(1, 1, 0, Memory.ofMib(200), TimeLimit.ofMinutes(5)));
+                            .isEqualTo(new Allocation(
+                                    1, 1, 0, Memory.ofMib(200), TimeLimit.ofMinutes(5), MemoryRequest.Kind.PER_NODE));
                     assertThat(run.end()).isBetween(Instant.now().minusSeconds(900), Instant.now());
                     assertThat(run.signature().lineDigest()).isNotEmpty();
                     assertThat(run.toString()).doesNotContain("secret-token");
