@@ -62,7 +62,7 @@ final class MaintenanceTasks {
                 LimitCheck.INTERVAL, LimitCheck.INTERVAL, "checking jobs against the limits", limitCheck::runIfDue);
         background.repeat(Duration.ZERO, Guard.INTERVAL, "guarding jobs", guard::runOnce);
         background.run(Duration.ZERO, "warming up", () -> {
-            WarmUp.run(cluster(), services.clock().instant(), renderer, 300);
+            WarmUp.run(cluster(), services.clock().instant(), renderer, 20);
             services.log().accept("ready");
         });
     }

@@ -78,7 +78,8 @@ public final class CredibleUsage {
                 && usage.cpuTime().toSeconds() > cpus * (run.elapsed().toSeconds() + GRACE_SECONDS)) {
             usage = usage.withoutCpuTime();
         }
-        double bytes = Math.max(held.memory() == null ? 0 : held.memory().bytes(), (double) nodes * nodeMemory.bytes());
+        double bytes = Math.max(
+                held.memory() == null ? 0 : (double) held.memory().bytes(), (double) nodes * nodeMemory.bytes());
         if (usage.peak() != null && usage.peak().bytes() > PEAK_OVER_NODE * bytes) {
             usage = usage.withoutPeak();
         }

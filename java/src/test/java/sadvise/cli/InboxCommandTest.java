@@ -7,7 +7,6 @@ import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -29,7 +28,7 @@ import sadvise.store.sql.SqliteFile;
 import sadvise.sync.HistorySync;
 
 class InboxCommandTest {
-    private static final Instant AT = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+    private static final Instant AT = Instant.parse("2025-03-01T08:00:00Z");
     private static final String NOTE = "[{\"part\":\"note\",\"text\":\"about %s\",\"remedy\":\"\"}]";
 
     @TempDir

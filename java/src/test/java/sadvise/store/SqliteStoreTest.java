@@ -98,7 +98,7 @@ class SqliteStoreTest extends StoreContract {
             assertThat(store.awaitWhileResponsive(store.read(sql -> {
                         while (!released.isDone()) {
                             clock.advance(Duration.ofSeconds(1));
-                            Thread.yield();
+                            Thread.onSpinWait();
                         }
                         return true;
                     })))

@@ -23,9 +23,9 @@ class RiskFitTest {
             float[] features = new float[RiskFeature.ALL.size()];
             float headroom = 3 * random.nextFloat();
             int noName = random.nextInt(2);
-            features[RiskFeature.INTERCEPT.ordinal()] = 1;
-            features[RiskFeature.HEADROOM.ordinal()] = headroom;
-            features[RiskFeature.NO_NAME.ordinal()] = noName;
+            features[RiskFeature.ALL.indexOf(RiskFeature.INTERCEPT)] = 1;
+            features[RiskFeature.ALL.indexOf(RiskFeature.HEADROOM)] = headroom;
+            features[RiskFeature.ALL.indexOf(RiskFeature.NO_NAME)] = noName;
             cases.add(new RiskCases.Case(
                     Resource.TIME, features, random.nextDouble() < 1 / (1 + Math.exp(2 + headroom - noName))));
         }

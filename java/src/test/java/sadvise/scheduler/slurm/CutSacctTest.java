@@ -94,8 +94,11 @@ class CutSacctTest {
 
     @Test
     void aJobUsesNoMoreThanItsNodeHas() throws IOException {
-        String rows = "JobID|State|NNodes|NCPUS|ReqMem|Elapsed|TotalCPU|MaxRSS\n1|COMPLETED|1|4|8G|01:00:00|%s|\n"
-                + "1.batch|COMPLETED|1|4||01:00:00|%<s|%s\n";
+        String rows = """
+            JobID|State|NNodes|NCPUS|ReqMem|Elapsed|TotalCPU|MaxRSS
+            1|COMPLETED|1|4|8G|01:00:00|%s|
+            1.batch|COMPLETED|1|4||01:00:00|%<s|%s
+            """;
         JsonNode impossible = job("1", rows.formatted("9-00:00:00", "700G"), NODE);
         assertThat(impossible.hasNonNull("cpu_efficiency")).isFalse();
         assertThat(impossible.hasNonNull("mem_efficiency")).isFalse();
@@ -136,8 +139,11 @@ class CutSacctTest {
 
     @Test
     void gpuFiguresCountOnlyWhereSlurmGetsThemRight() throws IOException {
-        String rows = "JobID|State|Elapsed|AllocTRES|TRESUsageInTot\n1|COMPLETED|01:00:00|cpu=1,node=1,gres/gpu=%d|\n"
-                + "1.batch|COMPLETED|01:00:00||cpu=01:00:00,gres/gpuutil=0,mem=1G\n";
+        String rows = """
+            JobID|State|Elapsed|AllocTRES|TRESUsageInTot
+            1|COMPLETED|01:00:00|cpu=1,node=1,gres/gpu=%d|
+            1.batch|COMPLETED|01:00:00||cpu=01:00:00,gres/gpuutil=0,mem=1G
+            """;
         String config = NODE + "SLURM_VERSION = ";
         assertThat(job("1", rows.formatted(2), config + "24.05.1")
                         .get("verdict")
@@ -160,10 +166,10 @@ class CutSacctTest {
 
     private static String runs(String cluster, String name, String peak) {
         return IntStream.rangeClosed(1, 9)
-                .mapToObj(id ->
-                        ("%1$d|%2$s|%3$s|COMPLETED|2025-03-0%1$dT01:00:00|2025-03-0%1$dT01:00:00|01:00:00|1|1|48G|\n"
-                                        + "%1$d.batch|%2$s|batch|COMPLETED||2025-03-0%1$dT01:00:00|01:00:00|1|1||%4$s\n")
-                                .formatted(id, cluster, name, peak))
+                .mapToObj(id -> """
+            %1$d|%2$s|%3$s|COMPLETED|2025-03-0%1$dT01:00:00|2025-03-0%1$dT01:00:00|01:00:00|1|1|48G|
+            %1$d.batch|%2$s|batch|COMPLETED||2025-03-0%1$dT01:00:00|01:00:00|1|1||%4$s
+            """.formatted(id, cluster, name, peak))
                 .collect(Collectors.joining());
     }
 
