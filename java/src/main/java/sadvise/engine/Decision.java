@@ -1,10 +1,13 @@
 package sadvise.engine;
 
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.history.JobSize;
 import sadvise.job.Change;
+import sadvise.job.Durations;
 import sadvise.job.SlurmOption;
 import sadvise.policy.Ruling;
 import sadvise.rule.Finding;
@@ -61,8 +64,24 @@ public record Decision(
         return mode == Setting.Mode.APPLY && !stops() ? Advice.changesOf(taken) : List.of();
     }
 
-    /** The options for the shim to set, now or on a yes. */
+    /** The options for the shim to set, now or on a yes: the {@link #requestOptions}, and the planned time if it is under the limit. */
     public List<SlurmOption> options() {
+        Duration plannedTime = advice.plannedTime();
+        if (plannedTime == null || stops()) {
+            return requestOptions();
+        }
+        Duration limit =
+                Objects.requireNonNullElse(offeredSize(), appliedSize()).time();
+        return limit != null && limit.compareTo(plannedTime) <= 0
+                ? requestOptions()
+                : Stream.concat(
+                                requestOptions().stream(),
+                                Stream.of(new SlurmOption("time-min", Durations.format(plannedTime))))
+                        .toList();
+    }
+
+    /** The options that change the request, of which the user is told. */
+    public List<SlurmOption> requestOptions() {
         if (stops()) {
             return List.of();
         }

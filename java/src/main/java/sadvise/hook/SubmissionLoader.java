@@ -79,9 +79,11 @@ public record SubmissionLoader(
         Preferences preferences = context.settings().forJob(job.submission(), cluster, job.settings());
         boolean urgent = origin.mayShow(preferences)
                 || Engine.mode(job, context.settings(), preferences, received.purpose()) == Setting.Mode.APPLY;
+        boolean canPlan = preferences.get(Setting.PLANNED_TIME)
+                && budget.context().await(clusters.hasSoftTimeLimit()).orElse(false);
         return new LoadedSubmission(
                 job,
-                received.purpose(),
+                received.purpose().withCanPlan(canPlan),
                 origin,
                 session,
                 context,

@@ -51,7 +51,7 @@ public record Notifier(SubmitOrigin origin, String ticket, NoticeLog notices, De
         if (decision.asks() || !decision.applied().isEmpty()) {
             parts.add(new MessagePart.Changes(
                     origin.title(),
-                    decision.options(),
+                    decision.requestOptions(),
                     decision.asks(),
                     !origin.script().isEmpty()));
         }
