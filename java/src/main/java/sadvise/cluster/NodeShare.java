@@ -55,7 +55,9 @@ record NodeShare(long cpus, long usableCpus, long gpus, boolean exact) {
         if (!byCore || threads == 1) {
             // Some releases round the CPUs for GPUs up to cores even so.
             boolean mayRound = threads > 1
-                    && (unit == null || (floorDecides && (demand.leastCpus() % threads != 0 || usable < threads)));
+                    && (unit == null
+                            || (demand.leastCpus() > perTask
+                                    && (demand.leastCpus() % threads != 0 || usable < threads)));
             return new NodeShare(asked, asked, demand.gpus(), exact && !mayRound);
         }
         // Releases differ on whether the CPUs for GPUs are rounded up on each node or over the whole job.
