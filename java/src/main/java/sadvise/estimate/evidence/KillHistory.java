@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import sadvise.estimate.Resource;
 import sadvise.estimate.similar.RequestedSize;
 import sadvise.estimate.similar.TrackedRun;
+import sadvise.history.RunState;
 
 /** A family's latest kill at each limit, and what has happened since. */
 final class KillHistory {
@@ -17,6 +18,7 @@ final class KillHistory {
     /** A request this many times below a fatal one is for other work. */
     private static final double LARGEST_RATIO = 8;
 
+    private static final double FAR_LONGER = 2;
     private static final int SUCCESSES_PER_KILL = 3;
     private static final Duration REMEMBERED = Duration.ofDays(30);
 
@@ -36,7 +38,7 @@ final class KillHistory {
         /** Runs that were already in the queue with it, and then completed within the same limit. */
         int successes;
 
-        /** The least request under which a run submitted later is known to succeed. */
+        /** The least request under which a run submitted later is known to get past it. */
         double clearedAt = Double.POSITIVE_INFINITY;
 
         Kill(TrackedRun tracked) {
@@ -57,6 +59,8 @@ final class KillHistory {
             addKill(tracked);
         } else if (tracked.succeeded()) {
             kills.forEach(kill -> addSuccess(kill, tracked));
+        } else if (resource == Resource.MEMORY && tracked.run().state() == RunState.TIMEOUT) {
+            kills.forEach(kill -> addTimeout(kill, tracked));
         }
     }
 
@@ -110,6 +114,18 @@ final class KillHistory {
                     Math.min(kill.clearedAt, tracked.measurement(resource).measured() ? 0 : asked);
         } else if (asked <= limit(kill) * SAME) {
             kill.successes++;
+        }
+    }
+
+    /** A later run that went on far longer than the killed one, and only ran out of time, had enough memory. */
+    private void addTimeout(Kill kill, TrackedRun tracked) {
+        RequestedSize request = tracked.request();
+        if (request.isNamed()
+                && request.amount(resource) > 0
+                && request.at() >= kill.tracked.ended()
+                && !isMuchSmaller(request, kill.tracked.request())
+                && Resource.TIME.needed(tracked.run()) > FAR_LONGER * Resource.TIME.needed(kill.tracked.run())) {
+            kill.clearedAt = Math.min(kill.clearedAt, request.amount(resource));
         }
     }
 

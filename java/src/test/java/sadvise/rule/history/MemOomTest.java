@@ -72,6 +72,39 @@ class MemOomTest {
     }
 
     @Test
+    void isSilentOnceALaterRunWentOnFarLongerAndTimedOut() {
+        TestRuns runs = killedAt("32G")
+                .state(RunState.TIMEOUT)
+                .memory("6G", "8G")
+                .time("10:00", "10:00")
+                .add(1);
+        assertThat(Advised.on(runs)).extracting(Finding::rule).containsExactly("time-timeout");
+    }
+
+    @Test
+    void aTimeoutWithMoreMemoryDoesNotClearTheRequestThatDied() {
+        TestRuns runs = killedAt("8G")
+                .state(RunState.TIMEOUT)
+                .memory("12G", "16G")
+                .time("10:00", "10:00")
+                .add(1);
+        assertThat(Advised.on(runs.memory("6G", "8G")))
+                .extracting(Finding::rule)
+                .contains("mem-oom");
+    }
+
+    @Test
+    void aTimeoutBeforeThePointOfTheKillSaysNothingOfMemory() {
+        TestRuns runs = new TestRuns()
+                .memory("8G", "8G")
+                .time("9:00", "10:00")
+                .state(RunState.OUT_OF_MEMORY)
+                .add(1);
+        runs.state(RunState.TIMEOUT).memory("6G", "8G").time("5:00", "5:00").add(1);
+        assertThat(Advised.on(runs)).extracting(Finding::rule).contains("mem-oom");
+    }
+
+    @Test
     void anotherJobsKillSaysNothing() {
         assertThat(Advised.on(killedAt("8G").named("plot"))).isEmpty();
     }
