@@ -34,10 +34,11 @@ final class ShellEvaluator {
     private final Set<String> untracked = new HashSet<>();
     private final Map<String, ShellWord> arguments = new HashMap<>();
 
-    ShellEvaluator(String text, List<String> scriptArguments) {
+    ShellEvaluator(String text, List<String> scriptArguments, Map<String, String> environment) {
         this.text = text;
         lines = new LineIndex(text);
         variables.put("HOME", ShellWord.computed("~", ""));
+        environment.forEach((name, value) -> variables.put(name, ShellWord.computed(value, "")));
         for (int i = 0; i < scriptArguments.size(); i++) {
             arguments.put(Integer.toString(i + 1), ShellWord.computed(scriptArguments.get(i), ""));
         }
@@ -47,6 +48,7 @@ final class ShellEvaluator {
     List<ShellCommand> evaluate(List<ShellStatement> statements, List<Span> arithmetic) {
         arithmetic.forEach(this::untrackNames);
         findUntracked(statements);
+        variables.keySet().removeIf(name -> untracked.contains(name) && !name.equals("HOME"));
         return statements.stream().map(this::evaluate).toList();
     }
 

@@ -3,6 +3,7 @@ package sadvise.script.shell;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import sadvise.script.text.Span;
 import sadvise.script.text.Words;
@@ -33,8 +34,8 @@ final class ShellParser {
     }
 
     /** The script with its words expanded, given its arguments. */
-    ShellScript toScript(List<String> arguments) {
-        List<ShellCommand> commands = new ShellEvaluator(text, arguments).evaluate(statements, arithmetic);
+    ShellScript toScript(List<String> arguments, Map<String, String> environment) {
+        List<ShellCommand> commands = new ShellEvaluator(text, arguments, environment).evaluate(statements, arithmetic);
         return new ShellScript(commands, comments, documents, functions, background, cursor.complete());
     }
 

@@ -1,6 +1,7 @@
 package sadvise.script.shell;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import sadvise.script.text.Span;
 import sadvise.script.text.Words;
@@ -35,7 +36,14 @@ public record ShellScript(
 
     /** Never throws. A script for another interpreter, such as Python, is not understood. */
     public static ShellScript read(String text, List<String> arguments) {
-        return text.length() > MAX_LENGTH || !isShell(text) ? UNREAD : new ShellParser(text).toScript(arguments);
+        return read(text, arguments, Map.of());
+    }
+
+    /** The same, with variables that are set when the script starts. */
+    public static ShellScript read(String text, List<String> arguments, Map<String, String> environment) {
+        return text.length() > MAX_LENGTH || !isShell(text)
+                ? UNREAD
+                : new ShellParser(text).toScript(arguments, environment);
     }
 
     private static boolean isShell(String text) {

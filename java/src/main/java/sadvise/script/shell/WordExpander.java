@@ -12,6 +12,8 @@ final class WordExpander {
     private static final int MAX_LENGTH = 4096;
     /** Likewise for all of a script's words together. */
     private static final int MAX_COPIED = 1 << 20;
+    /** A longer default is unknown, so that defaults within defaults cannot fill the stack. */
+    private static final int MAX_DEFAULT_LENGTH = 256;
 
     private final String script;
     private final Function<String, @Nullable ShellWord> variables;
@@ -42,6 +44,13 @@ final class WordExpander {
             return new ShellWord(raw, raw, IntStream.range(start, end).toArray());
         }
         value.setLength(0);
+        appendExpanded(start, end);
+        return value.length() > MAX_LENGTH
+                ? ShellWord.computed(ShellWord.UNRESOLVED.text(), raw)
+                : new ShellWord(value.toString(), raw, Arrays.copyOf(sources, value.length()));
+    }
+
+    private void appendExpanded(int start, int end) {
         boolean quoted = false;
         int at = start;
         while (at < end && value.length() <= MAX_LENGTH) {
@@ -72,9 +81,6 @@ final class WordExpander {
                 append(c, at - 1);
             }
         }
-        return value.length() > MAX_LENGTH
-                ? ShellWord.computed(ShellWord.UNRESOLVED.text(), raw)
-                : new ShellWord(value.toString(), raw, Arrays.copyOf(sources, value.length()));
     }
 
     /** Expands what follows a dollar sign, and gives the offset after it. */
@@ -98,13 +104,12 @@ final class WordExpander {
             boolean hasDefault = script.startsWith(":-", nameEnd)
                     || script.startsWith(":?", nameEnd)
                     || script.startsWith(":=", nameEnd);
-            append(
-                    nameEnd == close
-                                    || (hasDefault
-                                            && known != null
-                                            && !known.text().isEmpty())
-                            ? known
-                            : null);
+            boolean isEmpty = known != null && known.text().isEmpty();
+            if (isEmpty && script.startsWith(":-", nameEnd) && close - nameEnd <= MAX_DEFAULT_LENGTH) {
+                appendExpanded(nameEnd + 2, close);
+            } else {
+                append(nameEnd == close || (hasDefault && !isEmpty) ? known : null);
+            }
             return close + 1;
         }
         int nameEnd = Character.isDigit(c) || "@*#?$!-".indexOf(c) >= 0 ? at + 1 : nameEnd(script, at, end);

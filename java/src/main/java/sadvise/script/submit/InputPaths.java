@@ -1,12 +1,17 @@
 package sadvise.script.submit;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import sadvise.script.shell.ShellCommand;
+import sadvise.script.shell.ShellScript;
 import sadvise.script.shell.ShellWord;
 import sadvise.script.text.PosixPaths;
 import sadvise.script.text.Words;
@@ -24,6 +29,12 @@ final class InputPaths {
     private static final int MAX_PLAIN_WORDS = 16;
 
     private static final String UNKNOWN = String.valueOf(ShellWord.UNKNOWN);
+    /** Stands for the index of an array's task, which is different in each. */
+    private static final String ANY_TASK = "\ufffe";
+
+    /** Arguments up to this one are empty when they are not given, so that their defaults apply. */
+    private static final int LAST_ARGUMENT = 9;
+
     private static final Set<String> OUTPUT_FLAGS = Set.of("-o", "-O", "-out", "-S", "of", "O");
 
     /** Commands whose arguments are no data of the job. */
@@ -61,13 +72,21 @@ final class InputPaths {
     private int totalLength;
     private boolean complete = true;
 
-    /** @param home empty when unknown */
-    InputPaths(List<ShellCommand> commands, List<String> arguments, String workDir, String jobDir, String home) {
+    /**
+     * Reads the job's commands.
+     *
+     * @param export the value of {@code --export}, or empty
+     * @param home empty when unknown
+     */
+    InputPaths(String script, List<String> arguments, String export, String workDir, String jobDir, String home) {
         this.workDir = workDir;
         this.jobDir = jobDir;
         this.home = home;
         directory = jobDir;
-        commands.forEach(this::add);
+        List<String> exported = Words.split(export, ',').stream()
+                .filter(word -> word.indexOf('=') > 0)
+                .toList();
+        commands(script, arguments, exported).forEach(this::add);
         directory = jobDir;
         plainWords = 0;
         // An argument under which the script only writes is its output directory.
@@ -76,6 +95,8 @@ final class InputPaths {
                 .filter(parent -> inputs.stream().noneMatch(input -> input.startsWith(parent + "/")))
                 .toList());
         addWords(arguments);
+        // The job's program may read these itself.
+        addWords(exported.stream().filter(InputPaths::hasExtension).toList());
         inputs.removeIf(path -> path.contains("*") && inputs.contains(parent(path)));
     }
 
@@ -93,6 +114,15 @@ final class InputPaths {
     static boolean hasExtension(String path) {
         String extension = extension(path);
         return !extension.isEmpty() && Character.isLetter(extension.charAt(0));
+    }
+
+    private static List<ShellCommand> commands(String script, List<String> arguments, List<String> exported) {
+        Map<String, String> environment = new HashMap<>();
+        exported.forEach(word -> environment.put(Words.before(word, '='), word.substring(word.indexOf('=') + 1)));
+        environment.put("SLURM_ARRAY_TASK_ID", ANY_TASK);
+        List<String> all = new ArrayList<>(arguments);
+        all.addAll(Collections.nCopies(Math.max(0, LAST_ARGUMENT - all.size()), ""));
+        return ShellScript.read(script, all, environment).commands();
     }
 
     private void add(ShellCommand command) {
@@ -116,9 +146,12 @@ final class InputPaths {
     }
 
     private String textOf(ShellWord word) {
-        return word.text().startsWith(UNKNOWN) && SUBMIT_DIR.matcher(word.raw()).matches()
+        String text = word.text().startsWith(UNKNOWN)
+                        && SUBMIT_DIR.matcher(word.raw()).matches()
                 ? workDir + word.text().substring(1)
                 : word.text();
+        // Outside a path, the index is a seed or a line's number.
+        return text.replace(ANY_TASK, hasExtension(text) || text.contains("/") ? "*" : UNKNOWN);
     }
 
     private void addWords(List<String> words) {

@@ -15,7 +15,7 @@ import sadvise.script.text.PosixPaths;
 
 /**
  * A submission as typed, before its inputs are sized. The hook and {@code check} both build theirs from it, so that
- * they find the same similar runs. Its commands are read once, when first needed, so one thread uses it at a time.
+ * they find the same similar runs. Its inputs are found once, when first needed, so one thread uses it at a time.
  */
 public final class ParsedSubmission {
     private final SubmitCommandLine command;
@@ -24,7 +24,6 @@ public final class ParsedSubmission {
     private final String chdir;
     private final String home;
     private final @Nullable String scriptText;
-    private @Nullable ShellScript commands;
     private @Nullable InputPaths inputs;
 
     /**
@@ -101,11 +100,6 @@ public final class ParsedSubmission {
                                 && !awaitsInput(inputSizes)));
     }
 
-    private ShellScript commands() {
-        commands = commands != null ? commands : ShellScript.read(text(), command.arguments());
-        return commands;
-    }
-
     private String text() {
         return command.wrap().orElse(Objects.requireNonNullElse(scriptText, ""));
     }
@@ -113,7 +107,8 @@ public final class ParsedSubmission {
     private InputPaths inputs() {
         inputs = inputs != null
                 ? inputs
-                : new InputPaths(commands().commands(), command.arguments(), workDir, jobDir(), home);
+                : new InputPaths(
+                        text(), command.arguments(), command.value("export").orElse(""), workDir, jobDir(), home);
         return inputs;
     }
 
@@ -134,7 +129,12 @@ public final class ParsedSubmission {
         return scriptText == null
                 ? CodeDigest.UNKNOWN
                 : new CodeDigest(
-                        text, CommandFingerprint.ofScript(scriptText, commands(), command.arguments(), jobDir()));
+                        text,
+                        CommandFingerprint.ofScript(
+                                scriptText,
+                                ShellScript.read(scriptText, command.arguments()),
+                                command.arguments(),
+                                jobDir()));
     }
 
     /** Whether it waits for another job, which may be yet to write a file that it names. */

@@ -8,12 +8,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import sadvise.script.shell.ShellScript;
 
 class InputPathsTest {
     private static InputPaths of(String script, List<String> arguments) {
-        return new InputPaths(
-                ShellScript.read(script, arguments).commands(), arguments, "/home/ada/w", "/home/ada/w", "/home/ada");
+        return new InputPaths(script, arguments, "", "/home/ada/w", "/home/ada/w", "/home/ada");
     }
 
     private static List<String> named(String script, String... arguments) {
@@ -49,6 +47,10 @@ class InputPathsTest {
         load $HOME/reads ~ /home/ada/reads
         cd /tmp; load "$SLURM_SUBMIT_DIR/reads" ~ reads
         cd $SLURM_SUBMIT_DIR/reads; load . ~ reads
+        IN=${1:-reads}; load $IN/*.fq ~ reads/*.fq
+        load "${2:-$HOME/a.fq}" ~ /home/ada/a.fq
+        load in/s_${SLURM_ARRAY_TASK_ID}.fq > s_${SLURM_ARRAY_TASK_ID}.sam ~ in/s_*.fq
+        I=$SLURM_ARRAY_TASK_ID; load reads/$I --seed $I ${I}p ~ reads/*
         """)
     void directoriesAndPatternsAreInputs(String script, String input) {
         assertThat(named(script)).containsExactly(input);
@@ -71,6 +73,24 @@ class InputPathsTest {
             })
     void anOrdinaryScriptNamesNoDirectoryOfSoftwareOrOutput(String script) {
         assertThat(named(script)).isEmpty();
+    }
+
+    @Test
+    void aGivenArgumentReplacesItsDefault() {
+        assertThat(named("load ${1:-small.fq}", "big.fq")).containsExactly("big.fq");
+    }
+
+    @Test
+    void exportedValuesNameInputs() {
+        String export = "ALL,SAMPLE=s2,TABLE=counts.tsv,OUT=fit.csv,WORK=/scratch/ada";
+        assertThat(new InputPaths("load in/$SAMPLE.fq", List.of(), export, "/w", "/w", "").paths())
+                .containsExactly("/w/in/s2.fq", "/w/counts.tsv");
+    }
+
+    @Test
+    void deeplyNestedDefaultsAreUnknown() {
+        assertThat(named("load " + "${1:-".repeat(20_000) + "a.fq" + "}".repeat(20_000)))
+                .isEmpty();
     }
 
     @Test
