@@ -211,7 +211,8 @@ class DoctorTest {
                     .write("site.toml", "service_socket = \"" + admin.home() + "/socket\"\nservice_account = \"1\"\n");
             String job = admin.run("sbatch --parsable -o /dev/null --wrap true").ok();
             admin.awaitEnd(job);
-            admin.run("echo PrivateData=jobs >>$LAB/slurmdbd.conf && sacctmgr -i reconfigure")
+            // In 26.05, sacctmgr shows the PrivateData of the caller's slurm.conf as that of slurmdbd.
+            admin.run("echo PrivateData=jobs | tee -a $SLURM_CONF >>$LAB/slurmdbd.conf && sacctmgr -i reconfigure")
                     .ok();
             String seenByService =
                     "SLURM_CONF=$LAB/slurm.conf setpriv --reuid=daemon --regid=daemon --init-groups sacct -a -n -X -o JobID";

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -131,16 +132,19 @@ class EstimateReplayTest {
                 .contains("mem-over")
                 .doesNotContain("request-unfit");
         JsonNode replay = InProcess.json(sadvise().run("replay", log, "--format", "json"));
-        String page =
-                sadvise().run("report", "--site", "--history", log, "-o", "-").ok();
-        for (String[] figure : new String[][] {{"memory", "gb_hours"}, {"time", "cpu_hours"}}) {
-            JsonNode totals = replay.get(figure[0]);
-            long percent = Math.round(100
-                    * totals.get("saved_" + figure[1]).asDouble()
-                    / totals.get("wasted_" + figure[1]).asDouble());
-            assertThat(page)
-                    .contains("removed " + percent + "%, and killed " + totals.get("killed") + " of the "
-                            + totals.get("cut") + " jobs that it cut");
+        JsonNode rows = InProcess.json(
+                        sadvise().run("report", "--site", "--history", log, "--format", "json", "-o", "-"))
+                .get("replay");
+        for (String resource : List.of("memory", "time")) {
+            for (String figure : List.of("cut", "killed")) {
+                assertThat(rows.valueStream()
+                                .filter(row -> row.get("resource").asText().equals(resource))
+                                .mapToLong(row -> row.get(figure).asLong())
+                                .sum())
+                        .as(resource + " " + figure)
+                        .isEqualTo(replay.get(resource).get(figure).asLong());
+            }
         }
+        assertThat(replay.at("/memory/cut").asLong()).isPositive();
     }
 }

@@ -2,9 +2,11 @@ package sadvise.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import sadvise.lab.InProcess;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;
@@ -56,12 +58,13 @@ class SharedSettingsTest {
         admin.awaitEnd(
                 Login.jobId(admin.runOnTerminal("sbatch --mem=100M tiered.sh").ok()));
 
-        String report = "sadvise report --site --name tiered.sh -o -";
-        assertThat(admin.run(report).ok())
-                .contains("Advice was given 1 time, and applied or followed 1 time.")
-                .doesNotContain("This is a replay");
+        String report = "sadvise report --site --name tiered.sh --format json -o -";
+        JsonNode tables = InProcess.json(admin.run(report));
+        assertThat(tables.at("/advice/0/given").asInt()).isOne();
+        assertThat(tables.at("/advice/0/followed").asInt()).isOne();
+        assertThat(tables.get("replay")).isEmpty();
         Result others = site.login("games").run(report);
-        assertThat(others.ok()).doesNotContain("Advice was given");
+        assertThat(InProcess.json(others).get("advice")).isEmpty();
         assertThat(others.err()).contains("only the site's admins");
     }
 }
