@@ -85,7 +85,13 @@ class ScriptAgreementTest {
         return checked.stream()
                 .flatMap(line -> line.findParents("severity").stream())
                 .noneMatch(finding -> finding.get("severity").asText().equals("error")
-                        || finding.get("message").asText().startsWith("Slurm " + series + " refuses"));
+                        || saysThatItRefuses(series, finding.get("message").asText()));
+    }
+
+    private static boolean saysThatItRefuses(String series, String message) {
+        return message.startsWith("Slurm " + series + " refuses")
+                || (message.matches("Slurm \\S+ and later refuse .*")
+                        && series.compareTo(message.substring(6, 11)) >= 0);
     }
 
     private static void submitHeld(Login login, List<GeneratedRequest> requests) {
@@ -125,11 +131,11 @@ class ScriptAgreementTest {
         expected.put("JobName", asked.get("name").asText());
         expected.put("Partition", asked.get("partition").asText("compute"));
         expected.put("CPUs/Task", asked.get("cpus_per_task").asText("1"));
-        expected.put(
-                "OverSubscribe",
-                asked.get("exclusive").asBoolean()
-                        ? "NO"
-                        : job.get("OverSubscribe").replace("NO", "OK"));
+        // From 26.05, whole nodes have a field of their own.
+        boolean exclusive = job.containsKey("Exclusive")
+                ? !job.get("Exclusive").equals("NO")
+                : job.get("OverSubscribe").equals("NO");
+        softly.assertThat(exclusive).as(about).isEqualTo(asked.get("exclusive").asBoolean());
         expected.put("NtasksPerN:B:S:C", asked.get("ntasks_per_node").asText("0") + ":0:*:*");
         expected.put(
                 "ArrayTaskThrottle",

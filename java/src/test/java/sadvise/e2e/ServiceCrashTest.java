@@ -89,7 +89,7 @@ class ServiceCrashTest {
         awaitSubmissions(user, SUBMISSIONS);
 
         Map<String, String> queued = new HashMap<>();
-        user.run("squeue -h -u games -o '%j %i'")
+        user.run("squeue -h -u games -o '%j %i' | grep -E '^(fits|reason|bare|huge)'")
                 .ok()
                 .lines()
                 .forEach(line -> queued.put(line.split(" ", -1)[0], line.split(" ", -1)[1]));

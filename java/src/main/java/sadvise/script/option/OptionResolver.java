@@ -87,6 +87,18 @@ public final class OptionResolver {
             }
         }
 
+        GivenOption perNode = inForce.get("gpus-per-node");
+        GivenOption gres = inForce.get("gres");
+        if (perNode != null
+                && gres != null
+                && !OptionValues.entriesOf("gpu", gres.value()).isEmpty()) {
+            versionDependentErrors.add(error(
+                    Kind.CONFLICT,
+                    perNode,
+                    "Slurm 26.05 and later refuse --gpus-per-node" + where(perNode)
+                            + " beside --gres=gpu; give one of them"));
+        }
+
         GivenOption perTask = inForce.get("gpus-per-task");
         if (perTask != null
                 && inForce.containsKey("ntasks-per-node")
@@ -94,7 +106,7 @@ public final class OptionResolver {
             versionDependentErrors.add(error(
                     Kind.CONFLICT,
                     perTask,
-                    "Slurm 24.11 refuses --gpus-per-task" + where(perTask)
+                    "Slurm 24.11 and later refuse --gpus-per-task" + where(perTask)
                             + " with only --ntasks-per-node; give --ntasks too"));
         }
     }
@@ -109,7 +121,7 @@ public final class OptionResolver {
                     error(
                             Kind.CONFLICT,
                             later,
-                            "Slurm 24.11 refuses --exclusive with --oversubscribe, and 22.05 heeds only the later one; give one of them"));
+                            "Slurm 24.11 and later refuse --exclusive with --oversubscribe, and 22.05 heeds only the later one; give one of them"));
         }
     }
 
