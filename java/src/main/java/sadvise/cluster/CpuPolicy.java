@@ -19,7 +19,7 @@ public record CpuPolicy(@Nullable Unit unit, @Nullable Integer defaultPerGpu) {
         SOCKET
     }
 
-    CpuPolicy orElse(CpuPolicy fallback) {
+    public CpuPolicy orElse(CpuPolicy fallback) {
         // A partition can choose cores, but only the cluster can give each task its own.
         boolean inherits = unit == null || (unit == Unit.CORE && fallback.unit == Unit.CORE_PER_TASK);
         return new CpuPolicy(

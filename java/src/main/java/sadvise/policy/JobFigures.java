@@ -108,7 +108,8 @@ public record JobFigures(
                 .map(partition -> partition.memory().orElse(byCluster))
                 .orElse(byCluster)
                 .max();
-        return total == null || max == null || max.kind() != MemoryRequest.Kind.PER_CPU
+        boolean takesAll = request.memory() != null && request.memory().amount().isZero();
+        return total == null || takesAll || max == null || max.kind() != MemoryRequest.Kind.PER_CPU
                 ? 0
                 : per(total.mib(), max.amount().mib());
     }

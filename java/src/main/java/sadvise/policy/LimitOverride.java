@@ -1,5 +1,6 @@
 package sadvise.policy;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param sizes the most that it allows: what that job asked for, or what an admin chose. A grant with none has no bound.
  * @param grantedBy the admin who gave it; empty when it rests on the user's own reason
  */
+@RecordBuilder
 public record LimitOverride(
         String user,
         String limit,
@@ -23,7 +25,8 @@ public record LimitOverride(
         String reason,
         String grantedBy,
         Instant at,
-        Instant expires) {
+        Instant expires)
+        implements LimitOverrideBuilder.With {
     /** What comes before an account's name, in the place of a user's. No Unix name has a colon. */
     public static final String ACCOUNT_PREFIX = "account:";
 

@@ -5,11 +5,14 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.InputException;
 import sadvise.policy.AuditEvent;
 import sadvise.policy.Limit;
+import sadvise.policy.LimitMeasure;
 import sadvise.policy.LimitOverride;
+import sadvise.policy.MeasuredAmount;
 import sadvise.policy.Policy;
 import sadvise.policy.UserLimitRecord;
 import sadvise.settings.NearestWord;
@@ -73,22 +76,45 @@ public final class AuditQueries {
         }
     }
 
-    /** The caller's own warnings and overrides. */
+    /** What admins have granted, to users and to accounts. */
+    public record Grants() implements Query<OverrideList> {
+        @Override
+        public OverrideList answer(QueryContext context) throws InputException {
+            context.requireAdmin("list everyone's grants");
+            return new OverrideList(new Overrides()
+                    .answer(context).waivers().stream()
+                            .filter(LimitOverride::isGrant)
+                            .toList());
+        }
+    }
+
+    /** The caller's own warnings and overrides, and the grants to accounts without their reasons. */
     public record OwnLimitRecord() implements Query<UserLimitRecord> {
         @Override
         public UserLimitRecord answer(QueryContext context) throws InputException {
             Instant now = context.clock().instant();
-            return context.read(AuditTables.limitRecord(
+            UserLimitRecord stored = context.read(AuditTables.limitRecord(
                     context.user(), now.minus(context.site().policy().longestEscalationWindow()), now));
+            return new UserLimitRecord(
+                    stored.warnings(),
+                    stored.overrides().stream()
+                            .map(each -> each.account() == null ? each : each.withReason(""))
+                            .toList());
         }
     }
 
-    /** Lets all of a user's jobs exceed a limit for a time; for the limit's usual time when that is null. */
+    /**
+     * Lets all jobs of a user or an account exceed a limit for a time.
+     *
+     * @param length null for the limit's usual time
+     * @param upTo empty for no bound
+     */
     public record Grant(
             String user,
             String limit,
             String reason,
-            @Nullable Duration length) implements Query<LimitOverride> {
+            @Nullable Duration length,
+            List<MeasuredAmount> upTo) implements Query<LimitOverride> {
         @Override
         public LimitOverride answer(QueryContext context) throws InputException {
             context.requireAdmin("grant an override");
@@ -103,13 +129,24 @@ public final class AuditQueries {
                 throw new InputException(
                         "a reason has from " + Policy.SHORTEST_REASON + " to " + Policy.LONGEST_REASON + " characters");
             }
+            for (MeasuredAmount size : upTo) {
+                if (!named.bounds(size.measure())) {
+                    throw new InputException("the limit \"" + limit + "\" does not bound "
+                            + size.measure().key() + "; it bounds "
+                            + Stream.of(LimitMeasure.values())
+                                    .filter(named::bounds)
+                                    .map(LimitMeasure::key)
+                                    .reduce((a, b) -> a + ", " + b)
+                                    .orElse("no size"));
+                }
+            }
             Instant now = context.clock().instant();
             LimitOverride override = new LimitOverride(
                     user,
                     limit,
                     "",
                     "",
-                    List.of(),
+                    upTo,
                     reason,
                     context.user(),
                     now,
@@ -123,7 +160,8 @@ public final class AuditQueries {
                             AuditEvent.Kind.GRANTED,
                             limit,
                             "by " + context.user() + ", until "
-                                    + override.expires().truncatedTo(ChronoUnit.SECONDS),
+                                    + override.expires().truncatedTo(ChronoUnit.SECONDS)
+                                    + (upTo.isEmpty() ? "" : ", up to " + override.describeSizes()),
                             reason));
             return override;
         }

@@ -20,6 +20,7 @@ public sealed interface Query<A>
                 AuditQueries.CheckJobs,
                 AuditQueries.OwnCaps,
                 AuditQueries.Overrides,
+                AuditQueries.Grants,
                 AuditQueries.OwnLimitRecord,
                 AuditQueries.Grant,
                 AuditQueries.Revoke,

@@ -76,7 +76,7 @@ public final class AuditTables {
         return sql -> sql.update("DELETE FROM waivers WHERE user = ? AND limit_name = ?", user, limit);
     }
 
-    /** A user's live overrides, and since a time their warnings, among which a limit that went unenforced counts. */
+    /** A user's live overrides with every account's, and since a time their warnings, among which a limit that went unenforced counts. */
     public static Store.Read<UserLimitRecord> limitRecord(String user, Instant since, Instant now) {
         return sql -> new UserLimitRecord(
                 sql.list(
@@ -86,7 +86,12 @@ public final class AuditTables {
                         AuditEvent.Kind.WARNED,
                         AuditEvent.Kind.UNENFORCED,
                         since),
-                sql.list(SELECT_OVERRIDES + " AND user = ?", AuditTables::override, now, user));
+                sql.list(
+                        SELECT_OVERRIDES + " AND (user = ? OR user LIKE ?)",
+                        AuditTables::override,
+                        now,
+                        user,
+                        LimitOverride.ACCOUNT_PREFIX + "%"));
     }
 
     /** The live overrides of a user; of everyone, for the empty name. */

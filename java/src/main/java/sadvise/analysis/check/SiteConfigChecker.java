@@ -10,12 +10,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.Partition;
+import sadvise.cluster.Qos;
 import sadvise.config.SiteConfig;
 import sadvise.context.ClusterFiles;
 import sadvise.context.CommandSession;
 import sadvise.job.InputException;
 import sadvise.policy.JobSelector;
+import sadvise.policy.Limit;
+import sadvise.policy.LimitCondition;
 import sadvise.policy.Policy;
+import sadvise.scheduler.slurm.Associations;
 import sadvise.scheduler.slurm.ClusterSnapshot;
 import sadvise.scheduler.slurm.SlurmException;
 import sadvise.settings.NearestWord;
@@ -48,19 +52,45 @@ public final class SiteConfigChecker {
             Cluster cluster = described != null
                     ? ClusterFiles.read(List.of(described), null).cluster()
                     : ClusterSnapshot.fetch(session.slurm()).toCluster();
-            List<String> partitions =
-                    cluster.partitions().stream().map(Partition::name).toList();
-            namesIn(policy, JobSelector::partitions).stream()
-                    .filter(name -> !partitions.isEmpty() && !partitions.contains(name))
-                    .forEach(name -> warnings.add(
-                            "the cluster has no partition \"" + name + "\"" + NearestWord.hint(name, partitions)));
+            warnings.addAll(unknown(
+                    policy,
+                    JobSelector::partitions,
+                    "partition",
+                    cluster.partitions().stream().map(Partition::name).toList()));
+            warnings.addAll(unknown(
+                    policy,
+                    JobSelector::qos,
+                    "QOS",
+                    cluster.qos().stream().map(Qos::name).toList()));
+            if (!namesIn(policy, JobSelector::accounts).isEmpty()) {
+                warnings.addAll(
+                        unknown(policy, JobSelector::accounts, "account", Associations.allAccounts(session.slurm())));
+            }
         } catch (SlurmException e) {
-            session.terminal().note("partition names were not checked: " + e.getMessage());
+            session.terminal()
+                    .note("the names of partitions, QOS and accounts were not all checked: " + e.getMessage());
+        }
+        for (Limit limit : policy.limits()) {
+            if (limit.conditions().stream()
+                    .anyMatch(each -> each instanceof LimitCondition.MaxUnused unused
+                            && unused.within().compareTo(site.historyWindow()) > 0)) {
+                warnings.add(
+                        "the limit \"" + limit.name() + "\" counts unused hours further back than history is read");
+            }
         }
         return warnings;
     }
 
-    /** The users, groups or partitions that the limits name. */
+    /** @param known empty when the cluster does not say */
+    private static List<String> unknown(
+            Policy policy, Function<JobSelector, Set<String>> names, String what, List<String> known) {
+        return namesIn(policy, names).stream()
+                .filter(name -> !known.isEmpty() && !known.contains(name))
+                .map(name -> "the cluster has no " + what + " \"" + name + "\"" + NearestWord.hint(name, known))
+                .toList();
+    }
+
+    /** The users, groups, accounts, partitions or QOS that the limits name. */
     public static Set<String> namesIn(Policy policy, Function<JobSelector, Set<String>> names) {
         return policy.limits().stream()
                 .flatMap(limit -> Stream.of(limit.appliesTo(), limit.exempt()))

@@ -23,7 +23,9 @@ import sadvise.job.InputException;
 import sadvise.job.Plural;
 import sadvise.policy.JobSelector;
 import sadvise.policy.Limit;
+import sadvise.policy.LimitOverride;
 import sadvise.policy.Policy;
+import sadvise.query.AuditQueries;
 import sadvise.render.lua.LuaPolicy;
 import sadvise.render.text.PolicyPreviewText;
 import sadvise.system.NameService;
@@ -149,10 +151,21 @@ public final class PolicyCommand extends Subcommand {
                                         .note("this machine knows no group \"" + name + "\", so it matches nobody"));
             }
             LuaPolicy lua =
-                    LuaPolicy.of(policy, DataSources.live(session, clusterFiles).cluster(), groups);
+                    LuaPolicy.of(policy, DataSources.live(session, clusterFiles).cluster(), groups, grants(session));
             session.terminal().out().print(lua.text());
             lua.leftOut().forEach(line -> session.terminal().note("left out " + line));
             return OK;
+        }
+
+        private static List<LimitOverride> grants(CommandSession session) {
+            try {
+                return session.hasService()
+                        ? session.ask(new AuditQueries.Grants()).waivers()
+                        : List.of();
+            } catch (InputException e) {
+                session.terminal().note("left out the admins' grants: " + e.getMessage());
+                return List.of();
+            }
         }
     }
 }

@@ -35,7 +35,7 @@ public final class AuditText {
                     .collect(Collectors.joining());
             String scope = override.grantedBy().isEmpty()
                     ? "jobs similar to " + override.job() + sizes
-                    : "all jobs, granted by " + override.grantedBy();
+                    : "all jobs" + sizes + ", granted by " + override.grantedBy();
             table.row(override.user(), override.limit(), "until " + LocalTimes.local(override.expires(), clock), scope)
                     .below(reason(override.reason(), style));
         }

@@ -35,6 +35,20 @@ public record Associations(Set<String> accounts, String defaultAccount, String d
         }
     }
 
+    /** The name of every account that the caller may see; none on a cluster with no job database. */
+    public static List<String> allAccounts(SlurmCommands slurm) throws SlurmException {
+        try {
+            return slurm.run(List.of("sacctmgr", "--noheader", "--parsable2", "show", "account", "format=Account"))
+                    .lines()
+                    .toList();
+        } catch (SlurmException e) {
+            if (e.kind() == SlurmException.Kind.NO_ACCOUNTING) {
+                return List.of();
+            }
+            throw e;
+        }
+    }
+
     public User toUser(String name, Set<String> groups) {
         return new User(name, groups, accounts, defaultAccount, defaultQos);
     }
