@@ -21,6 +21,7 @@ enum {
     /* For a service that has missed a deadline to show that it is back. */
     PROBE_WAIT_MS = 50,
     ASK_WAIT_MS = 30000,
+    REASON_WAIT_MS = 60000,
 
     /* What the shim does for one submission. */
     NEED_MAX_ROUNDS = 3,
@@ -34,6 +35,9 @@ enum {
     /* A larger first call could not take the files that the host asks for, so it is sent with its options only. */
     FIRST_CALL_MAX_BYTES = CALL_MAX_BYTES - FILES_MAX_BYTES - 2 * SHIM_REPLY_MAX_BYTES,
     BRIEF_VALUE_MAX_BYTES = 16 * KIB,
+    EARLIER_VALUE_MAX_BYTES = 1 * KIB,
+    /* A terminal passes on no longer line. */
+    REASON_MAX_BYTES = 4 * KIB,
     SETTINGS_MAX = 16,
     TICKET_MAX_BYTES = 255,
     COMPONENTS_MAX = 128,

@@ -44,12 +44,20 @@ enum field_tag {
     TAG_SIZE = 25,
     TAG_ACTION = 26,
     TAG_LIKELY_SCRIPT = 27,
+    TAG_EARLIER_COMPONENT = 28,
+    TAG_REASON = 29,
 };
 
 enum action {
     ACTION_PROCEED = 0,
     ACTION_ASK = 1,
     ACTION_REFUSE = 2
+};
+
+enum reason {
+    REASON_NONE = 0,
+    REASON_WANTED = 1,
+    REASON_ACCEPTED = 2
 };
 
 enum choice {

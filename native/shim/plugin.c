@@ -55,7 +55,6 @@ int slurm_spank_init(spank_t spank, int count, char **arguments) {
 /* Called once for each heterogeneous component, in order. */
 int slurm_spank_init_post_opt(spank_t spank, int count, char **arguments) {
     static int component;
-    (void)spank;
     if (spank_context() != S_CTX_ALLOCATOR && spank_context() != S_CTX_LOCAL) {
         return ESPANK_SUCCESS;
     }
@@ -66,6 +65,11 @@ int slurm_spank_init_post_opt(spank_t spank, int count, char **arguments) {
         }
     }
     advise(options_after_validation(options_from_filter), component++, site_config);
+    /* For the exported job_submit.lua: salloc, srun and --export=NONE send the controller no environment. */
+    const char *reason = submission_reason();
+    if (reason) {
+        spank_job_control_setenv(spank, "SADVISE_REASON", reason, true);
+    }
     return ESPANK_SUCCESS;
 }
 

@@ -33,6 +33,15 @@ static bool set_action(struct reply *reply, const struct field *field) {
     return true;
 }
 
+static bool set_reason(struct reply *reply, const struct field *field) {
+    int64_t reason;
+    if (!field_number(field, &reason) || reason < REASON_NONE || reason > REASON_ACCEPTED) {
+        return false;
+    }
+    reply->reason = (enum reason)reason;
+    return true;
+}
+
 static bool add_field(struct reply *reply, const struct field *field) {
     switch (field->tag) {
     case TAG_READ:
@@ -41,6 +50,8 @@ static bool add_field(struct reply *reply, const struct field *field) {
         return add_path(reply->sizes, &reply->size_count, NEED_MAX_SIZES, field->value);
     case TAG_ACTION:
         return set_action(reply, field);
+    case TAG_REASON:
+        return set_reason(reply, field);
     case TAG_TEXT:
         reply->text = field->value;
         return true;

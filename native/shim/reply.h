@@ -20,6 +20,7 @@ struct reply {
 
     /* A verdict. The text is also a rejection's reason. */
     enum action action;
+    enum reason reason;
     struct bytes text;
     struct setting settings[SETTINGS_MAX];
     size_t setting_count;

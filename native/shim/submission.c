@@ -23,6 +23,11 @@ static struct {
     struct file_buffer *first_files;
     char *advised_variable;
     char *tickets[COMPONENTS_MAX];
+    /* The options of the heterogeneous components so far, as they were submitted. */
+    struct frame earlier[COMPONENTS_MAX];
+    int earlier_count;
+    char typed_reason[REASON_MAX_BYTES];
+    bool reason_accepted;
 } command;
 
 /* Half of what is left at most, so that a hung file system still leaves time for the host. */
@@ -90,10 +95,36 @@ static void prepare(struct client *client, const struct submission *submission) 
     client->broken = !read_first_files(client, submission->site_config, likely_script) || !client_locate(client);
 }
 
-static void describe(const struct submission *submission, struct frame *call) {
+/* The typed reason comes before the environment's, as the host takes the first. */
+static void begin_call(const struct submission *submission, struct frame *call) {
     frame_begin(call, KIND_SUBMIT);
     frame_put_text(call, TAG_PROGRAM, submission->program);
     frame_put_number(call, TAG_COMPONENT, submission->component);
+    for (int i = 0; i < command.earlier_count; i++) {
+        const struct frame *earlier = &command.earlier[i];
+        frame_put(call, TAG_EARLIER_COMPONENT, earlier->data + FRAME_HEADER_BYTES,
+                  earlier->length - FRAME_HEADER_BYTES);
+    }
+    if (command.typed_reason[0]) {
+        size_t group = frame_open_group(call, TAG_VARIABLE);
+        frame_put_text(call, TAG_NAME, "SADVISE_REASON");
+        frame_put_text(call, TAG_VALUE, command.typed_reason);
+        frame_close_group(call, group);
+    }
+}
+
+/* Only the site's service has limits, which add up the components. */
+static void keep_for_later_components(const struct submission *submission) {
+    if (command.client.site.service_socket[0] && command.earlier_count < COMPONENTS_MAX) {
+        struct frame *options = &command.earlier[command.earlier_count];
+        frame_begin(options, KIND_SUBMIT);
+        options_put(submission->options, options, EARLIER_VALUE_MAX_BYTES);
+        command.earlier_count += !options->failed;
+    }
+}
+
+static void describe(const struct submission *submission, struct frame *call) {
+    begin_call(submission, call);
     options_put(submission->options, call, SIZE_MAX);
     request_put_process(call);
     if (command.advised_variable) {
@@ -107,9 +138,7 @@ static void describe(const struct submission *submission, struct frame *call) {
 
 /* Enough for the site's limits, which a huge environment or argument list must not turn off. It gets no advice. */
 static void describe_briefly(const struct submission *submission, struct frame *call) {
-    frame_begin(call, KIND_SUBMIT);
-    frame_put_text(call, TAG_PROGRAM, submission->program);
-    frame_put_number(call, TAG_COMPONENT, submission->component);
+    begin_call(submission, call);
     options_put(submission->options, call, BRIEF_VALUE_MAX_BYTES);
     request_put_process_briefly(call);
     request_put_file(call, TAG_USER_CONFIG, &(struct file){.path = ""});
@@ -205,22 +234,45 @@ static bool apply_verdict(const struct submission *submission, const struct repl
     return choice != CHOICE_CANCEL;
 }
 
-void submission_advise(const struct submission *submission) {
+/* False if the host gave no verdict, so that the job goes in as it is. */
+static bool ask_host(const struct submission *submission, struct frame *frame, struct reply *verdict) {
     struct client *client = &command.client;
-    struct frame frame = {0};
-    struct reply verdict;
     client_resume(client);
     if (!command.prepared) {
         prepare(client, submission);
     }
-    bool judged = !client->broken && client_connect(client, true) && obtain_verdict(submission, &frame, &verdict);
+    bool judged = !client->broken && client_connect(client, true) && obtain_verdict(submission, frame, verdict);
     client_pause(client);
-    bool stopped = judged && !apply_verdict(submission, &verdict);
-    frame_free(&frame);
-    if (stopped) {
-        /* Slurm ignores what an optional plugin returns. */
-        exit(EXIT_FAILURE);
+    return judged;
+}
+
+void submission_advise(const struct submission *submission) {
+    for (;;) {
+        struct frame frame = {0};
+        struct reply verdict;
+        bool judged = ask_host(submission, &frame, &verdict);
+        bool stopped = judged && !apply_verdict(submission, &verdict);
+        frame_free(&frame);
+        if (!stopped) {
+            command.reason_accepted |= judged && verdict.reason == REASON_ACCEPTED;
+            keep_for_later_components(submission);
+            return;
+        }
+        if (verdict.reason != REASON_WANTED || !terminal_describe().can_ask ||
+            !terminal_ask_reason(REASON_WAIT_MS, command.typed_reason, sizeof command.typed_reason)) {
+            /* Slurm ignores what an optional plugin returns. */
+            exit(EXIT_FAILURE);
+        }
+        /* With its reason it is a new submission, and has the whole timeout. */
+        command.client.spent_ms = 0;
     }
+}
+
+const char *submission_reason(void) {
+    if (command.reason_accepted) {
+        return "accepted by sadvise";
+    }
+    return command.typed_reason[0] ? command.typed_reason : getenv("SADVISE_REASON");
 }
 
 void submission_accepted(int component, uint32_t job_id) {

@@ -14,5 +14,7 @@ struct submission {
 
 /* Returns whatever goes wrong. Exits only when the host refuses the job or the user cancels it. */
 void submission_advise(const struct submission *submission);
+/* The reason for exceeding a limit that the job has, as far as it is known here; or null. */
+const char *submission_reason(void);
 /* Tells the host the job's id, if it asked to hear about this component. */
 void submission_accepted(int component, uint32_t job_id);

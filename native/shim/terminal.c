@@ -9,6 +9,7 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/ioctl.h>
+#include <termios.h>
 #include <unistd.h>
 
 static bool in_foreground(int fd) {
@@ -101,26 +102,65 @@ static enum choice prompt(int tty, int64_t deadline_ms) {
     }
 }
 
-enum choice terminal_ask(int wait_ms) {
+/* The controlling terminal, if this command may read it; otherwise -1. */
+static int open_for_prompt(sigset_t *before) {
     int tty = open("/dev/tty", O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+    if (tty < 0) {
+        return -1;
+    }
+    if (!in_foreground(tty)) {
+        close(tty);
+        return -1;
+    }
+    /* srun has blocked SIGINT by now. With SIGTTIN blocked, a read after Ctrl-Z and bg fails and does not stop. */
+    sigprocmask(SIG_SETMASK, NULL, before);
+    sigset_t during = *before;
+    sigdelset(&during, SIGINT);
+    sigaddset(&during, SIGTTIN);
+    sigprocmask(SIG_SETMASK, &during, NULL);
+    return tty;
+}
+
+static void close_after_prompt(int tty, const sigset_t *before) {
+    sigprocmask(SIG_SETMASK, before, NULL);
+    close(tty);
+}
+
+enum choice terminal_ask(int wait_ms) {
+    sigset_t before;
+    int tty = open_for_prompt(&before);
     if (tty < 0) {
         return CHOICE_KEEP;
     }
-    enum choice choice = CHOICE_KEEP;
-    if (in_foreground(tty)) {
-        /* srun has blocked SIGINT by now. With SIGTTIN blocked, a read after Ctrl-Z and bg fails and does not stop. */
-        sigset_t before, during;
-        sigprocmask(SIG_SETMASK, NULL, &before);
-        during = before;
-        sigdelset(&during, SIGINT);
-        sigaddset(&during, SIGTTIN);
-        sigprocmask(SIG_SETMASK, &during, NULL);
-        choice = prompt(tty, now_ms() + wait_ms);
-        sigprocmask(SIG_SETMASK, &before, NULL);
-    }
+    enum choice choice = prompt(tty, now_ms() + wait_ms);
     if (choice != CHOICE_KEEP) {
         say(tty, choice == CHOICE_APPLY ? "sadvise: applied\n" : "sadvise: cancelled; nothing was submitted\n");
     }
-    close(tty);
+    close_after_prompt(tty, &before);
     return choice;
+}
+
+bool terminal_ask_reason(int wait_ms, char *reason, size_t size) {
+    sigset_t before;
+    int tty = open_for_prompt(&before);
+    if (tty < 0) {
+        return false;
+    }
+    ssize_t length = 0;
+    /* A pasted command must not be taken for a reason, which is stored. */
+    if (!channel_await(tty, POLLIN, 0)) {
+        say(tty, "sadvise: or type the reason now (Enter gives up): ");
+        length = channel_await(tty, POLLIN, now_ms() + wait_ms) ? read(tty, reason, size - 1) : 0;
+        if (length <= 0) {
+            /* Half a sentence must not reach the shell. */
+            if (in_foreground(tty)) {
+                tcflush(tty, TCIFLUSH);
+            }
+            say(tty, "\nsadvise: no answer; nothing was submitted\n");
+        }
+    }
+    close_after_prompt(tty, &before);
+    reason[length > 0 ? length : 0] = '\0';
+    reason[strcspn(reason, "\r\n")] = '\0';
+    return reason[strspn(reason, " \t")] != '\0';
 }

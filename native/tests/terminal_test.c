@@ -44,6 +44,20 @@ TEST(pasted_commands_are_not_answers_and_only_one_is_taken) {
     CHECK(read(tty, left, sizeof left - 1) > 0 && strcmp(left, "awk 1\n") == 0);
 }
 
+TEST(a_pasted_command_is_not_a_reason_and_is_left_for_the_shell) {
+    int tty, keyboard = sit_at_terminal(&tty);
+    char reason[64], left[16] = "";
+    CHECK(write(keyboard, "cat out\n", 8) == 8 && !terminal_ask_reason(AMPLE_MS, reason, sizeof reason) && !reason[0]);
+    CHECK(read(tty, left, sizeof left - 1) > 0 && strcmp(left, "cat out\n") == 0);
+}
+
+TEST(half_a_reason_is_dropped_when_time_runs_out) {
+    int tty, keyboard = sit_at_terminal(&tty);
+    char reason[64], left[16] = "";
+    CHECK(write(keyboard, "because", 7) == 7 && !terminal_ask_reason(50, reason, sizeof reason));
+    CHECK(write(keyboard, "ls\n", 3) == 3 && read(tty, left, sizeof left - 1) > 0 && strcmp(left, "ls\n") == 0);
+}
+
 TEST(a_background_process_is_not_asked) {
     int tty, keyboard = sit_at_terminal(&tty);
     pid_t child = fork();

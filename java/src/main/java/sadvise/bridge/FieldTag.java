@@ -28,7 +28,9 @@ enum FieldTag {
     READ(24),
     SIZE(25),
     ACTION(26),
-    LIKELY_SCRIPT(27);
+    LIKELY_SCRIPT(27),
+    EARLIER_COMPONENT(28),
+    REASON(29);
 
     final byte number;
 

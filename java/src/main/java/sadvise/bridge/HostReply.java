@@ -15,12 +15,26 @@ public sealed interface HostReply {
      * @param set options to set: at once under {@code PROCEED}, and on the user's yes under {@code ASK}
      * @param ticket names the submission in a later {@link HostRequest.Outcome}; empty when none is wanted
      */
-    record Verdict(Action action, String text, List<SlurmOption> set, String ticket) implements HostReply {
+    record Verdict(Action action, String text, List<SlurmOption> set, String ticket, Reason reason)
+            implements HostReply {
         public static final Verdict SILENT = new Verdict(Action.PROCEED, "", List.of(), "");
+
+        public Verdict(Action action, String text, List<SlurmOption> set, String ticket) {
+            this(action, text, set, ticket, Reason.NONE);
+        }
     }
 
     /** The answer to a {@link HostRequest.Query}, or the empty acknowledgement of an outcome. */
     record Answer(String text) implements HostReply {}
+
+    /** What part a reason has in a verdict. */
+    enum Reason {
+        NONE,
+        /** One would lift the refusal, so the shim asks for it on a terminal and submits again. */
+        WANTED,
+        /** One, or an override, has lifted a limit. The shim tells the controller. */
+        ACCEPTED
+    }
 
     /** What the shim does after printing. */
     enum Action {

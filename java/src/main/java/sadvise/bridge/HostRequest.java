@@ -17,6 +17,7 @@ public sealed interface HostRequest {
      * @param arguments the command line, with the program first
      * @param resolved the options as Slurm resolved them; null where its symbols are hidden, and nothing can be set
      * @param component counts from 0
+     * @param earlier the options of each earlier component, as it was submitted
      * @param environment only the variables that the host reads
      * @param terminal whether stderr is a terminal
      * @param canAsk whether the shim can put a question to a person
@@ -30,6 +31,7 @@ public sealed interface HostRequest {
             List<String> arguments,
             @Nullable List<SlurmOption> resolved,
             int component,
+            List<List<SlurmOption>> earlier,
             String workDir,
             Map<String, String> environment,
             boolean terminal,
@@ -47,6 +49,7 @@ public sealed interface HostRequest {
                     arguments,
                     resolved,
                     component,
+                    earlier,
                     workDir,
                     environment,
                     terminal,

@@ -20,6 +20,10 @@ final class WireCodec {
     /** Numbered from 1, as 0 is no choice. */
     private static final List<Choice> CHOICES = List.of(Choice.APPLY, Choice.KEEP, Choice.CANCEL);
 
+    /** Numbered from 0. */
+    private static final List<HostReply.Reason> REASONS =
+            List.of(HostReply.Reason.NONE, HostReply.Reason.WANTED, HostReply.Reason.ACCEPTED);
+
     private WireCodec() {}
 
     static byte[] encode(HostRequest call) {
@@ -48,7 +52,8 @@ final class WireCodec {
         if (reply instanceof HostReply.Verdict verdict) {
             fields.number(FieldTag.ACTION, ACTIONS.indexOf(verdict.action()))
                     .text(FieldTag.TEXT, verdict.text())
-                    .text(FieldTag.TICKET, verdict.ticket());
+                    .text(FieldTag.TICKET, verdict.ticket())
+                    .number(FieldTag.REASON, REASONS.indexOf(verdict.reason()));
             putOptions(fields, verdict.set());
             return Frame.encode(Frame.VERDICT, fields);
         }
@@ -88,7 +93,8 @@ final class WireCodec {
                         ACTIONS.get(fields.number(FieldTag.ACTION, ACTIONS.size() - 1)),
                         fields.text(FieldTag.TEXT),
                         options(fields),
-                        fields.text(FieldTag.TICKET));
+                        fields.text(FieldTag.TICKET),
+                        REASONS.get(fields.number(FieldTag.REASON, REASONS.size() - 1)));
             case Frame.ANSWER -> new HostReply.Answer(fields.text(FieldTag.TEXT));
             case Frame.REJECTION ->
                 throw new ProtocolException("the host rejected the call: " + fields.text(FieldTag.TEXT));
@@ -110,6 +116,11 @@ final class WireCodec {
                 .number(FieldTag.TIMEOUT_MS, Math.max(0, submit.timeout().toMillis()));
         if (submit.resolved() != null) {
             putOptions(fields, submit.resolved());
+        }
+        for (List<SlurmOption> component : submit.earlier()) {
+            FieldWriter group = new FieldWriter();
+            putOptions(group, component);
+            fields.group(FieldTag.EARLIER_COMPONENT, group);
         }
         submit.environment().forEach((name, value) -> fields.group(FieldTag.VARIABLE, pair(name, value)));
         for (FileText file : submit.read()) {
@@ -160,12 +171,17 @@ final class WireCodec {
                     file.number(FieldTag.BYTES),
                     file.text(FieldTag.PROBLEM).isEmpty()));
         }
+        List<List<SlurmOption>> earlier = new ArrayList<>();
+        for (FieldReader component : fields.groups(FieldTag.EARLIER_COMPONENT)) {
+            earlier.add(options(component));
+        }
         long timeoutMillis = fields.number(FieldTag.TIMEOUT_MS, Integer.MAX_VALUE) - waited.toMillis();
         return new HostRequest.Submit(
                 fields.text(FieldTag.PROGRAM),
                 fields.texts(FieldTag.ARGUMENT),
                 fields.flag(FieldTag.RESOLVED) ? options(fields) : null,
                 fields.number(FieldTag.COMPONENT, Integer.MAX_VALUE),
+                List.copyOf(earlier),
                 fields.text(FieldTag.WORK_DIR),
                 Collections.unmodifiableMap(environment),
                 fields.flag(FieldTag.TERMINAL),

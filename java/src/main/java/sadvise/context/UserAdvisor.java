@@ -88,8 +88,12 @@ public final class UserAdvisor {
         List<Decision> decisions = new ArrayList<>();
         for (SbatchReading.Component component : sbatch.reading().components()) {
             Submission submission = parsed.submission(data.user(), data.now(), component.request(), sizes);
+            JobSettings own = settings.withComment(component
+                    .option("comment")
+                    .map(given -> given.option().value())
+                    .orElse(""));
             decisions.add(
-                    decide(Job.typed(parsed, submission, sbatch.reading(), decisions.size(), settings), Purpose.CHECK));
+                    decide(Job.typed(parsed, submission, sbatch.reading(), decisions.size(), own), Purpose.CHECK));
         }
         return decisions;
     }

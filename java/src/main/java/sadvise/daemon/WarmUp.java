@@ -77,6 +77,7 @@ public final class WarmUp {
                 List.of("sbatch", "job.sh", "in.bam"),
                 List.of(new SlurmOption("mem", "128G"), new SlurmOption("cpus-per-task", "4")),
                 0,
+                List.of(),
                 "/",
                 Map.of(),
                 terminal,

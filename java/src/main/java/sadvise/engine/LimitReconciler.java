@@ -3,6 +3,7 @@ package sadvise.engine;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,6 +43,7 @@ final class LimitReconciler {
     private final LimitInputs inputs;
     private final List<Ruling> rulings;
     private final Set<String> alreadyExceeded;
+    private final Map<List<Change>, List<Excess>> tried = new HashMap<>();
 
     /** One violation that no override or reason lifts. */
     private record Excess(Ruling ruling, Violation violation) {
@@ -261,8 +263,12 @@ final class LimitReconciler {
         return changes;
     }
 
-    /** Memory comes last, as fewer CPUs or GPUs may take enough of it with them. */
     private List<Excess> excesses(List<Change> changes) {
+        return tried.computeIfAbsent(changes, this::evaluate);
+    }
+
+    /** Memory comes last, as fewer CPUs or GPUs may take enough of it with them. */
+    private List<Excess> evaluate(List<Change> changes) {
         List<Ruling> found = changes.isEmpty()
                 ? rulings
                 : judge.apply(loader.apply(JobOnCluster.of(

@@ -112,7 +112,8 @@ public final class LimitsFirstHandler {
                         verdict.action(),
                         verdict.text().substring(0, LONGEST_TEXT) + "...\n",
                         verdict.set(),
-                        verdict.ticket())
+                        verdict.ticket(),
+                        verdict.reason())
                 : reply;
     }
 

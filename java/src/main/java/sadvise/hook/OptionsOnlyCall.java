@@ -58,6 +58,7 @@ final class OptionsOnlyCall {
                                 option.name().equals("wrap") ? new SlurmOption("wrap", cut(option.value())) : option)
                         .toList(),
                 call.component(),
+                call.earlier(),
                 call.workDir(),
                 environment,
                 call.terminal(),

@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import sadvise.bridge.HostReply;
 import sadvise.bridge.HostRequest;
 import sadvise.config.SiteConfig;
 import sadvise.config.UserConfig;
@@ -20,6 +21,7 @@ import sadvise.job.SlurmOption;
 import sadvise.job.Submission;
 import sadvise.job.User;
 import sadvise.notify.SubmitOrigin;
+import sadvise.policy.Ruling;
 import sadvise.rule.JobOnCluster;
 import sadvise.script.option.GivenOption;
 import sadvise.script.option.ResolvedOptions;
@@ -91,11 +93,7 @@ public record ShimSubmission(
                 : null;
         List<SlurmOption> options =
                 call.resolved() != null ? call.resolved() : parsedOptions(command, script, call.component());
-        String chdir = options.stream()
-                .filter(option -> option.name().equals("chdir"))
-                .map(SlurmOption::value)
-                .findFirst()
-                .orElse("");
+        String chdir = valueOf(options, "chdir");
         return new ShimSubmission(
                 uid,
                 at,
@@ -114,7 +112,15 @@ public record ShimSubmission(
                 files.profiles(profilePaths(call, config).stream()
                         .flatMap(path -> file(call, path).stream())
                         .toList()),
-                JobSettings.read(command.command(), text, call.environment()));
+                JobSettings.read(command.command(), text, call.environment()).withComment(valueOf(options, "comment")));
+    }
+
+    private static String valueOf(List<SlurmOption> options, String name) {
+        return options.stream()
+                .filter(option -> option.name().equals(name))
+                .map(SlurmOption::value)
+                .findFirst()
+                .orElse("");
     }
 
     /** This submission in a later call, if all that the call adds is the sizes of its inputs. */
@@ -156,9 +162,27 @@ public record ShimSubmission(
     }
 
     public Job job(User user) {
-
-        return Job.typed(
+        Job job = Job.typed(
                 parsed, parsed.submission(user, at, request, call.sized()), script, call.component(), settings);
+        // The shim knows them from a piped script too, and after any cap.
+        return call.resolved() == null
+                ? job
+                : job.withEarlierComponents(
+                        call.earlier().stream().map(ResolvedOptions::toRequest).toList());
+    }
+
+    /** A person is asked for a reason only where one would let the job in. */
+    HostReply.Reason reasonIn(Decision decision, Job job) {
+        List<Ruling.Result> results =
+                decision.rulings().stream().map(Ruling::result).toList();
+        if (!decision.stops()) {
+            return results.stream().anyMatch(Ruling.Result::isLifted)
+                    ? HostReply.Reason.ACCEPTED
+                    : HostReply.Reason.NONE;
+        }
+        return purpose().canAsk() && !job.fromWorkflowEngine() && !results.contains(Ruling.Result.REFUSED)
+                ? HostReply.Reason.WANTED
+                : HostReply.Reason.NONE;
     }
 
     public Purpose purpose() {

@@ -119,6 +119,7 @@ public final class SubmitHandler {
                         : decision.asks() ? HostReply.Action.ASK : HostReply.Action.PROCEED,
                 renderer.render(message, received.style()),
                 decision.options(),
-                goesIn ? ticket : "");
+                goesIn ? ticket : "",
+                received.reasonIn(decision, loaded.job()));
     }
 }

@@ -2,6 +2,8 @@ package sadvise.policy;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.EffectiveRequest;
@@ -10,6 +12,7 @@ import sadvise.cluster.ExpectedAllocation;
 import sadvise.cluster.MemoryPolicy;
 import sadvise.cluster.NodeGroup;
 import sadvise.job.ArrayRequest;
+import sadvise.job.GpuRequest;
 import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
 import sadvise.job.Request;
@@ -39,14 +42,19 @@ public record JobFigures(
     /** No time limit, or all of a node's memory where its size is unknown. */
     static final long UNLIMITED = Long.MAX_VALUE;
 
+    private static final Pattern HOST = Pattern.compile("[^,\\[]++(?:\\[([^]]*+)][^,]*+)?");
+    private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?");
+
     static JobFigures of(Request given, User user, Cluster cluster) {
         Request request = onKnownNodes(given, cluster);
         List<NodeGroup> groups = EligibleNodes.candidates(request, cluster);
         EffectiveRequest packed = packed(request, groups, cluster);
-        // Slurm gives a node range as many nodes as it can.
-        Integer most = request.maxNodes();
-        EffectiveRequest widest =
-                most != null && most > packed.nodes() ? EffectiveRequest.of(request.onNodes(most), cluster) : packed;
+        // Slurm gives a node range as many nodes as it can, each with at least one of the job's GPUs.
+        int most = Objects.requireNonNullElse(request.maxNodes(), 0);
+        if (request.gpus() != null && request.gpus().scope() == GpuRequest.Scope.JOB) {
+            most = Math.min(most, request.gpus().count());
+        }
+        EffectiveRequest widest = most > packed.nodes() ? EffectiveRequest.of(request.onNodes(most), cluster) : packed;
         ExpectedAllocation held = packed.allocation();
         long memory = memoryPerNode(request, packed, groups);
         Memory total = packed.totalMemory();
@@ -68,8 +76,27 @@ public record JobFigures(
 
     /** A job that picks its nodes in a way that cannot be followed still gets nodes of its partition. */
     private static Request onKnownNodes(Request request, Cluster cluster) {
-        Request anywhere = request.withNodeList("").withReservation("");
+        int named = hostsIn(request.nodeList());
+        Request anywhere = (named > 1 && request.nodes() == null ? request.onNodes(named) : request)
+                .withNodeList("")
+                .withReservation("");
         return EligibleNodes.candidates(anywhere, cluster).isEmpty() ? anywhere.withConstraint("") : anywhere;
+    }
+
+    /** How many nodes a list such as {@code n[1-4,7],m2} names. */
+    private static int hostsIn(String list) {
+        long hosts = HOST.matcher(list)
+                .results()
+                .mapToLong(host -> host.group(1) == null
+                        ? 1
+                        : RANGE.matcher(host.group(1))
+                                .results()
+                                .mapToLong(range -> range.group(2) == null
+                                        ? 1
+                                        : Long.parseLong(range.group(2)) - Long.parseLong(range.group(1)) + 1)
+                                .sum())
+                .sum();
+        return (int) Math.max(0, Math.min(hosts, 1 << 20));
     }
 
     /** What Slurm is free to place, on the fewest of the largest nodes: the most that one node may have to give. */

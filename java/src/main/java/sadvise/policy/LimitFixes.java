@@ -75,7 +75,10 @@ public final class LimitFixes {
     private Optional<Change> memory() {
         MemoryRequest asked = job.request().memory();
         MemoryRequest.Kind kind = asked == null ? MemoryRequest.Kind.PER_NODE : asked.kind();
-        return largest(MOST_MIB, mib -> {
+        if (measure == LimitMeasure.MEMORY && kind == MemoryRequest.Kind.PER_NODE) {
+            return Optional.of(new Change.OfMemory(MemoryRequest.perNode(Memory.ofMib(most))));
+        }
+        return largest(job.figures().memory(), mib -> {
             Memory amount = Memory.ofMib(mib);
             boolean exact = kind == MemoryRequest.Kind.PER_NODE || mib == most;
             return new Change.OfMemory(new MemoryRequest(kind, exact ? amount : Rounding.down(amount)));

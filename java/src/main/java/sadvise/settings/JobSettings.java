@@ -74,6 +74,14 @@ public record JobSettings(List<SettingValue> choices, String reason, List<Config
                 choices, environment.getOrDefault("SADVISE_REASON", reason).strip(), problems);
     }
 
+    /** A job's {@code --comment} can give the reason too, and is the one way that reaches the controller unaided. */
+    public JobSettings withComment(String comment) {
+        return reason.isEmpty() && comment.startsWith(REASON + "=")
+                ? new JobSettings(
+                        choices, comment.substring(REASON.length() + 1).strip(), problems)
+                : this;
+    }
+
     private static void choose(
             Setting<?> setting,
             String value,

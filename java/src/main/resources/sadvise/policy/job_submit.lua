@@ -63,7 +63,8 @@ local function request(job)
     gpu_type = filled(job_kind) or filled(node_kind) or filled(task_kind),
     cpus_per_gpu = gpus_in(job.cpus_per_tres), mem_per_gpu = gpus_in(job.mem_per_tres),
     mem_per_node = job.min_mem_per_node, mem_per_cpu = job.min_mem_per_cpu,
-    min_nodes = count(job.min_nodes), max_nodes = count(job.max_nodes), least_cpus = small(job.pn_min_cpus),
+    min_nodes = (job.min_nodes ~= 1 or count(job.max_nodes)) and count(job.min_nodes) or nil,
+    max_nodes = count(job.max_nodes), least_cpus = small(job.pn_min_cpus),
     time = job.time_limit ~= slurm.NO_VAL and job.time_limit or nil,
   }
 end
@@ -140,7 +141,8 @@ local function figures(job, name)
   local free = job.min_nodes and (job.max_nodes or 0) > job.min_nodes or not job.min_nodes
     and ((at.tasks > 1 and not job.tasks_per_node) or (not job.tasks and (job.gpus_per_job or 0) > 1))
   if free then at = layout(job, partition, max(at.nodes, per(at.cpus, most_cpus), per(at.gpus, most_gpus))) end
-  local widest = (job.max_nodes or 0) > at.nodes and layout(job, partition, job.max_nodes) or at
+  local most_nodes = min(job.max_nodes or 0, job.gpus_per_job or UNLIMITED)
+  local widest = most_nodes > at.nodes and layout(job, partition, most_nodes) or at
   local held, held_widest = allocation(job, partition, at, nodes), allocation(job, partition, widest, nodes)
 
   local per_node, per_cpu, per_gpu = job.mem_per_node, job.mem_per_cpu, job.mem_per_gpu
@@ -211,30 +213,36 @@ local function is_granted(limit, job, owner, measure, amount)
   return false
 end
 
-local function refuse(message)
-  slurm.log_user("%s", message)
+local function answer(refusal)
+  if not refusal then return slurm.SUCCESS end
+  slurm.log_user("%s", refusal)
   return slurm.ESLURM_ACCESS_DENIED or slurm.ERROR
 end
 
--- others: the job's other heterogeneous components. before: what an update changes; only a change for the worse counts.
+-- Why a job is refused, or nil.
+-- others: the job's earlier heterogeneous components. before: what an update changes; only a change for the worse counts.
 local function judge(job, owner, others, before)
   for _, limit in ipairs(LIMITS) do
     local now = not (limit.takes_reason and owner.has_reason) and worst(limit, job, owner)
     local was = now and before and worst(limit, before, owner)
     for _, bound in ipairs(now and limit.bounds or {}) do
       local measure, amount = bound.measure, now[bound.measure]
-      if job.layout_unknown and bound.depends_on_tasks and not is_granted(limit, job, owner, measure, UNLIMITED) then
-        return refuse("Set NumTasks and CPUsPerTask together, so that the site's limits can be checked.")
+      if not is_granted(limit, job, owner, measure, UNLIMITED) then
+        if job.layout_unknown and bound.depends_on_tasks then
+          return "Set NumTasks and CPUsPerTask together, so that the site's limits can be checked."
+        elseif job.component and SUMMED[measure] and amount > (was and was[measure] or 0) then
+          return "The site's limits bound a heterogeneous job's sum, which cannot be checked here. Submit the job again."
+        end
       end
       for _, other in ipairs(SUMMED[measure] and amount > 0 and others or {}) do
         amount = amount + ((worst(limit, other, owner) or {})[measure] or 0)
       end
       local over = bound.most and amount > bound.most and not (was and now[measure] <= was[measure])
       local under = bound.least and amount < bound.least and not (was and amount >= was[measure])
-      if (over or under) and not is_granted(limit, job, owner, measure, amount) then return refuse(bound.message) end
+      if (over or under) and not is_granted(limit, job, owner, measure, amount) then return bound.message end
     end
   end
-  return slurm.SUCCESS
+  return nil
 end
 
 local function is_reason(words) return #(text(words):match("%S.*%S") or "") >= SHORTEST_REASON end
@@ -265,7 +273,7 @@ function slurm_job_submit(job_desc, part_list, submit_uid)
   local whole = count(offset) and submitting[job_desc.user_id] or {
     name = text(job_desc.user_name), gid = job_desc.group_id, interactive = job_desc.script == nil, components = {} }
   whole.has_reason = whole.has_reason or has_reason(job_desc)
-  local result = judge(job, whole, whole.components)
+  local refusal = judge(job, whole, whole.components)
   table.insert(whole.components, job)
   if offset == 0 then submitting[job_desc.user_id] = whole end
   -- A job's record does not show these two, and an update must be judged with them.
@@ -273,7 +281,7 @@ function slurm_job_submit(job_desc, part_list, submit_uid)
     job_desc.admin_comment = (text(job_desc.admin_comment) .. (job.exclusive and " sadvise:exclusive" or "")
       .. (job.threads and string.format(" sadvise:threads=%d", job.threads) or "")):gsub("^ ", "")
   end
-  return result
+  return answer(refusal)
 end
 
 -- A job as its record shows it, after an update. The record has CPUs, for the job and for each node, and not tasks.
@@ -289,7 +297,6 @@ local function recorded(job_rec, update)
   local gpus = tonumber(text(job_rec.tres_fmt_req_str):match("gres/gpu=(%d+)") or "")
   local tasks = job.gpus_per_task and (gpus and ceil(gpus / job.gpus_per_task) or cpus)
   local one_share_a_node = job.max_nodes and cpus == nodes * (job.least_cpus or 1)
-  if not job.max_nodes and nodes == 1 then job.min_nodes = nil end
 
   local changed = update and request(update) or {}
   if changed.mem_per_node or changed.mem_per_cpu or changed.mem_per_gpu then job.mem_per_node, job.mem_per_cpu = nil, nil end
@@ -323,12 +330,11 @@ function slurm_job_modify(job_desc, job_rec, part_list, modify_uid)
     -- The record does not show the earlier throttle.
     before.array_width, job.array_width = 0, min(job.array_width, given(throttle, UNLIMITED) or UNLIMITED)
   end
-  local others, leader = {}, count(job_rec.het_job_id)
-  for id = leader or 1, leader and leader + 127 or 0 do
-    local component = slurm.jobs[string.format("%d", id)]
-    if component and component.het_job_id == leader and id ~= job_rec.job_id then others[#others + 1] = recorded(component) end
-  end
+  job.component = count(job_rec.het_job_id)
   local owner = { name = text(job_rec.user_name or job_desc.user_name), gid = job_rec.group_id,
     interactive = job_rec.script == nil, has_reason = in_comment(job_desc) }
-  return judge(job, owner, others, before)
+  local refusal = judge(job, owner, {}, before)
+  -- Before Slurm 23.02, the user is not shown the message.
+  if refusal then slurm.log_info("%s", string.format("sadvise: refused an update of job %d: %s", job_rec.job_id, refusal)) end
+  return answer(refusal)
 end

@@ -31,6 +31,7 @@ class WireCodecTest {
                 List.of("sbatch", "", "é.sh"),
                 resolved,
                 1,
+                List.of(),
                 "/work",
                 Map.of("TERM", "xterm"),
                 true,

@@ -6,8 +6,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -162,28 +160,18 @@ class GpuLimitsTest {
     }
 
     @Test
-    void whatFixAndJobSuggestIsAccepted() {
+    void fixWritesNothingThatALimitWouldRefuse() {
+        ada.run("printf '#!/bin/sh\\n#SBATCH -p gpu --gres=gpu:1 -c 30 --mem=60G\\ntrue\\n' | tee free.sh >limited.sh")
+                .ok();
         site.configure("");
-        ada.writeHog("small.sh", "--mem=15G", 100, 3);
-        List<String> ids = Stream.generate(
-                        () -> ada.run("sbatch --parsable small.sh").ok())
-                .limit(3)
-                .toList();
-        ids.forEach(ada::awaitEnd);
-        limit("ratio", "max_mem_ratio = 4; action = \"refuse\"");
-        Shell.await(
-                "the runs are known",
-                () -> ada.run("sleep 1; sbatch --test-only small.sh").status() == 1);
+        ada.run("sadvise fix --write free.sh");
+        limit("per-cpu", "max_mem_per_cpu = \"4G\"; action = \"refuse\"");
+        assertThat(refusal(ada.run("sbatch --hold free.sh"))).contains("7680M a CPU");
 
-        String suggested = Pattern.compile("--mem=\\d+[MG]")
-                .matcher(ada.run("sadvise job " + ids.get(2)).out())
-                .results()
-                .reduce((first, last) -> last)
-                .orElseThrow()
-                .group();
-        ada.run("sbatch --hold " + suggested + " small.sh").ok();
-        ada.run("sadvise fix --write small.sh");
-        ada.run("sbatch --hold small.sh").ok();
+        assertThat(ada.run("sadvise check limited.sh").out().replaceAll("\\s+", " "))
+                .contains("\"per-cpu\" does not allow --cpus-per-task=8");
+        ada.run("sadvise fix --write limited.sh");
+        ada.run("sbatch --hold limited.sh").ok();
     }
 
     @Test
@@ -192,5 +180,26 @@ class GpuLimitsTest {
         submit(ada, "-t 3:00:00").ok();
         assertThat(refusal(ada.run("salloc --no-shell -t 3:00:00"))).contains("\"shells\"");
         assertThat(refusal(ada.run("srun -t 3:00:00 true"))).contains("\"shells\"");
+    }
+
+    @Test
+    void justifyAsksForItsReasonOnATerminal() {
+        limit("why", "interactive = true; max_cpus = 2; action = \"justify\"");
+        String salloc = "salloc --no-shell -t 1 -c 3";
+        assertThat(refusal(ada.run(salloc))).doesNotContain("type the reason");
+        assertThat(refusal(ada.runOnTerminal(salloc, "type the reason", ""))).doesNotContain("Granted");
+        assertThat(ada.runOnTerminal(salloc, "type the reason", "a $(crash) \"to\" debug")
+                        .ok())
+                .contains("your reason is on record", "Granted job allocation");
+        assertThat(admin.run("sadvise override").ok()).contains("reason: a $(crash) \"to\" debug");
+    }
+
+    @Test
+    void theComponentsOfAPipedScriptAddUpToo() {
+        limit("sum", "max_cpus = 8; action = \"refuse\"");
+        assertThat(refusal(ada.run(
+                        "printf '#!/bin/sh\\n#SBATCH -c 6\\n#SBATCH hetjob\\n#SBATCH -c 6\\n' | sbatch --hold")))
+                .contains("12 CPUs");
+        assertThat(refusal(ada.run("salloc --no-shell -c 6 : -c 6"))).contains("12 CPUs");
     }
 }

@@ -62,15 +62,25 @@ class LuaAgreementTest {
             interactive = true
             max_time = "2h"
             action = "justify"
+            [[limit]]
+            name = "seen"
+            min_gpus = 999
             """;
 
-    /** Prints the first limit that a command names, or "accepted". A missed deadline is no ruling, so it asks again. */
+    /**
+     * Each prints the first limit that stops the job, or "accepted". The service warns of "seen" for any job that it lets in,
+     * so silence is a missed deadline and no ruling, unless sbatch itself has rejected the options.
+     */
     private static final String RULING = """
-            ruling() {
-              while said=$(: >trace; SADVISE_TRACE=$PWD/trace SADVISE_OUTPUT=always SADVISE_MODE=off "$@" 2>&1)
-                [[ -s trace || $said == *"cannot be read just now"* ]]; do sleep 0.2; done
-              [[ $said =~ site.s[[:space:]]+limit[[:space:]]+.([a-z-]+) ]] && echo "${BASH_REMATCH[1]}" || echo accepted
+            named() {
+              tr -s ' [:space:]' ' ' <<<"$1" | grep -oP "(?<!may exceed the )site's limit .(?!seen).[a-z-]*" | grep -m1 -oP '[a-z-]+$' || echo accepted
             }
+            by_service() {
+              while said=$(SADVISE_OUTPUT=always SADVISE_MODE=off sbatch --test-only "$@" --wrap=true 2>&1)
+                [[ $said == *"cannot be read"* || ($said != *sadvise* && $said =~ "to start at"|"allocation failure") ]]; do sleep 0.1; done
+              named "$said"
+            }
+            by_lua() { named "$(sbatch --hold "$@" --wrap=true 2>&1)"; }
             """;
 
     private static PrivateSlurm slurm;
@@ -103,7 +113,7 @@ class LuaAgreementTest {
                         + " && sadvise override grant " + ADA + " course --up-to time=20h --reason thesis")
                 .ok();
         cases = seededCases(new Random(13));
-        byService = rulings(withPlugin, each -> "ruling sbatch --test-only " + each.request + " --wrap=true");
+        byService = rulings(withPlugin, each -> "by_service " + each.request);
 
         admin.run("sadvise policy export lua >" + slurm.directory() + "/job_submit.lua && echo JobSubmitPlugins=lua >>"
                         + slurm.directory() + "/extra.conf && scontrol reconfigure")
@@ -114,6 +124,14 @@ class LuaAgreementTest {
                         .run("sbatch --test-only -N 4 --wrap=true")
                         .err()
                         .contains("\"size\""));
+        admin.run("chmod a+r " + slurm.directory() + "/log/slurmctld.log").ok();
+    }
+
+    /** A command that updates a job, and prints why that was refused. Slurm 22.05 has that only in its log. */
+    private static String update(String id, String fields) {
+        String raw = id.contains("+") ? "$((" + id + "))" : id;
+        return "scontrol update job " + id + " " + fields + " &>/dev/null || { grep -F \"update of job " + raw + ":\" "
+                + slurm.directory() + "/log/slurmctld.log | tail -1; false; }";
     }
 
     @AfterAll
@@ -128,9 +146,9 @@ class LuaAgreementTest {
         List<String> byLua = rulings(
                 without,
                 each -> each.update.isEmpty()
-                        ? "ruling sbatch --test-only " + each.request + " --wrap=true"
-                        : "id=$(sbatch --parsable --hold " + each.before
-                                + " --wrap=true) && ruling scontrol update job $id " + each.update);
+                        ? "by_lua " + each.request
+                        : "id=$(sbatch --parsable --hold " + each.before + " --wrap=true) && named \"$("
+                                + update("$id", each.update) + ")\"");
         assertThat(IntStream.range(0, cases.size())
                         .filter(i -> !byService.get(i).equals(byLua.get(i)))
                         .mapToObj(i -> cases.get(i) + ": " + byService.get(i) + " by the service, " + byLua.get(i)
@@ -152,6 +170,10 @@ class LuaAgreementTest {
             without.get(0)
                     .run(command.formatted("--comment='reason=debugging a crash'"))
                     .ok();
+            withPlugin
+                    .get(0)
+                    .run("SADVISE_REASON='debugging a crash' " + command.formatted(""))
+                    .ok();
         }
     }
 
@@ -160,20 +182,21 @@ class LuaAgreementTest {
         Login ada = without.get(0);
         String id = ada.run("sbatch --parsable --hold --mem=9G --comment='reason=a large table' --wrap=true")
                 .ok();
-        String update = "scontrol update job " + id;
-        ada.run(update + " TimeLimit=5 && " + update + " MinMemoryNode=8000").ok();
-        assertThat(ada.run(update + " MinMemoryNode=9000").err()).contains("\"per-cpu\"");
-        ada.run(update + " MinMemoryNode=9000 Comment='reason=a larger table'").ok();
-        assertThat(ada.run(update + " CPUsPerTask=30").err()).contains("NumTasks and CPUsPerTask together");
+        ada.run(update(id, "TimeLimit=5")).ok();
+        ada.run(update(id, "MinMemoryNode=8000")).ok();
+        assertThat(ada.run(update(id, "MinMemoryNode=9000")).out()).contains("\"per-cpu\"");
+        ada.run(update(id, "MinMemoryNode=9000 Comment='reason=a larger table'"))
+                .ok();
+        assertThat(ada.run(update(id, "CPUsPerTask=30")).out()).contains("NumTasks and CPUsPerTask together");
     }
 
     @Test
-    void anUpdateOfAComponentCountsTheOthers() {
+    void aComponentOfAHeterogeneousJobCanShrinkButNotGrow() {
         Login bob = without.get(1);
         String id = bob.run("sbatch --parsable --hold -c 30 --mem=1G : -c 2 --wrap=true")
                 .ok();
-        assertThat(bob.run("scontrol update job " + id + "+1 NumCPUs=20").err()).contains("48 CPUs");
-        bob.run("scontrol update job " + id + "+1 NumCPUs=18").ok();
+        assertThat(bob.run(update(id + "+1", "NumCPUs=20")).out()).contains("heterogeneous job's sum");
+        bob.run(update(id + "+1", "TimeLimit=5")).ok();
     }
 
     /** One ruling for each case, from shells that each take a few. */
@@ -196,7 +219,7 @@ class LuaAgreementTest {
         return Stream.concat(
                         Stream.generate(() -> new Case(random.nextInt(2), request(random), "", ""))
                                 .limit(REQUESTS),
-                        Stream.generate(() -> update(random)).limit(UPDATES))
+                        Stream.generate(() -> updated(random)).limit(UPDATES))
                 .toList();
     }
 
@@ -241,7 +264,7 @@ class LuaAgreementTest {
     }
 
     /** A job within the limits, and a change to it. Later options replace earlier ones. */
-    private static Case update(Random random) {
+    private static Case updated(Random random) {
         String place = pick(random, "", "", "-p threads", "-p gpu --gres=gpu:2", "--exclusive");
         String tasks = pick(random, "-N 1 -c 2", "-N 1 -n 2 -c 2", "-N 1 -c 4");
         String memory = pick(random, "--mem=4G", "--mem-per-cpu=500M");

@@ -189,6 +189,7 @@ class OneDecisionTest {
                                         new SlurmOption("mem", asked.mib + "M"),
                                         new SlurmOption("time", Long.toString(asked.minutes))),
                                 0,
+                                List.of(),
                                 home.toString(),
                                 Map.of(),
                                 true,

@@ -56,6 +56,7 @@ class RepeatedAdviceTest {
                 List.of("sbatch", "--wrap=true"),
                 List.of(new SlurmOption("mem", memory)),
                 0,
+                List.of(),
                 "/",
                 Map.of(),
                 true,

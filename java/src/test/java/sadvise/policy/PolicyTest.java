@@ -267,6 +267,7 @@ class PolicyTest {
         max_mem = "32G"         | --exclusive -w g1 --mem-per-cpu=1900M  | 59.4G a node   | --mem-per-cpu=1G
         max_gpus = 2            | --exclusive --gres=gpu:1               | 4 GPUs         | ``
         max_gpus = 4            | -N 1-3 --gpus-per-node=2               | 6 GPUs         | --gpus-per-node=1
+        max_cpus = 64           | --exclusive -w g[1-2,5],h1             | 128 CPUs       | ``
         max_mem_per_cpu = "4G"  | -c 2 --mem=60G                         | 30G a CPU      | --mem=8G
         max_mem_per_cpu = "4G"  | --mem-per-cpu=5G                       | 5G a CPU       | --mem-per-cpu=4G
         max_cpus_per_gpu = 8    | --gres=gpu:2 -n 2 -c 12                | 12 CPUs a GPU  | --cpus-per-task=8

@@ -152,6 +152,7 @@ final class SubmitPlanCommand {
                 parsed.argv(),
                 resolved,
                 component,
+                List.of(),
                 parsed.workDir(),
                 environment,
                 terminal.errIsTerminal(),

@@ -33,7 +33,7 @@ class GpusStrandedTest {
         "--gres=gpu:1 -c 24, 1, --cpus-per-task=8",
         "--gres=gpu:2 -N 1 -n 2 -c 16, 2, --cpus-per-task=8",
         "-G 1 --cpus-per-gpu=32, 3, --cpus-per-gpu=8",
-        "--gres=gpu:1 --mem=240G, 3, --mem=64G"
+        "--gres=gpu:1 --mem=240G, 3, --mem=60G"
     })
     void itCountsTheStrandedGpusAndSuggestsTheJobsShare(String options, int stranded, String suggested) {
         List<Finding> findings = check(options, null);
