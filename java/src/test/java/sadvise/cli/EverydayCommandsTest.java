@@ -48,6 +48,19 @@ class EverydayCommandsTest {
     }
 
     @Test
+    void checkSaysThatAJobForAnotherClusterWasNotJudgedOnThisOne() throws IOException {
+        String script =
+                Files.writeString(home.resolve("a.sh"), "#!/bin/sh\ntrue\n").toString();
+
+        assertThat(sadvise("check", "--cluster", "config/cluster.toml", script, "--", "-M", "there")
+                        .err())
+                .contains("another cluster");
+        assertThat(sadvise("check", "--cluster", "config/cluster.toml", script, "--", "-M", "example")
+                        .err())
+                .doesNotContain("another cluster");
+    }
+
+    @Test
     void checkOffersFixOnlyWhereItWouldChangeSomething() throws IOException {
         Path crlf = Files.writeString(home.resolve("crlf.sh"), "#!/bin/sh\r\n#SBATCH -t 5\r\ntrue\r\n");
         Path variable = Files.writeString(home.resolve("variable.sh"), "#!/bin/sh\n#SBATCH --mem=$MEM\ntrue\n");

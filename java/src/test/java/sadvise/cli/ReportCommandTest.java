@@ -139,6 +139,12 @@ class ReportCommandTest {
                 .isEqualTo("No cut: runs have needed much of what it asks for.");
         assertThat(tables(history.replace("tight", "bash")).at("/jobs/0/reason").asText())
                 .contains("interactive sessions");
+        String fixedWidth = """
+                JobID           JobName      State
+                ------------ ---------- ----------
+                71           align_sam+  COMPLETED
+                """;
+        assertThat(tables(fixedWidth).at("/jobs/0/reason").asText()).contains("cut this name short", "sacct -P");
     }
 
     @Test

@@ -13,6 +13,7 @@ import sadvise.history.GuardAction;
 import sadvise.history.RecordedCut;
 import sadvise.job.Memory;
 import sadvise.lab.Browser;
+import sadvise.lab.InProcess;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Site;
@@ -22,6 +23,20 @@ import sadvise.store.sql.SqliteFile;
 
 /** The site's report on real submissions, from a real Slurm's accounting and the service's record. */
 class ReportLiveTest {
+    @Test
+    void aSavedHistoryIsNotTakenToBeFromTheLocalCluster() {
+        try (Login login = PrivateSlurm.shared().login()) {
+            String saved = login.write("saved.txt", "JobID|User|JobName|State|Elapsed\n7|ana|fit|COMPLETED|01:00:00\n")
+                    .toString();
+
+            assertThat(InProcess.as(login)
+                            .run("report", "--site", "--history", saved, "-o", "-")
+                            .ok())
+                    .contains("no suggestion is checked against them")
+                    .doesNotContain("All jobs on");
+        }
+    }
+
     @Test
     void showsAdviceThatWasFollowedAndAKillAfterItAndARescue() throws SQLException, IOException {
         try (Site site = new Site(PrivateSlurm.shared());

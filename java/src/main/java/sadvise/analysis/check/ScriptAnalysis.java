@@ -6,6 +6,7 @@ import sadvise.context.SbatchArguments;
 import sadvise.context.SbatchInvocation;
 import sadvise.context.UserAdvisor;
 import sadvise.engine.Decision;
+import sadvise.job.Request;
 import sadvise.rule.Finding;
 import sadvise.rule.JobOnCluster;
 import sadvise.rule.script.FixedScript;
@@ -26,6 +27,13 @@ public final class ScriptAnalysis {
         }
         SbatchInvocation sbatch = SbatchInvocation.ofScript(advisor.session().terminal(), script, text, words);
         List<Decision> decisions = advisor.check(sbatch);
+        Request request = sbatch.reading().components().get(0).request();
+        if (!advisor.data().cluster().isSoleTargetOf(request)) {
+            advisor.session()
+                    .terminal()
+                    .note(script
+                            + ": skipped the cluster and your history, as --clusters may send it to another cluster");
+        }
         // With saved output of another cluster, the job's directories are not on this machine.
         List<Finding> onDisk = advisor.data().own()
                 ? OutputDirectories.check(sbatch.reading().components().get(0), decisions.get(0))

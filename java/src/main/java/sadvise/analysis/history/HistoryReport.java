@@ -35,10 +35,11 @@ public record HistoryReport(
     static HistoryReport of(
             List<UserSummary> users,
             boolean site,
-            Cluster cluster,
+            Cluster described,
             RunFilter filter,
             List<String> notes,
             DataSources sources) {
+        Cluster cluster = sources.mayBeOtherCluster() ? Cluster.UNKNOWN : described;
         List<FamilySummary> families = FamilySummaries.ranked(
                 users.stream().flatMap(user -> user.families().stream()).toList());
         List<Run> runs =

@@ -92,7 +92,9 @@ public final class SuggestionText {
 
     private static String whyNone(FamilySummary family) {
         if (!family.comparable()) {
-            return "No advice: interactive sessions and unknown commands cannot be compared.";
+            return family.last().name().endsWith("+")
+                    ? "No advice: sacct cut this name short, so it may be several jobs. Save the history with sacct -P."
+                    : "No advice: interactive sessions and unknown commands cannot be compared.";
         }
         Run latest = family.last();
         boolean measured = false;
