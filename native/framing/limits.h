@@ -34,6 +34,8 @@ enum {
     FILES_MAX_BYTES = 2 * MIB,
     /* A larger first call could not take the files that the host asks for, so it is sent with its options only. */
     FIRST_CALL_MAX_BYTES = CALL_MAX_BYTES - FILES_MAX_BYTES - 2 * SHIM_REPLY_MAX_BYTES,
+    /* Likewise, as more arguments and variables than this take the host too long to decode. */
+    FIRST_CALL_MAX_WORDS = 8192,
     BRIEF_VALUE_MAX_BYTES = 16 * KIB,
     EARLIER_VALUE_MAX_BYTES = 1 * KIB,
     /* A terminal passes on no longer line. */

@@ -64,6 +64,14 @@ void request_put_process(struct frame *call) {
     put_directory_and_terminal(call);
 }
 
+size_t request_word_count(void) {
+    size_t count = (size_t)argument_count;
+    for (char **variable = environ; variable && *variable; variable++) {
+        count += is_read_by_host(*variable);
+    }
+    return count;
+}
+
 void request_put_process_briefly(struct frame *call) {
     const char *script = request_likely_script();
     frame_put_text(call, TAG_ARGUMENT, argument_count > 0 ? arguments[0] : "");

@@ -165,7 +165,8 @@ static bool obtain_verdict(const struct submission *submission, struct frame *fr
     struct client *client = &command.client;
     struct frame call;
     describe(submission, &call);
-    if (client->site.service_socket[0] && (call.failed || call.length > FIRST_CALL_MAX_BYTES)) {
+    if (client->site.service_socket[0] &&
+        (call.failed || call.length > FIRST_CALL_MAX_BYTES || request_word_count() > FIRST_CALL_MAX_WORDS)) {
         frame_free(&call);
         describe_briefly(submission, &call);
     }

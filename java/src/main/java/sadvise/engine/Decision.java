@@ -51,6 +51,11 @@ public record Decision(
         return asks() ? advice.effectOf(Advice.changesOf(taken)) : null;
     }
 
+    /** False for a job that {@code --clusters} sends elsewhere, which this cluster's accounting will never show. */
+    public boolean mayRunHere() {
+        return advice.jobOnCluster().cluster().mayRun(advice.jobOnCluster().request());
+    }
+
     public boolean stops() {
         return rulings.stream().anyMatch(ruling -> ruling.result().stops());
     }

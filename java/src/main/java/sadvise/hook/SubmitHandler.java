@@ -1,5 +1,7 @@
 package sadvise.hook;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -18,6 +20,9 @@ import sadvise.system.Deadline;
 
 /** Takes a submission from the shim's first call to its verdict, within the caller's deadline. */
 public final class SubmitHandler {
+    /** A call that comes later than this after the first round is of another submission. */
+    private static final Duration BETWEEN_ROUNDS = Duration.ofSeconds(1);
+
     private final HostServices services;
 
     private final SubmissionLoader loader;
@@ -29,7 +34,7 @@ public final class SubmitHandler {
     private final UserConfigCache configs = new UserConfigCache();
     private final String ticketPrefix = Long.toString(new Random().nextLong() >>> 1, 36) + "-";
     private final AtomicLong tickets = new AtomicLong();
-    /** One thread serves all rounds of a submission, so the script need not be parsed again in the second. */
+    /** One thread usually serves all rounds of a submission, so the script need not be parsed again in the second. */
     @SuppressWarnings("ThreadLocalUsage") // A host has one handler.
     private final ThreadLocal<@Nullable ShimSubmission> awaitingSizes = new ThreadLocal<>();
 
@@ -45,7 +50,10 @@ public final class SubmitHandler {
         Deadline due = Deadline.after(call.timeout());
         ShimSubmission earlier = awaitingSizes.get();
         awaitingSizes.remove();
-        Optional<ShimSubmission> continued = earlier == null ? Optional.empty() : earlier.continuedBy(uid, call);
+        Instant now = services.clock().instant();
+        Optional<ShimSubmission> continued = Optional.ofNullable(earlier)
+                .filter(first -> first.at().plus(BETWEEN_ROUNDS).isAfter(now))
+                .flatMap(first -> first.continuedBy(uid, call));
         SiteConfig site = loader.sites().current();
         UserConfig config = configs.config(call.userConfig());
         // sadvise submit hands over to sbatch, where the plugin applies the limits.
@@ -61,8 +69,7 @@ public final class SubmitHandler {
         if (!unread.isEmpty() && !abandoned) {
             return new HostReply.Need(unread, List.of());
         }
-        ShimSubmission received = continued.orElseGet(
-                () -> ShimSubmission.of(uid, services.clock().instant(), call, site, config, configs));
+        ShimSubmission received = continued.orElseGet(() -> ShimSubmission.of(uid, now, call, site, config, configs));
         if (!received.isKnown() || !(limited || received.mightBeTold())) {
             return HostReply.Verdict.SILENT;
         }
@@ -86,14 +93,14 @@ public final class SubmitHandler {
             late.schedule(received, ticket, null);
             return HostReply.Verdict.SILENT;
         }
-        Optional<Decision> informed = loaded.decide(budget.context());
-        Decision decision = informed.orElseGet(loaded::decideWithoutHistory);
+        Optional<Decision> withHistory = loaded.decide(budget.context());
+        Decision decision = withHistory.orElseGet(loaded::decideWithoutHistory);
         if (budget.due().nanosLeft() == 0) {
             // The shim has given up, so the job is going in as it is: nothing was shown, changed or refused.
             late.schedule(received, ticket, null);
             return HostReply.Verdict.SILENT;
         }
-        // The verdict waits for the audit entries, so that what a user is told is on record is on a disk.
+        // Audit entries are stored before the reply says that they are.
         boolean onRecord = !received.isTestOnly()
                 && (decision.rulings().isEmpty()
                         || loader.journal()
@@ -105,11 +112,14 @@ public final class SubmitHandler {
                                         budget.records()));
         cuts.record(received, loaded.job(), decision, budget.records());
         List<MessagePart> message = loaded.notifier(ticket, budget.records()).tell(decision, onRecord);
-        if (!decision.stops() && (informed.isEmpty() || !loaded.isComplete())) {
+        if (!decision.stops() && (withHistory.isEmpty() || !loaded.isComplete())) {
             late.schedule(received, ticket, decision, loaded.pendingSync());
         }
         services.counters().advised.add(decision.advice().findings().isEmpty() ? 0 : 1);
-        boolean goesIn = !decision.stops() && !received.isTestOnly();
+        boolean goesIn = decision.mayRunHere() && !decision.stops() && !received.isTestOnly();
+        if (goesIn && withHistory.isEmpty()) {
+            AuditEvents.unchecked(loaded.job().submission(), policy).ifPresent(services.store()::write);
+        }
         if (goesIn) {
             loaded.session().open(new UserSession.Ticket(received.record(ticket, decision), decision.offeredSize()));
         }

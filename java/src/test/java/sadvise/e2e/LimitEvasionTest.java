@@ -52,6 +52,7 @@ class LimitEvasionTest {
                 "mkdir -p config/sadvise; echo \"profiles = [$(seq -f '\"p%g.toml\",' 500)]\" >config/sadvise/config.toml; "
                         + OVER + "job.sh",
                 OVER + "job.sh $(seq 8000)",
+                OVER + "job.sh $(seq 100000)",
                 "ulimit -s unlimited; for i in $(seq 45); do export SADVISE_X$i=$(printf %0100000d 0); done; " + OVER
                         + "--export=NONE job.sh");
     }
