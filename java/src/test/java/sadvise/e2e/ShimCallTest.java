@@ -11,6 +11,7 @@ import sadvise.lab.Alone;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;
+import sadvise.lab.Shell;
 
 /** What the shim tells the host, and when it tells it nothing. */
 @Alone
@@ -72,14 +73,12 @@ class ShimCallTest {
     }
 
     @Test
-    void theScriptTakesNoSecondRoundAndIsShownOnlyWhenAskedFor() {
+    void theScriptComesWithTheFirstCall() {
         site.assertAdvised();
-        assertThat(site.heard("#!/bin/sh")).isEmpty();
-
-        site.tell("READ", site.path("job.sh").toString());
+        site.tell("READ", "job.sh");
         login.run("strace -o calls -e trace=sendto sbatch -H -o out job.sh input")
                 .ok();
-        assertThat(site.heard("text=#!/bin/sh")).hasSize(1);
+        assertThat(site.heard("job.sh, input]")).singleElement().asString().contains("path=job.sh, text=#!/bin/sh");
         assertThat(site.read("calls").lines())
                 .filteredOn(line -> line.contains("\"SV\\1\\1"))
                 .hasSize(1);
@@ -97,7 +96,10 @@ class ShimCallTest {
     @Test
     void aHostThatNeverHasEnoughIsLeftAfterThreeRounds() {
         site.tell("INSATIABLE", "yes").assertUnadvised("gave no verdict");
-        assertThat(site.heard("Submit[")).hasSize(4);
+        Shell.await(
+                "the call has been passed on for the inbox",
+                () -> !site.heard("timeout=PT0S").isEmpty());
+        assertThat(site.heard("Submit[")).hasSize(5);
     }
 
     @Test
