@@ -83,10 +83,11 @@ class GuardLiveTest {
 
         bob.write("size", "150");
         bob.write("seconds", "12");
-        bob.write(
-                "template",
-                "#!/bin/bash\n#SBATCH --mem=3G --time=10:00:00 --nodelist=n1\n"
-                        + "perl -e '$held = \"x\"; $held x= '$(<size)' * 2**20; sleep '$(<seconds)\n");
+        bob.write("template", """
+                #!/bin/bash
+                #SBATCH --mem=3G --time=10:00:00 --nodelist=n1
+                perl -e '$held = "x"; $held x= '$(<size)' * 2**20; sleep '$(<seconds)
+                """);
         bob.run("cp template grow.sh").ok();
         List<String> history =
                 Stream.generate(() -> submit(bob, "grow.sh")).limit(8).toList();
