@@ -42,11 +42,11 @@ final class LateAdvice {
 
     /** @param earlier what was decided in time, if anything was */
     void schedule(
-            ShimSubmission received,
+            ShimSubmission sent,
             String ticket,
             @Nullable Decision earlier,
             Optional<CompletableFuture<Boolean>> pendingSync) {
-        Key key = new Key(received.uid(), earlier == null ? received.title() : earlier.family());
+        Key key = new Key(sent.uid(), earlier == null ? sent.title() : earlier.family());
         if ((earlier != null && earlier.mode() == Setting.Mode.OFF)
                 || waiting.size() >= MOST_WAITING
                 || !waiting.add(key)) {
@@ -54,8 +54,10 @@ final class LateAdvice {
         }
         background.runAfter(pendingSync.orElse(CompletableFuture.completedFuture(true)), "late advice", () -> {
             DeadlineBudget budget = DeadlineBudget.of(Deadline.after(TIMEOUT), false);
+            ShimSubmission received;
             Optional<LoadedSubmission> loaded;
             try {
+                received = sent.withInputsSized(!loader.enforces());
                 loaded = loader.load(received, Policy.NONE, budget);
                 if (pendingSync.isEmpty()) {
                     loaded.flatMap(LoadedSubmission::pendingSync).ifPresent(budget.context()::await);

@@ -16,6 +16,7 @@ import sadvise.engine.Purpose;
 import sadvise.history.JobSize;
 import sadvise.history.SubmissionRecord;
 import sadvise.job.CommandSignature;
+import sadvise.job.InputSize;
 import sadvise.job.Request;
 import sadvise.job.SlurmOption;
 import sadvise.job.Submission;
@@ -31,6 +32,7 @@ import sadvise.script.submit.SubmitCommandLine;
 import sadvise.script.text.PosixPaths;
 import sadvise.settings.JobSettings;
 import sadvise.settings.Setting;
+import sadvise.system.InputSizer;
 import sadvise.system.terminal.TerminalStyle;
 
 /**
@@ -129,6 +131,33 @@ public record ShimSubmission(
                 ? Optional.of(
                         new ShimSubmission(uid, at, next, parsed, request, script, site, config, profiles, settings))
                 : Optional.empty();
+    }
+
+    /**
+     * This submission with the sizes of its inputs, if the shim gave up before it sent them.
+     *
+     * @param ownHost whether this process is the user's own; a site's service never looks at users' files
+     */
+    ShimSubmission withInputsSized(boolean ownHost) {
+        if (!call.sized().isEmpty()) {
+            return this;
+        }
+        List<InputSize> sizes = ownHost
+                ? InputSizer.sizesOf(parsed.inputPaths())
+                : parsed.inputPaths().stream()
+                        .map(path -> new InputSize(path, -1, false))
+                        .toList();
+        return new ShimSubmission(
+                uid,
+                at,
+                call.withSizes(sizes, call.timeout()),
+                parsed,
+                request,
+                script,
+                site,
+                config,
+                profiles,
+                settings);
     }
 
     /** Whether the user may get advice at all: they are enrolled, and {@code sadvise submit} has not just given it. */
