@@ -64,12 +64,12 @@ class ReportCommandTest {
 
     @Test
     void replaysOnlyAHeavyUsersLatestJobsButCountsThemAll() {
-        past.ran(5_100, "gus", "many", "compute", "COMPLETED", 1, 1, 2, 1);
+        past.ran(2_100, "gus", "many", "compute", "COMPLETED", 1, 1, 2, 1);
 
         JsonNode tables = tables(past.text(), "--user", "gus");
 
-        assertThat(tables.at("/total/0/runs").asInt()).isEqualTo(5_100);
-        assertThat(tables.at("/replay/0/jobs").asInt()).isEqualTo(5_000);
+        assertThat(tables.at("/total/0/runs").asInt()).isEqualTo(2_100);
+        assertThat(tables.at("/replay/0/jobs").asInt()).isEqualTo(2_000);
     }
 
     @Test
