@@ -65,6 +65,13 @@ public record RunSelection(Set<JobVersion> versions, boolean sameCode, String de
         if (chosen.stream().noneMatch(family::hasFinishedRun) && own.stream().anyMatch(family::hasFinishedRun)) {
             return showsCommand ? NONE : new RunSelection(Set.copyOf(own), false, "an earlier version of it");
         }
+        // With no script to tell them apart, a kill under a name that differs only in numbers is worth a warning.
+        if (!typed.knowsCode()
+                && typed.script().isEmpty()
+                && chosen.stream().noneMatch(family::hasFinishedRun)
+                && unknown.stream().anyMatch(family::hasFinishedRun)) {
+            return new RunSelection(unknown, false, describe(unknown, typed, family));
+        }
         boolean hidden =
                 identity.kind() == JobIdentity.Kind.WORKER || code.commands().equals(CodeDigest.HIDDEN);
         return new RunSelection(

@@ -7,8 +7,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import sadvise.estimate.TestRuns;
 import sadvise.history.RunState;
 import sadvise.job.CodeDigest;
+import sadvise.job.CommandSignature;
+import sadvise.rule.Finding;
 
 /** Runs that used 400M of 60G justify a cut only for the same code. */
 class UnlikeJobsTest {
@@ -43,6 +46,18 @@ class UnlikeJobsTest {
         user.runs.memory("400M", "60G").state(RunState.COMPLETED);
         user.run(2, "perl a.pl", "fig1.sh");
         assertThat(user.heading("perl a.pl", "fig1.sh")).contains("your last 7 runs of it");
+    }
+
+    @Test
+    void whereOnlyNamesAreKnownANumberedSiblingJustifiesARaiseButNoCut() {
+        TestRuns runs = new TestRuns()
+                .signed(CommandSignature.UNKNOWN)
+                .named("fit1")
+                .memory("400M", "60G")
+                .add(5);
+        assertThat(Advised.on(runs.named("fit2"))).isEmpty();
+        runs.named("fit1").memory("60G", "60G").state(RunState.OUT_OF_MEMORY).add(1);
+        assertThat(Advised.on(runs.named("fit2"))).extracting(Finding::rule).containsExactly("mem-oom");
     }
 
     @Test
