@@ -131,7 +131,7 @@ public final class OverrideCommand extends Subcommand {
                     throw new InputException(
                             "--up-to has no key \"" + size.getKey() + "\"; the keys are " + String.join(", ", keys));
                 }
-                LimitMeasure measure = LimitMeasure.values()[index];
+                LimitMeasure measure = List.of(LimitMeasure.values()).get(index);
                 try {
                     sizes.add(new MeasuredAmount(measure, measure.parse(size.getValue())));
                 } catch (IllegalArgumentException e) {
