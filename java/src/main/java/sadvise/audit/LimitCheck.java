@@ -65,7 +65,7 @@ public final class LimitCheck {
     /** Reading more would keep submissions waiting for the store. */
     private static final int MOST_RUNS = 20_000;
 
-    /** The text of the mark. */
+    /** The checkpoint that is stored between checks. */
     record Progress(long checks, LimitStarts starts) {}
 
     /** The text of a checked job. */

@@ -67,7 +67,7 @@ final class LateAdvice {
             }
             loaded.ifPresent(known -> known.decide(budget.due()).ifPresent(now -> {
                 HostCounters counters = loader.services().counters();
-                if (earlier == null && !received.isTestOnly()) {
+                if (earlier == null && now.mayRunHere() && !received.isTestOnly()) {
                     AuditEvents.unchecked(
                                     known.job().submission(),
                                     loader.enforces() ? received.site().policy() : Policy.NONE)

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import sadvise.lab.Alone;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 
 /** Real jobs whose input is a directory, or whose memory runs out. */
+@Alone
 class GrowingInputsLiveTest {
     private static Login login() {
         Login shell = PrivateSlurm.shared().login().withPlugin();
