@@ -243,7 +243,9 @@ class DoctorTest {
 
     private static void restartController(Login admin) {
         end(admin, "slurmctld");
-        admin.run("SLURM_CONF=$LAB/slurm.conf PATH=$PATH:/usr/sbin slurmctld").ok();
+        // It was killed before it had saved all of its state, which 26.05 will not start without.
+        admin.run("SLURM_CONF=$LAB/slurm.conf PATH=$PATH:/usr/sbin slurmctld -i")
+                .ok();
         Shell.await(
                 "the controller answers",
                 () -> admin.run("scontrol show config").status() == 0);

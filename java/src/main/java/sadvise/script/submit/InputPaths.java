@@ -105,7 +105,7 @@ final class InputPaths {
         return List.copyOf(inputs);
     }
 
-    /** False when more were named than can be sized. */
+    /** False when more were named than can be sized, or the name of one is unknown. */
     boolean isComplete() {
         return complete;
     }
@@ -174,6 +174,12 @@ final class InputPaths {
         if (!mayBePath(word)) {
             return;
         }
+        // A data file whose name is set elsewhere, such as $SAMPLE.fq, may be of any size.
+        complete &= !Words.baseName(word).contains(UNKNOWN)
+                || !hasExtension(word)
+                || CODE.contains(extension(word))
+                || extension(word).contains(UNKNOWN)
+                || outputs.contains(word);
         String path = located(WILDCARD.matcher(word).replaceAll("*"));
         if (path.equals(UNKNOWN) || outputs.contains(path) || inputs.contains(path) || !mayBeData(path)) {
             return;
@@ -182,15 +188,16 @@ final class InputPaths {
             return;
         }
         totalLength += path.length();
-        complete &= inputs.size() < MAX_PATHS && totalLength <= MAX_TOTAL_LENGTH;
-        if (complete) {
+        boolean fits = inputs.size() < MAX_PATHS && totalLength <= MAX_TOTAL_LENGTH;
+        complete &= fits;
+        if (fits) {
             inputs.add(path);
         }
     }
 
     private void output(String word) {
         if (!inputs.contains(located(word))) {
-            outputs.add(located(word));
+            outputs.add(word.contains(UNKNOWN) ? word : located(word));
         }
     }
 

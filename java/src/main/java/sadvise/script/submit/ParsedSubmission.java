@@ -94,10 +94,7 @@ public final class ParsedSubmission {
                         .map(size -> new Memory(size.bytes()))
                         .reduce(Memory::plus)
                         .orElse(null),
-                inputSizes.isEmpty()
-                        || (inputSizes.stream().allMatch(InputSize::complete)
-                                && inputs().isComplete()
-                                && !awaitsInput(inputSizes)));
+                inputSizes.stream().allMatch(InputSize::complete) && inputs().isComplete() && !awaitsInput(inputSizes));
     }
 
     private String text() {

@@ -88,6 +88,16 @@ class InputPathsTest {
     }
 
     @Test
+    void aDataFileNamedByAnInheritedVariableCannotBeSized() {
+        assertThat(of("load ref.fa in/$SAMPLE.fq", List.of()).isComplete()).isFalse();
+        assertThat(of("load in/$(cat list).fq ref.fa", List.of()).paths()).contains("/home/ada/w/ref.fa");
+        assertThat(of("load in/$(cat list).fq", List.of()).isComplete()).isFalse();
+        assertThat(of("load $SCRATCH/a.fq > t$SLURM_JOB_ID.sam; sort t$SLURM_JOB_ID.sam; python $STEP.py", List.of())
+                        .isComplete())
+                .isTrue();
+    }
+
+    @Test
     void deeplyNestedDefaultsAreUnknown() {
         assertThat(named("load " + "${1:-".repeat(20_000) + "a.fq" + "}".repeat(20_000)))
                 .isEmpty();
