@@ -224,9 +224,10 @@ class SiteLimitsTest {
                         "#!/bin/bash\nexport TOKEN=" + token + "\n# sadvise: " + token + "\n#SBATCH --comment=" + token
                                 + "\ntrue --password " + token + "\n");
                 for (String job : List.of("leaky.sh --key=" + token + " " + token, "--wrap='true " + token + "'")) {
-                    user.awaitEnd(user.run("sbatch --parsable --mem=100M --export=ALL,KEY=" + token + " " + job)
+                    user.awaitEnd(user.run("KEY=" + token + " sbatch --parsable --mem=100M " + job)
                             .ok());
-                    user.run("sbatch --hold --mem=128G " + job).ok();
+                    user.run("sbatch --hold --mem=128G --export=ALL,KEY=" + token + " " + job)
+                            .ok();
                 }
                 assertThat(user.run("sadvise check leaky.sh >/dev/null; sadvise inbox")
                                 .ok())

@@ -85,6 +85,11 @@ public final class AcceptedJobs {
         AcceptedJobs reader = new AcceptedJobs(slurm);
         // sacct and squeue escape nothing, so a job's name could forge a row if a user could guess the delimiter.
         String delimiter = "|" + UUID.randomUUID().toString().substring(24) + "|";
+        // From 26.05, OverSubscribe is NO for every job that does not share, and whole nodes have a field of their own.
+        boolean ownField = slurm.run(List.of("squeue", "--version"))
+                        .replaceFirst("^\\D*", "")
+                        .compareTo("26.05")
+                >= 0;
         reader.read(
                 List.of(
                         "squeue",
@@ -94,11 +99,12 @@ public final class AcceptedJobs {
                         "--noconvert",
                         "--states=all",
                         SQUEUE_FIELDS.stream()
-                                .map(field -> field + ":" + delimiter)
+                                .map(field -> (ownField ? field.replace("OverSubscribe", "Exclusive") : field) + ":"
+                                        + delimiter)
                                 .collect(Collectors.joining(",", "--Format=", ""))),
                 delimiter,
                 SQUEUE_FIELDS,
-                reader::addQueued);
+                cell -> reader.addQueued(cell, ownField ? "NODE" : "NO"));
         if (hasAccounting) {
             reader.read(
                     List.of(
@@ -163,7 +169,8 @@ public final class AcceptedJobs {
         return rows;
     }
 
-    private void addQueued(UnaryOperator<String> cell) {
+    /** @param exclusive what the OverSubscribe cell holds for a job with whole nodes */
+    private void addQueued(UnaryOperator<String> cell, String exclusive) {
         String id = count(cell.apply("HetJobId")) == 0
                 ? cell.apply("ArrayJobId")
                 : cell.apply("HetJobId") + "+" + cell.apply("HetJobOffset");
@@ -190,7 +197,7 @@ public final class AcceptedJobs {
                 .maxNodes(count(cell.apply("MaxNodes")))
                 .memoryEach(each == 0 && perGpu == 0 ? Figures.WHOLE_NODE : each)
                 .memoryPerGpu(perGpu)
-                .exclusive(cell.apply("OverSubscribe").equals("NO"))
+                .exclusive(cell.apply("OverSubscribe").equals(exclusive))
                 .build());
     }
 
