@@ -111,8 +111,9 @@ public final class Guard implements RunningGuard {
             }
             problem = setup.operator()
                     ? pass(site)
-                    : "the account " + account + " is not a Slurm Operator; run: sacctmgr modify user " + account
-                            + " set adminlevel=operator";
+                    : "the account " + account + " is not a Slurm Operator; run: sacctmgr add user " + account
+                            + " account=root adminlevel=operator, or if Slurm has that user: sacctmgr modify user "
+                            + account + " set adminlevel=operator";
         } catch (SlurmException e) {
             problem = String.valueOf(e.getMessage());
             // Another service may still reach the controller.

@@ -34,6 +34,7 @@ public record Request(
         @Nullable Integer maxNodes,
         @Nullable Integer ntasks,
         @Nullable Integer ntasksPerNode,
+        @Nullable Integer ntasksPerGpu,
         @Nullable Integer cpusPerTask,
         @Nullable Integer minCpus,
         @Nullable GpuRequest gpus,

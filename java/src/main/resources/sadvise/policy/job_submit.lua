@@ -269,6 +269,12 @@ function slurm_job_submit(job_desc, part_list, submit_uid)
   job.account, job.qos = job.account or job_desc.default_account, job.qos or filled(job_desc.default_qos) or "normal"
   job.tasks, job.tasks_per_node = count(job_desc.num_tasks), small(job_desc.ntasks_per_node)
   job.cpus_per_task, job.threads = small(job_desc.cpus_per_task), small(job_desc.threads_per_core)
+  local tasks_per_gpu, gpus = small(job_desc.ntasks_per_tres), layout(job, {}, job.min_nodes).gpus
+  if tasks_per_gpu and gpus > 0 then
+    job.tasks = max(job.tasks or 0, gpus * tasks_per_gpu)
+  elseif tasks_per_gpu and job.tasks then
+    job.gpus_per_job = per(job.tasks, tasks_per_gpu)
+  end
   job.exclusive, job.array_width = job_desc.shared == 0, array_width(job_desc.array_inx)
   local whole = count(offset) and submitting[job_desc.user_id] or {
     name = text(job_desc.user_name), gid = job_desc.group_id, interactive = job_desc.script == nil, components = {} }

@@ -56,6 +56,7 @@ public final class ResolvedOptions {
                 .maxNodes(nodes == null ? null : nodes.most())
                 .ntasks(OptionValues.count(value.apply("ntasks")))
                 .ntasksPerNode(tasksPerNode(value))
+                .ntasksPerGpu(OptionValues.count(values.getOrDefault("ntasks-per-gpu", value.apply("ntasks-per-tres"))))
                 .cpusPerTask(OptionValues.count(
                         values.getOrDefault("cpus-per-task", taskCpus.isEmpty() ? "" : taskCpus.get(0))))
                 .minCpus(OptionValues.count(value.apply("mincpus")))
