@@ -33,7 +33,7 @@ import sadvise.system.terminal.Escapes;
  */
 public record LuaPolicy(String text, List<String> leftOut) {
 
-    /** @param grants those that admins have given, which hold in the export until they expire */
+    /** Exports a policy with the grants that admins have given, which hold in it until they expire. */
     public static LuaPolicy of(
             Policy policy, Cluster cluster, Map<String, UnixGroup> groups, List<LimitOverride> grants) {
         List<String> leftOut = new ArrayList<>();
