@@ -173,7 +173,10 @@ final class UserLimitCheck {
                 excess.sizes());
     }
 
-    /** A cap that came too late for sbatch is not the job's. */
+    /**
+     * A cap that came too late for sbatch is not the job's. An unenforced limit is put under the name that Slurm has for
+     * the job, since the record may be of a like submission that made none.
+     */
     private void link(AcceptedJob job, HookRecord hook) {
         Figures figures = job.figures().get(0);
         for (AuditTables.Stored entry : hook.entries()) {
@@ -185,6 +188,10 @@ final class UserLimitCheck {
                 result.links.add(new AuditTables.Stored(
                         entry.id(),
                         event.with()
+                                .job(
+                                        event.kind() == AuditEvent.Kind.UNENFORCED
+                                                ? AuditEvent.bounded(job.name())
+                                                : event.job())
                                 .jobId(job.id())
                                 .account(figures.account())
                                 .partition(figures.partition())

@@ -51,7 +51,8 @@ public final class AuditTables {
     /** Fills in what Slurm shows of an entry's job. */
     public static Store.Write link(Stored entry) {
         return sql -> sql.update(
-                "UPDATE audit SET job_id = ?, account = ?, part = ? WHERE id = ?",
+                "UPDATE audit SET job = ?, job_id = ?, account = ?, part = ? WHERE id = ?",
+                entry.event.job(),
                 entry.event.jobId(),
                 entry.event.account(),
                 entry.event.partition(),

@@ -145,6 +145,17 @@ class UserLimitCheckTest {
     }
 
     @Test
+    void anUnenforcedLimitNamesTheJobAsSlurmDoes() throws InputException {
+        entry(5, Kind.UNENFORCED, "", gib(20));
+        AcceptedJob job =
+                new AcceptedJob("2", "user", "other", NOW.plusSeconds(5), SubmitKind.BATCH, List.of(waiting(20, 60)));
+        assertThat(check("max_mem = \"8G\"", job)).isEmpty();
+        assertThat(result.links())
+                .extracting(link -> link.event().job() + " " + link.event().jobId())
+                .containsExactly("other 2");
+    }
+
+    @Test
     void aJobLacksGpusOnlyWhereSlurmCountsThem() throws InputException {
         assertThat(check("min_gpus = 1", job("1", 0, waiting(1, 60)))).isEmpty();
         showsGpus = true;
