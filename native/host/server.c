@@ -126,7 +126,6 @@ static void pass_on_abandoned(uid_t uid, struct user_quota *quota, const struct 
     }
 }
 
-/* False when the connection is finished with. Its admission has paid for its first call. */
 /*
  * False when the connection is finished with. Its admission has paid for its first call. A submission that is not
  * settled is kept in unsettled, in place of its earlier round.
@@ -140,8 +139,11 @@ static bool serve_call(int fd, uid_t uid, struct user_quota *quota, bool first, 
         served = first || quota_count_call(quota, now_ms()) ? answer_call(fd, uid, quota, &call, &settled)
                                                             : reject(fd, uid, "you are calling too often");
         frame_free(unsettled);
-        *unsettled = settled ? (struct frame){0} : call;
-        call = settled ? call : (struct frame){0};
+        *unsettled = (struct frame){0};
+        if (!settled) {
+            *unsettled = call;
+            call = (struct frame){0};
+        }
     } else if (status != CHANNEL_CLOSED) {
         char reason[PATH_MAX];
         path_format(reason, "the caller %s", channel_problem(status));
