@@ -37,7 +37,7 @@ import sadvise.store.CheckedJobTable;
 import sadvise.store.CheckedJobTable.JobKey;
 import sadvise.store.InboxTable;
 import sadvise.store.KeyValueTable;
-import sadvise.store.Leases;
+import sadvise.store.Lease;
 import sadvise.store.RunTable;
 import sadvise.store.Store;
 import sadvise.store.SubmissionTable;
@@ -66,7 +66,7 @@ public final class LimitCheck {
     private static final int MOST_RUNS = 20_000;
 
     /** The checkpoint that is stored between checks. */
-    record Progress(long checks, LimitStarts starts) {}
+    record Progress(long checks, LimitEffectiveDates starts) {}
 
     /** The text of a checked job. */
     record Checked(List<Figures> figures) {}
@@ -75,7 +75,7 @@ public final class LimitCheck {
     private final SiteConfigWatcher sites;
     private final ClusterCache clusters;
     private final AuditJournal journal;
-    private final Leases lease = new Leases("limit check lease");
+    private final Lease lease = new Lease("limit check lease");
     private Map<JobKey, String> checked = new HashMap<>();
     /** The mark at which {@link #checked} was the same as the store's table. */
     private String checkedAtMark = "";
@@ -93,7 +93,8 @@ public final class LimitCheck {
     /** Notes when the site's service first ran. No job from before that is checked, as none has its ruling on record. */
     public void start() {
         Instant now = services.clock().instant();
-        LimitStarts starts = LimitStarts.NONE.updatedTo(sites.current().policy(), now);
+        LimitEffectiveDates starts =
+                LimitEffectiveDates.NONE.updatedTo(sites.current().policy(), now);
         services.store()
                 .writeSoon(
                         CheckedJobTable.start(new KeyValueTable.Value(now, QueryJson.toLine(new Progress(0, starts)))));
@@ -137,7 +138,7 @@ public final class LimitCheck {
         }
         SiteConfig site = sites.current();
         Progress progress = QueryJson.fromLine(mark.body(), Progress.class);
-        LimitStarts starts = progress.starts.updatedTo(site.policy(), latest(mark.at(), sites.changedAt()));
+        LimitEffectiveDates starts = progress.starts.updatedTo(site.policy(), latest(mark.at(), sites.changedAt()));
         if (!mark.body().equals(checkedAtMark)) {
             checked = new HashMap<>(await(CheckedJobTable.figures()));
         }
@@ -184,7 +185,7 @@ public final class LimitCheck {
             List<AcceptedJob> jobs,
             SiteConfig site,
             Cluster cluster,
-            LimitStarts starts,
+            LimitEffectiveDates starts,
             Instant now,
             Map<JobKey, String> updated)
             throws InputException, IOException {

@@ -39,7 +39,7 @@ final class UserLimitCheck {
     record Result(List<AuditEvent> added, List<AuditTables.Stored> links) {}
 
     private final ExcessFinder finder;
-    private final LimitStarts starts;
+    private final LimitEffectiveDates starts;
     private final Records records;
     private final Instant now;
     private final UserHistory noHistory;
@@ -51,7 +51,7 @@ final class UserLimitCheck {
 
     private int runsAdded;
 
-    private UserLimitCheck(ExcessFinder finder, LimitStarts starts, Records records, Instant now) {
+    private UserLimitCheck(ExcessFinder finder, LimitEffectiveDates starts, Records records, Instant now) {
         this.finder = finder;
         this.starts = starts;
         this.records = records;
@@ -68,7 +68,7 @@ final class UserLimitCheck {
      */
     static Result run(
             ExcessFinder finder,
-            LimitStarts starts,
+            LimitEffectiveDates starts,
             Records records,
             List<AcceptedJob> jobs,
             Map<String, List<Figures>> due,

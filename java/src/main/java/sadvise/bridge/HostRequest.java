@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import sadvise.job.InputSize;
+import sadvise.job.InputPathSize;
 import sadvise.job.SlurmOption;
 
 /** What a client sends to the host. Each round of a submission holds all of it. */
@@ -39,11 +39,11 @@ public sealed interface HostRequest {
             int columns,
             FileText userConfig,
             List<FileText> read,
-            List<InputSize> sized,
+            List<InputPathSize> sized,
             Duration timeout)
             implements HostRequest {
 
-        public Submit withSizes(List<InputSize> sizes, Duration left) {
+        public Submit withSizes(List<InputPathSize> sizes, Duration left) {
             return new Submit(
                     program,
                     arguments,

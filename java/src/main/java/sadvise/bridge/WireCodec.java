@@ -10,7 +10,7 @@ import java.util.Map;
 import sadvise.bridge.HostReply.Action;
 import sadvise.bridge.HostRequest.Choice;
 import sadvise.bridge.HostRequest.FileText;
-import sadvise.job.InputSize;
+import sadvise.job.InputPathSize;
 import sadvise.job.SlurmOption;
 
 /** Turns calls and replies into frames and back, as {@code docs/protocol.md} lays out. */
@@ -126,7 +126,7 @@ final class WireCodec {
         for (FileText file : submit.read()) {
             fields.group(FieldTag.FILE_TEXT, fieldsOf(file));
         }
-        for (InputSize file : submit.sized()) {
+        for (InputPathSize file : submit.sized()) {
             fields.group(
                     FieldTag.FILE_SIZE,
                     new FieldWriter()
@@ -164,9 +164,9 @@ final class WireCodec {
         for (FieldReader file : fields.groups(FieldTag.FILE_TEXT)) {
             read.add(fileText(file));
         }
-        List<InputSize> sized = new ArrayList<>();
+        List<InputPathSize> sized = new ArrayList<>();
         for (FieldReader file : fields.groups(FieldTag.FILE_SIZE)) {
-            sized.add(new InputSize(
+            sized.add(new InputPathSize(
                     file.text(FieldTag.PATH),
                     file.number(FieldTag.BYTES),
                     file.text(FieldTag.PROBLEM).isEmpty()));

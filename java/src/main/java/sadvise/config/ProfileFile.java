@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.job.Durations;
 import sadvise.job.InputException;
 import sadvise.job.Memory;
@@ -87,7 +87,7 @@ public final class ProfileFile {
                 table.require("keys", SettingParsers::words, List.of()),
                 table.require("runs", SettingParsers::positive, 1),
                 table.get("nodes", SettingParsers::positive, 1),
-                new JobSize(
+                new ResourceAmounts(
                         table.get("mem", SettingParsers::memory),
                         table.get("time", SettingParsers::length),
                         table.get("cpus", SettingParsers::positive)),

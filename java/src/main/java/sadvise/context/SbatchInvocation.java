@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.InputException;
-import sadvise.job.InputSize;
+import sadvise.job.InputPathSize;
 import sadvise.job.Submission;
 import sadvise.job.User;
 import sadvise.script.option.GivenOption;
@@ -71,7 +71,7 @@ public record SbatchInvocation(ParsedSubmission parsed, SbatchReading reading) {
         return parsed.submission(user, at, reading.components().get(0).request(), inputSizes());
     }
 
-    public List<InputSize> inputSizes() {
+    public List<InputPathSize> inputSizes() {
         return InputSizer.sizesOf(parsed.inputPaths());
     }
 }

@@ -15,7 +15,7 @@ import sadvise.engine.Job;
 import sadvise.engine.Purpose;
 import sadvise.estimate.UserHistory;
 import sadvise.job.InputException;
-import sadvise.job.InputSize;
+import sadvise.job.InputPathSize;
 import sadvise.job.Submission;
 import sadvise.policy.Policy;
 import sadvise.policy.UserLimitRecord;
@@ -84,7 +84,7 @@ public final class UserAdvisor {
         ParsedSubmission parsed = sbatch.parsed();
         String script = parsed.command().command();
         JobSettings settings = session.jobSettings(script.isEmpty() ? "-" : script, parsed.scriptText());
-        List<InputSize> sizes = sbatch.inputSizes();
+        List<InputPathSize> sizes = sbatch.inputSizes();
         List<Decision> decisions = new ArrayList<>();
         for (SbatchReading.Component component : sbatch.reading().components()) {
             Submission submission = parsed.submission(data.user(), data.now(), component.request(), sizes);

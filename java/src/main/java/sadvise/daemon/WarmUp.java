@@ -20,7 +20,7 @@ import sadvise.hook.AuditEvents;
 import sadvise.hook.ShimSubmission;
 import sadvise.hook.UserConfigCache;
 import sadvise.job.InputException;
-import sadvise.job.InputSize;
+import sadvise.job.InputPathSize;
 import sadvise.job.SlurmOption;
 import sadvise.job.User;
 import sadvise.notify.MessagePart;
@@ -85,7 +85,7 @@ public final class WarmUp {
                 80,
                 new HostRequest.FileText("config.toml", "mode = \"warn\"", ""),
                 List.of(new HostRequest.FileText("/job.sh", SCRIPT, "")),
-                List.of(new InputSize("/in.bam", 1, true)),
+                List.of(new InputPathSize("/in.bam", 1, true)),
                 Duration.ofSeconds(5));
     }
 }

@@ -3,7 +3,7 @@ package sadvise.engine;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.job.Change;
 import sadvise.rule.Finding;
 import sadvise.rule.JobOnCluster;
@@ -41,13 +41,14 @@ public record Advice(
     }
 
     /** The figures that following all of the advice would change. */
-    public JobSize advised() {
+    public ResourceAmounts advised() {
         return effectOf(changes());
     }
 
     /** The figures that some changes would give the request, where they differ from its own. */
-    public JobSize effectOf(List<Change> changes) {
-        return JobSize.of(jobOnCluster.with(changes).effective()).changedFrom(JobSize.of(jobOnCluster.effective()));
+    public ResourceAmounts effectOf(List<Change> changes) {
+        return ResourceAmounts.of(jobOnCluster.with(changes).effective())
+                .changedFrom(ResourceAmounts.of(jobOnCluster.effective()));
     }
 
     /** Whether anything is more than a note. */

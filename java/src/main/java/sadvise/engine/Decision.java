@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.job.Change;
 import sadvise.job.Durations;
 import sadvise.job.SlurmOption;
@@ -19,7 +19,7 @@ import sadvise.settings.Setting;
  * What is to happen to one job.
  *
  * @param family a key that all submissions of this job share
- * @param taken the findings whose suggestions are applied, or offered under {@code ask}
+ * @param toApply the findings whose suggestions are applied, or offered under {@code ask}
  * @param caps what the site's limits change
  * @param faults a line for each rule that failed
  */
@@ -28,7 +28,7 @@ public record Decision(
         Preferences preferences,
         String family,
         Advice advice,
-        List<Finding> taken,
+        List<Finding> toApply,
         List<Ruling> rulings,
         List<Change> caps,
         List<String> faults) {
@@ -42,13 +42,13 @@ public record Decision(
     }
 
     /** The figures that are changed without asking, by the user's mode or a cap. */
-    public JobSize appliedSize() {
+    public ResourceAmounts appliedSize() {
         return advice.effectOf(Stream.concat(applied().stream(), caps.stream()).toList());
     }
 
     /** The figures that a yes would change; null unless the user is asked. */
-    public @Nullable JobSize offeredSize() {
-        return asks() ? advice.effectOf(Advice.changesOf(taken)) : null;
+    public @Nullable ResourceAmounts offeredSize() {
+        return asks() ? advice.effectOf(Advice.changesOf(toApply)) : null;
     }
 
     /** False for a job that {@code --clusters} sends elsewhere, which this cluster's accounting will never show. */
@@ -61,12 +61,12 @@ public record Decision(
     }
 
     public boolean asks() {
-        return mode == Setting.Mode.ASK && !taken.isEmpty() && caps.isEmpty() && !stops();
+        return mode == Setting.Mode.ASK && !toApply.isEmpty() && caps.isEmpty() && !stops();
     }
 
     /** The user's own changes that are made without asking. */
     public List<Change> applied() {
-        return mode == Setting.Mode.APPLY && !stops() ? Advice.changesOf(taken) : List.of();
+        return mode == Setting.Mode.APPLY && !stops() ? Advice.changesOf(toApply) : List.of();
     }
 
     /** The options for the shim to set, now or on a yes: the {@link #requestOptions}, and the planned time if it is under the limit. */
@@ -91,7 +91,7 @@ public record Decision(
             return List.of();
         }
         return ApplicableChanges.options(
-                asks() ? Advice.changesOf(taken) : applied(),
+                asks() ? Advice.changesOf(toApply) : applied(),
                 caps,
                 advice.jobOnCluster().request());
     }

@@ -21,7 +21,7 @@ final class FindingReconciler {
 
     private FindingReconciler() {}
 
-    static List<Finding> reach(List<Finding> found, EffectiveRequest effective) {
+    static List<Finding> reconcile(List<Finding> found, EffectiveRequest effective) {
         if (found.size() < 2) {
             return found;
         }

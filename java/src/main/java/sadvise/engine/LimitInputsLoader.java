@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import sadvise.estimate.Resource;
 import sadvise.estimate.SimilarRuns;
 import sadvise.estimate.UserHistory;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.job.Memory;
@@ -42,7 +42,8 @@ final class LimitInputsLoader {
                 .anyMatch(LimitCondition.NoFindings.class::isInstance);
         SimilarRuns similar = history.similarTo(job.submission(), job.effective());
         List<Run> runs = similar.recent();
-        JobSize floor = new JobSize(memory(history, similar, job, runs), time(similar, runs), cpus(runs));
+        ResourceAmounts floor =
+                new ResourceAmounts(memory(history, similar, job, runs), time(similar, runs), cpus(runs));
         boolean firm = similar.isNamed()
                 && similar.isSameCode()
                 && runs.stream()
@@ -52,7 +53,7 @@ final class LimitInputsLoader {
                                 .count()
                         >= RUNS_FOR_A_RATIO;
         // A peak that the estimator does not trust, or a kill since, shows only that the need is no less.
-        JobSize measured = new JobSize(
+        ResourceAmounts measured = new ResourceAmounts(
                 similar.largestNeed(Resource.MEMORY) > 0 && similar.unresolvedKill(Resource.MEMORY) == null
                         ? floor.memoryPerNode()
                         : null,
@@ -63,7 +64,7 @@ final class LimitInputsLoader {
                 submitted.kind(),
                 submitted.earlierComponents(),
                 namesRules ? findings.get() : List.of(),
-                firm ? measured : JobSize.NONE,
+                firm ? measured : ResourceAmounts.NONE,
                 floor,
                 history::runsEndedAfter);
     }

@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.job.Change;
 import sadvise.job.Memory;
 import sadvise.policy.LimitCondition.Violation;
@@ -198,7 +198,7 @@ final class LimitReconciler {
         if (fix.option().name().equals("array")) {
             return true;
         }
-        long now = sizeOf(fix, JobSize.of(job.effective()));
+        long now = sizeOf(fix, ResourceAmounts.of(job.effective()));
         if (now > 0 && suggested > now) {
             // Part of a raise is better than none where the need is only known to be more.
             return excess.binds()
@@ -214,7 +214,7 @@ final class LimitReconciler {
     }
 
     /** The figure of a size that a change sets, in the unit of its option; 0 when unknown. */
-    private long sizeOf(Change change, JobSize size) {
+    private long sizeOf(Change change, ResourceAmounts size) {
         Memory memory = size.memoryPerNode();
         Duration time = size.time();
         Integer cpus = size.cpus();

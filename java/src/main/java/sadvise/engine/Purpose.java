@@ -5,9 +5,9 @@ package sadvise.engine;
  *
  * @param canChange whether the submitting command lets options be set
  * @param canAsk whether the user can be asked a question
- * @param canPlan whether the cluster has just been seen to treat {@code --time-min} as a soft limit
+ * @param timeMinIsSoftLimit whether the cluster has just been seen to treat {@code --time-min} as a soft limit
  */
-public record Purpose(Kind kind, boolean canChange, boolean canAsk, boolean canPlan) {
+public record Purpose(Kind kind, boolean canChange, boolean canAsk, boolean timeMinIsSoftLimit) {
     public static final Purpose CHECK = new Purpose(Kind.CHECK, true, true);
     public static final Purpose REPLAY = new Purpose(Kind.REPLAY, true, true);
     public static final Purpose LIMITS_ONLY = new Purpose(Kind.LIMITS_ONLY, true, false);

@@ -50,20 +50,20 @@ final class RuleEvaluator {
         if (script != null) {
             JobOnCluster target =
                     runsHere ? request : JobOnCluster.of(request.submission(), Cluster.UNKNOWN, request.ruleSettings());
-            found.addAll(guarded("the script rules", () -> {
+            found.addAll(runOrSkip("the script rules", () -> {
                 var inputs = new ScriptRuleInputs(target, script, context.scripts(), purpose.isAcceptedBySlurm());
                 return run(ScriptRules.ALL, inputs, skipped);
             }));
         }
         if (!runsHere) {
             // Another cluster has other nodes and other accounting.
-            return FindingReconciler.reach(found, request.effective());
+            return FindingReconciler.reconcile(found, request.effective());
         }
         if (!skipped.contains(ProfileRule.NAME)) {
-            found.addAll(
-                    guarded("rule " + ProfileRule.NAME, () -> ProfileRule.check(context.profiles(), request, history)));
+            found.addAll(runOrSkip(
+                    "rule " + ProfileRule.NAME, () -> ProfileRule.check(context.profiles(), request, history)));
         }
-        found.addAll(guarded("the history rules", () -> {
+        found.addAll(runOrSkip("the history rules", () -> {
             HistoryRuleInputs inputs = HistoryRuleInputs.of(request, history);
             return run(HistoryRules.applicableTo(inputs), inputs, skipped).stream()
                     .map(inputs::withSource)
@@ -71,7 +71,7 @@ final class RuleEvaluator {
         }));
         if (!request.cluster().nodes().isEmpty()
                 || !request.cluster().partitions().isEmpty()) {
-            found.addAll(guarded(
+            found.addAll(runOrSkip(
                     "the cluster rules",
                     () -> run(
                             ClusterRules.ALL,
@@ -79,7 +79,7 @@ final class RuleEvaluator {
                                     request, history.memoryFloor(request.submission(), request.effective())),
                             skipped)));
         }
-        return FindingReconciler.reach(found, request.effective());
+        return FindingReconciler.reconcile(found, request.effective());
     }
 
     List<String> faults() {
@@ -90,13 +90,13 @@ final class RuleEvaluator {
         List<Finding> found = new ArrayList<>();
         for (Rule<I> rule : rules) {
             if (!skipped.contains(rule.name())) {
-                found.addAll(guarded("rule " + rule.name(), () -> rule.check(inputs)));
+                found.addAll(runOrSkip("rule " + rule.name(), () -> rule.check(inputs)));
             }
         }
         return found;
     }
 
-    private List<Finding> guarded(String what, Supplier<List<Finding>> check) {
+    private List<Finding> runOrSkip(String what, Supplier<List<Finding>> check) {
         try {
             return check.get();
         } catch (RuntimeException e) {

@@ -18,7 +18,7 @@ final class TimePlanner {
     /** Whether a planned time is wanted for a job, and could change nothing but when it starts. */
     static boolean applies(Job job, JobOnCluster asked, Preferences preferences, Purpose purpose) {
         Request request = asked.request();
-        return purpose.canPlan()
+        return purpose.timeMinIsSoftLimit()
                 && preferences.get(Setting.PLANNED_TIME)
                 && request.timeMin() == null
                 && request.clusters().isEmpty()

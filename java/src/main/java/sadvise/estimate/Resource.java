@@ -6,7 +6,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.EffectiveRequest;
 import sadvise.cluster.EligibleNodes;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.job.Change;
@@ -40,7 +40,7 @@ public enum Resource {
         return amount(run.allocation().memoryPerNode(), run.allocation().time());
     }
 
-    public double of(JobSize sizing) {
+    public double of(ResourceAmounts sizing) {
         return amount(sizing.memoryPerNode(), sizing.time());
     }
 

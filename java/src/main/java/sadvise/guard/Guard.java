@@ -22,7 +22,7 @@ import sadvise.scheduler.slurm.SlurmException;
 import sadvise.scheduler.slurm.control.Controller;
 import sadvise.scheduler.slurm.control.QueuedJob;
 import sadvise.store.GuardTables;
-import sadvise.store.Leases;
+import sadvise.store.Lease;
 import sadvise.store.Store;
 import sadvise.sync.HostServices;
 import sadvise.system.Deadline;
@@ -56,7 +56,7 @@ public final class Guard implements RunningGuard {
     private final Supplier<GuardConfig> config;
     private final String service;
     private final String account = System.getProperty("user.name");
-    private final Leases lease = new Leases("guard");
+    private final Lease lease = new Lease("guard");
     private final GuardLog actions;
     private final TimeGuard time;
     private final MemoryGuard memory;

@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import sadvise.config.GuardConfig;
-import sadvise.history.GuardAction;
+import sadvise.history.CutRestoration;
 import sadvise.history.RecordedCut;
 import sadvise.job.Digest;
 import sadvise.job.Plural;
@@ -42,7 +42,7 @@ final class GuardLog {
     private final Store store;
     private final Clock clock;
     private final Supplier<GuardConfig> config;
-    private final Map<Key, GuardAction> actions = new HashMap<>();
+    private final Map<Key, CutRestoration> actions = new HashMap<>();
     private volatile Map<String, List<Instant>> timeRescues = Map.of();
 
     GuardLog(Store store, Clock clock, Supplier<GuardConfig> config) {
@@ -54,7 +54,7 @@ final class GuardLog {
     /** Reads what all services have done, and says whether the store answered. */
     boolean load() {
         Instant since = clock.instant().minus(LOADED);
-        Optional<List<GuardAction>> stored =
+        Optional<List<CutRestoration>> stored =
                 Deadline.after(STORE_WAIT).await(store.read(GuardTables.actionsSince(since)));
         synchronized (this) {
             actions.values().removeIf(action -> action.at().isBefore(since));
@@ -64,13 +64,13 @@ final class GuardLog {
         return stored.isPresent();
     }
 
-    synchronized Optional<GuardAction> of(QueuedJob job, boolean time) {
+    synchronized Optional<CutRestoration> of(QueuedJob job, boolean time) {
         return Optional.ofNullable(actions.get(new Key(job.user(), idOf(job), time)));
     }
 
     /** The actions that may have raised a job, which for an array's task include one from when it was pending. */
-    synchronized List<GuardAction> raisesOf(QueuedJob job) {
-        GuardAction time =
+    synchronized List<CutRestoration> raisesOf(QueuedJob job) {
+        CutRestoration time =
                 of(job, true).orElse(actions.get(new Key(job.user(), job.id().replaceFirst("_.*", "_*"), true)));
         return Stream.concat(Stream.ofNullable(time), of(job, false).stream())
                 .filter(action -> action.restored() > action.cut())
@@ -87,12 +87,12 @@ final class GuardLog {
     }
 
     /** Waits a little for the store, since this is what a restarted service goes by. */
-    GuardAction started(QueuedJob job, RecordedCut.Kind kind, long cut, long restored) {
-        GuardAction action = new GuardAction(
+    CutRestoration started(QueuedJob job, RecordedCut.Kind kind, long cut, long restored) {
+        CutRestoration action = new CutRestoration(
                 job.user(),
                 idOf(job),
                 kind,
-                GuardAction.State.STARTED,
+                CutRestoration.State.STARTED,
                 cut,
                 restored,
                 job.placement(),
@@ -104,13 +104,13 @@ final class GuardLog {
     }
 
     /** @param heldTo the limit that kept the job from all of its earlier request, or empty */
-    void done(QueuedJob job, GuardAction started, String heldTo) {
+    void done(QueuedJob job, CutRestoration started, String heldTo) {
         String restored = option(started, started.restored());
         String cut = option(started, started.cut());
         String most = heldTo.isEmpty() ? "" : ", the most that " + heldTo + " allows";
         record(
                 job,
-                started.in(GuardAction.State.DONE, clock.instant()),
+                started.in(CutRestoration.State.DONE, clock.instant()),
                 started.isForTime() ? AuditEvent.Kind.RESTORED : AuditEvent.Kind.REQUEUED,
                 cut + " raised to " + restored + most,
                 started.isForTime()
@@ -126,8 +126,8 @@ final class GuardLog {
     }
 
     void blocked(QueuedJob job, RecordedCut.Kind kind, long cut, String limit) {
-        GuardAction action = new GuardAction(
-                job.user(), idOf(job), kind, GuardAction.State.BLOCKED, cut, cut, job.placement(), clock.instant());
+        CutRestoration action = new CutRestoration(
+                job.user(), idOf(job), kind, CutRestoration.State.BLOCKED, cut, cut, job.placement(), clock.instant());
         String why = limit + " allows no more than " + option(action, cut);
         record(
                 job,
@@ -137,14 +137,14 @@ final class GuardLog {
                 new MessagePart.Note("the guard cannot give " + title(job) + " its earlier request back: " + why, ""));
     }
 
-    void lowered(QueuedJob job, GuardAction raise, long amount, String limit) {
+    void lowered(QueuedJob job, CutRestoration raise, long amount, String limit) {
         String what = "lowered to " + option(raise, amount) + ", the most that " + limit + " allows";
         MessagePart message =
                 new MessagePart.Note(title(job) + " was moved after the guard had raised it, and is " + what, "");
         report(job, raise, AuditEvent.Kind.LOWERED, what, message).forEach(store::writeSoon);
     }
 
-    void rescued(QueuedJob job, GuardAction done) {
+    void rescued(QueuedJob job, CutRestoration done) {
         Instant now = clock.instant();
         boolean hadRescuesLeft = !hasUsedUpRescues(job.user(), now);
         String what = done.isForTime()
@@ -152,7 +152,7 @@ final class GuardLog {
                 : "completed with " + option(done, done.restored());
         record(
                 job,
-                done.in(GuardAction.State.RESCUED, now),
+                done.in(CutRestoration.State.RESCUED, now),
                 AuditEvent.Kind.RESCUED,
                 what,
                 new MessagePart.Note(
@@ -174,13 +174,14 @@ final class GuardLog {
         }
     }
 
-    private void record(QueuedJob job, GuardAction action, AuditEvent.Kind kind, String detail, MessagePart message) {
+    private void record(
+            QueuedJob job, CutRestoration action, AuditEvent.Kind kind, String detail, MessagePart message) {
         remember(action);
         store.writeSoon(GuardTables.advance(action, report(job, action, kind, detail, message)));
     }
 
     private List<Store.Write> report(
-            QueuedJob job, GuardAction action, AuditEvent.Kind kind, String detail, MessagePart message) {
+            QueuedJob job, CutRestoration action, AuditEvent.Kind kind, String detail, MessagePart message) {
         String id = AuditEvent.bounded(job.id());
         AuditEvent event = new AuditEvent(
                 clock.instant(),
@@ -203,7 +204,7 @@ final class GuardLog {
         return new InboxTable(user).add(Digest.of(subject), clock.instant(), MessageJson.write(List.of(message)), "");
     }
 
-    private synchronized void remember(GuardAction action) {
+    private synchronized void remember(CutRestoration action) {
         actions.merge(
                 new Key(action.user(), action.job(), action.isForTime()),
                 action,
@@ -212,9 +213,9 @@ final class GuardLog {
 
     private synchronized void countRescues() {
         timeRescues = actions.values().stream()
-                .filter(action -> action.isForTime() && action.state() == GuardAction.State.RESCUED)
+                .filter(action -> action.isForTime() && action.state() == CutRestoration.State.RESCUED)
                 .collect(Collectors.groupingBy(
-                        GuardAction::user, Collectors.mapping(GuardAction::at, Collectors.toList())));
+                        CutRestoration::user, Collectors.mapping(CutRestoration::at, Collectors.toList())));
     }
 
     /** The ranges in the id of an array's pending tasks change as tasks start. */
@@ -226,7 +227,7 @@ final class GuardLog {
         return "job " + SlurmValues.excerpt(job.id(), 60) + " (" + SlurmValues.excerpt(job.name(), 60) + ")";
     }
 
-    private static String option(GuardAction action, long amount) {
+    private static String option(CutRestoration action, long amount) {
         return action.kind().change(amount).option().toString();
     }
 }

@@ -3,7 +3,7 @@ package sadvise.guard;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import sadvise.history.GuardAction;
+import sadvise.history.CutRestoration;
 import sadvise.history.RecordedCut;
 import sadvise.job.InputException;
 import sadvise.scheduler.slurm.SlurmException;
@@ -46,13 +46,13 @@ record MemoryGuard(
     /** Finishes a requeue that a crash cut short, and notes the jobs that have completed on their second start. */
     void followUp(List<QueuedJob> jobs) {
         for (QueuedJob job : jobs) {
-            GuardAction action =
+            CutRestoration action =
                     job.restarts() == 0 ? null : actions.of(job, false).orElse(null);
             if (action != null
-                    && action.state() == GuardAction.State.DONE
+                    && action.state() == CutRestoration.State.DONE
                     && job.state().equals("COMPLETED")) {
                 actions.rescued(job, action);
-            } else if (action != null && action.state() == GuardAction.State.STARTED && job.isPending()) {
+            } else if (action != null && action.state() == CutRestoration.State.STARTED && job.isPending()) {
                 try {
                     raise(job, action, "");
                 } catch (SlurmException e) {
@@ -70,14 +70,14 @@ record MemoryGuard(
             actions.blocked(job, match.kind(), cut, most.source());
             return;
         }
-        GuardAction action = actions.started(job, match.kind(), cut, most.amount());
+        CutRestoration action = actions.started(job, match.kind(), cut, most.amount());
         // Slurm starts a requeued job no sooner than two minutes after its epilog, so it needs no hold, which a crash
         // would leave in place.
         controller.requeue(job);
         raise(job, action, most.source());
     }
 
-    private void raise(QueuedJob job, GuardAction action, String heldTo) throws SlurmException {
+    private void raise(QueuedJob job, CutRestoration action, String heldTo) throws SlurmException {
         controller.update(job, action.kind(), action.restored());
         actions.done(job, action, heldTo);
     }

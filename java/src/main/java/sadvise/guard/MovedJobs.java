@@ -4,7 +4,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import sadvise.history.GuardAction;
+import sadvise.history.CutRestoration;
 import sadvise.history.RecordedCut;
 import sadvise.scheduler.slurm.SlurmException;
 import sadvise.scheduler.slurm.control.Ceiling;
@@ -37,8 +37,8 @@ final class MovedJobs {
     void pass(List<QueuedJob> jobs) throws SlurmException {
         SlurmLimits limits = null;
         for (QueuedJob job : jobs) {
-            for (GuardAction action :
-                    job.isPending() || job.isRunning() ? actions.raisesOf(job) : List.<GuardAction>of()) {
+            for (CutRestoration action :
+                    job.isPending() || job.isRunning() ? actions.raisesOf(job) : List.<CutRestoration>of()) {
                 String key = job.id() + " " + action.kind() + " " + job.placement() + " " + job.limit() + job.memory();
                 if (action.placement().equals(job.placement()) || checked.contains(key)) {
                     continue;
@@ -54,7 +54,7 @@ final class MovedJobs {
         }
     }
 
-    private void lowerIfOver(QueuedJob job, GuardAction action, SlurmLimits limits) throws SlurmException {
+    private void lowerIfOver(QueuedJob job, CutRestoration action, SlurmLimits limits) throws SlurmException {
         long has = action.isForTime() ? job.limitMinutes() : job.memory().mib();
         Ceiling most = action.isForTime()
                 ? limits.timeOfOneJob(job)

@@ -8,7 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import sadvise.config.GuardConfig;
-import sadvise.history.GuardAction;
+import sadvise.history.CutRestoration;
 import sadvise.history.RecordedCut;
 import sadvise.job.InputException;
 import sadvise.scheduler.slurm.SlurmException;
@@ -35,7 +35,7 @@ record TimeGuard(
             throws SlurmException {
         List<DueJob> due = new ArrayList<>();
         for (QueuedJob job : jobs) {
-            GuardAction action = actions.of(job, true).orElse(null);
+            CutRestoration action = actions.of(job, true).orElse(null);
             if (action != null && followUp(job, action)) {
                 continue;
             }
@@ -65,15 +65,15 @@ record TimeGuard(
     }
 
     /** Says whether the job needs nothing more. One whose user lowers its limit again keeps that. */
-    private boolean followUp(QueuedJob job, GuardAction action) {
+    private boolean followUp(QueuedJob job, CutRestoration action) {
         boolean raised = job.limitMinutes() > action.cut();
-        if (action.state() == GuardAction.State.STARTED && raised) {
+        if (action.state() == CutRestoration.State.STARTED && raised) {
             actions.done(job, action, "");
         }
-        if (action.state() == GuardAction.State.DONE && raised && job.used().toSeconds() > action.cut() * 60) {
+        if (action.state() == CutRestoration.State.DONE && raised && job.used().toSeconds() > action.cut() * 60) {
             actions.rescued(job, action);
         }
-        return raised || action.state().compareTo(GuardAction.State.DONE) >= 0;
+        return raised || action.state().compareTo(CutRestoration.State.DONE) >= 0;
     }
 
     private boolean isDue(QueuedJob job, CutMatcher.Match match, GuardConfig config) {
@@ -101,7 +101,7 @@ record TimeGuard(
             actions.blocked(job, RecordedCut.Kind.TIME, cut, most.source());
             return false;
         }
-        GuardAction action = actions.started(job, RecordedCut.Kind.TIME, cut, most.amount());
+        CutRestoration action = actions.started(job, RecordedCut.Kind.TIME, cut, most.amount());
         controller.update(job, RecordedCut.Kind.TIME, most.amount());
         // A site's job_submit plugin can drop the change without an error. An array's tasks may have started since.
         QueuedJob after = controller.job(job.rawId()).orElse(job);

@@ -45,7 +45,7 @@ public final class IncompleteRuns {
                         && record.at().isAfter(submit.minus(BEFORE))
                         && record.at().isBefore(submit.plus(AFTER)))
                 .filter(record -> held.memory() == null
-                        || Objects.equals(held.memoryPerNode(), either(record, JobSize::memoryPerNode)))
+                        || Objects.equals(held.memoryPerNode(), either(record, ResourceAmounts::memoryPerNode)))
                 .toList();
         if (likely.stream()
                         .map(record -> List.of(
@@ -58,8 +58,8 @@ public final class IncompleteRuns {
             return Optional.empty();
         }
         SubmissionRecord record = likely.get(0);
-        Duration time = either(record, JobSize::time);
-        Memory perNode = either(record, JobSize::memoryPerNode);
+        Duration time = either(record, ResourceAmounts::time);
+        Memory perNode = either(record, ResourceAmounts::memoryPerNode);
         Memory memory =
                 held.memory() != null || perNode == null ? held.memory() : perNode.times(Math.max(1, held.nodes()));
         Memory peak = run.usage().peak();
@@ -83,7 +83,7 @@ public final class IncompleteRuns {
     }
 
     /** A figure as the job got it. */
-    private static <T> @Nullable T either(SubmissionRecord record, Function<JobSize, @Nullable T> figure) {
+    private static <T> @Nullable T either(SubmissionRecord record, Function<ResourceAmounts, @Nullable T> figure) {
         T applied = figure.apply(record.applied());
         return applied != null ? applied : figure.apply(record.asked());
     }

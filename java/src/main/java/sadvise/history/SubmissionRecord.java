@@ -25,9 +25,9 @@ public record SubmissionRecord(
         CommandSignature signature,
         String bodyDigest,
         @Nullable Memory inputs,
-        JobSize asked,
-        JobSize advised,
-        JobSize applied,
+        ResourceAmounts asked,
+        ResourceAmounts advised,
+        ResourceAmounts applied,
         String jobId,
         int tasks)
         implements SubmissionRecordBuilder.With {

@@ -8,7 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import sadvise.engine.Decision;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.policy.Policy;
 import sadvise.rule.Finding;
 import sadvise.settings.Setting;
@@ -74,7 +74,7 @@ final class LateAdvice {
                             .ifPresent(loader.services().store()::write);
                     known.session()
                             .historyCache()
-                            .add(received.record(ticket, now).withApplied(JobSize.NONE));
+                            .add(received.record(ticket, now).withApplied(ResourceAmounts.NONE));
                 }
                 cuts.record(received, known.job(), now, budget.due());
                 if (!rulesOf(earlier).containsAll(rulesOf(now))) {

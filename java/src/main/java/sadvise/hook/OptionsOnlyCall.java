@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import sadvise.bridge.HostRequest;
-import sadvise.job.InputSize;
+import sadvise.job.InputPathSize;
 import sadvise.job.SlurmOption;
 import sadvise.script.submit.SubmitCommandLine;
 import sadvise.settings.JobSettings;
@@ -49,7 +49,7 @@ final class OptionsOnlyCall {
                                 .stream())
                 .map(path -> new HostRequest.FileText(path, null, ""))
                 .toList();
-        List<InputSize> unsized = List.of(new InputSize("", -1, false));
+        List<InputPathSize> unsized = List.of(new InputPathSize("", -1, false));
         return new HostRequest.Submit(
                 call.program(),
                 arguments,

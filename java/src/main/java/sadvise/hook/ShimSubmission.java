@@ -13,10 +13,10 @@ import sadvise.config.UserConfig;
 import sadvise.engine.Decision;
 import sadvise.engine.Job;
 import sadvise.engine.Purpose;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.SubmissionRecord;
 import sadvise.job.CommandSignature;
-import sadvise.job.InputSize;
+import sadvise.job.InputPathSize;
 import sadvise.job.Request;
 import sadvise.job.SlurmOption;
 import sadvise.job.Submission;
@@ -142,10 +142,10 @@ public record ShimSubmission(
         if (!call.sized().isEmpty()) {
             return this;
         }
-        List<InputSize> sizes = ownHost
+        List<InputPathSize> sizes = ownHost
                 ? InputSizer.sizesOf(parsed.inputPaths())
                 : parsed.inputPaths().stream()
-                        .map(path -> new InputSize(path, -1, false))
+                        .map(path -> new InputPathSize(path, -1, false))
                         .toList();
         return new ShimSubmission(
                 uid,
@@ -182,7 +182,7 @@ public record ShimSubmission(
     }
 
     /** Whether some setting could turn advice on for this job, or there is a mistake in the settings to tell of. */
-    boolean mightBeTold() {
+    boolean mayGetMessage() {
         return mayAdvise(call, site, config)
                 && (!config.jobs().isEmpty()
                         || !config.problems().isEmpty()
@@ -261,7 +261,7 @@ public record ShimSubmission(
                 rewritten ? new CommandSignature(typed.script(), typed.shape(), "") : typed,
                 submission.bodyDigest(),
                 submission.inputsComplete() ? submission.inputs() : null,
-                JobSize.of(job.effective()),
+                ResourceAmounts.of(job.effective()),
                 decision.advice().advised(),
                 decision.appliedSize(),
                 "",

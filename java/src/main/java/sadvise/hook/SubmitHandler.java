@@ -70,7 +70,7 @@ public final class SubmitHandler {
             return new HostReply.Need(unread, List.of());
         }
         ShimSubmission received = continued.orElseGet(() -> ShimSubmission.of(uid, now, call, site, config, configs));
-        if (!received.isKnown() || !(limited || received.mightBeTold())) {
+        if (!received.isKnown() || !(limited || received.mayGetMessage())) {
             return HostReply.Verdict.SILENT;
         }
         loader.prepare(uid);

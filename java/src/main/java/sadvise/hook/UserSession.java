@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import sadvise.bridge.HostRequest;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.SubmissionRecord;
 import sadvise.scheduler.slurm.Associations;
 import sadvise.sync.UserHistoryCache;
@@ -30,7 +30,7 @@ public final class UserSession {
      *
      * @param offered what a yes would change; null unless the user is being asked
      */
-    record Ticket(SubmissionRecord record, @Nullable JobSize offered) {}
+    record Ticket(SubmissionRecord record, @Nullable ResourceAmounts offered) {}
 
     UserSession(UserHistoryCache historyCache, UserSync sync, RefreshingCache<String, Associations> associations) {
         this.historyCache = historyCache;
@@ -64,7 +64,7 @@ public final class UserSession {
             return;
         }
         SubmissionRecord was = ticket.record;
-        JobSize applied =
+        ResourceAmounts applied =
                 ticket.offered != null && outcome.choice() == HostRequest.Choice.APPLY ? ticket.offered : was.applied();
         String jobId = outcome.jobId().matches("\\d{1,20}") ? outcome.jobId() : was.jobId();
         open(new Ticket(

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.NodeGroup;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.job.Change;
 import sadvise.job.Memory;
 import sadvise.job.Plural;
@@ -64,7 +64,7 @@ public sealed interface LimitCondition {
     /** A ceiling on a figure as a multiple of what similar runs needed. */
     record MaxRatio(LimitMeasure measure, double times) implements LimitCondition {
         /** Below these a ratio says nothing: a job of seconds cannot be asked to request seconds. */
-        private static final JobSize LEAST = new JobSize(Memory.ofGib(1), Duration.ofMinutes(15), 1);
+        private static final ResourceAmounts LEAST = new ResourceAmounts(Memory.ofGib(1), Duration.ofMinutes(15), 1);
 
         @Override
         public List<Violation> check(CoveredJob job) {

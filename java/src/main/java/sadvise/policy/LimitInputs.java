@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import sadvise.cluster.EffectiveRequest;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 import sadvise.job.Change;
 import sadvise.job.Request;
@@ -26,14 +26,15 @@ public record LimitInputs(
         SubmitKind kind,
         List<Request> earlierComponents,
         List<Finding> findings,
-        JobSize measured,
-        JobSize floor,
+        ResourceAmounts measured,
+        ResourceAmounts floor,
         Function<Instant, List<Run>> runsEndedAfter) {
 
     /** What similar runs needed, if some changes would leave the job with less. */
     public Optional<MeasuredAmount> needAbove(List<Change> changes) {
-        JobSize before = JobSize.of(job.effective());
-        JobSize after = JobSize.of(EffectiveRequest.of(LimitFixes.apply(job.request(), changes), job.cluster()));
+        ResourceAmounts before = ResourceAmounts.of(job.effective());
+        ResourceAmounts after =
+                ResourceAmounts.of(EffectiveRequest.of(LimitFixes.apply(job.request(), changes), job.cluster()));
         for (LimitMeasure measure : List.of(LimitMeasure.MEMORY, LimitMeasure.TIME, LimitMeasure.CPUS)) {
             long needed = measure.of(floor);
             long given = measure.of(after);

@@ -1,7 +1,7 @@
 package sadvise.policy;
 
 import java.time.Duration;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.job.Durations;
 import sadvise.job.Memory;
 import sadvise.job.Plural;
@@ -70,7 +70,7 @@ public enum LimitMeasure {
     }
 
     /** This figure of a size; 0 when it has none. */
-    long of(JobSize size) {
+    long of(ResourceAmounts size) {
         return switch (this) {
             case MEMORY ->
                 size.memoryPerNode() == null ? 0 : size.memoryPerNode().mib();

@@ -6,8 +6,8 @@ import java.util.List;
 import sadvise.engine.Advice;
 import sadvise.engine.AdviceCuts;
 import sadvise.engine.Guards;
-import sadvise.history.JobSize;
 import sadvise.history.RecordedCut;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.SubmissionRecord;
 import sadvise.job.CommandSignature;
 import sadvise.job.Digest;
@@ -31,7 +31,11 @@ public final class GuardQueries {
 
     /** Puts on record the advice that a command gave the caller. It is their own word, and is stored as theirs. */
     public record RecordAdvice(
-            String name, CommandSignature signature, JobSize asked, JobSize advised, List<RecordedCut> cuts)
+            String name,
+            CommandSignature signature,
+            ResourceAmounts asked,
+            ResourceAmounts advised,
+            List<RecordedCut> cuts)
             implements Query<Boolean> {
         private static final int MOST_CUTS = 8;
         private static final int LONGEST_TEXT = 8_192;
@@ -41,7 +45,7 @@ public final class GuardQueries {
             return new RecordAdvice(
                     job.request().name(),
                     job.submission().signature(),
-                    JobSize.of(job.effective()),
+                    ResourceAmounts.of(job.effective()),
                     advice.advised(),
                     AdviceCuts.of(advice));
         }
@@ -59,7 +63,18 @@ public final class GuardQueries {
             // The same advice on the same day is one record, however often a script is checked.
             String ticket = "advice-" + Digest.of(text + now.truncatedTo(ChronoUnit.DAYS));
             SubmissionRecord record = new SubmissionRecord(
-                    ticket, context.user(), now, name, signature, "", null, asked, advised, JobSize.NONE, "", 0);
+                    ticket,
+                    context.user(),
+                    now,
+                    name,
+                    signature,
+                    "",
+                    null,
+                    asked,
+                    advised,
+                    ResourceAmounts.NONE,
+                    "",
+                    0);
             RunningHost host = context.host();
             boolean guarded = host != null && context.site().guard().isOn();
             context.write(sql -> {

@@ -3,7 +3,7 @@ package sadvise.query;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import sadvise.history.GuardAction;
+import sadvise.history.CutRestoration;
 import sadvise.history.SubmissionRecord;
 import sadvise.job.InputException;
 import sadvise.store.GuardTables;
@@ -26,13 +26,13 @@ public final class SiteQueries {
     }
 
     /** One page of the jobs that the guard has saved, oldest first: everyone's for an admin, and otherwise the caller's. */
-    public record Rescues(int skip) implements Query<List<GuardAction>> {
+    public record Rescues(int skip) implements Query<List<CutRestoration>> {
         @Override
-        public List<GuardAction> answer(QueryContext context) throws InputException {
+        public List<CutRestoration> answer(QueryContext context) throws InputException {
             return context.read(GuardTables.actionsSince(Instant.EPOCH)).stream()
-                    .filter(action -> action.state() == GuardAction.State.RESCUED)
+                    .filter(action -> action.state() == CutRestoration.State.RESCUED)
                     .filter(action -> context.admin() || action.user().equals(context.user()))
-                    .sorted(Comparator.comparing(GuardAction::at).thenComparing(GuardAction::job))
+                    .sorted(Comparator.comparing(CutRestoration::at).thenComparing(CutRestoration::job))
                     .skip(Math.max(0, skip))
                     .limit(AuditQueries.PAGE)
                     .toList();

@@ -31,7 +31,7 @@ import sadvise.scheduler.foreign.ForeignAmounts;
 import sadvise.scheduler.foreign.Scheduler;
 import sadvise.scheduler.foreign.WholeJobUsage;
 import sadvise.scheduler.lsf.LsfMemory;
-import sadvise.scheduler.slurm.accounting.ExitStatus;
+import sadvise.scheduler.slurm.accounting.JobExitCode;
 import sadvise.scheduler.slurm.accounting.JobRecord;
 import sadvise.script.text.Words;
 
@@ -64,7 +64,7 @@ final class LsfReport {
     private String queue = "";
     private String termination = "";
     private int slots;
-    private @Nullable ExitStatus exit;
+    private @Nullable JobExitCode exit;
     private Part part = Part.HEAD;
 
     private enum Part {
@@ -137,11 +137,11 @@ final class LsfReport {
         } else if (line.startsWith("TERM_") && line.contains(":")) {
             termination = line.substring(0, line.indexOf(':'));
         } else if (line.startsWith("Successfully completed")) {
-            exit = ExitStatus.NONE;
+            exit = JobExitCode.NONE;
         } else if (exited.matches()) {
             exit = exited.group(1) != null
-                    ? new ExitStatus(Integer.parseInt(exited.group(1)), 0)
-                    : new ExitStatus(0, exited.group(2) == null ? 9 : Integer.parseInt(exited.group(2)));
+                    ? new JobExitCode(Integer.parseInt(exited.group(1)), 0)
+                    : new JobExitCode(0, exited.group(2) == null ? 9 : Integer.parseInt(exited.group(2)));
         }
     }
 
@@ -204,7 +204,7 @@ final class LsfReport {
                 WholeJobUsage.of(cpuTime, peak, elapsed, held),
                 CommandSignature.UNKNOWN);
         return new JobRecord(
-                run, state.name(), Objects.requireNonNullElse(exit, ExitStatus.NONE), "", "", List.of(), List.of());
+                run, state.name(), Objects.requireNonNullElse(exit, JobExitCode.NONE), "", "", List.of(), List.of());
     }
 
     /** LSF names a job that has no -J by its commands, which may hold a password. */
@@ -223,7 +223,7 @@ final class LsfReport {
     private RunState state() {
         return switch (termination.replaceFirst("^TERM_(?:FORCE_)?", "")) {
             case "" ->
-                exit == null ? RunState.UNKNOWN : exit.equals(ExitStatus.NONE) ? RunState.COMPLETED : RunState.FAILED;
+                exit == null ? RunState.UNKNOWN : exit.equals(JobExitCode.NONE) ? RunState.COMPLETED : RunState.FAILED;
             case "MEMLIMIT", "SWAP" -> RunState.OUT_OF_MEMORY;
             case "RUNLIMIT" -> RunState.TIMEOUT;
             case "OWNER", "ADMIN", "BUCKET_KILL" -> RunState.CANCELLED;

@@ -6,7 +6,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import sadvise.history.GuardAction;
+import sadvise.history.CutRestoration;
 import sadvise.history.RecordedCut;
 import sadvise.store.sql.ResultRow;
 
@@ -49,8 +49,11 @@ public final class GuardTables {
     public record Heartbeat(String service, Instant at, Instant epilogAt) {}
 
     /** A state is stored as its place in this list, so that SQL can compare two. */
-    private static final List<GuardAction.State> STATES = List.of(
-            GuardAction.State.BLOCKED, GuardAction.State.STARTED, GuardAction.State.DONE, GuardAction.State.RESCUED);
+    private static final List<CutRestoration.State> STATES = List.of(
+            CutRestoration.State.BLOCKED,
+            CutRestoration.State.STARTED,
+            CutRestoration.State.DONE,
+            CutRestoration.State.RESCUED);
 
     private GuardTables() {}
 
@@ -122,10 +125,10 @@ public final class GuardTables {
         return sql -> sql.list(SELECT_CUTS + "kind <> ? AND user = ?", GuardTables::cut, RecordedCut.Kind.TIME, user);
     }
 
-    public static Store.Read<List<GuardAction>> actionsSince(Instant since) {
+    public static Store.Read<List<CutRestoration>> actionsSince(Instant since) {
         return sql -> sql.list(
                 "SELECT user, job, kind, state, cut, restored, placement, at FROM guard_actions WHERE at >= ?",
-                row -> new GuardAction(
+                row -> new CutRestoration(
                         row.internedText(),
                         row.text(),
                         RecordedCut.Kind.valueOf(row.text()),
@@ -138,7 +141,7 @@ public final class GuardTables {
     }
 
     /** Moves an action forward. What goes with that step is written only by the first service to take it. */
-    public static Store.Write advance(GuardAction action, List<Store.Write> withIt) {
+    public static Store.Write advance(CutRestoration action, List<Store.Write> withIt) {
 
         return sql -> {
             sql.update(

@@ -3,7 +3,7 @@ package sadvise.store;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.SubmissionRecord;
 import sadvise.job.CommandSignature;
 import sadvise.store.sql.ResultRow;
@@ -25,9 +25,9 @@ public record SubmissionTable(String source) {
 
     private Store.Write write(String verb, SubmissionRecord record) {
         CommandSignature signature = record.signature();
-        JobSize asked = record.asked();
-        JobSize advised = record.advised();
-        JobSize applied = record.applied();
+        ResourceAmounts asked = record.asked();
+        ResourceAmounts advised = record.advised();
+        ResourceAmounts applied = record.applied();
         return sql -> sql.update(
                 verb + INTO,
                 source,
@@ -98,7 +98,7 @@ public record SubmissionTable(String source) {
                 row.count());
     }
 
-    private static JobSize jobSize(ResultRow row) throws SQLException {
-        return new JobSize(row.maybeMemory(), row.maybeDuration(), row.maybeCount());
+    private static ResourceAmounts jobSize(ResultRow row) throws SQLException {
+        return new ResourceAmounts(row.maybeMemory(), row.maybeDuration(), row.maybeCount());
     }
 }

@@ -14,7 +14,7 @@ import sadvise.history.SubmissionRecord;
 import sadvise.job.InputException;
 import sadvise.scheduler.slurm.AccountingVisibility;
 import sadvise.scheduler.slurm.SlurmException;
-import sadvise.store.Leases;
+import sadvise.store.Lease;
 import sadvise.store.RunTable;
 import sadvise.store.SubmissionTable;
 import sadvise.system.Deadline;
@@ -35,7 +35,7 @@ public final class SiteSync {
 
     private final HostServices services;
     private final Supplier<List<UserHistoryCache>> cachedHistories;
-    private final Leases lease = new Leases("site sync");
+    private final Lease lease = new Lease("site sync");
     private Instant loadedThrough;
     private Deadline nextPrivacyCheck = Deadline.after(Duration.ZERO);
 

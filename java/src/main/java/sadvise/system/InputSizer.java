@@ -16,7 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import sadvise.job.InputSize;
+import sadvise.job.InputPathSize;
 
 /** Sizes a job's inputs for the command line, in the same way and within the same limits as the shim's input_size.c. */
 public final class InputSizer {
@@ -31,7 +31,7 @@ public final class InputSizer {
     private InputSizer() {}
 
     /** Sizes absolute paths, in which {@code *} matches any part of one name */
-    public static List<InputSize> sizesOf(List<String> patterns) {
+    public static List<InputPathSize> sizesOf(List<String> patterns) {
         if (patterns.isEmpty()) {
             return List.of();
         }
@@ -41,7 +41,7 @@ public final class InputSizer {
                 .await(CompletableFuture.supplyAsync(
                         () -> patterns.stream().map(sizer::measure).toList(), InputSizer::startDaemon))
                 .orElseGet(() -> patterns.stream()
-                        .map(pattern -> new InputSize(pattern, -1, false))
+                        .map(pattern -> new InputPathSize(pattern, -1, false))
                         .toList());
     }
 
@@ -51,11 +51,11 @@ public final class InputSizer {
         thread.start();
     }
 
-    private InputSize measure(String pattern) {
+    private InputPathSize measure(String pattern) {
         bytes = -1;
         complete = true;
         visit(Path.of("/"), pattern, 0);
-        return new InputSize(pattern, bytes, complete);
+        return new InputPathSize(pattern, bytes, complete);
     }
 
     /** Adds what the path so far, followed by the rest of the pattern, names. */

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import sadvise.cluster.Cluster;
 import sadvise.config.SiteConfig;
 import sadvise.estimate.TestRuns;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.SubmissionRecord;
 import sadvise.job.CommandSignature;
 import sadvise.job.InputException;
@@ -88,9 +88,9 @@ class UserLimitCheckTest {
                 CommandSignature.UNKNOWN,
                 "",
                 null,
-                new JobSize(null, Duration.ofMinutes(minutes), 1),
-                JobSize.NONE,
-                JobSize.NONE,
+                new ResourceAmounts(null, Duration.ofMinutes(minutes), 1),
+                ResourceAmounts.NONE,
+                ResourceAmounts.NONE,
                 "",
                 1));
     }
@@ -103,7 +103,7 @@ class UserLimitCheckTest {
         SiteConfig site = site(keys);
         result = UserLimitCheck.run(
                 new ExcessFinder(site, CLUSTER, User.named("user"), List.of(), showsGpus, line -> {}),
-                LimitStarts.NONE.updatedTo(site.policy(), NOW),
+                LimitEffectiveDates.NONE.updatedTo(site.policy(), NOW),
                 new UserLimitCheck.Records(entries, submissions, past::all),
                 List.of(jobs),
                 Stream.of(jobs).collect(Collectors.toMap(AcceptedJob::id, job -> before)),
@@ -184,7 +184,7 @@ class UserLimitCheckTest {
 
     @Test
     void aLimitKeepsItsStartUntilItChanges() throws InputException {
-        LimitStarts starts = LimitStarts.NONE.updatedTo(
+        LimitEffectiveDates starts = LimitEffectiveDates.NONE.updatedTo(
                 site("max_cpus = 2\nusers = [\"a\", \"b\"]").policy(), NOW);
         assertThat(starts.updatedTo(site("users = [\"b\", \"a\"]\nmax_cpus = 2").policy(), Instant.MAX)
                         .earliest())

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import sadvise.job.InputSize;
+import sadvise.job.InputPathSize;
 import sadvise.job.SlurmOption;
 
 class WireCodecTest {
@@ -39,7 +39,7 @@ class WireCodecTest {
                 80,
                 new HostRequest.FileText("config.toml", null, "Permission denied"),
                 List.of(new HostRequest.FileText("é.sh", "", "")),
-                List.of(new InputSize("folder", -1, false)),
+                List.of(new InputPathSize("folder", -1, false)),
                 Duration.ofMillis(timeoutMillis));
     }
 

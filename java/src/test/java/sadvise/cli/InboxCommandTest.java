@@ -12,7 +12,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import sadvise.config.UserPaths;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 import sadvise.history.SubmissionRecord;
 import sadvise.history.SubmissionRecordBuilder;
@@ -74,9 +74,9 @@ class InboxCommandTest {
                 .name(name)
                 .signature(CommandSignature.UNKNOWN)
                 .bodyDigest("")
-                .asked(JobSize.NONE)
-                .advised(JobSize.NONE)
-                .applied(JobSize.NONE)
+                .asked(ResourceAmounts.NONE)
+                .advised(ResourceAmounts.NONE)
+                .applied(ResourceAmounts.NONE)
                 .jobId(jobId)
                 .tasks(1)
                 .build();

@@ -17,8 +17,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import sadvise.engine.AdviceCuts;
-import sadvise.history.JobSize;
 import sadvise.history.RecordedCut;
+import sadvise.history.ResourceAmounts;
 import sadvise.job.CommandSignature;
 import sadvise.lab.Alone;
 import sadvise.lab.Login;
@@ -140,7 +140,7 @@ class GuardLiveTest {
         user.write(
                 "query",
                 QueryJson.of(new GuardQueries.RecordAdvice(
-                        name, CommandSignature.UNKNOWN, JobSize.NONE, JobSize.NONE, List.of(cut))));
+                        name, CommandSignature.UNKNOWN, ResourceAmounts.NONE, ResourceAmounts.NONE, List.of(cut))));
         String send = "$field = pack 'C N/a', 18, <STDIN>; $host = IO::Socket::UNIX->new(shift);"
                 + " print $host pack 'a2 C C N/a', 'SV', 1, 3, $field; sysread $host, $_, 999; print substr $_, 13";
         assertThat(user.run("perl -MIO::Socket::UNIX -e " + Shell.quote(send) + " " + site.directory()

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
-import sadvise.history.GuardAction;
+import sadvise.history.CutRestoration;
 import sadvise.history.RecordedCut;
 import sadvise.job.Memory;
 import sadvise.lab.Browser;
@@ -66,11 +66,11 @@ class ReportLiveTest {
             // A real rescue takes minutes, and GuardLiveTest waits for those. Here one is put on record for a real job.
             try (SqlConnection sql = new SqliteFile(site.directory().resolve("store")).open()) {
                 GuardTables.advance(
-                                new GuardAction(
+                                new CutRestoration(
                                         "games",
                                         fits,
                                         RecordedCut.Kind.TIME,
-                                        GuardAction.State.RESCUED,
+                                        CutRestoration.State.RESCUED,
                                         1,
                                         5,
                                         "",

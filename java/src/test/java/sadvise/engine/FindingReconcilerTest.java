@@ -33,7 +33,7 @@ class FindingReconcilerTest {
 
     @Test
     void historysValueAlsoAnswersTheTier() {
-        List<Finding> findings = FindingReconciler.reach(
+        List<Finding> findings = FindingReconciler.reconcile(
                 List.of(memory("mem-tier", 0.5, 120), fromHistory(memory("mem-over", 0.9, 14))), DEMAND);
         assertThat(findings).extracting(Finding::rule).containsExactly("mem-over", "mem-tier");
         assertThat(Examples.suggested(findings)).isEqualTo("--mem=14G");
@@ -41,14 +41,14 @@ class FindingReconcilerTest {
 
     @Test
     void aRaiseSilencesACut() {
-        List<Finding> findings = FindingReconciler.reach(
+        List<Finding> findings = FindingReconciler.reconcile(
                 List.of(memory("mem-tier", 0.5, 120), fromHistory(memory("mem-oom", 1, 240))), DEMAND);
         assertThat(findings).extracting(Finding::rule).containsExactly("mem-oom");
     }
 
     @Test
     void theLowestOfTwoCeilingsSatisfiesBoth() {
-        assertThat(Examples.suggested(FindingReconciler.reach(
+        assertThat(Examples.suggested(FindingReconciler.reconcile(
                         List.of(memory("mem-tier", 0.5, 120), memory("mem-adds-cpus", 0.4, 64)), DEMAND)))
                 .isEqualTo("--mem=64G");
     }

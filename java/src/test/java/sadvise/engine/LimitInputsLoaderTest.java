@@ -6,7 +6,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import sadvise.cluster.Cluster;
 import sadvise.estimate.TestRuns;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.policy.LimitInputs;
 import sadvise.policy.Policy;
 import sadvise.rule.JobOnCluster;
@@ -26,7 +26,7 @@ class LimitInputsLoaderTest {
     @Test
     void aRatioTakesThreeCompletedRunsAndAFloorOnlyOne() {
         LimitInputs two = facts(new TestRuns().memory("2G", "60G").add(2));
-        assertThat(two.measured()).isEqualTo(JobSize.NONE);
+        assertThat(two.measured()).isEqualTo(ResourceAmounts.NONE);
         assertThat(two.floor().memoryPerNode()).isEqualTo(TestRuns.size("2G"));
         assertThat(facts(new TestRuns().memory("2G", "60G").add(3)).measured().memoryPerNode())
                 .isEqualTo(TestRuns.size("2G"));
@@ -40,7 +40,7 @@ class LimitInputsLoaderTest {
                 .add(1)
                 .memory("2G", "60G")
                 .add(2);
-        assertThat(facts(runs).measured()).isEqualTo(JobSize.NONE);
+        assertThat(facts(runs).measured()).isEqualTo(ResourceAmounts.NONE);
         runs.componentsOf("17").add(2).componentsOf("27").add(2);
         assertThat(facts(runs).measured().memoryPerNode()).isEqualTo(TestRuns.size("30G"));
     }

@@ -1,7 +1,5 @@
 package sadvise.engine;
 
-import sadvise.history.JobSize;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -18,6 +16,7 @@ import sadvise.config.SiteConfig;
 import sadvise.config.UserConfig;
 import sadvise.context.ContextLoader;
 import sadvise.estimate.TestRuns;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.RunState;
 import sadvise.job.ArrayRequest;
 import sadvise.job.Change;
@@ -168,7 +167,7 @@ class LimitReconcilerTest {
             Decision submitted = decide(request, new Purpose(Purpose.Kind.SUBMIT, true, false));
             mode = "warn";
             String where = "round " + round + ": "
-                    + JobSize.of(decision.advice().jobOnCluster().effective()) + " under "
+                    + ResourceAmounts.of(decision.advice().jobOnCluster().effective()) + " under "
                     + policy.limits().stream()
                             .map(limit -> limit.action() + " " + limit.conditions())
                             .toList() + ": " + decision.advice().changes();
@@ -191,7 +190,7 @@ class LimitReconcilerTest {
             altered += decision.advice().changes().equals(unlimited) ? 0 : 1;
 
             // A job that goes in is within the limits, and so is one that follows every fix of a refusal.
-            List<Change> applied = Advice.changesOf(submitted.taken());
+            List<Change> applied = Advice.changesOf(submitted.toApply());
             if (!submitted.stops()) {
                 assertThat(exceeded(
                                 request,

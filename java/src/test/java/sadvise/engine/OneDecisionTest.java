@@ -29,7 +29,7 @@ import sadvise.daemon.Daemon;
 import sadvise.history.Run;
 import sadvise.job.Durations;
 import sadvise.job.InputException;
-import sadvise.job.InputSize;
+import sadvise.job.InputPathSize;
 import sadvise.job.Memory;
 import sadvise.job.SlurmOption;
 import sadvise.lab.InProcess;
@@ -197,7 +197,7 @@ class OneDecisionTest {
                                 200,
                                 new HostRequest.FileText("config.toml", config, ""),
                                 List.of(new HostRequest.FileText(home + "/job.sh", script, "")),
-                                List.of(new InputSize(home + "/work", -1, true)),
+                                List.of(new InputPathSize(home + "/work", -1, true)),
                                 Duration.ofSeconds(30)));
                 return followed(((HostReply.Verdict) reply).text());
             }

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.EffectiveRequest;
 import sadvise.estimate.choice.Estimate;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.history.SubmissionRecord;
@@ -46,9 +46,9 @@ class JobsInFlightTest {
                 run.signature(),
                 "",
                 null,
-                JobSize.NONE,
-                JobSize.NONE,
-                JobSize.NONE,
+                ResourceAmounts.NONE,
+                ResourceAmounts.NONE,
+                ResourceAmounts.NONE,
                 "",
                 run.tasks());
     }

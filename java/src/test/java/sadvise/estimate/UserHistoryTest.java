@@ -12,7 +12,7 @@ import sadvise.cluster.Cluster;
 import sadvise.cluster.EffectiveRequest;
 import sadvise.estimate.choice.Estimate;
 import sadvise.estimate.evidence.TrackRecord;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.history.SubmissionRecord;
@@ -65,9 +65,9 @@ class UserHistoryTest {
                 signature,
                 body,
                 inputs == null ? null : TestRuns.size(inputs),
-                JobSize.NONE,
-                JobSize.NONE,
-                JobSize.NONE,
+                ResourceAmounts.NONE,
+                ResourceAmounts.NONE,
+                ResourceAmounts.NONE,
                 jobId,
                 1);
     }

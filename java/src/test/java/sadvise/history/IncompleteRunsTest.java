@@ -39,9 +39,9 @@ class IncompleteRunsTest {
                 new CommandSignature("/" + name, "", "line"),
                 "",
                 null,
-                new JobSize(Memory.ofMib(mib), Duration.ofHours(1), 1),
-                JobSize.NONE,
-                JobSize.NONE,
+                new ResourceAmounts(Memory.ofMib(mib), Duration.ofHours(1), 1),
+                ResourceAmounts.NONE,
+                ResourceAmounts.NONE,
                 "",
                 1);
     }

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 import sadvise.config.SiteConfig;
 import sadvise.context.ClusterCache;
 import sadvise.history.Allocation;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.history.SubmissionRecord;
@@ -153,9 +153,9 @@ class UserSessionsTest {
                 UNSIGNED,
                 "",
                 null,
-                JobSize.NONE,
-                JobSize.NONE,
-                JobSize.NONE,
+                ResourceAmounts.NONE,
+                ResourceAmounts.NONE,
+                ResourceAmounts.NONE,
                 "",
                 1);
     }

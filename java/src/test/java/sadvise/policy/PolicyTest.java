@@ -25,7 +25,7 @@ import sadvise.engine.Job;
 import sadvise.engine.Purpose;
 import sadvise.estimate.TestRuns;
 import sadvise.estimate.UserHistory;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 import sadvise.job.InputException;
 import sadvise.job.Memory;
@@ -40,7 +40,7 @@ import sadvise.settings.JobSettings;
 class PolicyTest {
     private static final User ADA = new User("ada", Set.of("physics"), Set.of("lab"), "lab", "normal");
 
-    private JobSize need = JobSize.NONE;
+    private ResourceAmounts need = ResourceAmounts.NONE;
     private UserLimitRecord standing = UserLimitRecord.EMPTY;
     private String reason = "";
     private boolean knowsHistory = true;
@@ -124,7 +124,7 @@ class PolicyTest {
     @Test
     void aRatioNeedsHistory() throws InputException {
         assertThat(judge("max_mem_ratio = 4", "--mem=50G")).isEmpty();
-        need = new JobSize(Memory.ofGib(2), null, null);
+        need = new ResourceAmounts(Memory.ofGib(2), null, null);
         assertThat(judge("max_mem_ratio = 4", "--mem=50G").get(0).summary())
                 .isEqualTo("50G a node is over 4 times the 2G a node that similar runs needed");
         assertThat(judge("max_mem_ratio = 4", "--mem=8G")).isEmpty();
@@ -133,7 +133,7 @@ class PolicyTest {
     @Test
     void aCapAsksForAReasonRatherThanGoBelowTheNeed() throws InputException {
         assertThat(result("max_mem = \"16G\"; action = \"cap\"", "--mem=50G")).isEqualTo(CAPPED);
-        need = new JobSize(Memory.ofGib(20), null, null);
+        need = new ResourceAmounts(Memory.ofGib(20), null, null);
         assertThat(result("max_mem = \"16G\"; action = \"cap\"", "--mem=50G")).isEqualTo(NEEDS_REASON);
         assertThat(result("max_cpus = 4; action = \"cap\"", "-c 16 --mem-per-cpu=2G"))
                 .as("fewer CPUs would take the memory with them")
@@ -351,7 +351,7 @@ class PolicyTest {
     @Test
     void aUserOverTheirUnusedHoursCanSubmitAJobThatFitsItsHistory() throws InputException {
         wasteHours();
-        need = new JobSize(null, null, 2);
+        need = new ResourceAmounts(null, null, 2);
         assertThat(AdviceText.options(
                         judge("max_unused_cpu_hours = 100", "-c 8").get(0).fixes()))
                 .isEqualTo("--cpus-per-task=4");

@@ -16,8 +16,8 @@ import sadvise.engine.AdviceCuts;
 import sadvise.estimate.TestRuns;
 import sadvise.estimate.UserHistory;
 import sadvise.estimate.evidence.BadCut;
-import sadvise.history.JobSize;
 import sadvise.history.RecordedCut;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.RunState;
 import sadvise.history.SubmissionRecord;
 import sadvise.job.CommandSignature;
@@ -49,8 +49,8 @@ class GuardQueriesTest {
         return new GuardQueries.RecordAdvice(
                 "align",
                 CommandSignature.UNKNOWN,
-                new JobSize(Memory.ofGib(60), null, 1),
-                new JobSize(Memory.ofGib(8), null, null),
+                new ResourceAmounts(Memory.ofGib(60), null, 1),
+                new ResourceAmounts(Memory.ofGib(8), null, null),
                 List.of(new RecordedCut(AdviceCuts.nameKey("align"), "", RecordedCut.Kind.MEM, 8192, originalMib)));
     }
 

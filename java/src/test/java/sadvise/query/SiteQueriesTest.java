@@ -10,7 +10,7 @@ import java.time.ZoneOffset;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import sadvise.config.SiteConfig;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.SubmissionRecord;
 import sadvise.job.CommandSignature;
 import sadvise.job.InputException;
@@ -35,10 +35,12 @@ class SiteQueriesTest {
             admin.await(store.tryWrite(sql -> {
                 for (int i = 0; i < 1200; i++) {
                     new SubmissionTable("")
-                            .put(record("erin", i, new JobSize(null, null, 2)))
+                            .put(record("erin", i, new ResourceAmounts(null, null, 2)))
                             .run(sql);
                 }
-                new SubmissionTable("").put(record("finn", 0, JobSize.NONE)).run(sql);
+                new SubmissionTable("")
+                        .put(record("finn", 0, ResourceAmounts.NONE))
+                        .run(sql);
             }));
             assertThat(ask(new SiteQueries.AdvisedUsers(Instant.EPOCH), admin)).containsExactly("erin");
             assertThat(ask(new SiteQueries.AdvisedUsers(NOW.plusSeconds(1)), admin))
@@ -60,7 +62,7 @@ class SiteQueriesTest {
         return QueryJson.read(QueryJson.answer(QueryJson.of(query), visit), query);
     }
 
-    private static SubmissionRecord record(String user, int age, JobSize advised) {
+    private static SubmissionRecord record(String user, int age, ResourceAmounts advised) {
         return new SubmissionRecord(
                 "t" + age,
                 user,
@@ -69,9 +71,9 @@ class SiteQueriesTest {
                 CommandSignature.UNKNOWN,
                 "",
                 null,
-                JobSize.NONE,
+                ResourceAmounts.NONE,
                 advised,
-                JobSize.NONE,
+                ResourceAmounts.NONE,
                 "",
                 1);
     }

@@ -14,9 +14,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import sadvise.history.Allocation;
-import sadvise.history.GuardAction;
-import sadvise.history.JobSize;
+import sadvise.history.CutRestoration;
 import sadvise.history.RecordedCut;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.history.SubmissionRecord;
@@ -63,9 +63,9 @@ abstract class StoreContract {
             RUN.signature(),
             "body",
             Memory.ofMib(5),
-            new JobSize(Memory.ofGib(4), Duration.ofHours(1), 4),
-            new JobSize(Memory.ofGib(1), null, null),
-            JobSize.NONE,
+            new ResourceAmounts(Memory.ofGib(4), Duration.ofHours(1), 4),
+            new ResourceAmounts(Memory.ofGib(1), null, null),
+            ResourceAmounts.NONE,
             "7",
             40);
 
@@ -133,7 +133,7 @@ abstract class StoreContract {
 
     @Test
     void ofTwoNodesOnlyOneGetsEachTurnEvenAfterTheClockIsSetBack() {
-        Leases leases = new Leases("sync");
+        Lease leases = new Lease("sync");
         Duration pause = Duration.ofMinutes(1);
         try (Store one = open();
                 Store other = open()) {
@@ -274,10 +274,10 @@ abstract class StoreContract {
                             NOW.plusSeconds(2),
                             NOW.plusSeconds(3)));
 
-            GuardAction done =
-                    new GuardAction("ada", "7_1", RecordedCut.Kind.TIME, GuardAction.State.DONE, 60, 600, "place", NOW);
+            CutRestoration done = new CutRestoration(
+                    "ada", "7_1", RecordedCut.Kind.TIME, CutRestoration.State.DONE, 60, 600, "place", NOW);
             List<String> written = new CopyOnWriteArrayList<>();
-            for (GuardAction action : List.of(done, done, done.in(GuardAction.State.STARTED, NOW))) {
+            for (CutRestoration action : List.of(done, done, done.in(CutRestoration.State.STARTED, NOW))) {
                 store.write(GuardTables.advance(action, List.of(sql -> written.add("entry"))));
             }
             assertThat(store.read(GuardTables.actionsSince(NOW)).join()).containsExactly(done);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import sadvise.estimate.Resource;
 import sadvise.estimate.UserHistory;
 import sadvise.estimate.evidence.BadCut;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.SubmissionRecord;
 import sadvise.job.Request;
 import sadvise.job.Submission;
@@ -90,10 +90,10 @@ public record AdviceUptake(long applied, long followed, long ignored, long open,
 
     private static AdviceUptake outcomeOf(
             SubmissionRecord first, SubmissionRecord last, @Nullable SubmissionRecord next) {
-        if (first.advised().equals(JobSize.NONE)) {
+        if (first.advised().equals(ResourceAmounts.NONE)) {
             return NONE;
         }
-        if (!first.applied().equals(JobSize.NONE)) {
+        if (!first.applied().equals(ResourceAmounts.NONE)) {
             return new AdviceUptake(1, 0, 0, 0, List.of());
         }
         if (next != null && follows(next.asked(), first)) {
@@ -109,8 +109,8 @@ public record AdviceUptake(long applied, long followed, long ignored, long open,
                 && later.applied().equals(first.applied());
     }
 
-    private static boolean follows(JobSize next, SubmissionRecord advice) {
-        return Stream.<ToDoubleFunction<JobSize>>of(
+    private static boolean follows(ResourceAmounts next, SubmissionRecord advice) {
+        return Stream.<ToDoubleFunction<ResourceAmounts>>of(
                         Resource.MEMORY::of, Resource.TIME::of, sizing -> Objects.requireNonNullElse(sizing.cpus(), 0))
                 .anyMatch(figure -> {
                     double asked = figure.applyAsDouble(advice.asked());

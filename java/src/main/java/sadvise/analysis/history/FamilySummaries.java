@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import sadvise.engine.Advice;
 import sadvise.estimate.UserHistory;
 import sadvise.estimate.similar.JobFamily;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 import sadvise.job.Submission;
 import sadvise.rule.Finding;
@@ -67,7 +67,7 @@ public final class FamilySummaries {
                     latest,
                     comparable,
                     findings,
-                    advice == null ? JobSize.NONE : advice.effectOf(Advice.changesOf(findings))));
+                    advice == null ? ResourceAmounts.NONE : advice.effectOf(Advice.changesOf(findings))));
         });
         return ranked(families);
     }

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.engine.Advice;
 import sadvise.estimate.Resource;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 import sadvise.job.Change;
 import sadvise.job.MemoryRequest;
@@ -30,7 +30,7 @@ public record FamilySummary(
         LatestRequest request,
         boolean comparable,
         List<Finding> findings,
-        JobSize size) {
+        ResourceAmounts size) {
     public Submission latest() {
         return request.submission();
     }
@@ -68,7 +68,7 @@ public record FamilySummary(
     }
 
     Savings gainOn(Run run) {
-        return size.equals(JobSize.NONE) ? Savings.NONE : Savings.expected(run, last(), size);
+        return size.equals(ResourceAmounts.NONE) ? Savings.NONE : Savings.expected(run, last(), size);
     }
 
     /** The options that advice changes. */

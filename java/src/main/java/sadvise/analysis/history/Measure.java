@@ -3,7 +3,7 @@ package sadvise.analysis.history;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sadvise.estimate.Resource;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 
 /** The three things that a job asks for. Amounts are MiB per node, seconds and CPUs; zero is unknown. */
@@ -34,7 +34,7 @@ public enum Measure {
         return limit != null && limit.killed(run);
     }
 
-    public double of(JobSize size) {
+    public double of(ResourceAmounts size) {
         return limit == null ? Objects.requireNonNullElse(size.cpus(), 0) : limit.of(size);
     }
 

@@ -9,7 +9,7 @@ import sadvise.analysis.replay.ReplayOutcome;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.NodeGroup;
 import sadvise.estimate.Resource;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 import sadvise.job.Memory;
 
@@ -35,7 +35,7 @@ public record MemoryTierUsage(List<Tier> tiers, boolean fromNodes) {
     /** No tiers if no run has both figures. */
     public static MemoryTierUsage of(List<Run> all, Cluster cluster) {
         List<Run> runs = all.stream()
-                .filter(run -> ReplayOutcome.of(run, Resource.MEMORY, JobSize.NONE) != null)
+                .filter(run -> ReplayOutcome.of(run, Resource.MEMORY, ResourceAmounts.NONE) != null)
                 .toList();
         boolean counted = cluster.nodes().stream()
                 .map(NodeGroup::unknown)

@@ -2,7 +2,7 @@ package sadvise.analysis.history;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 
 /**
@@ -20,7 +20,7 @@ public record ResourceSummary(
         List<Run> runs,
         @Nullable Double median,
         @Nullable Double max) {
-    static ResourceSummary of(Measure measure, Run latest, JobSize advised, List<Run> runs) {
+    static ResourceSummary of(Measure measure, Run latest, ResourceAmounts advised, List<Run> runs) {
         List<Run> measured = runs.stream().filter(run -> measure.used(run) > 0).toList();
         MinMedianMax range =
                 MinMedianMax.of(measured.stream().mapToDouble(measure::used).toArray());

@@ -12,7 +12,7 @@ import java.util.stream.DoubleStream;
 import sadvise.estimate.UserHistory;
 import sadvise.estimate.evidence.BadCut;
 import sadvise.estimate.evidence.CpuUse;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 import sadvise.history.SubmissionRecord;
 
@@ -31,7 +31,7 @@ public record Savings(double memoryGibHours, double cpuHours, double timeCpuHour
     private record Cut(String family, Measure measure, double amount) {}
 
     /** What advice on the latest request would have freed on a run that asked as much, or the kill that it answers. */
-    static Savings expected(Run run, Run latest, JobSize advised) {
+    static Savings expected(Run run, Run latest, ResourceAmounts advised) {
         int cpus = run.allocation().cpus();
         double slowdown = advised.cpus() == null ? 1 : CpuUse.slowdown(Measure.CPUS.used(run), cpus, advised.cpus());
         Savings sum = NONE;

@@ -5,7 +5,7 @@ import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 import sadvise.analysis.replay.ReplayOutcome;
 import sadvise.estimate.Resource;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 
 /** What some runs asked for and used. Each measure counts only the ended runs for which accounting has both figures. */
@@ -113,7 +113,7 @@ public record UsageTotals(
     }
 
     private static Hours hours(Run run, Resource resource) {
-        ReplayOutcome outcome = ReplayOutcome.of(run, resource, JobSize.NONE);
+        ReplayOutcome outcome = ReplayOutcome.of(run, resource, ResourceAmounts.NONE);
         return outcome == null
                 ? Hours.NONE
                 : new Hours(outcome.asked() * outcome.weight(), outcome.needed() * outcome.weight());

@@ -11,7 +11,7 @@ import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.job.Durations;
 import sadvise.job.Memory;
-import sadvise.scheduler.slurm.accounting.ExitStatus;
+import sadvise.scheduler.slurm.accounting.JobExitCode;
 import sadvise.scheduler.slurm.accounting.JobRecord;
 import sadvise.scheduler.slurm.accounting.Step;
 
@@ -87,7 +87,7 @@ public record FailureCause(String step, String message) {
                         : ", with " + limit + " allowed" + (run.allocation().nodes() > 1 ? " on each node" : ""));
     }
 
-    private static String describeExit(ExitStatus exit) {
+    private static String describeExit(JobExitCode exit) {
         if (exit.signal() == NO_OUTPUT) {
             return "could not start, most likely because Slurm could not open its output file; see that the directories of --output and --error exist";
         }

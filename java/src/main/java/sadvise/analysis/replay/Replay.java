@@ -19,7 +19,7 @@ import sadvise.engine.Decision;
 import sadvise.engine.Job;
 import sadvise.engine.Purpose;
 import sadvise.estimate.Resource;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 import sadvise.job.Caution;
 import sadvise.job.InputException;
@@ -85,7 +85,7 @@ public record Replay(
             Decision decision = loader.decide(
                     Job.recorded(past.submission(), settings), past.known(), Context.Coverage.COMPLETE, purpose);
             Advice advice = decision.advice();
-            JobSize advised = advice.findings().isEmpty() ? JobSize.NONE : advice.advised();
+            ResourceAmounts advised = advice.findings().isEmpty() ? ResourceAmounts.NONE : advice.advised();
             cautions.merge(advice.jobOnCluster().ruleSettings().caution(), 1L, Long::sum);
             advice.findings().stream()
                     .map(Finding::rule)

@@ -5,7 +5,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import sadvise.estimate.Resource;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 
 /** How the forecasts of a replay held: the risks that were stated for its cuts, and its planned times. */
 public final class ReplayForecasts {
@@ -16,7 +16,7 @@ public final class ReplayForecasts {
 
     public void add(ReplayedJob job) {
         Duration plan = job.planned();
-        ReplayOutcome time = plan == null ? null : ReplayOutcome.of(job.run(), Resource.TIME, JobSize.NONE);
+        ReplayOutcome time = plan == null ? null : ReplayOutcome.of(job.run(), Resource.TIME, ResourceAmounts.NONE);
         if (plan != null && time != null) {
             planned++;
             outran += time.needed() > plan.toSeconds() ? 1 : 0;

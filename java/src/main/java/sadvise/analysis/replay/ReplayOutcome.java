@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sadvise.estimate.Resource;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 
 /**
@@ -24,7 +24,7 @@ public record ReplayOutcome(double asked, double needed, double given, boolean d
     private static final double CLEAR_RAISE = 1.2;
 
     /** Null when the run has not ended, or the log lacks its request or its use. */
-    public static @Nullable ReplayOutcome of(Run run, Resource resource, JobSize advised) {
+    public static @Nullable ReplayOutcome of(Run run, Resource resource, ResourceAmounts advised) {
         double asked = resource.asked(run);
         double needed = Math.min(asked, resource.needed(run));
         boolean measured = resource == Resource.TIME ? run.elapsed() != null && run.start() != null : needed > 0;

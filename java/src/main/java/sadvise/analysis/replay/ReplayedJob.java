@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import sadvise.estimate.Resource;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 import sadvise.job.Memory;
 
@@ -17,7 +17,7 @@ import sadvise.job.Memory;
  */
 public record ReplayedJob(
         Run run,
-        JobSize advised,
+        ResourceAmounts advised,
         Map<Resource, Double> risks,
         @Nullable Duration planned) {
     /** The first line of a table of decisions. */

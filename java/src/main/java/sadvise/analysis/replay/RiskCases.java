@@ -11,7 +11,7 @@ import sadvise.estimate.Resource;
 import sadvise.estimate.SimilarRuns;
 import sadvise.estimate.choice.CandidateCut;
 import sadvise.estimate.choice.RiskWeights;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 import sadvise.job.Submission;
 
@@ -52,7 +52,7 @@ public record RiskCases(String log, List<Case> cases) {
             for (Resource resource : Resource.ALL) {
                 List<CandidateCut> cuts = similar.candidateCuts(resource);
                 for (Run run : past.runs()) {
-                    ReplayOutcome outcome = ReplayOutcome.of(run, resource, JobSize.NONE);
+                    ReplayOutcome outcome = ReplayOutcome.of(run, resource, ResourceAmounts.NONE);
                     for (CandidateCut cut : cuts) {
                         if (outcome != null && random.nextDouble() < kept) {
                             cases.add(new Case(resource, cut.features().get(), outcome.needed() > cut.amount()));

@@ -8,7 +8,7 @@ import picocli.CommandLine.Parameters;
 import sadvise.cli.Subcommand;
 import sadvise.context.CommandSession;
 import sadvise.job.InputException;
-import sadvise.render.manual.RulePage;
+import sadvise.render.manual.RulePageRenderer;
 import sadvise.system.terminal.TerminalStyle;
 
 @Command(
@@ -24,11 +24,11 @@ public final class ExplainCommand extends Subcommand {
         TerminalStyle style = session.terminal().style();
         PrintWriter out = session.terminal().out();
         if (rules.isEmpty()) {
-            out.print(RulePage.index(style));
+            out.print(RulePageRenderer.index(style));
         }
         String gap = "";
         for (String rule : rules) {
-            out.print(gap + RulePage.text(rule, style));
+            out.print(gap + RulePageRenderer.text(rule, style));
             gap = "\n";
         }
         return OK;

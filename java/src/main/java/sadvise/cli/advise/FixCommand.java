@@ -15,7 +15,7 @@ import sadvise.context.SbatchArguments;
 import sadvise.context.UserAdvisor;
 import sadvise.context.UserDataLoader;
 import sadvise.job.InputException;
-import sadvise.render.manual.RulePage;
+import sadvise.render.manual.RulePageRenderer;
 import sadvise.render.text.AdviceText;
 import sadvise.render.text.FixText;
 import sadvise.rule.script.FixedScript;
@@ -67,7 +67,7 @@ public final class FixCommand extends Subcommand {
             throw new InputException("name a script's file to fix, as in: sadvise fix job.sh");
         }
         for (String rule : only) {
-            RulePage.requireRule(rule);
+            RulePageRenderer.requireRule(rule);
         }
         Terminal terminal = session.terminal();
         UserAdvisor advisor = null;

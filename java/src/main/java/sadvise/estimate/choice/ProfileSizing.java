@@ -3,7 +3,7 @@ package sadvise.estimate.choice;
 import java.util.Objects;
 import sadvise.cluster.EffectiveRequest;
 import sadvise.estimate.Resource;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.job.Change;
 import sadvise.job.MemoryRequest;
 
@@ -22,7 +22,7 @@ public final class ProfileSizing {
      *
      * @param theirs what the colleague is advised to ask for
      */
-    public static Change limit(JobToSize job, Resource resource, double need, JobSize theirs) {
+    public static Change limit(JobToSize job, Resource resource, double need, ResourceAmounts theirs) {
         EffectiveRequest effective = job.effective();
         double slowdown = resource == Resource.TIME
                 ? Math.max(1, Objects.requireNonNullElse(theirs.cpus(), 1) / (double) effective.cpus())

@@ -9,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import sadvise.estimate.Resource;
 import sadvise.estimate.similar.TrackedRun;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 import sadvise.history.SubmissionRecord;
 
@@ -115,7 +115,7 @@ public final class AdvisedCuts {
         return null;
     }
 
-    private static boolean lowers(Resource resource, SubmissionRecord record, JobSize to) {
+    private static boolean lowers(Resource resource, SubmissionRecord record, ResourceAmounts to) {
         return resource.of(to) > 0 && resource.of(to) < resource.of(record.asked());
     }
 }

@@ -10,7 +10,7 @@ import sadvise.analysis.history.FamilySummary;
 import sadvise.analysis.history.UsageTotals;
 import sadvise.render.json.AdviceJson;
 import sadvise.render.json.JsonObject;
-import sadvise.render.text.SuggestionText;
+import sadvise.render.text.SuggestionReasons;
 
 /** Families of jobs as a table for other programs. */
 public final class HistoryExport {
@@ -65,7 +65,7 @@ public final class HistoryExport {
                         number("gain_cpu_hours", 3, family -> family.gain().cpuHours()),
                         number("gain_time_cpu_hours", 3, family -> family.gain().timeCpuHours()),
                         number("kills_at_request", 0, family -> family.gain().kills()),
-                        text("reason", family -> String.join(" ", SuggestionText.reasons(family)))));
+                        text("reason", family -> String.join(" ", SuggestionReasons.reasons(family)))));
     }
 
     /** With their dashes, a spreadsheet would take options for a formula. */

@@ -23,7 +23,7 @@ import sadvise.analysis.history.UserSummary;
 import sadvise.analysis.replay.ReplayTotals;
 import sadvise.estimate.Resource;
 import sadvise.estimate.evidence.BadCut;
-import sadvise.history.GuardAction;
+import sadvise.history.CutRestoration;
 import sadvise.render.export.Table.Column;
 import sadvise.render.json.JsonObject;
 
@@ -204,10 +204,10 @@ public final class ReportTables {
                                         .change(rescue.action().cut())
                                         .option()
                                         .name()),
-                        number("cut_to_mb", 0, rescue -> rescue.only(Resource.MEMORY, GuardAction::cut)),
-                        number("restored_mb", 0, rescue -> rescue.only(Resource.MEMORY, GuardAction::restored)),
-                        number("cut_to_s", 0, rescue -> rescue.only(Resource.TIME, GuardAction::cut)),
-                        number("restored_s", 0, rescue -> rescue.only(Resource.TIME, GuardAction::restored)),
+                        number("cut_to_mb", 0, rescue -> rescue.only(Resource.MEMORY, CutRestoration::cut)),
+                        number("restored_mb", 0, rescue -> rescue.only(Resource.MEMORY, CutRestoration::restored)),
+                        number("cut_to_s", 0, rescue -> rescue.only(Resource.TIME, CutRestoration::cut)),
+                        number("restored_s", 0, rescue -> rescue.only(Resource.TIME, CutRestoration::restored)),
                         number(
                                 "cpu_hours",
                                 3,

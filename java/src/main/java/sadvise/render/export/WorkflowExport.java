@@ -13,7 +13,7 @@ import sadvise.cluster.Cluster;
 import sadvise.cluster.EffectiveRequest;
 import sadvise.config.ProfileFile;
 import sadvise.estimate.Resource;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.job.Change;
@@ -204,14 +204,20 @@ public enum WorkflowExport {
 
     private static Profile.Job profileJob(FamilySummary family) {
         FamilySummary done = new FamilySummary(
-                family.name(), completedRuns(family), family.usage(), family.request(), true, List.of(), JobSize.NONE);
+                family.name(),
+                completedRuns(family),
+                family.usage(),
+                family.request(),
+                true,
+                List.of(),
+                ResourceAmounts.NONE);
         Double peak = done.memory().max();
         Double longest = done.time().max();
         return new Profile.Job(
                 Profile.keysOf(family.latest()),
                 done.runs().size(),
                 effective(family).nodes(),
-                JobSize.of(effective(family)),
+                ResourceAmounts.of(effective(family)),
                 peak == null ? null : Resource.memory(peak),
                 longest == null ? null : Resource.time(longest),
                 done.cpus().max());

@@ -14,7 +14,7 @@ import sadvise.analysis.history.UsageTotals;
 import sadvise.estimate.evidence.CpuScaling;
 import sadvise.history.Run;
 import sadvise.render.json.JsonObject;
-import sadvise.render.text.SuggestionText;
+import sadvise.render.text.SuggestionReasons;
 import sadvise.system.terminal.Escapes;
 
 /** What the page shows of a family of jobs beyond its row: the findings, and the runs to draw. */
@@ -45,10 +45,10 @@ final class JobDetails {
                                 .toList())
                 .put(
                         "reasons",
-                        SuggestionText.reasons(family).stream()
+                        SuggestionReasons.reasons(family).stream()
                                 .map(JobDetails::forAnyReader)
                                 .toList())
-                .put("assumption", SuggestionText.assumption(family))
+                .put("assumption", SuggestionReasons.assumption(family))
                 .put(
                         "findings",
                         family.findings().stream()
@@ -80,7 +80,7 @@ final class JobDetails {
                 .put("suggested", summary.suggested(), JobDetails::brief)
                 .put("max", summary.max(), JobDetails::brief)
                 .put("count", runs.size())
-                .put("note", SuggestionText.note(family, measure), Escapes::text)
+                .put("note", SuggestionReasons.note(family, measure), Escapes::text)
                 .put(
                         "points",
                         drawn.stream()

@@ -96,7 +96,7 @@ public final class HistoryText {
         return options.isEmpty()
                 ? ""
                 : style.green(style.paragraph("try " + options, 2, 2).stripTrailing()) + "\n"
-                        + SuggestionText.reasons(family).stream()
+                        + SuggestionReasons.reasons(family).stream()
                                 .map(reason -> style.paragraph(Escapes.text(reason), 4, 4))
                                 .collect(Collectors.joining());
     }

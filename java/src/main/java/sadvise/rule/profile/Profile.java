@@ -9,7 +9,7 @@ import sadvise.cluster.AccountingConfig;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.EffectiveRequest;
 import sadvise.estimate.UserHistory;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.job.CommandSignature;
 import sadvise.job.Digest;
 import sadvise.job.Memory;
@@ -39,7 +39,7 @@ public record Profile(String source, List<Job> jobs) {
             List<String> keys,
             int runs,
             int nodes,
-            JobSize settings,
+            ResourceAmounts settings,
             @Nullable Memory peak,
             @Nullable Duration longest,
             @Nullable Double busyCpus) {}

@@ -11,7 +11,7 @@ import sadvise.cluster.EffectiveRequest;
 import sadvise.estimate.Resource;
 import sadvise.estimate.UserHistory;
 import sadvise.estimate.choice.ProfileSizing;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.job.Change;
 import sadvise.job.Memory;
 import sadvise.job.Plural;
@@ -63,7 +63,7 @@ public final class ProfileRule {
     private Optional<Finding> limit(Resource resource) {
         boolean isMemory = resource == Resource.MEMORY;
         double asked = resource.asked(effective);
-        double need = resource.of(new JobSize(job.peak(), job.longest(), null));
+        double need = resource.of(new ResourceAmounts(job.peak(), job.longest(), null));
         if (asked == 0 || need == 0 || (isMemory && effective.wholeNodes())) {
             return Optional.empty();
         }

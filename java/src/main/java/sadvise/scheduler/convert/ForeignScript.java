@@ -10,8 +10,8 @@ import sadvise.job.Change;
 import sadvise.job.Request;
 import sadvise.scheduler.foreign.ConversionRemark;
 import sadvise.scheduler.foreign.DirectiveSyntax;
+import sadvise.scheduler.foreign.PbsOrLsfDirective;
 import sadvise.scheduler.foreign.Scheduler;
-import sadvise.scheduler.foreign.SchedulerDirective;
 import sadvise.scheduler.foreign.ScriptSource;
 import sadvise.scheduler.foreign.Translation;
 import sadvise.scheduler.lsf.LsfMemory;
@@ -36,7 +36,7 @@ public final class ForeignScript {
     public ForeignScript(String text, Scheduler scheduler, LsfMemory lsf, String home) {
         ScriptSource source = new ScriptSource(text);
         Translation translation = new Translation(scheduler, home);
-        List<SchedulerDirective> directives = SchedulerDirective.allOf(source, scheduler, translation);
+        List<PbsOrLsfDirective> directives = PbsOrLsfDirective.allOf(source, scheduler, translation);
         this.scheduler = scheduler;
         this.syntax = switch (scheduler) {
             case PBS -> new PbsReader(translation, source).read(directives);

@@ -9,8 +9,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import sadvise.job.SlurmOption;
 import sadvise.scheduler.foreign.ConversionRemark;
+import sadvise.scheduler.foreign.PbsOrLsfDirective;
 import sadvise.scheduler.foreign.Scheduler;
-import sadvise.scheduler.foreign.SchedulerDirective;
 import sadvise.scheduler.foreign.ScriptSource;
 import sadvise.scheduler.foreign.Translation;
 import sadvise.script.text.Words;
@@ -21,7 +21,7 @@ final class SlurmScriptWriter {
 
     private final ScriptSource source;
     private final Scheduler scheduler;
-    private final Map<Integer, SchedulerDirective> directives;
+    private final Map<Integer, PbsOrLsfDirective> directives;
     private final Translation translation;
     private final VariableTranslator variables;
     private final StringBuilder text = new StringBuilder();
@@ -30,12 +30,12 @@ final class SlurmScriptWriter {
     SlurmScriptWriter(
             ScriptSource source,
             Scheduler scheduler,
-            List<SchedulerDirective> directives,
+            List<PbsOrLsfDirective> directives,
             Translation translation,
             VariableTranslator variables) {
         this.source = source;
         this.scheduler = scheduler;
-        this.directives = directives.stream().collect(Collectors.toMap(SchedulerDirective::line, Function.identity()));
+        this.directives = directives.stream().collect(Collectors.toMap(PbsOrLsfDirective::line, Function.identity()));
         this.translation = translation;
         this.variables = variables;
     }
@@ -62,7 +62,7 @@ final class SlurmScriptWriter {
         }
         int number = first;
         while (number < source.firstCommand()) {
-            SchedulerDirective directive = directives.get(number);
+            PbsOrLsfDirective directive = directives.get(number);
             if (directive != null) {
                 block(
                         options.getOrDefault(number, List.of()),

@@ -14,7 +14,7 @@ import sadvise.scheduler.foreign.ConversionRemark;
 import sadvise.scheduler.foreign.DirectiveFlag;
 import sadvise.scheduler.foreign.DirectiveSyntax;
 import sadvise.scheduler.foreign.ForeignAmounts;
-import sadvise.scheduler.foreign.SchedulerDirective;
+import sadvise.scheduler.foreign.PbsOrLsfDirective;
 import sadvise.scheduler.foreign.Translation;
 import sadvise.script.text.Words;
 
@@ -40,8 +40,8 @@ public final class LsfReader {
         this.resources = new LsfResources(into, site);
     }
 
-    public DirectiveSyntax read(List<SchedulerDirective> directives) {
-        for (SchedulerDirective directive : directives) {
+    public DirectiveSyntax read(List<PbsOrLsfDirective> directives) {
+        for (PbsOrLsfDirective directive : directives) {
             directive
                     .flags(word -> word.matches("[nMW]\\d.*|R\\w+\\[.*") ? word.substring(0, 1) : word, SWITCHES, into)
                     .forEach(this::translate);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import sadvise.scheduler.foreign.ConversionRemark;
 import sadvise.scheduler.foreign.DirectiveFlag;
 import sadvise.scheduler.foreign.DirectiveSyntax;
-import sadvise.scheduler.foreign.SchedulerDirective;
+import sadvise.scheduler.foreign.PbsOrLsfDirective;
 import sadvise.scheduler.foreign.ScriptSource;
 import sadvise.scheduler.foreign.Translation;
 import sadvise.script.text.Words;
@@ -41,7 +41,7 @@ public final class PbsReader {
         this.resources = new PbsResources(into, source);
     }
 
-    public DirectiveSyntax read(List<SchedulerDirective> directives) {
+    public DirectiveSyntax read(List<PbsOrLsfDirective> directives) {
         directives.forEach(directive ->
                 directive.flags(word -> word.substring(0, 1), SWITCHES, into).forEach(this::translate));
         DirectiveFlag array = deferred.get("array");

@@ -19,7 +19,7 @@ import sadvise.job.Memory;
 import sadvise.job.TimeLimit;
 import sadvise.scheduler.foreign.ForeignAmounts;
 import sadvise.scheduler.foreign.WholeJobUsage;
-import sadvise.scheduler.slurm.accounting.ExitStatus;
+import sadvise.scheduler.slurm.accounting.JobExitCode;
 import sadvise.scheduler.slurm.accounting.JobRecord;
 import sadvise.script.text.Words;
 
@@ -110,7 +110,7 @@ final class PbsRecord {
         return new JobRecord(
                 run,
                 state.name(),
-                status > 2 * SIGNALLED ? new ExitStatus(0, status % SIGNALLED) : new ExitStatus(status, 0),
+                status > 2 * SIGNALLED ? new JobExitCode(0, status % SIGNALLED) : new JobExitCode(status, 0),
                 "",
                 "",
                 List.of(),

@@ -14,7 +14,7 @@ import sadvise.job.CommandSignature;
 import sadvise.job.Memory;
 import sadvise.job.SlurmOption;
 import sadvise.job.TimeLimit;
-import sadvise.scheduler.slurm.accounting.ExitStatus;
+import sadvise.scheduler.slurm.accounting.JobExitCode;
 import sadvise.scheduler.slurm.accounting.JobRecord;
 import sadvise.scheduler.slurm.accounting.JobStates;
 import sadvise.scheduler.slurm.discovery.ScontrolFields;
@@ -98,7 +98,7 @@ public record ControllerJobs(SlurmCommands slurm) {
         return Optional.of(new JobRecord(
                 run,
                 job.text("JobState"),
-                ExitStatus.parse(job.text("ExitCode")),
+                JobExitCode.parse(job.text("ExitCode")),
                 job.text("Reason"),
                 job.text("NodeList"),
                 options(job),

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.CodeDigest;
-import sadvise.job.InputSize;
+import sadvise.job.InputPathSize;
 import sadvise.job.Memory;
 import sadvise.job.Request;
 import sadvise.job.Submission;
@@ -76,7 +76,7 @@ public final class ParsedSubmission {
      *
      * @param inputSizes those of {@link #inputPaths}
      */
-    public Submission submission(User user, Instant at, Request request, List<InputSize> inputSizes) {
+    public Submission submission(User user, Instant at, Request request, List<InputPathSize> inputSizes) {
         Request named = request.name().isEmpty()
                 ? request.toBuilder().name(command.defaultJobName()).build()
                 : request;
@@ -94,7 +94,9 @@ public final class ParsedSubmission {
                         .map(size -> new Memory(size.bytes()))
                         .reduce(Memory::plus)
                         .orElse(null),
-                inputSizes.stream().allMatch(InputSize::complete) && inputs().isComplete() && !awaitsInput(inputSizes));
+                inputSizes.stream().allMatch(InputPathSize::complete)
+                        && inputs().isComplete()
+                        && !awaitsInput(inputSizes));
     }
 
     private String text() {
@@ -135,7 +137,7 @@ public final class ParsedSubmission {
     }
 
     /** Whether it waits for another job, which may be yet to write a file that it names. */
-    private boolean awaitsInput(List<InputSize> sizes) {
+    private boolean awaitsInput(List<InputPathSize> sizes) {
         return sizes.stream().anyMatch(size -> size.bytes() < 0 && InputPaths.hasExtension(size.path()))
                 && (command.value("dependency").isPresent() || text().contains("--dependency"));
     }

@@ -13,7 +13,7 @@ import sadvise.cluster.AccountingConfig;
 import sadvise.estimate.UserHistory;
 import sadvise.estimate.evidence.BadCut;
 import sadvise.history.Allocation;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.history.SubmissionRecord;
@@ -89,7 +89,7 @@ class AdviceUptakeTest {
         history.add(record);
     }
 
-    private static JobSize gib(int amount) {
-        return amount == 0 ? JobSize.NONE : new JobSize(Memory.ofGib(amount), null, null);
+    private static ResourceAmounts gib(int amount) {
+        return amount == 0 ? ResourceAmounts.NONE : new ResourceAmounts(Memory.ofGib(amount), null, null);
     }
 }

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import sadvise.estimate.TestRuns;
 import sadvise.estimate.UserHistory;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.RunState;
 import sadvise.history.SubmissionRecord;
 import sadvise.job.Caution;
@@ -16,13 +16,13 @@ import sadvise.job.CommandSignature;
 import sadvise.rule.Finding;
 
 class BadCutTest {
-    private static final JobSize FIRST = new JobSize(TestRuns.size("60G"), Duration.ofHours(2), 1);
-    private static final JobSize CUT = new JobSize(TestRuns.size("8G"), null, null);
+    private static final ResourceAmounts FIRST = new ResourceAmounts(TestRuns.size("60G"), Duration.ofHours(2), 1);
+    private static final ResourceAmounts CUT = new ResourceAmounts(TestRuns.size("8G"), null, null);
 
     private final TestRuns runs = new TestRuns().memory("2G", "60G").add(8);
     private final UserHistory history = runs.history();
 
-    private void submit(String ticket, JobSize advised, JobSize applied) {
+    private void submit(String ticket, ResourceAmounts advised, ResourceAmounts applied) {
         history.add(new SubmissionRecord(
                 ticket,
                 "user",
@@ -44,7 +44,7 @@ class BadCutTest {
 
     @Test
     void aFollowedCutThatKillsIsReportedWithTheEarlierValue() {
-        submit("advised", CUT, JobSize.NONE);
+        submit("advised", CUT, ResourceAmounts.NONE);
         history.add(runs.next());
         history.add(runs.memory("8G", "8G").state(RunState.OUT_OF_MEMORY).next());
         Finding finding = Advised.only("mem-oom", advice());
@@ -71,7 +71,7 @@ class BadCutTest {
 
     @Test
     void anAppliedTimeLimitThatKillsIsRestored() {
-        JobSize hour = new JobSize(null, Duration.ofHours(1), null);
+        ResourceAmounts hour = new ResourceAmounts(null, Duration.ofHours(1), null);
         submit("applied", hour, hour);
         history.add(runs.memory("40G", "60G")
                 .time("1:00:00", "1:00:00")
@@ -84,7 +84,7 @@ class BadCutTest {
 
     @Test
     void aKillAtTheUsersOwnValueIsNoCut() {
-        submit("advised", CUT, JobSize.NONE);
+        submit("advised", CUT, ResourceAmounts.NONE);
         history.add(runs.memory("3G", "3G").state(RunState.OUT_OF_MEMORY).next());
         assertThat(history.badCuts()).isEmpty();
     }

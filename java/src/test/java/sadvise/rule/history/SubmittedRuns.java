@@ -5,11 +5,11 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import sadvise.estimate.TestRuns;
 import sadvise.estimate.UserHistory;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.SubmissionRecord;
 import sadvise.job.Caution;
 import sadvise.job.CommandSignature;
-import sadvise.job.InputSize;
+import sadvise.job.InputPathSize;
 import sadvise.job.Memory;
 import sadvise.job.Submission;
 import sadvise.render.text.AdviceText;
@@ -42,9 +42,9 @@ final class SubmittedRuns {
                     job.signature(),
                     job.bodyDigest(),
                     job.inputs(),
-                    JobSize.NONE,
-                    JobSize.NONE,
-                    JobSize.NONE,
+                    ResourceAmounts.NONE,
+                    ResourceAmounts.NONE,
+                    ResourceAmounts.NONE,
                     "",
                     1)));
             unseen(1, true, words);
@@ -89,7 +89,7 @@ final class SubmittedRuns {
                 plain.at(),
                 plain.request(),
                 parsed.inputPaths().stream()
-                        .map(path -> new InputSize(path, input == null ? -1 : input.bytes(), inputComplete))
+                        .map(path -> new InputPathSize(path, input == null ? -1 : input.bytes(), inputComplete))
                         .toList());
     }
 }

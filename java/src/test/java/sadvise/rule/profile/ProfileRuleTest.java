@@ -16,7 +16,7 @@ import sadvise.config.ProfileFile;
 import sadvise.engine.Advice;
 import sadvise.estimate.UserHistory;
 import sadvise.history.Allocation;
-import sadvise.history.JobSize;
+import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.history.Usage;
@@ -136,7 +136,7 @@ class ProfileRuleTest {
                 Profile.keysOf(job("/home/erin/align.sh", "align_S12", 1, 1, 1)),
                 12,
                 1,
-                new JobSize(Memory.ofGib(13), Duration.ofHours(3), 6),
+                new ResourceAmounts(Memory.ofGib(13), Duration.ofHours(3), 6),
                 Memory.ofGib(10),
                 Duration.ofHours(2),
                 4.0)));

@@ -18,7 +18,7 @@ import sadvise.job.SlurmOption;
 public record JobRecord(
         Run run,
         String recordedState,
-        ExitStatus exit,
+        JobExitCode exit,
         String reason,
         String nodeList,
         List<SlurmOption> options,

@@ -61,7 +61,7 @@ final class JobRowParser {
         return new JobRecord(
                 run,
                 word(cells, SacctField.STATE),
-                ExitStatus.parse(cells.text(SacctField.EXIT)),
+                JobExitCode.parse(cells.text(SacctField.EXIT)),
                 word(cells, SacctField.REASON),
                 neverRan ? "" : word(cells, SacctField.NODE_LIST),
                 submitLine.options() != null ? submitLine.options() : impliedOptions(cells, allocation),

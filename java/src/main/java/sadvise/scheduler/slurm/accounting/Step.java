@@ -21,7 +21,7 @@ public record Step(
         String id,
         String name,
         RunState state,
-        ExitStatus exit,
+        JobExitCode exit,
         @Nullable Instant start,
         @Nullable Instant end,
         @Nullable Duration elapsed,

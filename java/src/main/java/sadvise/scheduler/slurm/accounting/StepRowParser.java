@@ -43,7 +43,7 @@ final class StepRowParser {
             largest = null;
             peak = null;
         }
-        ExitStatus exit = ExitStatus.parse(cells.text(SacctField.EXIT));
+        JobExitCode exit = JobExitCode.parse(cells.text(SacctField.EXIT));
         Memory gpuUtilisation = gpuFigure(cells, "gres/gpuutil", tasks);
         return new Step(
                 id,

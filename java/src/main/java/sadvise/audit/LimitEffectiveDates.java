@@ -16,15 +16,15 @@ import sadvise.policy.Policy;
  *
  * @param byDigest by a digest of all that the limit says
  */
-record LimitStarts(Map<String, Instant> byDigest) {
-    static final LimitStarts NONE = new LimitStarts(Map.of());
+record LimitEffectiveDates(Map<String, Instant> byDigest) {
+    static final LimitEffectiveDates NONE = new LimitEffectiveDates(Map.of());
 
     private static final Pattern INNERMOST_LIST = Pattern.compile("\\[([^\\[\\]]*)]");
 
     /** The starts of a policy's limits, of which those that are new or changed started at a time. */
-    LimitStarts updatedTo(Policy policy, Instant changed) {
-        return new LimitStarts(policy.limits().stream()
-                .map(LimitStarts::digest)
+    LimitEffectiveDates updatedTo(Policy policy, Instant changed) {
+        return new LimitEffectiveDates(policy.limits().stream()
+                .map(LimitEffectiveDates::digest)
                 .collect(Collectors.toMap(digest -> digest, digest -> byDigest.getOrDefault(digest, changed))));
     }
 

@@ -10,7 +10,7 @@ import java.time.Instant;
  * @param restored the amount that it was given
  * @param placement a digest of the partitions, QOS and account whose limits allowed that
  */
-public record GuardAction(
+public record CutRestoration(
         String user,
         String job,
         RecordedCut.Kind kind,
@@ -30,8 +30,8 @@ public record GuardAction(
         RESCUED
     }
 
-    public GuardAction in(State next, Instant now) {
-        return new GuardAction(user, job, kind, next, cut, restored, placement, now);
+    public CutRestoration in(State next, Instant now) {
+        return new CutRestoration(user, job, kind, next, cut, restored, placement, now);
     }
 
     public boolean isForTime() {

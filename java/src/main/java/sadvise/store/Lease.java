@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 
 /** A lease on work that only one of the login nodes that share a store should do at a time. */
-public record Leases(String work) {
+public record Lease(String work) {
     /** Acquires the lease, unless it was acquired or renewed within its duration. */
     public Store.Read<Boolean> acquire(Instant now, Duration duration) {
         return sql -> {

@@ -14,7 +14,7 @@ import sadvise.script.text.Words;
  * @param lastLine later than {@code line} when backslashes continue it
  * @param comment what follows the words, from its hash; empty if nothing does
  */
-public record SchedulerDirective(int line, int lastLine, List<String> words, String comment) {
+public record PbsOrLsfDirective(int line, int lastLine, List<String> words, String comment) {
     private static final int MAX_LENGTH = 32_768;
     /** The most characters that may follow a switch in one word, as in {@code -Vjoe}. */
     private static final int MAX_JOINED = 256;
@@ -22,8 +22,8 @@ public record SchedulerDirective(int line, int lastLine, List<String> words, Str
     private static final String DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212";
 
     /** The directives that the scheduler reads, in order. Those that it does not are remarked on. */
-    public static List<SchedulerDirective> allOf(ScriptSource source, Scheduler scheduler, Translation into) {
-        List<SchedulerDirective> directives = new ArrayList<>();
+    public static List<PbsOrLsfDirective> allOf(ScriptSource source, Scheduler scheduler, Translation into) {
+        List<PbsOrLsfDirective> directives = new ArrayList<>();
         int number = 1;
         while (number <= source.count()) {
             if (!source.isDirective(number, scheduler)) {
@@ -63,7 +63,7 @@ public record SchedulerDirective(int line, int lastLine, List<String> words, Str
         return directives;
     }
 
-    private static SchedulerDirective tokenize(String written, int line, int lastLine, Translation into) {
+    private static PbsOrLsfDirective tokenize(String written, int line, int lastLine, Translation into) {
         String text = written.replace('\u201c', '"')
                 .replace('\u201d', '"')
                 .replace('\u2018', '\'')
@@ -108,7 +108,7 @@ public record SchedulerDirective(int line, int lastLine, List<String> words, Str
             into.remark(
                     ConversionRemark.Kind.MISTYPED, line, "a typographic dash, quote or space stands for a plain one");
         }
-        return new SchedulerDirective(line, lastLine, List.copyOf(words), written.substring(at));
+        return new PbsOrLsfDirective(line, lastLine, List.copyOf(words), written.substring(at));
     }
 
     /**

@@ -6,4 +6,4 @@ package sadvise.job;
  * @param bytes negative when no file was found
  * @param complete false when some of it was out of reach or past a limit, so that the bytes are only a lower bound
  */
-public record InputSize(String path, long bytes, boolean complete) {}
+public record InputPathSize(String path, long bytes, boolean complete) {}

@@ -10,10 +10,10 @@ import sadvise.settings.NearestWord;
 import sadvise.system.terminal.TerminalStyle;
 
 /** The rules' pages, laid out for a terminal. */
-public final class RulePage {
+public final class RulePageRenderer {
     private static final int WIDEST = 80;
 
-    private RulePage() {}
+    private RulePageRenderer() {}
 
     public static void requireRule(String name) throws InputException {
         if (!RuleNames.ALL.contains(name)) {

@@ -18,12 +18,12 @@ import sadvise.job.Rounding;
 import sadvise.rule.Finding;
 
 /** Explains a family's suggestion where the figures beside it do not: a raise, a blank, or a run that needed more. */
-public final class SuggestionText {
+public final class SuggestionReasons {
     private static final Set<String> PLAIN_CUTS = Set.of("mem-over", "time-over", "cpu-idle");
     private static final int FEW_RUNS = 5;
     private static final double WELL_USED = 0.5;
 
-    private SuggestionText() {}
+    private SuggestionReasons() {}
 
     /** Sentences that belong beside the suggestion. */
     public static List<String> reasons(FamilySummary family) {
