@@ -65,7 +65,7 @@ public record RunSelection(Set<JobVersion> versions, boolean sameCode, String de
         if (chosen.stream().noneMatch(family::hasFinishedRun) && own.stream().anyMatch(family::hasFinishedRun)) {
             return showsCommand ? NONE : new RunSelection(Set.copyOf(own), false, "an earlier version of it");
         }
-        // With no script to tell them apart, a kill under a name that differs only in numbers is worth a warning.
+        // With no script to tell them apart, a kill under a sibling's name is worth a warning.
         if (!typed.knowsCode()
                 && typed.script().isEmpty()
                 && chosen.stream().noneMatch(family::hasFinishedRun)

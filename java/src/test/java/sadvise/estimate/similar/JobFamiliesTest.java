@@ -132,9 +132,13 @@ class JobFamiliesTest {
         for (String organ : "liver lung skin gut eye ear bone blood kidney".split(" ", -1)) {
             runs.named(organ + "_align").add(1);
         }
-        assertThat(similarRuns(runs.named("heart_align"))).isZero();
+        runs.named("heart_align");
+        assertThat(similar(runs.history(), runs.submission()).isSameCode())
+                .as("nine justify no cut")
+                .isFalse();
         assertThat(similarRuns(runs.named("brain_align").add(1).named("heart_align")))
                 .isEqualTo(10);
+        assertThat(similar(runs.history(), runs.submission()).isSameCode()).isTrue();
         assertThat(similarRuns(runs.memory("7G", "40G"))).isZero();
     }
 }

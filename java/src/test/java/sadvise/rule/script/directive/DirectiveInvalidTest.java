@@ -103,18 +103,18 @@ class DirectiveInvalidTest {
 
     @ParameterizedTest
     @CsvSource({
-        "--exclusive -s, 24.11",
-        "-s --exclusive=user, 24.11",
-        "--gpus-per-task=1 --ntasks-per-node=6, 24.11",
-        "-G1.5, 22.05",
-        "-G1.5 --gpus-per-node=a100:2, 22.05",
-        "--gres gpu:1.5, 22.05",
-        "--gres gpu=2, 22.05"
+        "--exclusive -s, 24.11 and later refuse",
+        "-s --exclusive=user, 24.11 and later refuse",
+        "--gpus-per-task=1 --ntasks-per-node=6, 24.11 and later refuse",
+        "-G1.5, 22.05 refuses",
+        "-G1.5 --gpus-per-node=a100:2, 22.05 refuses",
+        "--gres gpu:1.5, 22.05 refuses",
+        "--gres gpu=2, 22.05 refuses"
     })
     void onlyWarnsOfWhatSomeReleasesAccept(String options, String refuser) {
         Finding finding = scripts.finding("#SBATCH " + options);
         assertThat(finding.severity()).isEqualTo(Severity.WARNING);
-        assertThat(finding.message()).startsWith("Slurm " + refuser + " refuses");
+        assertThat(finding.message()).startsWith("Slurm " + refuser);
     }
 
     @ParameterizedTest
