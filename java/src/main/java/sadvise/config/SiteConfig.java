@@ -42,6 +42,7 @@ public record SiteConfig(
         List<SettingValue> defaults,
         ScriptSettings script,
         GuardConfig guard,
+        MailConfig mail,
         Policy policy)
         implements SiteConfigBuilder.With {
     public static final Path USUAL_PATH = Path.of("/etc/sadvise/site.toml");
@@ -60,6 +61,7 @@ public record SiteConfig(
             List.of(),
             ScriptSettings.DEFAULT,
             GuardConfig.OFF,
+            MailConfig.OFF,
             Policy.NONE);
 
     /** Who gets advice. Limits apply to everyone either way. */
@@ -118,6 +120,7 @@ public record SiteConfig(
                 table.table("defaults", TomlTableReader::settings),
                 table.table("script", ScriptTable::read),
                 table.table("guard", GuardConfig::read),
+                table.table("mail", MailConfig::read),
                 LimitTables.read(table));
     }
 

@@ -48,7 +48,7 @@ final class MaintenanceTasks {
     void startForSite(UserSessions sessions, AuditJournal journal, LimitCheck limitCheck, Guard guard) {
         limitCheck.start();
         start(Duration.ofMinutes(5));
-        SiteSync sync = new SiteSync(services, sessions::historyCaches);
+        SiteSync sync = new SiteSync(services, sessions::historyCaches, sessions::historyOf);
         background.repeat(Duration.ZERO, SiteSync.INTERVAL, "reading the site's accounting", () -> {
             if (cluster().accounting().stored()) {
                 sync.runOnce(sites.current());

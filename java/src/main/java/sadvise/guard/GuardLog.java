@@ -118,7 +118,7 @@ final class GuardLog {
                                 title(job) + " had " + cut + " on sadvise's advice, and the guard has given it "
                                         + restored + most,
                                 "")
-                        : new MessagePart.Note(
+                        : urgent(
                                 title(job) + " was killed for memory at " + cut
                                         + ", which sadvise had advised; the guard has requeued it with " + restored
                                         + most,
@@ -134,13 +134,12 @@ final class GuardLog {
                 action,
                 AuditEvent.Kind.UNGUARDED,
                 why,
-                new MessagePart.Note("the guard cannot give " + title(job) + " its earlier request back: " + why, ""));
+                urgent("the guard cannot give " + title(job) + " its earlier request back: " + why, ""));
     }
 
     void lowered(QueuedJob job, CutRestoration raise, long amount, String limit) {
         String what = "lowered to " + option(raise, amount) + ", the most that " + limit + " allows";
-        MessagePart message =
-                new MessagePart.Note(title(job) + " was moved after the guard had raised it, and is " + what, "");
+        MessagePart message = urgent(title(job) + " was moved after the guard had raised it, and is " + what, "");
         report(job, raise, AuditEvent.Kind.LOWERED, what, message).forEach(store::writeSoon);
     }
 
@@ -155,7 +154,7 @@ final class GuardLog {
                 done.in(CutRestoration.State.RESCUED, now),
                 AuditEvent.Kind.RESCUED,
                 what,
-                new MessagePart.Note(
+                urgent(
                         "the guard saved " + title(job) + ", which " + what,
                         "That cut was too deep. If your script has it, go back to " + option(done, done.restored())
                                 + "."));
@@ -166,7 +165,7 @@ final class GuardLog {
                     note(
                             job.user(),
                             "rescues used up",
-                            new MessagePart.Note(
+                            urgent(
                                     "the guard has saved " + Plural.of(limits.maxRescues(), "job") + " of yours within "
                                             + Plural.of(limits.rescuesWithin().toDays(), "day")
                                             + ", the most that this site allows, so the time limits of jobs that you submit now are not guarded",
@@ -198,6 +197,10 @@ final class GuardLog {
         // An array's tasks share one inbox entry.
         String subject = kind + " " + action.kind() + " " + id.replaceFirst("_.*", "");
         return List.of(AuditTables.add(event), note(job.user(), subject, message));
+    }
+
+    private MessagePart urgent(String text, String remedy) {
+        return new MessagePart.Urgent(text, remedy, clock.instant().getEpochSecond());
     }
 
     private Store.Write note(String user, String subject, MessagePart message) {

@@ -79,7 +79,7 @@ final class LateAdvice {
                 cuts.record(received, known.job(), now, budget.due());
                 if (!rulesOf(earlier).containsAll(rulesOf(now))) {
                     known.notifier(ticket, budget.due()).tellLate(earlier, now);
-                    counters.advised.add(rulesOf(earlier).isEmpty() ? 1 : 0);
+                    counters.recordAdvice(earlier, now);
                     // With no earlier decision, the call itself was counted as late.
                     counters.late.add(earlier == null ? 0 : 1);
                 }

@@ -115,7 +115,7 @@ public final class SubmitHandler {
         if (!decision.stops() && (withHistory.isEmpty() || !loaded.isComplete())) {
             late.schedule(received, ticket, decision, loaded.pendingSync());
         }
-        services.counters().advised.add(decision.advice().findings().isEmpty() ? 0 : 1);
+        services.counters().recordAdvice(null, decision);
         boolean goesIn = decision.mayRunHere() && !decision.stops() && !received.isTestOnly();
         if (goesIn && withHistory.isEmpty()) {
             AuditEvents.unchecked(loaded.job().submission(), policy).ifPresent(services.store()::write);

@@ -140,6 +140,11 @@ public final class UserSessions {
         return sessions.values().stream().map(UserSession::historyCache).toList();
     }
 
+    /** A user's history, which is loaded if it is not in memory. */
+    public UserHistoryCache historyOf(String name) {
+        return of(name).historyCache();
+    }
+
     public synchronized void forget(String name) {
         sessions.remove(name);
     }

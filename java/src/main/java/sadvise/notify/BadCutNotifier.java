@@ -10,7 +10,7 @@ import sadvise.system.Deadline;
 /** Tells a user, once, of each job that died of a cut that sadvise advised or applied. */
 public final class BadCutNotifier {
     /** Older than this, the inbox would have dropped the message anyway. */
-    private static final Duration RECENT = Duration.ofDays(30);
+    public static final Duration RECENT = Duration.ofDays(30);
 
     private static final Duration STORE_WAIT = Duration.ofSeconds(5);
 
@@ -20,7 +20,11 @@ public final class BadCutNotifier {
         for (BadCut cut : cuts) {
             String subject = Digest.of("wrong cut " + cut.jobId() + cut.ticket());
             if (cut.ended().isAfter(now.minus(RECENT)) && notices.isNew(subject, Deadline.after(STORE_WAIT))) {
-                notices.post(subject, "", List.of(new MessagePart.Note(cut.message(), cut.howToUndo())));
+                notices.post(
+                        subject,
+                        "",
+                        List.of(new MessagePart.Urgent(
+                                cut.message(), cut.howToUndo(), cut.ended().getEpochSecond())));
             }
         }
     }

@@ -16,13 +16,27 @@ import sadvise.rule.Severity;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "part")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = MessagePart.Note.class, name = "note"),
+    @JsonSubTypes.Type(value = MessagePart.Urgent.class, name = "urgent"),
     @JsonSubTypes.Type(value = MessagePart.Findings.class, name = "findings"),
     @JsonSubTypes.Type(value = MessagePart.Changes.class, name = "changes"),
     @JsonSubTypes.Type(value = MessagePart.LimitResult.class, name = "limit")
 })
 public sealed interface MessagePart {
+    /** Whether a site that sends mail sends this at once. The rest of the inbox waits for the weekly digest. */
+    default boolean isUrgent() {
+        return false;
+    }
+
     /** One clause, and what to do about it; that may be empty. */
     record Note(String text, String remedy) implements MessagePart {}
+
+    /** A note on what happened to a job, at a time that may be well before the user is told. */
+    record Urgent(String text, String remedy, long epochSecond) implements MessagePart {
+        @Override
+        public boolean isUrgent() {
+            return true;
+        }
+    }
 
     /**
      * Advice on a job.
@@ -52,6 +66,11 @@ public sealed interface MessagePart {
             List<String> notes,
             long overrideMinutes)
             implements MessagePart {
+
+        @Override
+        public boolean isUrgent() {
+            return result == Ruling.Result.CAPPED;
+        }
 
         public static LimitResult of(Ruling ruling, String title, String program, boolean onRecord) {
             Limit limit = ruling.limit();

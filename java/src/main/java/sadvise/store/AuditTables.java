@@ -32,20 +32,25 @@ public final class AuditTables {
         String id = Digest.of("AuditEvent[at=" + event.at() + ", user=" + event.user() + ", kind=" + event.kind()
                 + ", limit=" + event.limit() + ", job=" + event.job() + ", detail=" + event.detail() + ", reason="
                 + event.reason() + "]" + event.jobId());
-        return sql -> sql.update(
-                sql.dialect().insertIfAbsent + " INTO audit VALUES (?" + ", ?".repeat(11) + ")",
-                id,
-                event.at(),
-                event.user(),
-                event.kind(),
-                event.limit(),
-                event.job(),
-                event.detail(),
-                event.reason(),
-                event.jobId(),
-                event.account(),
-                event.partition(),
-                text(event.sizes()));
+        return sql -> {
+            int added = sql.update(
+                    sql.dialect().insertIfAbsent + " INTO audit VALUES (?" + ", ?".repeat(11) + ")",
+                    id,
+                    event.at(),
+                    event.user(),
+                    event.kind(),
+                    event.limit(),
+                    event.job(),
+                    event.detail(),
+                    event.reason(),
+                    event.jobId(),
+                    event.account(),
+                    event.partition(),
+                    text(event.sizes()));
+            if (added > 0) {
+                AuditTotals.count(event).run(sql);
+            }
+        };
     }
 
     /** Fills in what Slurm shows of an entry's job. */

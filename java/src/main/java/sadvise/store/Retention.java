@@ -47,7 +47,7 @@ public final class Retention {
     private static long deleteAllButAudit(SqlConnection sql, String user) throws SQLException {
         long rows = 0;
         for (String table : Schema.TABLES) {
-            if (!Set.of("texts", "audit", "checked_jobs").contains(table)) {
+            if (!Set.of("texts", "audit", "audit_totals", "checked_jobs").contains(table)) {
                 rows += sql.update("DELETE FROM " + table + " WHERE user = ?", user);
             }
         }
@@ -67,6 +67,8 @@ public final class Retention {
             sql.update("DELETE FROM waivers WHERE expires < ?", oldest);
             sql.update("DELETE FROM inbox WHERE at < ?", now.minus(MESSAGES));
             sql.update("DELETE FROM notices WHERE at < ?", oldest);
+            // Longer than the inbox, whose entries would otherwise be mailed again.
+            sql.update("DELETE FROM mail_queue WHERE at < ?", now.minus(MESSAGES.multipliedBy(2)));
             GuardTables.expire(now).run(sql);
         };
     }

@@ -100,6 +100,33 @@ public record RunTable(String source) {
                 MAX_PER_USER);
     }
 
+    /** One page of a user's runs that ended since a time. It follows the last run of the page before, if any. */
+    public Store.Read<List<Run>> endedSince(String user, Instant since, @Nullable Run after, int most) {
+        return sql -> sql.list(
+                "SELECT " + COLUMNS + " FROM runs WHERE source = ? AND user = ? AND ended >= ?"
+                        + " AND (cluster, raw_id, submitted) > (?, ?, ?) ORDER BY cluster, raw_id, submitted LIMIT ?",
+                RunTable::run,
+                source,
+                user,
+                since,
+                after == null ? "" : after.cluster(),
+                after == null ? "" : after.rawId(),
+                after == null ? -1 : Objects.requireNonNullElse(after.submit(), Instant.EPOCH),
+                most);
+    }
+
+    /** The first user with runs whose name sorts after this one. It takes one look-up, where a list of all would read every run. */
+    public Store.Read<Optional<String>> userAfter(String user) {
+        return sql -> sql
+                .list(
+                        "SELECT user FROM runs WHERE source = ? AND user > ? ORDER BY user LIMIT 1",
+                        ResultRow::text,
+                        source,
+                        user)
+                .stream()
+                .findFirst();
+    }
+
     /** The time up to which a user's accounting has been read, alone or with everyone's, which has the empty name. */
     public Store.Read<Optional<Instant>> readThrough(String user) {
         return sql -> sql

@@ -82,6 +82,17 @@ public record SubmissionTable(String source) {
                 since);
     }
 
+    /** Whether advice has ever changed a user's memory or time. */
+    public Store.Read<Boolean> wasResized(String user) {
+        return sql -> !sql.list(
+                        "SELECT 1 FROM receipts WHERE source = ? AND user = ? AND "
+                                + "COALESCE(advised_memory, advised_time, applied_memory, applied_time) IS NOT NULL LIMIT 1",
+                        ResultRow::count,
+                        source,
+                        user)
+                .isEmpty();
+    }
+
     private static SubmissionRecord record(ResultRow row) throws SQLException {
         return new SubmissionRecord(
                 row.text(),

@@ -3,15 +3,20 @@ package sadvise.sync;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import sadvise.bridge.HostReply;
+import sadvise.engine.Decision;
 import sadvise.policy.AuditEvent;
 import sadvise.query.HostStatus;
+import sadvise.rule.Finding;
 
 /** Counts what the host does, for {@code sadvise status}. */
 public final class HostCounters {
@@ -28,6 +33,7 @@ public final class HostCounters {
     public final AtomicBoolean siteSyncActive = new AtomicBoolean();
 
     private final AtomicLongArray latency = new AtomicLongArray(HostStatus.BOUNDS_MS.size() + 1);
+    private final Map<String, LongAdder> findings = new ConcurrentHashMap<>();
     private final LongAdder nanos = new LongAdder();
 
     /** Counts one round of a submission. */
@@ -48,6 +54,29 @@ public final class HostCounters {
                             : 0);
             refused.add(verdict.action() == HostReply.Action.REFUSE ? 1 : 0);
         }
+    }
+
+    /**
+     * Counts the advice on a submission, once for each rule.
+     *
+     * @param earlier what has already been counted for it, if this advice came late
+     */
+    public void recordAdvice(@Nullable Decision earlier, Decision now) {
+        List<Finding> counted = earlier == null ? List.of() : earlier.advice().findings();
+        advised.add(counted.isEmpty() && !now.advice().findings().isEmpty() ? 1 : 0);
+        now.advice().findings().stream()
+                .map(Finding::rule)
+                .distinct()
+                .filter(rule -> counted.stream().noneMatch(each -> each.rule().equals(rule)))
+                .forEach(rule ->
+                        findings.computeIfAbsent(rule, first -> new LongAdder()).increment());
+    }
+
+    /** The submissions on which each rule spoke. */
+    public Map<String, Long> findings() {
+        return findings.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, rule -> rule.getValue().sum()));
     }
 
     /** Counts new entries of the audit log. */

@@ -2,16 +2,22 @@ package sadvise.sync;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import sadvise.config.SiteConfig;
+import sadvise.estimate.Resource;
 import sadvise.history.Run;
 import sadvise.history.SubmissionRecord;
 import sadvise.job.InputException;
+import sadvise.notify.BadCutNotifier;
 import sadvise.scheduler.slurm.AccountingVisibility;
 import sadvise.scheduler.slurm.SlurmException;
 import sadvise.store.Lease;
@@ -35,11 +41,20 @@ public final class SiteSync {
 
     private final HostServices services;
     private final Supplier<List<UserHistoryCache>> cachedHistories;
+    private final Function<String, UserHistoryCache> loadHistory;
+
+    /** The users who are not in memory, and whose jobs have just been read as killed at a limit. */
+    private final Set<String> killed = ConcurrentHashMap.newKeySet();
+
     private final Lease lease = new Lease("site sync");
     private Instant loadedThrough;
     private Deadline nextPrivacyCheck = Deadline.after(Duration.ZERO);
 
-    public SiteSync(HostServices services, Supplier<List<UserHistoryCache>> cachedHistories) {
+    public SiteSync(
+            HostServices services,
+            Supplier<List<UserHistoryCache>> cachedHistories,
+            Function<String, UserHistoryCache> loadHistory) {
+        this.loadHistory = loadHistory;
         this.services = services;
         this.cachedHistories = cachedHistories;
         this.loadedThrough = services.clock().instant();
@@ -63,6 +78,22 @@ public final class SiteSync {
         }
         if (acquired.orElse(false)) {
             read(site.historyWindow(), now);
+            lookForBadCuts();
+        }
+    }
+
+    /** A history tells its user of the jobs that died of a cut. They may never submit again, so it is loaded here. */
+    private void lookForBadCuts() {
+        for (String user : List.copyOf(killed)) {
+            Optional<Boolean> resized = Deadline.after(WAIT)
+                    .await(services.store().read(new SubmissionTable(services.source()).wasResized(user)));
+            if (resized.isEmpty()) {
+                return;
+            }
+            if (resized.get()) {
+                loadHistory.apply(user).add(List.of());
+            }
+            killed.remove(user);
         }
     }
 
@@ -106,10 +137,17 @@ public final class SiteSync {
 
     /** Adds the runs to the histories that are in memory, and renews the lease. */
     private void onBatch(List<Run> runs) {
-        Map<String, List<Run>> byUser = runs.stream().collect(Collectors.groupingBy(Run::user));
+        Map<String, List<Run>> byUser =
+                runs.stream().collect(Collectors.groupingBy(Run::user, HashMap::new, Collectors.toList()));
         for (UserHistoryCache history : cachedHistories.get()) {
-            Optional.ofNullable(byUser.get(history.user())).ifPresent(history::add);
+            Optional.ofNullable(byUser.remove(history.user())).ifPresent(history::add);
         }
+        Instant recent = services.clock().instant().minus(BadCutNotifier.RECENT);
+        byUser.values().stream()
+                .flatMap(List::stream)
+                .filter(run -> run.end() != null && run.end().isAfter(recent))
+                .filter(run -> Resource.MEMORY.killed(run) || Resource.TIME.killed(run))
+                .forEach(run -> killed.add(run.user()));
         services.store().write(lease.renew(services.clock().instant()));
     }
 

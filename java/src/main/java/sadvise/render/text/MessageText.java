@@ -30,6 +30,9 @@ public final class MessageText {
         if (part instanceof MessagePart.Note note) {
             return text.line(note.text()) + paragraphs(Stream.of(note.remedy()));
         }
+        if (part instanceof MessagePart.Urgent note) {
+            return text.line(note.text()) + paragraphs(Stream.of(note.remedy()));
+        }
         if (part instanceof MessagePart.Findings advice) {
             return advice.reminder()
                     ? text.reminder(advice.title(), advice.findings())

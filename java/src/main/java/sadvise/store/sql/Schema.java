@@ -49,11 +49,19 @@ public final class Schema {
         ALTER TABLE audit ADD COLUMN part TEXT NOT NULL DEFAULT '';
         ALTER TABLE audit ADD COLUMN sizes TEXT NOT NULL DEFAULT '';
         CREATE TABLE checked_jobs (user NAME NOT NULL, job NAME NOT NULL, figures TEXT NOT NULL,
-          PRIMARY KEY (user, job))""");
+          PRIMARY KEY (user, job))""", """
+        CREATE INDEX inbox_by_time ON inbox (at);
+        CREATE TABLE mail_users (user NAME NOT NULL PRIMARY KEY, choice NAME NOT NULL, not_before BIGINT NOT NULL,
+          refusals INT NOT NULL);
+        CREATE TABLE mail_queue (user NAME NOT NULL, id NAME NOT NULL, kind NAME NOT NULL, at BIGINT NOT NULL,
+          message TEXT NOT NULL, done_at BIGINT, sent INT NOT NULL, PRIMARY KEY (user, id));
+        CREATE INDEX mail_by_time ON mail_queue (done_at);
+        CREATE TABLE audit_totals (kind NAME NOT NULL, limit_name NAME NOT NULL, writer INT NOT NULL,
+          entries BIGINT NOT NULL, PRIMARY KEY (kind, limit_name, writer))""");
 
     public static final int CURRENT = STEPS.size();
 
-    /** Every table but {@code texts} has a user column. */
+    /** Every table but {@code texts} and {@code audit_totals} has a user column. */
     public static final List<String> TABLES = List.of(
             "runs",
             "syncs",
@@ -65,7 +73,10 @@ public final class Schema {
             "waivers",
             "guard_cuts",
             "guard_actions",
-            "checked_jobs");
+            "checked_jobs",
+            "mail_users",
+            "mail_queue",
+            "audit_totals");
 
     private Schema() {}
 

@@ -3,13 +3,17 @@ package sadvise.store.sql;
 /** The little that SQLite and MariaDB say differently. */
 public enum SqlDialect {
     // IMMEDIATE takes the write lock at once: a reader that tries to become a writer fails without waiting.
-    SQLITE("BEGIN IMMEDIATE", "INSERT OR IGNORE"),
-    MARIADB("START TRANSACTION", "INSERT IGNORE");
+    SQLITE("BEGIN IMMEDIATE", "INSERT OR IGNORE", "0"),
+    MARIADB("START TRANSACTION", "INSERT IGNORE", "CONNECTION_ID() % 251");
 
     final String begin;
     public final String insertIfAbsent;
 
-    SqlDialect(String begin, String insertIfAbsent) {
+    /** An expression for a small number that seldom is the same for two connections that write at once. */
+    public final String writer;
+
+    SqlDialect(String begin, String insertIfAbsent, String writer) {
+        this.writer = writer;
         this.begin = begin;
         this.insertIfAbsent = insertIfAbsent;
     }
