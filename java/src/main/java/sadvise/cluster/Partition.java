@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param exclusive whether every job gets whole nodes
  * @param qos the partition's own QOS, or empty
  * @param nameMayBeCut whether the name fills a column of saved output, and so may be the start of a longer one
+ * @param terms null unless scontrol describes the partition
  */
 public record Partition(
         String name,
@@ -22,7 +23,8 @@ public record Partition(
         PartitionAccess access,
         String qos,
         CpuPolicy cpus,
-        boolean nameMayBeCut) {
+        boolean nameMayBeCut,
+        @Nullable PartitionTerms terms) {
 
     /** A partition that hands out CPUs as the cluster does. */
     public Partition(
@@ -48,7 +50,8 @@ public record Partition(
                 access,
                 qos,
                 CpuPolicy.NONE,
-                false);
+                false,
+                null);
     }
 
     /** Whether this could be the partition of that name. sacct ends a name that it cut with a plus sign. */

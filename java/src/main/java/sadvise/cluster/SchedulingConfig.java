@@ -18,12 +18,13 @@ public record SchedulingConfig(
         @Nullable Integer maxArraySize,
         CpuPolicy cpus,
         @Nullable Set<String> gres,
-        int release) {
+        int release,
+        BillingWeights.Formula billing) {
     public static final SchedulingConfig UNKNOWN = new SchedulingConfig(MemoryPolicy.NONE, true, false, null);
 
     /** Settings from a description that is not Slurm's own. */
     public SchedulingConfig(
             MemoryPolicy memory, boolean reservesMemory, boolean wholeNodes, @Nullable Integer maxArraySize) {
-        this(memory, reservesMemory, wholeNodes, maxArraySize, CpuPolicy.NONE, null, 0);
+        this(memory, reservesMemory, wholeNodes, maxArraySize, CpuPolicy.NONE, null, 0, BillingWeights.Formula.UNKNOWN);
     }
 }

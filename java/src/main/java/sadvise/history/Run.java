@@ -15,6 +15,7 @@ import sadvise.script.option.ResolvedOptions;
  *
  * @param id as users know it: {@code 123}, {@code 123_4} or {@code 123+1}
  * @param rawId Slurm's JobIDRaw, or the id where that is unknown
+ * @param eligible when it was free to start, after any hold, dependency or begin time; null if it never was, or is unknown
  * @param start null if it never started, or is unknown
  */
 @RecordBuilder
@@ -29,6 +30,7 @@ public record Run(
         String name,
         RunState state,
         @Nullable Instant submit,
+        @Nullable Instant eligible,
         @Nullable Instant start,
         @Nullable Instant end,
         @Nullable Duration elapsed,
@@ -36,6 +38,44 @@ public record Run(
         Usage usage,
         CommandSignature signature)
         implements RunBuilder.With {
+
+    /** A run from a source that does not say when it became eligible. */
+    public Run(
+            String cluster,
+            String id,
+            String rawId,
+            String user,
+            String account,
+            String partition,
+            String qos,
+            String name,
+            RunState state,
+            @Nullable Instant submit,
+            @Nullable Instant start,
+            @Nullable Instant end,
+            @Nullable Duration elapsed,
+            Allocation allocation,
+            Usage usage,
+            CommandSignature signature) {
+        this(
+                cluster,
+                id,
+                rawId,
+                user,
+                account,
+                partition,
+                qos,
+                name,
+                state,
+                submit,
+                null,
+                start,
+                end,
+                elapsed,
+                allocation,
+                usage,
+                signature);
+    }
 
     /** Requeues and wrapped-around ids repeat an id, but not with the same submit time. */
     public record Key(

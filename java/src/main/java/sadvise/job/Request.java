@@ -99,7 +99,7 @@ public record Request(
             };
         }
         return change.option().name().equals("partition")
-                ? withPartitions(List.of(change.option().value()))
+                ? withPartitions(List.of(change.option().value().split(",", -1)))
                 : this;
     }
 

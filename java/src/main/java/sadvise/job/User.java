@@ -2,11 +2,25 @@ package sadvise.job;
 
 import java.util.Set;
 
-/** Who submits. Groups and accounts are empty when unknown. */
-public record User(String name, Set<String> groups, Set<String> accounts, String defaultAccount, String defaultQos) {
+/**
+ * Who submits. Groups and accounts are empty when unknown.
+ *
+ * @param tiedToPartitions whether an association of theirs is for one partition only
+ */
+public record User(
+        String name,
+        Set<String> groups,
+        Set<String> accounts,
+        String defaultAccount,
+        String defaultQos,
+        boolean tiedToPartitions) {
     public User {
         groups = Set.copyOf(groups);
         accounts = Set.copyOf(accounts);
+    }
+
+    public User(String name, Set<String> groups, Set<String> accounts, String defaultAccount, String defaultQos) {
+        this(name, groups, accounts, defaultAccount, defaultQos, false);
     }
 
     public static User named(String name) {

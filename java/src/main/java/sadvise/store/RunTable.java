@@ -27,10 +27,10 @@ public record RunTable(String source) {
     public static final int MAX_PER_USER = 100_000;
 
     private static final String COLUMNS =
-            "cluster, id, raw_id, user, account, part, qos, name, state, submitted, started, ended, elapsed, cpus, nodes, gpus, "
+            "cluster, id, raw_id, user, account, part, qos, name, state, submitted, eligible, started, ended, elapsed, cpus, nodes, gpus, "
                     + "memory, time_limit, memory_kind, cpu_time, peak, peak_per_node, working_nodes, disk, gpu_use, gpu_memory, script, shape, line_digest";
     private static final String INSERT =
-            "REPLACE INTO runs (source, " + COLUMNS + ") VALUES (?" + ", ?".repeat(29) + ")";
+            "REPLACE INTO runs (source, " + COLUMNS + ") VALUES (?" + ", ?".repeat(30) + ")";
     private static final long UNLIMITED = -1;
 
     /** Adds runs, or replaces what was read of them before. */
@@ -53,6 +53,7 @@ public record RunTable(String source) {
                     run.name(),
                     run.state(),
                     Objects.requireNonNullElse(run.submit(), Instant.EPOCH),
+                    run.eligible(),
                     run.start(),
                     run.end(),
                     run.elapsed(),
@@ -155,6 +156,7 @@ public record RunTable(String source) {
                 row.internedText(),
                 RunState.valueOf(row.text()),
                 known(row.instant()),
+                row.maybeInstant(),
                 row.maybeInstant(),
                 row.maybeInstant(),
                 row.maybeDuration(),

@@ -49,6 +49,7 @@ abstract class StoreContract {
             "map|sort'; DROP TABLE runs; --\n",
             RunState.OUT_OF_MEMORY,
             NOW,
+            NOW.plusMillis(500),
             NOW.plusSeconds(1),
             NOW.plusSeconds(61),
             Duration.ofMinutes(1),
@@ -182,8 +183,10 @@ abstract class StoreContract {
             Schema.migrate(sql, 1);
             // The first version's tables are today's without their last columns.
             sql.execute("ALTER TABLE runs ADD COLUMN memory_kind TEXT");
+            sql.execute("ALTER TABLE runs ADD COLUMN eligible BIGINT");
             new RunTable("").put(List.of(RUN)).run(sql);
             sql.execute("ALTER TABLE runs DROP COLUMN memory_kind");
+            sql.execute("ALTER TABLE runs DROP COLUMN eligible");
             sql.execute("ALTER TABLE receipts ADD COLUMN tasks INT");
             new SubmissionTable("").put(RECORD).run(sql);
             sql.execute("ALTER TABLE receipts DROP COLUMN tasks");
@@ -193,7 +196,7 @@ abstract class StoreContract {
             assertThat(store.read(Schema::versionOf).join())
                     .isEqualTo(Schema.CURRENT)
                     .isGreaterThan(1);
-            assertThat(store.read(new RunTable("").of("ada", 10)).join()).containsExactly(RUN);
+            assertThat(store.read(new RunTable("").of("ada", 10)).join()).containsExactly(RUN.withEligible(null));
             assertThat(store.read(new SubmissionTable("").of("ada", 10)).join())
                     .usingRecursiveFieldByFieldElementComparatorIgnoringFields("tasks")
                     .containsExactly(RECORD)

@@ -101,6 +101,7 @@ final class PbsRecord {
                         : name,
                 state,
                 instant("ctime") != null ? instant("ctime") : instant("qtime"),
+                instant("etime"),
                 start,
                 end,
                 elapsed,

@@ -7,8 +7,8 @@ import sadvise.job.User;
 import sadvise.scheduler.slurm.text.SlurmValues;
 
 /** The accounts that a user may charge. Unknown parts are empty. */
-public record Associations(Set<String> accounts, String defaultAccount, String defaultQos) {
-    public static final Associations NONE = new Associations(Set.of(), "", "");
+public record Associations(Set<String> accounts, String defaultAccount, String defaultQos, boolean tiedToPartitions) {
+    public static final Associations NONE = new Associations(Set.of(), "", "", false);
 
     public Associations {
         accounts = Set.copyOf(accounts);
@@ -26,7 +26,7 @@ public record Associations(Set<String> accounts, String defaultAccount, String d
                     "withassoc",
                     "where",
                     "name=" + userName,
-                    "format=DefaultAccount,Account,DefaultQOS,QOS")));
+                    "format=DefaultAccount,Account,DefaultQOS,QOS,Partition")));
         } catch (SlurmException e) {
             if (e.kind() == SlurmException.Kind.NO_ACCOUNTING) {
                 return NONE;
@@ -50,24 +50,26 @@ public record Associations(Set<String> accounts, String defaultAccount, String d
     }
 
     public User toUser(String name, Set<String> groups) {
-        return new User(name, groups, accounts, defaultAccount, defaultQos);
+        return new User(name, groups, accounts, defaultAccount, defaultQos, tiedToPartitions);
     }
 
     private static Associations parse(String text) {
         Set<String> accounts = new HashSet<>();
         String defaultAccount = "";
         String defaultQos = "";
+        boolean tied = false;
         for (String line : text.lines().toList()) {
             List<String> cells = SlurmValues.split(line, "|");
-            if (cells.size() == 4 && !cells.get(1).isEmpty()) {
+            if (cells.size() == 5 && !cells.get(1).isEmpty()) {
                 accounts.add(cells.get(1));
                 defaultAccount = cells.get(0);
+                tied |= !cells.get(4).isEmpty();
                 if (cells.get(1).equals(defaultAccount)) {
                     defaultQos = qosOf(cells.get(2), SlurmValues.split(cells.get(3), ","));
                 }
             }
         }
-        return new Associations(accounts, defaultAccount, defaultQos);
+        return new Associations(accounts, defaultAccount, defaultQos, tied);
     }
 
     /** With no default of its own, an association gets its only QOS, or else "normal". */

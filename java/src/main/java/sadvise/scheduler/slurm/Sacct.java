@@ -28,7 +28,7 @@ public final class Sacct {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
     private static final List<String> FIELDS = List.of("""
-            JobIDRaw JobID Cluster User Account Partition QOS State ExitCode Reason Submit Start End ElapsedRaw
+            JobIDRaw JobID Cluster User Account Partition QOS State ExitCode Reason Submit Eligible Start End ElapsedRaw
             TimelimitRaw ReqCPUS AllocCPUS NNodes NTasks ReqMem ReqTRES AllocTRES TotalCPU MaxRSS TRESUsageInTot
             TRESUsageOutTot NodeList JobName WorkDir SubmitLine""".split("\\s+"));
 

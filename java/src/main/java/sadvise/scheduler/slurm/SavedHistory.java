@@ -22,7 +22,7 @@ public final class SavedHistory {
     private static final int MAX_ROWS = 5_000_000;
 
     private static final String SAVE =
-            "sacct -P -D -S now-90days -o JobID,User,JobName,Partition,State,ExitCode,Submit,"
+            "sacct -P -D -S now-90days -o JobID,User,JobName,Partition,State,ExitCode,Submit,Eligible,"
                     + "Start,End,Elapsed,Timelimit,NNodes,NodeList,NTasks,AllocCPUS,ReqMem,AllocTRES,TotalCPU,MaxRSS,"
                     + "TRESUsageInTot,TRESUsageOutTot";
 

@@ -57,7 +57,8 @@ public final class Schema {
           message TEXT NOT NULL, done_at BIGINT, sent INT NOT NULL, PRIMARY KEY (user, id));
         CREATE INDEX mail_by_time ON mail_queue (done_at);
         CREATE TABLE audit_totals (kind NAME NOT NULL, limit_name NAME NOT NULL, writer INT NOT NULL,
-          entries BIGINT NOT NULL, PRIMARY KEY (kind, limit_name, writer))""");
+          entries BIGINT NOT NULL, PRIMARY KEY (kind, limit_name, writer))""", """
+        ALTER TABLE runs ADD COLUMN eligible BIGINT""");
 
     public static final int CURRENT = STEPS.size();
 

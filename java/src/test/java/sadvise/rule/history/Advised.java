@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import sadvise.cluster.AccountingConfig;
+import sadvise.cluster.BillingWeights;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.CpuPolicy;
 import sadvise.cluster.MemoryPolicy;
@@ -49,7 +50,15 @@ final class Advised {
                         PartitionAccess.OPEN,
                         "")),
                 List.of(),
-                new SchedulingConfig(MemoryPolicy.NONE, true, false, null, CpuPolicy.NONE, null, 24_11_00),
+                new SchedulingConfig(
+                        MemoryPolicy.NONE,
+                        true,
+                        false,
+                        null,
+                        CpuPolicy.NONE,
+                        null,
+                        24_11_00,
+                        BillingWeights.Formula.UNKNOWN),
                 accounting);
     }
 

@@ -181,7 +181,8 @@ class LiveSlurmTest {
         assertThat(cluster.accounting())
                 .isEqualTo(new AccountingConfig(
                         true, true, Duration.ofSeconds(1), AccountingConfig.PageCache.NOT_COUNTED, false));
-        assertThat(Associations.fetch(slurm(), "root")).isEqualTo(new Associations(Set.of("root"), "root", "normal"));
+        assertThat(Associations.fetch(slurm(), "root"))
+                .isEqualTo(new Associations(Set.of("root"), "root", "normal", false));
         assertThat(Associations.fetch(slurm(), "nobody")).isEqualTo(Associations.NONE);
     }
 

@@ -112,7 +112,8 @@ class SavedClusterTest {
                                 new PartitionAccess(false, Set.of("ml", "cv"), Set.of(), Set.of(), Set.of(), Set.of()),
                                 "short",
                                 new CpuPolicy(null, 4),
-                                false));
+                                false,
+                                null));
         assertThat(cluster.qos())
                 .containsExactly(new Qos(
                         "short",

@@ -1,6 +1,7 @@
 package sadvise.scheduler.slurm.accounting;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +53,7 @@ final class JobRowParser {
                 word(cells, SacctField.NAME),
                 timing.state(),
                 cells.instant(SacctField.SUBMIT),
+                eligible(cells),
                 neverRan ? null : timing.start(),
                 timing.end(),
                 neverRan ? null : timing.elapsed(),
@@ -66,6 +68,15 @@ final class JobRowParser {
                 neverRan ? "" : word(cells, SacctField.NODE_LIST),
                 submitLine.options() != null ? submitLine.options() : impliedOptions(cells, allocation),
                 List.of());
+    }
+
+    /** Only wait figures need it, so a time that cannot be read does not cost the row. */
+    private static @Nullable Instant eligible(SacctCells cells) {
+        try {
+            return cells.instant(SacctField.ELIGIBLE);
+        } catch (UnreadableRow unreadable) {
+            return null;
+        }
     }
 
     private static Usage usage(SacctCells cells, Allocation allocation) throws UnreadableRow {

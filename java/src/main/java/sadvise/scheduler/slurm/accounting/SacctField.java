@@ -26,6 +26,7 @@ public enum SacctField {
     STATE(Content.WORD, cell -> JobStates.parse(cell) != null, "state"),
     EXIT(Content.WORD, cell -> cell.isEmpty() || cell.contains(":"), "exitcode"),
     SUBMIT(Content.WORD, SacctCells::isInstant, "submit"),
+    ELIGIBLE(Content.WORD, SacctCells::isInstant, "eligible"),
     START(Content.WORD, SacctCells::isInstant, "start"),
     END(Content.WORD, SacctCells::isInstant, "end"),
     ELAPSED(Content.WORD, SacctField::isFigure, "elapsed"),
@@ -61,7 +62,6 @@ public enum SacctField {
     SUBMIT_LINE(Content.LINES, cell -> true, "submitline"),
     OTHER_TEXT(Content.TEXT, cell -> true, "constraints", "stdin", "stdout", "stderr", "container"),
     OTHER_LINES(Content.LINES, cell -> true, "comment", "admincomment", "systemcomment", "extra"),
-    OTHER_TIME(Content.WORD, SacctCells::isInstant, "eligible"),
     OTHER_FIGURE(
             Content.WORD,
             SacctField::isFigure,

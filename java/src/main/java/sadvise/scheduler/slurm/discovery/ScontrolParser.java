@@ -7,8 +7,10 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import sadvise.cluster.Partition;
 import sadvise.cluster.PartitionAccess;
+import sadvise.cluster.PartitionTerms;
 import sadvise.job.Memory;
 import sadvise.scheduler.slurm.text.Gres;
 import sadvise.scheduler.slurm.text.SlurmValues;
@@ -132,6 +134,17 @@ final class ScontrolParser {
         return Math.max(1, Objects.requireNonNullElse(SlurmValues.count(node.text(name)), 1));
     }
 
+    private static @Nullable PartitionTerms terms(ScontrolFields partition) {
+        return !partition.has("PreemptMode")
+                ? null
+                : new PartitionTerms(
+                        partition.text("PreemptMode"),
+                        Objects.requireNonNullElse(SlurmValues.count(partition.text("PriorityTier")), 0),
+                        partition.mentions("OverSubscribe", "force"),
+                        positive(partition, "MinNodes"),
+                        BillingWeightsParser.parse(partition.text("TRESBillingWeights")));
+    }
+
     private boolean partition(ScontrolFields partition) {
         if (!partition.has("TotalNodes") && !(partition.has("State") && partition.has("MaxTime"))) {
             return false;
@@ -163,7 +176,8 @@ final class ScontrolParser {
                 access,
                 partition.text("QoS"),
                 partition.cpuPolicy(),
-                false));
+                false,
+                terms(partition)));
         into.place(name, into.expand(source, partition.text("Nodes")));
         return true;
     }

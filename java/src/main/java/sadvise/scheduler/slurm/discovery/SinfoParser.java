@@ -271,7 +271,8 @@ final class SinfoParser {
                 access,
                 "",
                 CpuPolicy.NONE,
-                cut);
+                cut,
+                null);
     }
 
     /** In the layouts that sinfo has without a format, the column is as wide as the longest name. */

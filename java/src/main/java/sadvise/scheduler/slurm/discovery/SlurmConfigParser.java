@@ -7,6 +7,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.AccountingConfig;
 import sadvise.cluster.AccountingConfig.PageCache;
+import sadvise.cluster.BillingWeights;
 import sadvise.cluster.SchedulingConfig;
 import sadvise.scheduler.slurm.text.SlurmValues;
 import sadvise.scheduler.slurm.text.TresList;
@@ -28,7 +29,19 @@ final class SlurmConfigParser {
                 SlurmValues.count(config.text("MaxArraySize")),
                 config.cpuPolicy(),
                 gres,
-                version(config.text("SLURM_VERSION")));
+                version(config.text("SLURM_VERSION")),
+                billing(config));
+    }
+
+    /** Under priority/basic, scontrol does not show the flags. */
+    private static BillingWeights.Formula billing(ScontrolFields config) {
+        if (!config.has("PriorityFlags")) {
+            return BillingWeights.Formula.UNKNOWN;
+        }
+        Set<String> flags = config.list("PriorityFlags");
+        return flags.contains("MAX_TRES_GRES")
+                ? BillingWeights.Formula.MAX_TRES_GRES
+                : flags.contains("MAX_TRES") ? BillingWeights.Formula.MAX_TRES : BillingWeights.Formula.SUM;
     }
 
     static AccountingConfig accounting(ScontrolFields config) {
