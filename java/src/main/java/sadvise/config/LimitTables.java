@@ -70,7 +70,7 @@ final class LimitTables {
         return text;
     }
 
-    private static JobSelector selector(TomlTableReader table, String prefix) {
+    static JobSelector selector(TomlTableReader table, String prefix) {
         return new JobSelector(
                 Set.copyOf(table.words(prefix + "users")),
                 Set.copyOf(table.words(prefix + "groups")),

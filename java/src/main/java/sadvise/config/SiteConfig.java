@@ -43,6 +43,7 @@ public record SiteConfig(
         ScriptSettings script,
         GuardConfig guard,
         MailConfig mail,
+        WatchConfig watch,
         Policy policy)
         implements SiteConfigBuilder.With {
     public static final Path USUAL_PATH = Path.of("/etc/sadvise/site.toml");
@@ -62,6 +63,7 @@ public record SiteConfig(
             ScriptSettings.DEFAULT,
             GuardConfig.OFF,
             MailConfig.OFF,
+            WatchConfig.OFF,
             Policy.NONE);
 
     /** Who gets advice. Limits apply to everyone either way. */
@@ -121,6 +123,7 @@ public record SiteConfig(
                 table.table("script", ScriptTable::read),
                 table.table("guard", GuardConfig::read),
                 table.table("mail", MailConfig::read),
+                table.table("watch", WatchConfig::read),
                 LimitTables.read(table));
     }
 

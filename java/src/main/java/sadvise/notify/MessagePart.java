@@ -19,7 +19,11 @@ import sadvise.rule.Severity;
     @JsonSubTypes.Type(value = MessagePart.Urgent.class, name = "urgent"),
     @JsonSubTypes.Type(value = MessagePart.Findings.class, name = "findings"),
     @JsonSubTypes.Type(value = MessagePart.Changes.class, name = "changes"),
-    @JsonSubTypes.Type(value = MessagePart.LimitResult.class, name = "limit")
+    @JsonSubTypes.Type(value = MessagePart.LimitResult.class, name = "limit"),
+    @JsonSubTypes.Type(value = MessagePart.IdleJob.class, name = "idle-job"),
+    @JsonSubTypes.Type(value = MessagePart.IdleJobCancelled.class, name = "idle-job-cancelled"),
+    @JsonSubTypes.Type(value = MessagePart.LowMemory.class, name = "low-memory"),
+    @JsonSubTypes.Type(value = MessagePart.LoginNodeWork.class, name = "login-node-work")
 })
 public sealed interface MessagePart {
     /** Whether a site that sends mail sends this at once. The rest of the inbox waits for the weekly digest. */
@@ -49,6 +53,41 @@ public sealed interface MessagePart {
     /** Options that were set on a job, or that are offered. */
     record Changes(String title, List<SlurmOption> options, boolean offered, boolean hasScript)
             implements MessagePart {}
+
+    /** What the site's service saw of a running job or process. It helps only if it is read soon. */
+    sealed interface Watched extends MessagePart {}
+
+    /**
+     * A running job that leaves something unused.
+     *
+     * @param idle how many GPUs or nodes are idle, of those {@code held}
+     * @param warning which of the two warnings before a cancellation this is; 0 if none will follow
+     * @param cancelAt the earliest time of that cancellation, in seconds since the epoch
+     */
+    record IdleJob(String job, String name, What what, int idle, int held, long minutes, int warning, long cancelAt)
+            implements Watched {
+        /** What is idle. */
+        public enum What {
+            GPUS,
+            NODES,
+            SESSION
+        }
+    }
+
+    /** A job that was cancelled because its GPUs stayed idle. */
+    record IdleJobCancelled(String job, String name) implements Watched {}
+
+    /** A running job that is near its memory limit. Both amounts are for each node. */
+    record LowMemory(String job, String name, long usedMib, long limitMib, int nodes) implements Watched {}
+
+    /**
+     * Heavy work on a login node, by one user's processes of one name.
+     *
+     * @param srun the options of a job that would fit it
+     */
+    record LoginNodeWork(
+            String host, String program, int processes, double cores, long mib, long minutes, List<SlurmOption> srun)
+            implements Watched {}
 
     /**
      * What a site's limit did to a job.

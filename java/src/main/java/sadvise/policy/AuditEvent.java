@@ -77,7 +77,13 @@ public record AuditEvent(
         /** A limit kept the guard from giving a job anything back. */
         UNGUARDED,
         /** The guard took back part of a raise, from a job that was moved to where less is allowed. */
-        LOWERED;
+        LOWERED,
+        /** The owner was warned of a running job, or of work on a login node. */
+        ALERTED,
+        /** A job was cancelled because its GPUs stayed idle. */
+        CANCELLED,
+        /** It would have been, but for the site's dry run. */
+        SIMULATED;
 
         /** Whether an entry of this kind accounts for a job that is over its limit. */
         public boolean letsJobExceed() {

@@ -10,8 +10,8 @@ public record JobSelector(
         Set<String> users, Set<String> groups, Set<String> accounts, Set<String> partitions, Set<String> qos) {
 
     /** Who runs a job, and where. Slurm folds the case of accounts and QOS names. */
-    record Place(User user, String account, String partition, String qos) {
-        Place {
+    public record Place(User user, String account, String partition, String qos) {
+        public Place {
             account = account.toLowerCase(Locale.ROOT);
             qos = qos.toLowerCase(Locale.ROOT);
         }
@@ -25,7 +25,7 @@ public record JobSelector(
                 && (qos.isEmpty() || qos.contains(place.qos));
     }
 
-    boolean matchesAny(Place place) {
+    public boolean matchesAny(Place place) {
         return users.contains(place.user.name())
                 || !Collections.disjoint(groups, place.user.groups())
                 || accounts.contains(place.account)

@@ -134,7 +134,7 @@ public final class SettingParsers {
         return Set.copyOf(words(text));
     }
 
-    private static double number(String text, double least, double most, String expected) {
+    public static double number(String text, double least, double most, String expected) {
         if (!text.matches("\\d{1,9}(\\.\\d+)?")
                 || Double.parseDouble(text) < least
                 || Double.parseDouble(text) > most) {

@@ -47,6 +47,9 @@ public final class MessageText {
                             : "submitting " + changes.title() + " with " + options
                                     + (changes.hasScript() ? "; the script is unchanged" : ""));
         }
+        if (part instanceof MessagePart.Watched watched) {
+            return WatchText.of(watched, style);
+        }
         return limit((MessagePart.LimitResult) part);
     }
 
