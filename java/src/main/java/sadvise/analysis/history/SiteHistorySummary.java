@@ -3,6 +3,7 @@ package sadvise.analysis.history;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ForkJoinTask;
 import java.util.stream.Collectors;
 import sadvise.cluster.Cluster;
 import sadvise.config.UserConfig;
@@ -63,8 +65,10 @@ public final class SiteHistorySummary {
                 live && session.hasService() ? records(session, from, byUser.keySet(), notes) : Map.of();
         List<UserSummary> users;
         try (ProgressLine progress = terminal.progress("advising", runs.size())) {
-            users = List.copyOf(byUser.entrySet()).parallelStream()
-                    .map(own -> {
+            // A task for each user, the heaviest first. A parallel stream would deal them out in a few uneven parts.
+            List<ForkJoinTask<UserSummary>> tasks = byUser.entrySet().stream()
+                    .sorted(Comparator.comparingInt(own -> -own.getValue().size()))
+                    .map(own -> ForkJoinTask.adapt(() -> {
                         UserData userData = new UserData(
                                 cluster,
                                 User.named(own.getKey()),
@@ -78,7 +82,11 @@ public final class SiteHistorySummary {
                                 .withUptake(records.isEmpty());
                         progress.advance(own.getValue().size());
                         return summary;
-                    })
+                    }))
+                    .toList();
+            users = ForkJoinTask.invokeAll(tasks).stream()
+                    .map(ForkJoinTask::join)
+                    .sorted(Comparator.comparing(UserSummary::user))
                     .toList();
         }
         return HistoryReport.of(users, true, cluster, filter, notes, sources);
