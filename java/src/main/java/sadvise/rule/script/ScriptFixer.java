@@ -36,9 +36,16 @@ public record ScriptFixer(Function<String, ScriptAdvice> reviewer, List<String> 
             "foreign-directive",
             "unit-suspect",
             "no-launcher",
-            "threads-may-span");
+            "threads-may-span",
+            "launcher-repeated",
+            "launcher-nodes",
+            "lightning-tasks",
+            "gpu-missing",
+            "gpus-over",
+            "gpus-under");
 
-    private static final List<String> AFTER_SIZING = List.of("threads-over", "threads-under", "heap-over-mem");
+    private static final List<String> AFTER_SIZING =
+            List.of("workers-over", "threads-over", "threads-under", "heap-over-mem");
 
     private record ComponentFinding(int component, Finding finding) {}
 

@@ -9,6 +9,7 @@ import sadvise.cluster.EligibleNodes;
 import sadvise.cluster.NodeGroup;
 import sadvise.job.Request;
 import sadvise.rule.JobOnCluster;
+import sadvise.rule.script.gpu.GpuWorkload;
 import sadvise.script.option.GivenOption;
 import sadvise.script.option.OptionOrigin;
 import sadvise.script.option.SbatchError;
@@ -29,6 +30,7 @@ public final class ScriptRuleInputs {
     private final boolean parsedBySbatch;
     private final @Nullable String wrapped;
     private @Nullable ScriptWorkload body;
+    private @Nullable GpuWorkload gpuWorkload;
     private final LineIndex lines;
 
     /** Once sbatch has accepted the options, as in the hook, errors found in reading them are ignored. */
@@ -101,6 +103,13 @@ public final class ScriptRuleInputs {
             body = new ScriptWorkload(wrapped != null ? wrapped : text(), settings.programs());
         }
         return body;
+    }
+
+    public GpuWorkload gpuWorkload() {
+        if (gpuWorkload == null) {
+            gpuWorkload = new GpuWorkload(this);
+        }
+        return gpuWorkload;
     }
 
     /** Whether the commands can be weighed against the request: all were read, and the request is all there is. */

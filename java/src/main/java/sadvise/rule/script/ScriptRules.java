@@ -6,6 +6,13 @@ import sadvise.rule.script.directive.DirectiveIgnored;
 import sadvise.rule.script.directive.DirectiveInvalid;
 import sadvise.rule.script.directive.ForeignDirective;
 import sadvise.rule.script.directive.UnitSuspect;
+import sadvise.rule.script.gpu.GpuMissing;
+import sadvise.rule.script.gpu.GpusOver;
+import sadvise.rule.script.gpu.GpusUnder;
+import sadvise.rule.script.gpu.LauncherNodes;
+import sadvise.rule.script.gpu.LauncherRepeated;
+import sadvise.rule.script.gpu.LightningTasks;
+import sadvise.rule.script.gpu.WorkersOver;
 import sadvise.rule.script.parallel.NoLauncher;
 import sadvise.rule.script.parallel.ThreadsMaySpan;
 import sadvise.rule.script.parallel.ThreadsOver;
@@ -20,6 +27,13 @@ public final class ScriptRules {
             new UnitSuspect(),
             new NoLauncher(),
             new ThreadsMaySpan(),
+            new LauncherNodes(),
+            new LauncherRepeated(),
+            new LightningTasks(),
+            new GpuMissing(),
+            new GpusOver(),
+            new GpusUnder(),
+            new WorkersOver(),
             new ThreadsOver(),
             new ThreadsUnder(),
             new HeapOverMem(),

@@ -36,7 +36,7 @@ class ScriptRulesTest {
             ibrun ~ #SBATCH -N 4¶ibrun ./solve
             ssh fan-out ~ #SBATCH -N 4¶for h in $(cat hosts); do ssh $h ./solve & done; wait
             ORCA ~ #SBATCH -N 2 -n 16¶/opt/orca/orca in.inp
-            deepspeed ~ #SBATCH -N 2¶deepspeed train.py
+            deepspeed ~ #SBATCH -N 2¶deepspeed --hostfile hosts train.py
             tasks as cores on one node ~ #SBATCH -N 1 -n 8¶bwa mem -t 8 ref.fa
             one thread under MPI ~ #SBATCH -N 2 -n 64¶export OMP_NUM_THREADS=1¶srun ./solve
             threads times ranks ~ #SBATCH -N 1 -n 32¶export OMP_NUM_THREADS=4¶mpirun -np 8 ./solve
@@ -81,7 +81,7 @@ class ScriptRulesTest {
     @Test
     void everyRuleHasItsPage() {
         assertThat(ScriptRules.ALL)
-                .hasSize(10)
+                .hasSize(17)
                 .allSatisfy(rule -> assertThat(Path.of("docs/rules/" + rule.name() + ".md"))
                         .content()
                         .startsWith("# " + rule.name() + "\n\n"));

@@ -1,6 +1,7 @@
 package sadvise.rule.script.parallel;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -19,6 +20,7 @@ import sadvise.rule.script.ScriptFinding;
 import sadvise.rule.script.ScriptRule;
 import sadvise.rule.script.ScriptRuleInputs;
 import sadvise.rule.script.ScriptWorkload;
+import sadvise.script.shell.ShellWord;
 import sadvise.script.text.TextEdit;
 
 /** More threads or ranks written into the script than the job has CPUs. */
@@ -62,6 +64,13 @@ public final class ThreadsOver implements ScriptRule {
                 .isEmpty();
     }
 
+    /** Whoever is given whole nodes counts them, and has no need to ask for memory. */
+    private static boolean sharesNodes(Request request) {
+        return request.memory() != null
+                ? !request.memory().amount().isZero()
+                : request.nodes() == null && request.ntasks() != null;
+    }
+
     private Optional<ScriptFinding> threads(ScriptRuleInputs context) {
         Request request = context.request();
         EffectiveRequest effective = context.effective();
@@ -72,10 +81,12 @@ public final class ThreadsOver implements ScriptRule {
         }
         boolean launches = body.namesLauncher();
         // Ranks with threads but no CPUs for each are how jobs are written where nodes are given whole.
-        if (launches && request.cpusPerTask() == null && !knowsCluster(context)) {
+        if (launches && request.cpusPerTask() == null && !knowsCluster(context) && !sharesNodes(request)) {
             return Optional.empty();
         }
-        boolean perRank = request.cpusPerTask() != null && effective.tasks() > 1 && launchesEveryTask(body);
+        boolean perRank = (request.cpusPerTask() != null || effective.cpus() == effective.tasks())
+                && effective.tasks() > 1
+                && launchesEveryTask(body, effective.tasks());
         int cpus = perRank ? perTask : mostOnOneNode(context);
         List<ParallelCount> over = over(
                 body.threads(),
@@ -106,7 +117,8 @@ public final class ThreadsOver implements ScriptRule {
                     .suggesting(List.of(new Change.OfCount(Change.Count.CPUS_PER_TASK, worst.number())));
         } else if (launches && effective.tasks() > 1 && request.cpusPerTask() == null) {
             // All of a node's CPUs for each of several ranks would be no better.
-            finding = finding(message + "; ask for --cpus-per-task to match", worst, cpus);
+            finding = finding(
+                    message + "; ask for --cpus-per-task=" + worst.number() + ", or lower the number", worst, cpus);
         } else if (runsSideBySide(over, context)) {
             finding = finding(message + "; share the CPUs among what runs side by side", worst, cpus);
         } else {
@@ -138,13 +150,20 @@ public final class ThreadsOver implements ScriptRule {
                 : Math.max(effective.cpusPerNode(), effective.cpus() - effective.nodes() + 1);
     }
 
-    /** A launcher with no options of its own starts one rank for each task. */
-    private static boolean launchesEveryTask(ScriptWorkload body) {
+    /** A launcher starts one rank for each task, unless its options say otherwise. */
+    private static boolean launchesEveryTask(ScriptWorkload body, int tasks) {
         List<ProgramCall> work = body.computeCalls();
         return !work.isEmpty()
                 && work.stream()
-                        .allMatch(call ->
-                                call.isLaunched() && call.launcherOptions().isEmpty());
+                        .allMatch(call -> call.isLaunched()
+                                && call.launcherOptions().stream().allMatch(word -> keepsLayout(word, tasks)));
+    }
+
+    private static boolean keepsLayout(ShellWord option, int tasks) {
+        return List.of("-n", "-np", "-u", "-l", Integer.toString(tasks), "--ntasks=" + tasks)
+                        .contains(option.text())
+                || option.text().startsWith("--mpi=")
+                || List.of("$SLURM_NTASKS", "${SLURM_NTASKS}").contains(option.raw());
     }
 
     private Optional<ScriptFinding> ranks(ScriptRuleInputs context) {
@@ -155,19 +174,22 @@ public final class ThreadsOver implements ScriptRule {
                         .mentions("--oversubscribe", "-oversubscribe", "--overcommit", "-O", "--use-hwthread-cpus")
                 || context.option("overcommit").isPresent()
                 || (!knowsCluster(context)
+                        && !sharesNodes(request)
                         && request.nodes() != null
+                        && !Integer.valueOf(1).equals(request.ntasks())
                         && context.effective().tasks() == context.effective().nodes()
                         && request.cpusPerTask() == null)) {
             return Optional.empty();
         }
         List<ParallelCount> over = over(context.body().ranks(), count -> count.number() > cpus);
         if (over.isEmpty()) {
-            return Optional.empty();
+            return ranksOverTasks(context);
         }
         ParallelCount worst = ParallelCount.largest(over);
         String message =
                 worst.name() + " starts " + worst.number() + " ranks on " + Plural.of(cpus, "CPU") + elsewhere(over);
-        if (!CountVariables.setsTasks(request)) {
+        // With one CPU, following the request would make a parallel program serial.
+        if (!CountVariables.setsTasks(request) || (cpus == 1 && request.ntasksPerNode() == null)) {
             Change tasks = new Change.OfCount(Change.Count.NTASKS, worst.number());
             return Optional.of(new ScriptFinding(finding(message, worst, cpus).suggesting(List.of(tasks))));
         }
@@ -177,6 +199,44 @@ public final class ThreadsOver implements ScriptRule {
         return Optional.of(new ScriptFinding(
                 finding(message + "; write " + CountVariables.TASKS + " for the number", worst, cpus),
                 CountVariables.replace(context.body(), over, CountVariables.TASKS)));
+    }
+
+    /** Open MPI has one slot for each task, whatever its CPUs. Other MPIs start the ranks anyway. */
+    private Optional<ScriptFinding> ranksOverTasks(ScriptRuleInputs context) {
+        int tasks = context.effective().tasks();
+        ScriptWorkload body = context.body();
+        List<ParallelCount> over = over(
+                body.ranks(),
+                count -> count.number() > tasks
+                        && count.name().startsWith("mpi")
+                        && count.call() != null
+                        && count.call().launcherOptions().size() == 2);
+        if (over.isEmpty()
+                || context.request().cpusPerTask() == null
+                || !CountVariables.setsTasks(context.request())
+                || body.calls().stream().noneMatch(ThreadsOver::loadsOpenMpi)
+                || body.text().contains("_MCA_")) {
+            return Optional.empty();
+        }
+        ParallelCount worst = ParallelCount.largest(over);
+        String message = worst.name() + " starts " + worst.number() + " ranks in a job of " + Plural.of(tasks, "task")
+                + ", which Open MPI refuses; ask for a task for each rank";
+        List<Change> changes = context.request().ntasksPerNode() != null
+                ? List.of()
+                : List.of(
+                        new Change.OfCount(Change.Count.NTASKS, worst.number()),
+                        new Change.OfCount(
+                                Change.Count.CPUS_PER_TASK, context.effective().cpus() / worst.number()));
+        return Optional.of(new ScriptFinding(finding(message, worst, tasks).suggesting(changes)));
+    }
+
+    private static boolean loadsOpenMpi(ProgramCall call) {
+        return (call.program().equals("module") || call.program().equals("ml"))
+                && call.arguments().stream()
+                        .noneMatch(word ->
+                                List.of("unload", "rm", "swap", "switch").contains(word.text()))
+                && call.arguments().stream()
+                        .anyMatch(word -> word.text().toLowerCase(Locale.ROOT).contains("openmpi"));
     }
 
     /** Of two branches that give the same count, the job is taken to run the one that fits. */

@@ -87,6 +87,34 @@ class ThreadsOverTest {
                 .hasSize(1);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "-n 4¶export OMP_NUM_THREADS=4¶srun ./solve",
+                "-N1 -n4 --mem=8G¶export OMP_NUM_THREADS=4¶mpirun -np 4 ./solve",
+                "-N1 -n4 -c1¶export OMP_NUM_THREADS=4¶srun --mpi=pmix -n $SLURM_NTASKS ./solve"
+            })
+    void seesThreadsOnOneCpuForEachTask(String lines) {
+        assertThat(scripts.finding("#SBATCH " + lines).message()).contains("4 threads on each task's 1 CPU");
+    }
+
+    @Test
+    void leavesRanksWithThreadsWhereNodesMayBeGivenWhole() {
+        assertThat(scripts.findings("#SBATCH -N2 --ntasks-per-node=4¶export OMP_NUM_THREADS=16¶srun a"))
+                .isEmpty();
+        assertThat(scripts.findings("#SBATCH -C knl¶export OMP_NUM_THREADS=68¶srun a"))
+                .isEmpty();
+    }
+
+    @Test
+    void asksForTasksWhereOneWasAskedForManyRanks() {
+        assertThat(scripts.suggestion("#SBATCH -N1 --ntasks=1¶mpirun -np 32 a")).isEqualTo("--ntasks=32");
+        assertThat(scripts.suggestion("#SBATCH -n1 -c32¶module load OpenMPI/4¶mpirun -np 32 a"))
+                .isEqualTo("--ntasks=32 --cpus-per-task=1");
+        assertThat(scripts.findings("#SBATCH -n1 -c32¶module load impi¶mpirun -np 32 a"))
+                .isEmpty();
+    }
+
     @Test
     void takesASitesPrograms() {
         assertThat(scripts.with(ScriptSettings.of(Map.of("fit", List.of("-t")), List.of(), List.of(), ""))
