@@ -26,17 +26,17 @@ for word; do
   esac
 done
 exec awk -v d="$delimiter" -v from="$from" -v to="$to" -v only="$only" -v jobs=JOBS -v users=USERS -v now=NOW 'BEGIN {
-  job = "%d|%d|lab|%s|lab|compute|normal|COMPLETED|0:0|None|%d|%d|%d|600|10|1|1|1||131072M|cpu=1,mem=131072M,node=1|"
-  job = job "cpu=1,mem=131072M,node=1|09:00.000||||n1|%s|HOME|sbatch %s in%d.dat|\n"
-  step = "%d.batch|%d.batch|lab||lab|||COMPLETED|0:0||%d|%d|%d|600||1|1|1|1|||cpu=1,mem=131072M,node=1|09:00.000|%dM|"
+  job = "%d|%d|lab|%s|lab|compute|normal|COMPLETED|0:0|None|%d|%d|%d|%d|600|10|1|1|1||131072M|"
+  job = job "cpu=1,mem=131072M,node=1|cpu=1,mem=131072M,node=1|09:00.000||||n1|%s|HOME|sbatch %s in%d.dat|\n"
+  step = "%d.batch|%d.batch|lab||lab|||COMPLETED|0:0||%d|%d|%d|%d|600||1|1|1|1|||cpu=1,mem=131072M,node=1|09:00.000|%dM|"
   step = step "cpu=00:09:00,mem=%dM||n1|batch|||\n"
   gsub(/\|/, d, job); gsub(/\|/, d, step)
   first = now - 80 * 86400; gap = (80 * 86400 - 3600) / jobs
   for (i = from - 600 > first ? int((from - 600 - first) / gap) : 0; i < jobs && (t = int(first + i * gap)) < to; i++) {
     user = only == "" ? "u" (i * 7919 % users) : only; name = i % 5 ? "task_" substr("abcdefg", i % 7 + 1, 1) ".sh" : "job.sh"
     peak = 3000 + i * 31 % 900
-    printf job, i + 1, i + 1, user, t, t, t + 600, name, name, i
-    printf step, i + 1, i + 1, t, t, t + 600, peak, peak
+    printf job, i + 1, i + 1, user, t, t, t, t + 600, name, name, i
+    printf step, i + 1, i + 1, t, t, t, t + 600, peak, peak
   }
 }'
 """

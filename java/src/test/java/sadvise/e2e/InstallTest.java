@@ -200,9 +200,12 @@ class InstallTest {
             user.write("config/sadvise/config.toml", "output = \"always\"\n");
             user.set("PATH", user.home() + "/bin:" + System.getenv("PATH")).as("games");
 
-            Result submitted = user.run("sadvise submit --hold job.sh");
-            user.run("scancel " + Login.jobId(submitted.ok())).ok();
-            assertThat(submitted.err()).contains("--mem=");
+            // With no class-data archive yet, a busy machine can miss the deadline.
+            Shell.awaitText("--mem=", () -> {
+                Result submitted = user.run("SADVISE_REPEAT=always sadvise submit --hold job.sh");
+                user.run("scancel " + Login.jobId(submitted.ok())).ok();
+                return submitted.err();
+            });
             assertThat(user.run("find 'my tools' -name sadvise.so -o -name sadvised")
                             .ok())
                     .isEmpty();

@@ -7,6 +7,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import sadvise.lab.Alone;
 import sadvise.lab.Login;
 import sadvise.lab.PrivateSlurm;
 import sadvise.lab.Result;
@@ -14,6 +15,7 @@ import sadvise.lab.Shell;
 import sadvise.lab.Site;
 
 /** The site's service under faults of Slurm's accounting, its database, its disk and its clock, with real submissions. */
+@Alone
 class ServiceFaultsTest {
     private static PrivateSlurm slurm;
 
