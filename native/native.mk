@@ -1,18 +1,21 @@
 # The shim, the host and the epilog. The Makefile includes this, and gives it VERSION and JAR.
 
-# The JDK whose jni.h is used. The host tries it first at run time.
+# The JDK whose jni.h is used.
 JDK ?= $(patsubst %/bin/javac,%,$(realpath $(shell command -v javac)))
+# The Java that the host tries first, and where the programs go. The RPM has its own of both.
+RUNTIME_JAVA_HOME = $(JDK)
+NATIVE_OUT = build
 CFLAGS ?= -O2 -g -D_FORTIFY_SOURCE=2 -fstack-protector-strong
 NATIVE_FLAGS = -std=gnu11 -D_GNU_SOURCE -Inative -isystem $(JDK)/include -isystem $(JDK)/include/linux \
-	-DSADVISE_VERSION='"$(VERSION)"' -DBUILD_JAVA_HOME='"$(JDK)"' \
+	-DSADVISE_VERSION='"$(VERSION)"' -DBUILD_JAVA_HOME='"$(RUNTIME_JAVA_HOME)"' \
 	-Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wmissing-prototypes -Wvla -Werror $(CPPFLAGS)
 # Bound at load, because the shim's file reader must never enter the dynamic linker.
 NATIVE_LINK = -Wl,-z,relro,-z,now $(LDFLAGS)
 
-SHIM := build/lib/sadvise.so
-FILTER := build/lib/cli_filter_sadvise.so
-HOST := build/bin/sadvised
-EPILOG := build/lib/sadvise/sadvise-epilog
+SHIM := $(NATIVE_OUT)/lib/sadvise.so
+FILTER := $(NATIVE_OUT)/lib/cli_filter_sadvise.so
+HOST := $(NATIVE_OUT)/bin/sadvised
+EPILOG := $(NATIVE_OUT)/lib/sadvise/sadvise-epilog
 JNI_LIBRARIES := build/lib/sadvise/native/libjnidispatch.so build/lib/sadvise/native/libsqlitejdbc.so
 
 SHARED_SOURCES := $(wildcard native/framing/*.c native/site/*.c)
@@ -21,15 +24,16 @@ HOST_SOURCES := $(SHARED_SOURCES) $(wildcard native/host/*.c)
 EPILOG_SOURCES := $(SHARED_SOURCES) $(wildcard native/epilog/*.c)
 NATIVE_HEADERS := $(wildcard native/*/*.h)
 
-.PHONY: native
+.PHONY: native native-programs
 all: native
-native: $(SHIM) $(FILTER) $(HOST) $(EPILOG) $(JNI_LIBRARIES)
+native: native-programs $(JNI_LIBRARIES)
+native-programs: $(SHIM) $(FILTER) $(HOST) $(EPILOG)
 
-build/native/%.o: native/%.c $(NATIVE_HEADERS) native/native.mk pom.xml
+$(NATIVE_OUT)/native/%.o: native/%.c $(NATIVE_HEADERS) native/native.mk pom.xml
 	@mkdir -p $(@D)
 	@$(CC) $(NATIVE_FLAGS) $(CFLAGS) -fPIC -c $< -o $@
 
-$(SHIM): $(SHIM_SOURCES:%.c=build/%.o) native/shim/exports.map
+$(SHIM): $(SHIM_SOURCES:%.c=$(NATIVE_OUT)/%.o) native/shim/exports.map
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) -shared -Wl,--version-script=native/shim/exports.map $(NATIVE_LINK) -o $@ $(filter %.o,$^)
 
@@ -37,11 +41,11 @@ $(SHIM): $(SHIM_SOURCES:%.c=build/%.o) native/shim/exports.map
 $(FILTER): | $(SHIM)
 	ln -sf $(notdir $(SHIM)) $@
 
-$(HOST): $(HOST_SOURCES:%.c=build/%.o)
+$(HOST): $(HOST_SOURCES:%.c=$(NATIVE_OUT)/%.o)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) -pie -pthread $(NATIVE_LINK) -o $@ $^ -ldl
 
-$(EPILOG): $(EPILOG_SOURCES:%.c=build/%.o)
+$(EPILOG): $(EPILOG_SOURCES:%.c=$(NATIVE_OUT)/%.o)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) -pie $(NATIVE_LINK) -o $@ $^
 
