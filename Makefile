@@ -50,9 +50,9 @@ $(JAR): $(JAVA_SOURCES)
 	@$(MVN) --quiet -Dquick -Dmaven.test.skip -Dmaven.directory=build/maven-quick package
 	@touch $@
 
-$(LAUNCHER): java/launcher/sadvise.in java/launcher/submit
+$(LAUNCHER): java/launcher/sadvise.in java/launcher/submit java/launcher/sadvise-sstat
 	@mkdir -p $(@D)
-	@install -D java/launcher/submit build/lib/sadvise/submit
+	@install -D -t build/lib/sadvise java/launcher/submit java/launcher/sadvise-sstat
 	@sed 's|@JAVA@|$(JDK)/bin/java|' $< >$@
 	@chmod 755 $@
 

@@ -45,7 +45,7 @@ getent passwd sadvise >/dev/null ||
 [ "$1" = 0 ] || exit 0
 /usr/lib/sadvise/check-unused || exit
 if [ -d /run/systemd/system ]; then
-  systemctl disable --now sadvise.service || :
+  systemctl disable --now sadvise.service sadvise-sstat.socket || :
 fi
 
 %postun

@@ -70,6 +70,7 @@ public final class Retention {
             // Longer than the inbox, whose entries would otherwise be mailed again.
             sql.update("DELETE FROM mail_queue WHERE at < ?", now.minus(MESSAGES.multipliedBy(2)));
             GuardTables.expire(now).run(sql);
+            WatchTables.expire(now).run(sql);
         };
     }
 }

@@ -124,7 +124,9 @@ class InstallTest {
     @Test
     void systemdAcceptsTheUnitAndFindsItHardened() {
         String unit = " " + prefix + "/lib/systemd/system/sadvise.service";
-        assertThat(admin.run("systemd-analyze verify" + unit + " 2>&1").ok()).isEmpty();
+        assertThat(admin.run("systemd-analyze verify " + prefix + "/lib/systemd/system/* 2>&1")
+                        .ok())
+                .isEmpty();
         assertThat(admin.run("systemd-analyze security --offline=true --threshold=20" + unit)
                         .ok())
                 .contains("Overall exposure level");

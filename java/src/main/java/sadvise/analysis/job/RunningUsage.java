@@ -64,7 +64,7 @@ public record RunningUsage(List<NodeUse> nodes, boolean estimated, Usage usage) 
             double seconds = Math.max(1, age(job, sample).toSeconds());
             share(sample, sample.cpuSeconds()).forEach((node, used) -> busy.merge(node, used / seconds, Double::sum));
             share(sample, sample.memoryBytes()).forEach((node, used) -> memory.merge(node, used, Double::sum));
-            if (!sample.step().equals("extern")) {
+            if (!sample.isExtern()) {
                 sample.nodes()
                         .forEach(node -> steps.computeIfAbsent(node, name -> new ArrayList<>())
                                 .add(sample.step()));
@@ -80,9 +80,7 @@ public record RunningUsage(List<NodeUse> nodes, boolean estimated, Usage usage) 
         return new RunningUsage(
                 nodes,
                 samples.stream()
-                        .anyMatch(sample -> sample.nodes().size() > 1
-                                && sample.tasks() > 2
-                                && !sample.step().equals("extern")),
+                        .anyMatch(sample -> sample.nodes().size() > 1 && sample.tasks() > 2 && !sample.isExtern()),
                 usage(job, samples, nodes));
     }
 
@@ -124,8 +122,10 @@ public record RunningUsage(List<NodeUse> nodes, boolean estimated, Usage usage) 
                 Math.max(now, earlier),
                 samples.stream().map(Sample::disk).reduce(Memory.ZERO, Memory::plus),
                 samples.stream()
-                        .map(Sample::gpuUtilisation)
+                        .map(Sample::gpuPercent)
                         .filter(Objects::nonNull)
+                        // A GPU that is idle at this moment is not one that the job never uses.
+                        .map(percent -> (int) Math.max(percent.total(), percent.most()))
                         .reduce(Integer::sum)
                         .orElse(null),
                 null);

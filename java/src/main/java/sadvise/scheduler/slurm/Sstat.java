@@ -3,6 +3,7 @@ package sadvise.scheduler.slurm;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.Memory;
@@ -12,7 +13,7 @@ import sadvise.scheduler.slurm.text.TresList;
 
 /** What the running steps of a job have used so far. */
 public final class Sstat {
-    private static final List<String> FIELDS = List.of(
+    public static final List<String> FIELDS = List.of(
             "JobID",
             "NTasks",
             "Nodelist",
@@ -23,10 +24,15 @@ public final class Sstat {
             "TRESUsageInMinNode",
             "TRESUsageOutTot");
 
-    /** One figure of a step: its sum over the tasks, and its largest and smallest task with their nodes. */
+    /** One figure of a step: its sum over the tasks now, and the highest and lowest of their peaks, with the nodes. */
     public record Spread(double total, double most, String mostNode, double least, String leastNode) {}
 
-    /** A running step. GPU use is in percent summed over GPUs, and null where it is not measured. */
+    /**
+     * A running step. CPU time and disk traffic add up over its life; the other totals are those of this moment.
+     *
+     * @param gpuPercent summed over GPUs. Like {@code gpuBytes}, it is null where Slurm does not track it, and zero
+     *     where Slurm tracks it but cannot read the GPU.
+     */
     public record Sample(
             String step,
             int tasks,
@@ -34,11 +40,16 @@ public final class Sstat {
             Spread cpuSeconds,
             Spread memoryBytes,
             Memory disk,
-            @Nullable Integer gpuUtilisation) {}
+            @Nullable Spread gpuPercent,
+            @Nullable Spread gpuBytes) {
+        public boolean isExtern() {
+            return step.equals("extern");
+        }
+    }
 
     private Sstat() {}
 
-    /** Slurm shows these only to the job's owner and to admins; others get none. */
+    /** Slurm shows these only to the job's owner, root and SlurmUser; others get none. */
     public static List<Sample> fetch(SlurmCommands slurm, String rawId) throws SlurmException {
         String text = slurm.withTimeout(Duration.ofSeconds(20))
                 .run(List.of(
@@ -49,12 +60,19 @@ public final class Sstat {
                         "--noconvert",
                         "--jobs=" + rawId,
                         "--format=" + String.join(",", FIELDS)));
+        // The id of an array's last task brings the steps of all its tasks.
         return text.lines()
-                .map(line -> SlurmValues.split(line, "|"))
-                .filter(cells -> cells.size() == FIELDS.size()
-                        && !cell(cells, "TRESUsageInTot").isEmpty())
-                .map(Sstat::sample)
+                .filter(line -> line.startsWith(rawId + "."))
+                .flatMap(line -> parse(line).stream())
                 .toList();
+    }
+
+    /** Reads a row of {@link #FIELDS}. Empty for any other line, and for a step without figures. */
+    public static Optional<Sample> parse(String line) {
+        List<String> cells = SlurmValues.split(line, "|");
+        return cells.size() == FIELDS.size() && !cell(cells, "TRESUsageInTot").isEmpty()
+                ? Optional.of(sample(cells))
+                : Optional.empty();
     }
 
     private static Sample sample(List<String> cells) {
@@ -68,7 +86,14 @@ public final class Sstat {
                 spread(cells, "cpu", Sstat::seconds),
                 spread(cells, "mem", Sstat::bytes),
                 new Memory((long) disk),
-                SlurmValues.count(amount(cells, "TRESUsageInTot", "gres/gpuutil")));
+                gpuSpread(cells, "gres/gpuutil"),
+                gpuSpread(cells, "gres/gpumem"));
+    }
+
+    private static @Nullable Spread gpuSpread(List<String> cells, String tres) {
+        return SlurmValues.size(amount(cells, "TRESUsageInTot", tres)) == null
+                ? null
+                : spread(cells, tres, Sstat::bytes);
     }
 
     private static Spread spread(List<String> cells, String tres, ToDoubleFunction<String> reader) {

@@ -58,7 +58,10 @@ public final class Schema {
         CREATE INDEX mail_by_time ON mail_queue (done_at);
         CREATE TABLE audit_totals (kind NAME NOT NULL, limit_name NAME NOT NULL, writer INT NOT NULL,
           entries BIGINT NOT NULL, PRIMARY KEY (kind, limit_name, writer))""", """
-        ALTER TABLE runs ADD COLUMN eligible BIGINT""");
+        ALTER TABLE runs ADD COLUMN eligible BIGINT""", """
+        CREATE TABLE watch_warnings (user NAME NOT NULL, job NAME NOT NULL, started BIGINT NOT NULL,
+          topic NAME NOT NULL, stage INT NOT NULL, at BIGINT NOT NULL, subject NAME NOT NULL, unshown INT NOT NULL,
+          PRIMARY KEY (user, job, started, topic))""");
 
     public static final int CURRENT = STEPS.size();
 
@@ -75,6 +78,7 @@ public final class Schema {
             "guard_cuts",
             "guard_actions",
             "checked_jobs",
+            "watch_warnings",
             "mail_users",
             "mail_queue",
             "audit_totals");

@@ -24,7 +24,10 @@ public final class SlurmController implements Controller {
 
     @Override
     public Setup setup(String account) throws SlurmException {
-        String config = show("config");
+        return setup(account, show("config"));
+    }
+
+    Setup setup(String account, String config) throws SlurmException {
         String slurmUser = setting(config, "SlurmUser").replaceFirst("\\(.*", "");
         // The controller's copy of the level is the one that counts, and it can lag behind the database's.
         boolean operator = List.of("root", slurmUser).contains(account)
@@ -98,13 +101,13 @@ public final class SlurmController implements Controller {
         }
     }
 
-    private String show(String... what) throws SlurmException {
+    String show(String... what) throws SlurmException {
         return slurm.run(Stream.concat(Stream.of("scontrol", "--all", "--oneliner", "show"), Stream.of(what))
                 .toList());
     }
 
     /** From 24.05, a setting that can repeat has an index. */
-    private static String setting(String config, String name) {
+    static String setting(String config, String name) {
         Matcher line = Pattern.compile("(?m)^" + name + "(?:\\[0])? *= *(\\S*)").matcher(config);
         return line.find() ? line.group(1) : "";
     }

@@ -1,4 +1,4 @@
-/** Reads and changes the jobs that the controller holds, with an Operator's rights. */
+/** Reads, samples and changes the jobs that the controller holds, with an Operator's rights. */
 @NullMarked
 package sadvise.scheduler.slurm.control;
 

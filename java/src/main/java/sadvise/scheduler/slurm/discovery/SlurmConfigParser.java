@@ -13,7 +13,7 @@ import sadvise.scheduler.slurm.text.SlurmValues;
 import sadvise.scheduler.slurm.text.TresList;
 
 /** What {@code scontrol show config} says of scheduling and accounting. */
-final class SlurmConfigParser {
+public final class SlurmConfigParser {
     private static final Pattern VERSION = Pattern.compile("(\\d{1,3})\\.(\\d{1,2})(?:\\.(\\d{1,2}))?");
     private static final int CACHE_IN_CGROUP_V2 = 23_11_00;
     private static final int PEAK_COUNTERS = 24_11_00;
@@ -80,7 +80,8 @@ final class SlurmConfigParser {
         return seconds == null || seconds == 0 ? null : Duration.ofSeconds(seconds);
     }
 
-    static int version(String text) {
+    /** A release as one number, such as 220508 for 22.05.8; 0 for any other text. */
+    public static int version(String text) {
         Matcher match = VERSION.matcher(text);
         return match.lookingAt()
                 ? Integer.parseInt(match.group(1)) * 1_00_00
