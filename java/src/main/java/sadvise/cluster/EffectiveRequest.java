@@ -46,7 +46,8 @@ public record EffectiveRequest(
     }
 
     /** The same, for a job that runs on some of these nodes. */
-    static EffectiveRequest on(List<NodeGroup> groups, Request request, Cluster cluster) {
+    static EffectiveRequest on(List<NodeGroup> groups, Request typed, Cluster cluster) {
+        Request request = withTasksPerGpu(typed);
         List<Partition> named = cluster.partitionsFor(request);
         List<Partition> partitions = named.isEmpty() ? List.of(Partition.named("", false)) : named;
         Partition partition = partitions.get(0);
@@ -88,6 +89,22 @@ public record EffectiveRequest(
                 time(request, partition, cluster),
                 takesWholeNodes(request, partition, cluster),
                 forecast.allocation());
+    }
+
+    /** From {@code --ntasks-per-gpu}, Slurm works out the tasks for a job's GPUs, or else the GPUs for its tasks. */
+    public static Request withTasksPerGpu(Request request) {
+        int perGpu = positive(request.ntasksPerGpu());
+        int tasks = positive(request.ntasks());
+        if (perGpu == 0) {
+            return request;
+        }
+        if (request.gpus() == null) {
+            return tasks > 0
+                    ? request.withGpus(new GpuRequest(GpuRequest.Scope.JOB, "", divideUp(tasks, perGpu)))
+                    : request;
+        }
+        int gpus = gpus(request.gpus(), Math.max(1, positive(request.nodes())), Math.max(1, tasks));
+        return request.withNtasks(Math.max(tasks, product(gpus, perGpu)));
     }
 
     /** Whether following suggestions would give a job another count of tasks or GPUs, and so other work. */

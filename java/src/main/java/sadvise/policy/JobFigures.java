@@ -46,7 +46,7 @@ public record JobFigures(
     private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?");
 
     static JobFigures of(Request given, User user, Cluster cluster) {
-        Request request = onKnownNodes(withTasksPerGpu(given, cluster), cluster);
+        Request request = onKnownNodes(EffectiveRequest.withTasksPerGpu(given), cluster);
         List<NodeGroup> groups = EligibleNodes.candidates(request, cluster);
         EffectiveRequest packed = packed(request, groups, cluster);
         // Slurm gives a node range as many nodes as it can, each with at least one of the job's GPUs.
@@ -72,22 +72,6 @@ public record JobFigures(
                 per(totalMemory, cpus),
                 per(cpus, held.gpus()),
                 per(totalMemory, held.gpus()));
-    }
-
-    /** From {@code --ntasks-per-gpu}, Slurm works out the tasks for a job's GPUs, or else the GPUs for its tasks. */
-    private static Request withTasksPerGpu(Request request, Cluster cluster) {
-        int perGpu = Objects.requireNonNullElse(request.ntasksPerGpu(), 0);
-        int tasks = Objects.requireNonNullElse(request.ntasks(), 0);
-        if (perGpu <= 0) {
-            return request;
-        }
-        if (request.gpus() == null) {
-            return tasks > 0
-                    ? request.withGpus(new GpuRequest(GpuRequest.Scope.JOB, "", (int) per(tasks, perGpu)))
-                    : request;
-        }
-        long forGpus = (long) EffectiveRequest.of(request, cluster).gpus() * perGpu;
-        return request.withNtasks((int) Math.min(1 << 30, Math.max(tasks, forGpus)));
     }
 
     /** A job that picks its nodes in a way that cannot be followed still gets nodes of its partition. */

@@ -37,6 +37,7 @@ class EffectiveRequestTest {
         "--exclusive --mem-per-cpu=1000, 16, 16000, false",
         "--exclusive -c 20 --mem-per-cpu=1000, 64, 64000, true",
         "'-p threads,whole --mem-per-cpu=1000', 2, 2000, false",
+        "-p threads --gpus=2 --ntasks-per-gpu=3 -c 2 --mem-per-cpu=1000, 12, 12000, false",
         "-c 2 --mem=0, 2, 32000, false"
     })
     void expectsTheLeastThatAnyNodeWouldGive(String options, int cpus, long mib, boolean exact) {

@@ -40,6 +40,11 @@ class AllocationTest {
     private static final Pattern GPUS = Pattern.compile("gres/gpu=(\\d+)");
     private static final Pattern BILLED = Pattern.compile("allocate and bill (\\d+) CPUs");
 
+    private static final List<String> TASKS_PER_GPU = List.of(
+            "-p shared -N1 --gres=gpu:2 --ntasks-per-gpu=3 -c2 --mem-per-cpu=1000",
+            "-p shared -N1 -n4 --ntasks-per-gpu=2 -c4 --mem-per-cpu=3G",
+            "-p gpu -N2 --gres=gpu:a100:3 --ntasks-per-gpu=2 -c2");
+
     private record Granted(int cpus, Memory memory, int gpus) {}
 
     @ParameterizedTest
@@ -136,7 +141,7 @@ class AllocationTest {
 
     private static List<String> requests(int count, Random random) {
         List<String> requests = new ArrayList<>();
-        while (requests.size() < count) {
+        while (requests.size() < count - TASKS_PER_GPU.size()) {
             String partition = pick(random, "shared", "shared", "whole", "gpu", "gpu", "capped");
             String gpus = partition.equals("gpu") || random.nextInt(3) == 0
                     ? pick(random, "--gres=gpu:1", "--gres=gpu:a100:3", "--gpus-per-node=2", "--gpus=2")
@@ -181,6 +186,7 @@ class AllocationTest {
                             gpus.isEmpty() ? "--mem=30G" : pick(random, "--mem-per-gpu=1100", "--mem-per-gpu=40G")),
                     pick(random, "", "", "", "", "", "--exclusive", "--hint=nomultithread", "--threads-per-core=1")));
         }
+        requests.addAll(TASKS_PER_GPU);
         return requests;
     }
 
