@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param preemptMode as scontrol shows it, such as {@code OFF} or {@code REQUEUE}
  * @param forcesSharing whether jobs share CPUs unasked: {@code OverSubscribe=FORCE}
+ * @param billingText {@code TRESBillingWeights} as it is written
  * @param billing null when the partition has no weights, or some that a request does not show the use of
  */
 public record PartitionTerms(
@@ -14,7 +15,12 @@ public record PartitionTerms(
         int priorityTier,
         boolean forcesSharing,
         int minNodes,
+        String billingText,
         @Nullable BillingWeights billing) {
+
+    public boolean billsLike(PartitionTerms other) {
+        return billingText.equalsIgnoreCase(other.billingText);
+    }
 
     /** Whether a job is no more likely to be preempted or slowed here than in another partition. */
     public boolean isAsSafeAs(PartitionTerms other) {

@@ -14,6 +14,7 @@ import sadvise.engine.Guards;
 import sadvise.engine.Job;
 import sadvise.engine.Purpose;
 import sadvise.estimate.UserHistory;
+import sadvise.estimate.waits.WaitFigures;
 import sadvise.job.Request;
 import sadvise.policy.Policy;
 import sadvise.policy.UserLimitRecord;
@@ -35,7 +36,21 @@ public record ContextLoader(
         Policy policy,
         Supplier<@Nullable UserLimitRecord> standing,
         Guards guards,
+        WaitFigures waits,
         Consumer<String> log) {
+
+    /** With no figures of waits. */
+    public ContextLoader(
+            SiteConfig site,
+            UserConfig config,
+            List<Profile> profiles,
+            Cluster cluster,
+            Policy policy,
+            Supplier<@Nullable UserLimitRecord> standing,
+            Guards guards,
+            Consumer<String> log) {
+        this(site, config, profiles, cluster, policy, standing, guards, WaitFigures.NONE, log);
+    }
 
     /** For advice alone, with no limits and no guard. */
     public static ContextLoader withoutLimits(
@@ -73,6 +88,7 @@ public record ContextLoader(
                 profiles,
                 cluster.mayRun(request) ? policy : Policy.NONE,
                 onRecord,
-                cluster.isSoleTargetOf(request) ? guards : Guards.NONE);
+                cluster.isSoleTargetOf(request) ? guards : Guards.NONE,
+                waits);
     }
 }

@@ -14,6 +14,7 @@ import sadvise.engine.Guards;
 import sadvise.engine.Job;
 import sadvise.engine.Purpose;
 import sadvise.estimate.UserHistory;
+import sadvise.estimate.waits.WaitFigures;
 import sadvise.job.InputException;
 import sadvise.job.InputPathSize;
 import sadvise.job.Submission;
@@ -52,6 +53,7 @@ public final class UserAdvisor {
                 policy,
                 this::standing,
                 guards(),
+                data.savedWaits().get(),
                 session.terminal()::note);
     }
 
@@ -65,6 +67,10 @@ public final class UserAdvisor {
 
     public UserHistory history() {
         return history;
+    }
+
+    public WaitFigures waits() {
+        return loader.waits();
     }
 
     public Decision decide(Job job, Purpose purpose) {

@@ -7,11 +7,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import sadvise.cluster.Cluster;
 import sadvise.engine.Context;
 import sadvise.estimate.UserHistory;
+import sadvise.estimate.waits.PastWait;
+import sadvise.estimate.waits.WaitFigures;
 import sadvise.history.CredibleUsage;
 import sadvise.history.Run;
 import sadvise.history.SubmissionRecord;
@@ -23,6 +26,7 @@ import sadvise.job.User;
  * @param now the present; for saved history, just after its last event
  * @param skipped what could not be read from Slurm, and why
  * @param own whether it is the caller's, on the cluster that they submit to
+ * @param savedWaits works out the figures of a saved history, from all of its users
  */
 public record UserData(
         Cluster cluster,
@@ -31,15 +35,44 @@ public record UserData(
         List<SubmissionRecord> records,
         Instant now,
         List<String> skipped,
-        boolean own) {
+        boolean own,
+        Supplier<WaitFigures> savedWaits) {
     public UserData {
         runs = runs.stream().map(run -> CredibleUsage.on(cluster, run)).toList();
     }
 
+    public UserData(
+            Cluster cluster,
+            User user,
+            List<Run> runs,
+            List<SubmissionRecord> records,
+            Instant now,
+            List<String> skipped,
+            boolean own) {
+        this(cluster, user, runs, records, now, skipped, own, () -> WaitFigures.NONE);
+    }
+
     /** One user's part of a saved history: that on this cluster, where the history names it among others. */
     public static UserData ofSaved(Cluster cluster, String user, List<Run> saved, Clock clock, List<String> skipped) {
-        List<Run> own = runsOf(user, runsOn(cluster.name(), saved));
-        return new UserData(cluster, User.named(user), own, List.of(), justAfter(own, clock), skipped, false);
+        List<Run> all = runsOn(cluster.name(), saved);
+        List<Run> own = runsOf(user, all);
+        return new UserData(
+                cluster,
+                User.named(user),
+                own,
+                List.of(),
+                justAfter(own, clock),
+                skipped,
+                false,
+                () -> waitsOf(all, clock));
+    }
+
+    /** None from several clusters, whose partitions may share names. */
+    private static WaitFigures waitsOf(List<Run> all, Clock clock) {
+        List<PastWait> waits = PastWait.of(all);
+        return waits.isEmpty() || !PastWait.areOfOneCluster(all)
+                ? WaitFigures.NONE
+                : WaitFigures.at(justAfter(all, clock), waits);
     }
 
     /** The runs on a cluster; all of them, if none is known to have run there. */
@@ -71,7 +104,8 @@ public record UserData(
                 records,
                 now,
                 Stream.concat(skipped.stream(), Stream.of(why)).toList(),
-                own);
+                own,
+                savedWaits);
     }
 
     /** Runs that name no user count as every user's. */

@@ -4,6 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.Cluster;
 import sadvise.estimate.UserHistory;
+import sadvise.estimate.waits.WaitFigures;
 import sadvise.policy.Policy;
 import sadvise.policy.UserLimitRecord;
 import sadvise.rule.profile.Profile;
@@ -27,7 +28,8 @@ public record Context(
         List<Profile> profiles,
         Policy policy,
         @Nullable UserLimitRecord standing,
-        Guards guards) {
+        Guards guards,
+        WaitFigures waits) {
 
     /** How much of the user's past the history holds. */
     public enum Coverage {

@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.Digest;
 import sadvise.policy.LimitAction;
@@ -12,8 +13,11 @@ import sadvise.policy.Policy;
 import sadvise.policy.Ruling;
 import sadvise.policy.UserLimitRecord;
 import sadvise.rule.Finding;
+import sadvise.rule.Gain;
 import sadvise.rule.JobOnCluster;
 import sadvise.rule.RuleSettings;
+import sadvise.rule.Severity;
+import sadvise.rule.cluster.PartitionFaster;
 import sadvise.settings.Preferences;
 import sadvise.settings.Setting;
 import sadvise.settings.SettingLayers;
@@ -86,7 +90,12 @@ public final class Engine {
         List<Finding> found = mode == Setting.Mode.OFF ? List.of() : rules.findings(asked, muted);
         Function<List<Finding>, Advice> advise = findings -> new Advice(
                 asked,
-                findings.stream().map(finding -> guards.promise(finding, asked)).toList(),
+                Stream.concat(
+                                findings.stream().map(finding -> withGain(guards.promise(finding, asked), asked)),
+                                mode == Setting.Mode.OFF || muted.contains(PartitionFaster.NAME)
+                                        ? Stream.empty()
+                                        : fasterPartition(asked, findings))
+                        .toList(),
                 plan);
         if (context.policy().limits().isEmpty()) {
             Advice advice = advise.apply(found);
@@ -107,6 +116,26 @@ public final class Engine {
                 .rulings();
         return new Decision(
                 mode, preferences, family, advice, taken, rulings, Policy.caps(rulings, submitted), rules.faults());
+    }
+
+    private Finding withGain(Finding finding, JobOnCluster asked) {
+        // A request that cannot run has no wait and no bill to compare with.
+        return finding.severity() == Severity.ERROR
+                ? finding
+                : finding.withGain(Gain.of(asked, finding.suggest(), context.waits()));
+    }
+
+    /** Never where one of the site's limits would have a word to say, with or without the other advice. */
+    private Stream<Finding> fasterPartition(JobOnCluster asked, List<Finding> others) {
+        return job.heterogeneous()
+                ? Stream.empty()
+                : rules.fasterPartition(asked, others).stream()
+                        .filter(finding -> context.policy().limits().isEmpty()
+                                || Stream.of(asked, asked.with(Advice.changesOf(others)))
+                                        .allMatch(
+                                                each -> limits(each.with(finding.suggest()), "", UserLimitRecord.EMPTY)
+                                                        .rulings()
+                                                        .isEmpty()));
     }
 
     private static List<Finding> taken(Setting.Mode mode, Advice advice, Preferences preferences) {

@@ -13,6 +13,7 @@ import sadvise.rule.JobOnCluster;
 import sadvise.rule.Rule;
 import sadvise.rule.cluster.ClusterRuleInputs;
 import sadvise.rule.cluster.ClusterRules;
+import sadvise.rule.cluster.PartitionFaster;
 import sadvise.rule.history.HistoryRuleInputs;
 import sadvise.rule.history.HistoryRules;
 import sadvise.rule.profile.ProfileRule;
@@ -80,6 +81,13 @@ final class RuleEvaluator {
                             skipped)));
         }
         return FindingReconciler.reconcile(found, request.effective());
+    }
+
+    /** The finding for a faster partition, which must suit the job after the other findings' changes too. */
+    List<Finding> fasterPartition(JobOnCluster request, List<Finding> others) {
+        return runOrSkip(
+                "rule " + PartitionFaster.NAME,
+                () -> PartitionFaster.check(request, Advice.changesOf(others), context.waits()));
     }
 
     List<String> faults() {

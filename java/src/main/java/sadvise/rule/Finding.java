@@ -16,6 +16,7 @@ import sadvise.job.Change;
  * @param line the script's line that it is about, from 1
  * @param basis the history that it rests on
  * @param hasEdit whether {@code fix} has an edit to the text of the script for it
+ * @param gain what following its own suggestion buys
  */
 @RecordBuilder
 public record Finding(
@@ -27,7 +28,8 @@ public record Finding(
         double cost,
         @Nullable Integer line,
         @Nullable Basis basis,
-        boolean hasEdit)
+        boolean hasEdit,
+        @Nullable Gain gain)
         implements FindingBuilder.With {
 
     /**
@@ -67,7 +69,7 @@ public record Finding(
 
     public static Finding of(
             String rule, Severity severity, FindingTopic topic, String message, double cost, Change... suggest) {
-        return new Finding(rule, severity, topic, message, List.of(suggest), cost, null, null, false);
+        return new Finding(rule, severity, topic, message, List.of(suggest), cost, null, null, false, null);
     }
 
     public Finding atLine(int number) {
@@ -79,7 +81,7 @@ public record Finding(
     }
 
     public Finding suggesting(List<Change> changes) {
-        return withSuggest(changes);
+        return changes.equals(suggest) ? this : withSuggest(changes).withGain(null);
     }
 
     public Finding withoutLine() {

@@ -1,10 +1,13 @@
 package sadvise.rule;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import sadvise.cluster.BillingWeights;
 import sadvise.cluster.Cluster;
 import sadvise.cluster.EffectiveRequest;
 import sadvise.cluster.EligibleNodes;
 import sadvise.estimate.choice.JobToSize;
+import sadvise.estimate.waits.SizeClass;
 import sadvise.job.Change;
 import sadvise.job.Request;
 import sadvise.job.Submission;
@@ -36,6 +39,16 @@ public record JobOnCluster(
     /** Worked out at each call. */
     public EligibleNodes eligibleNodes() {
         return EligibleNodes.of(request(), submission.user(), cluster);
+    }
+
+    /** Null where its wait depends on more than its size. */
+    public @Nullable SizeClass sizeClass() {
+        return SizeClass.of(request(), effective, cluster);
+    }
+
+    /** Null where the partition has no weights, or the figure is not sure. */
+    public @Nullable Long billingUnits() {
+        return BillingWeights.unitsOf(request(), effective, cluster);
     }
 
     public JobToSize toSize() {

@@ -3,6 +3,7 @@ package sadvise.rule;
 import java.util.List;
 import java.util.stream.Stream;
 import sadvise.rule.cluster.ClusterRules;
+import sadvise.rule.cluster.PartitionFaster;
 import sadvise.rule.history.HistoryRules;
 import sadvise.rule.profile.ProfileRule;
 import sadvise.rule.script.ScriptRules;
@@ -19,7 +20,7 @@ public final class RuleNames {
                     Stream.<List<? extends Rule<?>>>of(ClusterRules.ALL, HistoryRules.ALL, ScriptRules.ALL)
                             .flatMap(List::stream)
                             .map(Rule::name),
-                    Stream.of(ProfileRule.NAME, SITE_LIMIT, OUTPUT_DIRECTORY))
+                    Stream.of(ProfileRule.NAME, PartitionFaster.NAME, SITE_LIMIT, OUTPUT_DIRECTORY))
             .toList();
 
     private RuleNames() {}

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import sadvise.estimate.waits.PastWait;
+import sadvise.estimate.waits.SizeClass;
 import sadvise.history.Allocation;
 import sadvise.history.Run;
 import sadvise.history.RunState;
@@ -113,6 +115,32 @@ public record RunTable(String source) {
                 after == null ? "" : after.cluster(),
                 after == null ? "" : after.rawId(),
                 after == null ? -1 : Objects.requireNonNullElse(after.submit(), Instant.EPOCH),
+                most);
+    }
+
+    /** A user's newest waits since a time, with alike jobs of one hour as one. */
+    public Store.Read<List<PastWait>> waitsSince(String user, Instant since, int most) {
+        return sql -> sql.list(
+                "SELECT part, cpus, nodes, gpus, memory, time_limit, MIN(submitted), MIN(eligible), MIN(started) FROM runs"
+                        + " WHERE source = ? AND user = ? AND eligible >= ? AND started >= eligible"
+                        + " GROUP BY part, cpus, nodes, gpus, memory, time_limit, submitted - submitted % 3600000"
+                        + " ORDER BY MIN(eligible) DESC LIMIT ?",
+                row -> PastWait.of(
+                        user,
+                        SizeClass.of(
+                                row.internedText(),
+                                new Allocation(
+                                        row.count(),
+                                        row.count(),
+                                        row.count(),
+                                        row.maybeMemory(),
+                                        row.maybe(RunTable::timeLimit))),
+                        row.instant(),
+                        row.instant(),
+                        row.instant()),
+                source,
+                user,
+                since,
                 most);
     }
 

@@ -79,7 +79,10 @@ public final class JobReviewer {
                 .filter(task -> task.run().state() == RunState.PENDING)
                 .findFirst()
                 .map(task -> PendingAnalysis.of(
-                        task, request, advisor.history().memoryFloor(request.submission(), request.effective())))
+                        task,
+                        request,
+                        advisor.history().memoryFloor(request.submission(), request.effective()),
+                        advisor.waits()))
                 .orElse(null);
         JobVerdict verdict = pending != null && job.run().state() == RunState.PENDING
                 ? new JobVerdict(JobVerdict.Kind.PENDING, pending.explanation())

@@ -8,8 +8,11 @@ import sadvise.cluster.EffectiveRequest;
 import sadvise.cluster.EligibleNodes;
 import sadvise.cluster.NodeGroup;
 import sadvise.cluster.NodeRequirement;
+import sadvise.estimate.waits.ClassWaits;
+import sadvise.estimate.waits.WaitFigures;
 import sadvise.job.Change;
 import sadvise.job.Memory;
+import sadvise.rule.Gain;
 import sadvise.rule.JobOnCluster;
 import sadvise.scheduler.slurm.accounting.JobRecord;
 
@@ -18,24 +21,29 @@ import sadvise.scheduler.slurm.accounting.JobRecord;
  *
  * @param code Slurm's word for the reason
  * @param nodes how many nodes could take it as it is; null when the nodes are unknown
+ * @param waits those of jobs of its size; null unless it waits for room on the nodes, and they are known
  */
 public record PendingAnalysis(
         String code,
         String explanation,
         boolean waitsForResources,
         @Nullable Integer nodes,
-        List<SmallerRequest> smallerRequests) {
+        List<SmallerRequest> smallerRequests,
+        @Nullable ClassWaits waits) {
     private static final int MAX_SMALLER_REQUESTS = 3;
 
     /** A smaller request, and the number of nodes that could then take the job. */
-    public record SmallerRequest(List<Change> changes, int nodes) {}
+    public record SmallerRequest(
+            List<Change> changes, int nodes, @Nullable Gain gain) {}
 
     /**
      * Looks at each kind of node that is too small.
      *
      * @param floor the memory per node that earlier runs needed, which no smaller request goes below
      */
-    static PendingAnalysis of(JobRecord job, JobOnCluster jobOnCluster, @Nullable Memory floor) {
+    static PendingAnalysis of(JobRecord job, JobOnCluster jobOnCluster, @Nullable Memory floor, WaitFigures figures) {
+        // A smaller size does nothing for a job that is held, or waits for another job or for nodes that are down.
+        WaitFigures waits = PendingReasons.waitsItsTurn(job.reason()) ? figures : WaitFigures.NONE;
         List<NodeGroup> candidates = EligibleNodes.candidates(jobOnCluster.request(), jobOnCluster.cluster());
         int now = fitting(jobOnCluster, candidates);
         NodeRequirement need = NodeRequirement.of(jobOnCluster.request(), jobOnCluster.cluster());
@@ -43,7 +51,10 @@ public record PendingAnalysis(
         for (NodeGroup group : candidates) {
             if (!need.fits(group) && (floor == null || !floor.exceeds(group.memory()))) {
                 List<Change> changes = toFit(jobOnCluster, need, group);
-                SmallerRequest request = new SmallerRequest(changes, fitting(jobOnCluster.with(changes), candidates));
+                SmallerRequest request = new SmallerRequest(
+                        changes,
+                        fitting(jobOnCluster.with(changes), candidates),
+                        Gain.of(jobOnCluster, changes, waits));
                 if (request.nodes() > now
                         && smaller.stream().noneMatch(other -> other.changes().equals(changes))) {
                     smaller.add(request);
@@ -59,7 +70,8 @@ public record PendingAnalysis(
                 PendingReasons.explain(job.reason(), id),
                 PendingReasons.waitsForResources(job.reason()),
                 candidates.isEmpty() ? null : now,
-                smaller.stream().limit(MAX_SMALLER_REQUESTS).toList());
+                smaller.stream().limit(MAX_SMALLER_REQUESTS).toList(),
+                waits.ofQueued(jobOnCluster.sizeClass()));
     }
 
     private static List<Change> toFit(JobOnCluster jobOnCluster, NodeRequirement need, NodeGroup group) {

@@ -55,7 +55,12 @@ final class PendingReasons {
 
     /** Whether it waits for room on the nodes, so that a smaller request could start sooner. */
     static boolean waitsForResources(String reason) {
-        return List.of("", "None", "Priority", "Resources").contains(reason) || isForNodes(reason);
+        return waitsItsTurn(reason) || isForNodes(reason);
+    }
+
+    /** Whether only other jobs are in its way, so that past waits say something of it. */
+    static boolean waitsItsTurn(String reason) {
+        return List.of("", "None", "Priority", "Resources").contains(reason);
     }
 
     private static boolean isForNodes(String reason) {

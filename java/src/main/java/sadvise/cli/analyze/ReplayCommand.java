@@ -12,6 +12,7 @@ import picocli.CommandLine.Parameters;
 import sadvise.analysis.replay.Replay;
 import sadvise.analysis.replay.ReplayForecasts;
 import sadvise.analysis.replay.ReplayedJob;
+import sadvise.analysis.replay.WaitReplay;
 import sadvise.cli.Subcommand;
 import sadvise.cli.option.FormatOption;
 import sadvise.cli.option.SourceOptions;
@@ -21,7 +22,9 @@ import sadvise.context.JobLog;
 import sadvise.job.Caution;
 import sadvise.job.InputException;
 import sadvise.render.json.ReplayJson;
+import sadvise.render.json.WaitReplayJson;
 import sadvise.render.text.ReplayText;
+import sadvise.render.text.WaitReplayText;
 import sadvise.settings.Setting;
 import sadvise.system.OutputFile;
 import sadvise.system.terminal.Terminal;
@@ -32,6 +35,7 @@ import sadvise.system.terminal.Terminal;
         footer = {
             "  sadvise replay",
             "  sadvise replay --all-users --since 30d",
+            "  sadvise replay --waits jobs.sacct.gz",
             "  sadvise replay jobs.sacct.gz --caution high --decisions advice.tsv"
         })
 public final class ReplayCommand extends Subcommand {
@@ -71,6 +75,11 @@ public final class ReplayCommand extends Subcommand {
                     "Give jobs planned times in place of cuts of their time limits. --decisions then has the plans.")
     boolean softTime;
 
+    @Option(
+            names = "--waits",
+            description = "Instead, test how often what is said of waits would have held. It takes every user's jobs.")
+    boolean waits;
+
     @Mixin
     FormatOption format = new FormatOption();
 
@@ -84,6 +93,9 @@ public final class ReplayCommand extends Subcommand {
         DataSources data = sources.open(session);
         if (allUsers && data.user() != null) {
             throw new InputException("--all-users and --user each choose whom to replay; give one of them");
+        }
+        if (waits) {
+            return testWaits(session, data);
         }
         if (data.isLive() && !allUsers && data.user() == null) {
             data = data.withUser(terminal.userName());
@@ -116,6 +128,24 @@ public final class ReplayCommand extends Subcommand {
                         format.isJson()
                                 ? ReplayJson.of(replay, forecasts, faults)
                                 : ReplayText.of(replay, forecasts, faults, terminal.style()));
+        return OK;
+    }
+
+    private int testWaits(CommandSession session, DataSources data) throws InputException {
+        if (data.user() != null || decisions != null || caution != null || softTime) {
+            throw new InputException(
+                    "--waits tests the waits of all users, and takes no --user, --decisions, --caution or --soft-time");
+        }
+        Terminal terminal = session.terminal();
+        JobLog log = data.readLog(
+                sources.start(since, session.site().historyWindow(), terminal.clock()),
+                terminal.clock().instant());
+        WaitReplay replay = WaitReplay.of(log.runs());
+        terminal.out()
+                .print(
+                        format.isJson()
+                                ? WaitReplayJson.of(replay, log.faults())
+                                : WaitReplayText.of(replay, log.faults(), terminal.style()));
         return OK;
     }
 }

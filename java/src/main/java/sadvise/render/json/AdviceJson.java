@@ -11,6 +11,7 @@ import sadvise.job.MemoryRequest;
 import sadvise.job.Request;
 import sadvise.job.TimeLimit;
 import sadvise.rule.Finding;
+import sadvise.rule.Gain;
 
 /** The output of {@code check} as JSON. */
 public final class AdviceJson {
@@ -55,8 +56,19 @@ public final class AdviceJson {
                 .put("message", finding.message())
                 .put("suggest", JsonObject.ofOptions(finding.suggest()))
                 .put("line", finding.line())
-                .put("runs", basis, Finding.Basis::runs);
+                .put("runs", basis, Finding.Basis::runs)
+                .put("gain", finding.gain(), AdviceJson::gain);
         return why ? json.put("why", basis == null ? List.of() : basis.steps().get()) : json;
+    }
+
+    static JsonObject gain(Gain gain) {
+        return new JsonObject()
+                .put("wait_min", gain.waitMinutes(), AdviceJson::figures)
+                .put("billing", gain.billing(), AdviceJson::figures);
+    }
+
+    private static JsonObject figures(Gain.Figures figures) {
+        return new JsonObject().put("asked", figures.asked()).put("suggested", figures.suggested());
     }
 
     private static JsonObject request(Request request) {

@@ -14,6 +14,7 @@ import sadvise.analysis.job.PendingAnalysis;
 import sadvise.analysis.job.ResourceUse;
 import sadvise.analysis.job.ReviewedJob;
 import sadvise.analysis.job.RunningUsage;
+import sadvise.estimate.waits.ClassWaits;
 import sadvise.history.Allocation;
 import sadvise.history.Run;
 import sadvise.job.Memory;
@@ -128,12 +129,15 @@ public final class JobJson {
         List<JsonObject> smaller = pending.smallerRequests().stream()
                 .map(request -> new JsonObject()
                         .put("suggest", JsonObject.ofOptions(request.changes()))
-                        .put("nodes", request.nodes()))
+                        .put("nodes", request.nodes())
+                        .put("gain", request.gain(), AdviceJson::gain))
                 .toList();
         return new JsonObject()
                 .putText("reason", pending.code())
                 .put("explanation", pending.explanation())
                 .put("nodes", pending.nodes())
-                .put("smaller", smaller);
+                .put("smaller", smaller)
+                .put("wait_min", pending.waits(), ClassWaits::within)
+                .put("wait_if_queued_min", pending.waits(), ClassWaits::withinIfQueued);
     }
 }

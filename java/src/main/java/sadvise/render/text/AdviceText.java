@@ -98,6 +98,8 @@ public final class AdviceText {
                         .append(style.green(pasted));
             }
             text.append('\n');
+            GainText.of(finding.gain(), finding.suggest())
+                    .forEach(clause -> text.append(style.paragraph(clause, INDENT, INDENT)));
             if (why && finding.basis() != null) {
                 finding.basis()
                         .steps()

@@ -200,6 +200,9 @@ public final class JobText {
         } else if (!code.isEmpty()) {
             row("", code);
         }
+        if (waiting.waits() != null) {
+            row("wait", GainText.ofQueued(waiting.waits()));
+        }
         if (waiting.nodes() == null) {
             return;
         }
@@ -214,11 +217,10 @@ public final class JobText {
             return;
         }
         row("nodes", could + "; if it can do with less:");
-        waiting.smallerRequests()
-                .forEach(request -> row(
-                        "",
-                        AdviceText.options(request.changes()) + " opens " + (request.nodes() - waiting.nodes())
-                                + " more"));
+        for (PendingAnalysis.SmallerRequest request : waiting.smallerRequests()) {
+            row("", AdviceText.options(request.changes()) + " opens " + (request.nodes() - waiting.nodes()) + " more");
+            GainText.of(request.gain(), request.changes()).forEach(clause -> row("", clause));
+        }
     }
 
     private void advice(JobReview review) {

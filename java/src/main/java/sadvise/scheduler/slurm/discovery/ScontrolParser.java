@@ -142,6 +142,7 @@ final class ScontrolParser {
                         Objects.requireNonNullElse(SlurmValues.count(partition.text("PriorityTier")), 0),
                         partition.mentions("OverSubscribe", "force"),
                         positive(partition, "MinNodes"),
+                        partition.text("TRESBillingWeights"),
                         BillingWeightsParser.parse(partition.text("TRESBillingWeights")));
     }
 
