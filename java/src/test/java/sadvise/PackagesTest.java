@@ -24,8 +24,19 @@ class PackagesTest {
     private static final String[] CORE =
             packages("job", "cluster", "script", "history", "settings", "estimate", "rule", "policy", "engine");
     private static final String[] ADAPTERS = packages("scheduler", "store", "config", "bridge", "system");
-    private static final String[] APPS =
-            packages("context", "sync", "hook", "notify", "guard", "audit", "daemon", "query", "analysis", "doctor");
+    private static final String[] APPS = packages(
+            "context",
+            "sync",
+            "hook",
+            "notify",
+            "guard",
+            "audit",
+            "daemon",
+            "query",
+            "analysis",
+            "doctor",
+            "mail",
+            "metrics");
     private static final String[] INTERFACES = packages("render", "cli", "main");
     private static final int MOST_FILES_IN_A_DIRECTORY = 24;
 

@@ -10,6 +10,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import sadvise.cli.admin.AuditCommand;
 import sadvise.cli.admin.DoctorCommand;
+import sadvise.cli.admin.MailCommand;
 import sadvise.cli.admin.OverrideCommand;
 import sadvise.cli.admin.PolicyCommand;
 import sadvise.cli.admin.StatusCommand;
@@ -72,6 +73,7 @@ public final class Main {
             new Entry("audit", AuditCommand::new),
             new Entry("override", OverrideCommand::new),
             new Entry("status", StatusCommand::new),
+            new Entry("mail", MailCommand::new),
             new Entry("store", StoreCommand::new),
             new Entry("inbox", InboxCommand::new));
 

@@ -32,13 +32,16 @@ import sadvise.hook.SubmissionLoader;
 import sadvise.hook.UserSessions;
 import sadvise.job.Digest;
 import sadvise.job.InputException;
+import sadvise.metrics.SiteMetrics;
 import sadvise.notify.MessageRenderer;
 import sadvise.query.AuditStatus;
 import sadvise.query.HostStatus;
+import sadvise.query.MailStatus;
 import sadvise.query.QueryContext;
 import sadvise.query.QueryJson;
 import sadvise.query.RunningGuard;
 import sadvise.query.RunningHost;
+import sadvise.query.RunningMail;
 import sadvise.scheduler.slurm.Associations;
 import sadvise.scheduler.slurm.SlurmCommands;
 import sadvise.scheduler.slurm.control.SlurmController;
@@ -67,6 +70,7 @@ public final class Daemon implements Responder, RunningHost {
     private final AuditJournal journal;
     private final LimitCheck limitCheck;
     private final Guard guard;
+    private final MailSwitch mail;
     private final Instant started;
     private final MaintenanceTasks maintenance;
 
@@ -80,6 +84,7 @@ public final class Daemon implements Responder, RunningHost {
         Daemon service = new Daemon(options, environment, clock, renderer, log, false);
         if (service.forSite) {
             service.maintenance.startForSite(service.sessions, service.journal, service.limitCheck, service.guard);
+            service.maintenance.startMail(service.mail);
         } else {
             service.maintenance.startForOneUser(service);
         }
@@ -133,6 +138,9 @@ public final class Daemon implements Responder, RunningHost {
         handler = new LimitsFirstHandler(
                 new SubmissionLoader(services, sites, clusters, sessions, journal, guard, forSite), renderer);
         maintenance = new MaintenanceTasks(services, sites, clusters, renderer);
+        // A store of its own needs no name for the node, which may then be renamed while mail waits.
+        String node = config != null && config.isShared() ? serviceName(directory) : "";
+        mail = new MailSwitch(services, sites, maintenance::cluster, renderer, node);
     }
 
     @Override
@@ -210,7 +218,10 @@ public final class Daemon implements Responder, RunningHost {
                 counters.faults.sum(),
                 counters.sacctCalls.sum(),
                 counters.latency(),
-                counters.latencySum());
+                counters.latencySum(),
+                counters.findings(),
+                forSite ? mail.status() : MailStatus.OFF,
+                forSite ? new SiteMetrics(services).figures(sites.current().policy()) : null);
     }
 
     @Override
@@ -228,6 +239,11 @@ public final class Daemon implements Responder, RunningHost {
     @Override
     public RunningGuard guard() {
         return guard;
+    }
+
+    @Override
+    public RunningMail mail() {
+        return mail;
     }
 
     @Override

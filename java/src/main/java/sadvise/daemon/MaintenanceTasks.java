@@ -8,6 +8,7 @@ import sadvise.context.ClusterCache;
 import sadvise.context.SiteConfigWatcher;
 import sadvise.guard.Guard;
 import sadvise.hook.UserSessions;
+import sadvise.metrics.SiteMetrics;
 import sadvise.notify.MessageRenderer;
 import sadvise.query.HostQueries;
 import sadvise.query.HostStatus;
@@ -60,11 +61,20 @@ final class MaintenanceTasks {
         background.repeat(Duration.ZERO, SPOOL_PAUSE, "copying the overrides", journal::backUpOverrides);
         background.repeat(
                 LimitCheck.INTERVAL, LimitCheck.INTERVAL, "checking jobs against the limits", limitCheck::runIfDue);
+        background.repeat(
+                SiteMetrics.INTERVAL,
+                SiteMetrics.INTERVAL,
+                "adding up the week",
+                () -> new SiteMetrics(services).refreshIfDue(cluster()));
         background.repeat(Duration.ZERO, Guard.INTERVAL, "guarding jobs", guard::runOnce);
         background.run(Duration.ZERO, "warming up", () -> {
             WarmUp.run(cluster(), services.clock().instant(), renderer, 20);
             services.log().accept("ready");
         });
+    }
+
+    void startMail(MailSwitch mail) {
+        background.repeat(Duration.ZERO, MailSwitch.INTERVAL, "sending mail", mail::runOnce);
     }
 
     void startForOneUser(RunningHost host) {
@@ -100,7 +110,7 @@ final class MaintenanceTasks {
         });
     }
 
-    private Cluster cluster() {
+    Cluster cluster() {
         return Deadline.after(CLUSTER_WAIT).await(clusters.get(sites.current())).orElse(Cluster.UNKNOWN);
     }
 }

@@ -18,6 +18,7 @@ public record CheckResult(Part part, Grade grade, String text, String remedy) {
         ACCOUNTING,
         PRIVACY,
         GUARD,
+        MAIL,
         TRIAL
     }
 

@@ -55,6 +55,7 @@ public final class Doctor {
         } else if (socket.grade() == Grade.OK) {
             found.addAll(StoreCheck.ofService(records, site.store()));
             found.addAll(GuardCheck.run(records, installRoot));
+            found.addAll(MailCheck.run(records, installRoot));
         }
         // After a failure it would only repeat the cause, less clearly.
         if (plugin.isOn() && found.stream().noneMatch(each -> each.grade() == Grade.FAILURE)) {

@@ -55,7 +55,12 @@ public sealed interface MessagePart {
             implements MessagePart {}
 
     /** What the site's service saw of a running job or process. It helps only if it is read soon. */
-    sealed interface Watched extends MessagePart {}
+    sealed interface Watched extends MessagePart {
+        @Override
+        default boolean isUrgent() {
+            return true;
+        }
+    }
 
     /**
      * A running job that leaves something unused.

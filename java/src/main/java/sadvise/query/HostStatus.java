@@ -3,6 +3,8 @@ package sadvise.query;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param late answers that were ready only after their caller's deadline
  * @param latency for each of {@link #BOUNDS_MS} and then for the rest, the answers that took up to that long
  * @param storeProblem empty when the store works
+ * @param findings by rule, the submissions on which it spoke
+ * @param site null for a personal host, or when the store does not answer
  */
 public record HostStatus(
         String version,
@@ -37,7 +41,15 @@ public record HostStatus(
         long faults,
         long sacctCalls,
         List<Long> latency,
-        Duration latencySum) {
+        Duration latencySum,
+        Map<String, Long> findings,
+        MailStatus mail,
+        @Nullable SiteFigures site) {
+    /** A status that an older host saved or sent lacks the last fields. */
+    public HostStatus {
+        findings = Objects.requireNonNullElse(findings, Map.of());
+        mail = Objects.requireNonNullElse(mail, MailStatus.OFF);
+    }
 
     public static final List<Double> BOUNDS_MS =
             List.of(0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 25.0, 50.0, 100.0, 250.0, 1000.0, 2000.0);

@@ -26,7 +26,10 @@ public sealed interface Query<A>
                 AuditQueries.Revoke,
                 GuardQueries.Promised,
                 GuardQueries.RecordAdvice,
-                GuardQueries.JobEnded {
+                GuardQueries.JobEnded,
+                MailQueries.ChooseMail,
+                MailQueries.PreviewMail,
+                MailQueries.SendTestMail {
 
     A answer(QueryContext context) throws InputException;
 }

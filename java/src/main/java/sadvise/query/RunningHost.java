@@ -15,6 +15,8 @@ public interface RunningHost {
 
     RunningGuard guard();
 
+    RunningMail mail();
+
     /** Checks the jobs that Slurm has accepted against the site's limits. */
     void checkLimits() throws InputException;
 

@@ -120,7 +120,7 @@ public record AdviceUptake(long applied, long followed, long ignored, long open,
                 });
     }
 
-    static String familyOf(SubmissionRecord record, UserHistory history) {
+    public static String familyOf(SubmissionRecord record, UserHistory history) {
         Request named = Request.builder().name(record.name()).build();
         return history.familyOf(
                 Submission.of(User.named(record.user()), record.at(), named).withSignature(record.signature()));

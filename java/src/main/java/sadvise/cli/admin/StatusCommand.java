@@ -8,6 +8,7 @@ import sadvise.context.CommandSession;
 import sadvise.job.InputException;
 import sadvise.query.HostQueries;
 import sadvise.query.HostStatus;
+import sadvise.render.text.PrometheusText;
 import sadvise.render.text.StatusText;
 import sadvise.system.terminal.Terminal;
 
@@ -18,7 +19,7 @@ import sadvise.system.terminal.Terminal;
             "  sadvise status",
             "  sadvise status --format prometheus > sadvise.prom",
             "",
-            "Exits 1 if the store, the sync, the check of limits, the guard or the site config is failing, or the store was lost within a day. Exits 2 if the service is down."
+            "Exits 1 if the store, the sync, the check of limits, the guard, mail or the site config is failing, or the store was lost within a day. Exits 2 if the service is down."
         })
 public final class StatusCommand extends Subcommand {
     enum Format {
@@ -37,7 +38,7 @@ public final class StatusCommand extends Subcommand {
             status = session.ask(new HostQueries.StatusQuery()).status();
         } finally {
             if (status == null && format == Format.PROMETHEUS) {
-                terminal.out().print(StatusText.upForPrometheus(false));
+                terminal.out().print(PrometheusText.down(terminal.clock().instant()));
             }
         }
         if (status == null) {
@@ -48,14 +49,11 @@ public final class StatusCommand extends Subcommand {
             return OK;
         }
         Instant now = terminal.clock().instant();
-        terminal.out()
-                .print(
-                        format == Format.TEXT
-                                ? StatusText.forPeople(status, now)
-                                : StatusText.forPrometheus(status, now));
+        terminal.out().print(format == Format.TEXT ? StatusText.of(status, now) : PrometheusText.of(status, now));
         return status.storeProblem().isEmpty()
                         && status.configProblems().isEmpty()
                         && !status.jobsHidden()
+                        && !status.mail().isFailing()
                         && !(status.service()
                                 && (status.guard().isFailing() || status.audit().isFailing(now)))
                 ? OK
