@@ -2,13 +2,14 @@ package sadvise.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Duration;
-import java.time.Instant;
+import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import sadvise.history.ResourceAmounts;
+import sadvise.history.SubmissionRecord;
 import sadvise.job.Memory;
 import sadvise.lab.Login;
 import sadvise.lab.MailServer;
@@ -97,26 +98,26 @@ class MailLiveTest {
     }
 
     @Test
-    void aKillAfterACutIsMailedToAUserWhoNeverCallsTheService() {
+    void aKillAfterACutIsMailedToAUserWhoNeverCallsTheServiceAgain() {
         String url = slurm.newDatabase();
+        SubmissionTable submissions = new SubmissionTable("");
         try (MailServer server = new MailServer().start();
                 Site site = new Site(slurm);
-                StoredSite store = new StoredSite(new MariaDb(url, "root", null), new ManualClock());
-                Login user = slurm.login().as("news")) {
-            store.write(new SubmissionTable("")
-                    .put(StoredSite.submission("news", "hog", Instant.now().minus(Duration.ofHours(1)), 1, 0)
-                            .withAdvised(new ResourceAmounts(Memory.ofMib(40), null, null))));
-            // Mail was on before the kill, and the service is down when it happens.
+                StoredSite store = new StoredSite(new MariaDb(url, "root", null), new ManualClock())) {
             site.configureShared(url, server.config());
             site.start();
-            Shell.awaitText(
-                    "sadvise_mail_up 1",
-                    () -> site.asService("sadvise status --format prometheus").out());
+            Login user = site.login("news");
+            user.writeHog("hog.sh", "--mem=1G", 301, 60);
+            user.run("scancel $(sbatch --parsable --hold hog.sh)").ok();
+            Supplier<List<SubmissionRecord>> records =
+                    () -> store.services.store().read(submissions.of("news", 1)).join();
+            Shell.await("the submission is stored", () -> !records.get().isEmpty());
             site.kill();
-            user.writeHog("hog.sh", "-J hog", 200, 60);
-            user.awaitEnd(Login.jobId(user.run("sbatch --mem=40M hog.sh").ok()));
+            // No run would justify a cut this deep, so it is put on record by hand.
+            store.write(submissions.put(records.get().get(0).withAdvised(new ResourceAmounts(Memory.ofMib(200), null, null))));
+            user.awaitEnd(Login.jobId(user.run("sbatch --mem=200M hog.sh").ok()));
             // Otherwise the next read of accounting would wait out the last one's minute.
- store.write(sql -> sql.update("DELETE FROM texts WHERE name = ?", "site sync"));
+            store.write(sql -> sql.update("DELETE FROM texts WHERE name = ?", "site sync"));
             site.start();
             Shell.awaitText("that cut was wrong", () -> bodies(server).replaceAll("\\s+", " "));
             assertThat(server.recipients()).containsExactly("news@site.test");
