@@ -114,7 +114,8 @@ class MailLiveTest {
             Shell.await("the submission is stored", () -> !records.get().isEmpty());
             site.kill();
             // No run would justify a cut this deep, so it is put on record by hand.
-            store.write(submissions.put(records.get().get(0).withAdvised(new ResourceAmounts(Memory.ofMib(200), null, null))));
+            store.write(submissions.put(
+                    records.get().get(0).withAdvised(new ResourceAmounts(Memory.ofMib(200), null, null))));
             user.awaitEnd(Login.jobId(user.run("sbatch --mem=200M hog.sh").ok()));
             // Otherwise the next read of accounting would wait out the last one's minute.
             store.write(sql -> sql.update("DELETE FROM texts WHERE name = ?", "site sync"));

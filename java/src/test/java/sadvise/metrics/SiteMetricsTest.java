@@ -71,24 +71,34 @@ class SiteMetricsTest {
     private String metrics(StoredSite node) throws IOException, InputException {
         SiteMetrics figures = new SiteMetrics(node.services);
         figures.refreshIfDue(Cluster.UNKNOWN);
-        SiteConfig config = SiteConfig.parse("site.toml", "[[limit]]\nname = \"big\"\nmax_cpus = 8\naction = \"cap\"\n");
+        SiteConfig config =
+                SiteConfig.parse("site.toml", "[[limit]]\nname = \"big\"\nmax_cpus = 8\naction = \"cap\"\n");
         Shell.await("the store answers", () -> figures.figures(config.policy()) != null);
         Map<String, Object> fields = Map.of(
-                "service", true,
-                "started", NOW,
-                "synced", NOW,
-                "latency", Collections.nCopies(HostStatus.BOUNDS_MS.size() + 1, 1),
-                "findings", Map.of("mem-tier", 3),
-                "mail", new MailStatus(true, "", 1, 2, 3, MailTables.Backlog.NONE),
-                "site", figures.figures(config.policy()));
+                "service",
+                true,
+                "started",
+                NOW,
+                "synced",
+                NOW,
+                "latency",
+                Collections.nCopies(HostStatus.BOUNDS_MS.size() + 1, 1),
+                "findings",
+                Map.of("mem-tier", 3),
+                "mail",
+                new MailStatus(true, "", 1, 2, 3, MailTables.Backlog.NONE),
+                "site",
+                figures.figures(config.policy()));
         String healthy = """
             {"storeProblem": "", "configProblems": [], "latencySum": "PT1S", "audit": {"checkProblem": ""},
              "guard": {"time": {"problem": ""}, "memory": {"problem": ""}},""";
-        return PrometheusText.of(QueryJson.fromLine(healthy + QueryJson.toLine(fields).substring(1), HostStatus.class), NOW);
+        return PrometheusText.of(
+                QueryJson.fromLine(healthy + QueryJson.toLine(fields).substring(1), HostStatus.class), NOW);
     }
 
     private String everyMetric() throws IOException, InputException {
-        site.write(new RunTable("").put(List.of(StoredSite.run("ada", "align", 2, NOW).withPartition("a\"b\\c\nd"))));
+        site.write(new RunTable("")
+                .put(List.of(StoredSite.run("ada", "align", 2, NOW).withPartition("a\"b\\c\nd"))));
         return metrics(site);
     }
 
@@ -103,16 +113,23 @@ class SiteMetricsTest {
     @Test
     void wasteCoversEveryMeasuredRunOfTheWeekAndNamesNoUser() throws Exception {
         int runs = UserWeek.PAGE + 1;
-        site.write(new RunTable("").put(IntStream.range(0, runs).mapToObj(i -> StoredSite.run("ada", "align", 4, NOW)).toList()));
-        site.write(new RunTable("").put(List.of(
-                StoredSite.run("bob", "other", 2, NOW),
-                StoredSite.run("bob", "old", 64, NOW.minus(Duration.ofDays(8))),
-                StoredSite.run("bob", "unmeasured", 64, NOW).withUsage(Usage.UNKNOWN))));
+        site.write(new RunTable("")
+                .put(IntStream.range(0, runs)
+                        .mapToObj(i -> StoredSite.run("ada", "align", 4, NOW))
+                        .toList()));
+        site.write(new RunTable("")
+                .put(List.of(
+                        StoredSite.run("bob", "other", 2, NOW),
+                        StoredSite.run("bob", "old", 64, NOW.minus(Duration.ofDays(8))),
+                        StoredSite.run("bob", "unmeasured", 64, NOW).withUsage(Usage.UNKNOWN))));
         assertThat(metrics(site).lines())
                 .contains(
-                        "sadvise_site_week_held_seconds{partition=\"compute\",resource=\"cpu\"} " + (4 * runs + 2) * 3600,
-                        "sadvise_site_week_unused_seconds{partition=\"compute\",resource=\"cpu\"} " + (3 * runs + 1) * 3600,
-                        "sadvise_site_week_unused_seconds{partition=\"compute\",resource=\"memory_gib\"} " + 3 * (runs + 1) * 3600)
+                        "sadvise_site_week_held_seconds{partition=\"compute\",resource=\"cpu\"} "
+                                + (4 * runs + 2) * 3600,
+                        "sadvise_site_week_unused_seconds{partition=\"compute\",resource=\"cpu\"} "
+                                + (3 * runs + 1) * 3600,
+                        "sadvise_site_week_unused_seconds{partition=\"compute\",resource=\"memory_gib\"} "
+                                + 3 * (runs + 1) * 3600)
                 .noneMatch(line -> line.contains("ada") || line.contains("bob") || line.contains("\"gpu\""));
     }
 
@@ -120,7 +137,8 @@ class SiteMetricsTest {
     void gpusAreUnusedOnlyAboveTheirPeakAndWhereMeasured() {
         Run run = StoredSite.run("ada", "train", 1, NOW).withAllocation(new Allocation(1, 1, 4, null, null));
         assertThat(ResourceHours.of(run).gpu()).isEqualTo(new ResourceHours.Amount(0, 0));
-        assertThat(ResourceHours.of(run.withUsage(new Usage(null, null, null, null, null, 100, null))).gpu())
+        assertThat(ResourceHours.of(run.withUsage(new Usage(null, null, null, null, null, 100, null)))
+                        .gpu())
                 .isEqualTo(new ResourceHours.Amount(4, 3));
     }
 
@@ -134,7 +152,8 @@ class SiteMetricsTest {
                         StoredSite.submission("ada", "polish", before, 16, 4),
                         StoredSite.submission("ada", "polish", again, 16, 4))
                 .forEach(record -> site.write(new SubmissionTable("").put(record)));
-        site.write(new RunTable("").put(List.of(StoredSite.run("ada", "align", 1, NOW).withState(RunState.OUT_OF_MEMORY))));
+        site.write(new RunTable("")
+                .put(List.of(StoredSite.run("ada", "align", 1, NOW).withState(RunState.OUT_OF_MEMORY))));
         assertThat(metrics(site).lines())
                 .contains(
                         "sadvise_site_week_advice{outcome=\"followed\"} 1",
@@ -158,7 +177,8 @@ class SiteMetricsTest {
         try (StoredSite other = new StoredSite(new SqliteFile(directory), clock)) {
             for (StoredSite node : List.of(site, other)) {
                 node.write(AuditTables.add(AuditEvent.withoutJob(NOW, "ada", AuditEvent.Kind.CAPPED, "big", "", "")));
-                node.write(AuditTables.add(AuditEvent.withoutJob(NOW, "bob", AuditEvent.Kind.RESCUED, "time-guard", "", "")));
+                node.write(AuditTables.add(
+                        AuditEvent.withoutJob(NOW, "bob", AuditEvent.Kind.RESCUED, "time-guard", "", "")));
             }
             site.services.read(Retention.deleteUser("ada"));
             site.write(Retention.expire(NOW.plus(Duration.ofDays(9)), Duration.ofDays(1)));
@@ -181,8 +201,12 @@ class SiteMetricsTest {
 
     @Test
     void everyAlertHasARuleTestThatPasses() throws IOException {
-        assertThat(promtool("check rules " + Shell.quote(MONITORING.resolve("alerts.yml"))).ok()).contains("SUCCESS");
-        assertThat(promtool("test rules " + Shell.quote(MONITORING.resolve("alerts-test.yml"))).ok()).contains("SUCCESS");
+        assertThat(promtool("check rules " + Shell.quote(MONITORING.resolve("alerts.yml")))
+                        .ok())
+                .contains("SUCCESS");
+        assertThat(promtool("test rules " + Shell.quote(MONITORING.resolve("alerts-test.yml")))
+                        .ok())
+                .contains("SUCCESS");
         assertThat(Files.readString(MONITORING.resolve("alerts-test.yml")))
                 .contains(Pattern.compile("- alert: (\\w+)")
                         .matcher(Files.readString(MONITORING.resolve("alerts.yml")))
@@ -197,14 +221,18 @@ class SiteMetricsTest {
         JsonNode dashboard = json.readTree(MONITORING.resolve("dashboard.json").toFile());
         List<String> queries = dashboard.findValuesAsText("expr");
         List<Map<String, String>> rules = IntStream.range(0, queries.size())
-                .mapToObj(i -> Map.of("record", "query" + i, "expr", queries.get(i).replace("$__range", "7d")))
+                .mapToObj(i ->
+                        Map.of("record", "query" + i, "expr", queries.get(i).replace("$__range", "7d")))
                 .toList();
-        json.writeValue(directory.resolve("queries.yml").toFile(), Map.of("groups", List.of(Map.of("name", "all", "rules", rules))));
+        json.writeValue(
+                directory.resolve("queries.yml").toFile(),
+                Map.of("groups", List.of(Map.of("name", "all", "rules", rules))));
         assertThat(promtool("check rules queries.yml").ok()).contains("SUCCESS: " + queries.size() + " rules");
         // Added up over login nodes, the site's figures would count several times.
         assertThat(queries)
                 .isNotEmpty()
-                .allSatisfy(query -> assertThat(query.replaceAll("max without \\(instance\\) \\((increase\\()?sadvise_site_", ""))
+                .allSatisfy(query -> assertThat(
+                                query.replaceAll("max without \\(instance\\) \\((increase\\()?sadvise_site_", ""))
                         .doesNotContain("sadvise_site_"));
     }
 
@@ -213,7 +241,10 @@ class SiteMetricsTest {
         String exposition = everyMetric();
         Set<String> exposed = named(exposition.replaceAll("(?m)^#.*", ""));
         for (String file : List.of("alerts.yml", "alerts-test.yml", "dashboard.json")) {
-            assertThat(named(Files.readString(MONITORING.resolve(file)))).as(file).isNotEmpty().isSubsetOf(exposed);
+            assertThat(named(Files.readString(MONITORING.resolve(file))))
+                    .as(file)
+                    .isNotEmpty()
+                    .isSubsetOf(exposed);
         }
         assertThat(named(Files.readString(Path.of("docs/monitoring.md"))))
                 .containsExactlyInAnyOrderElementsOf(named(exposition.replaceAll("(?m)^[^#].*", "")));
