@@ -1,7 +1,9 @@
 package sadvise.cluster;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import sadvise.job.Memory;
 import sadvise.job.Request;
 
 /** A cluster as far as it is known. Saved output may describe nodes without partitions, or the reverse. */
@@ -19,6 +21,19 @@ public record Cluster(
         nodes = List.copyOf(nodes);
         partitions = List.copyOf(partitions);
         qos = List.copyOf(qos);
+    }
+
+    /** The same, with the sizes that a site states for its GPU types, by their names in lower case. */
+    public Cluster withGpuMemory(Map<String, Memory> sizes) {
+        return sizes.isEmpty()
+                ? this
+                : new Cluster(
+                        name,
+                        nodes.stream().map(group -> group.withGpuMemory(sizes)).toList(),
+                        partitions,
+                        qos,
+                        scheduling,
+                        accounting);
     }
 
     public Optional<Partition> partition(String wanted) {

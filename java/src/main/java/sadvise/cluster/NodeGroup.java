@@ -1,7 +1,10 @@
 package sadvise.cluster;
 
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import sadvise.job.Memory;
 
 /**
@@ -29,8 +32,16 @@ public record NodeGroup(
         FEATURES
     }
 
-    /** A node's GPUs of one type, which is empty when unnamed. */
-    public record Gpus(String type, int count) {}
+    /**
+     * A node's GPUs of one type, which is empty when unnamed.
+     *
+     * @param memory of each, where the site states it
+     */
+    public record Gpus(String type, int count, @Nullable Memory memory) {
+        public Gpus(String type, int count) {
+            this(type, count, null);
+        }
+    }
 
     /** How a site describes the nodes. For discovered nodes it is unstated, and judged from their share. */
     public enum Supply {
@@ -58,6 +69,14 @@ public record NodeGroup(
             Set<String> partitions,
             Supply supply) {
         this(count, cpus, threadsPerCore, memory, gpus, features, partitions, supply, Set.of());
+    }
+
+    NodeGroup withGpuMemory(Map<String, Memory> sizes) {
+        List<Gpus> sized = gpus.stream()
+                .map(each -> new Gpus(
+                        each.type, each.count, sizes.getOrDefault(each.type.toLowerCase(Locale.ROOT), each.memory)))
+                .toList();
+        return new NodeGroup(count, cpus, threadsPerCore, memory, sized, features, partitions, supply, unknown);
     }
 
     /** The GPUs of a type on each node; of any type when it is empty. */

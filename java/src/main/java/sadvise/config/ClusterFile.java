@@ -78,6 +78,7 @@ public final class ClusterFile {
                 : table.get("memory", SettingParsers::memory, usable);
         int gpus = table.get("gpus", SettingParsers::count, 0);
         String gpuType = table.text("gpu_type");
+        Memory gpuMemory = table.get("gpu_memory", SettingParsers::memory);
         List<String> memberOf = table.words("partitions");
         memberOf.stream()
                 .filter(name -> !partitions.contains(name))
@@ -89,7 +90,7 @@ public final class ClusterFile {
                 table.get("cpus", SettingParsers::positive, 0),
                 1,
                 usable != null ? usable : nominal.times(USABLE_SHARE),
-                gpus == 0 ? List.of() : List.of(new NodeGroup.Gpus(gpuType, gpus)),
+                gpus == 0 ? List.of() : List.of(new NodeGroup.Gpus(gpuType, gpus, gpuMemory)),
                 Set.copyOf(table.words("features")),
                 Set.copyOf(memberOf),
                 table.get("supply", SettingParsers.choice(NodeGroup.Supply.class), NodeGroup.Supply.UNSTATED));

@@ -6,10 +6,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.InputException;
+import sadvise.job.Memory;
 import sadvise.job.User;
 import sadvise.policy.Policy;
 import sadvise.rule.script.ScriptSettings;
@@ -41,6 +43,7 @@ public record SiteConfig(
         StoreConfig store,
         List<SettingValue> defaults,
         ScriptSettings script,
+        Map<String, Memory> gpuMemory,
         GuardConfig guard,
         MailConfig mail,
         WatchConfig watch,
@@ -61,6 +64,7 @@ public record SiteConfig(
             StoreConfig.USUAL,
             List.of(),
             ScriptSettings.DEFAULT,
+            Map.of(),
             GuardConfig.OFF,
             MailConfig.OFF,
             WatchConfig.OFF,
@@ -121,6 +125,7 @@ public record SiteConfig(
                 table.table("store", StoreConfig::read),
                 table.table("defaults", TomlTableReader::settings),
                 table.table("script", ScriptTable::read),
+                table.table("gpu_memory", GpuMemoryTable::read),
                 table.table("guard", GuardConfig::read),
                 table.table("mail", MailConfig::read),
                 table.table("watch", WatchConfig::read),

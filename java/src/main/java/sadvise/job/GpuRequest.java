@@ -34,6 +34,10 @@ public record GpuRequest(Scope scope, String type, int count, List<String> other
         this(scope, type, count, List.of());
     }
 
+    public GpuRequest withType(String other) {
+        return new GpuRequest(scope, other, count, otherGres);
+    }
+
     /** The option that asks for another count of the same GPUs. */
     public Change changeTo(int other) {
         String value = (type.isEmpty() ? "" : type + ":") + other;

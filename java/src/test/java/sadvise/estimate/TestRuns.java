@@ -44,6 +44,7 @@ public final class TestRuns {
     private int gpus;
     private Double busy;
     private Integer gpuUtilisation;
+    private Memory gpuMemory;
     private Memory disk;
     private String prefix;
     private int task;
@@ -100,6 +101,11 @@ public final class TestRuns {
     public TestRuns gpus(Integer utilisation, int asked) {
         gpuUtilisation = utilisation;
         gpus = asked;
+        return this;
+    }
+
+    public TestRuns gpuMemory(String peak) {
+        gpuMemory = size(peak);
         return this;
     }
 
@@ -164,7 +170,7 @@ public final class TestRuns {
                 workingNodes,
                 disk,
                 gpuUtilisation,
-                null);
+                gpuMemory);
         Run run = new Run(
                 "",
                 prefix == null ? rawId : prefix + ++task,

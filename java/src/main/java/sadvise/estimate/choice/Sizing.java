@@ -143,7 +143,7 @@ public final class Sizing {
     }
 
     /** What the job has once its cuts are followed. */
-    private double advised(Resource resource) {
+    double advised(Resource resource) {
         List<Change> changes = new ArrayList<>();
         Cut cut = cut(resource);
         if (cut != null) {

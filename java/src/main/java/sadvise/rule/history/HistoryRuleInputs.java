@@ -1,8 +1,10 @@
 package sadvise.rule.history;
 
+import org.jspecify.annotations.Nullable;
 import sadvise.cluster.EffectiveRequest;
 import sadvise.estimate.SimilarRuns;
 import sadvise.estimate.UserHistory;
+import sadvise.estimate.choice.GpuSizing;
 import sadvise.estimate.choice.Sizing;
 import sadvise.rule.Finding;
 import sadvise.rule.JobOnCluster;
@@ -21,6 +23,11 @@ public record HistoryRuleInputs(JobOnCluster jobOnCluster, SimilarRuns similar, 
     public Finding withSource(Finding finding) {
         Finding.Basis basis = finding.basis();
         return basis == null ? finding : finding.basedOn(basis.from(similar.description(), similar.latestKill()));
+    }
+
+    @Nullable
+    GpuSizing gpuSizing() {
+        return similar.isNamed() ? GpuSizing.of(jobOnCluster.toSize(), sizing) : null;
     }
 
     EffectiveRequest effective() {

@@ -20,6 +20,7 @@ public final class HistoryRules {
             new NodesIdle(),
             new ScalingLimit(),
             new GpuIdle(),
+            new GpuType(),
             new IoBound(),
             new FirstRunLarge());
 
