@@ -3,14 +3,12 @@ package sadvise.engine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import sadvise.estimate.Resource;
 import sadvise.estimate.choice.KillRaise;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.job.ArrayRequest;
 import sadvise.job.Change;
-import sadvise.job.SlurmOption;
 import sadvise.rule.JobOnCluster;
 
 /** What to change in a job that was killed for memory or time, for its next attempt. */
@@ -33,11 +31,7 @@ public final class RetryRaise {
         }
         ArrayRequest array = advice.jobOnCluster().request().array();
         if (array != null) {
-            String tasks = killed.stream()
-                    .map(run -> run.id().substring(run.id().indexOf('_') + 1))
-                    .collect(Collectors.joining(","));
-            changes.add(new Change.Other(
-                    new SlurmOption("array", tasks + (array.throttle() == null ? "" : "%" + array.throttle()))));
+            changes.add(array.only(Run.taskIndices(killed.stream())));
         }
         return changes;
     }

@@ -19,6 +19,7 @@ import sadvise.estimate.similar.RequestedSize;
 import sadvise.estimate.similar.RunSelection;
 import sadvise.estimate.similar.TrackedRun;
 import sadvise.history.Run;
+import sadvise.history.RunState;
 import sadvise.job.Caution;
 import sadvise.job.Memory;
 
@@ -106,6 +107,17 @@ public final class SimilarRuns {
     /** The few tasks of the latest array that needed far more than the rest, or null. */
     public @Nullable ArrayOutliers arrayOutliers(Resource resource) {
         return isNamed() && allowsCuts() ? family.of(resource).arrayOutliers(request) : null;
+    }
+
+    /** The tasks that a limit killed, if the latest run is of an array in which others completed; otherwise none. */
+    public List<Integer> killedTasks(Resource resource) {
+        List<Run> runs = recent();
+        String array = runs.isEmpty() ? null : runs.get(0).arrayId();
+        return array != null
+                        && runs.stream()
+                                .anyMatch(run -> run.state() == RunState.COMPLETED && array.equals(run.arrayId()))
+                ? family.of(resource).killedTasks(array)
+                : List.of();
     }
 
     /** A kill at this request or above that no later success has resolved, or null. */

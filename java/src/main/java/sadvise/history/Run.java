@@ -4,11 +4,14 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.ArrayRequest;
 import sadvise.job.CommandSignature;
 import sadvise.job.SlurmOption;
 import sadvise.script.option.ResolvedOptions;
+import sadvise.script.text.Words;
 
 /**
  * One attempt at one job or array task, with its steps folded in. Unknown text is empty.
@@ -89,6 +92,16 @@ public record Run(
     public @Nullable String arrayId() {
         int mark = id.indexOf('_');
         return mark < 0 ? null : id.substring(0, mark);
+    }
+
+    /** The indices of those of some runs that are array tasks, in order. */
+    public static List<Integer> taskIndices(Stream<Run> runs) {
+        return runs.filter(run -> run.arrayId() != null)
+                .map(run -> Words.number(run.id.substring(run.id.indexOf('_') + 1)))
+                .filter(Objects::nonNull)
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     /** How many tasks this stands for. Those that have not started share one row, such as {@code 7_[5-9%2]}. */

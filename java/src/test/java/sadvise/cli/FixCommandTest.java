@@ -48,6 +48,17 @@ class FixCommandTest {
     }
 
     @Test
+    void setWritesOnlyTheLimitsThatItIsGiven() throws IOException {
+        Path script = script("#!/bin/bash\n#SBATCH --mem=1G -c 2\nbwa mem -t 8\n");
+        fix("--write", "--set", "mem=4G", "--set", "time=90", "job.sh").ok();
+        String written = "#!/bin/bash\n#SBATCH --mem=4G -c 2\n#SBATCH --time=1:30:00\nbwa mem -t 8\n";
+        assertThat(script).hasContent(written);
+        assertThat(fix("--write", "--set", "mem-per-cpu=1G", "job.sh").err()).contains("set mem instead");
+        assertThat(fix("--write", "--set", "mem=lots", "job.sh").err()).contains("takes a memory or time limit");
+        assertThat(script).hasContent(written);
+    }
+
+    @Test
     void repairsAnUnfitRequestWithoutChangingItsTasks() throws IOException {
         Path cluster = Files.writeString(home.resolve("cluster.txt"), """
                 NodeName=m1 CPUTot=32 RealMemory=126000 State=IDLE

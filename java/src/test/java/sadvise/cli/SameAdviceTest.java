@@ -88,7 +88,8 @@ class SameAdviceTest {
         environment = Map.of("SADVISE_MUTE", "mem-over");
         JsonNode review = json("job", "7001");
         assertThat(review.get("next_run").has("mem")).isFalse();
-        assertThat(review.at("/next_run_basis/memory").asText()).isEqualTo("mem-over is muted");
+        assertThat(review.at("/next_run_basis/memory").asText())
+                .isEqualTo("your settings turn this advice off, by muting mem-over");
     }
 
     @Test

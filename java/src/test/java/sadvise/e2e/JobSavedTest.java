@@ -398,7 +398,12 @@ class JobSavedTest {
                         "least 0:05:00, median 0:13:30, most 1:00:00",
                         "7_8: took 1:00:00, 4.4 times the median",
                         "7_9: the batch step was killed for memory",
-                        "--mem=8G");
+                        "Next run: --array=9 --mem=8G\n");
+        assertThat(run(history, "job", "7_9").ok()).contains("Next run: --array=9 --mem=8G\n");
+        assertThat(run(history, "job").ok()).startsWith("Array 7 ");
+        assertThat(run(history + job("6", 2, "COMPLETED", "00:10:00", "02:00:00", held, "00:09:00", "1G"), "job")
+                        .ok())
+                .startsWith("Job 6 ");
         assertThat(review(history, "7_3").get("elapsed_s").asInt()).isEqualTo(780);
     }
 

@@ -154,5 +154,14 @@ class ModesTest {
         Result result = bare.run("sadvise submit --parsable --retry 2 growing.sh");
         assertThat(result.ok().lines().map(bare::awaitEnd)).containsExactly("FAILED", "COMPLETED");
         assertThat(result.err()).contains("was killed for memory; submitting it again with --mem=400M", "completed");
+
+        String offered = result.err().lines().reduce((first, last) -> last).orElseThrow();
+        assertThat(offered).isEqualTo("  sadvise fix --set mem=400M growing.sh");
+        bare.run(offered + " --write").ok();
+        assertThat(bare.run("cat growing.sh").ok()).contains("--mem=400M").doesNotContain("--mem=200M");
+
+        String held = bare.run("sbatch --parsable --hold growing.sh").ok().strip();
+        assertThat(bare.run("sadvise job").ok()).startsWith("Job " + held + " (growing.sh)");
+        bare.run("scancel " + held).ok();
     }
 }

@@ -6,9 +6,14 @@ import sadvise.context.SbatchArguments;
 import sadvise.context.SbatchInvocation;
 import sadvise.context.UserAdvisor;
 import sadvise.engine.Decision;
+import sadvise.job.Change;
+import sadvise.job.InputException;
+import sadvise.job.MemoryRequest;
 import sadvise.job.Request;
 import sadvise.rule.Finding;
+import sadvise.rule.FindingTopic;
 import sadvise.rule.JobOnCluster;
+import sadvise.rule.Severity;
 import sadvise.rule.script.FixedScript;
 import sadvise.rule.script.ScriptAdvice;
 import sadvise.rule.script.ScriptFixer;
@@ -47,6 +52,43 @@ public final class ScriptAnalysis {
     public static FixedScript fix(
             UserAdvisor advisor, String script, String text, SbatchArguments words, List<String> rules) {
         return new ScriptFixer(edited -> advise(advisor, script, edited, words), rules).fix(text);
+    }
+
+    /** The script with limits that the user has chosen, and no other change but those that follow from them. */
+    public static FixedScript set(
+            UserAdvisor advisor, String script, String text, SbatchArguments words, List<Change> limits)
+            throws InputException {
+        MemoryRequest own =
+                advise(advisor, script, text, words).context().request().memory();
+        for (Change limit : limits) {
+            if (limit instanceof Change.OfMemory of
+                    && own != null
+                    && own.kind() != of.memory().kind()) {
+                throw new InputException(script + " has --" + own.kind().option() + ", and sbatch refuses --"
+                        + limit.option().name() + " beside it: set "
+                        + own.kind().option() + " instead");
+            }
+        }
+        return new ScriptFixer(
+                        edited -> {
+                            ScriptRuleInputs inputs =
+                                    advise(advisor, script, edited, words).context();
+                            return new ScriptAdvice(
+                                    inputs,
+                                    List.of(limits.stream()
+                                            .filter(limit -> !inputs.request()
+                                                    .with(limit)
+                                                    .equals(inputs.request()))
+                                            .map(ScriptAnalysis::asChosen)
+                                            .toList()));
+                        },
+                        List.of())
+                .fix(text);
+    }
+
+    private static Finding asChosen(Change limit) {
+        FindingTopic topic = limit instanceof Change.OfTime ? FindingTopic.TIME : FindingTopic.MEMORY;
+        return Finding.of("set", Severity.NOTE, topic, "as you chose", 0, limit);
     }
 
     private static ScriptAdvice advise(UserAdvisor advisor, String script, String text, SbatchArguments words) {

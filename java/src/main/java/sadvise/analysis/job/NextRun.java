@@ -4,6 +4,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import sadvise.engine.Decision;
@@ -17,6 +19,7 @@ import sadvise.estimate.choice.LinearScaling;
 import sadvise.estimate.evidence.RunValidity;
 import sadvise.history.Run;
 import sadvise.history.RunState;
+import sadvise.job.ArrayRequest;
 import sadvise.job.Change;
 import sadvise.job.Durations;
 import sadvise.job.InputException;
@@ -27,6 +30,7 @@ import sadvise.rule.Finding;
 import sadvise.rule.FindingTopic;
 import sadvise.rule.JobOnCluster;
 import sadvise.rule.Thresholds;
+import sadvise.scheduler.slurm.accounting.JobRecord;
 import sadvise.settings.Setting;
 
 /**
@@ -56,7 +60,7 @@ final class NextRun {
             List<Change> changes =
                     finding.suggest().stream().filter(suggested::add).toList();
             if (!changes.isEmpty()) {
-                all.add(new NextRunSuggestion(finding.topic(), changes, "as " + finding.rule() + " advises"));
+                all.add(new NextRunSuggestion(finding.topic(), changes, "as advised above"));
             }
         }
         if (suggested.stream().noneMatch(Change.OfMemory.class::isInstance)) {
@@ -65,7 +69,50 @@ final class NextRun {
         if (suggested.stream().noneMatch(Change.OfTime.class::isInstance)) {
             all.add(withoutAdvice(Resource.TIME, FindingTopic.TIME, findings));
         }
-        return taskLayoutKnown ? all : all.stream().map(this::withTasks).toList();
+        return killedTasksOnly(all)
+                .orElseGet(() -> taskLayoutKnown
+                        ? all
+                        : all.stream().map(this::withTasks).toList());
+    }
+
+    /**
+     * Where a limit killed only some of an array's tasks, the next run is those tasks with more of it. Cuts that suit the
+     * other tasks are left out, as these have shown that they differ.
+     */
+    private Optional<List<NextRunSuggestion>> killedTasksOnly(List<NextRunSuggestion> all) {
+        List<Run> tasks =
+                job.isArray() ? job.tasks().stream().map(JobRecord::run).toList() : List.of(job.run());
+        List<Run> killed = tasks.stream()
+                .filter(run -> Resource.ALL.stream().anyMatch(resource -> resource.killed(run)))
+                .toList();
+        List<Integer> indices = Run.taskIndices(killed.stream());
+        if (indices.isEmpty() || (job.isArray() && killed.size() == tasks.size())) {
+            return Optional.empty();
+        }
+        ArrayRequest array = Objects.requireNonNullElse(request.request().array(), new ArrayRequest("", 0, null));
+        List<NextRunSuggestion> rerun = new ArrayList<>(List.of(NextRunSuggestion.of(
+                FindingTopic.ARRAY,
+                array.only(indices),
+                "only the " + (indices.size() == 1 ? "task that was" : "tasks that were")
+                        + " killed; put these options after sbatch, and leave the script as it is")));
+        for (Resource resource : Resource.ALL) {
+            if (killed.stream().noneMatch(resource::killed)) {
+                continue;
+            }
+            FindingTopic topic = resource == Resource.MEMORY ? FindingTopic.MEMORY : FindingTopic.TIME;
+            Optional<NextRunSuggestion> raise = all.stream()
+                    .filter(each -> each.topic() == topic
+                            && each.changes().size() == 1
+                            && resource.givenBy(
+                                            request.effective(), each.changes().get(0))
+                                    > resource.asked(request.effective()))
+                    .findFirst();
+            if (raise.isEmpty()) {
+                return Optional.empty();
+            }
+            rerun.add(raise.get());
+        }
+        return Optional.of(rerun);
     }
 
     /** The request for a full run, from a test on part of its data. */
@@ -153,7 +200,7 @@ final class NextRun {
     private String whyNoRaise(Resource resource) {
         String rule = resource == Resource.MEMORY ? "mem-oom" : "time-timeout";
         if (isMuted(rule)) {
-            return rule + " is muted";
+            return muted(rule);
         }
         return "no more is advised, as it "
                 + (resource == Resource.TIME ? "hung, runs to its limit on purpose, or " : "") + "has finished since";
@@ -190,7 +237,7 @@ final class NextRun {
         }
         String rule = memory ? "mem-over" : "time-over";
         if (isMuted(rule)) {
-            return rule + " is muted";
+            return muted(rule);
         }
         String runs = "with " + Plural.of(similar.recent().size(), "similar run") + " to go by, ";
         Double risk = similar.leastRisk(resource);
@@ -201,6 +248,10 @@ final class NextRun {
                 ? runs + "even a mild cut has " + EvidenceText.chance(risk)
                         + " chance of killing it; more runs like this one would allow a cut"
                 : runs + "no cut is both safe and worth it";
+    }
+
+    private static String muted(String rule) {
+        return "your settings turn this advice off, by muting " + rule;
     }
 
     private boolean isMuted(String rule) {

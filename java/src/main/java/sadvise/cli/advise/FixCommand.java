@@ -1,7 +1,9 @@
 package sadvise.cli.advise;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -14,12 +16,15 @@ import sadvise.context.CommandSession;
 import sadvise.context.SbatchArguments;
 import sadvise.context.UserAdvisor;
 import sadvise.context.UserDataLoader;
+import sadvise.job.Change;
 import sadvise.job.InputException;
+import sadvise.job.Request;
 import sadvise.render.manual.RulePageRenderer;
 import sadvise.render.text.AdviceText;
 import sadvise.render.text.FixText;
 import sadvise.rule.script.FixedScript;
 import sadvise.scheduler.foreign.Scheduler;
+import sadvise.script.submit.SbatchReading;
 import sadvise.system.ScriptFile;
 import sadvise.system.terminal.Escapes;
 import sadvise.system.terminal.Terminal;
@@ -31,6 +36,7 @@ import sadvise.system.terminal.Terminal;
         footer = {
             "  sadvise fix align.sh",
             "  sadvise fix --write --only mem-over,time-over jobs/*.sh",
+            "  sadvise fix --set mem=4G align.sh",
             "  sadvise fix align.sh -- --partition=short sample42.fq",
             "",
             "Exits 0 when the changes are written or there are none, 1 when they are only shown, and 2 on bad usage or input."
@@ -51,6 +57,12 @@ public final class FixCommand extends Subcommand {
     List<String> only = new ArrayList<>();
 
     @Option(
+            names = "--set",
+            paramLabel = "OPTION=VALUE",
+            description = "Write just this memory or time limit, such as mem=4G or time=2:00:00. May be repeated.")
+    List<String> set = new ArrayList<>();
+
+    @Option(
             names = "--scheduler",
             paramLabel = "NAME",
             description = "With slurm, fix a script for sbatch although it has only #PBS or #BSUB lines.")
@@ -68,6 +80,13 @@ public final class FixCommand extends Subcommand {
         }
         for (String rule : only) {
             RulePageRenderer.requireRule(rule);
+        }
+        if (!set.isEmpty() && !only.isEmpty()) {
+            throw new InputException("--set writes only its own value, so it cannot stand beside --only");
+        }
+        List<Change> limits = new ArrayList<>();
+        for (String option : set) {
+            limits.add(limitIn(option));
         }
         Terminal terminal = session.terminal();
         UserAdvisor advisor = null;
@@ -93,11 +112,28 @@ public final class FixCommand extends Subcommand {
             advisor = advisor != null
                     ? advisor
                     : new UserAdvisor(session, UserDataLoader.loadAvailable(sources.open(session)));
-            FixedScript fix = ScriptAnalysis.fix(advisor, script, file.text(), words, only);
+            FixedScript fix = limits.isEmpty()
+                    ? ScriptAnalysis.fix(advisor, script, file.text(), words, only)
+                    : ScriptAnalysis.set(advisor, script, file.text(), words, limits);
             terminal.out().print(FixText.of(script, file.text(), fix, terminal.style()));
             status = Math.max(status, fix.repaired().isEmpty() ? OK : save(terminal, script, file, fix));
         }
         return status;
+    }
+
+    private static Change limitIn(String option) throws InputException {
+        SbatchReading reading = SbatchReading.read(null, "", List.of("--" + option), Map.of());
+        Request request = reading.components().get(0).request();
+        Duration time = request.time() == null ? null : request.time().length();
+        if (request.memory() != null) {
+            return new Change.OfMemory(request.memory());
+        }
+        if (time != null) {
+            return new Change.OfTime(time);
+        }
+        throw new InputException(
+                "--set takes a memory or time limit, such as mem=4G, mem-per-cpu=2G or time=2:00:00, not \""
+                        + Escapes.text(option) + "\"");
     }
 
     private int save(Terminal terminal, String script, ScriptFile file, FixedScript fix) {

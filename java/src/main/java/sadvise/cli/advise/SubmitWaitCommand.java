@@ -1,6 +1,9 @@
 package sadvise.cli.advise;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import sadvise.analysis.job.JobFollower;
@@ -17,7 +20,11 @@ import sadvise.history.RunState;
 import sadvise.job.Change;
 import sadvise.job.InputException;
 import sadvise.job.Request;
+import sadvise.job.SlurmOption;
 import sadvise.render.text.AdviceText;
+import sadvise.script.submit.SubmitCommandLine;
+import sadvise.script.text.Words;
+import sadvise.system.terminal.Escapes;
 import sadvise.system.terminal.Terminal;
 
 /** The second step of {@code submit --retry}: waits for a job, and after a kill prints the options for the next attempt. */
@@ -55,6 +62,7 @@ final class SubmitWaitCommand {
         }
         if (killed.isEmpty()) {
             terminal.note("job " + id + " completed");
+            offerToKeep(job, words);
             return Subcommand.OK;
         }
         String outcome = "job " + killed.get(0).id()
@@ -73,6 +81,37 @@ final class SubmitWaitCommand {
                 .println(
                         raise.stream().map(change -> change.option().toString()).collect(Collectors.joining(" ")));
         return Subcommand.OK;
+    }
+
+    /** A question would hold up a loop of submissions, whose user is away by now, so the offer is a command. */
+    private void offerToKeep(SbatchInvocation job, List<String> words) {
+        List<String> added = Words.split(terminal.environment().getOrDefault("SADVISE_RAISED", ""));
+        Map<String, SlurmOption> raised = new LinkedHashMap<>();
+        SubmitCommandLine.parse("sbatch", added).options().forEach(option -> raised.put(option.name(), option));
+        SlurmOption tasks = raised.remove("array");
+        if (raised.isEmpty()) {
+            return;
+        }
+        String options = raised.values().stream().map(SlurmOption::toString).collect(Collectors.joining(" "));
+        if (tasks != null) {
+            terminal.note("only " + tasks + " needed " + options + ", so the script can stay as it is");
+            return;
+        }
+        List<String> typed = new ArrayList<>(words);
+        added.forEach(word -> typed.remove(typed.lastIndexOf(word)));
+        SubmitCommandLine command = SubmitCommandLine.parse("sbatch", typed);
+        if (command.scriptPath(job.parsed().workDir()).isEmpty()
+                || raised.keySet().stream().anyMatch(name -> command.value(name).isPresent())) {
+            terminal.note("next time, submit it with " + options);
+            return;
+        }
+        terminal.note("it needed " + options + "; to write that into the script:");
+        terminal.err()
+                .println("  sadvise fix "
+                        + raised.values().stream()
+                                .map(option -> "--set " + option.name() + "=" + option.value() + " ")
+                                .collect(Collectors.joining())
+                        + Escapes.text(Escapes.shellWord(command.command())));
     }
 
     private List<Change> raise(SbatchInvocation job, List<Run> killed) throws InputException {

@@ -8,10 +8,12 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import sadvise.analysis.job.JobLookup;
 import sadvise.analysis.job.JobReviewer;
+import sadvise.analysis.job.LastJob;
 import sadvise.cli.Subcommand;
 import sadvise.cli.option.FormatOption;
 import sadvise.cli.option.SourceOptions;
 import sadvise.context.CommandSession;
+import sadvise.context.DataSources;
 import sadvise.job.InputException;
 import sadvise.render.json.JobJson;
 import sadvise.render.text.JobText;
@@ -21,6 +23,7 @@ import sadvise.system.terminal.Terminal;
         name = "job",
         description = "Show what a job used, why it waits or died, and what to ask for next.",
         footer = {
+            "  sadvise job                     your last job",
             "  sadvise job 948852              a job, or a whole array",
             "  sadvise job 948852_7            one task of an array",
             "  sadvise job 948852 --scale 10   size the full run from a test on a tenth",
@@ -31,8 +34,12 @@ import sadvise.system.terminal.Terminal;
 public final class JobCommand extends Subcommand {
     private static final double MAX_SCALE = 1_000_000;
 
-    @Parameters(paramLabel = "ID", description = "A job, an array, or one of its tasks.")
-    String typedId = "";
+    @Parameters(
+            paramLabel = "ID",
+            arity = "0..1",
+            description = "A job, an array, or one of its tasks. Without it, the last that you submitted.")
+    @Nullable
+    String typedId;
 
     @Option(
             names = "--scale",
@@ -49,14 +56,16 @@ public final class JobCommand extends Subcommand {
 
     @Override
     protected int run(CommandSession session) throws InputException {
-        String id = JobLookup.parseId(typedId);
+        String typed = typedId == null ? null : JobLookup.parseId(typedId);
         if (scale != null && !(scale >= 1 && scale <= MAX_SCALE)) {
             throw new InputException(
                     "--scale is how many times larger the full data is than the test's, from 1 to 1000000");
         }
+        DataSources data = sources.open(session);
+        String id = typed != null ? typed : LastJob.of(data);
         Terminal terminal = session.terminal();
         terminal.out()
-                .print(JobReviewer.review(sources.open(session), id, scale).stream()
+                .print(JobReviewer.review(data, id, scale).stream()
                         .map(review -> format.isJson() ? JobJson.of(review) : JobText.of(review, terminal.style()))
                         .collect(Collectors.joining(format.isJson() ? "" : "\n")));
         return OK;

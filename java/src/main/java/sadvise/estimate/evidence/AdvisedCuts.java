@@ -100,7 +100,8 @@ public final class AdvisedCuts {
                 resource,
                 applied,
                 applied ? resource.of(source.applied()) : limit,
-                resource.of(source.asked()));
+                resource.of(source.asked()),
+                tracked.run().allocation());
     }
 
     private @Nullable SubmissionRecord adviceOf(Resource resource, double amount, long before) {

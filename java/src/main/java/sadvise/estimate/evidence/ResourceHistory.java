@@ -3,6 +3,7 @@ package sadvise.estimate.evidence;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import sadvise.estimate.Resource;
 import sadvise.estimate.RunMeasurement;
 import sadvise.estimate.similar.RequestedSize;
 import sadvise.estimate.similar.TrackedRun;
+import sadvise.history.Run;
 import sadvise.job.Caution;
 
 /** One family's history of one resource: its runs grouped by similarity, its kills, and the track record of advice on it. */
@@ -77,6 +79,14 @@ public final class ResourceHistory {
 
     public @Nullable ArrayOutliers arrayOutliers(RequestedSize request) {
         return hasFarLargerInputs(request) ? null : ArrayOutliers.of(all, resource);
+    }
+
+    /** The tasks of an array that died at this limit. */
+    public List<Integer> killedTasks(String arrayId) {
+        return Run.taskIndices(all.batches().stream()
+                .flatMap(batch -> batch.members.stream())
+                .map(TrackedRun::run)
+                .filter(run -> resource.killed(run) && arrayId.equals(run.arrayId())));
     }
 
     /** Keeps a forecast, to be scored when its run ends. */

@@ -1,6 +1,5 @@
 package sadvise.rule.history;
 
-import java.util.ArrayList;
 import java.util.List;
 import sadvise.cluster.EffectiveRequest;
 import sadvise.estimate.Resource;
@@ -29,15 +28,16 @@ final class ArraySplit {
         ArrayOutliers few = plan.outliers();
         double large = plan.forOutliers();
         double rest = plan.forRest();
-        String others = ranges(few.rest());
+        String others = ArrayRequest.ranges(few.rest());
         boolean sameTasks =
                 array.tasks() == few.indices().size() + few.rest().size() && others.length() <= LONGEST_LIST;
 
-        String message = (few.indices().size() == 1 ? "task " : "tasks ") + ranges(few.indices()) + " of array "
+        String message = (few.indices().size() == 1 ? "task " : "tasks ") + ArrayRequest.ranges(few.indices())
+                + " of array "
                 + few.arrayId() + " needed "
                 + (few.killed() ? "over " : "up to ") + resource.format(few.need()) + ", and the other "
                 + few.rest().size() + " at most " + resource.format(few.restNeed())
-                + "; if the tasks are the same, submit twice: --array=" + ranges(few.indices()) + " "
+                + "; if the tasks are the same, submit twice: --array=" + ArrayRequest.ranges(few.indices()) + " "
                 + option(past, resource, large)
                 + ", and " + (sameTasks ? "--array=" + others : "the others with") + " " + option(past, resource, rest);
         List<String> steps = List.of("the few get " + resource.format(large) + ", and the others twice their "
@@ -57,18 +57,5 @@ final class ArraySplit {
                         ? resource.changeToExactly(effective, amount)
                         : resource.changeToAtLeast(effective, amount))
                 .option();
-    }
-
-    /** Sorted indices as {@code --array} takes them, such as {@code 1-6,8}. */
-    private static String ranges(List<Integer> indices) {
-        List<String> parts = new ArrayList<>();
-        int first = 0;
-        for (int i = 0; i < indices.size(); i++) {
-            if (i + 1 == indices.size() || indices.get(i + 1) != indices.get(i) + 1) {
-                parts.add(first == i ? indices.get(i).toString() : indices.get(first) + "-" + indices.get(i));
-                first = i + 1;
-            }
-        }
-        return String.join(",", parts);
     }
 }

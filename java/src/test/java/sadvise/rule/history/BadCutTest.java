@@ -62,7 +62,7 @@ class BadCutTest {
         assertThat(history.badCuts()).singleElement().satisfies(cut -> {
             assertThat(cut.ticket()).isEqualTo("applied");
             assertThat(cut.jobId()).isEqualTo("108");
-            assertThat(cut.howToUndo()).contains("60G on each node").doesNotContain("--mem");
+            assertThat(cut.howToUndo()).contains("submit it with --mem=60G (or --mem-per-cpu=");
         });
         assertThat(Advised.only("mem-oom", advice()).message()).contains("which sadvise had set");
         IntStream.range(0, 50).forEach(i -> history.add(runs.next()));
@@ -79,7 +79,7 @@ class BadCutTest {
                 .next());
         runs.time("1:00:00", "2:00:00");
         assertThat(Advised.options(Advised.only("time-timeout", advice()))).isEqualTo("--time=2:00:00");
-        assertThat(history.badCuts().get(0).howToUndo()).endsWith(": --time=2:00:00");
+        assertThat(history.badCuts().get(0).howToUndo()).endsWith("submit it with --time=2:00:00");
     }
 
     @Test
