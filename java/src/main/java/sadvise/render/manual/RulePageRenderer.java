@@ -27,11 +27,15 @@ public final class RulePageRenderer {
         int indent = RuleNames.ALL.stream().mapToInt(String::length).max().orElseThrow() + 2;
         StringBuilder index = new StringBuilder();
         for (String name : RuleNames.ALL) {
-            String summary = blocks(name).get(1).replace('\n', ' ');
             index.append(style.bold(name))
-                    .append(style.paragraph(summary, indent, indent).substring(name.length()));
+                    .append(style.paragraph(summary(name), indent, indent).substring(name.length()));
         }
         return index.toString();
+    }
+
+    /** What a rule finds, in one sentence. */
+    public static String summary(String rule) {
+        return blocks(rule).get(1).replace('\n', ' ');
     }
 
     public static String text(String rule, TerminalStyle style) throws InputException {

@@ -10,10 +10,13 @@ import sadvise.analysis.replay.ReplayTotals;
 import sadvise.analysis.replay.RiskTable;
 import sadvise.estimate.Resource;
 import sadvise.job.Plural;
+import sadvise.render.manual.RulePageRenderer;
 import sadvise.system.terminal.TerminalStyle;
 
 /** A replay's result, for reading. */
 public final class ReplayText {
+    private static final int SUMMARY_COLUMN = 28;
+
     private static final int USERS_SHOWN = 10;
 
     private ReplayText() {}
@@ -50,10 +53,14 @@ public final class ReplayText {
                                     + NumberText.exactPercent(forecasts.outran() / (double) forecasts.planned())
                                     + "), and would have run on to their own limits"));
         }
-        TextTable rules = new TextTable(2, "lr");
+        StringBuilder rules = new StringBuilder();
         replay.findings().entrySet().stream()
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
-                .forEach(rule -> rules.row(rule.getKey(), rule.getValue()));
+                .forEach(rule -> rules.append(TextTable.labelled(
+                        String.format(Locale.ROOT, "  %-16s %7d", rule.getKey(), rule.getValue()),
+                        SUMMARY_COLUMN,
+                        RulePageRenderer.summary(rule.getKey()),
+                        style)));
         text.append('\n').append(style.heading("Advice on " + Plural.of(replay.submissions(), "submission")));
         text.append(replay.findings().isEmpty() ? "  none\n" : rules);
         if (replay.users().size() > 1) {

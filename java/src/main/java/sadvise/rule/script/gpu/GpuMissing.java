@@ -100,7 +100,8 @@ public final class GpuMissing implements ScriptRule {
         if (cluster.nodes().stream().anyMatch(group -> !group.gpus().isEmpty())) {
             return false;
         }
-        boolean picksNodes = !request.partitions().isEmpty() || !request.qos().isEmpty() || request.nodes() != null;
+        boolean picksNodes = !(request.partitions().isEmpty() && request.qos().isEmpty())
+                && (request.nodes() != null || request.ntasks() != null);
         return (cluster.nodes().isEmpty() && context.reading().directives().isEmpty())
                 || !request.constraint().isEmpty()
                 || !request.nodeList().isEmpty()

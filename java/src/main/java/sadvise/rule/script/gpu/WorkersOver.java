@@ -99,7 +99,7 @@ public final class WorkersOver implements ScriptRule {
                 place == null ? List.of() : List.of(new TextEdit(place, "$SLURM_CPUS_PER_TASK"))));
     }
 
-    /** Without the cluster, a job that asks for neither CPUs nor memory may well get a share of the node by default. */
+    /** Without the cluster, a job that picks nodes, and neither CPUs nor memory, may well get a share of the node by default. */
     private static boolean knowsCpus(ScriptRuleInputs context) {
         Request request = context.request();
         return !request.customLayout()
@@ -110,7 +110,11 @@ public final class WorkersOver implements ScriptRule {
                                 .partitionsFor(request)
                                 .isEmpty()
                         || request.memory() != null
-                        || request.ntasks() != null);
+                        || request.ntasks() != null
+                        || (request.partitions().isEmpty()
+                                && request.constraint().isEmpty()
+                                && request.nodes() == null
+                                && !context.reading().directives().isEmpty()));
     }
 
     /** Downloads wait on the network, and need no CPU each. */

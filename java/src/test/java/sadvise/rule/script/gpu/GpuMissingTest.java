@@ -23,7 +23,7 @@ class GpuMissingTest {
                 "pmemd.cuda -O | 1"
             })
     void asksForTheGpus(String body, int gpus) {
-        assertThat(scripts.suggestion("#SBATCH -p gpu --mem=8G¶" + body)).isEqualTo("--gres=gpu:" + gpus);
+        assertThat(scripts.suggestion("#SBATCH -p gpu¶" + body)).isEqualTo("--gres=gpu:" + gpus);
     }
 
     @ParameterizedTest

@@ -12,7 +12,7 @@ class WorkersOverTest {
 
     @Test
     void asksForCpusWhereThereIsOne() {
-        assertThat(scripts.suggestion("#SBATCH --gres=gpu:1 --mem=8G¶python t.py --num_workers 8"))
+        assertThat(scripts.suggestion("#SBATCH --gres=gpu:1¶python t.py --num_workers 8"))
                 .isEqualTo("--cpus-per-task=8");
     }
 
@@ -29,7 +29,7 @@ class WorkersOverTest {
             strings = {
                 "-c6¶python t.py --num_workers 8",
                 "-c1¶python t.py --num_workers 2",
-                "--gres=gpu:1¶python t.py --num_workers 8",
+                "-p shared --gres=gpu:1¶python t.py --num_workers 8",
                 "--gpus=1 --cpus-per-gpu=8¶python t.py --num_workers 8",
                 "-c1¶python download.py --workers 16",
                 "-c1¶python t.py --workers 64 --slurm_partition long"
