@@ -80,7 +80,7 @@ public record ContextLoader(
     private Context load(Job job, UserHistory history, Context.Coverage coverage, @Nullable UserLimitRecord onRecord) {
         Request request = job.submission().request();
         return new Context(
-                cluster,
+                cluster.withGpuMemory(site.gpuMemory()),
                 history,
                 coverage,
                 settings(),

@@ -65,7 +65,7 @@ public final class AdviceText {
                 .toList());
         return style.bold("sadvise:")
                 + Escapes.text(" " + title + ": as before, "
-                        + (options.isEmpty() ? ruleNames(findings) : "consider " + options))
+                        + (options.isEmpty() ? message(findings.get(0)) : "consider " + options))
                 + "\n";
     }
 
