@@ -29,6 +29,7 @@ import sadvise.estimate.similar.TrackedRun;
 import sadvise.history.Run;
 import sadvise.history.SubmissionRecord;
 import sadvise.job.Caution;
+import sadvise.job.CommandSignature;
 import sadvise.job.Memory;
 import sadvise.job.Submission;
 
@@ -132,7 +133,9 @@ public final class UserHistory {
                 family,
                 selection,
                 identity.formsFamily(),
-                request.withAllowsCuts(request.allowsCuts() && selection.sameCode()),
+                request.withAllowsCuts(request.allowsCuts()
+                        && selection.sameCode()
+                        && (family == null || !family.mayBeRetry(request))),
                 this);
     }
 
@@ -144,6 +147,13 @@ public final class UserHistory {
     public String familyOf(Run run) {
         TrackedRun tracked = runs.get(run.key());
         return families.identity(run, tracked == null ? null : tracked.record()).publicKey();
+    }
+
+    /** A run's signature as its submission showed it, which can say more than accounting does. */
+    public CommandSignature signatureOf(Run run) {
+        TrackedRun tracked = runs.get(run.key());
+        SubmissionRecord record = tracked == null ? null : tracked.record();
+        return record == null ? run.signature() : record.signature();
     }
 
     /** What to call a submission's family. */

@@ -2,12 +2,17 @@ package sadvise.notify;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import sadvise.job.SlurmOption;
 import sadvise.policy.Limit;
 import sadvise.policy.Ruling;
 import sadvise.rule.Finding;
 import sadvise.rule.Severity;
+import sadvise.script.workflow.WorkflowEngine;
 
 /**
  * One part of what a user is told. It stays data until it is shown, and the inbox stores it as JSON, so the names here
@@ -18,6 +23,7 @@ import sadvise.rule.Severity;
     @JsonSubTypes.Type(value = MessagePart.Note.class, name = "note"),
     @JsonSubTypes.Type(value = MessagePart.Urgent.class, name = "urgent"),
     @JsonSubTypes.Type(value = MessagePart.Findings.class, name = "findings"),
+    @JsonSubTypes.Type(value = MessagePart.Workflow.class, name = "workflow"),
     @JsonSubTypes.Type(value = MessagePart.Changes.class, name = "changes"),
     @JsonSubTypes.Type(value = MessagePart.LimitResult.class, name = "limit"),
     @JsonSubTypes.Type(value = MessagePart.IdleJob.class, name = "idle-job"),
@@ -49,6 +55,24 @@ public sealed interface MessagePart {
      * @param reminder whether the user has seen it often enough that one line will do
      */
     record Findings(String title, String script, List<Finding> findings, boolean reminder) implements MessagePart {}
+
+    /** Advice on the steps of one run of a workflow, the costliest first. */
+    record Workflow(WorkflowEngine engine, String directory, List<StepAdvice> steps) implements MessagePart {
+        public static final int MOST_STEPS = 20;
+
+        /** With the steps of an earlier message on the same run, except those that this one outdates. */
+        Workflow after(Workflow earlier) {
+            Map<String, StepAdvice> byName = new TreeMap<>();
+            Stream.concat(earlier.steps.stream(), steps.stream()).forEach(step -> byName.put(step.name(), step));
+            return new Workflow(
+                    engine,
+                    directory,
+                    byName.values().stream()
+                            .sorted(Comparator.comparingDouble(StepAdvice::cost).reversed())
+                            .limit(MOST_STEPS)
+                            .toList());
+        }
+    }
 
     /** Options that were set on a job, or that are offered. */
     record Changes(String title, List<SlurmOption> options, boolean offered, boolean hasScript)

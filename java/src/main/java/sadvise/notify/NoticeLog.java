@@ -74,6 +74,20 @@ public final class NoticeLog {
         }
     }
 
+    /** Adds steps to a workflow run's entry. An entry that has been read starts anew. */
+    void postSteps(String subject, String ticket, MessagePart.Workflow news) {
+        Instant at = now();
+        InboxTable inbox = new InboxTable(user);
+        store.writeSoon(sql -> {
+            MessagePart.Workflow whole = news;
+            for (MessagePart part :
+                    inbox.unreadMessage(subject).run(sql).map(MessageJson::read).orElse(List.of())) {
+                whole = part instanceof MessagePart.Workflow earlier ? whole.after(earlier) : whole;
+            }
+            inbox.add(subject, at, MessageJson.write(List.of(whole)), ticket).run(sql);
+        });
+    }
+
     void withdraw(String subject) {
         store.write(new InboxTable(user).withdraw(subject));
     }

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -11,12 +12,17 @@ import org.jspecify.annotations.Nullable;
 import sadvise.engine.Advice;
 import sadvise.engine.Decision;
 import sadvise.job.ArrayRequest;
+import sadvise.job.Change;
 import sadvise.job.Digest;
+import sadvise.job.Submission;
 import sadvise.policy.LimitCondition;
 import sadvise.policy.Ruling;
 import sadvise.rule.Finding;
 import sadvise.rule.JobOnCluster;
 import sadvise.rule.Severity;
+import sadvise.script.submit.WorkflowEngines;
+import sadvise.script.workflow.WorkflowRun;
+import sadvise.script.workflow.WorkflowStep;
 import sadvise.settings.Setting;
 import sadvise.store.NoticeTable;
 import sadvise.system.Deadline;
@@ -44,13 +50,20 @@ public record Notifier(SubmitOrigin origin, String ticket, NoticeLog notices, De
         boolean shown = origin.mayShow(decision.preferences()) || decision.stops();
         List<MessagePart> problems = problems(shown);
         List<MessagePart> parts = new ArrayList<>(shown ? problems : List.of());
-        if (!decision.stops()) {
+        WorkflowStep step = WorkflowStep.of(submission(decision));
+        String title = step == null ? origin.title() : step.engine().describe(step.name());
+        if (!decision.stops() && step != null) {
+            // A workflow's own output soon scrolls the message away, so the inbox has it in any case.
+            postStep(step, decision, decision.applied())
+                    .filter(run -> shown && !unlessRepeated(decision).isEmpty())
+                    .ifPresent(parts::add);
+        } else if (!decision.stops()) {
             parts.addAll(shown ? unlessRepeated(decision) : advice(decision, origin.scriptPath(), false));
         }
         // A job is never changed without a word, however often it is submitted.
-        if (decision.asks() || !decision.applied().isEmpty()) {
+        if (decision.asks() || (!decision.applied().isEmpty() && (shown || step == null))) {
             parts.add(new MessagePart.Changes(
-                    origin.title(),
+                    title,
                     decision.requestOptions(),
                     decision.asks(),
                     !origin.script().isEmpty()));
@@ -58,8 +71,7 @@ public record Notifier(SubmitOrigin origin, String ticket, NoticeLog notices, De
         decision.rulings().stream()
                 .filter(ruling -> ruling.result() != Ruling.Result.OVERRIDDEN
                         && ruling.result().stops() == decision.stops())
-                .forEach(ruling ->
-                        parts.add(MessagePart.LimitResult.of(ruling, origin.title(), origin.program(), onRecord)));
+                .forEach(ruling -> parts.add(MessagePart.LimitResult.of(ruling, title, origin.program(), onRecord)));
         if (shown) {
             return parts;
         }
@@ -74,6 +86,12 @@ public record Notifier(SubmitOrigin origin, String ticket, NoticeLog notices, De
      * @param earlier what was decided in time, if anything was
      */
     public void tellLate(@Nullable Decision earlier, Decision now) {
+        WorkflowStep step = WorkflowStep.of(submission(now));
+        if (step != null) {
+            // The job has gone in as it was, whatever this decision would have applied.
+            postStep(step, now, earlier == null ? List.of() : earlier.applied());
+            return;
+        }
         if (earlier != null
                 && !origin.mayShow(earlier.preferences())
                 && earlier.rulings().isEmpty()
@@ -81,6 +99,26 @@ public record Notifier(SubmitOrigin origin, String ticket, NoticeLog notices, De
             notices.withdraw(subject(earlier));
         }
         notices.post(subject(now), ticket, advice(now, origin.scriptPath(), false));
+    }
+
+    /** Adds any advice on a step to the one entry of its workflow's run, and gives what was added. */
+    private Optional<MessagePart.Workflow> postStep(WorkflowStep step, Decision decision, List<Change> applied) {
+        WorkflowRun run = WorkflowRun.of(step.engine(), submission(decision));
+        Optional<MessagePart.Workflow> news = StepAdvice.of(step, decision.advice(), findings(decision), applied)
+                .map(advice -> new MessagePart.Workflow(step.engine(), run.directory(), List.of(advice)));
+        news.ifPresent(part -> notices.postSteps(Digest.of(step.engine() + " " + run), ticket, part));
+        return news;
+    }
+
+    private static Submission submission(Decision decision) {
+        return decision.advice().jobOnCluster().submission();
+    }
+
+    /** Whether an engine wrote the script, and will write it anew. */
+    private static boolean isGenerated(Submission job) {
+        String path = job.signature().script();
+        return WorkflowEngines.wrote("", path, Objects.requireNonNullElse(job.scriptText(), ""))
+                || WorkflowEngines.isWorker("", path, "");
     }
 
     private List<MessagePart> unlessRepeated(Decision decision) {
@@ -107,8 +145,12 @@ public record Notifier(SubmitOrigin origin, String ticket, NoticeLog notices, De
     }
 
     private List<MessagePart> advice(Decision decision, String script, boolean reminder) {
-        List<Finding> findings = foremost(decision);
-        boolean fixable = !decision.asks() && decision.applied().isEmpty() && isForTheScript(findings);
+        List<Finding> findings =
+                findings(decision).stream().limit(Advice.MOST_AT_SUBMISSION).toList();
+        boolean fixable = !decision.asks()
+                && decision.applied().isEmpty()
+                && isForTheScript(findings)
+                && !isGenerated(submission(decision));
         return findings.isEmpty()
                 ? List.of()
                 : List.of(new MessagePart.Findings(origin.title(), fixable ? script : "", findings, reminder));
@@ -123,8 +165,8 @@ public record Notifier(SubmitOrigin origin, String ticket, NoticeLog notices, De
                                         .contains(change.option().name())));
     }
 
-    /** The findings that are shown. One that a limit has taken up is left to the limit's own message. */
-    private static List<Finding> foremost(Decision decision) {
+    /** A finding that a limit has taken up is left to the limit's own message. */
+    private static List<Finding> findings(Decision decision) {
         List<String> said = decision.rulings().stream()
                 .filter(ruling -> ruling.result() == Ruling.Result.WARNED || ruling.result() == Ruling.Result.CAPPED)
                 .flatMap(ruling -> ruling.violations().stream())
@@ -132,7 +174,6 @@ public record Notifier(SubmitOrigin origin, String ticket, NoticeLog notices, De
                 .toList();
         return decision.advice().findings().stream()
                 .filter(finding -> !said.contains(finding.message()))
-                .limit(Advice.MOST_AT_SUBMISSION)
                 .toList();
     }
 

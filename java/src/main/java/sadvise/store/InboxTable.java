@@ -2,6 +2,8 @@ package sadvise.store;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import sadvise.store.sql.ResultRow;
 
 /** Advice that could not be shown at the submission. Repeated advice is one entry with a count. */
 public record InboxTable(String user) {
@@ -29,6 +31,18 @@ public record InboxTable(String user) {
                     user,
                     subject);
         };
+    }
+
+    /** The message of an entry, if there is one and it is unread. */
+    public Store.Read<Optional<String>> unreadMessage(String subject) {
+        return sql -> sql
+                .list(
+                        "SELECT message FROM inbox WHERE user = ? AND subject = ? AND unread = 1",
+                        ResultRow::text,
+                        user,
+                        subject)
+                .stream()
+                .findFirst();
     }
 
     /** Takes back an unread entry that newer accounting has outdated. */

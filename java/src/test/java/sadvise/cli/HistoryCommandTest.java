@@ -206,21 +206,13 @@ class HistoryCommandTest {
         assertThat(past.sadvise("history", "--export", "nextflow").out()).endsWith("""
                 process {
                     withName: 'RNA[_:]STAR' {
-                        cpus = 4
-                        memory = { 40.GB * task.attempt }
-                        time = { 10.h * task.attempt }
+                        memory = { task.attempt == 1 ? 40.GB : 80.GB }
+                        time = { task.attempt == 1 ? 10.h : 20.h }
                     }
                 }
                 """);
         Result snakemake = past.sadvise("history", "--export", "snakemake");
-        assertThat(snakemake.out()).endsWith("""
-                set-threads:
-                  "bwa_map": 2
-                set-resources:
-                  "bwa_map":
-                    mem_mb: 6144
-                    runtime: 600
-                """);
+        assertThat(snakemake.out()).contains("\"bwa_map\": {\"mem_mb\": (6144, 12288), \"runtime\": (600, 1200)},");
         assertThat(snakemake.err()).contains("exported 1 of 5 kinds");
     }
 

@@ -17,9 +17,16 @@ final class SavedPast {
     final Path home;
     private final StringBuilder rows = new StringBuilder(HEADER);
     private int id = 7000;
+    private String submission = "";
 
     SavedPast(Path home) {
         this.home = home;
+    }
+
+    /** Gives the runs that follow this directory and command line. */
+    SavedPast submitted(String directory, String line) {
+        submission = directory + "|" + line;
+        return this;
     }
 
     /** Runs of one hour, one a day from 1 March 2025, with a limit of ten hours. */
@@ -36,7 +43,9 @@ final class SavedPast {
         for (int day = 0; day < count; day++) {
             String date = LocalDate.of(2025, 3, 1).plusDays(day).toString();
             String times = state + "|" + date + "T08:00:00|" + date + "T08:00:00|" + date + "T09:00:00|01:00:00";
-            String script = name.endsWith(".sh") ? "/home/" + user + "|sbatch " + name : "|";
+            String script = !submission.isEmpty()
+                    ? submission
+                    : name.endsWith(".sh") ? "/home/" + user + "|sbatch " + name : "|";
             rows.append("%d|%s|%s-lab|%s|%s|%s|10:00:00|%d|1|%dG|%02d:00:00||%s\n"
                     .formatted(++id, user, user, name, partition, times, cpus, askedGib, busy, script));
             rows.append("%d.batch|||batch||%s||%d|1||%02d:00:00|%dG||\n".formatted(id, times, cpus, busy, peakGib));

@@ -52,7 +52,8 @@ public final class FamilySummaries {
         Set<String> names = new HashSet<>();
         List<FamilySummary> families = new ArrayList<>();
         byFamily.forEach((key, members) -> {
-            LatestRequest latest = rebuild.apply(members);
+            LatestRequest latest =
+                    rebuild.apply(members).withSignature(history.signatureOf(members.get(members.size() - 1)));
             boolean comparable = knownKeys.contains(key);
             Advice advice = comparable ? advisor.apply(latest.submission()) : null;
             List<Finding> findings = advice != null

@@ -12,6 +12,7 @@ import sadvise.cluster.Cluster;
 import sadvise.cluster.EffectiveRequest;
 import sadvise.history.Allocation;
 import sadvise.history.Run;
+import sadvise.job.CommandSignature;
 import sadvise.job.InputException;
 import sadvise.job.MemoryRequest;
 import sadvise.job.Request;
@@ -65,6 +66,10 @@ public record LatestRequest(Submission submission, boolean memoryKindKnown, bool
                 Submission.of(user, now, request.build()).withSignature(last.signature()),
                 kind != null || script != null,
                 sameLayout);
+    }
+
+    LatestRequest withSignature(CommandSignature signature) {
+        return new LatestRequest(submission.withSignature(signature), memoryKindKnown, taskLayoutKnown);
     }
 
     private static boolean hasLayout(Request script, Allocation held) {

@@ -93,6 +93,10 @@ public final class UserHistorySummary {
         return families;
     }
 
+    public Cluster cluster() {
+        return data.cluster();
+    }
+
     public HistoryReport report() throws InputException {
         if (families.isEmpty()) {
             throw new InputException(whyEmpty());

@@ -7,6 +7,7 @@ import sadvise.cli.Subcommand;
 import sadvise.context.CommandSession;
 import sadvise.job.InputException;
 import sadvise.notify.MessageJson;
+import sadvise.notify.MessagePart;
 import sadvise.query.InboxQueries;
 import sadvise.render.text.AdviceText;
 import sadvise.render.text.MessageText;
@@ -36,14 +37,16 @@ public final class InboxCommand extends Subcommand {
         for (int i = entries.size() - 1; i >= 0; i--) {
             InboxTable.Entry entry = entries.get(i);
             String jobId = inbox.jobIds().getOrDefault(entry.ticket(), "");
+            List<MessagePart> message = entry.message().isEmpty() ? List.of() : MessageJson.read(entry.message());
+            String others = message.stream().anyMatch(MessagePart.Workflow.class::isInstance)
+                    ? " jobs with advice"
+                    : " similar submissions";
             String when = LocalTimes.local(entry.at(), terminal.clock())
                     + (jobId.isEmpty() ? "" : ", job " + jobId)
-                    + (entry.times() > 1 ? ", the last of " + entry.times() + " similar submissions" : "");
+                    + (entry.times() > 1 ? ", the last of " + entry.times() + others : "");
             terminal.out().println(terminal.style().bold(when));
             new AdviceText(terminal.style()).refit(entry.text()).forEach(terminal.out()::print);
-            if (!entry.message().isEmpty()) {
-                terminal.out().print(MessageText.of(MessageJson.read(entry.message()), terminal.style()));
-            }
+            terminal.out().print(MessageText.of(message, terminal.style()));
             terminal.out().print(i > 0 ? "\n" : "");
         }
         if (entries.size() == InboxTable.MOST && !all) {

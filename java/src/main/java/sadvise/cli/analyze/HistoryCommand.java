@@ -18,8 +18,13 @@ import sadvise.context.CommandSession;
 import sadvise.context.DataSources;
 import sadvise.job.InputException;
 import sadvise.render.export.HistoryExport;
+import sadvise.render.export.ProfileExport;
+import sadvise.render.export.SettingsExport;
+import sadvise.render.export.ShellExport;
 import sadvise.render.export.WorkflowExport;
 import sadvise.render.text.HistoryText;
+import sadvise.script.workflow.WorkflowEngine;
+import sadvise.script.workflow.WorkflowStep;
 import sadvise.system.OutputFile;
 import sadvise.system.terminal.Terminal;
 import sadvise.system.terminal.TerminalStyle;
@@ -48,7 +53,7 @@ public final class HistoryCommand extends Subcommand {
             names = "--export",
             paramLabel = "FORM",
             description =
-                    "Write the suggested settings instead: sh (a config.sh to source), nextflow, snakemake, or profile (for colleagues, with no personal data).")
+                    "Write the suggested settings instead: sh (a config.sh to source), nextflow, snakemake (or snakemake7, snakemake8), submitit, dask, or profile (for colleagues, with no personal data).")
     @Nullable
     String export;
 
@@ -73,7 +78,7 @@ public final class HistoryCommand extends Subcommand {
     @Override
     protected int run(CommandSession session) throws InputException {
         Terminal terminal = session.terminal();
-        WorkflowExport form = export == null ? null : form(export);
+        String form = export == null ? null : form(export);
         if (form != null && format != null) {
             throw new InputException("--export and --format each choose the output; give one of them");
         }
@@ -92,7 +97,7 @@ public final class HistoryCommand extends Subcommand {
             terminal.note(cause);
         }
         String text = form != null
-                ? exported(form, families, terminal)
+                ? exported(form, summary, terminal)
                 : switch (Objects.requireNonNullElse(format, TableFormat.TEXT)) {
                     case TEXT ->
                         file == null
@@ -114,9 +119,15 @@ public final class HistoryCommand extends Subcommand {
         return families.isEmpty() ? "" : HistoryText.of(families, shown, terminal.style());
     }
 
-    private static String exported(WorkflowExport form, List<FamilySummary> families, Terminal terminal)
-            throws InputException {
-        List<FamilySummary> picked = form.exportable(families);
+    private String exported(String word, UserHistorySummary summary, Terminal terminal) throws InputException {
+        List<FamilySummary> families = summary.families();
+        SettingsExport form = switch (word) {
+            case "sh" -> new ShellExport();
+            case "profile" -> new ProfileExport();
+            default -> workflowExport(word, summary, terminal);
+        };
+        List<FamilySummary> picked = form.exportable(
+                families.stream().filter(FamilySummary::comparable).toList());
         if (picked.isEmpty()) {
             throw new InputException("there is nothing to export, as this form leaves out " + form.leavesOut());
         }
@@ -124,18 +135,37 @@ public final class HistoryCommand extends Subcommand {
             terminal.note("exported " + picked.size() + " of " + families.size()
                     + " kinds of job; this form leaves out " + form.leavesOut());
         }
+        picked.stream()
+                .map(family -> WorkflowStep.of(family.latest()))
+                .filter(step -> step != null && !step.tellsJobsApart())
+                .findFirst()
+                .ifPresent(step -> terminal.note("jobs named " + step.name()
+                        + " may each do other work, so they get no cut; give each kind of work a job name of its own"));
         return form.write(picked);
     }
 
-    private static WorkflowExport form(String word) throws InputException {
-        return switch (word.toLowerCase(Locale.ROOT)) {
-            case "sh", "shell", "config.sh" -> WorkflowExport.SH;
-            case "nextflow" -> WorkflowExport.NEXTFLOW;
-            case "snakemake" -> WorkflowExport.SNAKEMAKE;
-            case "profile" -> WorkflowExport.PROFILE;
+    private WorkflowExport workflowExport(String word, UserHistorySummary summary, Terminal terminal)
+            throws InputException {
+        String directory = terminal.workDir().toString();
+        WorkflowEngine engine = word.equals("snakemake")
+                ? WorkflowExport.snakemakeOf(summary.families(), directory)
+                : WorkflowEngine.valueOf(word.toUpperCase(Locale.ROOT));
+        if (engine == WorkflowEngine.SNAKEMAKE7 && String.valueOf(output).matches(".*\\.ya?ml")) {
+            throw new InputException("a profile of Snakemake 7 cannot ask for more on a retry, so this export is a file"
+                    + " to include; write it with -o sadvise.smk, or use --export snakemake8");
+        }
+        return new WorkflowExport(engine, summary.cluster(), directory);
+    }
+
+    private static String form(String typed) throws InputException {
+        String word = typed.toLowerCase(Locale.ROOT);
+        return switch (word) {
+            case "sh", "shell", "config.sh" -> "sh";
+            case "dask", "dask-jobqueue" -> "dask";
+            case "nextflow", "snakemake", "snakemake7", "snakemake8", "submitit", "profile" -> word;
             default ->
-                throw new InputException("--export must be sh, nextflow, snakemake or profile, not \"" + word
-                        + "\"; name the file with --output");
+                throw new InputException("--export must be sh, nextflow, snakemake, snakemake7, snakemake8, submitit,"
+                        + " dask or profile, not \"" + typed + "\"; name the file with --output");
         };
     }
 }

@@ -50,8 +50,12 @@ public final class JobFamilies {
             return own;
         }
         CommandSignature signature = submission.signature();
-        String byName =
-                identity(submission.request().name(), CommandSignature.UNKNOWN).key();
+        JobIdentity named = identity(submission.request().name(), CommandSignature.UNKNOWN);
+        String byName = named.key();
+        // An engine's scripts look alike whatever their step, so they lead to no other family.
+        if (identity(submission).kind() == JobIdentity.Kind.STEP && !signature.equals(CommandSignature.UNKNOWN)) {
+            return named.kind() == JobIdentity.Kind.STEP && hasFinishedRun(of(named)) ? of(named) : own;
+        }
         // A script that is checked or fixed without its arguments is judged by the runs that had some.
         boolean bare = signature.shape().isEmpty() || signature.shape().equals(JobIdentity.NO_ARGUMENTS);
         JobFamily withArguments = bare

@@ -10,7 +10,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
+import sadvise.estimate.Resource;
 import sadvise.history.Run;
 import sadvise.history.SubmissionRecord;
 
@@ -19,12 +21,20 @@ public final class JobFamily {
     /** A submission that has not shown up in accounting after this long was refused, or only a test. */
     private static final long UNREPORTED_SECONDS = 3600;
 
+    private static final double RETRY_GROWTH = 1.2;
+
     private final JobIdentity identity;
     private final Set<TrackedRun> members = new LinkedHashSet<>();
     private final Map<String, SubmissionRecord> unreportedByTicket = new HashMap<>();
     private final Map<JobVersion, Set<TrackedRun>> byVersion = new LinkedHashMap<>();
     private final Set<JobVersion> finishedVersions = new HashSet<>();
     private int finished;
+
+    /** The runs that sadvise saw submitted, and that are not known to have succeeded. */
+    private final Set<TrackedRun> unsuccessful = new HashSet<>();
+
+    /** When the latest run to succeed was submitted, in epoch seconds. */
+    private long latestSuccess;
 
     /** The latest selection, which a loop of submissions asks for again and again. */
     private @Nullable Selected selected;
@@ -88,6 +98,26 @@ public final class JobFamily {
                 .sum();
     }
 
+    /**
+     * Whether a request may be a workflow engine's retry, which must keep what it asks for: a job that asked for less
+     * has just failed, or may have without accounting showing it yet.
+     */
+    public boolean mayBeRetry(RequestedSize request) {
+        if (identity.kind() != JobIdentity.Kind.STEP) {
+            return false;
+        }
+        return Resource.ALL.stream().anyMatch(resource -> {
+            DoubleStream unreported = unreportedByTicket.values().stream()
+                    .filter(record -> record.at().getEpochSecond() >= request.at() - UNREPORTED_SECONDS)
+                    .mapToDouble(record -> resource.of(record.asked()));
+            DoubleStream reported = unsuccessful.stream()
+                    .filter(tracked -> tracked.stage() != TrackedRun.Stage.ENDED || tracked.ended() > latestSuccess)
+                    .mapToDouble(tracked -> tracked.request().amount(resource));
+            return DoubleStream.concat(unreported, reported)
+                    .anyMatch(asked -> asked > 0 && asked * RETRY_GROWTH < request.amount(resource));
+        });
+    }
+
     public void addUnreported(SubmissionRecord record) {
         unreportedByTicket.put(record.ticket(), record);
     }
@@ -99,6 +129,7 @@ public final class JobFamily {
     /** Takes a run out, before it is updated. */
     public void remove(TrackedRun tracked) {
         members.remove(tracked);
+        unsuccessful.remove(tracked);
         selected = null;
         byVersion.computeIfPresent(
                 tracked.version(), (version, runs) -> runs.remove(tracked) && runs.isEmpty() ? null : runs);
@@ -107,6 +138,11 @@ public final class JobFamily {
 
     void add(TrackedRun tracked) {
         members.add(tracked);
+        if (tracked.succeeded()) {
+            latestSuccess = Math.max(latestSuccess, tracked.request().at());
+        } else if (tracked.record() != null && identity.kind() == JobIdentity.Kind.STEP) {
+            unsuccessful.add(tracked);
+        }
         selected = null;
         JobVersion version = tracked.version();
         byVersion.computeIfAbsent(version, key -> new LinkedHashSet<>(2)).add(tracked);

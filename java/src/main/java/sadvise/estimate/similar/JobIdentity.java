@@ -10,6 +10,8 @@ import sadvise.script.option.OptionScanner;
 import sadvise.script.submit.CommandSignatures;
 import sadvise.script.submit.WorkflowEngines;
 import sadvise.script.text.Words;
+import sadvise.script.workflow.WorkflowEngine;
+import sadvise.script.workflow.WorkflowStep;
 
 /**
  * What makes runs one family.
@@ -77,9 +79,14 @@ public record JobIdentity(
             "env");
 
     static JobIdentity of(String name, CommandSignature typed) {
-        String step = JobNames.workflowStep(name);
+        WorkflowStep step = WorkflowStep.of(name, typed);
         if (step != null) {
-            return new JobIdentity("name:" + step, step, step, List.of(), Kind.STEP, "", "");
+            Kind kind = step.tellsJobsApart() ? Kind.STEP : Kind.WORKER;
+            return new JobIdentity(keyOf(step), step.jobName(), step.jobName(), List.of(), kind, "", "");
+        }
+        String task = JobNames.cromwellTask(name);
+        if (task != null) {
+            return new JobIdentity("name:" + task, task, task, List.of(), Kind.STEP, "", "");
         }
         String stem = JobNames.stem(name);
         CommandSignature signature = CommandSignatures.splitAtSpace(typed);
@@ -112,6 +119,15 @@ public record JobIdentity(
                 JobNames.holdsUuid(name) ? pattern : name);
     }
 
+    /** submitit's directory often has the date in its path. */
+    private static String keyOf(WorkflowStep step) {
+        return switch (step.engine()) {
+            case SNAKEMAKE7, SNAKEMAKE8, NEXTFLOW ->
+                "name:" + step.jobName() + (step.scope().isEmpty() ? "" : ":" + step.scope());
+            case SUBMITIT, DASK -> step.engine().word() + ":" + JobNames.stem(step.scope()) + ":" + step.name();
+        };
+    }
+
     private static String keyOf(String name, String stem, CommandSignature signature) {
         if (!signature.script().isEmpty()) {
             return scriptKey(signature.script()) + signature.shape();
@@ -140,6 +156,11 @@ public record JobIdentity(
     /** What the keys of one script's families share, whatever their arguments. */
     static String scriptKey(String script) {
         return "script:" + JobNames.stem(script) + ":";
+    }
+
+    /** Dask cancels its workers when their work is done. */
+    boolean endsByCancellation() {
+        return key.startsWith(WorkflowEngine.DASK.word() + ":");
     }
 
     public boolean formsFamily() {

@@ -11,32 +11,16 @@ import org.jspecify.annotations.Nullable;
 public final class JobNames {
     private static final Pattern UUID_FORM = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
     private static final Pattern CROMWELL = Pattern.compile("cromwell_\\p{XDigit}{8}_(.+)");
-    private static final Pattern SNAKEJOB = Pattern.compile("snakejob\\.(.+)\\.\\d+\\.sh");
     private static final Set<String> STAGES = Set.of("step", "stage", "phase", "pass");
     private static final int SHORTEST_WORD = 3;
     private static final int SHORTEST_HASH = 6;
 
     private JobNames() {}
 
-    /** The step of a workflow that an engine named this job for, or null when no engine did. */
-    static @Nullable String workflowStep(String name) {
-        if (name.startsWith("nf-")) {
-            int tag = name.indexOf('(');
-            tag = tag < 0 ? name.indexOf("__") : tag;
-            String process = tag < 0 ? name : name.substring(0, tag);
-            return process.endsWith("_") || process.endsWith(" ")
-                    ? process.substring(0, process.length() - 1)
-                    : process;
-        }
-        if (name.startsWith("cromwell_")) {
-            Matcher task = CROMWELL.matcher(name);
-            return task.matches() ? "cromwell_" + task.group(1) : null;
-        }
-        if (name.startsWith("snakejob.")) {
-            Matcher rule = SNAKEJOB.matcher(name);
-            return rule.matches() ? "snakejob." + rule.group(1) : null;
-        }
-        return null;
+    /** The task that Cromwell named this job for, or null when it did not. */
+    static @Nullable String cromwellTask(String name) {
+        Matcher task = CROMWELL.matcher(name);
+        return task.matches() ? "cromwell_" + task.group(1) : null;
     }
 
     /** Snakemake's Slurm executor gives every job of a run, whatever its rule, one UUID as its name. */

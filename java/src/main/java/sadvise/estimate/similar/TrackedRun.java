@@ -57,7 +57,10 @@ public final class TrackedRun {
         // A timeout is read as its limit, which each attempt has afresh.
         earlierSeconds = Resource.TIME.killed(run) ? 0 : earlierAttempts;
         for (Resource resource : Resource.ALL) {
-            RunMeasurement own = RunMeasurement.of(run, resource, accounting);
+            RunMeasurement own = RunMeasurement.of(
+                    resource == Resource.MEMORY && succeeded() ? run.withState(RunState.COMPLETED) : run,
+                    resource,
+                    accounting);
             measurements.put(
                     resource,
                     resource == Resource.TIME && earlierSeconds > 0
@@ -105,7 +108,8 @@ public final class TrackedRun {
     }
 
     public boolean succeeded() {
-        return run.state() == RunState.COMPLETED;
+        return run.state() == RunState.COMPLETED
+                || (run.state() == RunState.CANCELLED && identity.endsByCancellation());
     }
 
     /** Whether it has ended, after running for some time. */

@@ -1,225 +1,176 @@
 package sadvise.render.export;
 
-import java.util.Collection;
-import java.util.HashSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import sadvise.analysis.history.FamilySummary;
+import sadvise.analysis.history.StepRequest;
 import sadvise.cluster.Cluster;
-import sadvise.cluster.EffectiveRequest;
-import sadvise.config.ProfileFile;
-import sadvise.estimate.Resource;
-import sadvise.history.ResourceAmounts;
-import sadvise.history.Run;
-import sadvise.history.RunState;
-import sadvise.job.Change;
-import sadvise.job.SlurmOption;
-import sadvise.render.text.NumberText;
-import sadvise.rule.profile.Profile;
-import sadvise.system.terminal.Escapes;
+import sadvise.estimate.similar.TrackedRun;
+import sadvise.job.BundledText;
+import sadvise.script.workflow.StepResource;
+import sadvise.script.workflow.WorkflowEngine;
+import sadvise.script.workflow.WorkflowStep;
 
-/** The advised settings of families of jobs, in a form that another tool or person can use. */
-public enum WorkflowExport {
-    SH,
-    NEXTFLOW,
-    SNAKEMAKE,
-    PROFILE;
+/**
+ * Settings in a workflow engine's own language, with a larger request for a retry.
+ *
+ * @param directory the caller's; if a Snakemake workflow ran there, only its rules are exported
+ */
+public record WorkflowExport(WorkflowEngine engine, Cluster cluster, String directory) implements SettingsExport {
+    /** The line of a bundled Python file that the requests replace. */
+    private static final String REQUESTS = "SADVISE_REQUESTS = {}";
 
-    private static final String NEXTFLOW_PREFIX = "nf-";
-    private static final String SNAKEMAKE_PREFIX = "snakejob.";
+    /** The version of Snakemake that submitted the latest rule; 8 if there is none. */
+    public static WorkflowEngine snakemakeOf(List<FamilySummary> families, String directory) {
+        return new WorkflowExport(WorkflowEngine.SNAKEMAKE8, Cluster.UNKNOWN, directory)
+                .own(families).stream()
+                        .max(Comparator.comparingLong(family -> TrackedRun.submitted(family.last())))
+                        .flatMap(WorkflowExport::stepOf)
+                        .map(WorkflowStep::engine)
+                        .orElse(WorkflowEngine.SNAKEMAKE8);
+    }
 
-    /** The families that this form can hold. A workflow's config takes that engine's own jobs, if there are any. */
+    /** The engine's own jobs. With none, plain jobs become rules or processes, for a user who is moving to the engine. */
+    @Override
     public List<FamilySummary> exportable(List<FamilySummary> families) {
-        List<FamilySummary> usable =
-                families.stream().filter(FamilySummary::comparable).toList();
-        if (this == SH) {
-            return usable;
-        }
-        if (this == PROFILE) {
-            return usable.stream()
-                    .filter(family -> !completedRuns(family).isEmpty()
-                            && !Profile.keysOf(family.latest()).isEmpty())
-                    .limit(ProfileFile.MAX_JOBS)
-                    .toList();
-        }
-        List<FamilySummary> own = usable.stream()
-                .filter(family -> family.name().startsWith(this == NEXTFLOW ? NEXTFLOW_PREFIX : SNAKEMAKE_PREFIX))
-                .toList();
-        return (own.isEmpty() ? usable : own)
+        List<FamilySummary> own = own(families);
+        return (own.isEmpty() && !isPythonLibrary() ? families : own)
                 .stream()
-                        .filter(family -> effective(family).nodes() == 1
-                                && !family.last().name().isEmpty()
-                                && !step(family).isEmpty())
+                        .filter(family ->
+                                (isPythonLibrary() || family.last().allocation().nodes() <= 1)
+                                        && !family.last().name().isEmpty()
+                                        && !name(family).isEmpty())
                         .toList();
     }
 
-    /** Why {@link #exportable} leaves families out. */
+    @Override
     public String leavesOut() {
-        return switch (this) {
-            case SH -> "interactive sessions and unknown commands";
-            case NEXTFLOW, SNAKEMAKE -> "jobs on several nodes, and jobs whose names show no step of the workflow";
-            case PROFILE ->
-                "jobs that never completed, jobs with a name that anyone might use, such as job.sh, and any past the first "
-                        + ProfileFile.MAX_JOBS;
-        };
+        return isPythonLibrary()
+                ? "jobs that " + engine.title() + " did not submit"
+                : "jobs on several nodes, and jobs that are no step of the workflow";
     }
 
-    /** The file for families that {@link #exportable} gave. */
+    @Override
     public String write(List<FamilySummary> families) {
-        return switch (this) {
-            case SH -> shell(families);
-            case NEXTFLOW -> nextflow(families);
-            case SNAKEMAKE -> snakemake(families);
-            case PROFILE ->
-                ProfileFile.write(
-                        families.stream().map(WorkflowExport::profileJob).toList());
+        Map<String, StepRequest> steps = new TreeMap<>();
+        families.forEach(
+                family -> steps.merge(name(family), StepRequest.of(family, engine, cluster), StepRequest::orLarger));
+        return switch (engine) {
+            case SNAKEMAKE7 -> python("snakemake7.smk", steps);
+            case SNAKEMAKE8 -> snakemakeProfile(steps);
+            case NEXTFLOW -> nextflow(steps);
+            case SUBMITIT -> python("submitit.py", steps);
+            case DASK -> python("dask.py", steps);
         };
     }
 
-    private static String shell(List<FamilySummary> families) {
-        StringBuilder text = new StringBuilder("""
-                # Settings from "sadvise history --export sh". To use them:
-                #   . ./config.sh && sbatch $JOB_NAME_OPTIONS script.sh
-                """);
-        Set<String> taken = new HashSet<>();
-        for (FamilySummary family : families) {
-            String stem =
-                    "JOB_" + (step(family).isEmpty() ? "UNNAMED" : step(family).toUpperCase(Locale.ROOT));
-            String prefix = stem;
-            for (int number = 2; !taken.add(prefix); number++) {
-                prefix = stem + "_" + number;
-            }
-            text.append('\n').append("# ").append(caption(family)).append('\n');
-            List<SlurmOption> options =
-                    family.settings().stream().map(Change::option).toList();
-            for (SlurmOption option : options) {
-                text.append(
-                        prefix + "_" + option.name().toUpperCase(Locale.ROOT).replace('-', '_') + "="
-                                + Escapes.shellWord(option.value()) + "\n");
-            }
-            String all = options.stream().map(SlurmOption::toString).collect(Collectors.joining(" "));
-            text.append(prefix + "_OPTIONS=" + Escapes.shellWord(all) + "\n");
-        }
-        return text.toString();
-    }
-
-    private static String nextflow(List<FamilySummary> families) {
+    private String nextflow(Map<String, StepRequest> steps) {
         StringBuilder text = new StringBuilder("""
                 // Settings from "sadvise history --export nextflow". To use them:
                 //   nextflow run ... -c THIS_FILE
-                // A task that is retried gets more memory and time.
+                // A task that is retried gets more memory and time. An errorStrategy here replaces the process's own.
                 process {
                 """);
-        for (Step step : steps(families)) {
+        steps.forEach((name, request) -> {
             // Nextflow turns the colons of a process's full name into underscores when it names the job.
-            text.append("    withName: '" + step.name().replace("_", "[_:]") + "' {\n");
-            if (step.cpus() > 0) {
-                text.append("        cpus = " + step.cpus() + "\n");
-            }
-            if (step.mib() > 0) {
-                String memory = step.mib() % 1024 == 0 ? step.mib() / 1024 + ".GB" : step.mib() + ".MB";
-                text.append("        memory = { " + memory + " * task.attempt }\n");
-            }
-            if (step.minutes() > 0) {
-                String time = step.minutes() % 60 == 0 ? step.minutes() / 60 + ".h" : step.minutes() + ".min";
-                text.append("        time = { " + time + " * task.attempt }\n");
+            text.append("    withName: '" + name.replaceAll("[^\\p{L}\\p{N}]", "[_:]") + "' {\n");
+            request.amounts().forEach((resource, attempts) -> {
+                String first = engine.value(resource, attempts.first());
+                String value = resource == StepResource.CPUS
+                        ? first
+                        : "{ task.attempt == 1 ? " + first + " : " + engine.value(resource, attempts.retry()) + " }";
+                text.append("        " + engine.key(resource) + " = " + value + "\n");
+            });
+            if (request.isCut()) {
+                text.append("        errorStrategy = { task.attempt <= 2 ? 'retry' : 'finish' }\n");
+                text.append("        maxRetries = 2\n");
             }
             text.append("    }\n");
-        }
+        });
         return text.append("}\n").toString();
     }
 
-    private static String snakemake(List<FamilySummary> families) {
+    private String snakemakeProfile(Map<String, StepRequest> steps) {
         StringBuilder threads = new StringBuilder();
         StringBuilder resources = new StringBuilder();
-        for (Step step : steps(families)) {
-            // Quoted, as YAML would read a rule named "on" or "null" as something else.
-            String rule = "  \"" + step.name() + "\":";
-            threads.append(step.cpus() == 0 ? "" : rule + " " + step.cpus() + "\n");
-            resources.append(step.mib() == 0 && step.minutes() == 0 ? "" : rule + "\n");
-            resources.append(step.mib() == 0 ? "" : "    mem_mb: " + step.mib() + "\n");
-            resources.append(step.minutes() == 0 ? "" : "    runtime: " + step.minutes() + "\n");
-        }
+        steps.forEach((name, request) -> {
+            String rule = "  " + quoted(name) + ":";
+            StringBuilder lines = new StringBuilder();
+            request.amounts().forEach((resource, attempts) -> {
+                if (resource == StepResource.CPUS) {
+                    threads.append(rule + " " + attempts.first() + "\n");
+                } else {
+                    lines.append("    " + engine.key(resource) + ": \"" + attempts.first() + " if attempt == 1 else "
+                            + attempts.retry() + "\"\n");
+                }
+            });
+            resources.append(lines.isEmpty() ? "" : rule + "\n" + lines);
+        });
         return """
-                # Settings from "sadvise history --export snakemake". Save them as
+                # Settings from "sadvise history --export snakemake8". Save them as
                 # DIRECTORY/config.yaml, and run: snakemake --workflow-profile DIRECTORY
+                # They need Snakemake 8 or later. A job that is retried gets more memory and time.
+                retries: 2
                 """ + (threads.isEmpty() ? "" : "set-threads:\n" + threads)
                 + (resources.isEmpty() ? "" : "set-resources:\n" + resources);
     }
 
-    /** A step of a workflow. Zero is unknown. */
-    private record Step(String name, int cpus, long mib, long minutes) {
-        Step orLarger(Step other) {
-            return new Step(
-                    name, Math.max(cpus, other.cpus), Math.max(mib, other.mib), Math.max(minutes, other.minutes));
-        }
+    private String python(String file, Map<String, StepRequest> steps) {
+        StringBuilder table = new StringBuilder(REQUESTS.replace("}", "\n"));
+        steps.forEach((name, request) -> table.append("    " + quoted(name) + ": "
+                + request.amounts().entrySet().stream()
+                        .map(amount -> pythonItem(amount.getKey(), amount.getValue()))
+                        .collect(Collectors.joining(", ", "{", "},\n"))));
+        return BundledText.read("/sadvise/export/" + file).replace(REQUESTS, table.append('}'));
     }
 
-    /** Families that come to one name share a step, which must hold the largest of them. */
-    private static Collection<Step> steps(List<FamilySummary> families) {
-        Map<String, Step> steps = new TreeMap<>();
-        for (FamilySummary family : families) {
-            EffectiveRequest effective = effective(family);
-            steps.merge(
-                    step(family),
-                    new Step(
-                            step(family),
-                            family.last().allocation().cpus() == 0 ? 0 : effective.cpus(),
-                            (long) Resource.MEMORY.asked(effective),
-                            (long) Resource.TIME.asked(effective) / 60),
-                    Step::orLarger);
-        }
-        return steps.values();
+    private String pythonItem(StepResource resource, StepRequest.Attempts attempts) {
+        return quoted(engine.key(resource)) + ": (" + engine.value(resource, attempts.first()) + ", "
+                + engine.value(resource, attempts.retry()) + ")";
     }
 
-    /** The family's name as an identifier, which is safe in any of the formats; empty if nothing of it is left. */
-    private static String step(FamilySummary family) {
-        return family.name()
-                .replaceFirst("^(nf-|snakejob\\.)", "")
-                .replaceFirst("\\.(sh|sbatch|slurm|bash)( \\(\\d+\\))?$", "$2")
-                .replaceAll("[^A-Za-z0-9_]+", "_")
-                .replaceAll("^_+|_+$", "");
+    /** A string that YAML and Python both read as this text. */
+    private static String quoted(String text) {
+        return text.codePoints()
+                .mapToObj(c -> c < 128 && (Character.isLetterOrDigit(c) || "_-.:/+ ".indexOf(c) >= 0)
+                        ? Character.toString(c)
+                        : String.format(Locale.ROOT, c < 0x100 ? "\\x%02x" : "\\U%08x", c))
+                .collect(Collectors.joining("", "\"", "\""));
     }
 
-    private static String caption(FamilySummary family) {
-        return Escapes.text(family.name()) + ": "
-                + NumberText.count(family.usage().runs(), "run")
-                + (family.suggested().isEmpty() ? ", as last asked" : ", as advised");
+    private List<FamilySummary> own(List<FamilySummary> families) {
+        List<FamilySummary> here = having(families, step -> isOwn(step) && step.isRuleIn(directory));
+        return here.isEmpty() ? having(families, this::isOwn) : here;
     }
 
-    private static EffectiveRequest effective(FamilySummary family) {
-        return EffectiveRequest.of(family.advised(), Cluster.UNKNOWN);
+    private boolean isOwn(WorkflowStep step) {
+        return step.engine() == engine || (step.engine().isSnakemake() && engine.isSnakemake());
     }
 
-    /** The runs that show what the job needs. */
-    private static List<Run> completedRuns(FamilySummary family) {
-        return family.runs().stream()
-                .filter(run -> run.state() == RunState.COMPLETED || run.state() == RunState.UNKNOWN)
+    private boolean isPythonLibrary() {
+        return engine == WorkflowEngine.SUBMITIT || engine == WorkflowEngine.DASK;
+    }
+
+    private String name(FamilySummary family) {
+        return stepOf(family)
+                .filter(this::isOwn)
+                .map(WorkflowStep::name)
+                .orElseGet(() -> SettingsExport.identifier(family));
+    }
+
+    private static List<FamilySummary> having(List<FamilySummary> families, Predicate<WorkflowStep> test) {
+        return families.stream()
+                .filter(family -> stepOf(family).filter(test).isPresent())
                 .toList();
     }
 
-    private static Profile.Job profileJob(FamilySummary family) {
-        FamilySummary done = new FamilySummary(
-                family.name(),
-                completedRuns(family),
-                family.usage(),
-                family.request(),
-                true,
-                List.of(),
-                ResourceAmounts.NONE);
-        Double peak = done.memory().max();
-        Double longest = done.time().max();
-        return new Profile.Job(
-                Profile.keysOf(family.latest()),
-                done.runs().size(),
-                effective(family).nodes(),
-                ResourceAmounts.of(effective(family)),
-                peak == null ? null : Resource.memory(peak),
-                longest == null ? null : Resource.time(longest),
-                done.cpus().max());
+    private static Optional<WorkflowStep> stepOf(FamilySummary family) {
+        return Optional.ofNullable(WorkflowStep.of(family.latest()));
     }
 }

@@ -38,6 +38,9 @@ public final class MessageText {
                     ? text.reminder(advice.title(), advice.findings())
                     : text.block(advice.title(), advice.findings(), advice.script(), false);
         }
+        if (part instanceof MessagePart.Workflow run) {
+            return WorkflowText.of(run, style);
+        }
         if (part instanceof MessagePart.Changes changes) {
             String options =
                     changes.options().stream().map(SlurmOption::toString).collect(Collectors.joining(" "));

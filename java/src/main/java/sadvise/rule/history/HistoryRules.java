@@ -22,6 +22,7 @@ public final class HistoryRules {
             new GpuIdle(),
             new GpuType(),
             new IoBound(),
+            new WorkersUnnamed(),
             new FirstRunLarge());
 
     private static final List<Rule<HistoryRuleInputs>> ON_KILLS = List.of(MEM_OOM, TIME_TIMEOUT);

@@ -15,6 +15,7 @@ import sadvise.job.Digest;
 import sadvise.job.Memory;
 import sadvise.job.Submission;
 import sadvise.script.text.Words;
+import sadvise.script.workflow.WorkflowStep;
 
 /**
  * What some kinds of job needed when someone else ran them. It holds figures and digests, and no text of theirs.
@@ -59,10 +60,14 @@ public record Profile(String source, List<Job> jobs) {
         if (saysSomething(file)) {
             keys.add("script " + file);
         }
-        if (!signature.shape().isEmpty() && (file.isEmpty() || saysSomething(file))) {
+        WorkflowStep step = WorkflowStep.of(submission);
+        if (step != null && step.engine().isSnakemake()) {
+            // The shape of such a job includes its directory, which colleagues do not share.
+            keys.add("name " + step.jobName());
+        } else if (!signature.shape().isEmpty() && (file.isEmpty() || saysSomething(file))) {
             keys.add("command " + file + " " + signature.shape());
         }
-        return keys.stream().map(Digest::of).toList();
+        return keys.stream().distinct().map(Digest::of).toList();
     }
 
     private static boolean saysSomething(String name) {

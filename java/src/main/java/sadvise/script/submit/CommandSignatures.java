@@ -10,6 +10,7 @@ import sadvise.script.option.OptionScanner;
 import sadvise.script.option.OptionTable;
 import sadvise.script.text.PosixPaths;
 import sadvise.script.text.Words;
+import sadvise.script.workflow.WorkflowShapes;
 
 /**
  * Reduces a submitting command line to what may be stored. Accounting joins the arguments with spaces and loses their
@@ -93,8 +94,11 @@ public final class CommandSignatures {
         int script = scriptIndex(arguments);
         int wrap = wrapIndex(arguments);
         if (wrap >= 0 && (wrap < script || !OptionScanner.looksLikeScript(arguments.get(script)))) {
+            List<String> command = wrapped(arguments.subList(wrap, arguments.size()));
             return new CommandSignature(
-                    "", CommandShape.ofCommand(wrapped(arguments.subList(wrap, arguments.size()))), line);
+                    "",
+                    WorkflowShapes.ofCommand(command, workDir).orElseGet(() -> CommandShape.ofCommand(command)),
+                    line);
         }
         if (script == arguments.size()) {
             return new CommandSignature("", CommandShape.ofArguments(List.of()), line);

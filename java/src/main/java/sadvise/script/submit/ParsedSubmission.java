@@ -12,6 +12,7 @@ import sadvise.job.Submission;
 import sadvise.job.User;
 import sadvise.script.shell.ShellScript;
 import sadvise.script.text.PosixPaths;
+import sadvise.script.workflow.WorkflowShapes;
 
 /**
  * A submission as typed, before its inputs are sized. The hook and {@code check} both build theirs from it, so that
@@ -85,7 +86,7 @@ public final class ParsedSubmission {
                 user,
                 at,
                 named,
-                CommandSignatures.ofSubmission(command, argv, jobDir()),
+                WorkflowShapes.withScript(CommandSignatures.ofSubmission(command, argv, jobDir()), text()),
                 jobDir(),
                 scriptText,
                 code(named.name()).stored(),
@@ -117,7 +118,8 @@ public final class ParsedSubmission {
             return new CodeDigest(CodeDigest.HIDDEN, CodeDigest.HIDDEN);
         }
         if (WorkflowEngines.wrote(name, command.command(), text())) {
-            return new CodeDigest(text, "");
+            // Its text differs from job to job, which is no edit.
+            return CodeDigest.UNKNOWN;
         }
         if (command.wrap().isPresent() || !command.program().equals("sbatch")) {
             String line =

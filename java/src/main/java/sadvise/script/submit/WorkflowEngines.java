@@ -3,6 +3,7 @@ package sadvise.script.submit;
 import java.util.List;
 import java.util.regex.Pattern;
 import sadvise.script.text.Words;
+import sadvise.script.workflow.WorkflowShapes;
 
 /** Recognises the jobs of workflow engines by the engines' own names for jobs, scripts and directories. */
 public final class WorkflowEngines {
@@ -45,6 +46,7 @@ public final class WorkflowEngines {
         return JOB_PREFIXES.stream().anyMatch(jobName::startsWith)
                 || script.equals(".command.run")
                 || script.startsWith("snakejob.")
+                || WorkflowShapes.isDaskWorker(scriptPath, commands)
                 || MARKERS.stream().anyMatch(commands::contains);
     }
 }

@@ -24,6 +24,10 @@ final class SubmittedRuns {
     final TestRuns runs = new TestRuns().memory("400M", "60G");
     final UserHistory history = new UserHistory(TestRuns.SAMPLED);
     String directory = "/work";
+
+    /** The job name that the script sets; empty for none. */
+    String name = "";
+
     UnaryOperator<SubmissionRecord> asRecorded = UnaryOperator.identity();
 
     /** The size of every path that is named; null when none exists. */
@@ -53,7 +57,11 @@ final class SubmittedRuns {
 
     /** Runs that only accounting knows of. */
     void unseen(int count, boolean withSubmitLine, String... words) {
-        runs.named(SubmitCommandLine.parse("sbatch", List.of(words)).defaultJobName())
+        runs.named(
+                        !name.isEmpty()
+                                ? name
+                                : SubmitCommandLine.parse("sbatch", List.of(words))
+                                        .defaultJobName())
                 .signed(
                         withSubmitLine
                                 ? CommandSignatures.ofSubmitLine("sbatch " + String.join(" ", words), directory)
@@ -83,7 +91,7 @@ final class SubmittedRuns {
                 "",
                 "/home/user",
                 body == null ? null : "#!/bin/bash\n" + body + "\n");
-        Submission plain = runs.named("").submission();
+        Submission plain = runs.named(name).submission();
         return parsed.submission(
                 plain.user(),
                 plain.at(),
