@@ -161,10 +161,14 @@ public final class CommandSession implements AutoCloseable {
 
     /** Puts a question to the site's service, or where there is none to the user's own store. */
     public <A> A ask(Query<A> question) throws InputException {
+        return ask(question, SERVICE_WAIT);
+    }
+
+    <A> A ask(Query<A> question, Duration timeout) throws InputException {
         if (!hasService()) {
             return question.answer(ownRecords());
         }
-        HostReply reply = callService(new HostRequest.Query(QueryJson.of(question)), SERVICE_WAIT);
+        HostReply reply = callService(new HostRequest.Query(QueryJson.of(question)), timeout);
         return QueryJson.read(reply instanceof HostReply.Answer answer ? answer.text() : "{}", question);
     }
 

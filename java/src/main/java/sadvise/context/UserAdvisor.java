@@ -1,11 +1,13 @@
 package sadvise.context;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import sadvise.cluster.Partition;
 import sadvise.config.ProfileFile;
 import sadvise.engine.Advice;
 import sadvise.engine.Context;
@@ -22,6 +24,7 @@ import sadvise.policy.Policy;
 import sadvise.policy.UserLimitRecord;
 import sadvise.query.AuditQueries;
 import sadvise.query.GuardQueries;
+import sadvise.query.WaitsQuery;
 import sadvise.rule.profile.Profile;
 import sadvise.scheduler.slurm.SlurmException;
 import sadvise.scheduler.slurm.discovery.SoftTimeLimit;
@@ -32,6 +35,8 @@ import sadvise.settings.Setting;
 
 /** Has the engine decide on one user's jobs, with the profiles and limits that the hook would use. */
 public final class UserAdvisor {
+    private static final Duration WAITS_TIMEOUT = Duration.ofSeconds(2);
+
     private final CommandSession session;
     private final UserData data;
     private final UserHistory history;
@@ -53,7 +58,7 @@ public final class UserAdvisor {
                 policy,
                 this::standing,
                 guards(),
-                data.savedWaits().get(),
+                loadWaits(),
                 session.terminal()::note);
     }
 
@@ -133,6 +138,20 @@ public final class UserAdvisor {
             softTimeLimit = false;
         }
         return softTimeLimit;
+    }
+
+    /** Only the site's service has everyone's waits. Advice does without them if it does not answer. */
+    private WaitFigures loadWaits() {
+        if (!data.own() || !session.hasService()) {
+            return data.savedWaits().get();
+        }
+        List<String> partitions =
+                data.cluster().partitions().stream().map(Partition::name).toList();
+        try {
+            return session.ask(new WaitsQuery(partitions), WAITS_TIMEOUT).figures();
+        } catch (InputException serviceIsDown) {
+            return WaitFigures.NONE;
+        }
     }
 
     private Guards guards() {

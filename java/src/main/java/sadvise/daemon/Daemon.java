@@ -24,6 +24,7 @@ import sadvise.config.UserPaths;
 import sadvise.context.ClusterCache;
 import sadvise.context.SiteConfigWatcher;
 import sadvise.engine.FailureSummary;
+import sadvise.estimate.waits.WaitFigures;
 import sadvise.guard.Guard;
 import sadvise.history.SubmissionRecord;
 import sadvise.hook.LimitsFirstHandler;
@@ -53,6 +54,7 @@ import sadvise.sync.HistorySync;
 import sadvise.sync.HostCounters;
 import sadvise.sync.HostServices;
 import sadvise.sync.SiteSync;
+import sadvise.sync.SiteWaits;
 import sadvise.system.BackgroundTasks;
 import sadvise.system.Deadline;
 import sadvise.system.NameService;
@@ -71,6 +73,7 @@ public final class Daemon implements Responder, RunningHost {
     private final LimitCheck limitCheck;
     private final Guard guard;
     private final MailSwitch mail;
+    private final SiteWaits waits;
     private final Instant started;
     private final MaintenanceTasks maintenance;
 
@@ -85,6 +88,9 @@ public final class Daemon implements Responder, RunningHost {
         if (service.forSite) {
             service.maintenance.startForSite(service.sessions, service.journal, service.limitCheck, service.guard);
             service.maintenance.startMail(service.mail);
+            service.services
+                    .background()
+                    .repeat(SiteWaits.INTERVAL, SiteWaits.INTERVAL, "working out waits", service.waits::refreshIfDue);
         } else {
             service.maintenance.startForOneUser(service);
         }
@@ -135,8 +141,9 @@ public final class Daemon implements Responder, RunningHost {
                 () -> forSite ? sites.current().guard() : GuardConfig.OFF,
                 new QueuedJobLimits(services, sites, clusters, sessions),
                 forSite ? serviceName(directory) : "");
+        waits = new SiteWaits(services);
         handler = new LimitsFirstHandler(
-                new SubmissionLoader(services, sites, clusters, sessions, journal, guard, forSite), renderer);
+                new SubmissionLoader(services, sites, clusters, sessions, journal, guard, waits, forSite), renderer);
         maintenance = new MaintenanceTasks(services, sites, clusters, renderer);
         // A store of its own needs no name for the node, which may then be renamed while mail waits.
         String node = config != null && config.isShared() ? serviceName(directory) : "";
@@ -244,6 +251,11 @@ public final class Daemon implements Responder, RunningHost {
     @Override
     public RunningMail mail() {
         return mail;
+    }
+
+    @Override
+    public WaitFigures waits() {
+        return waits.current();
     }
 
     @Override

@@ -9,6 +9,7 @@ import sadvise.context.ContextLoader;
 import sadvise.context.SiteConfigWatcher;
 import sadvise.engine.Engine;
 import sadvise.engine.Job;
+import sadvise.estimate.waits.WaitFigures;
 import sadvise.job.Submission;
 import sadvise.job.User;
 import sadvise.notify.SubmitOrigin;
@@ -20,6 +21,7 @@ import sadvise.settings.Preferences;
 import sadvise.settings.Setting;
 import sadvise.sync.AuditJournal;
 import sadvise.sync.HostServices;
+import sadvise.sync.SiteWaits;
 import sadvise.sync.UserSync;
 import sadvise.system.UnixUser;
 
@@ -31,6 +33,7 @@ public record SubmissionLoader(
         UserSessions sessions,
         AuditJournal journal,
         RunningGuard guard,
+        SiteWaits waits,
         boolean enforces) {
 
     /** Starts on what is slow to fetch, while the shim sizes the job's inputs. */
@@ -72,6 +75,7 @@ public record SubmissionLoader(
                         ? UserLimitRecord.EMPTY
                         : journal.limitRecord(user.name(), policy, received.at(), budget.records()),
                 guard.promisedTo(user.name()),
+                associations.isPresent() ? waits.current() : WaitFigures.NONE,
                 services.log());
         Job job = received.job(user);
         SubmitOrigin origin =

@@ -11,6 +11,7 @@ public sealed interface Query<A>
         permits InboxQueries.Unread,
                 InboxQueries.MarkRead,
                 OwnSubmissionsQuery,
+                WaitsQuery,
                 HostQueries.StatusQuery,
                 HostQueries.Forget,
                 SiteQueries.AdvisedUsers,

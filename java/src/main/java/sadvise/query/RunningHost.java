@@ -1,5 +1,6 @@
 package sadvise.query;
 
+import sadvise.estimate.waits.WaitFigures;
 import sadvise.history.SubmissionRecord;
 import sadvise.job.InputException;
 
@@ -16,6 +17,9 @@ public interface RunningHost {
     RunningGuard guard();
 
     RunningMail mail();
+
+    /** None in a personal host, which reads only one user's jobs. */
+    WaitFigures waits();
 
     /** Checks the jobs that Slurm has accepted against the site's limits. */
     void checkLimits() throws InputException;

@@ -3,6 +3,7 @@ package sadvise.sync;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import sadvise.estimate.waits.PastWait;
@@ -27,6 +28,9 @@ public final class SiteWaits {
 
     /** Bounds the memory that one user's jobs take. */
     private static final int MOST_PER_USER = 2_000;
+
+    /** The newest of the site's that are used. Each takes about 200 bytes while the figures are worked out. */
+    private static final int MOST_IN_ALL = 300_000;
 
     private final HostServices services;
     private volatile Snapshot latest = new Snapshot(WaitFigures.NONE, Instant.EPOCH);
@@ -72,7 +76,10 @@ public final class SiteWaits {
                 user = read(runs.userAfter(user.get()))) {
             waits.addAll(PastWait.batched(read(runs.waitsSince(user.get(), since, MOST_PER_USER))));
         }
-        return waits;
+        return waits.stream()
+                .sorted(Comparator.comparingLong(PastWait::eligible).reversed())
+                .limit(MOST_IN_ALL)
+                .toList();
     }
 
     private <T> T read(Store.Read<T> read) throws InputException {

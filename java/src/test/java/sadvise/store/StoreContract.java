@@ -13,6 +13,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import sadvise.estimate.waits.PastWait;
 import sadvise.history.Allocation;
 import sadvise.history.CutRestoration;
 import sadvise.history.RecordedCut;
@@ -204,6 +205,25 @@ abstract class StoreContract {
             assertThat(store.read(new InboxTable("ada").list(false)).join())
                     .containsExactly(new InboxTable.Entry(NOW, 1, true, "advice", "", ""));
             assertThat(store.read(AuditTables.overrides("", NOW)).join()).isEmpty();
+        }
+    }
+
+    @Test
+    void givesOneWaitForAlikeJobsOfOneHour() {
+        Run later = RUN.withRawId("9").withStart(NOW.plusSeconds(900));
+        Run nextDay = RUN.with()
+                .rawId("10")
+                .submit(NOW.plusSeconds(86_400))
+                .eligible(NOW.plusSeconds(90_000))
+                .start(NOW.plusSeconds(90_600))
+                .build();
+        List<Run> runs = List.of(
+                RUN, later, nextDay, RUN.withRawId("11").withEligible(null).withPartition("held"));
+        try (Store store = open()) {
+            store.write(new RunTable("").put(runs));
+            assertThat(store.read(new RunTable("").waitsSince("ada", NOW, 10)).join())
+                    .hasSize(2)
+                    .containsExactlyInAnyOrderElementsOf(PastWait.of(runs));
         }
     }
 

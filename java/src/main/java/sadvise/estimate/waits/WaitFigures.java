@@ -30,7 +30,7 @@ public final class WaitFigures {
         this.withheld = Set.copyOf(withheld);
     }
 
-    /** Works the figures out, which takes up to seconds. */
+    /** Works the figures out, which takes seconds for a large site. */
     public static WaitFigures at(Instant now, List<PastWait> waits) {
         return WaitBacktest.run(waits, now.minus(WINDOW), now).latest();
     }
