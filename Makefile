@@ -37,7 +37,7 @@ lint: lint-native
 
 # Each prints its table, and fails if it misses a target. They want a quiet machine, and about a quarter of an hour.
 bench: all
-	@status=0; for each in hook site check replay report; do scripts/bench-$$each || status=1; done; exit $$status
+	@status=0; for each in hook site watch check replay report; do scripts/bench-$$each || status=1; done; exit $$status
 
 format:
 	$(BLACK) $(PYTHON_SCRIPTS)

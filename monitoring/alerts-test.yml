@@ -137,6 +137,19 @@ tests:
           - exp_labels: {instance: b, severity: critical}
             exp_annotations: {summary: "sadvise's guard does not work on b, so jobs that took a guarded cut are at risk."}
 
+  - name: a watch that fails, not one that works or is off
+    interval: 1m
+    input_series:
+      - {series: 'sadvise_watch_failing{instance="a"}', values: 1x20}
+      - {series: 'sadvise_watch_failing{instance="b"}', values: 0x20}
+    alert_rule_test:
+      - {alertname: SadviseWatchFailing, eval_time: 14m}
+      - alertname: SadviseWatchFailing
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {instance: a, severity: warning}
+            exp_annotations: {summary: "sadvise cannot watch jobs or the login node on a; sadvise doctor says why."}
+
   - name: a large share, not a busy, an idle or a restarted node
     interval: 1m
     input_series:

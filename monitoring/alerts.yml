@@ -70,6 +70,13 @@ groups:
         annotations:
           summary: "sadvise's guard does not work on {{ $labels.instance }}, so jobs that took a guarded cut are at risk."
 
+      - alert: SadviseWatchFailing
+        expr: sadvise_watch_failing == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "sadvise cannot watch jobs or the login node on {{ $labels.instance }}; sadvise doctor says why."
+
       - alert: SadviseMissingDeadlines
         expr: >
           increase(sadvise_missed_deadlines_total[15m]) >= 10

@@ -30,6 +30,7 @@ class PackagesTest {
             "hook",
             "notify",
             "guard",
+            "watch",
             "audit",
             "daemon",
             "query",

@@ -43,6 +43,7 @@ import sadvise.query.QueryJson;
 import sadvise.query.RunningGuard;
 import sadvise.query.RunningHost;
 import sadvise.query.RunningMail;
+import sadvise.query.WatchStatus;
 import sadvise.scheduler.slurm.Associations;
 import sadvise.scheduler.slurm.SlurmCommands;
 import sadvise.scheduler.slurm.control.SlurmController;
@@ -59,6 +60,7 @@ import sadvise.system.BackgroundTasks;
 import sadvise.system.Deadline;
 import sadvise.system.NameService;
 import sadvise.system.UnixUser;
+import sadvise.watch.Watch;
 
 /** The host's Java side: a site's service for all users, or one user's own, which enforces nothing. */
 public final class Daemon implements Responder, RunningHost {
@@ -72,6 +74,7 @@ public final class Daemon implements Responder, RunningHost {
     private final AuditJournal journal;
     private final LimitCheck limitCheck;
     private final Guard guard;
+    private final Watch watch;
     private final MailSwitch mail;
     private final SiteWaits waits;
     private final Instant started;
@@ -87,6 +90,7 @@ public final class Daemon implements Responder, RunningHost {
         Daemon service = new Daemon(options, environment, clock, renderer, log, false);
         if (service.forSite) {
             service.maintenance.startForSite(service.sessions, service.journal, service.limitCheck, service.guard);
+            service.watch.start();
             service.maintenance.startMail(service.mail);
             service.services
                     .background()
@@ -142,8 +146,11 @@ public final class Daemon implements Responder, RunningHost {
                 new QueuedJobLimits(services, sites, clusters, sessions),
                 forSite ? serviceName(directory) : "");
         waits = new SiteWaits(services);
+        watch = new Watch(services, sites, clusters, forSite ? serviceName(directory) : "");
         handler = new LimitsFirstHandler(
-                new SubmissionLoader(services, sites, clusters, sessions, journal, guard, waits, forSite), renderer);
+                new SubmissionLoader(services, sites, clusters, sessions, journal, guard, waits, forSite),
+                watch.unshown(),
+                renderer);
         maintenance = new MaintenanceTasks(services, sites, clusters, renderer);
         // A store of its own needs no name for the node, which may then be renamed while mail waits.
         String node = config != null && config.isShared() ? serviceName(directory) : "";
@@ -215,6 +222,7 @@ public final class Daemon implements Responder, RunningHost {
                 store.pendingWrites(),
                 sites.problems(),
                 guard.status(),
+                forSite ? watch.status() : WatchStatus.OFF,
                 new AuditStatus(counters.unenforced.sum(), limitCheck.problem(), journal.storeLostAt()),
                 sessions.historyCaches().size(),
                 counters.submissions.sum(),

@@ -19,6 +19,7 @@ public record CheckResult(Part part, Grade grade, String text, String remedy) {
         PRIVACY,
         GUARD,
         MAIL,
+        WATCH,
         TRIAL
     }
 

@@ -56,6 +56,7 @@ public final class Doctor {
             found.addAll(StoreCheck.ofService(records, site.store()));
             found.addAll(GuardCheck.run(records, installRoot));
             found.addAll(MailCheck.run(records, installRoot));
+            found.addAll(WatchCheck.run(records));
         }
         // After a failure it would only repeat the cause, less clearly.
         if (plugin.isOn() && found.stream().noneMatch(each -> each.grade() == Grade.FAILURE)) {

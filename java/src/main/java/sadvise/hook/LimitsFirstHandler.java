@@ -14,6 +14,7 @@ import sadvise.config.UserConfig;
 import sadvise.job.SlurmOption;
 import sadvise.notify.MessageRenderer;
 import sadvise.system.Deadline;
+import sadvise.watch.UnshownWarnings;
 
 /**
  * Judges Slurm's own options against the site's limits before anything that a user wrote is read. A job that exceeds
@@ -38,9 +39,9 @@ public final class LimitsFirstHandler {
     private final UserConfigCache noFiles = new UserConfigCache();
     private final Map<Long, Integer> readingByUid = new ConcurrentHashMap<>();
 
-    public LimitsFirstHandler(SubmissionLoader loader, MessageRenderer renderer) {
+    public LimitsFirstHandler(SubmissionLoader loader, UnshownWarnings warnings, MessageRenderer renderer) {
         this.loader = loader;
-        this.handler = new SubmitHandler(loader, renderer);
+        this.handler = new SubmitHandler(loader, warnings, renderer);
     }
 
     public HostReply answer(long uid, HostRequest.Submit call) {

@@ -2,6 +2,7 @@ package sadvise.hook;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -17,6 +18,7 @@ import sadvise.notify.MessageRenderer;
 import sadvise.policy.Policy;
 import sadvise.sync.HostServices;
 import sadvise.system.Deadline;
+import sadvise.watch.UnshownWarnings;
 
 /** Takes a submission from the shim's first call to its verdict, within the caller's deadline. */
 public final class SubmitHandler {
@@ -29,6 +31,7 @@ public final class SubmitHandler {
 
     private final MessageRenderer renderer;
 
+    private final UnshownWarnings warnings;
     private final CutRecorder cuts;
     private final LateAdvice late;
     private final UserConfigCache configs = new UserConfigCache();
@@ -38,7 +41,8 @@ public final class SubmitHandler {
     @SuppressWarnings("ThreadLocalUsage") // A host has one handler.
     private final ThreadLocal<@Nullable ShimSubmission> awaitingSizes = new ThreadLocal<>();
 
-    public SubmitHandler(SubmissionLoader loader, MessageRenderer renderer) {
+    public SubmitHandler(SubmissionLoader loader, UnshownWarnings warnings, MessageRenderer renderer) {
+        this.warnings = warnings;
         this.loader = loader;
         this.services = loader.services();
         this.renderer = renderer;
@@ -111,7 +115,11 @@ public final class SubmitHandler {
                                                 loaded.origin().mayShow(decision.preferences())),
                                         budget.records()));
         cuts.record(received, loaded.job(), decision, budget.records());
-        List<MessagePart> message = loaded.notifier(ticket, budget.records()).tell(decision, onRecord);
+        List<MessagePart> message = new ArrayList<>();
+        if (!received.isTestOnly() && loaded.origin().mayShow(decision.preferences())) {
+            message.addAll(warnings.take(loaded.session().historyCache().user()));
+        }
+        message.addAll(loaded.notifier(ticket, budget.records()).tell(decision, onRecord));
         if (!decision.stops() && (withHistory.isEmpty() || !loaded.isComplete())) {
             late.schedule(received, ticket, decision, loaded.pendingSync());
         }

@@ -31,6 +31,7 @@ public record HostStatus(
         int unwritten,
         List<String> configProblems,
         GuardStatus guard,
+        WatchStatus watch,
         AuditStatus audit,
         int usersInMemory,
         long submissions,
@@ -48,6 +49,7 @@ public record HostStatus(
     /** A status that an older host saved or sent lacks the last fields. */
     public HostStatus {
         findings = Objects.requireNonNullElse(findings, Map.of());
+        watch = Objects.requireNonNullElse(watch, WatchStatus.OFF);
         mail = Objects.requireNonNullElse(mail, MailStatus.OFF);
     }
 

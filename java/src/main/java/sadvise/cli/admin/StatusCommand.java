@@ -55,7 +55,9 @@ public final class StatusCommand extends Subcommand {
                         && !status.jobsHidden()
                         && !status.mail().isFailing()
                         && !(status.service()
-                                && (status.guard().isFailing() || status.audit().isFailing(now)))
+                                && (status.guard().isFailing()
+                                        || status.watch().isFailing()
+                                        || status.audit().isFailing(now)))
                 ? OK
                 : WARNINGS;
     }

@@ -13,6 +13,7 @@ import sadvise.query.AuditStatus;
 import sadvise.query.HostStatus;
 import sadvise.query.MailStatus;
 import sadvise.query.SiteFigures;
+import sadvise.query.WatchStatus;
 import sadvise.rule.RuleNames;
 import sadvise.store.AuditTotals;
 
@@ -89,6 +90,11 @@ public final class PrometheusText {
                 "memory_guard_up",
                 "Whether the memory guard is on and works.",
                 service && status.guard().memory().works());
+        WatchStatus watch = status.watch();
+        flag("watch_failing", "Whether a watch that is on does not work.", watch.isFailing());
+        metric("watched_jobs", "Running jobs that this service watches.").value(watch.running());
+        metric("watched_jobs_measured", "Those that had figures when last sampled.")
+                .value(watch.sampled());
         metric("users_in_memory", "Users whose history is loaded.").value(status.usersInMemory());
         metric("submissions_total", "Submissions answered.").value(status.submissions());
         metric("advised_total", "Submissions with a finding.").value(status.advised());
@@ -158,6 +164,10 @@ public final class PrometheusText {
         metric("site_jobs_rescued_total", "Jobs that a cut would have killed, and that the guard saved.");
         for (String resource : List.of("time", "memory")) {
             value(entries(site, Kind.RESCUED, (resource + "-guard")::equals), label("resource", resource));
+        }
+        metric("site_watch_warnings_total", "Warnings of running jobs and of work on login nodes.");
+        for (String topic : List.of("idle-gpus", "idle-nodes", "idle-interactive", "low-memory", "login-node")) {
+            value(entries(site, Kind.ALERTED, topic::equals), label("topic", topic));
         }
         metric("site_audit_events_total", "Audit entries of each kind.");
         for (Kind kind : Kind.values()) {

@@ -6,6 +6,7 @@ import java.util.Objects;
 import sadvise.job.Durations;
 import sadvise.job.Plural;
 import sadvise.query.HostStatus;
+import sadvise.query.WatchStatus;
 
 /** A host's figures, for people. */
 public final class StatusText {
@@ -51,6 +52,14 @@ public final class StatusText {
                     "guard",
                     "time " + status.guard().time().describe() + "; memory "
                             + status.guard().memory().describe());
+            WatchStatus watch = status.watch();
+            table.row(
+                    "watch",
+                    "jobs " + watch.jobs().describe()
+                            + (watch.running() == 0
+                                    ? ""
+                                    : ", with figures for " + watch.sampled() + " of " + watch.running())
+                            + "; login node " + watch.login().describe());
             table.row("mail", status.mail().describe());
         }
         table.row(

@@ -15,6 +15,9 @@ import sadvise.system.terminal.TerminalStyle;
 
 /** What an owner is told of a running job, or of work on a login node. */
 final class WatchText {
+    private static final String SHARED_ENTRY =
+            "The same may hold for other tasks of its array; only the latest is named.";
+
     /** What was seen, what to do, and a command to paste, which may be empty. */
     private record Lines(String seen, String remedy, String command) {}
 
@@ -23,8 +26,16 @@ final class WatchText {
     static String of(MessagePart.Watched part, TerminalStyle style) {
         Lines lines = lines(part);
         return new AdviceText(style).line(lines.seen)
+                + (isOfArrayTask(part) ? style.paragraph(SHARED_ENTRY, 2, 2) : "")
                 + style.paragraph(lines.remedy, 2, 2)
                 + (lines.command.isEmpty() ? "" : "    " + Escapes.text(lines.command) + "\n");
+    }
+
+    private static boolean isOfArrayTask(MessagePart.Watched part) {
+        return (part instanceof MessagePart.IdleJob idle && idle.job().contains("_"))
+                || (part instanceof MessagePart.IdleJobCancelled cancelled
+                        && cancelled.job().contains("_"))
+                || (part instanceof MessagePart.LowMemory low && low.job().contains("_"));
     }
 
     private static Lines lines(MessagePart.Watched part) {

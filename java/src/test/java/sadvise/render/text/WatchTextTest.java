@@ -20,7 +20,10 @@ class WatchTextTest {
     @Test
     void onlyAWarningThatLeadsToACancellationSpeaksOfOne() {
         assertThat(fromTheInbox(new IdleJob("12_3", "train", IdleJob.What.GPUS, 4, 4, 61, 0, 0)))
-                .contains("job 12_3 (train) has not used its 4 GPUs for 61 minutes", "\n    scancel 12_3\n")
+                .contains(
+                        "job 12_3 (train) has not used its 4 GPUs for 61 minutes",
+                        "other tasks of its array",
+                        "\n    scancel 12_3\n")
                 .doesNotContain("cancels");
         assertThat(fromTheInbox(new IdleJob("12", "train", IdleJob.What.GPUS, 1, 1, 180, 2, 1_750_000_000)))
                 .contains("its GPU for 3 hours", "the last warning", "cancels it at 2025-06-1");

@@ -1,0 +1,75 @@
+package sadvise.watch;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import sadvise.job.Plural;
+import sadvise.notify.MessageJson;
+import sadvise.notify.MessagePart;
+import sadvise.store.Store;
+import sadvise.store.WatchTables;
+import sadvise.store.WatchTables.Unshown;
+import sadvise.system.Deadline;
+
+/** The unread warnings to show at their owners' next submissions, held in memory so that none waits for the store. */
+public final class UnshownWarnings {
+    public static final Duration INTERVAL = Duration.ofSeconds(5);
+
+    private static final Duration RECENT = Duration.ofDays(7);
+    private static final int MOST_SHOWN = 3;
+
+    private final Store store;
+    private final Clock clock;
+    private Map<String, List<Unshown>> byUser = new HashMap<>();
+
+    /** Those who have submitted since the store was asked: its answer is out of date for them. */
+    private final Set<String> told = new HashSet<>();
+
+    public UnshownWarnings(Store store, Clock clock) {
+        this.store = store;
+        this.clock = clock;
+    }
+
+    /** Reads those of all services. */
+    public void refresh() {
+        synchronized (this) {
+            told.clear();
+        }
+        Deadline.after(INTERVAL)
+                .await(store.read(WatchTables.unshown(clock.instant().minus(RECENT))))
+                .ifPresent(entries -> replace(entries.stream()
+                        .collect(Collectors.groupingBy(Unshown::user, HashMap::new, Collectors.toList()))));
+    }
+
+    /** The newest few, which then count as shown. All stay in the inbox. */
+    public synchronized List<MessagePart> take(String user) {
+        List<Unshown> entries = byUser.remove(user);
+        if (entries == null) {
+            return List.of();
+        }
+        told.add(user);
+        store.writeSoon(sql -> {
+            for (Unshown entry : entries) {
+                WatchTables.markShown(entry).run(sql);
+            }
+        });
+        int hidden = Math.max(0, entries.size() - MOST_SHOWN);
+        List<MessagePart> parts = new ArrayList<>();
+        entries.stream().skip(hidden).forEach(entry -> parts.addAll(MessageJson.read(entry.message())));
+        if (hidden > 0) {
+            parts.add(new MessagePart.Note("sadvise inbox has " + Plural.of(hidden, "more such warning"), ""));
+        }
+        return parts;
+    }
+
+    private synchronized void replace(Map<String, List<Unshown>> fresh) {
+        fresh.keySet().removeAll(told);
+        byUser = fresh;
+    }
+}
