@@ -65,6 +65,6 @@ class RetryRaiseTest {
                 .all();
 
         assertThat(retry("--array=1-9%3 --mem=4G --time=1:00:00", killed))
-                .isEqualTo("--mem=8G --time=2:00:00 --array=1,2%3");
+                .isEqualTo("--mem=8G --time=2:00:00 --array=1-2%3");
     }
 }

@@ -100,8 +100,9 @@ public final class GpuMissing implements ScriptRule {
         if (cluster.nodes().stream().anyMatch(group -> !group.gpus().isEmpty())) {
             return false;
         }
-        boolean picksNodes = !(request.partitions().isEmpty() && request.qos().isEmpty())
-                && (request.nodes() != null || request.ntasks() != null);
+        boolean namesQueue = !request.partitions().isEmpty() || !request.qos().isEmpty();
+        boolean picksNodes = context.effective().nodes() > 1
+                || (namesQueue && (request.nodes() != null || request.ntasks() != null));
         return (cluster.nodes().isEmpty() && context.reading().directives().isEmpty())
                 || !request.constraint().isEmpty()
                 || !request.nodeList().isEmpty()
