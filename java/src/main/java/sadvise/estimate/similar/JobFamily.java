@@ -14,6 +14,7 @@ import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 import sadvise.estimate.Resource;
 import sadvise.history.Run;
+import sadvise.history.RunState;
 import sadvise.history.SubmissionRecord;
 
 /** One user's runs of one job, and the submissions of it that accounting has not yet reported. */
@@ -140,7 +141,11 @@ public final class JobFamily {
         members.add(tracked);
         if (tracked.succeeded()) {
             latestSuccess = Math.max(latestSuccess, tracked.request().at());
-        } else if (tracked.record() != null && identity.kind() == JobIdentity.Kind.STEP) {
+        }
+        // Dask also cancels the workers on which a task ran out of memory.
+        if (tracked.run().state() != RunState.COMPLETED
+                && tracked.record() != null
+                && identity.kind() == JobIdentity.Kind.STEP) {
             unsuccessful.add(tracked);
         }
         selected = null;

@@ -97,6 +97,18 @@ class WorkflowJobsTest {
     }
 
     @Test
+    void aLargerDaskClusterAfterASmallOneMayBeItsRetry() {
+        user.runs.state(RunState.CANCELLED);
+        ran("etl", DASK, "/tmp/tmpa_b1c2d3.sh");
+        user.runs.memory("400M", "6G");
+        user.run(1, DASK, "/tmp/tmpa_b1c2d3.sh");
+        user.runs.memory("400M", "60G");
+        assertThat(user.rules(DASK, "/tmp/tmpzz_yy_xx.sh")).isEmpty();
+        user.run(1, DASK, "/tmp/tmpa_b1c2d3.sh");
+        assertThat(user.rules(DASK, "/tmp/tmpzz_yy_xx.sh")).containsExactly("mem-over");
+    }
+
+    @Test
     void aRuleIsNotSizedOnItsNamesakeInAnotherWorkflow() {
         String job = "python -m snakemake --target-jobs map:s=1";
         ran("", job, "/maize/.snakemake/tmp.a/snakejob.map.1.sh");
