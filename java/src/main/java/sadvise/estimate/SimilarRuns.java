@@ -177,6 +177,8 @@ public final class SimilarRuns {
         LimitKill kill = unresolvedKill(Resource.MEMORY);
         // A kill shows that its limit was not enough.
         double floor = Math.max(largestNeed(Resource.MEMORY), kill == null ? 0 : kill.limit() + 1);
+        double unsampled = family.of(Resource.MEMORY).unsampledKill(request);
+        floor = Math.max(floor, unsampled == 0 ? 0 : unsampled + 1);
         InputTrend.Outgrown outgrown = outgrown(Resource.MEMORY);
         floor = Math.max(floor, outgrown == null ? 0 : outgrown.need());
         return floor == 0 ? null : Resource.memory(floor);

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import sadvise.cluster.AccountingConfig;
 import sadvise.estimate.evidence.CpuUse;
 import sadvise.estimate.evidence.DiskUse;
+import sadvise.estimate.evidence.RunValidity;
 import sadvise.history.Allocation;
 import sadvise.history.Run;
 import sadvise.history.RunState;
@@ -89,10 +90,13 @@ public record JobVerdict(Kind kind, String reason) {
         if (run.state() == RunState.TIMEOUT) {
             return new JobVerdict(Kind.CPU_BOUND, "its CPUs were at work until its time ran out");
         }
-        if (used.memory().isAbove(WELL_USED_MEMORY) && cpu > WELL_USED_CPU) {
+        boolean needsItsMemory =
+                used.memory().isAbove(WELL_USED_MEMORY) && !RunValidity.mayBeMostlyCache(run, 0, accounting);
+        if (needsItsMemory && cpu > WELL_USED_CPU) {
             return new JobVerdict(Kind.WELL_SIZED, "it used over 70% of its CPUs and over 60% of its memory");
         }
-        if (used.memory().isAbove(Math.max(cpu, WELL_USED_MEMORY))
+        if (needsItsMemory
+                && used.memory().isAbove(cpu)
                 && !used.memory().isAbove(thresholds.memNearLimit())) {
             return new JobVerdict(Kind.MEMORY_BOUND, "it used more of its memory than of its CPUs");
         }

@@ -276,7 +276,8 @@ public final class Estimator {
         double seen = Math.max(evidence.closest().floor() * parameters.margin(), far * FAR_MARGIN);
         double fixed = Math.max(
                 resource == Resource.MEMORY ? SMALLEST_MIB : SMALLEST_SECONDS, parameters.deepest() * evidence.asked());
-        return Math.max(Math.max(seen, fixed), 2 * family.cuts().highestFatal(resource));
+        double fatal = Math.max(family.cuts().highestFatal(resource), history.unsampledKill(request));
+        return Math.max(Math.max(seen, fixed), 2 * fatal);
     }
 
     /** One wrong cut kills every similar job in flight, and one rate of risk costs a heavy user more jobs. */

@@ -1,5 +1,6 @@
 package sadvise.estimate.choice;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import sadvise.estimate.SimilarRuns;
 import sadvise.estimate.evidence.BadCut;
 import sadvise.estimate.evidence.InputTrend;
 import sadvise.estimate.evidence.LimitKill;
+import sadvise.estimate.evidence.RunValidity;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.job.Change;
@@ -85,7 +87,7 @@ final class Raises {
 
     private @Nullable Raise forLargerInput() {
         InputTrend.Outgrown outgrown = similar.outgrown(resource);
-        if (outgrown == null || outgrown.need() <= asked || (!isMemory && useFollowsTheLimit())) {
+        if (outgrown == null || outgrown.need() <= asked || (isMemory ? mayBeCache(outgrown) : useFollowsTheLimit())) {
             return null;
         }
         String evidence = "its input has grown from " + Resource.memory(outgrown.largestInput()) + " to "
@@ -97,6 +99,15 @@ final class Raises {
                 outgrown.runs(),
                 (isMemory ? MEMORY_MARGIN : TIME_MARGIN) * outgrown.need(),
                 reasoning);
+    }
+
+    /** Page cache grows with a job's input whatever it needs. */
+    private boolean mayBeCache(InputTrend.Outgrown outgrown) {
+        return outgrown.runs().stream()
+                .max(Comparator.comparingDouble(resource::needed))
+                .filter(run -> RunValidity.mayBeMostlyCache(
+                        run, outgrown.largestInput(), job.cluster().accounting()))
+                .isPresent();
     }
 
     private Raise afterMemoryKill(LimitKill kill) {

@@ -82,6 +82,20 @@ final class KillHistory {
         return worst == null ? null : new LimitKill(worst.tracked.run(), limit(worst), worst.repeats);
     }
 
+    /** No success resolves such a kill, since the samples miss that run's peak too. */
+    double highestUnsampled(RequestedSize request) {
+        double highest = 0;
+        for (Kill kill : kills) {
+            if (resource == Resource.MEMORY
+                    && request.isNamed()
+                    && RunValidity.diedBetweenSamples(kill.tracked.run())
+                    && !isMuchSmaller(request, kill.tracked.request())) {
+                highest = Math.max(highest, limit(kill));
+            }
+        }
+        return highest;
+    }
+
     private boolean isRelevant(RequestedSize request, Kill kill) {
         double asked = request.amount(resource);
         double reach = request.isNamed() ? LARGEST_RATIO : SAME;

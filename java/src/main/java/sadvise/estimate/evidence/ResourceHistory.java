@@ -65,6 +65,11 @@ public final class ResourceHistory {
         return kills.unresolved(request);
     }
 
+    /** The highest memory limit that killed this job between two samples, or 0. Samples cannot show that less will do. */
+    public double unsampledKill(RequestedSize request) {
+        return kills.highestUnsampled(request);
+    }
+
     public boolean hasFarLargerInputs(RequestedSize request) {
         return inputs.isFarLarger(request);
     }

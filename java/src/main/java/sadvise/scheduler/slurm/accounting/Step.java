@@ -15,6 +15,7 @@ import sadvise.job.Memory;
  * @param allowed the memory that the step was given, on all its nodes
  * @param largestTask the peak memory of its largest task
  * @param peak the sum of its tasks' peaks
+ * @param measuredByCgroup whether its memory is known to be cgroup v2's figure, which may count page cache
  */
 @RecordBuilder
 public record Step(
@@ -33,6 +34,7 @@ public record Step(
         @Nullable Duration cpuTime,
         @Nullable Memory largestTask,
         @Nullable Memory peak,
+        boolean measuredByCgroup,
         @Nullable Memory disk,
         @Nullable Integer gpuUtilisation,
         @Nullable Memory gpuMemory)

@@ -27,14 +27,33 @@ final class StepAggregator {
             return job;
         }
         StepOverlap overlap = new StepOverlap(recorded, run.elapsed());
+        boolean peaksShowKills = !mayBeFullOfCache(run, recorded);
         List<Step> steps = recorded.stream()
-                .map(step -> wasKilledByPolling(job, step, overlap) ? step.withState(RunState.OUT_OF_MEMORY) : step)
+                .map(step -> peaksShowKills && wasKilledByPolling(job, step, overlap) ? step.withState(RunState.OUT_OF_MEMORY) : step)
                 .toList();
         // A job's state follows its batch step, which may continue after an srun step was killed.
         boolean killed =
                 job.exit().isMemoryKill() || steps.stream().anyMatch(step -> step.state() == RunState.OUT_OF_MEMORY);
         RunState state = killed && run.state().hasEnded() ? RunState.OUT_OF_MEMORY : run.state();
         return job.with(CredibleUsage.anywhere(run.withState(state).withUsage(usage(run, steps, overlap))), steps);
+    }
+
+    /** Each task's page cache can fill the job's limit in turn, so their peaks add up to more than it with no kill. */
+    private static boolean mayBeFullOfCache(Run run, List<Step> steps) {
+        Memory limit = run.allocation().memoryPerNode();
+        Memory moved = disk(steps);
+        return steps.stream().anyMatch(Step::measuredByCgroup)
+                && limit != null
+                && moved != null
+                && moved.exceeds(limit.dividedBy(2));
+    }
+
+    private static @Nullable Memory disk(List<Step> steps) {
+        return steps.stream()
+                .map(Step::disk)
+                .filter(Objects::nonNull)
+                .reduce(StepAggregator::sum)
+                .orElse(null);
     }
 
     /** Without cgroups, Slurm cancels a step that a sample shows over its limit, and records no cause. */
@@ -101,11 +120,7 @@ final class StepAggregator {
                 peak,
                 perNode,
                 workingNodes(held, working, overlap),
-                steps.stream()
-                        .map(Step::disk)
-                        .filter(Objects::nonNull)
-                        .reduce(StepAggregator::sum)
-                        .orElse(null),
+                disk(steps),
                 gpuMeasured
                         ? (int) Math.min(
                                 Integer.MAX_VALUE,

@@ -61,6 +61,8 @@ final class StepRowParser {
                 withSampled(cpuTime, SlurmValues.duration(total.get("cpu"))),
                 largest,
                 peak,
+                // Only cgroup v2 has no figure for virtual memory.
+                JobRowParser.positive(peak) != null && Memory.ZERO.equals(SlurmValues.size(total.get("vmem"))),
                 disk(cells, tasks),
                 gpuUtilisation == null ? null : (int) Math.min(gpuUtilisation.bytes(), Integer.MAX_VALUE),
                 gpuFigure(cells, "gres/gpumem", tasks));
