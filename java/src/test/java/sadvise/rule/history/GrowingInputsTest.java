@@ -2,8 +2,14 @@ package sadvise.rule.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import sadvise.cluster.AccountingConfig;
+import sadvise.cluster.AccountingConfig.PageCache;
+import sadvise.cluster.MemoryPolicy;
 import sadvise.estimate.TestRuns;
 import sadvise.rule.Finding;
 
@@ -36,6 +42,18 @@ class GrowingInputsTest {
         assertThat(Advised.memory(before)).isBetween(TestRuns.size("3000M"), TestRuns.size("4G"));
         run(3, "10M", "300M", "450M");
         assertThat(Advised.only("mem-near-limit", adviceFor("80M")).suggest()).isEqualTo(before.suggest());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"COUNTED,10G,0,false", "COUNTED,100M,10G,false", "COUNTED,100M,100M,true", "NOT_COUNTED,10G,10G,true"})
+    void pageCacheThatGrowsWithTheInputRaisesNothing(PageCache cache, String input, String moved, boolean raised) {
+        user.cluster = Advised.cluster(
+                new AccountingConfig(true, true, Duration.ofSeconds(1), cache, false), MemoryPolicy.NONE);
+        user.runs.time("1:00", "1:00:00").disk(moved);
+        run(5, input, "3500M", "4G");
+        assertThat(adviceFor(TestRuns.size(input).times(3).mib() + "M"))
+                .extracting(Finding::rule)
+                .isEqualTo(raised ? List.of("mem-near-limit") : List.of());
     }
 
     @Test

@@ -3,6 +3,7 @@ package sadvise.rule.history;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import sadvise.cluster.Cluster;
 import sadvise.estimate.TestRuns;
 import sadvise.estimate.UserHistory;
 import sadvise.history.ResourceAmounts;
@@ -23,6 +24,7 @@ import sadvise.system.terminal.TerminalStyle;
 final class SubmittedRuns {
     final TestRuns runs = new TestRuns().memory("400M", "60G");
     final UserHistory history = new UserHistory(TestRuns.SAMPLED);
+    Cluster cluster = Advised.CLUSTER;
     String directory = "/work";
 
     /** The job name that the script sets; empty for none. */
@@ -72,7 +74,7 @@ final class SubmittedRuns {
     }
 
     List<Finding> advice(String body, String... words) {
-        return Advised.on(history, submission(body, words), Advised.CLUSTER, Caution.NORMAL);
+        return Advised.on(history, submission(body, words), cluster, Caution.NORMAL);
     }
 
     List<String> rules(String body, String... words) {
