@@ -130,7 +130,10 @@ public record JobEfficiency(
                         ? "; " + fullest + " of " + run.allocation().memoryPerNode() + " on the fullest node"
                         : "");
         if (run.state() == RunState.OUT_OF_MEMORY) {
-            return new ResourceUse(share, text + (RunValidity.diedBetweenSamples(run) ? " in samples that missed its peak" : "") + "; it needed more");
+            return new ResourceUse(
+                    share,
+                    text + (RunValidity.diedBetweenSamples(run) ? " in samples that missed its peak" : "")
+                            + "; it needed more");
         }
         if ((share > FULL && accounting.pageCache() != AccountingConfig.PageCache.NOT_COUNTED)
                 || RunValidity.mayBeMostlyCache(run, 0, accounting)) {

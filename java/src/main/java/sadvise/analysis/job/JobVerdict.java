@@ -95,9 +95,7 @@ public record JobVerdict(Kind kind, String reason) {
         if (needsItsMemory && cpu > WELL_USED_CPU) {
             return new JobVerdict(Kind.WELL_SIZED, "it used over 70% of its CPUs and over 60% of its memory");
         }
-        if (needsItsMemory
-                && used.memory().isAbove(cpu)
-                && !used.memory().isAbove(thresholds.memNearLimit())) {
+        if (needsItsMemory && used.memory().isAbove(cpu) && !used.memory().isAbove(thresholds.memNearLimit())) {
             return new JobVerdict(Kind.MEMORY_BOUND, "it used more of its memory than of its CPUs");
         }
         return new JobVerdict(

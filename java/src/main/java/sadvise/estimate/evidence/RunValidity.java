@@ -27,7 +27,7 @@ public final class RunValidity {
     public static boolean mayBeMostlyCache(Run run, double inputMib, AccountingConfig accounting) {
         Memory moved = Objects.requireNonNullElse(run.usage().disk(), Memory.ZERO);
         return accounting.pageCache() == AccountingConfig.PageCache.COUNTED
-                && Math.max(moved.mib(), inputMib) > MOSTLY * Resource.MEMORY.needed(run);
+                && Math.max((double) moved.mib(), inputMib) > MOSTLY * Resource.MEMORY.needed(run);
     }
 
     /** Whether a run was killed for memory though no sample came near its limit. */

@@ -29,7 +29,9 @@ final class StepAggregator {
         StepOverlap overlap = new StepOverlap(recorded, run.elapsed());
         boolean peaksShowKills = !mayBeFullOfCache(run, recorded);
         List<Step> steps = recorded.stream()
-                .map(step -> peaksShowKills && wasKilledByPolling(job, step, overlap) ? step.withState(RunState.OUT_OF_MEMORY) : step)
+                .map(step -> peaksShowKills && wasKilledByPolling(job, step, overlap)
+                        ? step.withState(RunState.OUT_OF_MEMORY)
+                        : step)
                 .toList();
         // A job's state follows its batch step, which may continue after an srun step was killed.
         boolean killed =
