@@ -23,9 +23,11 @@ import sadvise.metrics.UserWeek;
 import sadvise.notify.MessageJson;
 import sadvise.notify.MessagePart;
 import sadvise.notify.MessageRenderer;
+import sadvise.notify.StepAdvice;
 import sadvise.query.MailContent;
 import sadvise.query.MailQueries;
 import sadvise.rule.Finding;
+import sadvise.script.workflow.WorkflowStep;
 import sadvise.store.MailTables;
 import sadvise.store.MailTables.Kind;
 import sadvise.store.MailTables.Queued;
@@ -87,7 +89,7 @@ public record MailComposer(HostServices services, Supplier<Cluster> clusters, Me
         return content(Kind.URGENT, user, List.of(only), 1, "");
     }
 
-    /** The newest unread advice on each job, by what its runs left unused. Empty if there is none. */
+    /** The newest unread advice on each job or workflow, by what its runs left unused. Empty if there is none. */
     Optional<WeeklyDigest> digest(String user, Instant from, MailConfig.Weekly config) throws InputException {
         List<UnreadEntry> entries = services.read(MailTables.unreadOf(user, from, MOST_READ)).stream()
                 .filter(entry -> routineParts(entry).stream().anyMatch(MailComposer::isAdvice))
@@ -100,6 +102,10 @@ public record MailComposer(HostServices services, Supplier<Cluster> clusters, Me
         UserHistory history = week.toHistory(cluster);
         Map<String, ResourceHours> byFamily = new HashMap<>();
         week.runs().forEach(run -> byFamily.merge(history.familyOf(run), ResourceHours.of(run), ResourceHours::plus));
+        Map<WorkflowStep, ResourceHours> byStep = new HashMap<>();
+        week.runs()
+                .forEach(run -> Optional.ofNullable(WorkflowStep.of(run.name(), run.signature()))
+                        .ifPresent(step -> byStep.merge(step, ResourceHours.of(run), ResourceHours::plus)));
         Set<String> tickets = entries.stream().map(UnreadEntry::ticket).collect(Collectors.toSet());
         Map<String, String> families = new HashMap<>();
         week.records().stream()
@@ -108,10 +114,16 @@ public record MailComposer(HostServices services, Supplier<Cluster> clusters, Me
 
         Map<String, Candidate> newest = new LinkedHashMap<>();
         for (UnreadEntry entry : entries) {
-            String family = families.getOrDefault(entry.ticket(), entry.subject());
-            newest.putIfAbsent(
-                    family,
-                    new Candidate(entry.at(), routineParts(entry), byFamily.getOrDefault(family, ResourceHours.NONE)));
+            List<MessagePart> parts = routineParts(entry);
+            if (parts.get(0) instanceof MessagePart.Workflow workflow) {
+                newest.computeIfAbsent(
+                        workflow.engine() + " " + workflow.directory(),
+                        first -> new Candidate(entry.at(), parts, hoursOf(workflow, byStep)));
+            } else {
+                String family = families.getOrDefault(entry.ticket(), entry.subject());
+                newest.putIfAbsent(
+                        family, new Candidate(entry.at(), parts, byFamily.getOrDefault(family, ResourceHours.NONE)));
+            }
         }
         List<Candidate> costliestFirst = newest.values().stream()
                 .sorted(Comparator.comparingDouble((Candidate each) -> cost(each.hours, config))
@@ -124,6 +136,19 @@ public record MailComposer(HostServices services, Supplier<Cluster> clusters, Me
                 total.cpu().unused() >= config.minCpuHours()
                         || total.memoryGib().unused() >= config.minMemoryGibHours()
                         || total.gpu().unused() >= config.minGpuHours()));
+    }
+
+    /** A workflow's one entry stands for all the steps that it advises on. */
+    private static ResourceHours hoursOf(MessagePart.Workflow workflow, Map<WorkflowStep, ResourceHours> byStep) {
+        Set<String> names = workflow.steps().stream().map(StepAdvice::name).collect(Collectors.toSet());
+        return byStep.entrySet().stream()
+                .filter(step -> step.getKey().engine() == workflow.engine()
+                        && names.contains(step.getKey().name()))
+                .filter(step -> !workflow.engine().isSnakemake()
+                        || step.getKey().scope().isEmpty()
+                        || step.getKey().isRuleIn(workflow.directory()))
+                .map(Map.Entry::getValue)
+                .reduce(ResourceHours.NONE, ResourceHours::plus);
     }
 
     private MailContent content(Kind kind, String user, List<Candidate> all, int most, String unused) {

@@ -28,6 +28,7 @@ import sadvise.lab.ManualClock;
 import sadvise.lab.StoredSite;
 import sadvise.notify.MessageJson;
 import sadvise.notify.MessagePart;
+import sadvise.notify.StepAdvice;
 import sadvise.policy.Ruling;
 import sadvise.query.MailContent;
 import sadvise.query.MailQueries;
@@ -35,6 +36,7 @@ import sadvise.render.text.MessageText;
 import sadvise.rule.Finding;
 import sadvise.rule.FindingTopic;
 import sadvise.rule.Severity;
+import sadvise.script.workflow.WorkflowEngine;
 import sadvise.store.InboxTable;
 import sadvise.store.MailTables;
 import sadvise.store.Retention;
@@ -388,6 +390,22 @@ class MailerTest {
         after(Duration.ofDays(1));
         assertThat(server.recipients()).containsExactlyInAnyOrder("ada@site.test", "ada@site.test", "cy@site.test");
         assertThat(server.received.subList(1, 3)).noneMatch(got -> got.body().contains("merge"));
+    }
+
+    @Test
+    void aWorkflowIsRankedByAllItsAdvisedSteps() {
+        server.start();
+        wasted("ada", "polish", 150);
+        for (String step : List.of("ALIGN", "SORT", "FINE")) {
+            site.write(
+                    new RunTable("").put(List.of(StoredSite.run("ada", "nf-" + step + "_(a)", 101, clock.instant()))));
+        }
+        List<StepAdvice> steps = List.of(
+                new StepAdvice("ALIGN", List.of("cpus = 1"), List.of("one CPU was busy"), 0.9, List.of()),
+                new StepAdvice("SORT", List.of("cpus = 1"), List.of("one CPU was busy"), 0.9, List.of()));
+        post("ada", "run", "", new MessagePart.Workflow(WorkflowEngine.NEXTFLOW, "/rnaseq", steps));
+        after(TO_MONDAY_AT_EIGHT);
+        assertThat(lastBody()).containsSubsequence("unused: 200 CPU-hours", "ALIGN", "unused: 150 CPU-hours", "polish");
     }
 
     @Test
