@@ -21,6 +21,7 @@ import sadvise.rule.Finding;
  * @param name differs from that of the user's other families
  * @param runs in the order of submission
  * @param size the figures that the advice changes
+ * @param gain what the advice would have freed on these runs, and the kills that it answers
  * @param comparable false for interactive sessions and unknown commands, which get no advice
  */
 public record FamilySummary(
@@ -30,7 +31,27 @@ public record FamilySummary(
         LatestRequest request,
         boolean comparable,
         List<Finding> findings,
-        ResourceAmounts size) {
+        ResourceAmounts size,
+        Savings gain) {
+    public FamilySummary(
+            String name,
+            List<Run> runs,
+            UsageTotals usage,
+            LatestRequest request,
+            boolean comparable,
+            List<Finding> findings,
+            ResourceAmounts size) {
+        this(
+                name,
+                runs,
+                usage,
+                request,
+                comparable,
+                findings,
+                size,
+                runs.stream().map(run -> gainOn(run, runs, size)).reduce(Savings.NONE, Savings::plus));
+    }
+
     public Submission latest() {
         return request.submission();
     }
@@ -62,13 +83,14 @@ public record FamilySummary(
         return ResourceSummary.of(measure, last(), size, measure == Measure.MEMORY ? runs : runsWithSameCpus());
     }
 
-    /** What the advice would have freed on these runs, and the kills that it answers. */
-    public Savings gain() {
-        return runs.stream().map(this::gainOn).reduce(Savings.NONE, Savings::plus);
+    Savings gainOn(Run run) {
+        return gainOn(run, runs, size);
     }
 
-    Savings gainOn(Run run) {
-        return size.equals(ResourceAmounts.NONE) ? Savings.NONE : Savings.expected(run, last(), size);
+    private static Savings gainOn(Run run, List<Run> runs, ResourceAmounts size) {
+        return size.equals(ResourceAmounts.NONE)
+                ? Savings.NONE
+                : Savings.expected(run, runs.get(runs.size() - 1), size);
     }
 
     /** The options that advice changes. */

@@ -63,6 +63,11 @@ public final class SiteHistorySummary {
         byUser.values().removeIf(own -> own.stream().noneMatch(filter::matches));
         Map<String, List<SubmissionRecord>> records =
                 live && session.hasService() ? records(session, from, byUser.keySet(), notes) : Map.of();
+        int mostReplayed = !records.isEmpty()
+                ? 0
+                : ReplayBound.forUsers(byUser.values().stream()
+                        .map(own -> (int) own.stream().filter(filter::matches).count())
+                        .toList());
         List<UserSummary> users;
         try (ProgressLine progress = terminal.progress("advising", runs.size())) {
             // A task for each user, the heaviest first. A parallel stream would deal them out in a few uneven parts.
@@ -79,7 +84,7 @@ public final class SiteHistorySummary {
                                 false);
                         UserSummary summary = new UserHistorySummary(
                                         sources, userData, filter, UserConfig.ABSENT, JobSettings.NONE)
-                                .withUptake(records.isEmpty());
+                                .withUptake(mostReplayed);
                         progress.advance(own.getValue().size());
                         return summary;
                     }))

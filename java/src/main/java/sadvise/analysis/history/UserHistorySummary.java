@@ -24,9 +24,6 @@ import sadvise.system.terminal.ProgressLine;
 
 /** One user's history, picked by a filter, with the advice that {@code check} would give each family of jobs. */
 public final class UserHistorySummary {
-    /** A replay decides on every submission again, so one very heavy user would otherwise hold up a site's report. */
-    public static final int MAX_REPLAYED = 2_000;
-
     private final DataSources sources;
     private final UserData data;
     private final RunFilter filter;
@@ -103,7 +100,8 @@ public final class UserHistorySummary {
         }
         ProgressLine progress = sources.terminal().progress("replaying advice", 0);
         try (progress) {
-            return HistoryReport.of(List.of(withUptake(true)), false, data.cluster(), filter, List.of(), sources);
+            return HistoryReport.of(
+                    List.of(withUptake(ReplayBound.ONE_USER)), false, data.cluster(), filter, List.of(), sources);
         }
     }
 
@@ -127,17 +125,17 @@ public final class UserHistorySummary {
                         : "there are no jobs in " + sources.historyNames());
     }
 
-    /** The families with how advice fared. If none is on record, and a replay is wanted, that stands in for it. */
-    UserSummary withUptake(boolean replayIfNone) {
+    /** The families with how advice fared. If none is on record, a replay of at most so many jobs stands in for it. */
+    UserSummary withUptake(int mostReplayed) {
         AdviceUptake uptake = AdviceUptake.of(data.records(), history, filter);
         List<Run> runs = data.runs().stream().filter(filter::matches).toList();
-        List<Run> toReplay = !replayIfNone || uptake.given() > 0
+        List<Run> toReplay = mostReplayed == 0 || uptake.given() > 0
                 ? List.of()
-                : runs.size() <= MAX_REPLAYED
+                : runs.size() <= mostReplayed
                         ? data.runs()
                         : runs.stream()
                                 .sorted(FamilySummaries.AS_SUBMITTED)
-                                .skip(runs.size() - (long) MAX_REPLAYED)
+                                .skip(runs.size() - (long) mostReplayed)
                                 .toList();
         Cluster cluster = sources.mayBeOtherCluster() ? Cluster.UNKNOWN : data.cluster();
         ContextLoader loader = ContextLoader.withoutLimits(

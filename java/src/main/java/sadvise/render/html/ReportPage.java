@@ -17,9 +17,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import sadvise.analysis.history.FamilySummaries;
 import sadvise.analysis.history.HistoryReport;
+import sadvise.analysis.history.ReplayBound;
 import sadvise.analysis.history.RunFilter;
 import sadvise.analysis.history.UsageTotals;
-import sadvise.analysis.history.UserHistorySummary;
 import sadvise.job.BundledText;
 import sadvise.render.export.ReportTables;
 import sadvise.render.export.Table;
@@ -58,7 +58,13 @@ public final class ReportPage {
                 .put("scope", scope)
                 .put("site", report.site())
                 .put("guarded", report.guarded())
-                .put("maxReplayed", UserHistorySummary.MAX_REPLAYED)
+                .put(
+                        "maxReplayed",
+                        ReplayBound.forUsers(report.users().stream()
+                                .map(user -> user.families().stream()
+                                        .mapToInt(family -> family.runs().size())
+                                        .sum())
+                                .toList()))
                 .put("notes", report.notes().stream().map(Escapes::text).toList())
                 .put("period", report.periods().length().name().toLowerCase(Locale.ROOT))
                 .put("tables", new ReportTables(report).all(Table::compact))
