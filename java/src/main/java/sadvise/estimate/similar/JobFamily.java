@@ -34,8 +34,10 @@ public final class JobFamily {
     /** The runs that sadvise saw submitted, and that are not known to have succeeded. */
     private final Set<TrackedRun> unsuccessful = new HashSet<>();
 
-    /** When the latest run to succeed was submitted, in epoch seconds. */
-    private long latestSuccess;
+    /** For each request that a step has succeeded with, when it was last submitted, in epoch seconds. */
+    private final Map<Asked, Long> latestSuccess = new HashMap<>();
+
+    private record Asked(Resource resource, double amount) {}
 
     /** The latest selection, which a loop of submissions asks for again and again. */
     private @Nullable Selected selected;
@@ -112,11 +114,20 @@ public final class JobFamily {
                     .filter(record -> record.at().getEpochSecond() >= request.at() - UNREPORTED_SECONDS)
                     .mapToDouble(record -> resource.of(record.asked()));
             DoubleStream reported = unsuccessful.stream()
-                    .filter(tracked -> tracked.stage() != TrackedRun.Stage.ENDED || tracked.ended() > latestSuccess)
+                    .filter(tracked ->
+                            tracked.stage() != TrackedRun.Stage.ENDED || !succeededWithMore(tracked, resource))
                     .mapToDouble(tracked -> tracked.request().amount(resource));
             return DoubleStream.concat(unreported, reported)
                     .anyMatch(asked -> asked > 0 && asked * RETRY_GROWTH < request.amount(resource));
         });
+    }
+
+    /** An engine can take minutes to retry, so only the success of a larger request shows that it has. */
+    private boolean succeededWithMore(TrackedRun failed, Resource resource) {
+        return latestSuccess.entrySet().stream()
+                .anyMatch(success -> success.getKey().resource() == resource
+                        && success.getKey().amount() > failed.request().amount(resource) * RETRY_GROWTH
+                        && success.getValue() >= failed.ended());
     }
 
     public void addUnreported(SubmissionRecord record) {
@@ -139,8 +150,10 @@ public final class JobFamily {
 
     void add(TrackedRun tracked) {
         members.add(tracked);
-        if (tracked.succeeded()) {
-            latestSuccess = Math.max(latestSuccess, tracked.request().at());
+        if (tracked.succeeded() && identity.kind() == JobIdentity.Kind.STEP) {
+            RequestedSize request = tracked.request();
+            Resource.ALL.forEach(resource ->
+                    latestSuccess.merge(new Asked(resource, request.amount(resource)), request.at(), Math::max));
         }
         // Dask also cancels the workers on which a task ran out of memory.
         if (tracked.run().state() != RunState.COMPLETED

@@ -69,7 +69,10 @@ class WorkflowJobsTest {
         ran("nf-ALIGN", "true", script);
         user.runs.memory("6G", "6G").state(RunState.OUT_OF_MEMORY);
         user.run(1, "true", script);
-        user.runs.memory("7G", "60G").state(RunState.COMPLETED);
+        // Another task succeeds with the small request before the engine retries.
+        user.runs.memory("400M", "6G").state(RunState.COMPLETED);
+        user.run(1, "true", script);
+        user.runs.memory("7G", "60G");
         assertThat(user.rules("true", script)).isEmpty();
         user.run(5, "true", script);
         assertThat(user.rules("true", script)).containsExactly("mem-over");
