@@ -115,10 +115,11 @@ public final class SubmitHandler {
                                                 loaded.origin().mayShow(decision.preferences())),
                                         budget.records()));
         cuts.record(received, loaded.job(), decision, budget.records());
-        List<MessagePart> message = new ArrayList<>();
-        if (!received.isTestOnly() && loaded.origin().mayShow(decision.preferences())) {
-            message.addAll(warnings.take(loaded.session().historyCache().user()));
-        }
+        UnshownWarnings.Pending pending =
+                !received.isTestOnly() && loaded.origin().mayShow(decision.preferences())
+                        ? warnings.of(loaded.session().historyCache().user())
+                        : UnshownWarnings.Pending.NONE;
+        List<MessagePart> message = new ArrayList<>(pending.message());
         message.addAll(loaded.notifier(ticket, budget.records()).tell(decision, onRecord));
         if (!decision.stops() && (withHistory.isEmpty() || !loaded.isComplete())) {
             late.schedule(received, ticket, decision, loaded.pendingSync());
@@ -131,11 +132,15 @@ public final class SubmitHandler {
         if (goesIn) {
             loaded.session().open(new UserSession.Ticket(received.record(ticket, decision), decision.offeredSize()));
         }
+        String text = renderer.render(message, received.style());
+        if (!pending.entries().isEmpty() && budget.due().nanosLeft() > 0) {
+            warnings.markShown(pending);
+        }
         return new HostReply.Verdict(
                 decision.stops()
                         ? HostReply.Action.REFUSE
                         : decision.asks() ? HostReply.Action.ASK : HostReply.Action.PROCEED,
-                renderer.render(message, received.style()),
+                text,
                 decision.options(),
                 goesIn ? ticket : "",
                 received.reasonIn(decision, loaded.job()));

@@ -24,9 +24,14 @@ public final class UnshownWarnings {
     private static final Duration RECENT = Duration.ofDays(7);
     private static final int MOST_SHOWN = 3;
 
+    /** One user's entries, and a message with the newest few. */
+    public record Pending(List<Unshown> entries, List<MessagePart> message) {
+        public static final Pending NONE = new Pending(List.of(), List.of());
+    }
+
     private final Store store;
     private final Clock clock;
-    private Map<String, List<Unshown>> byUser = new HashMap<>();
+    private Map<String, Pending> byUser = new HashMap<>();
 
     /** Those who have submitted since the store was asked: its answer is out of date for them. */
     private final Set<String> told = new HashSet<>();
@@ -44,31 +49,36 @@ public final class UnshownWarnings {
         Deadline.after(INTERVAL)
                 .await(store.read(WatchTables.unshown(clock.instant().minus(RECENT))))
                 .ifPresent(entries -> replace(entries.stream()
-                        .collect(Collectors.groupingBy(Unshown::user, HashMap::new, Collectors.toList()))));
+                        .collect(Collectors.groupingBy(
+                                Unshown::user,
+                                HashMap::new,
+                                Collectors.collectingAndThen(Collectors.toList(), UnshownWarnings::pending)))));
     }
 
-    /** The newest few, which then count as shown. All stay in the inbox. */
-    public synchronized List<MessagePart> take(String user) {
-        List<Unshown> entries = byUser.remove(user);
-        if (entries == null) {
-            return List.of();
+    public synchronized Pending of(String user) {
+        return byUser.getOrDefault(user, Pending.NONE);
+    }
+
+    /** For once they are known to be in time for the submission. They stay in the inbox. */
+    public synchronized void markShown(Pending shown) {
+        for (Unshown entry : shown.entries) {
+            byUser.remove(entry.user());
+            told.add(entry.user());
+            store.writeSoon(WatchTables.markShown(entry));
         }
-        told.add(user);
-        store.writeSoon(sql -> {
-            for (Unshown entry : entries) {
-                WatchTables.markShown(entry).run(sql);
-            }
-        });
+    }
+
+    private static Pending pending(List<Unshown> entries) {
         int hidden = Math.max(0, entries.size() - MOST_SHOWN);
         List<MessagePart> parts = new ArrayList<>();
         entries.stream().skip(hidden).forEach(entry -> parts.addAll(MessageJson.read(entry.message())));
         if (hidden > 0) {
             parts.add(new MessagePart.Note("sadvise inbox has " + Plural.of(hidden, "more such warning"), ""));
         }
-        return parts;
+        return new Pending(entries, parts);
     }
 
-    private synchronized void replace(Map<String, List<Unshown>> fresh) {
+    private synchronized void replace(Map<String, Pending> fresh) {
         fresh.keySet().removeAll(told);
         byUser = fresh;
     }

@@ -289,10 +289,14 @@ class IdleGpusTest {
         UnshownWarnings here = new UnshownWarnings(site.store, site.clock);
         UnshownWarnings there = new UnshownWarnings(site.store, site.clock);
         here.refresh();
-        assertThat(here.take("bob")).isEmpty();
-        assertThat(here.take("ada")).singleElement().extracting("warning").isEqualTo(2);
-        assertThat(here.take("ada")).isEmpty();
+        assertThat(here.of("bob").message()).isEmpty();
+        assertThat(here.of("ada").message())
+                .singleElement()
+                .extracting("warning")
+                .isEqualTo(2);
+        here.markShown(here.of("ada"));
+        assertThat(here.of("ada").message()).isEmpty();
         there.refresh();
-        assertThat(there.take("ada")).isEmpty();
+        assertThat(there.of("ada").message()).isEmpty();
     }
 }
