@@ -29,6 +29,8 @@ public final class LimitsFirstHandler {
     private static final Duration LEAST_FOR_FILES = Duration.ofMillis(170);
     /** Of a call or a reply, in characters. The shim lets a job in when a reply passes SHIM_REPLY_MAX_BYTES. */
     private static final int LONGEST_TEXT = 60_000;
+    /** An argument, however short, takes about as long to read as this many characters. */
+    private static final int PER_WORD = 20;
     /** The shim's NEED_MAX_READS. */
     private static final int MOST_FILES_TO_READ = 16;
     /** For each user, since a reading that takes too long goes on after its call has been answered. */
@@ -122,7 +124,7 @@ public final class LimitsFirstHandler {
         Stream<String> files = Stream.concat(Stream.of(call.userConfig()), call.read().stream())
                 .map(file -> Objects.requireNonNullElse(file.text(), ""));
         return Stream.concat(files, call.arguments().stream())
-                .mapToLong(String::length)
+                .mapToLong(text -> text.length() + PER_WORD)
                 .sum();
     }
 

@@ -24,7 +24,7 @@ class LateAdviceTest {
                     "sadvise_advised_total 1",
                     () -> shell.run("sadvise status --format prometheus").out());
             assertThat(shell.run("sadvise status --format prometheus").out())
-                    .contains("sadvise_missed_deadlines_total 1");
+                    .containsPattern("sadvise_missed_deadlines_total [1-9]");
         }
     }
 

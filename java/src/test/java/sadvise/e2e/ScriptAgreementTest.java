@@ -133,7 +133,7 @@ class ScriptAgreementTest {
         expected.put("CPUs/Task", asked.get("cpus_per_task").asText("1"));
         // From 26.05, whole nodes have a field of their own.
         boolean exclusive = job.containsKey("Exclusive")
-                ? !job.get("Exclusive").equals("NO")
+                ? job.get("Exclusive").equals("NODE")
                 : job.get("OverSubscribe").equals("NO");
         softly.assertThat(exclusive).as(about).isEqualTo(asked.get("exclusive").asBoolean());
         expected.put("NtasksPerN:B:S:C", asked.get("ntasks_per_node").asText("0") + ":0:*:*");
