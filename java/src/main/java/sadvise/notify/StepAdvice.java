@@ -27,7 +27,8 @@ public record StepAdvice(String name, List<String> settings, List<String> reason
     private record Amount(StepResource resource, long amount) {}
 
     /** Empty when none of the findings is of use to the workflow's author, and nothing was changed. */
-    static Optional<StepAdvice> of(WorkflowStep step, Advice advice, List<Finding> findings, List<Change> changed) {
+    public static Optional<StepAdvice> of(
+            WorkflowStep step, Advice advice, List<Finding> findings, List<Change> changed) {
         WorkflowEngine engine = step.engine();
         List<Finding> useful = findings.stream()
                 // The lines of a generated script are not the author's.
@@ -46,8 +47,8 @@ public record StepAdvice(String name, List<String> settings, List<String> reason
                         .add(amount.map(known -> engine.setting(known.resource, known.amount))
                                 .orElse(change.option().toString()));
             }
-            reasons.add(
-                    finding.message() + (byHand.isEmpty() ? "" : "; set " + String.join(" ", byHand) + " yourself"));
+            reasons.add(finding.topic().label() + ": " + finding.message()
+                    + (byHand.isEmpty() ? "" : "; set " + String.join(" ", byHand) + " yourself"));
         }
         List<String> applied =
                 changed.stream().map(change -> change.option().toString()).toList();

@@ -475,4 +475,13 @@ class JobSavedTest {
         assertThat(sadvise.refusal("job", "1", "--scale", "NaN")).contains("from 1 to 1000000");
         assertThat(sadvise.refusal("job", "1")).contains("not configured", "--history FILE");
     }
+
+    @Test
+    void aWorkflowsJobGetsItsEnginesSettings() throws IOException {
+        String killed = job("7", 1, "OUT_OF_MEMORY", "00:05:00", "00:10:00", "cpu=1,mem=4G,node=1", "00:04:00", "4G");
+        assertThat(run(killed.replace("|align|", "|snakejob.align.3.sh|"), "job", "7")
+                        .ok())
+                .contains("In Snakemake, give rule align these: mem_mb=8192.");
+        assertThat(run(killed, "job", "7").ok()).doesNotContain("Snakemake");
+    }
 }

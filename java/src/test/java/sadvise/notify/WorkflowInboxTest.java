@@ -83,7 +83,7 @@ class WorkflowInboxTest {
         }
         assertThat(inbox())
                 .containsOnlyOnce("sadvise: Snakemake run in /my project\n")
-                .containsOnlyOnce("  rule align: mem_mb=122880\n")
+                .containsOnlyOnce("  rule align: mem_mb=122880\n    memory: ")
                 .containsOnlyOnce("  rule sort: mem_mb=122880\n")
                 .contains("cd '/my project' && mkdir -p sadvise && sadvise history --export snakemake8 -o sadvise/")
                 .doesNotContain(RUN, "sadvise fix", "--mem");

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.AccountingConfig;
@@ -24,11 +25,14 @@ import sadvise.job.Durations;
 import sadvise.job.InputException;
 import sadvise.job.Memory;
 import sadvise.job.Submission;
+import sadvise.notify.StepAdvice;
 import sadvise.query.AuditQueries;
 import sadvise.rule.Finding;
 import sadvise.rule.FindingTopic;
 import sadvise.rule.JobOnCluster;
 import sadvise.scheduler.slurm.accounting.JobRecord;
+import sadvise.script.workflow.WorkflowEngine;
+import sadvise.script.workflow.WorkflowStep;
 import sadvise.settings.JobSettings;
 
 /** Reviews a job: what it used, and what the engine advises for its next run. */
@@ -113,11 +117,26 @@ public final class JobReviewer {
         } else if (job.hasEnded()
                 || (job.run().state().hasEnded() && !Advice.changesOf(findings).isEmpty())) {
             next = nextRun.suggestions(findings, original.taskLayoutKnown());
+            workflowNote(decision, findings).ifPresent(notes::add);
         }
         notes.addAll(memoryCaveats(job.run(), original, request, NextRunSuggestion.changesOf(next)));
         FailureCause failure = job.isArray() ? null : FailureCause.of(job.record());
         ArraySpread array = job.isArray() ? ArraySpread.of(job.tasks()) : null;
         return new JobReview(job, efficiency, verdict, failure, array, live, pending, findings, next, scale, notes);
+    }
+
+    /** A workflow's author writes no sbatch options. */
+    private static Optional<String> workflowNote(Decision decision, List<Finding> findings) {
+        WorkflowStep step = WorkflowStep.of(decision.advice().jobOnCluster().submission());
+        if (step == null || !step.tellsJobsApart()) {
+            return Optional.empty();
+        }
+        WorkflowEngine engine = step.engine();
+        return StepAdvice.of(step, decision.advice(), findings, List.of())
+                .filter(advice -> !advice.settings().isEmpty())
+                .map(advice -> "In " + engine.title() + ", give " + engine.describe(advice.name()) + " these: "
+                        + String.join(" ", advice.settings()) + ". Or run \"sadvise history --export " + engine.word()
+                        + "\", which also asks for more on a retry.");
     }
 
     /** The history is of tests, so the full run is checked only against the cluster and its limits. */

@@ -118,7 +118,7 @@ public final class AdviceText {
         boolean fixable = !script.isEmpty() && !open.isEmpty();
         // fix changes a count of tasks or GPUs only for a rule that is named.
         String only =
-                open.stream().allMatch(finding -> finding.suggest().stream().anyMatch(Change::mayChangeTasksOrGpus))
+                open.stream().anyMatch(finding -> finding.suggest().stream().anyMatch(Change::mayChangeTasksOrGpus))
                         ? "--only " + ruleNames(open).replace(' ', ',') + " "
                         : "";
         String fix = fixable ? "To apply it: sadvise fix " + only + Escapes.shellWord(script) : "";

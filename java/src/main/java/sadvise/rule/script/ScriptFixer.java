@@ -59,7 +59,7 @@ public record ScriptFixer(Function<String, ScriptAdvice> reviewer, List<String> 
         for (int steps = 0; changed && steps < MAX_STEPS; steps++) {
             changed = false;
             List<ScriptFinding> diagnoses = ScriptRules.diagnose(review.context());
-            for (List<ComponentFinding> step : steps(items(review, followedHistory), review.context())) {
+            for (List<ComponentFinding> step : steps(items(review, followedHistory, repaired), review.context())) {
                 String next = TextEdit.apply(text, edits(step, diagnoses, review.context()));
                 if (!next.equals(text) && seen.add(Digest.of(next))) {
                     step.forEach(item -> repaired.add(item.finding()));
@@ -76,18 +76,24 @@ public record ScriptFixer(Function<String, ScriptAdvice> reviewer, List<String> 
         return new FixedScript(
                 text,
                 repaired,
-                items(review, followedHistory).stream()
+                items(review, followedHistory, repaired).stream()
                         .map(item -> new FixedScript.Unfixed(item.finding(), whyNotFixable(item, last)))
                         .toList());
     }
 
     /** History's advice goes only part of the way down, on purpose. Taking it twice over would undo that caution. */
-    private List<ComponentFinding> items(ScriptAdvice review, boolean followedHistory) {
+    private List<ComponentFinding> items(ScriptAdvice review, boolean followedHistory, List<Finding> repaired) {
+        // The heap follows a change of memory, whichever rule was named for that.
+        boolean changedMemory = repaired.stream()
+                .flatMap(finding -> finding.suggest().stream())
+                .anyMatch(Change.OfMemory.class::isInstance);
         return IntStream.range(0, review.findings().size())
                 .boxed()
                 .flatMap(component -> review.findings().get(component).stream()
                         .map(finding -> new ComponentFinding(component, finding)))
-                .filter(item -> (only.isEmpty() || only.contains(item.finding().rule()))
+                .filter(item -> (only.isEmpty()
+                                || only.contains(item.finding().rule())
+                                || (changedMemory && item.finding().rule().equals("heap-over-mem")))
                         && !(followedHistory && item.finding().basis() != null))
                 .toList();
     }

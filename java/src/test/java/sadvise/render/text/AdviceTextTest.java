@@ -75,4 +75,17 @@ class AdviceTextTest {
                         .block("a\033]0;x\007\nSubmitted batch job 1", FINDINGS, "", false))
                 .startsWith("sadvise: a\\x1b]0;x\\x07\\x0aSubmitted");
     }
+
+    @Test
+    void namesEveryRuleWhenFixMustBeToldOfOne() {
+        Finding tasks = Finding.of(
+                "lightning-tasks",
+                Severity.WARNING,
+                FindingTopic.GPUS,
+                "too few tasks",
+                0.9,
+                new Change.OfCount(Change.Count.NTASKS, 4));
+        assertThat(new AdviceText(TerminalStyle.PLAIN).closing(List.of(tasks, FINDINGS.get(1)), "a.sh"))
+                .contains("sadvise fix --only lightning-tasks,time-over a.sh");
+    }
 }

@@ -194,4 +194,24 @@ class ScriptFixerTest {
                 .singleElement()
                 .satisfies(left -> assertThat(left.reason()).contains("--gpus-per-node"));
     }
+
+    @Test
+    void theHeapFollowsTheMemoryEvenWhenOnlyThatRuleIsWanted() {
+        String text = Scripts.script("#SBATCH --mem=64G¶java -Xmx50g");
+        assertThat(fix(text, List.of(), List.of("sizing"), memory(10)).text())
+                .isEqualTo(Scripts.script("#SBATCH --mem=10G¶java -Xmx8g"));
+        String over = Scripts.script("#SBATCH --mem=4G¶java -Xmx50g");
+        assertThat(fix(over, List.of(), List.of("sizing")).text()).isEqualTo(over);
+    }
+
+    @Test
+    void threadsOfALaunchersProcessesDoNotGrowWithTheTask() {
+        String body = " --gres=gpu:4¶export OMP_NUM_THREADS=8¶srun torchrun --nproc_per_node=4 t.py";
+        assertThat(fix(
+                                Scripts.script("#SBATCH --ntasks-per-node=4 -c8" + body),
+                                List.of(),
+                                List.of("launcher-repeated"))
+                        .text())
+                .isEqualTo(Scripts.script("#SBATCH --ntasks-per-node=1 -c32" + body));
+    }
 }

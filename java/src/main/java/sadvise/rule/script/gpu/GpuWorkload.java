@@ -134,6 +134,15 @@ public final class GpuWorkload {
         return inBranch == null || oneIsFine ? List.of() : List.of(inBranch);
     }
 
+    /** The name of the first training launcher that the script runs, such as torchrun. */
+    public Optional<String> launcherName() {
+        return calls().stream()
+                .map(GpuCall::launcher)
+                .filter(Objects::nonNull)
+                .map(TrainingLauncher::label)
+                .findFirst();
+    }
+
     /** Whether the script sets or unsets the variables from which srun and Lightning learn the job's layout. */
     boolean overridesSlurmVariables() {
         return overridesSlurmVariables;

@@ -38,7 +38,7 @@ public final class GpusOver implements ScriptRule {
                                 call -> context.body().isInterpreted(call.call()) || call.launcher() != null,
                                 call -> call.avoidsGpus()
                                         ? Optional.empty()
-                                        : tooMany(call, gpus, context).or(() -> absent(call, gpus, context)));
+                                        : tooMany(call, gpus, context).or(() -> absent(call, gpus)));
     }
 
     private Optional<ScriptFinding> tooMany(GpuCall call, int gpus, ScriptRuleInputs context) {
@@ -46,7 +46,7 @@ public final class GpusOver implements ScriptRule {
         TrainingLauncher launcher = call.launcher();
         int nodes = context.effective().nodes();
         String has = ", but the job has " + Plural.of(gpus, "GPU") + (nodes > 1 ? " on each node" : "")
-                + "; lower the number, or ask for more";
+                + "; lower the number";
         int processes = launcher == null ? 0 : work.processesOnNode(launcher);
         if (launcher != null && processes > gpus) {
             return found(
@@ -70,7 +70,7 @@ public final class GpusOver implements ScriptRule {
     }
 
     /** A job's GPUs are numbered from 0, whichever of the node's they are. */
-    private Optional<ScriptFinding> absent(GpuCall call, int gpus, ScriptRuleInputs context) {
+    private Optional<ScriptFinding> absent(GpuCall call, int gpus) {
         String own = gpus == 1 ? "the job's only GPU is number 0" : "the job's GPUs are numbers 0 to " + (gpus - 1);
         ShellWord visible = call.visibleDevices();
         Integer first = visible == null ? null : Words.number(Words.before(visible.text(), ','));
@@ -84,11 +84,11 @@ public final class GpusOver implements ScriptRule {
         }
         Integer index = call.deviceIndex();
         return visible == null && index != null && index >= gpus
-                ? found(
-                        call,
-                        "the program is told to use cuda:" + index + ", but " + own + "; write cuda:0",
-                        0,
-                        context)
+                ? Optional.of(new ScriptFinding(warning(
+                                FindingTopic.GPUS,
+                                "the program is told to use cuda:" + index + ", but " + own + "; write cuda:0",
+                                0.9)
+                        .atLine(call.line())))
                 : Optional.empty();
     }
 
@@ -100,8 +100,9 @@ public final class GpusOver implements ScriptRule {
         boolean fits = nodes.isEmpty()
                 ? wanted <= GPUS_OF_A_LARGE_NODE
                 : nodes.stream().anyMatch(group -> group.gpuCount(asked.type()) >= wanted);
-        return Optional.of(new ScriptFinding(warning(FindingTopic.GPUS, message, 0.9)
-                .suggesting(wanted > 0 && fits ? context.gpuWorkload().changeToGpusPerNode(wanted) : List.of())
-                .atLine(call.line())));
+        return Optional.of(
+                new ScriptFinding(warning(FindingTopic.GPUS, message + (fits ? ", or ask for more" : ""), 0.9)
+                        .suggesting(wanted > 0 && fits ? context.gpuWorkload().changeToGpusPerNode(wanted) : List.of())
+                        .atLine(call.line())));
     }
 }

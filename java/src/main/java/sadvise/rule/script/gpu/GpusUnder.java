@@ -21,7 +21,7 @@ public final class GpusUnder implements ScriptRule {
     private static final Set<String> DEVICE_LISTS = Set.of("gpu_id", "gpu_ids", "gpuid", "gpus", "device_ids");
 
     /** The most GPUs of a node that a command can use, and what says so. */
-    private record Bound(int gpus, String why, int line) {}
+    private record Bound(int gpus, String why, GpuCall call) {}
 
     @Override
     public String name() {
@@ -51,10 +51,20 @@ public final class GpusUnder implements ScriptRule {
         }
         String message = gpus + " GPUs asked" + (context.effective().nodes() > 1 ? " on each node" : "") + ", but "
                 + most.why + ", so " + (gpus - most.gpus) + (gpus - most.gpus == 1 ? " stays" : " stay")
-                + " idle; use them all, or ask for fewer";
+                + " idle; ";
+        // Whoever gives accelerate one node's count of GPUs meant to use them all.
+        TrainingLauncher launcher = most.call.launcher();
+        boolean countsOneNode = launcher != null
+                && launcher.kind() == TrainingLauncher.Kind.ACCELERATE
+                && context.effective().nodes() > 1
+                && work.count(launcher.processes()) == gpus
+                && most.call.visibleDevices() == null;
+        message += countsOneNode
+                ? "write --num_processes=" + context.effective().gpus() + ", as it counts those of all nodes"
+                : "use them all, or ask for fewer";
         return List.of(new ScriptFinding(warning(FindingTopic.GPUS, message, 0.9 * (1 - (double) most.gpus / gpus))
-                .suggesting(work.changeToGpusPerNode(most.gpus))
-                .atLine(most.line)));
+                .suggesting(countsOneNode ? List.of() : work.changeToGpusPerNode(most.gpus))
+                .atLine(most.call.line())));
     }
 
     /** Such as {@code python --version}, or {@code srun hostname}. */
@@ -85,7 +95,7 @@ public final class GpusUnder implements ScriptRule {
                 && Words.number(visible.text()) != null
                 && !context.body().hidesCommands()
                 && (launcher == null || launcher.kind() != TrainingLauncher.Kind.DEEPSPEED)) {
-            return new Bound(1, "CUDA_VISIBLE_DEVICES names one", call.line());
+            return new Bound(1, "CUDA_VISIBLE_DEVICES names one", call);
         }
         if (call.option(option -> SPREADS.stream().anyMatch(option.name()::contains)
                         && !(option.name().equals("multi_gpu") && launcher != null)
@@ -103,17 +113,17 @@ public final class GpusUnder implements ScriptRule {
                     : new Bound(
                             processes,
                             launcher.label() + " starts " + (processes == 1 ? "1 process" : processes + " processes"),
-                            call.line());
+                            call);
         }
         if (call.call().program().equals("pmemd.cuda")) {
-            return new Bound(1, "pmemd.cuda uses one", call.line());
+            return new Bound(1, "pmemd.cuda uses one", call);
         }
         if (!context.body().isInterpreted(call.call())) {
             return null;
         }
         int devices = work.count(call.lightningDevices());
         if (devices > 0) {
-            return new Bound(devices, "Lightning is told of " + Plural.of(devices, "device"), call.line());
+            return new Bound(devices, "Lightning is told of " + Plural.of(devices, "device"), call);
         }
         ProgramOption one =
                 count != null ? count : list != null ? list : call.deviceIndex() != null ? call.device() : null;
@@ -122,7 +132,7 @@ public final class GpusUnder implements ScriptRule {
                                         !option.equals(one) && option.text().startsWith("cuda:"))
                                 != null
                 ? null
-                : new Bound(1, one.shown() + " names one", call.line());
+                : new Bound(1, one.shown() + " names one", call);
     }
 
     /** {@code --gpus 1} is one GPU, whether it is a count or an index. {@code --gpu_ids 0 1} is two. */

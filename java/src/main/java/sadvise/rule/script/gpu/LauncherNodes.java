@@ -11,6 +11,7 @@ import sadvise.rule.script.ScriptRuleInputs;
 import sadvise.script.shell.ShellWord;
 import sadvise.script.text.Span;
 import sadvise.script.text.TextEdit;
+import sadvise.script.text.Words;
 
 /** torchrun or its like is started on other nodes than it is told of, so that it waits for them or works alone. */
 public final class LauncherNodes implements ScriptRule {
@@ -111,6 +112,22 @@ public final class LauncherNodes implements ScriptRule {
                     number != null && follows && told > step.nodes()
                             ? List.of(new TextEdit(number, "$SLURM_NNODES"))
                             : List.of());
+        }
+        ProgramOption address = launcher.meetingAddress();
+        if (told > 1
+                && step.nodes() > 1
+                && address != null
+                // A variable may have been set in a branch for one node.
+                && address.value() != null
+                && !address.value().raw().contains("$")
+                && !launcher.hasHiddenOptions()
+                && List.of("localhost", "127.0.0.1").contains(Words.before(address.text(), ':'))) {
+            return found(
+                    call,
+                    address.shown()
+                            + " has each node look for the others on itself, so they never meet; write $(hostname) for "
+                            + Words.before(address.text(), ':'),
+                    List.of());
         }
         return told > 1 && sameRank && !launcher.assignsRanks() && !launcher.hasHiddenOptions()
                 ? found(

@@ -45,6 +45,11 @@ public final class LauncherRepeated implements ScriptRule {
         String message = "srun starts " + launcher.label() + " " + copies + " times on each node, and each starts "
                 + each + " processes" + (gpus > 0 ? ": " + (long) copies * each + " on " + Plural.of(gpus, "GPU") : "")
                 + (step.followsJob() ? "; ask for one task on each node" : "; give srun one task for each node");
+        if (step.followsJob()
+                && context.request().cpusPerTask() != null
+                && context.body().mentions("SLURM_CPUS_PER_TASK")) {
+            message += ", and write $((SLURM_CPUS_PER_TASK / " + each + ")) for a count of threads or workers";
+        }
         List<Change> changes = new ArrayList<>();
         if (step.followsJob()) {
             Request request = context.request();

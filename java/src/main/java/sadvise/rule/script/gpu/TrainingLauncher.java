@@ -109,6 +109,12 @@ record TrainingLauncher(Kind kind, List<ProgramOption> options, boolean hasHidde
         return last(kind.rank);
     }
 
+    /** Where the nodes are told to meet. */
+    @Nullable
+    ProgramOption meetingAddress() {
+        return has("rdzv_endpoint") ? last("rdzv_endpoint") : last("master_addr", "main_process_ip", "main_address");
+    }
+
     boolean has(String... names) {
         return last(names) != null;
     }

@@ -74,7 +74,11 @@ public final class WorkersOver implements ScriptRule {
                 || fetches(call)) {
             return Optional.empty();
         }
-        String message = option.shown() + " starts " + workers + " workers on "
+        TrainingLauncher launcher = call.launcher();
+        int processes = launcher == null ? 1 : Math.max(1, context.gpuWorkload().processesOnNode(launcher));
+        long all = (long) workers * processes;
+        String message = option.shown() + " starts " + workers + " workers "
+                + (processes > 1 ? "for each of " + processes + " processes " : "") + "on "
                 + (perTask && effective.tasks() > 1 ? "each task's " : "") + Plural.of(cpus, "CPU");
         Finding finding = warning(FindingTopic.CPUS, message, 0.7 * (1 - (double) cpus / workers))
                 .atLine(call.line());
@@ -84,8 +88,9 @@ public final class WorkersOver implements ScriptRule {
                 && request.cpusPerGpu() == null
                 && !memoryFollowsCpus
                 && context.fitsOneNode(workers)) {
+            int wanted = all <= Integer.MAX_VALUE && context.fitsOneNode(all) ? (int) all : workers;
             return Optional.of(new ScriptFinding(finding.withMessage(message + ", where they take turns")
-                    .suggesting(List.of(new Change.OfCount(Change.Count.CPUS_PER_TASK, workers)))));
+                    .suggesting(List.of(new Change.OfCount(Change.Count.CPUS_PER_TASK, wanted)))));
         }
         // A launcher's processes would each take all of the CPUs, and a variable may have other uses.
         ShellWord value = Objects.requireNonNull(option.value());
@@ -117,12 +122,12 @@ public final class WorkersOver implements ScriptRule {
                                 && !context.reading().directives().isEmpty()));
     }
 
-    /** Downloads wait on the network, and need no CPU each. */
+    /** Downloads and the clients of a server wait on the network, and need no CPU each. */
     private static boolean fetches(GpuCall call) {
         return call.call().arguments().stream()
                 .limit(2)
                 .map(word -> Words.baseName(word.text()).toLowerCase(Locale.ROOT))
-                .anyMatch(word -> Stream.of("download", "upload", "fetch", "crawl", "scrape")
+                .anyMatch(word -> Stream.of("download", "upload", "fetch", "crawl", "scrape", "client")
                         .anyMatch(word::contains));
     }
 }

@@ -34,6 +34,8 @@ public final class CountVariables {
         EffectiveRequest was = before.effective();
         EffectiveRequest is = EffectiveRequest.of(after, before.jobOnCluster().cluster());
         int perTask = before.request().taskCpus();
+        // Each of a launcher's processes would take all of the task's CPUs.
+        boolean mayGrow = before.gpuWorkload().launcherName().isEmpty();
         List<TextEdit> edits = new ArrayList<>();
         for (ParallelCount count : before.body().threads()) {
             boolean ofTask = after.cpusPerTask() != null && (is.tasks() == 1 || count.number() <= perTask);
@@ -42,7 +44,7 @@ public final class CountVariables {
             if (now != old
                     && count.number() > 1
                     && count.number() != now
-                    && (count.number() == old || count.number() > now)) {
+                    && ((mayGrow && count.number() == old) || count.number() > now)) {
                 replace(before.body(), count, ofTask ? CPUS_PER_TASK : CPUS_ON_NODE)
                         .ifPresent(edits::add);
             }

@@ -59,7 +59,11 @@ public final class NoLauncher implements ScriptRule {
         List<ProgramCall> work = body.computeCalls().isEmpty() ? body.calls() : body.computeCalls();
         String message = nodes + " nodes asked, but nothing starts work on the other "
                 + (nodes == 2 ? "one" : Integer.toString(nodes - 1))
-                + "; start an MPI program with srun, or ask for one node";
+                + context.gpuWorkload()
+                        .launcherName()
+                        .map(name -> "; start " + name + " with srun and tell it of all " + nodes)
+                        .orElse("; start an MPI program with srun")
+                + ", or ask for one node";
         Finding finding = warning(FindingTopic.NODES, message, 1 - 1.0 / nodes).suggesting(suggest);
         return List.of(new ScriptFinding(
                 finding.atLine(work.get(work.size() - 1).command().line())));

@@ -47,4 +47,14 @@ class GpusOverTest {
     void staysSilent(String lines) {
         assertThat(scripts.findings("#SBATCH --gres=gpu:2 " + lines)).isEmpty();
     }
+
+    @Test
+    void offersMoreOnlyWhereANodeMayHaveThem() {
+        assertThat(scripts.finding("#SBATCH --gres=gpu:2¶torchrun --nproc_per_node=4 t.py")
+                        .message())
+                .endsWith("lower the number, or ask for more");
+        assertThat(scripts.finding("#SBATCH --gres=gpu:2¶torchrun --nproc_per_node=32 t.py")
+                        .message())
+                .endsWith("lower the number");
+    }
 }

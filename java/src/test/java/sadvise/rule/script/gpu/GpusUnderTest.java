@@ -2,6 +2,7 @@ package sadvise.rule.script.gpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -45,5 +46,12 @@ class GpusUnderTest {
             })
     void staysSilent(String body) {
         assertThat(scripts.findings(FOUR + body)).isEmpty();
+    }
+
+    @Test
+    void doesNotCutAJobThatGaveAccelerateTheCountOfOneNode() {
+        String job = "#SBATCH -N2 --gres=gpu:4¶srun accelerate launch --num_machines 2 --num_processes 4 t.py";
+        assertThat(scripts.finding(job).message()).contains("write --num_processes=8");
+        assertThat(scripts.suggestion(job)).isEmpty();
     }
 }

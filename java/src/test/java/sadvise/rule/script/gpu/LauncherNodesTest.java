@@ -28,6 +28,7 @@ class LauncherNodesTest {
                 "python -m torch.distributed.launch --nproc_per_node=4 train.py | runs on the first alone",
                 "srun torchrun --nnodes=4 --rdzv_backend=c10d train.py | srun starts it on 2",
                 "srun torchrun --nnodes=2 --node_rank=$SLURM_PROCID train.py | read before srun starts",
+                "srun torchrun --nnodes=2 --rdzv_backend=c10d --rdzv_endpoint=localhost:29500 t.py | write $(hostname) for localhost",
                 "srun torchrun --nnodes=2 --master_addr=$H train.py | gets rank 0"
             })
     void saysWhatIsMissing(String body, String said) {
@@ -48,6 +49,7 @@ class LauncherNodesTest {
                 "srun torchrun --nnodes=$SLURM_NNODES" + MEET,
                 "srun bash -c 'torchrun --nnodes=2 --node_rank=$SLURM_PROCID train.py'",
                 "srun torchrun --nnodes=2 $ARGS train.py",
+                "if one; then H=localhost; fi¶srun torchrun --nnodes=2 --rdzv_backend=c10d --rdzv_endpoint=$H t.py",
                 "srun torchrun --nnodes=1:2" + MEET,
                 "for i in 0 1; do srun -N1 -n1 torchrun --nnodes=2 --node_rank=$i t.py & done; wait",
                 "ssh $OTHER ./worker¶torchrun --nnodes=2 --node_rank=0 train.py",

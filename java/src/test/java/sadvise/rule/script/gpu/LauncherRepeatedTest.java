@@ -2,6 +2,7 @@ package sadvise.rule.script.gpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,5 +39,12 @@ class LauncherRepeatedTest {
     void staysSilent(String body) {
         assertThat(scripts.findings("#SBATCH -N2 --ntasks-per-node=4 --gres=gpu:4¶" + body))
                 .isEmpty();
+    }
+
+    @Test
+    void saysToShareTheLargerTaskAmongTheProcesses() {
+        String job = "#SBATCH --ntasks-per-node=4 -c8 --gres=gpu:4¶srun torchrun --nproc_per_node=4 t.py --workers ";
+        assertThat(scripts.finding(job + "$SLURM_CPUS_PER_TASK").message()).contains("$((SLURM_CPUS_PER_TASK / 4))");
+        assertThat(scripts.finding(job + "8").message()).doesNotContain("SLURM_CPUS_PER_TASK");
     }
 }

@@ -31,10 +31,17 @@ class WorkersOverTest {
                 "-c1¶python t.py --num_workers 2",
                 "-p shared --gres=gpu:1¶python t.py --num_workers 8",
                 "--gpus=1 --cpus-per-gpu=8¶python t.py --num_workers 8",
+                "-c8¶python client.py --num_workers 32",
                 "-c1¶python download.py --workers 16",
                 "-c1¶python t.py --workers 64 --slurm_partition long"
             })
     void staysSilent(String lines) {
         assertThat(scripts.findings("#SBATCH " + lines)).isEmpty();
+    }
+
+    @Test
+    void countsTheWorkersOfEachOfALaunchersProcesses() {
+        assertThat(scripts.suggestion("#SBATCH --gres=gpu:4¶torchrun --nproc_per_node=4 t.py --num_workers 4"))
+                .isEqualTo("--cpus-per-task=16");
     }
 }

@@ -62,4 +62,13 @@ class NoLauncherTest {
         assertThat(scripts.findings("#SBATCH -N 4 -n 64¶" + body)).isEmpty();
         assertThat(scripts.findings("#SBATCH -N 4¶" + body)).hasSize(1);
     }
+
+    @Test
+    void speaksOfMpiOnlyWithoutATrainingLauncher() {
+        assertThat(scripts.finding("#SBATCH -N 2¶torchrun --standalone --nproc_per_node=4 t.py")
+                        .message())
+                .contains("start torchrun with srun and tell it of all 2")
+                .doesNotContain("MPI");
+        assertThat(scripts.finding("#SBATCH -N 2¶./solve").message()).contains("start an MPI program with srun");
+    }
 }
