@@ -81,7 +81,8 @@ public final class AuditJournal {
             return true;
         }
         services.counters().recordAudit(entry.events);
-        boolean stuck = services.store().isStuck();
+        // A store that has been at one query for longer than is left would only take time from the spool.
+        boolean stuck = services.store().isStuck() || services.store().busyFor().toNanos() > deadline.nanosLeft();
         CompletableFuture<Boolean> stored = services.store().writeNow(entry);
         if (!stuck && deadline.share(0.5).await(stored).isPresent()) {
             return true;

@@ -105,6 +105,8 @@ class ServiceFaultsTest {
         String select = "use " + url.substring(url.lastIndexOf('/') + 1) + "; select ";
         site.configureShared(url, "");
         configureAccounting("$ a PrivateData=jobs");
+        // In 26.05, sacctmgr shows the PrivateData of the caller's slurm.conf as that of slurmdbd.
+        site.asService("echo PrivateData=jobs >>$SLURM_CONF").ok();
         try {
             site.start();
             Shell.awaitText("PrivateData hides", site::log);
@@ -114,6 +116,7 @@ class ServiceFaultsTest {
             site.kill();
         } finally {
             configureAccounting("/^PrivateData/d");
+            site.asService("sed -i /^PrivateData/d $SLURM_CONF").ok();
         }
         site.start();
         Shell.awaitText(

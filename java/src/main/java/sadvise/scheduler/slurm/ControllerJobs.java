@@ -38,9 +38,10 @@ public record ControllerJobs(SlurmCommands slurm) {
                     .flatMap(Optional::stream)
                     .toList();
         } catch (SlurmException e) {
-            // Of a component or a task that a job lacks, scontrol says nothing on stderr.
+            // Of a component or a task that a job lacks, scontrol says nothing on stderr before 26.05.
             String failure = String.valueOf(e.getMessage());
-            if (failure.contains("Invalid job id") || (!id.matches("\\d+") && failure.endsWith("exit status 1"))) {
+            if (failure.contains("Invalid job id")
+                    || (!id.matches("\\d+") && (failure.endsWith("exit status 1") || failure.endsWith("not found")))) {
                 return List.of();
             }
             throw e;
