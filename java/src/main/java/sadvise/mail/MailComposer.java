@@ -66,7 +66,11 @@ public record MailComposer(HostServices services, Supplier<Cluster> clusters, Me
                 mails, digest.filter(found -> !found.pastThreshold).isPresent());
     }
 
-    /** The rarest kinds of notice come first, so that an array's thousand kills do not hide a warning. */
+    static boolean warnsOfCancellation(List<MessagePart> parts) {
+        return parts.stream().anyMatch(part -> part instanceof MessagePart.IdleJob idle && idle.warning() > 0);
+    }
+
+    /** Warnings of a cancellation come first, and then the rarest kinds of notice, so that a flood hides neither. */
     MailContent urgent(String user, List<Queued> newestFirst) {
         List<Candidate> all = newestFirst.stream()
                 .map(notice -> new Candidate(notice.at(), MessageJson.read(notice.message()), ResourceHours.NONE))
@@ -78,6 +82,7 @@ public record MailComposer(HostServices services, Supplier<Cluster> clusters, Me
                 .stream()
                 .sorted(Comparator.comparingInt(List::size))
                 .flatMap(List::stream)
+                .sorted(Comparator.comparing(each -> !warnsOfCancellation(each.parts)))
                 .toList();
         return content(Kind.URGENT, user, ordered, MOST_URGENT, "");
     }

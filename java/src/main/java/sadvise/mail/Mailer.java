@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 import sadvise.config.MailConfig;
 import sadvise.job.InputException;
 import sadvise.notify.MessageJson;
-import sadvise.notify.MessagePart;
 import sadvise.query.MailContent;
 import sadvise.query.MailStatus;
 import sadvise.store.MailTables;
@@ -241,8 +240,7 @@ public final class Mailer {
     }
 
     private static boolean warnsOfCancellation(Queued notice) {
-        return MessageJson.read(notice.message()).stream()
-                .anyMatch(part -> part instanceof MessagePart.IdleJob idle && idle.warning() > 0);
+        return MailComposer.warnsOfCancellation(MessageJson.read(notice.message()));
     }
 
     private void noteFailure(String user, int refusals, DeliveryException failure) {

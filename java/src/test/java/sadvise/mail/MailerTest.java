@@ -327,6 +327,20 @@ class MailerTest {
     }
 
     @Test
+    void aWarningOfCancellationIsNotCrowdedOutByOtherIdleJobs() {
+        server.start();
+        post("ada", "gpu", "", new MessagePart.IdleJob("9", "train", MessagePart.IdleJob.What.GPUS, 1, 1, 60, 1, 0));
+        clock.advance(Duration.ofSeconds(1));
+        for (int job = 100; job < 100 + MailComposer.MOST_URGENT; job++) {
+            String id = Integer.toString(job);
+            post("ada", id, "", new MessagePart.IdleJob(id, "wait", MessagePart.IdleJob.What.NODES, 1, 1, 120, 0, 0));
+        }
+        mail.runOnce();
+        assertThat(server.received.get(0).subject()).contains("job 9 (train)");
+        assertThat(lastBody()).contains("first of two warnings", "shows 1 more");
+    }
+
+    @Test
     void aUsersMailSlowsDownButAWarningOfCancellationDoesNot() {
         server.start();
         for (int minute = 0; minute < 80; minute++) {
