@@ -36,6 +36,8 @@ final class SstatSocket {
     /** sstat prints no row and no error for a step that has ended on one of its nodes. Only its log has them all. */
     private static final Pattern REQUESTED = Pattern.compile("requesting info for StepId=(\\d+)\\.(\\S+)");
 
+    private static final Pattern OF_A_JOB = Pattern.compile("^\\d|StepId=|JobId=");
+
     private SstatSocket() {}
 
     static JobMonitor.Samples ask(Path socket, List<String> rawIds) throws SlurmException {
@@ -59,7 +61,11 @@ final class SstatSocket {
         if (lines.isEmpty()
                 || !lines.get(0).startsWith("account ")
                 || !(last.equals("status 0") || last.equals(TIMED_OUT))) {
-            String end = String.join("; ", lines.subList(Math.max(0, lines.size() - 2), lines.size()));
+            // Any user can read this in the status, so nothing of a job's goes into it.
+            List<String> general = lines.stream()
+                    .filter(line -> !OF_A_JOB.matcher(line).find())
+                    .toList();
+            String end = String.join("; ", general.subList(Math.max(0, general.size() - 2), general.size()));
             throw new SlurmException(
                     SlurmException.Kind.FAILED,
                     "sadvise-sstat failed: " + (end.isEmpty() ? "it gave no answer" : SlurmValues.excerpt(end, 300)));

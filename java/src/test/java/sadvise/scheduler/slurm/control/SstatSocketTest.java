@@ -42,6 +42,12 @@ class SstatSocketTest {
     }
 
     @Test
+    void aFailureThatAnyUserCanReadShowsNothingOfAJob() {
+        assertThatThrownBy(() -> SstatSocket.parse("account slurm\n" + answered("4711.batch") + "status 137\n"))
+                .hasMessage("sadvise-sstat failed: account slurm; status 137");
+    }
+
+    @Test
     void aNodeWithSeveralTypesOfGpuIsToldApart() {
         assertThat(SlurmJobMonitor.gpuNodes("""
                         c1|24.11.5|(null)
