@@ -109,6 +109,10 @@ public record WatchConfig(Jobs jobs, LoginNodes login) {
         if (length.isZero()) {
             throw new IllegalArgumentException("must be more than zero");
         }
+        // Slurm would read minutes, and "idle_gpus = 2" must not cancel jobs sixty times sooner than was meant.
+        if (text.chars().allMatch(Character::isDigit)) {
+            throw new IllegalArgumentException("must have a unit, such as \"" + text + "m\" or \"" + text + "h\"");
+        }
         return length;
     }
 

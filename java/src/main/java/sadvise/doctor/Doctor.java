@@ -57,6 +57,7 @@ public final class Doctor {
             found.addAll(GuardCheck.run(records, installRoot));
             found.addAll(MailCheck.run(records, installRoot));
             found.addAll(WatchCheck.run(records));
+            found.addAll(WatchCheck.names(siteFile, slurm));
         }
         // After a failure it would only repeat the cause, less clearly.
         if (plugin.isOn() && found.stream().noneMatch(each -> each.grade() == Grade.FAILURE)) {

@@ -1,13 +1,17 @@
 package sadvise.doctor;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import sadvise.analysis.check.SiteConfigChecker;
+import sadvise.config.SiteConfig;
 import sadvise.doctor.CheckResult.Part;
 import sadvise.job.InputException;
 import sadvise.query.GuardStatus;
 import sadvise.query.HostQueries;
 import sadvise.query.HostStatus;
 import sadvise.query.WatchStatus;
+import sadvise.scheduler.slurm.SlurmCommands;
 
 /** Whether the service has the rights and the figures to watch what the site has turned on. */
 final class WatchCheck {
@@ -31,6 +35,22 @@ final class WatchCheck {
         watch.unmeasured().forEach(what -> found.add(CheckResult.note(Part.WATCH, "no warning of " + what)));
         found.add(result("this login node", watch.login()));
         return found;
+    }
+
+    /** A misspelt exemption protects no job. */
+    static List<CheckResult> names(Path siteFile, SlurmCommands slurm) {
+        try {
+            SiteConfig site = SiteConfig.load(siteFile);
+            if (!site.watch().jobs().enabled() && !site.watch().login().enabled()) {
+                return List.of();
+            }
+            return SiteConfigChecker.unknownInWatch(site, slurm).stream()
+                    .map(name -> CheckResult.warning(
+                            Part.WATCH, name, "Correct or remove that name under [watch] in " + siteFile + "."))
+                    .toList();
+        } catch (InputException reportedByTheConfigOrSlurmCheck) {
+            return List.of();
+        }
     }
 
     private static CheckResult result(String what, GuardStatus.State state) {

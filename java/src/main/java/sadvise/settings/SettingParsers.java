@@ -18,7 +18,8 @@ import sadvise.rule.RuleNames;
 public final class SettingParsers {
     private static final Pattern AMOUNT =
             Pattern.compile("(\\d+(?:\\.\\d+)?) ?([KMGT])(?:i?B)?", Pattern.CASE_INSENSITIVE);
-    private static final Pattern PERIOD = Pattern.compile("(\\d{1,6}) ?(m|min|minutes?|h|hours?|d|days?|w|weeks?)");
+    private static final Pattern PERIOD =
+            Pattern.compile("(\\d{1,6}) ?(s|seconds?|m|min|minutes?|h|hours?|d|days?|w|weeks?)");
 
     private SettingParsers() {}
 
@@ -86,6 +87,7 @@ public final class SettingParsers {
         }
         long count = Long.parseLong(match.group(1));
         return switch (match.group(2).charAt(0)) {
+            case 's' -> Duration.ofSeconds(count);
             case 'm' -> Duration.ofMinutes(count);
             case 'h' -> Duration.ofHours(count);
             case 'd' -> Duration.ofDays(count);

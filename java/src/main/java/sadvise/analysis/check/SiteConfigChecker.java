@@ -12,6 +12,7 @@ import sadvise.cluster.Cluster;
 import sadvise.cluster.Partition;
 import sadvise.cluster.Qos;
 import sadvise.config.SiteConfig;
+import sadvise.config.WatchConfig;
 import sadvise.context.ClusterFiles;
 import sadvise.context.CommandSession;
 import sadvise.job.InputException;
@@ -21,6 +22,7 @@ import sadvise.policy.LimitCondition;
 import sadvise.policy.Policy;
 import sadvise.scheduler.slurm.Associations;
 import sadvise.scheduler.slurm.ClusterSnapshot;
+import sadvise.scheduler.slurm.SlurmCommands;
 import sadvise.scheduler.slurm.SlurmException;
 import sadvise.settings.NearestWord;
 import sadvise.system.NameService;
@@ -35,37 +37,13 @@ public final class SiteConfigChecker {
         if (!policy.limits().isEmpty() && site.serviceSocket() == null) {
             warnings.add("limits need the site's service, and there is no service_socket");
         }
-        for (String group : namesIn(policy, JobSelector::groups)) {
-            if (NameService.group(group).isEmpty()) {
-                warnings.add("this machine knows no group \"" + group + "\"");
-            }
-        }
-        for (String user : namesIn(policy, JobSelector::users)) {
-            try {
-                NameService.user(user);
-            } catch (InputException e) {
-                warnings.add("this machine knows no user \"" + user + "\"");
-            }
-        }
         try {
-            Path described = site.cluster();
-            Cluster cluster = described != null
-                    ? ClusterFiles.read(List.of(described), null).cluster()
-                    : ClusterSnapshot.fetch(session.slurm()).toCluster();
-            warnings.addAll(unknown(
-                    policy,
-                    JobSelector::partitions,
-                    "partition",
-                    cluster.partitions().stream().map(Partition::name).toList()));
-            warnings.addAll(unknown(
-                    policy,
-                    JobSelector::qos,
-                    "QOS",
-                    cluster.qos().stream().map(Qos::name).toList()));
-            if (!namesIn(policy, JobSelector::accounts).isEmpty()) {
-                warnings.addAll(
-                        unknown(policy, JobSelector::accounts, "account", Associations.allAccounts(session.slurm())));
-            }
+            findUnknown(
+                    Stream.concat(selectors(policy).stream(), selectors(site.watch()).stream())
+                            .toList(),
+                    site,
+                    session.slurm(),
+                    warnings);
         } catch (SlurmException e) {
             session.terminal()
                     .note("the names of partitions, QOS and accounts were not all checked: " + e.getMessage());
@@ -81,21 +59,76 @@ public final class SiteConfigChecker {
         return warnings;
     }
 
+    /** The names in the watches' exemptions and partition that are not known here. */
+    public static List<String> unknownInWatch(SiteConfig site, SlurmCommands slurm) throws InputException {
+        List<String> warnings = new ArrayList<>();
+        findUnknown(selectors(site.watch()), site, slurm, warnings);
+        return warnings;
+    }
+
+    /** The users, groups, accounts, partitions or QOS that the limits name. */
+    public static Set<String> namesIn(Policy policy, Function<JobSelector, Set<String>> names) {
+        return namesIn(selectors(policy), names);
+    }
+
+    /** What was found before Slurm failed stays in the list. */
+    private static void findUnknown(
+            List<JobSelector> named, SiteConfig site, SlurmCommands slurm, List<String> warnings)
+            throws InputException {
+        for (String group : namesIn(named, JobSelector::groups)) {
+            if (NameService.group(group).isEmpty()) {
+                warnings.add("this machine knows no group \"" + group + "\"");
+            }
+        }
+        for (String user : namesIn(named, JobSelector::users)) {
+            try {
+                NameService.user(user);
+            } catch (InputException e) {
+                warnings.add("this machine knows no user \"" + user + "\"");
+            }
+        }
+        Path described = site.cluster();
+        Cluster cluster = described != null
+                ? ClusterFiles.read(List.of(described), null).cluster()
+                : ClusterSnapshot.fetch(slurm).toCluster();
+        warnings.addAll(unknown(
+                named,
+                JobSelector::partitions,
+                "partition",
+                cluster.partitions().stream().map(Partition::name).toList()));
+        warnings.addAll(unknown(
+                named,
+                JobSelector::qos,
+                "QOS",
+                cluster.qos().stream().map(Qos::name).toList()));
+        if (!namesIn(named, JobSelector::accounts).isEmpty()) {
+            warnings.addAll(unknown(named, JobSelector::accounts, "account", Associations.allAccounts(slurm)));
+        }
+    }
+
     /** @param known empty when the cluster does not say */
     private static List<String> unknown(
-            Policy policy, Function<JobSelector, Set<String>> names, String what, List<String> known) {
-        return namesIn(policy, names).stream()
+            List<JobSelector> named, Function<JobSelector, Set<String>> names, String what, List<String> known) {
+        return namesIn(named, names).stream()
                 .filter(name -> !known.isEmpty() && !known.contains(name))
                 .map(name -> "the cluster has no " + what + " \"" + name + "\"" + NearestWord.hint(name, known))
                 .toList();
     }
 
-    /** The users, groups, accounts, partitions or QOS that the limits name. */
-    public static Set<String> namesIn(Policy policy, Function<JobSelector, Set<String>> names) {
+    private static List<JobSelector> selectors(Policy policy) {
         return policy.limits().stream()
                 .flatMap(limit -> Stream.of(limit.appliesTo(), limit.exempt()))
-                .map(names)
-                .flatMap(Set::stream)
-                .collect(Collectors.toCollection(TreeSet::new));
+                .toList();
+    }
+
+    private static List<JobSelector> selectors(WatchConfig watch) {
+        WatchConfig.LoginNodes login = watch.login();
+        Set<String> partitions = login.partition().isEmpty() ? Set.of() : Set.of(login.partition());
+        return List.of(
+                watch.jobs().exempt(), new JobSelector(login.exemptUsers(), Set.of(), Set.of(), partitions, Set.of()));
+    }
+
+    private static Set<String> namesIn(List<JobSelector> selectors, Function<JobSelector, Set<String>> names) {
+        return selectors.stream().map(names).flatMap(Set::stream).collect(Collectors.toCollection(TreeSet::new));
     }
 }
