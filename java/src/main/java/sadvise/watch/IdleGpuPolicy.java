@@ -33,7 +33,7 @@ final class IdleGpuPolicy {
     private final JobMonitor slurm;
     private final Accounts accounts;
 
-    /** @param mayCancel whether Slurm would let the service, so that no cancellation is announced in vain */
+    /** @param mayCancel whether the service could and should, so that no cancellation is announced in vain */
     IdleGpuPolicy(
             WatchConfig.Jobs config, boolean mayCancel, JobWarnings warnings, JobMonitor slurm, Accounts accounts) {
         this.config = config;
@@ -65,6 +65,10 @@ final class IdleGpuPolicy {
         };
         if (last.stage() >= finalStage) {
             return false;
+        }
+        if (topic == Topic.GPUS_CANCEL && hasLapsed(last, watched.gpus, after, now)) {
+            warnings.withdraw(last);
+            return true;
         }
         boolean due = watched.gpus.hasLasted(last.stage() == 0 ? after : config.grace(), LEAST_SAMPLES, now)
                 && !now.isBefore(last.at().plus(config.grace()));
@@ -101,6 +105,13 @@ final class IdleGpuPolicy {
                 warnings.advance(warning, now, event, new MessagePart.IdleJobCancelled(id, name));
             }
         }
+    }
+
+    /** Whether the job was out of sight until long after its cancellation was due. It may have worked meanwhile. */
+    private boolean hasLapsed(Warning last, IdleSpell spell, Duration after, Instant now) {
+        Instant idleSince = now.minus(spell.length(now));
+        return last.stage() >= 2
+                && idleSince.isAfter(last.at().plus(config.grace()).plus(after));
     }
 
     private boolean warn(WatchedJob watched, Topic topic, Warning last, Instant now) throws InputException {

@@ -38,9 +38,10 @@ record JobReading(
     /**
      * GPU figures.
      *
+     * @param usedBy a hash of the ids of the steps that have shown any use
      * @param neverHeldMemory whether GPU memory is tracked, and no process of these steps has had any
      */
-    record Gpu(double percent, double peakPercent, double bytes, boolean neverHeldMemory) {}
+    record Gpu(double percent, double peakPercent, double bytes, long usedBy, boolean neverHeldMemory) {}
 
     /** Null unless every step was measured: any process has some memory. */
     static @Nullable JobReading of(List<Sample> steps, Instant at) {
@@ -53,7 +54,7 @@ record JobReading(
         double cpuSeconds = sum(steps, Sample::cpuSeconds);
         return new JobReading(
                 at,
-                steps.stream().map(Sample::step).sorted().toList().hashCode(),
+                hashOfIds(steps.stream()),
                 countNodes(steps),
                 countNodes(working),
                 cpuSeconds,
@@ -68,6 +69,7 @@ record JobReading(
                                         .mapToDouble(Spread::most)
                                         .sum(),
                                 sum(steps, Sample::gpuBytes),
+                                hashOfIds(steps.stream().filter(JobReading::hasUsedGpu)),
                                 required.stream().allMatch(step -> step.gpuBytes() != null)
                                         && figures(steps, Sample::gpuBytes)
                                                 .allMatch(bytes -> bytes.total() == 0 && bytes.most() == 0)));
@@ -90,6 +92,15 @@ record JobReading(
 
     private double nodeSecondsSince(JobReading before) {
         return nodes * (Duration.between(before.at, at).toMillis() / 1000.0);
+    }
+
+    private static long hashOfIds(Stream<Sample> steps) {
+        return steps.map(Sample::step).sorted().toList().hashCode();
+    }
+
+    private static boolean hasUsedGpu(Sample step) {
+        Spread percent = step.gpuPercent();
+        return percent != null && percent.most() > 0;
     }
 
     private static int countNodes(List<Sample> steps) {

@@ -7,7 +7,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,7 @@ public final class JobWatcher {
     private final JobMonitor slurm;
     private final WarningLog store;
     private final Supplier<WatchConfig.Jobs> config;
+    private final Function<Set<String>, String> hold;
     private final Accounts accounts;
     private final Clock clock;
     private final Consumer<String> log;
@@ -52,11 +55,17 @@ public final class JobWatcher {
     private Instant roundAt = Instant.EPOCH;
     private volatile WatchStatus status = WatchStatus.OFF;
 
-    /** @param service tells this one from the others that share the store, and stays the same across restarts */
+    /**
+     * Makes a watcher that has seen no job yet.
+     *
+     * @param hold given the exempt groups, says why no job may be cancelled for now, or nothing
+     * @param service tells this one from the others that share the store, and stays the same across restarts
+     */
     public JobWatcher(
             JobMonitor slurm,
             Store store,
             Supplier<WatchConfig.Jobs> config,
+            Function<Set<String>, String> hold,
             Accounts accounts,
             Clock clock,
             Consumer<String> log,
@@ -64,6 +73,7 @@ public final class JobWatcher {
         this.slurm = slurm;
         this.store = new WarningLog(store);
         this.config = config;
+        this.hold = hold;
         this.accounts = accounts;
         this.clock = clock;
         this.log = log;
@@ -119,9 +129,12 @@ public final class JobWatcher {
     /** Gives what keeps part of the site's settings from working, if anything does. */
     private String round(WatchConfig.Jobs site) throws InputException {
         JobMonitor.Abilities cluster = abilities(site);
-        boolean operator = cluster.rights().operator();
-        String problem =
-                !operator && site.cancel() == WatchConfig.Cancel.ON ? notOperator("it cannot cancel jobs") : "";
+        String problem = "";
+        if (site.cancel() == WatchConfig.Cancel.ON) {
+            problem = cluster.rights().operator()
+                    ? hold.apply(site.exempt().groups())
+                    : notOperator("it cannot cancel jobs");
+        }
         Duration lease = site.interval().multipliedBy(2).plus(LEASE_MARGIN);
         if (!store.read(WatchTables.holdLease(service, clock.instant(), lease))) {
             watched = Map.of();
@@ -131,7 +144,7 @@ public final class JobWatcher {
         JobWarnings warnings = new JobWarnings(store);
         warnings.dropEnded(jobs, clock.instant());
         track(jobs);
-        IdleGpuPolicy gpus = new IdleGpuPolicy(site, operator, warnings, slurm, accounts);
+        IdleGpuPolicy gpus = new IdleGpuPolicy(site, problem.isEmpty(), warnings, slurm, accounts);
         UsageAlerts alerts = new UsageAlerts(site, memoryProblem(cluster).isEmpty(), warnings);
         List<WatchedJob> chosen = budget.choose(watched.values(), site, clock.instant());
         Instant until = clock.instant().plus(site.interval()).plus(SAMPLING_TIME);
@@ -215,6 +228,12 @@ public final class JobWatcher {
         if (site.idleGpus() != null && !cluster.gpuNodes().isEmpty() && !cluster.tracksGpuUse()) {
             notes.add(
                     "idle GPUs: that takes Slurm 23.02.6, gres/gpu in AccountingStorageTRES, and AutoDetect in gres.conf");
+        }
+        if (site.cancel() != WatchConfig.Cancel.OFF && cluster.gpuNodes().isEmpty()) {
+            notes.add("idle GPUs: sinfo shows no node with a GPU");
+        }
+        if (site.idleNodes() != null && !cluster.hasExternSteps()) {
+            notes.add("nodes on which a job runs nothing: that takes PrologFlags=Contain");
         }
         if (site.memoryShare() != null && !memoryProblem(cluster).isEmpty()) {
             notes.add("low memory: " + memoryProblem(cluster));

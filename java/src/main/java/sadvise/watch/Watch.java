@@ -33,6 +33,7 @@ public final class Watch {
                 new SlurmJobMonitor(services.slurm()),
                 services.store(),
                 () -> sites.current().watch().jobs(),
+                groups -> CancellationHold.reason(sites.problems().isEmpty(), groups),
                 Accounts.cached(services.clock()),
                 services.clock(),
                 services.log(),

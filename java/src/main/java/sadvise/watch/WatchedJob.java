@@ -29,6 +29,10 @@ final class WatchedJob {
     boolean urgent;
 
     private @Nullable JobReading latest;
+
+    /** The last reading with GPU figures, however many samples have failed since. */
+    private @Nullable JobReading lastWithGpu;
+
     private boolean hasUsedGpu;
 
     WatchedJob(StartedJob job) {
@@ -62,7 +66,8 @@ final class WatchedJob {
         if (before != null && before.at().isBefore(now.minus(longestGap))) {
             gpus.reset();
         }
-        gpus.add(job.gpus() == 0 ? Activity.UNKNOWN : gpuActivity(before, reading, steps, evidence), reading);
+        gpus.add(job.gpus() == 0 ? Activity.UNKNOWN : gpuActivity(lastWithGpu, reading, steps, evidence), reading);
+        lastWithGpu = reading.gpu() == null ? lastWithGpu : reading;
         // Work on a node without a step, as through ssh, is not measured.
         boolean comparable = before != null && before.steps() == reading.steps() && reading.nodes() == job.nodes();
         work.add(before != null && comparable ? workActivity(before, reading) : Activity.UNKNOWN, reading);
@@ -80,6 +85,10 @@ final class WatchedJob {
             return Activity.BUSY;
         }
         JobReading.Gpu earlier = before == null ? null : before.gpu();
+        // A step that uses a GPU has started or ended.
+        if (earlier != null && gpu.usedBy() != earlier.usedBy()) {
+            return Activity.BUSY;
+        }
         if (before != null && before.steps() != reading.steps()) {
             return Activity.UNKNOWN;
         }

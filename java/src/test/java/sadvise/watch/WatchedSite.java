@@ -46,6 +46,8 @@ final class WatchedSite implements JobMonitor, AutoCloseable {
     AccountingConfig.PageCache pageCache = AccountingConfig.PageCache.NOT_COUNTED;
     boolean operator = true;
     boolean scancelFails;
+    boolean externSteps = true;
+    String hold = "";
     String sstatAccount = "slurm";
     WatchConfig config = WatchConfig.OFF;
 
@@ -69,6 +71,7 @@ final class WatchedSite implements JobMonitor, AutoCloseable {
                 this,
                 store,
                 () -> config.jobs(),
+                groups -> hold,
                 user -> Optional.ofNullable(users.get(user)),
                 clock,
                 line -> {},
@@ -144,6 +147,7 @@ final class WatchedSite implements JobMonitor, AutoCloseable {
                 new AccountingConfig(true, true, null, pageCache, false),
                 true,
                 true,
+                externSteps,
                 Map.copyOf(gpuNodes));
     }
 

@@ -56,7 +56,7 @@ public final class StatusText {
             table.row(
                     "watch",
                     "jobs " + watch.jobs().describe()
-                            + (watch.running() == 0
+                            + (watch.running() == 0 || !watch.jobs().works()
                                     ? ""
                                     : ", with figures for " + watch.sampled() + " of " + watch.running())
                             + "; login node " + watch.login().describe());

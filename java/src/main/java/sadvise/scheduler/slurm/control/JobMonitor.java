@@ -18,6 +18,7 @@ public interface JobMonitor {
      * @param jobsArePrivate whether only an Operator sees other users' jobs
      * @param enforcesMemory whether a job is killed at its memory limit
      * @param tracksGpuUse whether {@code gres/gpuutil} is among the TRES
+     * @param hasExternSteps whether a job has a step on each of its nodes, even where it runs nothing
      * @param gpuNodes by name
      */
     record Abilities(
@@ -26,6 +27,7 @@ public interface JobMonitor {
             AccountingConfig accounting,
             boolean enforcesMemory,
             boolean tracksGpuUse,
+            boolean hasExternSteps,
             Map<String, GpuNode> gpuNodes) {}
 
     /**

@@ -40,6 +40,7 @@ public final class SlurmJobMonitor implements JobMonitor {
                 mentions(config, "JobAcctGatherParams", "overmemorykill")
                         || (mentions(config, "TaskPlugin", "cgroup") && mentions(config, "ConstrainRAMSpace", "yes")),
                 mentions(config, "AccountingStorageTRES", "gres/gpuutil"),
+                mentions(config, "PrologFlags", "contain"),
                 gpuNodes(slurm.run(List.of("sinfo", "--noheader", "--all", "--Node", "--format=%N|%v|%G"))));
     }
 
