@@ -20,6 +20,9 @@ record DeadlineBudget(Deadline accounting, Deadline context, Deadline records, D
 
     private static final Duration AFTER_COLD_CONTEXT = Duration.ofMillis(200);
     private static final Duration AFTER_ACCOUNTING = Duration.ofMillis(47);
+    /** A store that hangs holds up accounting too, and a user's standing must then still be tried, and a reason spooled. */
+    private static final Duration AFTER_ACCOUNTING_UNDER_LIMITS = Duration.ofMillis(120);
+
     private static final Duration AFTER_CONTEXT_UNDER_LIMITS = Duration.ofMillis(40);
     private static final Duration AFTER_CONTEXT = Duration.ofMillis(12);
     private static final Duration AFTER_RECORDS = Duration.ofMillis(6);
@@ -27,8 +30,9 @@ record DeadlineBudget(Deadline accounting, Deadline context, Deadline records, D
     static DeadlineBudget of(Deadline due, boolean underLimits) {
         boolean cold = due.nanosLeft() > COLD_TIMEOUT.toNanos();
         Duration afterWarmContext = underLimits ? AFTER_CONTEXT_UNDER_LIMITS : AFTER_CONTEXT;
+        Duration afterWarmAccounting = underLimits ? AFTER_ACCOUNTING_UNDER_LIMITS : AFTER_ACCOUNTING;
         return new DeadlineBudget(
-                due.minus(cold ? AFTER_COLD_CONTEXT : AFTER_ACCOUNTING),
+                due.minus(cold ? AFTER_COLD_CONTEXT : afterWarmAccounting),
                 due.minus(cold ? AFTER_COLD_CONTEXT : afterWarmContext),
                 due.minus(AFTER_RECORDS),
                 due);

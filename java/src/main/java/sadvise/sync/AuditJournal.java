@@ -66,7 +66,7 @@ public final class AuditJournal {
     public @Nullable UserLimitRecord limitRecord(String user, Policy policy, Instant now, Deadline deadline) {
         return services.store().isStuck()
                 ? null
-                : deadline.share(0.7)
+                : deadline.share(0.6)
                         .await(services.store().read(sql -> {
                             backup.restoreIfLost(sql);
                             return AuditTables.limitRecord(user, now.minus(policy.longestEscalationWindow()), now)
