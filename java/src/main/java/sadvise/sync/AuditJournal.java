@@ -66,7 +66,7 @@ public final class AuditJournal {
     public @Nullable UserLimitRecord limitRecord(String user, Policy policy, Instant now, Deadline deadline) {
         return services.store().isStuck()
                 ? null
-                : deadline.share(0.6)
+                : deadline.share(isStoreSlow(deadline) ? 0.1 : 0.7)
                         .await(services.store().read(sql -> {
                             backup.restoreIfLost(sql);
                             return AuditTables.limitRecord(user, now.minus(policy.longestEscalationWindow()), now)
@@ -81,8 +81,7 @@ public final class AuditJournal {
             return true;
         }
         services.counters().recordAudit(entry.events);
-        // A store that has been at one query for longer than is left would only take time from the spool.
-        boolean stuck = services.store().isStuck() || services.store().busyFor().toNanos() > deadline.nanosLeft();
+        boolean stuck = services.store().isStuck() || isStoreSlow(deadline);
         CompletableFuture<Boolean> stored = services.store().writeNow(entry);
         if (!stuck && deadline.share(0.5).await(stored).isPresent()) {
             return true;
@@ -90,6 +89,11 @@ public final class AuditJournal {
         return deadline.await(services.background().start("spooling an audit entry", () -> append(entry)))
                         .isPresent()
                 || deadline.await(stored).isPresent();
+    }
+
+    /** Whether it has been at one operation for longer than is left, so that a wait would only take time from the spool. */
+    private boolean isStoreSlow(Deadline deadline) {
+        return services.store().busyFor().toNanos() > deadline.nanosLeft();
     }
 
     /** Copies the overrides to a file on this node, after putting them back if the store has been lost. */
