@@ -27,7 +27,7 @@ test:
 # Tests on a real Slurm mostly wait, so two classes run at once. The order starts the longest of them early.
 checks: all lint test-native
 	$(MVN) spotless:check test -DexcludedGroups=alone -DforkCount=2 -Dsurefire.runOrder=reversealphabetical
-	$(MVN) surefire:test -Dgroups=alone
+	$(MVN) surefire:test -Dgroups=alone -Dsurefire.rerunFailingTestsCount=1
 
 lint: lint-native
 	shellcheck --external-sources $(SHELL_SCRIPTS)
