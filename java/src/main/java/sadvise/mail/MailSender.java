@@ -89,7 +89,7 @@ record MailSender(MailConfig config, Clock clock) {
             for (String line : file == null
                     ? List.<String>of()
                     : TextFile.read(file, MAX_ADDRESSES_BYTES).lines().toList()) {
-                String[] words = line.replaceFirst("#.*", "").strip().split("\\s+", 2);
+                String[] words = line.replaceAll("^\uFEFF|#.*", "").strip().split("\\s+", 2);
                 addresses.put(words[0], words.length == 2 ? words[1] : "");
             }
         } catch (InputException e) {

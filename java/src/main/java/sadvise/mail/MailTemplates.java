@@ -34,7 +34,8 @@ public record MailTemplates(@Nullable Path directory) {
     static final int LONGEST_SUBJECT = 160;
 
     /** The two parts are split before any value is filled in, so no value can end the subject. */
-    private static final Pattern LAYOUT = Pattern.compile("Subject: ([^\\r\\n]+)\\r?\\n\\r?\\n(.*)", Pattern.DOTALL);
+    private static final Pattern LAYOUT =
+            Pattern.compile("\uFEFF?Subject: ([^\\r\\n]+)\\r?\\n\\r?\\n(.*)", Pattern.DOTALL);
 
     /** A mail's text. The subject is one line. */
     public record Letter(String subject, String body) {}

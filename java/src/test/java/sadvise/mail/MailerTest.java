@@ -222,8 +222,8 @@ class MailerTest {
         assertThat(mail.status().describe()).isEqualTo("works; 2 sent, 0 users waiting; REFUSED for 2 users");
         assertThat(site.log).anyMatch(line -> line.contains("mail to ada") && line.contains("550 no mailbox"));
 
-        Path addresses =
-                Files.writeString(directory.resolve("addresses"), "# who\nada  a.l@lab.test # moved\nbroken\n");
+        Path addresses = Files.writeString(
+                directory.resolve("addresses"), "\uFEFFada  a.l@lab.test # moved\r\n# who\r\nbroken\r\n");
         configure(server.config() + "addresses = \"" + addresses + "\"\n");
         after(Mailer.RETRY);
         assertThat(server.recipients()).endsWith("a.l@lab.test").hasSize(3);
@@ -462,7 +462,7 @@ class MailerTest {
         server.start();
         Path templates = Files.createDirectory(directory.resolve("templates"));
         Path file = templates.resolve("urgent.mustache");
-        Files.writeString(file, "Subject: Für {{user}}\n\n{{#notices}}{{text}}{{/notices}}\n");
+        Files.writeString(file, "\uFEFFSubject: Für {{user}}\r\n\r\n{{#notices}}{{text}}{{/notices}}\r\n");
         configure(server.config() + "templates = \"" + templates + "\"\n");
         urgent("ada", "a & b");
         mail.runOnce();
