@@ -64,5 +64,6 @@ enum choice {
     CHOICE_NONE = 0,
     CHOICE_APPLY = 1,
     CHOICE_KEEP = 2,
-    CHOICE_CANCEL = 3
+    CHOICE_CANCEL = 3,
+    CHOICE_UNDELIVERED = 4
 };

@@ -78,17 +78,25 @@ static bool has_hung_up(int fd) {
     return poll(&state, 1, 0) > 0 && (state.revents & POLLHUP);
 }
 
-static bool has_ticket(const struct frame *reply) {
-    struct bytes rest = {reply->data + FRAME_HEADER_BYTES, reply->length - FRAME_HEADER_BYTES};
+/* The advisor has recorded the job as advised, and must hear that nothing was shown or changed. */
+static void report_undelivered(uid_t uid, const struct frame *verdict) {
+    struct bytes rest = {verdict->data + FRAME_HEADER_BYTES, verdict->length - FRAME_HEADER_BYTES};
     for (struct field field; field_next(&rest, &field);) {
         if (field.tag == TAG_TICKET && field.value.length > 0) {
-            return true;
+            struct frame outcome, reply = {0};
+            frame_begin(&outcome, KIND_OUTCOME);
+            frame_put(&outcome, TAG_TICKET, field.value.data, field.value.length);
+            frame_put_number(&outcome, TAG_CHOICE, CHOICE_UNDELIVERED);
+            if (frame_finish(&outcome)) {
+                jvm_answer(uid, &outcome, 0, &reply);
+            }
+            frame_free(&reply);
+            frame_free(&outcome);
         }
     }
-    return false;
 }
 
-/* Sets settled once the shim has its verdict, or the advisor knows that the job went in without one. */
+/* Sets settled once the advisor has given its verdict. */
 static bool answer_call(int fd, uid_t uid, struct user_quota *quota, const struct frame *call, bool *settled) {
     int64_t received_ms = now_ms();
     bool was_warm = atomic_load(&warm);
@@ -106,7 +114,10 @@ static bool answer_call(int fd, uid_t uid, struct user_quota *quota, const struc
             server_declare_warm();
         }
         answered = channel_send(fd, &reply, now_ms() + FRAME_WAIT_MS) == CHANNEL_OK;
-        *settled = frame_kind(reply.data) != KIND_NEED && (answered || !has_ticket(&reply));
+        *settled = frame_kind(reply.data) != KIND_NEED;
+        if (!answered) {
+            report_undelivered(uid, &reply);
+        }
     }
     if (!answered && was_warm && has_hung_up(fd)) {
         recover_from_timeout();

@@ -68,11 +68,13 @@ public sealed interface HostRequest {
     /** A query from the command line, such as for the inbox. The bridge does not look inside. */
     record Query(String text) implements HostRequest {}
 
-    /** An answer to {@link HostReply.Action#ASK}. No answer in time is {@code KEEP}. */
+    /** What was done with a verdict. The first three answer {@link HostReply.Action#ASK}, and no answer is {@code KEEP}. */
     enum Choice {
         APPLY,
         KEEP,
-        CANCEL
+        CANCEL,
+        /** The shim had given up, so the job went in as it was, and nothing was shown. */
+        UNDELIVERED
     }
 
     /** A file as the shim read it. The text is null when it is missing, or when {@code problem} says why not. */

@@ -18,7 +18,7 @@ final class WireCodec {
     /** Numbered from 0. */
     private static final List<Action> ACTIONS = List.of(Action.PROCEED, Action.ASK, Action.REFUSE);
     /** Numbered from 1, as 0 is no choice. */
-    private static final List<Choice> CHOICES = List.of(Choice.APPLY, Choice.KEEP, Choice.CANCEL);
+    private static final List<Choice> CHOICES = List.of(Choice.APPLY, Choice.KEEP, Choice.CANCEL, Choice.UNDELIVERED);
 
     /** Numbered from 0. */
     private static final List<HostReply.Reason> REASONS =

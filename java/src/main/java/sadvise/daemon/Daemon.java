@@ -1,8 +1,5 @@
 package sadvise.daemon;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -58,6 +55,7 @@ import sadvise.sync.SiteSync;
 import sadvise.sync.SiteWaits;
 import sadvise.system.BackgroundTasks;
 import sadvise.system.Deadline;
+import sadvise.system.HostName;
 import sadvise.system.NameService;
 import sadvise.system.UnixUser;
 import sadvise.watch.Watch;
@@ -139,21 +137,23 @@ public final class Daemon implements Responder, RunningHost {
         sessions = new UserSessions(services, sites::current, clusters, headStart, UserSessions.MAX_RUNS);
         journal = new AuditJournal(directory, services);
         limitCheck = new LimitCheck(services, sites, clusters, journal);
+        // Tells this service from the others that share its store.
+        String serviceName = forSite ? Digest.of(HostName.read() + directory) : "";
         guard = new Guard(
                 services,
                 new SlurmController(services.slurm()),
                 () -> forSite ? sites.current().guard() : GuardConfig.OFF,
                 new QueuedJobLimits(services, sites, clusters, sessions),
-                forSite ? serviceName(directory) : "");
+                serviceName);
         waits = new SiteWaits(services);
-        watch = new Watch(services, sites, clusters, forSite ? serviceName(directory) : "");
+        watch = new Watch(services, sites, clusters, serviceName);
         handler = new LimitsFirstHandler(
                 new SubmissionLoader(services, sites, clusters, sessions, journal, guard, waits, forSite),
                 watch.unshown(),
                 renderer);
         maintenance = new MaintenanceTasks(services, sites, clusters, renderer);
         // A store of its own needs no name for the node, which may then be renamed while mail waits.
-        String node = config != null && config.isShared() ? serviceName(directory) : "";
+        String node = config != null && config.isShared() ? serviceName : "";
         mail = new MailSwitch(services, sites, maintenance::cluster, renderer, node);
     }
 
@@ -172,8 +172,7 @@ public final class Daemon implements Responder, RunningHost {
                         account.map(known -> QueryJson.answer(query.text(), queryContext(uid, known)))
                                 .orElseGet(() -> QueryJson.error("the service cannot look up uid " + uid)));
             }
-            account.ifPresent(known -> sessions.of(known.name())
-                    .recordOutcome((HostRequest.Outcome) call, services.clock().instant()));
+            account.ifPresent(known -> handler.recordOutcome(known.name(), (HostRequest.Outcome) call));
             return new HostReply.Answer("");
         } catch (RuntimeException | StackOverflowError e) {
             services.counters().faults.increment();
@@ -291,14 +290,5 @@ public final class Daemon implements Responder, RunningHost {
     private boolean isAdmin(UnixUser account) {
         return account.name().equals(System.getProperty("user.name"))
                 || sites.current().isAdmin(Associations.NONE.toUser(account.name(), account.groups()));
-    }
-
-    /** Tells this service from the others that share its store. */
-    private static String serviceName(Path directory) {
-        try {
-            return Digest.of(Files.readString(Path.of("/proc/sys/kernel/hostname")) + directory);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -66,6 +66,10 @@ public final class LimitsFirstHandler {
                 .orElseGet(() -> handler.answer(uid, until(due, optionsOnly))));
     }
 
+    public void recordOutcome(String user, HostRequest.Outcome outcome) {
+        handler.recordOutcome(user, outcome);
+    }
+
     private boolean exceedsALimit(long uid, HostRequest.Submit call, SiteConfig site, Deadline due) {
         ShimSubmission received =
                 ShimSubmission.of(uid, loader.services().clock().instant(), call, site, UserConfig.ABSENT, noFiles);

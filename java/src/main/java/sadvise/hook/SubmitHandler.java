@@ -3,7 +3,9 @@ package sadvise.hook;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
@@ -15,9 +17,11 @@ import sadvise.config.UserConfig;
 import sadvise.engine.Decision;
 import sadvise.notify.MessagePart;
 import sadvise.notify.MessageRenderer;
+import sadvise.notify.Notifier;
 import sadvise.policy.Policy;
 import sadvise.sync.HostServices;
 import sadvise.system.Deadline;
+import sadvise.system.LruMap;
 import sadvise.watch.UnshownWarnings;
 
 /** Takes a submission from the shim's first call to its verdict, within the caller's deadline. */
@@ -25,18 +29,20 @@ public final class SubmitHandler {
     /** A call that comes later than this after the first round is of another submission. */
     private static final Duration BETWEEN_ROUNDS = Duration.ofSeconds(1);
 
+    /** Each holds its script. The host reports a verdict that it could not deliver at once. */
+    private static final int RECENT_VERDICTS = 32;
+
     private final HostServices services;
-
     private final SubmissionLoader loader;
-
     private final MessageRenderer renderer;
-
     private final UnshownWarnings warnings;
     private final CutRecorder cuts;
     private final LateAdvice late;
     private final UserConfigCache configs = new UserConfigCache();
     private final String ticketPrefix = Long.toString(new Random().nextLong() >>> 1, 36) + "-";
     private final AtomicLong tickets = new AtomicLong();
+    /** By ticket, what to do if the shim turns out to have given up. */
+    private final Map<String, Runnable> ifUndelivered = Collections.synchronizedMap(new LruMap<>(RECENT_VERDICTS));
     /** One thread usually serves all rounds of a submission, so the script need not be parsed again in the second. */
     @SuppressWarnings("ThreadLocalUsage") // A host has one handler.
     private final ThreadLocal<@Nullable ShimSubmission> awaitingSizes = new ThreadLocal<>();
@@ -91,6 +97,16 @@ public final class SubmitHandler {
         return decide(received, ticket, policy, DeadlineBudget.of(due, limited));
     }
 
+    void recordOutcome(String user, HostRequest.Outcome outcome) {
+        boolean isTheirs = loader.sessions()
+                .of(user)
+                .recordOutcome(outcome, services.clock().instant());
+        Runnable repair = isTheirs ? ifUndelivered.remove(outcome.ticket()) : null;
+        if (repair != null && outcome.choice() == HostRequest.Choice.UNDELIVERED) {
+            repair.run();
+        }
+    }
+
     private HostReply.Verdict decide(ShimSubmission received, String ticket, Policy policy, DeadlineBudget budget) {
         LoadedSubmission loaded = loader.load(received, policy, budget).orElse(null);
         if (loaded == null) {
@@ -120,7 +136,8 @@ public final class SubmitHandler {
                         ? warnings.of(loaded.session().historyCache().user())
                         : UnshownWarnings.Pending.NONE;
         List<MessagePart> message = new ArrayList<>(pending.message());
-        message.addAll(loaded.notifier(ticket, budget.records()).tell(decision, onRecord));
+        Notifier notifier = loaded.notifier(ticket, budget.records());
+        message.addAll(notifier.tell(decision, onRecord));
         if (!decision.stops() && (withHistory.isEmpty() || !loaded.isComplete())) {
             late.schedule(received, ticket, decision, loaded.pendingSync());
         }
@@ -131,16 +148,17 @@ public final class SubmitHandler {
         }
         if (goesIn) {
             loaded.session().open(new UserSession.Ticket(received.record(ticket, decision), decision.offeredSize()));
+            ifUndelivered.put(ticket, () -> {
+                warnings.markUnshown(pending);
+                notifier.tellUndelivered(decision);
+            });
         }
-        String text = renderer.render(message, received.style());
-        if (!pending.entries().isEmpty() && budget.due().nanosLeft() > 0) {
-            warnings.markShown(pending);
-        }
+        warnings.markShown(pending);
         return new HostReply.Verdict(
                 decision.stops()
                         ? HostReply.Action.REFUSE
                         : decision.asks() ? HostReply.Action.ASK : HostReply.Action.PROCEED,
-                text,
+                renderer.render(message, received.style()),
                 decision.options(),
                 goesIn ? ticket : "",
                 received.reasonIn(decision, loaded.job()));

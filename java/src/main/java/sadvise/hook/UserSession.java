@@ -58,14 +58,18 @@ public final class UserSession {
         }
     }
 
-    public synchronized void recordOutcome(HostRequest.Outcome outcome, Instant now) {
+    /** False if the ticket is not an open one of this user's. */
+    synchronized boolean recordOutcome(HostRequest.Outcome outcome, Instant now) {
         Ticket ticket = tickets.remove(outcome.ticket());
         if (ticket == null || outcome.choice() == HostRequest.Choice.CANCEL) {
-            return;
+            return ticket != null;
         }
         SubmissionRecord was = ticket.record;
-        ResourceAmounts applied =
-                ticket.offered != null && outcome.choice() == HostRequest.Choice.APPLY ? ticket.offered : was.applied();
+        ResourceAmounts applied = outcome.choice() == HostRequest.Choice.UNDELIVERED
+                ? ResourceAmounts.NONE
+                : ticket.offered != null && outcome.choice() == HostRequest.Choice.APPLY
+                        ? ticket.offered
+                        : was.applied();
         String jobId = outcome.jobId().matches("\\d{1,20}") ? outcome.jobId() : was.jobId();
         open(new Ticket(
                 was.with()
@@ -74,5 +78,6 @@ public final class UserSession {
                         .jobId(jobId)
                         .build(),
                 null));
+        return true;
     }
 }

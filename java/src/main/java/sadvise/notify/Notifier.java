@@ -101,6 +101,14 @@ public record Notifier(SubmitOrigin origin, String ticket, NoticeLog notices, De
         notices.post(subject(now), ticket, advice(now, origin.scriptPath(), false));
     }
 
+    /** Puts the advice of a verdict that never reached the shim into the inbox, without the changes that were not made. */
+    public void tellUndelivered(Decision decision) {
+        if (!origin.mayShow(decision.preferences())) {
+            notices.withdraw(subject(decision));
+        }
+        tellLate(null, decision);
+    }
+
     /** Adds any advice on a step to the one entry of its workflow's run, and gives what was added. */
     private Optional<MessagePart.Workflow> postStep(WorkflowStep step, Decision decision, List<Change> applied) {
         WorkflowRun run = WorkflowRun.of(step.engine(), submission(decision));

@@ -18,14 +18,17 @@ public record InboxTable(String user) {
      */
     public record Entry(Instant at, int times, boolean unread, String text, String message, String ticket) {}
 
+    /** A submission counts once, however often its entry is written. */
     public Store.Write add(String subject, Instant at, String message, String ticket) {
         return sql -> {
             sql.update(
                     sql.dialect().insertIfAbsent + " INTO inbox VALUES (?, ?, ?, 0, 0, '', '', '')", user, subject, at);
             sql.update(
-                    "UPDATE inbox SET at = ?, times = times * unread + 1, unread = 1, body = '', message = ?, ticket = ?"
-                            + " WHERE user = ? AND subject = ?",
+                    "UPDATE inbox SET at = ?,"
+                            + " times = CASE WHEN unread = 1 AND ticket = ? AND ticket <> '' THEN times ELSE times * unread + 1 END,"
+                            + " unread = 1, body = '', message = ?, ticket = ? WHERE user = ? AND subject = ?",
                     at,
+                    ticket,
                     message,
                     ticket,
                     user,

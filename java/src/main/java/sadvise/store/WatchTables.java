@@ -115,9 +115,10 @@ public final class WatchTables {
                 since);
     }
 
-    public static Store.Write markShown(Unshown entry) {
+    public static Store.Write setShown(Unshown entry, boolean shown) {
         return sql -> sql.update(
-                "UPDATE watch_warnings SET unshown = 0 WHERE user = ? AND subject = ? AND at <= ?",
+                "UPDATE watch_warnings SET unshown = ? WHERE user = ? AND subject = ? AND at <= ?",
+                shown ? 0 : 1,
                 entry.user,
                 entry.subject,
                 entry.at);

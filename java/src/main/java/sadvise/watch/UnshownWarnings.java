@@ -59,13 +59,18 @@ public final class UnshownWarnings {
         return byUser.getOrDefault(user, Pending.NONE);
     }
 
-    /** For once they are known to be in time for the submission. They stay in the inbox. */
+    /** They stay in the inbox. */
     public synchronized void markShown(Pending shown) {
         for (Unshown entry : shown.entries) {
             byUser.remove(entry.user());
             told.add(entry.user());
-            store.writeSoon(WatchTables.markShown(entry));
+            store.writeSoon(WatchTables.setShown(entry, true));
         }
+    }
+
+    /** For those of a verdict that never reached the shim. The next refresh finds them again. */
+    public void markUnshown(Pending lost) {
+        lost.entries.forEach(entry -> store.writeSoon(WatchTables.setShown(entry, false)));
     }
 
     private static Pending pending(List<Unshown> entries) {

@@ -294,9 +294,14 @@ class IdleGpusTest {
                 .singleElement()
                 .extracting("warning")
                 .isEqualTo(2);
-        here.markShown(here.of("ada"));
+        UnshownWarnings.Pending shown = here.of("ada");
+        here.markShown(shown);
         assertThat(here.of("ada").message()).isEmpty();
         there.refresh();
         assertThat(there.of("ada").message()).isEmpty();
+
+        here.markUnshown(shown);
+        there.refresh();
+        assertThat(there.of("ada")).isEqualTo(shown);
     }
 }
