@@ -16,6 +16,8 @@ enum {
     WARM_MARGIN_MS = 30,
     COLD_MARGIN_MS = 200,
     FILES_WAIT_MS = 140,
+    /* The most that the plugstack line may add to both waits. Half of it goes to files, within FRAME_WAIT_MS. */
+    EXTRA_WAIT_MAX_MS = 2000,
     CONNECT_RETRY_MS = 3,
     BACK_OFF_S = 60,
     /* For a service that has missed a deadline to show that it is back. */

@@ -34,11 +34,12 @@ void client_pause(struct client *client) {
 }
 
 int64_t client_deadline_ms(const struct client *client) {
-    return client->resumed_ms + (client->cold ? COLD_WAIT_MS : WARM_WAIT_MS) - client->spent_ms;
+    return client->resumed_ms + (client->cold ? COLD_WAIT_MS : WARM_WAIT_MS) + client->extra_wait_ms - client->spent_ms;
 }
 
 int64_t client_timeout_ms(const struct client *client) {
-    int64_t timeout_ms = client_deadline_ms(client) - now_ms() - (client->cold ? COLD_MARGIN_MS : WARM_MARGIN_MS);
+    int64_t margin_ms = (client->cold ? COLD_MARGIN_MS : WARM_MARGIN_MS) + client->extra_wait_ms / 10;
+    int64_t timeout_ms = client_deadline_ms(client) - now_ms() - margin_ms;
     return timeout_ms > 0 && !client->backing_off ? timeout_ms : 0;
 }
 

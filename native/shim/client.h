@@ -25,6 +25,7 @@ struct client {
 
     /* One timeout covers all components and rounds. It runs only between client_resume and client_pause. */
     bool cold;
+    int64_t extra_wait_ms;
     int64_t spent_ms;
     int64_t resumed_ms;
 };

@@ -38,12 +38,22 @@ static bool is_step(const char *program, struct options options) {
            (getenv("SLURM_JOB_ID") || getenv("SLURM_JOBID") || options_has(options, "jobid"));
 }
 
-static void advise(struct options options, int component, const char *site_config) {
+static void advise(struct options options, int component, struct plugstack_arguments plugstack) {
     const char *program = submitting_program();
     if (program && !is_step(program, options)) {
         options.batch = strcmp(program, "sbatch") == 0;
-        submission_advise(&(struct submission){program, site_config, options, component});
+        submission_advise(&(struct submission){program, plugstack, options, component});
     }
+}
+
+/* The value of the last argument that starts with a prefix, or null. */
+static const char *argument_value(int count, char **arguments, const char *prefix) {
+    while (count-- > 0) {
+        if (strncmp(arguments[count], prefix, strlen(prefix)) == 0) {
+            return arguments[count] + strlen(prefix);
+        }
+    }
+    return NULL;
 }
 
 int slurm_spank_init(spank_t spank, int count, char **arguments) {
@@ -58,13 +68,9 @@ int slurm_spank_init_post_opt(spank_t spank, int count, char **arguments) {
     if (spank_context() != S_CTX_ALLOCATOR && spank_context() != S_CTX_LOCAL) {
         return ESPANK_SUCCESS;
     }
-    const char *site_config = NULL;
-    for (int i = 0; i < count; i++) {
-        if (strncmp(arguments[i], "config=", strlen("config=")) == 0) {
-            site_config = arguments[i] + strlen("config=");
-        }
-    }
-    advise(options_after_validation(options_from_filter), component++, site_config);
+    struct plugstack_arguments plugstack = {argument_value(count, arguments, "config="),
+                                            argument_value(count, arguments, "extra_wait_ms=")};
+    advise(options_after_validation(options_from_filter), component++, plugstack);
     /* For the exported job_submit.lua: salloc, srun and --export=NONE send the controller no environment. */
     const char *reason = submission_reason();
     if (reason) {
@@ -82,7 +88,7 @@ int cli_filter_p_setup_defaults(void *options, bool early) {
 int cli_filter_p_pre_submit(void *options, int component) {
     options_from_filter = options;
     if (!loaded_as_spank) {
-        advise(options_before_validation(options), component, NULL);
+        advise(options_before_validation(options), component, (struct plugstack_arguments){0});
     }
     return 0;
 }

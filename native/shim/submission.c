@@ -34,7 +34,8 @@ static struct {
 static int64_t files_deadline_ms(void) {
     int64_t now = now_ms();
     int64_t half_ms = (client_deadline_ms(&command.client) - now) / 2;
-    return now + (half_ms < FILES_WAIT_MS ? half_ms : FILES_WAIT_MS);
+    int64_t most_ms = FILES_WAIT_MS + command.client.extra_wait_ms / 2;
+    return now + (half_ms < most_ms ? half_ms : most_ms);
 }
 
 /* A site config that cannot be read may be one that forbids personal hosts, so no host is used. */
@@ -87,12 +88,19 @@ static void take_advised_variable(void) {
     unsetenv("SADVISE_ADVISED");
 }
 
+/* A value that is not allowed adds nothing, and "sadvise doctor" names it. */
+static int64_t parse_extra_wait(const char *text) {
+    long ms = text && !text[strspn(text, "0123456789")] ? strtol(text, NULL, 10) : 0;
+    return ms <= EXTRA_WAIT_MAX_MS ? ms : 0;
+}
+
 static void prepare(struct client *client, const struct submission *submission) {
     command.prepared = true;
+    client->extra_wait_ms = parse_extra_wait(submission->plugstack.extra_wait_ms);
     take_advised_variable();
     client->inside_job = getenv("SLURM_JOB_ID") || getenv("SLURM_JOBID");
     const char *likely_script = submission->options.batch ? request_likely_script() : NULL;
-    client->broken = !read_first_files(client, submission->site_config, likely_script) || !client_locate(client);
+    client->broken = !read_first_files(client, submission->plugstack.config, likely_script) || !client_locate(client);
 }
 
 /* The typed reason comes before the environment's, as the host takes the first. */

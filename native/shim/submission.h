@@ -3,11 +3,16 @@
 
 #include "shim/options.h"
 
+/* The arguments of the plugstack line. One that is absent is null. */
+struct plugstack_arguments {
+    const char *config;
+    const char *extra_wait_ms;
+};
+
 struct submission {
     /* sbatch, salloc or srun. */
     const char *program;
-    /* From the plugstack line, or null. */
-    const char *site_config;
+    struct plugstack_arguments plugstack;
     struct options options;
     int component;
 };

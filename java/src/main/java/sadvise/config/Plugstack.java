@@ -18,12 +18,17 @@ import sadvise.system.TextFile;
  *
  * @param library the plugin's path as written
  * @param config its {@code config=} argument
+ * @param extraWait its {@code extra_wait_ms=} argument as written, or "0"
  */
 public record Plugstack(
         Path file,
         boolean required,
         String library,
-        @Nullable Path config) {
+        @Nullable Path config,
+        String extraWait) {
+    /** The shim's EXTRA_WAIT_MAX_MS. */
+    public static final int MOST_EXTRA_WAIT_MS = 2_000;
+
     private static final Pattern SETTING =
             Pattern.compile("^\\s*PlugStackConfig\\s*=\\s*(\\S+)", Pattern.MULTILINE | Pattern.CASE_INSENSITIVE);
     private static final List<String> DEFAULT_CONFS =
@@ -57,6 +62,19 @@ public record Plugstack(
                 .orElseGet(() -> named.isEmpty() ? SiteConfig.USUAL_PATH : Path.of(named));
     }
 
+    /** Whether the shim takes the extra wait. It ignores one that is no number, or too long. */
+    public boolean hasValidExtraWait() {
+        return extraWait.matches("[0-9]{1,9}") && Integer.parseInt(extraWait) <= MOST_EXTRA_WAIT_MS;
+    }
+
+    /** The last one counts, as in the shim. */
+    private static Optional<String> argument(List<String> words, String prefix) {
+        return words.stream()
+                .filter(word -> word.startsWith(prefix))
+                .map(word -> word.substring(prefix.length()))
+                .reduce((earlier, later) -> later);
+    }
+
     private static Optional<Path> topFile(Map<String, String> environment) {
         return slurmConf(environment).map(conf -> {
             Matcher setting = SETTING.matcher(textOf(conf));
@@ -79,13 +97,12 @@ public record Plugstack(
                 continue;
             }
             if (words.get(1).endsWith("sadvise.so")) {
-                Path config = words.stream()
-                        .filter(word -> word.startsWith("config="))
-                        .map(word -> Path.of(word.substring("config=".length())))
-                        .findFirst()
-                        .orElse(null);
-                return Optional.of(
-                        new Plugstack(file, words.get(0).equalsIgnoreCase("required"), words.get(1), config));
+                return Optional.of(new Plugstack(
+                        file,
+                        words.get(0).equalsIgnoreCase("required"),
+                        words.get(1),
+                        argument(words, "config=").map(Path::of).orElse(null),
+                        argument(words, "extra_wait_ms=").orElse("0")));
             }
             Optional<Plugstack> included = words.get(0).equalsIgnoreCase("include") && depth < MAX_INCLUDE_DEPTH
                     ? include(file.resolveSibling(words.get(1)), depth)

@@ -22,6 +22,12 @@ record PluginCheck(@Nullable Plugstack line, @Nullable Plugstack dropIn, SlurmIn
 
     List<CheckResult> run() {
         List<CheckResult> found = new ArrayList<>(List.of(plugstack()));
+        if (line != null && !line.hasValidExtraWait()) {
+            found.add(CheckResult.warning(
+                    Part.PLUGSTACK,
+                    line.file() + " has extra_wait_ms=" + line.extraWait() + ", which is ignored",
+                    "Give a whole number of milliseconds, from 0 to " + Plugstack.MOST_EXTRA_WAIT_MS + "."));
+        }
         Path library = line == null ? null : locate(line.library());
         if (library != null) {
             found.add(library(library, "Correct the path in the plugstack line, or install sadvise again."));

@@ -124,13 +124,15 @@ class DoctorTest {
                 "const char plugin_name[] = \"sadvise\", plugin_type[] = \"spank\";\nconst unsigned plugin_version = 21 << 16 | 8 << 8;\n");
         login.run("cc -shared -fPIC -o sadvise.so old.c").ok();
         login.write(
-                "plugstack.conf", "required " + login.home() + "/sadvise.so config=" + login.home() + "/absent.toml\n");
+                "plugstack.conf",
+                "required " + login.home() + "/sadvise.so config=" + login.home() + "/absent.toml extra_wait_ms=2s\n");
         login.write("state/sadvise/store.db", "not a database, though long enough to be read as one\n".repeat(100));
         assertThat(login.run("sbatch --test-only --wrap true").err()).containsIgnoringCase("incompatible");
         assertThat(examine(login))
                 .containsPattern(
                         "failure plugin: .* was built for Slurm 21.08, and this is Slurm \\d\\d.\\d\\d => Build it")
                 .containsPattern("warning plugstack: .* => Change \"required\" to \"optional\"")
+                .containsPattern("warning plugstack: .* extra_wait_ms=2s, which is ignored => .* 0 to 2000")
                 .containsPattern("warning config: .*absent.toml does not exist")
                 .containsPattern("warning store: a corrupt store was set aside as .*store.db.corrupt-");
     }

@@ -100,6 +100,26 @@ class HostServiceTest {
     }
 
     @Test
+    void aVerdictThatCannotBeDeliveredIsReportedAndNotJudgedAgain() throws IOException {
+        site.startService();
+        login.write("heard", "");
+        try (SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(socket))) {
+            channel.shutdownInput().write(ByteBuffer.wrap(HexFormat.of().parseHex("5356010100000000")));
+            Shell.awaitText("Outcome[ticket=ticket-0, choice=UNDELIVERED", () -> site.read("heard"));
+        }
+        assertThat(site.heard("Submit[")).hasSize(1);
+    }
+
+    @Test
+    void theExtraWaitOutlastsAStallThatTheDefaultDeadlineDoesNot() {
+        long pid = site.startService().pid();
+        String stalled = "kill -STOP %d; { sleep 0.6; kill -CONT %1$d; } & ".formatted(pid) + ScriptedSite.SBATCH;
+        assertThat(login.run(stalled).err()).contains(ADVICE);
+        login.withDefaultDeadline().run("kill -STOP " + pid).ok();
+        site.assertUnadvised("missed the deadline");
+    }
+
+    @Test
     void aUserWhoStallsOrFloodsDoesNotKeepAnotherWaiting() {
         site.startService();
         site.startPerl(

@@ -23,7 +23,7 @@ class LimitEvasionTest {
         { echo '#!/bin/bash'; for i in $(seq 12000); do echo "x$i=\\$((x$((i - 1)) + 1)); bwa -t \\$x$i in$i"; done; } >slow.sh
         """;
     private static Site site;
-    private final Login user = site.login("games");
+    private final Login user = site.login("games").withDefaultDeadline();
 
     @BeforeAll
     static void startTheService() {

@@ -37,8 +37,7 @@ final class ScriptedSite implements AutoCloseable {
                                 + " && cp \"$b/bin/sadvised\" bin && cp -P \"$b\"/lib/*.so lib && ln -s \"$b/lib/sadvise/native\" lib/sadvise")
                 .ok();
         writeJar();
-        login.write(
-                "plugstack.conf", "optional " + path("install/lib/sadvise.so") + " config=" + path("site.toml") + "\n");
+        login.withPluginFile(path("install/lib/sadvise.so"), path("site.toml"));
         login.write("job.sh", "#!/bin/sh\ntrue\n");
         login.set("SADVISE_TRACE", path("trace")).set("SADVISE_TEST_TEXT", ADVICE);
     }

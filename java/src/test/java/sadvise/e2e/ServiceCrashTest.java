@@ -44,7 +44,7 @@ class ServiceCrashTest {
     void stoppedKilledAndStarvedItLosesNoJobAndLetsNonePassALimitUnseen() {
         site.configure(Site.JUSTIFY + "[[limit]]\nname = \"huge\"\nmax_mem = \"1G\"\naction = \"refuse\"\n");
         site.start();
-        Login user = site.login("games");
+        Login user = site.login("games").withDefaultDeadline();
         user.submitUntil("sbatch --test-only -c 2 --mem=77M --wrap=true", "not submitted");
         long limitsFrom = Instant.now().getEpochSecond();
         Shell.await(

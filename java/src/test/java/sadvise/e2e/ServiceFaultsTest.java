@@ -20,7 +20,7 @@ class ServiceFaultsTest {
     private static PrivateSlurm slurm;
 
     private final Site site = new Site(slurm);
-    private final Login user = site.login("games");
+    private final Login user = site.login("games").withDefaultDeadline();
 
     @BeforeAll
     static void startSlurm() {

@@ -21,6 +21,7 @@ public final class Login implements AutoCloseable {
     private final Map<String, String> environment = new HashMap<>();
 
     private String unixUser = "";
+    private String plugstackLine = "";
 
     Login(Path clusterConf) {
         try {
@@ -44,16 +45,25 @@ public final class Login implements AutoCloseable {
 
     /** Turns the plugin on for this shell alone. It reads {@code site.toml} in the home, if a test writes one. */
     public Login withPlugin() {
-        write(
-                "plugstack.conf",
-                "optional " + PrivateSlurm.PROJECT.resolve("build/lib/sadvise.so") + " config="
-                        + home.resolve("site.toml") + "\n");
+        return withPluginFile(PrivateSlurm.PROJECT.resolve("build/lib/sadvise.so"), home.resolve("site.toml"));
+    }
+
+    /** The plugin waits as long as it can be told to, so that a busy machine does not decide a test. */
+    public Login withPluginFile(Path plugin, Path siteConfig) {
+        plugstackLine = "optional " + plugin + " config=" + siteConfig;
+        write("plugstack.conf", plugstackLine + " extra_wait_ms=2000\n");
+        return this;
+    }
+
+    /** For a test of what happens at the deadline. */
+    public Login withDefaultDeadline() {
+        write("plugstack.conf", plugstackLine + "\n");
         return this;
     }
 
     /** Turns on the plugin of another tree, with a site config that several users share. */
     public Login withPlugin(Path tree, Path siteConfig) {
-        write("plugstack.conf", "optional " + tree.resolve("lib/sadvise.so") + " config=" + siteConfig + "\n");
+        withPluginFile(tree.resolve("lib/sadvise.so"), siteConfig);
         return set("PATH", tree.resolve("bin") + ":" + System.getenv("PATH"));
     }
 
