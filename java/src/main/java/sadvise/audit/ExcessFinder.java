@@ -15,6 +15,7 @@ import sadvise.engine.Guards;
 import sadvise.engine.Job;
 import sadvise.engine.Purpose;
 import sadvise.estimate.UserHistory;
+import sadvise.estimate.waits.WaitFigures;
 import sadvise.job.CommandSignature;
 import sadvise.job.Request;
 import sadvise.job.Submission;
@@ -53,7 +54,15 @@ record ExcessFinder(
                                 !override.grantedBy().isEmpty() || override.at().isBefore(at.plusSeconds(1)))
                         .toList());
         ContextLoader loader = new ContextLoader(
-                site, UserConfig.ABSENT, List.of(), cluster, site.policy(), () -> standing, Guards.NONE, log);
+                site,
+                UserConfig.ABSENT,
+                List.of(),
+                cluster,
+                site.policy(),
+                () -> standing,
+                Guards.NONE,
+                WaitFigures.NONE,
+                log);
         List<JobExcess> common = null;
         for (Request request : PossibleRequests.of(figures, accepted.name(), cluster)) {
             Job job = new Job(

@@ -39,24 +39,19 @@ public record ContextLoader(
         WaitFigures waits,
         Consumer<String> log) {
 
-    /** With no figures of waits. */
-    public ContextLoader(
-            SiteConfig site,
-            UserConfig config,
-            List<Profile> profiles,
-            Cluster cluster,
-            Policy policy,
-            Supplier<@Nullable UserLimitRecord> standing,
-            Guards guards,
-            Consumer<String> log) {
-        this(site, config, profiles, cluster, policy, standing, guards, WaitFigures.NONE, log);
-    }
-
     /** For advice alone, with no limits and no guard. */
     public static ContextLoader withoutLimits(
             SiteConfig site, UserConfig config, List<Profile> profiles, Cluster cluster, Consumer<String> log) {
         return new ContextLoader(
-                site, config, profiles, cluster, Policy.NONE, () -> UserLimitRecord.EMPTY, Guards.NONE, log);
+                site,
+                config,
+                profiles,
+                cluster,
+                Policy.NONE,
+                () -> UserLimitRecord.EMPTY,
+                Guards.NONE,
+                WaitFigures.NONE,
+                log);
     }
 
     public SettingLayers settings() {

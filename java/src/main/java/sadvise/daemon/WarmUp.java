@@ -16,6 +16,7 @@ import sadvise.engine.Context;
 import sadvise.engine.Decision;
 import sadvise.engine.Guards;
 import sadvise.estimate.UserHistory;
+import sadvise.estimate.waits.WaitFigures;
 import sadvise.hook.AuditEvents;
 import sadvise.hook.ShimSubmission;
 import sadvise.hook.UserConfigCache;
@@ -55,6 +56,7 @@ public final class WarmUp {
                 site.policy(),
                 () -> UserLimitRecord.EMPTY,
                 Guards.NONE,
+                WaitFigures.NONE,
                 fault -> {});
         UserHistory history = new UserHistory(cluster.accounting());
         SavedHistory.readJobs(

@@ -18,6 +18,7 @@ import sadvise.job.InputException;
 import sadvise.job.Plural;
 import sadvise.query.GuardStatus;
 import sadvise.query.RunningGuard;
+import sadvise.scheduler.slurm.Associations;
 import sadvise.scheduler.slurm.SlurmException;
 import sadvise.scheduler.slurm.control.Controller;
 import sadvise.scheduler.slurm.control.QueuedJob;
@@ -111,9 +112,7 @@ public final class Guard implements RunningGuard {
             }
             problem = setup.operator()
                     ? pass(site)
-                    : "the account " + account + " is not a Slurm Operator; run: sacctmgr add user " + account
-                            + " account=root adminlevel=operator, or if Slurm has that user: sacctmgr modify user "
-                            + account + " set adminlevel=operator";
+                    : "the account " + account + " is not a Slurm Operator; " + Associations.howToMakeOperator(account);
         } catch (SlurmException e) {
             problem = String.valueOf(e.getMessage());
             // Another service may still reach the controller.

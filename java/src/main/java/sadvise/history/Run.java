@@ -42,44 +42,6 @@ public record Run(
         CommandSignature signature)
         implements RunBuilder.With {
 
-    /** A run from a source that does not say when it became eligible. */
-    public Run(
-            String cluster,
-            String id,
-            String rawId,
-            String user,
-            String account,
-            String partition,
-            String qos,
-            String name,
-            RunState state,
-            @Nullable Instant submit,
-            @Nullable Instant start,
-            @Nullable Instant end,
-            @Nullable Duration elapsed,
-            Allocation allocation,
-            Usage usage,
-            CommandSignature signature) {
-        this(
-                cluster,
-                id,
-                rawId,
-                user,
-                account,
-                partition,
-                qos,
-                name,
-                state,
-                submit,
-                null,
-                start,
-                end,
-                elapsed,
-                allocation,
-                usage,
-                signature);
-    }
-
     /** Requeues and wrapped-around ids repeat an id, but not with the same submit time. */
     public record Key(
             String cluster, String rawId, @Nullable Instant submit) {}

@@ -16,6 +16,7 @@ import sadvise.engine.Guards;
 import sadvise.engine.Job;
 import sadvise.engine.Purpose;
 import sadvise.estimate.UserHistory;
+import sadvise.estimate.waits.WaitFigures;
 import sadvise.guard.SiteCeilings;
 import sadvise.history.RecordedCut;
 import sadvise.job.Change;
@@ -65,6 +66,7 @@ public record QueuedJobLimits(
                 site.policy(),
                 () -> standing,
                 Guards.NONE,
+                WaitFigures.NONE,
                 services.log());
         Job asked = resubmitted(job, kind.change(wanted), now);
         Decision decision = sessions.of(job.user(), cluster)

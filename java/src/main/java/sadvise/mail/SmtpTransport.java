@@ -25,6 +25,7 @@ import javax.net.ssl.TrustManagerFactory;
 import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
 import sadvise.config.MailConfig;
 import sadvise.config.MailConfig.Tls;
+import sadvise.system.HostName;
 import sadvise.system.TextFile;
 
 /** Talks to the site's SMTP server, with one connection for each mail. */
@@ -76,9 +77,7 @@ record SmtpTransport(MailConfig.Smtp server, Duration timeout) implements MailTr
         for (String wait : new String[] {"connectiontimeout", "timeout", "writetimeout"}) {
             settings.put("mail.smtp." + wait, String.valueOf(timeout.toMillis()));
         }
-        settings.put(
-                "mail.smtp.localhost",
-                TextFile.orEmpty(Path.of("/proc/sys/kernel/hostname"), 256).strip());
+        settings.put("mail.smtp.localhost", HostName.read());
         settings.put("mail.smtp.auth", String.valueOf(server.passwordFile() != null));
         settings.put("mail.smtp.starttls.enable", String.valueOf(server.tls() == Tls.STARTTLS));
         settings.put("mail.smtp.starttls.required", String.valueOf(server.tls() == Tls.STARTTLS));

@@ -197,6 +197,7 @@ final class LsfReport {
                 name(asked),
                 state,
                 timestamps.getOrDefault("Submitted", start),
+                null,
                 start,
                 end,
                 elapsed,

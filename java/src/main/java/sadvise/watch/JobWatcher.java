@@ -18,6 +18,7 @@ import sadvise.config.WatchConfig;
 import sadvise.job.InputException;
 import sadvise.query.GuardStatus;
 import sadvise.query.WatchStatus;
+import sadvise.scheduler.slurm.Associations;
 import sadvise.scheduler.slurm.SlurmException;
 import sadvise.scheduler.slurm.control.JobMonitor;
 import sadvise.scheduler.slurm.control.StartedJob;
@@ -215,8 +216,8 @@ public final class JobWatcher {
     }
 
     private String notOperator(String effect) {
-        return "the account " + account + " is not a Slurm Operator, so " + effect + "; run: sacctmgr add user "
-                + account + " account=root adminlevel=operator";
+        return "the account " + account + " is not a Slurm Operator, so " + effect + "; "
+                + Associations.howToMakeOperator(account);
     }
 
     private static SlurmException unable(String cause) {

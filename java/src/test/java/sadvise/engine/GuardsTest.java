@@ -12,6 +12,7 @@ import sadvise.config.SiteConfig;
 import sadvise.config.UserConfig;
 import sadvise.context.ContextLoader;
 import sadvise.estimate.TestRuns;
+import sadvise.estimate.waits.WaitFigures;
 import sadvise.history.RecordedCut;
 import sadvise.job.InputException;
 import sadvise.job.Memory;
@@ -47,6 +48,7 @@ class GuardsTest {
                         config.policy(),
                         () -> UserLimitRecord.EMPTY,
                         promised,
+                        WaitFigures.NONE,
                         fault -> {})
                 .decide(
                         new Job(

@@ -16,6 +16,7 @@ import sadvise.config.SiteConfig;
 import sadvise.config.UserConfig;
 import sadvise.context.ContextLoader;
 import sadvise.estimate.TestRuns;
+import sadvise.estimate.waits.WaitFigures;
 import sadvise.history.ResourceAmounts;
 import sadvise.history.RunState;
 import sadvise.job.ArrayRequest;
@@ -102,6 +103,7 @@ class LimitReconcilerTest {
                         policy,
                         () -> UserLimitRecord.EMPTY,
                         Guards.NONE,
+                        WaitFigures.NONE,
                         Assertions::fail)
                 .decide(
                         Job.recorded(

@@ -16,6 +16,7 @@ import sadvise.config.SiteConfig;
 import sadvise.config.UserConfig;
 import sadvise.context.ContextLoader;
 import sadvise.estimate.TestRuns;
+import sadvise.estimate.waits.WaitFigures;
 import sadvise.job.ArrayRequest;
 import sadvise.job.InputException;
 import sadvise.job.RequestBuilder;
@@ -66,6 +67,7 @@ class TimePlannerTest {
                 site.policy(),
                 () -> UserLimitRecord.EMPTY,
                 Guards.NONE,
+                WaitFigures.NONE,
                 fault -> {
                     throw new AssertionError(fault);
                 });

@@ -95,6 +95,7 @@ class JobsInFlightTest {
                 null,
                 null,
                 null,
+                null,
                 first.allocation(),
                 Usage.UNKNOWN,
                 first.signature());

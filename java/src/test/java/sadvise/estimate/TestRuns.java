@@ -182,6 +182,7 @@ public final class TestRuns {
                 name,
                 state,
                 now,
+                null,
                 now,
                 state.hasEnded() ? now.plus(took) : null,
                 took,

@@ -47,6 +47,7 @@ class UserHistoryTest {
                 run.name(),
                 state,
                 run.submit(),
+                null,
                 state == RunState.PENDING ? null : run.start(),
                 null,
                 null,

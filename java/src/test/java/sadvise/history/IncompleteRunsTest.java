@@ -23,6 +23,7 @@ class IncompleteRunsTest {
             "allocation",
             RunState.OUT_OF_MEMORY,
             NOW,
+            null,
             NOW,
             NOW.plusSeconds(1),
             Duration.ofSeconds(1),

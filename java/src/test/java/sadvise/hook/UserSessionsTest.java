@@ -179,6 +179,7 @@ class UserSessionsTest {
                 "align",
                 RunState.COMPLETED,
                 start,
+                null,
                 start,
                 start.plus(elapsed),
                 elapsed,

@@ -60,6 +60,7 @@ public final class StoredSite implements AutoCloseable {
                 name,
                 RunState.COMPLETED,
                 end.minus(hour),
+                null,
                 end.minus(hour),
                 end,
                 hour,

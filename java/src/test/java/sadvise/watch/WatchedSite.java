@@ -196,6 +196,7 @@ final class WatchedSite implements JobMonitor, AutoCloseable {
                 "train",
                 cancelled.containsKey(id) ? RunState.CANCELLED : RunState.COMPLETED,
                 start,
+                null,
                 start,
                 clock.instant(),
                 null,

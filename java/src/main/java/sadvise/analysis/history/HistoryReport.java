@@ -16,6 +16,7 @@ import sadvise.job.InputException;
  *
  * @param users each with at least one family of jobs
  * @param families those of all the users, the most wasteful first
+ * @param mostReplayed how many of each user's latest jobs were replayed, where their advice is not on record
  * @param guarded whether the site runs a guard, and its record could be read
  * @param notes what the reader should know is missing, as sentences
  */
@@ -24,6 +25,7 @@ public record HistoryReport(
         List<FamilySummary> families,
         UsageByPeriod periods,
         MemoryTierUsage tiers,
+        int mostReplayed,
         List<Rescue> rescues,
         boolean guarded,
         boolean site,
@@ -34,6 +36,7 @@ public record HistoryReport(
         ZoneId zone) {
     static HistoryReport of(
             List<UserSummary> users,
+            int mostReplayed,
             boolean site,
             Cluster described,
             RunFilter filter,
@@ -65,6 +68,7 @@ public record HistoryReport(
                 families,
                 UsageByPeriod.of(runs, sources.zone()),
                 MemoryTierUsage.of(runs, cluster),
+                mostReplayed,
                 rescues,
                 guarded,
                 site,

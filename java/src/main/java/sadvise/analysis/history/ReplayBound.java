@@ -3,7 +3,7 @@ package sadvise.analysis.history;
 import java.util.List;
 
 /** How many of each user's latest jobs a report replays. A replay decides on each again, and is most of a report's work. */
-public final class ReplayBound {
+final class ReplayBound {
     static final int ONE_USER = 2_000;
 
     /** Fewer would leave most of the replayed jobs with no history. */
@@ -14,7 +14,7 @@ public final class ReplayBound {
     private ReplayBound() {}
 
     /** The most, in hundreds, that keeps the whole within its bound, given each user's count of jobs. */
-    public static int forUsers(List<Integer> jobCounts) {
+    static int forUsers(List<Integer> jobCounts) {
         int most = ONE_USER;
         while (most > LEAST && replayed(jobCounts, most) > ALL_USERS) {
             most -= 100;

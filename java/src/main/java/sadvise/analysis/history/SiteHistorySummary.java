@@ -94,7 +94,7 @@ public final class SiteHistorySummary {
                     .sorted(Comparator.comparing(UserSummary::user))
                     .toList();
         }
-        return HistoryReport.of(users, true, cluster, filter, notes, sources);
+        return HistoryReport.of(users, mostReplayed, true, cluster, filter, notes, sources);
     }
 
     private static Map<String, List<SubmissionRecord>> records(

@@ -14,6 +14,7 @@ import sadvise.engine.Context;
 import sadvise.engine.Guards;
 import sadvise.engine.Job;
 import sadvise.estimate.UserHistory;
+import sadvise.estimate.waits.WaitFigures;
 import sadvise.history.Run;
 import sadvise.job.InputException;
 import sadvise.job.Plural;
@@ -51,6 +52,7 @@ public final class UserHistorySummary {
                 policy,
                 () -> UserLimitRecord.EMPTY,
                 Guards.NONE,
+                WaitFigures.NONE,
                 sources.terminal()::note);
         this.families = FamilySummaries.of(
                 data.runs().stream().filter(filter::matches).toList(),
@@ -101,7 +103,13 @@ public final class UserHistorySummary {
         ProgressLine progress = sources.terminal().progress("replaying advice", 0);
         try (progress) {
             return HistoryReport.of(
-                    List.of(withUptake(ReplayBound.ONE_USER)), false, data.cluster(), filter, List.of(), sources);
+                    List.of(withUptake(ReplayBound.ONE_USER)),
+                    ReplayBound.ONE_USER,
+                    false,
+                    data.cluster(),
+                    filter,
+                    List.of(),
+                    sources);
         }
     }
 

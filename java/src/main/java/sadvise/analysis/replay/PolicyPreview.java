@@ -22,6 +22,7 @@ import sadvise.engine.Context;
 import sadvise.engine.Guards;
 import sadvise.engine.Job;
 import sadvise.engine.Purpose;
+import sadvise.estimate.waits.WaitFigures;
 import sadvise.job.InputException;
 import sadvise.job.Submission;
 import sadvise.job.User;
@@ -60,6 +61,7 @@ public final class PolicyPreview {
                 site.policy().undated(),
                 () -> new UserLimitRecord(List.copyOf(warnings), List.of()),
                 Guards.NONE,
+                WaitFigures.NONE,
                 notes);
     }
 

@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import sadvise.analysis.history.FamilySummaries;
 import sadvise.analysis.history.HistoryReport;
-import sadvise.analysis.history.ReplayBound;
 import sadvise.analysis.history.RunFilter;
 import sadvise.analysis.history.UsageTotals;
 import sadvise.job.BundledText;
@@ -58,13 +57,7 @@ public final class ReportPage {
                 .put("scope", scope)
                 .put("site", report.site())
                 .put("guarded", report.guarded())
-                .put(
-                        "maxReplayed",
-                        ReplayBound.forUsers(report.users().stream()
-                                .map(user -> user.families().stream()
-                                        .mapToInt(family -> family.runs().size())
-                                        .sum())
-                                .toList()))
+                .put("maxReplayed", report.mostReplayed())
                 .put("notes", report.notes().stream().map(Escapes::text).toList())
                 .put("period", report.periods().length().name().toLowerCase(Locale.ROOT))
                 .put("tables", new ReportTables(report).all(Table::compact))

@@ -79,4 +79,11 @@ public record Associations(Set<String> accounts, String defaultAccount, String d
         }
         return allowed.size() == 1 ? allowed.get(0) : allowed.contains("normal") ? "normal" : "";
     }
+
+    /** The commands that give a Unix account Operator level, as a clause. */
+    public static String howToMakeOperator(String user) {
+        return "run: sacctmgr add user " + user
+                + " account=root adminlevel=operator, or if Slurm has that user: sacctmgr modify user " + user
+                + " set adminlevel=operator";
+    }
 }

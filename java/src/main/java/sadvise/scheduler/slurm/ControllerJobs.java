@@ -88,6 +88,7 @@ public record ControllerJobs(SlurmCommands slurm) {
                 name.group(1),
                 state,
                 Timestamps.parse(job.text("SubmitTime")),
+                null,
                 started ? Timestamps.parse(job.text("StartTime")) : null,
                 state.hasEnded() ? Timestamps.parse(job.text("EndTime")) : null,
                 started ? SlurmValues.duration(job.text("RunTime")) : null,

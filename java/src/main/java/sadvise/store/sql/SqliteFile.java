@@ -13,6 +13,7 @@ import java.util.Set;
 import org.sqlite.JDBC;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
+import sadvise.system.HostName;
 
 /** Opens the SQLite store in a directory. */
 public final class SqliteFile implements Database {
@@ -31,11 +32,7 @@ public final class SqliteFile implements Database {
 
     @Override
     public String describe() {
-        try {
-            return file(isShared()).toString();
-        } catch (IOException noHostName) {
-            return directory.toString();
-        }
+        return file(isShared()).toString();
     }
 
     @Override
@@ -94,12 +91,7 @@ public final class SqliteFile implements Database {
     }
 
     /** Locks cannot be trusted across the login nodes that share a home, so there each has its own file. */
-    private Path file(boolean shared) throws IOException {
-        return directory.resolve(
-                shared
-                        ? "store-"
-                                + Files.readString(Path.of("/proc/sys/kernel/hostname"))
-                                        .strip() + ".db"
-                        : "store.db");
+    private Path file(boolean shared) {
+        return directory.resolve(shared ? "store-" + HostName.read() + ".db" : "store.db");
     }
 }

@@ -55,6 +55,7 @@ class AdviceUptakeTest {
                 "align",
                 RunState.OUT_OF_MEMORY,
                 START,
+                null,
                 START,
                 START.plusSeconds(600),
                 Duration.ofMinutes(10),

@@ -85,6 +85,7 @@ class ProfileRuleTest {
                 "mine",
                 RunState.COMPLETED,
                 NOW,
+                null,
                 NOW,
                 NOW.plusSeconds(60),
                 Duration.ofMinutes(1),
