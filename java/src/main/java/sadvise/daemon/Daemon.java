@@ -146,15 +146,15 @@ public final class Daemon implements Responder, RunningHost {
                 new QueuedJobLimits(services, sites, clusters, sessions),
                 serviceName);
         waits = new SiteWaits(services);
-        watch = new Watch(services, sites, clusters, serviceName);
-        handler = new LimitsFirstHandler(
-                new SubmissionLoader(services, sites, clusters, sessions, journal, guard, waits, forSite),
-                watch.unshown(),
-                renderer);
         maintenance = new MaintenanceTasks(services, sites, clusters, renderer);
         // A store of its own needs no name for the node, which may then be renamed while mail waits.
         String node = config != null && config.isShared() ? serviceName : "";
         mail = new MailSwitch(services, sites, maintenance::cluster, renderer, node);
+        watch = new Watch(services, sites, clusters, mail::status, serviceName);
+        handler = new LimitsFirstHandler(
+                new SubmissionLoader(services, sites, clusters, sessions, journal, guard, waits, forSite),
+                watch.unshown(),
+                renderer);
     }
 
     @Override

@@ -18,22 +18,36 @@ final class GpuEvidence {
     private static final int COUNTS_EVERY_GPU = 24_05_01;
 
     private final Map<String, Instant> showedUse = new HashMap<>();
+    /** Unlike a peak, which stays when readings stop, this is of the moment of the sample. */
+    private final Map<String, Instant> wasInUse = new HashMap<>();
+
     private Map<String, GpuNode> nodes = Map.of();
 
     void setNodes(Map<String, GpuNode> current) {
         nodes = current;
         showedUse.keySet().retainAll(current.keySet());
+        wasInUse.keySet().retainAll(current.keySet());
     }
 
     /** Notes the nodes on which these steps show any use. */
     void learn(List<Sample> steps, Instant now) {
         for (Sample step : steps) {
             Spread percent = step.gpuPercent();
+            if (percent != null && percent.total() > 0 && step.nodes().size() == 1) {
+                wasInUse.put(step.nodes().get(0), now);
+            }
             if (percent != null && percent.most() > 0) {
                 (percent.least() > 0 || step.nodes().size() == 1 ? step.nodes() : List.of(percent.mostNode()))
                         .forEach(node -> showedUse.put(node, now));
             }
         }
+    }
+
+    /** Whether each node of these steps has had a GPU in use, by any job, after a time. */
+    boolean wereInUseAfter(List<Sample> steps, Instant time) {
+        return steps.stream()
+                .flatMap(step -> step.nodes().stream())
+                .allMatch(name -> wasInUse.getOrDefault(name, Instant.EPOCH).isAfter(time));
     }
 
     /** @param hasUsedGpu whether the job itself has ever shown use */

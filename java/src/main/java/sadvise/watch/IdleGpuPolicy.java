@@ -54,7 +54,7 @@ final class IdleGpuPolicy {
         if (after == null || !watched.gpus.is(Activity.IDLE)) {
             return false;
         }
-        Topic topic = cancel == WatchConfig.Cancel.OFF || isExempt(job)
+        Topic topic = cancel == WatchConfig.Cancel.OFF || !watched.gpusAreSurelyIdle || isExempt(job)
                 ? Topic.GPUS
                 : cancel == WatchConfig.Cancel.ON ? Topic.GPUS_CANCEL : Topic.GPUS_DRY_RUN;
         Warning last = warnings.of(job, topic);

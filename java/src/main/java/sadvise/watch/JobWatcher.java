@@ -7,9 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +40,7 @@ public final class JobWatcher {
     private final JobMonitor slurm;
     private final WarningLog store;
     private final Supplier<WatchConfig.Jobs> config;
-    private final Function<Set<String>, String> hold;
+    private final Supplier<String> hold;
     private final Accounts accounts;
     private final Clock clock;
     private final Consumer<String> log;
@@ -59,14 +57,14 @@ public final class JobWatcher {
     /**
      * Makes a watcher that has seen no job yet.
      *
-     * @param hold given the exempt groups, says why no job may be cancelled for now, or nothing
+     * @param hold says why no job may be cancelled for now, or nothing
      * @param service tells this one from the others that share the store, and stays the same across restarts
      */
     public JobWatcher(
             JobMonitor slurm,
             Store store,
             Supplier<WatchConfig.Jobs> config,
-            Function<Set<String>, String> hold,
+            Supplier<String> hold,
             Accounts accounts,
             Clock clock,
             Consumer<String> log,
@@ -132,9 +130,7 @@ public final class JobWatcher {
         JobMonitor.Abilities cluster = abilities(site);
         String problem = "";
         if (site.cancel() == WatchConfig.Cancel.ON) {
-            problem = cluster.rights().operator()
-                    ? hold.apply(site.exempt().groups())
-                    : notOperator("it cannot cancel jobs");
+            problem = cluster.rights().operator() ? hold.get() : notOperator("it cannot cancel jobs");
         }
         Duration lease = site.interval().multipliedBy(2).plus(LEASE_MARGIN);
         if (!store.read(WatchTables.holdLease(service, clock.instant(), lease))) {

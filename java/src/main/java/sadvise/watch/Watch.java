@@ -2,10 +2,12 @@ package sadvise.watch;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.function.Supplier;
 import sadvise.cluster.Cluster;
 import sadvise.config.WatchConfig;
 import sadvise.context.ClusterCache;
 import sadvise.context.SiteConfigWatcher;
+import sadvise.query.MailStatus;
 import sadvise.query.WatchStatus;
 import sadvise.scheduler.slurm.control.SlurmJobMonitor;
 import sadvise.sync.HostServices;
@@ -26,14 +28,20 @@ public final class Watch {
     private final UnshownWarnings unshown;
 
     /** @param service tells this one from the others that share the store, and stays the same across restarts */
-    public Watch(HostServices services, SiteConfigWatcher sites, ClusterCache clusters, String service) {
+    public Watch(
+            HostServices services,
+            SiteConfigWatcher sites,
+            ClusterCache clusters,
+            Supplier<MailStatus> mail,
+            String service) {
         this.services = services;
         this.sites = sites;
+        CancellationHold hold = new CancellationHold(services.slurm(), services.clock());
         jobs = new JobWatcher(
                 new SlurmJobMonitor(services.slurm()),
                 services.store(),
                 () -> sites.current().watch().jobs(),
-                groups -> CancellationHold.reason(sites.problems().isEmpty(), groups),
+                () -> hold.reason(sites.current(), sites.problems().isEmpty(), mail.get()),
                 Accounts.cached(services.clock()),
                 services.clock(),
                 services.log(),

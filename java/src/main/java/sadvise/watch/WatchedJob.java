@@ -28,6 +28,12 @@ final class WatchedJob {
     /** Whether a warning or a cancellation may be near, so that it is sampled at every round. */
     boolean urgent;
 
+    /**
+     * Whether the GPUs' idleness cannot be that of readings that have stopped, which are zero too: the job still shows GPU
+     * memory, or does nothing at all, or its nodes have shown use since it fell idle.
+     */
+    boolean gpusAreSurelyIdle;
+
     private @Nullable JobReading latest;
 
     /** The last reading with GPU figures, however many samples have failed since. */
@@ -71,6 +77,11 @@ final class WatchedJob {
         // Work on a node without a step, as through ssh, is not measured.
         boolean comparable = before != null && before.steps() == reading.steps() && reading.nodes() == job.nodes();
         work.add(before != null && comparable ? workActivity(before, reading) : Activity.UNKNOWN, reading);
+        JobReading.Gpu gpu = reading.gpu();
+        JobReading idleFrom = gpus.first();
+        gpusAreSurelyIdle = gpu != null
+                && idleFrom != null
+                && (gpu.bytes() > 0 || work.is(Activity.IDLE) || evidence.wereInUseAfter(steps, idleFrom.at()));
         spareNodes.add(before != null && comparable ? spareActivity(before, reading) : Activity.UNKNOWN, reading);
     }
 

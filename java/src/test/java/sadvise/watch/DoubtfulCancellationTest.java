@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -33,7 +32,8 @@ class DoubtfulCancellationTest {
     }
 
     private String idle(String step, int peak) {
-        return site.step(step, "g1", 1, 100, ",gres/gpumem=0,gres/gpuutil=0", ",gres/gpumem=0,gres/gpuutil=" + peak);
+        String memory = ",gres/gpumem=" + (peak > 0 ? 4096 : 0);
+        return site.step(step, "g1", 1, 100, memory + ",gres/gpuutil=0", memory + ",gres/gpuutil=" + peak);
     }
 
     private WatchStatus status() {
@@ -87,14 +87,6 @@ class DoubtfulCancellationTest {
         site.hold = "";
         site.run(10, service);
         assertThat(site.cancelled).containsOnlyKeys("1");
-    }
-
-    @Test
-    void anInvalidConfigOrAnUnknownExemptGroupIsAHold() {
-        assertThat(CancellationHold.reason(true, Set.of("root"))).isEmpty();
-        assertThat(CancellationHold.reason(false, Set.of())).contains("site config is invalid");
-        assertThat(CancellationHold.reason(true, Set.of("root", "no-such-group")))
-                .contains("\"no-such-group\" cannot be looked up");
     }
 
     @Test

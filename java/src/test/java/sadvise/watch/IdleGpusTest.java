@@ -185,6 +185,27 @@ class IdleGpusTest {
     }
 
     @Test
+    void aWorkingJobWhoseReadingsMayHaveStoppedIsCancelledOnlyOnceItsNodeShowsUseAgain() {
+        site.start("1", "ada", 1, 1, gpu(80, 90, 4096));
+        site.run(10, service);
+        site.rows.put("1", gpu(0, 90, 0));
+        site.run(600, service);
+        assertThat(site.inbox("ada")).singleElement().extracting("warning").isEqualTo(0);
+        assertThat(site.cancelled).isEmpty();
+        site.start("2", "bob", 1, 1, gpu(80, 90, 4096));
+        site.run(200, service);
+        assertThat(site.cancelled).containsOnlyKeys("1");
+    }
+
+    @Test
+    void aJobThatDoesNothingAtAllNeedsNoSuchProof() {
+        String none = ",gres/gpumem=0,gres/gpuutil=";
+        site.start("1", "ada", 1, 1, () -> List.of(site.step("batch", "g1", 0, 100, none + 0, none + 90)));
+        site.run(200, service);
+        assertThat(site.audit()).isEqualTo(WARNED_TWICE_AND_CANCELLED);
+    }
+
+    @Test
     void warningsSurviveARestartAndTheGraceStartsAgain() {
         startIdle("1", "ada");
         site.run(124, service);

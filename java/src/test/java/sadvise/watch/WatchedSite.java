@@ -71,7 +71,7 @@ final class WatchedSite implements JobMonitor, AutoCloseable {
                 this,
                 store,
                 () -> config.jobs(),
-                groups -> hold,
+                () -> hold,
                 user -> Optional.ofNullable(users.get(user)),
                 clock,
                 line -> {},

@@ -66,6 +66,14 @@ public final class SiteConfigChecker {
         return warnings;
     }
 
+    /** The same for one selector. */
+    public static List<String> unknownIn(JobSelector selector, SiteConfig site, SlurmCommands slurm)
+            throws InputException {
+        List<String> warnings = new ArrayList<>();
+        findUnknown(List.of(selector), site, slurm, warnings);
+        return warnings;
+    }
+
     /** The users, groups, accounts, partitions or QOS that the limits name. */
     public static Set<String> namesIn(Policy policy, Function<JobSelector, Set<String>> names) {
         return namesIn(selectors(policy), names);
@@ -87,6 +95,13 @@ public final class SiteConfigChecker {
                 warnings.add("this machine knows no user \"" + user + "\"");
             }
         }
+        if (!namesIn(named, JobSelector::accounts).isEmpty()) {
+            warnings.addAll(unknown(named, JobSelector::accounts, "account", Associations.allAccounts(slurm)));
+        }
+        if (named.stream()
+                .allMatch(each -> each.partitions().isEmpty() && each.qos().isEmpty())) {
+            return;
+        }
         Path described = site.cluster();
         Cluster cluster = described != null
                 ? ClusterFiles.read(List.of(described), null).cluster()
@@ -101,9 +116,6 @@ public final class SiteConfigChecker {
                 JobSelector::qos,
                 "QOS",
                 cluster.qos().stream().map(Qos::name).toList()));
-        if (!namesIn(named, JobSelector::accounts).isEmpty()) {
-            warnings.addAll(unknown(named, JobSelector::accounts, "account", Associations.allAccounts(slurm)));
-        }
     }
 
     /** @param known empty when the cluster does not say */
