@@ -100,7 +100,9 @@ static void report_undelivered(uid_t uid, const struct frame *verdict) {
 static bool answer_call(int fd, uid_t uid, struct user_quota *quota, const struct frame *call, bool *settled) {
     int64_t received_ms = now_ms();
     bool was_warm = atomic_load(&warm);
-    if (!jvm_await_start(received_ms + FRAME_WAIT_MS) || !quota_acquire_slot(quota, received_ms + FRAME_WAIT_MS)) {
+    /* It outlasts any shim's wait, so that the shim backs off from a start that hangs. */
+    int64_t start_by_ms = received_ms + FRAME_WAIT_MS + EXTRA_WAIT_MAX_MS;
+    if (!jvm_await_start(start_by_ms) || !quota_acquire_slot(quota, received_ms + FRAME_WAIT_MS)) {
         return reject(fd, uid, "the advisor is busy");
     }
     /* A shim that has given up shows nothing, and the advisor must not count a warning as shown. */
