@@ -19,14 +19,11 @@ import sadvise.history.SubmissionRecord;
 
 /** One user's runs of one job, and the submissions of it that accounting has not yet reported. */
 public final class JobFamily {
-    /** A submission that has not shown up in accounting after this long was refused, or only a test. */
-    private static final long UNREPORTED_SECONDS = 3600;
-
     private static final double RETRY_GROWTH = 1.2;
 
     private final JobIdentity identity;
     private final Set<TrackedRun> members = new LinkedHashSet<>();
-    private final Map<String, SubmissionRecord> unreportedByTicket = new HashMap<>();
+    private final UnreportedSubmissions unreported = new UnreportedSubmissions();
     private final Map<JobVersion, Set<TrackedRun>> byVersion = new LinkedHashMap<>();
     private final Set<JobVersion> finishedVersions = new HashSet<>();
     private int finished;
@@ -95,10 +92,7 @@ public final class JobFamily {
 
     /** How many submitted jobs and array tasks, not yet matched to a run, count as in flight at an epoch second. */
     public int unreportedAt(long now) {
-        return unreportedByTicket.values().stream()
-                .filter(record -> record.at().getEpochSecond() >= now - UNREPORTED_SECONDS)
-                .mapToInt(SubmissionRecord::tasks)
-                .sum();
+        return unreported.tasksAt(now);
     }
 
     /**
@@ -110,14 +104,12 @@ public final class JobFamily {
             return false;
         }
         return Resource.ALL.stream().anyMatch(resource -> {
-            DoubleStream unreported = unreportedByTicket.values().stream()
-                    .filter(record -> record.at().getEpochSecond() >= request.at() - UNREPORTED_SECONDS)
-                    .mapToDouble(record -> resource.of(record.asked()));
+            DoubleStream submitted = unreported.requestsAt(request.at()).mapToDouble(resource::of);
             DoubleStream reported = unsuccessful.stream()
                     .filter(tracked ->
                             tracked.stage() != TrackedRun.Stage.ENDED || !succeededWithMore(tracked, resource))
                     .mapToDouble(tracked -> tracked.request().amount(resource));
-            return DoubleStream.concat(unreported, reported)
+            return DoubleStream.concat(submitted, reported)
                     .anyMatch(asked -> asked > 0 && asked * RETRY_GROWTH < request.amount(resource));
         });
     }
@@ -131,11 +123,11 @@ public final class JobFamily {
     }
 
     public void addUnreported(SubmissionRecord record) {
-        unreportedByTicket.put(record.ticket(), record);
+        unreported.add(record);
     }
 
     public void markReported(SubmissionRecord record) {
-        unreportedByTicket.remove(record.ticket());
+        unreported.remove(record.ticket());
     }
 
     /** Takes a run out, before it is updated. */

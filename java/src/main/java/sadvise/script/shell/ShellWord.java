@@ -25,8 +25,9 @@ public final class ShellWord {
 
     /** A word whose text is written nowhere in the script. */
     static ShellWord computed(String text, String raw) {
-        return new ShellWord(
-                text, raw, IntStream.generate(() -> -1).limit(text.length()).toArray());
+        int[] nowhere = new int[text.length()];
+        Arrays.fill(nowhere, -1);
+        return new ShellWord(text, raw, nowhere);
     }
 
     public String text() {
