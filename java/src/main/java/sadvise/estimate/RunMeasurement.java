@@ -12,8 +12,8 @@ import sadvise.history.RunState;
  * @param measured whether that is a measure of its need, and not only a lower bound
  */
 public record RunMeasurement(double amount, boolean measured) {
-    /** Below this many MiB or seconds, differences between runs are noise. */
-    private static final double NOISE = 10;
+    /** Below this many MiB or seconds, differences between runs are noise, and a run counts as this. */
+    public static final double NOISE = 10;
 
     public static final RunMeasurement NONE = new RunMeasurement(0, false);
 

@@ -2,6 +2,7 @@ package sadvise.estimate.choice;
 
 import java.util.Locale;
 import sadvise.estimate.Resource;
+import sadvise.estimate.RunMeasurement;
 import sadvise.history.Run;
 
 /** Describes compared runs, for a finding and the steps behind it. */
@@ -14,6 +15,10 @@ public final class EvidenceText {
 
     /** Such as "your last 5 runs peaked at 2G". */
     public static String needed(int runs, Resource resource, double largest) {
+        if (largest <= RunMeasurement.NOISE) {
+            return lastRuns(runs) + (resource == Resource.MEMORY ? " used" : " took") + " at most "
+                    + resource.format(largest);
+        }
         String verb = resource == Resource.MEMORY ? " peaked at " : runs == 1 ? " took " : " took up to ";
         return lastRuns(runs) + verb + resource.format(largest);
     }

@@ -22,6 +22,15 @@ class TimeOverTest {
     }
 
     @Test
+    void runsOfAFewSecondsAreNotSaidToHaveTakenLonger() {
+        assertThat(Advised.only(
+                                "time-over",
+                                Advised.on(new TestRuns().time("0:02", "1-0").add(14)))
+                        .message())
+                .endsWith("your last 10 runs took at most 0:00:10");
+    }
+
+    @Test
     void judgesTheDefaultLimit() {
         TestRuns runs = new TestRuns().time("20:00", "12:00:00").add(6);
         assertThat(Advised.only("time-over", Advised.on(runs, runs.request().time(null)))
