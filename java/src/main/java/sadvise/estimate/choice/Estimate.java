@@ -10,7 +10,7 @@ import sadvise.estimate.evidence.TrackRecord;
  * @param amount a round value
  * @param largest the most that the compared runs needed, or would at this input
  * @param typical what they mostly needed
- * @param scaled whether those two were scaled to the size of this job's input
+ * @param source what the largest need is taken from
  * @param risk the chance that the job needs more than the amount
  * @param steps each step from the runs to the amount
  */
@@ -19,7 +19,15 @@ public record Estimate(
         double largest,
         double typical,
         int runs,
-        boolean scaled,
+        Source source,
         double risk,
         TrackRecord record,
-        Supplier<List<String>> steps) {}
+        Supplier<List<String>> steps) {
+    /** Only the first is a figure that an ended run had. */
+    public enum Source {
+        ENDED_RUNS,
+        SCALED_TO_INPUT,
+        SCALED_TO_CPUS,
+        RUNNING_JOB
+    }
+}

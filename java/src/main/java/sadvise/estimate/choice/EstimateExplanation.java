@@ -18,12 +18,13 @@ import sadvise.job.Plural;
 final class EstimateExplanation {
     private static final int RUNS_SHOWN = 10;
 
-    private record Compared(Run run, double earlierSeconds) {
+    private record Compared(Run run, double earlierSeconds, boolean measured) {
         String line(Resource resource) {
             return EvidenceText.line(run, EvidenceText.use(run, resource))
                     + (resource == Resource.TIME && earlierSeconds > 0
                             ? ", after " + resource.format(earlierSeconds) + " in earlier attempts"
-                            : "");
+                            : "")
+                    + (measured ? "" : "; not counted, as it was too short or did not finish");
         }
     }
 
@@ -38,7 +39,10 @@ final class EstimateExplanation {
             double amount,
             double risk) {
         List<Compared> runs = evidence.latestRuns(RUNS_SHOWN).stream()
-                .map(tracked -> new Compared(tracked.run(), tracked.earlierSeconds()))
+                .map(tracked -> new Compared(
+                        tracked.run(),
+                        tracked.earlierSeconds(),
+                        tracked.measurement(evidence.resource()).measured()))
                 .toList();
         return () -> {
             Resource resource = evidence.resource();
@@ -48,8 +52,10 @@ final class EstimateExplanation {
                     + ", submitted in " + evidence.recentBatches()
                     + (evidence.recentBatches() == 1 ? " batch" : " batches"));
             runs.forEach(run -> steps.add(run.line(resource)));
-            if (closest.runs() > runs.size()) {
-                steps.add("and " + (closest.runs() - runs.size()) + " more");
+            long unlisted =
+                    closest.runs() - runs.stream().filter(Compared::measured).count();
+            if (unlisted > 0) {
+                steps.add("and " + unlisted + " more");
             }
             if (evidence.scaled() != null) {
                 steps.add("need has followed the size of the inputs, so each run is scaled to this job's "

@@ -155,7 +155,7 @@ public final class Estimator {
                 closest.floor(),
                 closest.typical(),
                 closest.runs(),
-                evidence.scaled() != null,
+                sourceOf(evidence),
                 risk,
                 record,
                 EstimateExplanation.of(evidence, choice.caution, choice.parameters, record, choice.amount, risk));
@@ -179,6 +179,17 @@ public final class Estimator {
         return current == null || cuts.isEmpty()
                 ? null
                 : new RiskModel(current, user).above(cuts.get(cuts.size() - 1).amount());
+    }
+
+    private static Estimate.Source sourceOf(RequestEvidence evidence) {
+        UsageEvidence closest = evidence.closest();
+        if (evidence.scaled() != null) {
+            return Estimate.Source.SCALED_TO_INPUT;
+        }
+        if (closest.running() > closest.largest()) {
+            return Estimate.Source.RUNNING_JOB;
+        }
+        return closest.resized() ? Estimate.Source.SCALED_TO_CPUS : Estimate.Source.ENDED_RUNS;
     }
 
     /** A level's own choice, or that of its neighbour toward normal where more caution would otherwise cut deeper. */

@@ -60,6 +60,7 @@ public record RequestEvidence(
                     Math.min(whole.weight(), scaled.runs()),
                     whole.batches(),
                     scaled.largest(),
+                    false,
                     scaled.largest(),
                     scaled.typical(),
                     0,

@@ -78,17 +78,19 @@ final class RunGroup {
         double weight = 0;
         int measuredBatches = 0;
         double largest = 0;
+        double used = 0;
         double ever = 0;
-
         double logs = 0;
-
         long lastEnd = 0;
         boolean edited = true;
         for (int i = batches.size() - 1; i >= 0; i--) {
             RunBatch batch = batches.get(i);
             double growth = batch.growthOn(request);
             ever = Math.max(ever, batch.largest * growth);
-            largest = measuredBatches < recent ? ever : largest;
+            if (measuredBatches < recent) {
+                largest = ever;
+                used = Math.max(used, batch.largest);
+            }
             if (batch.measured > 0 && measuredBatches++ < recent) {
                 boolean other = !request.bodyDigest().isEmpty()
                         && !batch.request.bodyDigest().isEmpty()
@@ -111,6 +113,7 @@ final class RunGroup {
                 weight,
                 measuredBatches,
                 largest,
+                largest > used,
                 ever,
                 Math.exp(mean),
                 longestRunning(request.at()),

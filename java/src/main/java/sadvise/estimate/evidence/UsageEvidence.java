@@ -7,6 +7,7 @@ package sadvise.estimate.evidence;
  * @param weight the same, with less for runs from before an edit
  * @param batches in how many batches they, and older ones, were submitted
  * @param largest the most that a recent one needed
+ * @param resized whether that is not what it used, but what it would have on this request's CPUs and nodes
  * @param largestEver the same, further back
  * @param typical their geometric mean
  * @param running how long the oldest unfinished one has run
@@ -17,6 +18,7 @@ public record UsageEvidence(
         double weight,
         int batches,
         double largest,
+        boolean resized,
         double largestEver,
         double typical,
         double running,

@@ -29,10 +29,16 @@ record OverRequest(String name, Resource resource) implements Rule<HistoryRuleIn
 
     private Finding finding(HistoryRuleInputs past, Sizing.Cut cut) {
         Estimate estimate = cut.estimate();
-        String evidence = estimate.scaled()
-                ? "at this size of input, " + EvidenceText.lastRuns(estimate.runs()) + " point to "
-                        + resource.format(estimate.largest())
-                : EvidenceText.needed(estimate.runs(), resource, estimate.largest());
+        String largest = resource.format(estimate.largest());
+        String pointTo = EvidenceText.lastRuns(estimate.runs())
+                + (estimate.runs() == 1 ? " points to " : " point to ")
+                + largest;
+        String evidence = switch (estimate.source()) {
+            case ENDED_RUNS -> EvidenceText.needed(estimate.runs(), resource, estimate.largest());
+            case SCALED_TO_INPUT -> "at this size of input, " + pointTo;
+            case SCALED_TO_CPUS -> "on these CPUs and nodes, " + pointTo;
+            case RUNNING_JOB -> "your longest run is still going, after " + largest;
+        };
         String message = HistoryMessages.asked(past.jobOnCluster(), resource) + "; " + evidence;
         double used = estimate.largest() / resource.asked(past.effective());
         double cost = (resource == Resource.TIME ? TIME_COST : used < VERY_LOW_USE ? 0.9 : 0.8) * (1 - used);

@@ -31,6 +31,25 @@ class TimeOverTest {
     }
 
     @Test
+    void theTimeOfARunningJobIsNotGivenAsThatOfAnEndedOne() {
+        TestRuns runs = new TestRuns()
+                .time("1:00", "4-0")
+                .add(14)
+                .state(RunState.RUNNING)
+                .add(1);
+        assertThat(Advised.only("time-over", Advised.on(runs)).message())
+                .contains("your longest run is still going, after ")
+                .doesNotContain("took");
+    }
+
+    @Test
+    void norIsATimeThatWasScaledToFewerCpus() {
+        TestRuns runs = new TestRuns().time("1:00:00", "2-0").cpus(8, 8).add(14).cpus(4, 4);
+        assertThat(Advised.only("time-over", Advised.on(runs)).message())
+                .endsWith("on these CPUs and nodes, your last 10 runs point to 2:00:00");
+    }
+
+    @Test
     void judgesTheDefaultLimit() {
         TestRuns runs = new TestRuns().time("20:00", "12:00:00").add(6);
         assertThat(Advised.only("time-over", Advised.on(runs, runs.request().time(null)))
