@@ -19,13 +19,15 @@ import sadvise.system.TextFile;
  * @param library the plugin's path as written
  * @param config its {@code config=} argument
  * @param extraWait its {@code extra_wait_ms=} argument as written, or "0"
+ * @param unknown the arguments that the shim ignores
  */
 public record Plugstack(
         Path file,
         boolean required,
         String library,
         @Nullable Path config,
-        String extraWait) {
+        String extraWait,
+        List<String> unknown) {
     /** The shim's EXTRA_WAIT_MAX_MS. */
     public static final int MOST_EXTRA_WAIT_MS = 2_000;
 
@@ -102,7 +104,11 @@ public record Plugstack(
                         words.get(0).equalsIgnoreCase("required"),
                         words.get(1),
                         argument(words, "config=").map(Path::of).orElse(null),
-                        argument(words, "extra_wait_ms=").orElse("0")));
+                        argument(words, "extra_wait_ms=").orElse("0"),
+                        words.stream()
+                                .skip(2)
+                                .filter(word -> !word.matches("(config|extra_wait_ms)=.*"))
+                                .toList()));
             }
             Optional<Plugstack> included = words.get(0).equalsIgnoreCase("include") && depth < MAX_INCLUDE_DEPTH
                     ? include(file.resolveSibling(words.get(1)), depth)

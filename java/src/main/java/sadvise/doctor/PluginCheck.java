@@ -28,6 +28,12 @@ record PluginCheck(@Nullable Plugstack line, @Nullable Plugstack dropIn, SlurmIn
                     line.file() + " has extra_wait_ms=" + line.extraWait() + ", which is ignored",
                     "Give a whole number of milliseconds, from 0 to " + Plugstack.MOST_EXTRA_WAIT_MS + "."));
         }
+        if (line != null && !line.unknown().isEmpty()) {
+            found.add(CheckResult.warning(
+                    Part.PLUGSTACK,
+                    line.file() + " has \"" + String.join(" ", line.unknown()) + "\", which is ignored",
+                    "The arguments are config=FILE and extra_wait_ms=N, with no spaces in them."));
+        }
         Path library = line == null ? null : locate(line.library());
         if (library != null) {
             found.add(library(library, "Correct the path in the plugstack line, or install sadvise again."));
@@ -56,7 +62,13 @@ record PluginCheck(@Nullable Plugstack line, @Nullable Plugstack dropIn, SlurmIn
                             Part.PLUGSTACK,
                             line.file() + " makes sadvise required, so a plugin that fails to load stops every job",
                             "Change \"required\" to \"optional\". Limits hold either way.")
-                    : CheckResult.ok(Part.PLUGSTACK, line.file() + " loads sadvise");
+                    : CheckResult.ok(
+                            Part.PLUGSTACK,
+                            line.file() + " loads sadvise"
+                                    + (line.hasValidExtraWait()
+                                                    && !line.extraWait().equals("0")
+                                            ? ", with " + line.extraWait() + " ms of extra wait"
+                                            : ""));
         }
         if (isFilter()) {
             return CheckResult.ok(Part.PLUGSTACK, "no line, but CliFilterPlugins loads sadvise");

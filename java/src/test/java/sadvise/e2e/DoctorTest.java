@@ -125,7 +125,8 @@ class DoctorTest {
         login.run("cc -shared -fPIC -o sadvise.so old.c").ok();
         login.write(
                 "plugstack.conf",
-                "required " + login.home() + "/sadvise.so config=" + login.home() + "/absent.toml extra_wait_ms=2s\n");
+                "required " + login.home() + "/sadvise.so config=" + login.home()
+                        + "/absent.toml extra_wait_ms=2s extra_wait=9\n");
         login.write("state/sadvise/store.db", "not a database, though long enough to be read as one\n".repeat(100));
         assertThat(login.run("sbatch --test-only --wrap true").err()).containsIgnoringCase("incompatible");
         assertThat(examine(login))
@@ -133,6 +134,7 @@ class DoctorTest {
                         "failure plugin: .* was built for Slurm 21.08, and this is Slurm \\d\\d.\\d\\d => Build it")
                 .containsPattern("warning plugstack: .* => Change \"required\" to \"optional\"")
                 .containsPattern("warning plugstack: .* extra_wait_ms=2s, which is ignored => .* 0 to 2000")
+                .containsPattern("warning plugstack: .* \"extra_wait=9\", which is ignored")
                 .containsPattern("warning config: .*absent.toml does not exist")
                 .containsPattern("warning store: a corrupt store was set aside as .*store.db.corrupt-");
     }
