@@ -13,6 +13,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <syslog.h>
 #include <unistd.h>
 
@@ -205,6 +206,16 @@ bool client_connect(struct client *client, bool may_start) {
     }
 }
 
+/* At the deadline the host's send is made to fail, so a reply is either read here or known there to be undelivered. */
+static enum channel_status receive_or_refuse(const struct client *client, struct frame *frame) {
+    bool late = !channel_await(client->fd, POLLIN, client_deadline_ms(client));
+    if (late) {
+        shutdown(client->fd, SHUT_RD);
+    }
+    enum channel_status status = channel_receive(client->fd, frame, SHIM_REPLY_MAX_BYTES, client_deadline_ms(client));
+    return late && status == CHANNEL_CLOSED ? CHANNEL_TIMEOUT : status;
+}
+
 bool client_exchange(struct client *client, struct frame *call, struct frame *frame, struct reply *reply) {
     *frame = (struct frame){0};
     if (!frame_finish(call)) {
@@ -217,7 +228,7 @@ bool client_exchange(struct client *client, struct frame *call, struct frame *fr
     enum channel_status status = channel_send(client->fd, call, client_deadline_ms(client));
     /* A host that hangs up early has often said why. */
     if (status != CHANNEL_TIMEOUT) {
-        status = channel_receive(client->fd, frame, SHIM_REPLY_MAX_BYTES, client_deadline_ms(client));
+        status = receive_or_refuse(client, frame);
     }
     if (status == CHANNEL_TIMEOUT) {
         return fail_timeout(client);

@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import sadvise.audit.LimitCheck;
@@ -166,13 +165,13 @@ public final class Daemon implements Responder, RunningHost {
                 services.counters().recordReply(reply, Duration.ofNanos(System.nanoTime() - start), submit.timeout());
                 return reply;
             }
-            Optional<UnixUser> account = Deadline.after(QUERY_WAIT).await(sessions.account(uid));
             if (call instanceof HostRequest.Query query) {
-                return new HostReply.Answer(
-                        account.map(known -> QueryJson.answer(query.text(), queryContext(uid, known)))
-                                .orElseGet(() -> QueryJson.error("the service cannot look up uid " + uid)));
+                return new HostReply.Answer(Deadline.after(QUERY_WAIT)
+                        .await(sessions.account(uid))
+                        .map(known -> QueryJson.answer(query.text(), queryContext(uid, known)))
+                        .orElseGet(() -> QueryJson.error("the service cannot look up uid " + uid)));
             }
-            account.ifPresent(known -> handler.recordOutcome(known.name(), (HostRequest.Outcome) call));
+            handler.recordOutcome(uid, (HostRequest.Outcome) call);
             return new HostReply.Answer("");
         } catch (RuntimeException | StackOverflowError e) {
             services.counters().faults.increment();

@@ -92,6 +92,14 @@ public final class AuditEvents {
                         user, limit.name(), decision.family(), name, sizes, why, "", at, at.plus(limit.overrideFor())));
             }
         }
-        return new AuditJournal.Entry(events, overrides);
+        return new AuditJournal.Entry(events, overrides, false);
+    }
+
+    /** Those of an entry's events that are untrue if the job went in without its verdict. */
+    static List<AuditEvent> needingDelivery(AuditJournal.Entry entry) {
+        return entry.events().stream()
+                .filter(event ->
+                        event.kind() != AuditEvent.Kind.OVERRIDDEN && event.kind() != AuditEvent.Kind.UNENFORCED)
+                .toList();
     }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import sadvise.bridge.HostReply;
@@ -66,8 +67,8 @@ public final class LimitsFirstHandler {
                 .orElseGet(() -> handler.answer(uid, until(due, optionsOnly))));
     }
 
-    public void recordOutcome(String user, HostRequest.Outcome outcome) {
-        handler.recordOutcome(user, outcome);
+    public void recordOutcome(long uid, HostRequest.Outcome outcome) {
+        handler.recordOutcome(uid, outcome);
     }
 
     private boolean exceedsALimit(long uid, HostRequest.Submit call, SiteConfig site, Deadline due) {
@@ -88,13 +89,22 @@ public final class LimitsFirstHandler {
             endReading(uid);
             return Optional.empty();
         }
-        return deadline.await(loader.services().background().start("answering a submission", () -> {
+        CompletableFuture<HostReply> reply = loader.services().background().start("answering a submission", () -> {
             try {
                 return handler.answer(uid, until(deadline.minus(GRACE), call));
             } finally {
                 endReading(uid);
             }
-        }));
+        });
+        Optional<HostReply> inTime = deadline.await(reply);
+        if (inTime.isEmpty()) {
+            loader.services().background().runAfter(reply, "discarding a late verdict", () -> {
+                if (!reply.isCompletedExceptionally() && reply.join() instanceof HostReply.Verdict verdict) {
+                    handler.discard(uid, verdict);
+                }
+            });
+        }
+        return inTime;
     }
 
     private void endReading(long uid) {

@@ -19,6 +19,8 @@ import sadvise.notify.MessagePart;
 import sadvise.notify.MessageRenderer;
 import sadvise.notify.Notifier;
 import sadvise.policy.Policy;
+import sadvise.store.Store;
+import sadvise.sync.AuditJournal;
 import sadvise.sync.HostServices;
 import sadvise.system.Deadline;
 import sadvise.system.LruMap;
@@ -32,6 +34,11 @@ public final class SubmitHandler {
     /** Each holds its script. The host reports a verdict that it could not deliver at once. */
     private static final int RECENT_VERDICTS = 32;
 
+    private static final Duration LOOK_UP_WAIT = Duration.ofSeconds(20);
+
+    /** Nobody can report on another user's verdict. */
+    private record Ticket(long uid, String id) {}
+
     private final HostServices services;
     private final SubmissionLoader loader;
     private final MessageRenderer renderer;
@@ -41,8 +48,8 @@ public final class SubmitHandler {
     private final UserConfigCache configs = new UserConfigCache();
     private final String ticketPrefix = Long.toString(new Random().nextLong() >>> 1, 36) + "-";
     private final AtomicLong tickets = new AtomicLong();
-    /** By ticket, what to do if the shim turns out to have given up. */
-    private final Map<String, Runnable> ifUndelivered = Collections.synchronizedMap(new LruMap<>(RECENT_VERDICTS));
+    /** What to take back if the shim turns out to have given up. */
+    private final Map<Ticket, Runnable> ifUndelivered = Collections.synchronizedMap(new LruMap<>(RECENT_VERDICTS));
     /** One thread usually serves all rounds of a submission, so the script need not be parsed again in the second. */
     @SuppressWarnings("ThreadLocalUsage") // A host has one handler.
     private final ThreadLocal<@Nullable ShimSubmission> awaitingSizes = new ThreadLocal<>();
@@ -97,14 +104,21 @@ public final class SubmitHandler {
         return decide(received, ticket, policy, DeadlineBudget.of(due, limited));
     }
 
-    void recordOutcome(String user, HostRequest.Outcome outcome) {
-        boolean isTheirs = loader.sessions()
-                .of(user)
-                .recordOutcome(outcome, services.clock().instant());
-        Runnable repair = isTheirs ? ifUndelivered.remove(outcome.ticket()) : null;
-        if (repair != null && outcome.choice() == HostRequest.Choice.UNDELIVERED) {
-            repair.run();
+    void recordOutcome(long uid, HostRequest.Outcome outcome) {
+        Runnable retraction = ifUndelivered.remove(new Ticket(uid, outcome.ticket()));
+        if (retraction != null && outcome.choice() == HostRequest.Choice.UNDELIVERED) {
+            retraction.run();
         }
+        Deadline.after(LOOK_UP_WAIT)
+                .await(loader.sessions().account(uid))
+                .ifPresent(account -> loader.sessions()
+                        .of(account.name())
+                        .recordOutcome(outcome, services.clock().instant()));
+    }
+
+    /** For a verdict that another has taken the place of. */
+    void discard(long uid, HostReply.Verdict verdict) {
+        recordOutcome(uid, new HostRequest.Outcome(verdict.ticket(), HostRequest.Choice.UNDELIVERED, ""));
     }
 
     private HostReply.Verdict decide(ShimSubmission received, String ticket, Policy policy, DeadlineBudget budget) {
@@ -120,47 +134,46 @@ public final class SubmitHandler {
             late.schedule(received, ticket, null);
             return HostReply.Verdict.SILENT;
         }
+        boolean shows = loaded.origin().mayShow(decision.preferences());
+        AuditJournal.Entry audit = AuditEvents.of(decision, received.settings().reason(), shows);
         // Audit entries are stored before the reply says that they are.
-        boolean onRecord = !received.isTestOnly()
-                && (decision.rulings().isEmpty()
-                        || loader.journal()
-                                .record(
-                                        AuditEvents.of(
-                                                decision,
-                                                received.settings().reason(),
-                                                loaded.origin().mayShow(decision.preferences())),
-                                        budget.records()));
+        boolean onRecord = !received.isTestOnly() && loader.journal().record(audit, budget.records());
         cuts.record(received, loaded.job(), decision, budget.records());
-        UnshownWarnings.Pending pending =
-                !received.isTestOnly() && loaded.origin().mayShow(decision.preferences())
-                        ? warnings.of(loaded.session().historyCache().user())
-                        : UnshownWarnings.Pending.NONE;
-        List<MessagePart> message = new ArrayList<>(pending.message());
+        UnshownWarnings.Pending pending = !received.isTestOnly() && shows
+                ? warnings.of(loaded.session().historyCache().user())
+                : UnshownWarnings.Pending.NONE;
+        warnings.markShown(pending);
         Notifier notifier = loaded.notifier(ticket, budget.records());
+        List<MessagePart> message = new ArrayList<>(pending.message());
         message.addAll(notifier.tell(decision, onRecord));
         if (!decision.stops() && (withHistory.isEmpty() || !loaded.isComplete())) {
             late.schedule(received, ticket, decision, loaded.pendingSync());
         }
-        services.counters().recordAdvice(null, decision);
-        boolean goesIn = decision.mayRunHere() && !decision.stops() && !received.isTestOnly();
-        if (goesIn && withHistory.isEmpty()) {
-            AuditEvents.unchecked(loaded.job().submission(), policy).ifPresent(services.store()::write);
-        }
-        if (goesIn) {
+        boolean isReal = decision.mayRunHere() && !received.isTestOnly();
+        Optional<Store.Write> unchecked = AuditEvents.unchecked(loaded.job().submission(), policy);
+        if (isReal && !decision.stops()) {
+            unchecked.filter(write -> withHistory.isEmpty()).ifPresent(services.store()::write);
             loaded.session().open(new UserSession.Ticket(received.record(ticket, decision), decision.offeredSize()));
-            ifUndelivered.put(ticket, () -> {
-                warnings.markUnshown(pending);
-                notifier.tellUndelivered(decision);
-            });
         }
-        warnings.markShown(pending);
-        return new HostReply.Verdict(
+        HostReply.Verdict verdict = new HostReply.Verdict(
                 decision.stops()
                         ? HostReply.Action.REFUSE
                         : decision.asks() ? HostReply.Action.ASK : HostReply.Action.PROCEED,
                 renderer.render(message, received.style()),
                 decision.options(),
-                goesIn ? ticket : "",
+                isReal ? ticket : "",
                 received.reasonIn(decision, loaded.job()));
+        services.counters().recordAdvice(null, decision);
+        services.counters().recordEffect(verdict, 1);
+        if (isReal) {
+            ifUndelivered.put(new Ticket(received.uid(), ticket), () -> {
+                services.counters().recordEffect(verdict, -1);
+                loader.journal().retract(AuditEvents.needingDelivery(audit));
+                unchecked.ifPresent(services.store()::write);
+                warnings.markUnshown(pending);
+                notifier.tellUndelivered(decision);
+            });
+        }
+        return verdict;
     }
 }

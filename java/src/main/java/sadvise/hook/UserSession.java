@@ -58,11 +58,10 @@ public final class UserSession {
         }
     }
 
-    /** False if the ticket is not an open one of this user's. */
-    synchronized boolean recordOutcome(HostRequest.Outcome outcome, Instant now) {
+    synchronized void recordOutcome(HostRequest.Outcome outcome, Instant now) {
         Ticket ticket = tickets.remove(outcome.ticket());
         if (ticket == null || outcome.choice() == HostRequest.Choice.CANCEL) {
-            return ticket != null;
+            return;
         }
         SubmissionRecord was = ticket.record;
         ResourceAmounts applied = outcome.choice() == HostRequest.Choice.UNDELIVERED
@@ -78,6 +77,5 @@ public final class UserSession {
                         .jobId(jobId)
                         .build(),
                 null));
-        return true;
     }
 }

@@ -28,10 +28,7 @@ public final class AuditTables {
 
     /** Writing an entry again, as a replayed spool does, changes nothing. */
     public static Store.Write add(AuditEvent event) {
-        // The time has nanoseconds. The text is fixed, since a spool can outlive an upgrade.
-        String id = Digest.of("AuditEvent[at=" + event.at() + ", user=" + event.user() + ", kind=" + event.kind()
-                + ", limit=" + event.limit() + ", job=" + event.job() + ", detail=" + event.detail() + ", reason="
-                + event.reason() + "]" + event.jobId());
+        String id = idOf(event);
         return sql -> {
             int added = sql.update(
                     sql.dialect().insertIfAbsent + " INTO audit VALUES (?" + ", ?".repeat(11) + ")",
@@ -48,9 +45,25 @@ public final class AuditTables {
                     event.partition(),
                     text(event.sizes()));
             if (added > 0) {
-                AuditTotals.count(event).run(sql);
+                AuditTotals.count(event, 1).run(sql);
             }
         };
+    }
+
+    /** Takes back an entry for something that turned out not to have happened. */
+    public static Store.Write retract(AuditEvent event) {
+        return sql -> {
+            if (sql.update("DELETE FROM audit WHERE id = ?", idOf(event)) > 0) {
+                AuditTotals.count(event, -1).run(sql);
+            }
+        };
+    }
+
+    /** The time has nanoseconds. The text is fixed, since a spool can outlive an upgrade. */
+    private static String idOf(AuditEvent event) {
+        return Digest.of("AuditEvent[at=" + event.at() + ", user=" + event.user() + ", kind=" + event.kind()
+                + ", limit=" + event.limit() + ", job=" + event.job() + ", detail=" + event.detail() + ", reason="
+                + event.reason() + "]" + event.jobId());
     }
 
     /** Fills in what Slurm shows of an entry's job. */

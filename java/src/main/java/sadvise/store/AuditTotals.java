@@ -12,7 +12,7 @@ public final class AuditTotals {
     private AuditTotals() {}
 
     /** Each writer has rows of its own, so that two login nodes' transactions do not lock each other. */
-    static Store.Write count(AuditEvent event) {
+    static Store.Write count(AuditEvent event, int change) {
         return sql -> {
             String writer = sql.dialect().writer;
             sql.update(
@@ -20,8 +20,9 @@ public final class AuditTotals {
                     event.kind(),
                     event.limit());
             sql.update(
-                    "UPDATE audit_totals SET entries = entries + 1 WHERE kind = ? AND limit_name = ? AND writer = "
+                    "UPDATE audit_totals SET entries = entries + ? WHERE kind = ? AND limit_name = ? AND writer = "
                             + writer,
+                    change,
                     event.kind(),
                     event.limit());
         };

@@ -38,12 +38,16 @@ public final class AuditJournal {
     private static final int MAX_SPOOLED_BYTES = 64 << 20;
     private static final Duration BACKUP_WAIT = Duration.ofSeconds(2);
 
-    /** The records of one submission. Writing them twice is the same as writing them once. */
-    public record Entry(List<AuditEvent> events, List<LimitOverride> waivers) implements Store.Write {
+    /**
+     * The records of one submission. Writing them twice is the same as writing them once.
+     *
+     * @param retracts whether it takes its events back
+     */
+    public record Entry(List<AuditEvent> events, List<LimitOverride> waivers, boolean retracts) implements Store.Write {
         @Override
         public void run(SqlConnection sql) throws SQLException {
             for (AuditEvent event : events) {
-                AuditTables.add(event).run(sql);
+                (retracts ? AuditTables.retract(event) : AuditTables.add(event)).run(sql);
             }
             for (LimitOverride override : waivers) {
                 AuditTables.add(override).run(sql);
@@ -89,6 +93,15 @@ public final class AuditJournal {
         return deadline.await(services.background().start("spooling an audit entry", () -> append(entry)))
                         .isPresent()
                 || deadline.await(stored).isPresent();
+    }
+
+    /** Takes back recorded events. That is spooled too, as they may be in the spool and be stored again. */
+    public void retract(List<AuditEvent> events) {
+        if (!events.isEmpty()) {
+            Entry entry = new Entry(events, List.of(), true);
+            services.store().writeSoon(entry);
+            services.background().run(Duration.ZERO, "spooling an audit entry", () -> append(entry));
+        }
     }
 
     /** Whether it has been at one operation for longer than is left, so that a wait would only take time from the spool. */

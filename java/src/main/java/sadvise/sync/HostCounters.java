@@ -45,15 +45,14 @@ public final class HostCounters {
         latency.incrementAndGet(bucket);
         nanos.add(took.toNanos());
         late.add(took.compareTo(timeout) >= 0 ? 1 : 0);
-        if (reply instanceof HostReply.Verdict verdict) {
-            submissions.increment();
-            changed.add(
-                    verdict.action() == HostReply.Action.PROCEED
-                                    && !verdict.set().isEmpty()
-                            ? 1
-                            : 0);
-            refused.add(verdict.action() == HostReply.Action.REFUSE ? 1 : 0);
-        }
+        submissions.add(reply instanceof HostReply.Verdict ? 1 : 0);
+    }
+
+    /** Adds 1 for a verdict that is given, and -1 if it then cannot be delivered. */
+    public void recordEffect(HostReply.Verdict verdict, int change) {
+        changed.add(
+                verdict.action() == HostReply.Action.PROCEED && !verdict.set().isEmpty() ? change : 0);
+        refused.add(verdict.action() == HostReply.Action.REFUSE ? change : 0);
     }
 
     /**
