@@ -88,10 +88,16 @@ static void take_advised_variable(void) {
     unsetenv("SADVISE_ADVISED");
 }
 
-/* A value that is not allowed adds nothing, and "sadvise doctor" names it. */
+/* A value that is not allowed adds nothing, and "sadvise doctor" names it. strtol can need glibc 2.38. */
 static int64_t parse_extra_wait(const char *text) {
-    long ms = text && !text[strspn(text, "0123456789")] ? strtol(text, NULL, 10) : 0;
-    return ms <= EXTRA_WAIT_MAX_MS ? ms : 0;
+    int64_t ms = 0;
+    for (; text && *text; text++) {
+        ms = 10 * ms + (*text - '0');
+        if (*text < '0' || *text > '9' || ms > EXTRA_WAIT_MAX_MS) {
+            return 0;
+        }
+    }
+    return ms;
 }
 
 static void prepare(struct client *client, const struct submission *submission) {
