@@ -13,6 +13,8 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -23,6 +25,13 @@ public final class InputSizer {
     private static final int MAX_ENTRIES = 2000;
     private static final int MAX_DEPTH = 8;
     private static final Duration TIMEOUT = Duration.ofSeconds(2);
+
+    /** Starting a thread for each of many scripts would take longer than sizing their inputs. */
+    private static final Executor THREADS = Executors.newCachedThreadPool(work -> {
+        Thread thread = new Thread(work, "input-sizer");
+        thread.setDaemon(true);
+        return thread;
+    });
 
     private int entriesLeft = MAX_ENTRIES;
     private long bytes;
@@ -39,16 +48,10 @@ public final class InputSizer {
         // In another thread, so that a hung mount does not hold the command.
         return Deadline.after(TIMEOUT)
                 .await(CompletableFuture.supplyAsync(
-                        () -> patterns.stream().map(sizer::measure).toList(), InputSizer::startDaemon))
+                        () -> patterns.stream().map(sizer::measure).toList(), THREADS))
                 .orElseGet(() -> patterns.stream()
                         .map(pattern -> new InputPathSize(pattern, -1, false))
                         .toList());
-    }
-
-    private static void startDaemon(Runnable work) {
-        Thread thread = new Thread(work, "input-sizer");
-        thread.setDaemon(true);
-        thread.start();
     }
 
     private InputPathSize measure(String pattern) {
