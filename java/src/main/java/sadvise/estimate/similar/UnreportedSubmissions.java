@@ -35,7 +35,8 @@ final class UnreportedSubmissions {
     /** How many jobs and array tasks count as in flight at an epoch second. */
     int tasksAt(long now) {
         int sum = 0;
-        for (Map<ResourceAmounts, Integer> second : tasks.tailMap(now - LONGEST_SECONDS).values()) {
+        for (Map<ResourceAmounts, Integer> second :
+                tasks.tailMap(now - LONGEST_SECONDS).values()) {
             for (int count : second.values()) {
                 sum += count;
             }

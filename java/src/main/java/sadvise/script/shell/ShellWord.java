@@ -1,7 +1,6 @@
 package sadvise.script.shell;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import sadvise.script.text.Span;
 
