@@ -8,14 +8,11 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import sadvise.cluster.Cluster;
 import sadvise.config.SiteConfig;
-import sadvise.config.UserConfig;
 import sadvise.context.ContextLoader;
 import sadvise.engine.Context;
-import sadvise.engine.Guards;
 import sadvise.engine.Job;
 import sadvise.engine.Purpose;
 import sadvise.estimate.UserHistory;
-import sadvise.estimate.waits.WaitFigures;
 import sadvise.job.CommandSignature;
 import sadvise.job.Request;
 import sadvise.job.Submission;
@@ -53,16 +50,7 @@ record ExcessFinder(
                         .filter(override ->
                                 !override.grantedBy().isEmpty() || override.at().isBefore(at.plusSeconds(1)))
                         .toList());
-        ContextLoader loader = new ContextLoader(
-                site,
-                UserConfig.ABSENT,
-                List.of(),
-                cluster,
-                site.policy(),
-                () -> standing,
-                Guards.NONE,
-                WaitFigures.NONE,
-                log);
+        ContextLoader loader = ContextLoader.withLimits(site, cluster, site.policy(), () -> standing, log);
         List<JobExcess> common = null;
         for (Request request : PossibleRequests.of(figures, accepted.name(), cluster)) {
             Job job = new Job(

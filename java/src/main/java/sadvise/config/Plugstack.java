@@ -11,6 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import sadvise.script.text.Words;
 import sadvise.system.TextFile;
 
 /**
@@ -66,7 +67,8 @@ public record Plugstack(
 
     /** Whether the shim takes the extra wait. It ignores one that is no number, or too long. */
     public boolean hasValidExtraWait() {
-        return extraWait.matches("[0-9]{1,9}") && Integer.parseInt(extraWait) <= MOST_EXTRA_WAIT_MS;
+        Integer millis = Words.number(extraWait);
+        return millis != null && millis <= MOST_EXTRA_WAIT_MS;
     }
 
     /** The last one counts, as in the shim. */

@@ -54,6 +54,17 @@ public record ContextLoader(
                 log);
     }
 
+    /** For the site's own checks of a job, with none of its owner's settings and no guard. */
+    public static ContextLoader withLimits(
+            SiteConfig site,
+            Cluster cluster,
+            Policy policy,
+            Supplier<@Nullable UserLimitRecord> standing,
+            Consumer<String> log) {
+        return new ContextLoader(
+                site, UserConfig.ABSENT, List.of(), cluster, policy, standing, Guards.NONE, WaitFigures.NONE, log);
+    }
+
     public SettingLayers settings() {
         return config.over(site);
     }

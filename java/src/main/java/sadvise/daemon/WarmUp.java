@@ -14,9 +14,7 @@ import sadvise.config.UserConfig;
 import sadvise.context.ContextLoader;
 import sadvise.engine.Context;
 import sadvise.engine.Decision;
-import sadvise.engine.Guards;
 import sadvise.estimate.UserHistory;
-import sadvise.estimate.waits.WaitFigures;
 import sadvise.hook.AuditEvents;
 import sadvise.hook.ShimSubmission;
 import sadvise.hook.UserConfigCache;
@@ -48,16 +46,8 @@ public final class WarmUp {
     /** It records nothing. */
     static void run(Cluster cluster, Instant now, MessageRenderer renderer, int rounds) throws InputException {
         SiteConfig site = SiteConfig.parse("warm-up", SITE);
-        ContextLoader context = new ContextLoader(
-                site,
-                UserConfig.ABSENT,
-                List.of(),
-                cluster,
-                site.policy(),
-                () -> UserLimitRecord.EMPTY,
-                Guards.NONE,
-                WaitFigures.NONE,
-                fault -> {});
+        ContextLoader context =
+                ContextLoader.withLimits(site, cluster, site.policy(), () -> UserLimitRecord.EMPTY, fault -> {});
         UserHistory history = new UserHistory(cluster.accounting());
         SavedHistory.readJobs(
                 "warm-up", new ByteArrayInputStream(KILLED.getBytes(UTF_8)), null, job -> history.add(job.run()));

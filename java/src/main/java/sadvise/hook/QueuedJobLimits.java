@@ -6,17 +6,14 @@ import java.util.List;
 import java.util.Set;
 import sadvise.cluster.Cluster;
 import sadvise.config.SiteConfig;
-import sadvise.config.UserConfig;
 import sadvise.context.ClusterCache;
 import sadvise.context.ContextLoader;
 import sadvise.context.SiteConfigWatcher;
 import sadvise.engine.Context;
 import sadvise.engine.Decision;
-import sadvise.engine.Guards;
 import sadvise.engine.Job;
 import sadvise.engine.Purpose;
 import sadvise.estimate.UserHistory;
-import sadvise.estimate.waits.WaitFigures;
 import sadvise.guard.SiteCeilings;
 import sadvise.history.RecordedCut;
 import sadvise.job.Change;
@@ -58,16 +55,7 @@ public record QueuedJobLimits(
                         .read(AuditTables.limitRecord(
                                 job.user(), now.minus(site.policy().longestEscalationWindow()), now)))
                 .orElse(UserLimitRecord.EMPTY);
-        ContextLoader loader = new ContextLoader(
-                site,
-                UserConfig.ABSENT,
-                List.of(),
-                cluster,
-                site.policy(),
-                () -> standing,
-                Guards.NONE,
-                WaitFigures.NONE,
-                services.log());
+        ContextLoader loader = ContextLoader.withLimits(site, cluster, site.policy(), () -> standing, services.log());
         Job asked = resubmitted(job, kind.change(wanted), now);
         Decision decision = sessions.of(job.user(), cluster)
                 .historyCache()

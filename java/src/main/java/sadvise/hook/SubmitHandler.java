@@ -15,11 +15,11 @@ import sadvise.bridge.HostRequest;
 import sadvise.config.SiteConfig;
 import sadvise.config.UserConfig;
 import sadvise.engine.Decision;
+import sadvise.job.Submission;
 import sadvise.notify.MessagePart;
 import sadvise.notify.MessageRenderer;
 import sadvise.notify.Notifier;
 import sadvise.policy.Policy;
-import sadvise.store.Store;
 import sadvise.sync.AuditJournal;
 import sadvise.sync.HostServices;
 import sadvise.system.Deadline;
@@ -37,7 +37,7 @@ public final class SubmitHandler {
     private static final Duration LOOK_UP_WAIT = Duration.ofSeconds(20);
 
     /** Nobody can report on another user's verdict. */
-    private record Ticket(long uid, String id) {}
+    private record VerdictKey(long uid, String id) {}
 
     private final HostServices services;
     private final SubmissionLoader loader;
@@ -49,7 +49,7 @@ public final class SubmitHandler {
     private final String ticketPrefix = Long.toString(new Random().nextLong() >>> 1, 36) + "-";
     private final AtomicLong tickets = new AtomicLong();
     /** What to take back if the shim turns out to have given up. */
-    private final Map<Ticket, Runnable> ifUndelivered = Collections.synchronizedMap(new LruMap<>(RECENT_VERDICTS));
+    private final Map<VerdictKey, Runnable> ifUndelivered = Collections.synchronizedMap(new LruMap<>(RECENT_VERDICTS));
     /** One thread usually serves all rounds of a submission, so the script need not be parsed again in the second. */
     @SuppressWarnings("ThreadLocalUsage") // A host has one handler.
     private final ThreadLocal<@Nullable ShimSubmission> awaitingSizes = new ThreadLocal<>();
@@ -105,7 +105,7 @@ public final class SubmitHandler {
     }
 
     void recordOutcome(long uid, HostRequest.Outcome outcome) {
-        Runnable retraction = ifUndelivered.remove(new Ticket(uid, outcome.ticket()));
+        Runnable retraction = ifUndelivered.remove(new VerdictKey(uid, outcome.ticket()));
         if (retraction != null && outcome.choice() == HostRequest.Choice.UNDELIVERED) {
             retraction.run();
         }
@@ -150,9 +150,11 @@ public final class SubmitHandler {
             late.schedule(received, ticket, decision, loaded.pendingSync());
         }
         boolean isReal = decision.mayRunHere() && !received.isTestOnly();
-        Optional<Store.Write> unchecked = AuditEvents.unchecked(loaded.job().submission(), policy);
+        Submission submission = loaded.job().submission();
         if (isReal && !decision.stops()) {
-            unchecked.filter(write -> withHistory.isEmpty()).ifPresent(services.store()::write);
+            if (withHistory.isEmpty()) {
+                AuditEvents.unchecked(submission, policy).ifPresent(services.store()::write);
+            }
             loaded.session().open(new UserSession.Ticket(received.record(ticket, decision), decision.offeredSize()));
         }
         HostReply.Verdict verdict = new HostReply.Verdict(
@@ -166,10 +168,10 @@ public final class SubmitHandler {
         services.counters().recordAdvice(null, decision);
         services.counters().recordEffect(verdict, 1);
         if (isReal) {
-            ifUndelivered.put(new Ticket(received.uid(), ticket), () -> {
+            ifUndelivered.put(new VerdictKey(received.uid(), ticket), () -> {
                 services.counters().recordEffect(verdict, -1);
                 loader.journal().retract(AuditEvents.needingDelivery(audit));
-                unchecked.ifPresent(services.store()::write);
+                AuditEvents.unchecked(submission, policy).ifPresent(services.store()::write);
                 warnings.markUnshown(pending);
                 notifier.tellUndelivered(decision);
             });

@@ -23,6 +23,7 @@ import sadvise.store.sql.Database;
 import sadvise.store.sql.SqlConnection;
 import sadvise.store.sql.SqlDialect;
 import sadvise.store.sql.SqliteFile;
+import sadvise.system.DaemonThreads;
 import sadvise.system.Deadline;
 
 /**
@@ -55,11 +56,7 @@ public final class Store implements AutoCloseable {
     private final Database database;
     private final Clock clock;
     private final Consumer<String> log;
-    private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(1, work -> {
-        Thread daemon = new Thread(work, "store");
-        daemon.setDaemon(true);
-        return daemon;
-    });
+    private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(1, DaemonThreads.named("store"));
     private final BlockingQueue<Write> pending = new LinkedBlockingQueue<>(MAX_PENDING);
     private final AtomicBoolean flushIsDue = new AtomicBoolean();
     private final AtomicBoolean earlyFlushIsDue = new AtomicBoolean();

@@ -16,11 +16,7 @@ import sadvise.job.InputException;
 
 /** Runs what an answer does not wait for, or waits for only so long. Every failure is logged. */
 public final class BackgroundTasks implements AutoCloseable {
-    private static final ThreadFactory DAEMONS = work -> {
-        Thread thread = new Thread(work, "background");
-        thread.setDaemon(true);
-        return thread;
-    };
+    private static final ThreadFactory DAEMONS = DaemonThreads.named("background");
 
     /** Work that has no result. */
     public interface Task {

@@ -27,11 +27,7 @@ public final class InputSizer {
     private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
     /** Starting a thread for each of many scripts would take longer than sizing their inputs. */
-    private static final Executor THREADS = Executors.newCachedThreadPool(work -> {
-        Thread thread = new Thread(work, "input-sizer");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final Executor THREADS = Executors.newCachedThreadPool(DaemonThreads.named("input-sizer"));
 
     private int entriesLeft = MAX_ENTRIES;
     private long bytes;

@@ -48,7 +48,7 @@ final class CancellationHold {
     private String checkNames(SiteConfig site) {
         try {
             List<String> unknown =
-                    SiteConfigChecker.unknownIn(site.watch().jobs().exempt(), site, slurm);
+                    SiteConfigChecker.unknownIn(List.of(site.watch().jobs().exempt()), site, slurm);
             return unknown.isEmpty() ? "" : "no job is cancelled while an exemption is in doubt: " + unknown.get(0);
         } catch (InputException e) {
             return "no job is cancelled while the exemptions cannot be checked: " + e.getMessage();

@@ -61,16 +61,14 @@ public final class SiteConfigChecker {
 
     /** The names in the watches' exemptions and partition that are not known here. */
     public static List<String> unknownInWatch(SiteConfig site, SlurmCommands slurm) throws InputException {
-        List<String> warnings = new ArrayList<>();
-        findUnknown(selectors(site.watch()), site, slurm, warnings);
-        return warnings;
+        return unknownIn(selectors(site.watch()), site, slurm);
     }
 
-    /** The same for one selector. */
-    public static List<String> unknownIn(JobSelector selector, SiteConfig site, SlurmCommands slurm)
+    /** The names in some selectors that are not known here. */
+    public static List<String> unknownIn(List<JobSelector> named, SiteConfig site, SlurmCommands slurm)
             throws InputException {
         List<String> warnings = new ArrayList<>();
-        findUnknown(List.of(selector), site, slurm, warnings);
+        findUnknown(named, site, slurm, warnings);
         return warnings;
     }
 

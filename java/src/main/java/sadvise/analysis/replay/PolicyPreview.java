@@ -14,15 +14,12 @@ import java.util.function.Consumer;
 import sadvise.analysis.check.SiteConfigChecker;
 import sadvise.cluster.Cluster;
 import sadvise.config.SiteConfig;
-import sadvise.config.UserConfig;
 import sadvise.context.ContextLoader;
 import sadvise.context.DataSources;
 import sadvise.context.JobLog;
 import sadvise.engine.Context;
-import sadvise.engine.Guards;
 import sadvise.engine.Job;
 import sadvise.engine.Purpose;
-import sadvise.estimate.waits.WaitFigures;
 import sadvise.job.InputException;
 import sadvise.job.Submission;
 import sadvise.job.User;
@@ -53,15 +50,11 @@ public final class PolicyPreview {
 
     /** The limits' dates are set aside: a limit is previewed before it starts, on jobs from before then. */
     private PolicyPreview(SiteConfig site, Cluster cluster, Consumer<String> notes) {
-        loader = new ContextLoader(
+        loader = ContextLoader.withLimits(
                 site,
-                UserConfig.ABSENT,
-                List.of(),
                 cluster,
                 site.policy().undated(),
                 () -> new UserLimitRecord(List.copyOf(warnings), List.of()),
-                Guards.NONE,
-                WaitFigures.NONE,
                 notes);
     }
 

@@ -8,7 +8,7 @@ package sadvise.estimate.evidence;
  * @param batches in how many batches they, and older ones, were submitted
  * @param largest the most that a recent one needed
  * @param resized whether that is not what it used, but what it would have on this request's CPUs and nodes
- * @param largestEver the same, further back
+ * @param largestEver the most that any needed, further back too
  * @param typical their geometric mean
  * @param running how long the oldest unfinished one has run
  * @param edited whether all of them ran another version of the script
