@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import sadvise.bridge.HostReply;
 import sadvise.bridge.HostRequest;
@@ -24,7 +25,7 @@ import sadvise.watch.UnshownWarnings;
 public final class LimitsFirstHandler {
     /** Kept back for a verdict on the options alone, with its audit entries. */
     private static final Duration FOR_OPTIONS = Duration.ofMillis(50);
-    /** So that an answer whose audit entries are written is not passed over for a second one. */
+    /** For the reply to be put together once its audit entries are written. */
     private static final Duration GRACE = Duration.ofMillis(15);
     /** The shim spends up to half of the time that is left on files that hang. */
     private static final Duration LEAST_FOR_FILES = Duration.ofMillis(170);
@@ -62,7 +63,7 @@ public final class LimitsFirstHandler {
         if (!exceedsALimit(uid, optionsOnly, site, due)) {
             return handler.answer(uid, until(due, call));
         }
-        return shortened(answerInFull(uid, call, due.minus(FOR_OPTIONS))
+        return shortened(answerInFull(uid, call, due)
                 .filter(reply -> isUsable(reply, call, due))
                 .orElseGet(() -> handler.answer(uid, until(due, optionsOnly))));
     }
@@ -81,7 +82,8 @@ public final class LimitsFirstHandler {
     }
 
     /** Empty if that fails or takes too long, and for a call so large that it would. */
-    private Optional<HostReply> answerInFull(long uid, HostRequest.Submit call, Deadline deadline) {
+    private Optional<HostReply> answerInFull(long uid, HostRequest.Submit call, Deadline due) {
+        Deadline deadline = due.minus(FOR_OPTIONS);
         if (deadline.nanosLeft() < FOR_OPTIONS.toNanos() || length(call) > LONGEST_TEXT) {
             return Optional.empty();
         }
@@ -89,14 +91,17 @@ public final class LimitsFirstHandler {
             endReading(uid);
             return Optional.empty();
         }
+        // A submission has one verdict on record: this one, or the one on its options, whichever sets this first.
+        AtomicBoolean chosen = new AtomicBoolean();
         CompletableFuture<HostReply> reply = loader.services().background().start("answering a submission", () -> {
             try {
-                return handler.answer(uid, until(deadline.minus(GRACE), call));
+                return handler.answer(uid, until(deadline.minus(GRACE), call), () -> !chosen.getAndSet(true));
             } finally {
                 endReading(uid);
             }
         });
-        Optional<HostReply> inTime = deadline.await(reply);
+        Optional<HostReply> inTime =
+                deadline.await(reply).or(() -> chosen.getAndSet(true) ? due.await(reply) : Optional.empty());
         if (inTime.isEmpty()) {
             loader.services().background().runAfter(reply, "discarding a late verdict", () -> {
                 if (!reply.isCompletedExceptionally() && reply.join() instanceof HostReply.Verdict verdict) {

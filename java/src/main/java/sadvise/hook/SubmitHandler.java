@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import sadvise.bridge.HostReply;
 import sadvise.bridge.HostRequest;
@@ -64,6 +65,11 @@ public final class SubmitHandler {
     }
 
     public HostReply answer(long uid, HostRequest.Submit call) {
+        return answer(uid, call, () -> true);
+    }
+
+    /** @param isStillWanted asked once, before a verdict is put on record */
+    HostReply answer(long uid, HostRequest.Submit call, BooleanSupplier isStillWanted) {
         Deadline due = Deadline.after(call.timeout());
         ShimSubmission earlier = awaitingSizes.get();
         awaitingSizes.remove();
@@ -101,7 +107,7 @@ public final class SubmitHandler {
             awaitingSizes.set(received);
             return new HostReply.Need(List.of(), unsized);
         }
-        return decide(received, ticket, policy, DeadlineBudget.of(due, limited));
+        return decide(received, ticket, policy, DeadlineBudget.of(due, limited), isStillWanted);
     }
 
     void recordOutcome(long uid, HostRequest.Outcome outcome) {
@@ -116,12 +122,17 @@ public final class SubmitHandler {
                         .recordOutcome(outcome, services.clock().instant()));
     }
 
-    /** For a verdict that another has taken the place of. */
+    /** For a verdict that was put on record and came too late. */
     void discard(long uid, HostReply.Verdict verdict) {
         recordOutcome(uid, new HostRequest.Outcome(verdict.ticket(), HostRequest.Choice.UNDELIVERED, ""));
     }
 
-    private HostReply.Verdict decide(ShimSubmission received, String ticket, Policy policy, DeadlineBudget budget) {
+    private HostReply.Verdict decide(
+            ShimSubmission received,
+            String ticket,
+            Policy policy,
+            DeadlineBudget budget,
+            BooleanSupplier isStillWanted) {
         LoadedSubmission loaded = loader.load(received, policy, budget).orElse(null);
         if (loaded == null) {
             late.schedule(received, ticket, null);
@@ -129,8 +140,8 @@ public final class SubmitHandler {
         }
         Optional<Decision> withHistory = loaded.decide(budget.context());
         Decision decision = withHistory.orElseGet(loaded::decideWithoutHistory);
-        if (budget.due().nanosLeft() == 0) {
-            // The shim has given up, so the job is going in as it is: nothing was shown, changed or refused.
+        if (budget.due().nanosLeft() == 0 || !isStillWanted.getAsBoolean()) {
+            // The shim has given up, or gets another verdict: nothing of this one is shown, changed or refused.
             late.schedule(received, ticket, null);
             return HostReply.Verdict.SILENT;
         }
