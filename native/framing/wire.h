@@ -46,6 +46,7 @@ enum field_tag {
     TAG_LIKELY_SCRIPT = 27,
     TAG_EARLIER_COMPONENT = 28,
     TAG_REASON = 29,
+    TAG_MODIFIED = 30,
 };
 
 enum action {

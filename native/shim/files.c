@@ -43,6 +43,7 @@ struct file_result {
     bool size_only;
     int error;
     int64_t size_bytes;
+    int64_t modified_s;
     struct bytes text;
 };
 
@@ -84,6 +85,7 @@ static int examine(struct file_buffer *store, struct file_result *result) {
     if (result->size_only) {
         input_size_measure(&store->walk, result->path);
         result->size_bytes = store->walk.bytes;
+        result->modified_s = store->walk.modified_s;
         return store->walk.complete ? 0 : NOT_SIZED;
     }
     /* Look before opening: to open a FIFO is already to disturb its writer. */
@@ -187,6 +189,7 @@ struct file_buffer *files_fetch(struct file *files, size_t count, int64_t deadli
         const struct file_result *result = i < finished ? &store->results[i] : NULL;
         files[i].text = result ? result->text : (struct bytes){0};
         files[i].size_bytes = result ? result->size_bytes : -1;
+        files[i].modified_s = result ? result->modified_s : 0;
         files[i].problem = result ? problem_of(result) : unreached;
     }
     return store;

@@ -13,6 +13,8 @@ struct file {
     const char *problem;
     /* For size_only: -1 if no file was found, and only a lower bound if there is a problem. */
     int64_t size_bytes;
+    /* For size_only: the last change to any file found, in epoch seconds. */
+    int64_t modified_s;
 };
 
 /* The memory behind the texts of one call to files_fetch. */

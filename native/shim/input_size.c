@@ -10,12 +10,20 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+static bool is_wildcard(char c) {
+    return c == '*' || c == '?';
+}
+
+static int64_t larger(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
 /* Not fnmatch, which may allocate. */
 static bool matches(const char *pattern, const char *end, const char *name) {
     const char *after_star = NULL;
     const char *retry = NULL;
     while (*name) {
-        if (pattern < end && *pattern == '*') {
+        if (pattern < end && is_wildcard(*pattern)) {
             after_star = ++pattern;
             retry = name;
         } else if (pattern < end && *pattern == *name) {
@@ -28,7 +36,7 @@ static bool matches(const char *pattern, const char *end, const char *name) {
             return false;
         }
     }
-    while (pattern < end && *pattern == '*') {
+    while (pattern < end && is_wildcard(*pattern)) {
         pattern++;
     }
     return pattern == end;
@@ -63,6 +71,8 @@ static void visit_entries(struct input_walk *walk, size_t length, const char *pa
         return;
     }
     const char *rest = strchrnul(pattern, '/');
+    bool only_largest = memchr(pattern, '?', (size_t)(rest - pattern)) != NULL;
+    int64_t before = walk->bytes;
     _Alignas(struct dirent64) char entries[4 * KIB];
     long filled;
     while (walk->entries_left >= 0 && (filled = syscall(SYS_getdents64, fd, entries, sizeof entries)) != 0) {
@@ -76,7 +86,10 @@ static void visit_entries(struct input_walk *walk, size_t length, const char *pa
             size_t extended = length;
             if (entry->d_name[0] != '.' && --walk->entries_left >= 0 && matches(pattern, rest, entry->d_name) &&
                 append(walk, &extended, entry->d_name, strlen(entry->d_name))) {
+                int64_t most = walk->bytes;
+                walk->bytes = only_largest ? before : most;
                 visit(walk, extended, rest, depth + 1);
+                walk->bytes = larger(walk->bytes, most);
             }
         }
     }
@@ -86,7 +99,7 @@ static void visit_entries(struct input_walk *walk, size_t length, const char *pa
 
 /* Adds what the path so far, followed by the rest of the pattern, names. */
 static void visit(struct input_walk *walk, size_t length, const char *rest, int depth) {
-    const char *star = strchr(rest, '*');
+    const char *star = strpbrk(rest, "*?");
     const char *slash = star ? memrchr(rest, '/', (size_t)(star - rest)) : NULL;
     size_t literal = !star ? strlen(rest) : slash ? (size_t)(slash + 1 - rest) : 0;
     struct statx status;
@@ -98,7 +111,8 @@ static void visit(struct input_walk *walk, size_t length, const char *rest, int 
     } else if (!path_status(walk->path, 0, &status)) {
         note_failure(walk);
     } else if (S_ISREG(status.stx_mode)) {
-        walk->bytes = (walk->bytes < 0 ? 0 : walk->bytes) + (int64_t)status.stx_size;
+        walk->bytes = larger(walk->bytes, 0) + (int64_t)status.stx_size;
+        walk->modified_s = larger(walk->modified_s, status.stx_mtime.tv_sec);
     } else if (S_ISDIR(status.stx_mode)) {
         visit(walk, length, "/*", depth);
     }
@@ -106,6 +120,7 @@ static void visit(struct input_walk *walk, size_t length, const char *rest, int 
 
 void input_size_measure(struct input_walk *walk, const char *pattern) {
     walk->bytes = -1;
+    walk->modified_s = 0;
     walk->complete = true;
     visit(walk, 0, pattern, 0);
 }

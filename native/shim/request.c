@@ -93,6 +93,7 @@ void request_put_file(struct frame *call, enum field_tag tag, const struct file 
     frame_put_text(call, TAG_PATH, file->path);
     if (file->size_only) {
         frame_put_number(call, TAG_BYTES, file->size_bytes);
+        frame_put_number(call, TAG_MODIFIED, file->modified_s);
     }
     if (file->problem) {
         frame_put_text(call, TAG_PROBLEM, file->problem);

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <utime.h>
 
 enum {
     INCOMPLETE = -2
@@ -26,6 +27,26 @@ TEST(directories_and_patterns_are_summed_through_links_without_hidden_files) {
     struct input_walk walk = {.entries_left = INPUT_MAX_ENTRIES};
     CHECK(size_of(&walk, "d") == 11 && size_of(&walk, "d/*.fq") == 5 && size_of(&walk, "*/*/c*q") == 4);
     CHECK(size_of(&walk, "d/*.bam") == -1 && size_of(&walk, "none/*") == -1 && size_of(&walk, "d/a.fq/x") == -1);
+}
+
+TEST(a_question_mark_counts_only_the_largest_match) {
+    CHECK(mkdir("s1", 0700) == 0 && mkdir("s2", 0700) == 0);
+    write_file("s1/a", "1");
+    write_file("s1/b", "12");
+    write_file("s2/a", "1234");
+    write_file("s2/b", "12345678");
+    struct input_walk walk = {.entries_left = INPUT_MAX_ENTRIES};
+    CHECK(size_of(&walk, "s?") == 12 && size_of(&walk, "s?/a") == 4 && size_of(&walk, "*/?") == 10);
+    CHECK(size_of(&walk, "t?") == -1);
+}
+
+TEST(the_latest_change_is_reported) {
+    write_file("a", "1");
+    write_file("b", "1");
+    CHECK(utime("a", &(struct utimbuf){.modtime = 9}) == 0 && utime("b", &(struct utimbuf){.modtime = 5}) == 0);
+    struct input_walk walk = {.entries_left = INPUT_MAX_ENTRIES};
+    CHECK(size_of(&walk, "*") == 2 && walk.modified_s == 9);
+    CHECK(size_of(&walk, "b") == 1 && walk.modified_s == 5);
 }
 
 TEST(a_loop_or_too_many_entries_leave_a_directory_incomplete) {

@@ -14,9 +14,11 @@ import sadvise.engine.Job;
 import sadvise.engine.Purpose;
 import sadvise.estimate.UserHistory;
 import sadvise.job.CommandSignature;
+import sadvise.job.Digest;
 import sadvise.job.Request;
 import sadvise.job.Submission;
 import sadvise.job.User;
+import sadvise.policy.AuditEvent;
 import sadvise.policy.LimitCondition;
 import sadvise.policy.LimitOverride;
 import sadvise.policy.MeasuredAmount;
@@ -44,11 +46,15 @@ record ExcessFinder(
     List<JobExcess> find(
             AcceptedJob accepted, Figures figures, CommandSignature signature, Instant at, UserHistory history) {
         // An admin's grant also excuses a job from just before it. The user's own reason does not.
+        String family = Digest.of(history.familyOf(
+                Submission.of(user, at, Request.builder().name(accepted.name()).build())
+                        .withSignature(signature)));
         UserLimitRecord standing = new UserLimitRecord(
                 List.of(),
                 overrides.stream()
                         .filter(override ->
                                 !override.grantedBy().isEmpty() || override.at().isBefore(at.plusSeconds(1)))
+                        .map(override -> isForName(override, accepted) ? override.withFamily(family) : override)
                         .toList());
         ContextLoader loader = ContextLoader.withLimits(site, cluster, site.policy(), () -> standing, log);
         List<JobExcess> common = null;
@@ -56,14 +62,14 @@ record ExcessFinder(
             Job job = new Job(
                     Submission.of(user, at, request).withSignature(signature),
                     null,
-                    JobSettings.NONE,
+                    new JobSettings(List.of(), accepted.reason(), List.of()),
                     false,
                     false,
                     accepted.kind(),
                     List.of());
             List<JobExcess> found =
                     loader.decide(job, history, Context.Coverage.COMPLETE, Purpose.LIMITS_ONLY).rulings().stream()
-                            .map(ruling -> excess(ruling, figures))
+                            .map(ruling -> excess(ruling, figures, accepted.reason()))
                             .toList();
             common = (common == null ? found : least(common, found))
                     .stream().filter(excess -> !excess.violations().isEmpty()).toList();
@@ -74,7 +80,12 @@ record ExcessFinder(
         return Objects.requireNonNull(common);
     }
 
-    private JobExcess excess(Ruling ruling, Figures figures) {
+    /** Slurm does not show a job's script, so a user's own override is taken to cover the name that it was given for. */
+    private static boolean isForName(LimitOverride override, AcceptedJob job) {
+        return !override.isGrant() && override.job().equals(AuditEvent.bounded(job.name()));
+    }
+
+    private JobExcess excess(Ruling ruling, Figures figures, String reason) {
         boolean tooFewGpus = showsGpus
                 && ruling.limit().conditions().stream()
                         .anyMatch(
@@ -87,7 +98,11 @@ record ExcessFinder(
                                 violation.asked() != null || (tooFewGpus && violation.topic() == FindingTopic.GPUS))
                         .filter(violation -> violation.topic() != FindingTopic.TIME || figures.minutes() > 0)
                         .toList(),
-                ruling.result() == Ruling.Result.OVERRIDDEN ? ruling.note() : null);
+                switch (ruling.result()) {
+                    case OVERRIDDEN -> ruling.note();
+                    case JUSTIFIED -> AuditEvent.bounded(reason);
+                    default -> null;
+                });
     }
 
     /** The violations that two requests have in common, each at the smaller amount. */

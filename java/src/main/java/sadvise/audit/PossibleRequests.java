@@ -1,8 +1,13 @@
 package sadvise.audit;
 
 import java.util.ArrayList;
+import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.Objects;
 import sadvise.cluster.Cluster;
+import sadvise.cluster.CpuPolicy;
+import sadvise.cluster.EligibleNodes;
+import sadvise.cluster.NodeGroup;
 import sadvise.job.ArrayRequest;
 import sadvise.job.GpuRequest;
 import sadvise.job.Memory;
@@ -19,9 +24,12 @@ final class PossibleRequests {
 
     /** A job that has started also gets one for what it held, since it cannot have exceeded a limit by more. */
     static List<Request> of(Figures job, String name, Cluster cluster) {
-        Request asked = sized(job, name, job.cpus(), job.nodes(), job.maxNodes())
+        Request shown = sized(job, name, job.cpus(), job.nodes(), job.maxNodes(), job.gpus())
                 .exclusive(job.exclusive() || heldWholeNodes(job, cluster))
+                .cpusPerGpu(job.cpusPerGpu() == 0 ? null : job.cpusPerGpu())
+                .threadsPerCore(job.threadsPerCore() == 0 ? null : job.threadsPerCore())
                 .build();
+        Request asked = shown.exclusive() ? shown : withCpusHeld(withGpusPerNode(shown, job), job, cluster);
         List<Request> requests = new ArrayList<>();
         memoryOptions(job, cluster).forEach(memory -> requests.add(asked.withMemory(memory)));
         if (requests.isEmpty()) {
@@ -29,14 +37,47 @@ final class PossibleRequests {
         }
         if (job.hasStarted()) {
             Memory perNode = Memory.ofMib(Math.max(1, job.heldMemory() / job.heldNodes()));
-            requests.add(sized(job, name, job.heldCpus(), job.heldNodes(), 0)
+            requests.add(sized(job, name, job.heldCpus(), job.heldNodes(), 0, Math.max(job.gpus(), job.heldGpus()))
                     .memory(MemoryRequest.perNode(perNode))
                     .build());
         }
         return requests;
     }
 
-    private static RequestBuilder sized(Figures job, String name, int cpus, int nodes, int maxNodes) {
+    /** The TRES that a job asked for count the GPUs of {@code --gres} once, unless it named a count of nodes. */
+    private static Request withGpusPerNode(Request shown, Figures job) {
+        boolean heldOnEachNode = job.heldGpus() > job.gpus()
+                && (long) job.heldGpus() * job.nodes() == (long) job.gpus() * job.heldNodes();
+        int perNode = heldOnEachNode ? job.gpus() / job.nodes() : job.gpusPerNode();
+        Request request = perNode == 0 || job.gpus() != (long) perNode * job.nodes()
+                ? shown
+                : shown.withGpus(new GpuRequest(GpuRequest.Scope.NODE, "", perNode));
+        // Slurm spreads a job over more nodes than it has tasks or GPUs only if it names them.
+        return job.heldNodes() > Math.max(job.cpus(), heldOnEachNode ? 0 : job.gpus())
+                ? request.onNodes(job.heldNodes()).withNtasks(job.heldNodes())
+                : request;
+    }
+
+    /**
+     * Those TRES also leave out the CPUs that come with GPUs or with unused hyperthreads. What a job held shows them,
+     * unless it could have held fewer on other nodes.
+     */
+    private static Request withCpusHeld(Request request, Figures job, Cluster cluster) {
+        IntSummaryStatistics threads = EligibleNodes.candidates(request, cluster).stream()
+                .mapToInt(NodeGroup::threadsPerCore)
+                .summaryStatistics();
+        boolean bySocket = cluster.partitionsFor(request).stream()
+                .anyMatch(
+                        each -> each.cpus().orElse(cluster.scheduling().cpus()).unit() == CpuPolicy.Unit.SOCKET);
+        int nodes = Objects.requireNonNullElse(request.nodes(), 1);
+        if (job.heldNodes() != nodes || threads.getMin() != threads.getMax() || bySocket) {
+            return request;
+        }
+        int beforeRounding = job.heldCpus() - (threads.getMax() - 1) * nodes;
+        return beforeRounding > Math.max(job.cpus(), nodes) ? request.withNtasks(beforeRounding) : request;
+    }
+
+    private static RequestBuilder sized(Figures job, String name, int cpus, int nodes, int maxNodes, int gpus) {
         // Slurm shows one node for a job that named no count.
         boolean free = nodes == 1 && maxNodes <= 1;
         return Request.builder()
@@ -52,7 +93,7 @@ final class PossibleRequests {
                 .ntasks(Math.max(cpus, nodes))
                 .nodes(free ? null : Integer.valueOf(nodes))
                 .maxNodes(free ? null : Integer.valueOf(Math.max(nodes, maxNodes)))
-                .gpus(job.gpus() == 0 ? null : new GpuRequest(GpuRequest.Scope.JOB, "", job.gpus()))
+                .gpus(gpus == 0 ? null : new GpuRequest(GpuRequest.Scope.JOB, "", gpus))
                 .array(
                         job.arrayWidth() == 0
                                 ? null
@@ -62,7 +103,11 @@ final class PossibleRequests {
     /** Accounting has no field for --exclusive before Slurm 26.05. */
     private static boolean heldWholeNodes(Figures job, Cluster cluster) {
         return job.heldCpus() > job.cpus()
-                && cluster.nodes().stream().anyMatch(group -> (long) group.cpus() * job.heldNodes() == job.heldCpus());
+                && cluster.nodes().stream()
+                        .anyMatch(group -> (long) group.cpus() * job.heldNodes() == job.heldCpus()
+                                && (job.gpus() == 0
+                                        || job.heldGpus() > job.gpus()
+                                        || (long) group.gpuCount("") * job.heldNodes() == job.heldGpus()));
     }
 
     /** Empty where Slurm shows no memory. */

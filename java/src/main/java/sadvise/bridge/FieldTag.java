@@ -30,7 +30,8 @@ enum FieldTag {
     ACTION(26),
     LIKELY_SCRIPT(27),
     EARLIER_COMPONENT(28),
-    REASON(29);
+    REASON(29),
+    MODIFIED(30);
 
     final byte number;
 

@@ -132,6 +132,7 @@ final class WireCodec {
                     new FieldWriter()
                             .text(FieldTag.PATH, file.path())
                             .number(FieldTag.BYTES, file.bytes())
+                            .number(FieldTag.MODIFIED, file.modified())
                             .text(FieldTag.PROBLEM, file.complete() ? "" : "not all of it could be sized"));
         }
         return fields;
@@ -169,7 +170,8 @@ final class WireCodec {
             sized.add(new InputPathSize(
                     file.text(FieldTag.PATH),
                     file.number(FieldTag.BYTES),
-                    file.text(FieldTag.PROBLEM).isEmpty()));
+                    file.text(FieldTag.PROBLEM).isEmpty(),
+                    file.number(FieldTag.MODIFIED)));
         }
         List<List<SlurmOption>> earlier = new ArrayList<>();
         for (FieldReader component : fields.groups(FieldTag.EARLIER_COMPONENT)) {

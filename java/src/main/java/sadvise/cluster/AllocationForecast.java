@@ -109,7 +109,7 @@ final class AllocationForecast {
     /** Releases differ on {@code --mincpus} for several tasks. */
     private boolean hasUnknownLayout(Request request) {
         Integer least = request.minCpus();
-        return request.customLayout() || (least != null && least > demand.taskCpus() && demand.tasks() > 1);
+        return request.layout().custom() || (least != null && least > demand.taskCpus() && demand.tasks() > 1);
     }
 
     private boolean nodesAreAlike() {

@@ -14,6 +14,7 @@ import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
 import sadvise.job.Request;
 import sadvise.job.Rounding;
+import sadvise.job.TaskLayout;
 
 /**
  * What a request comes to once the defaults of its partition are applied. CPUs and GPUs are those that it asks for;
@@ -59,24 +60,26 @@ public record EffectiveRequest(
             // sbatch lowers the node count to the task count, and --ntasks-per-node is then a ceiling.
             nodes = Math.max(Math.min(nodes, ntasks), perNode > 0 && asked == 0 ? divideUp(ntasks, perNode) : 1);
         }
-        int tasks = ntasks > 0 ? ntasks : product(nodes, Math.max(1, perNode));
+        TaskLayout layout = request.layout();
+        int tasks = ntasks > 0 ? ntasks : product(nodes, perNode > 0 ? perNode : layout.defaultTasksPerNode());
+        int tasksWithCpus = layout.overcommit() ? nodes : tasks;
         int gpus = gpus(request.gpus(), nodes, tasks);
         int perTask = Math.max(1, positive(request.cpusPerTask()));
         int floor = Math.max(
                 positive(request.minCpus()), product(divideUp(gpus, nodes), cpusPerGpu(request, partition, cluster)));
-        int cpusPerNode = Math.max(product(divideUp(tasks, nodes), perTask), floor);
-        int cpus = Math.max(product(tasks, perTask), product(nodes, floor));
+        int cpusPerNode = Math.max(product(divideUp(tasksWithCpus, nodes), perTask), floor);
+        int cpus = Math.max(product(tasksWithCpus, perTask), product(nodes, floor));
         boolean gpusMaySpread =
                 request.gpus() != null && request.gpus().scope() == GpuRequest.Scope.JOB && gpus > 1 && ntasks == 0;
         boolean known =
-                asked > 0 ? positive(request.maxNodes()) <= asked : (tasks == 1 || perNode > 0) && !gpusMaySpread;
+                asked > 0 ? positive(request.maxNodes()) <= asked : (ntasks <= 1 || perNode > 0) && !gpusMaySpread;
         MemoryPolicy policy = partition.memory().orElse(cluster.scheduling().memory());
         AllocationForecast forecast = new AllocationForecast(
                 request,
                 cluster,
                 partitions,
                 groups,
-                new NodeShare.Demand(nodes, known, tasks, perTask, floor, gpus),
+                new NodeShare.Demand(nodes, known, tasksWithCpus, perTask, floor, gpus),
                 memory(request, gpus, policy));
         return new EffectiveRequest(
                 nodes,

@@ -44,7 +44,9 @@ record NodeShare(long cpus, long usableCpus, long gpus, boolean exact) {
                         || demand.tasks()
                                 == (long) demand.nodes() * Objects.requireNonNullElse(request.ntasksPerNode(), 0));
         // With CPUs for each GPU, tasks may share a core after all.
-        boolean ownCores = unit == CpuPolicy.Unit.CORE_PER_TASK && demand.leastCpus() <= demand.taskCpus();
+        boolean ownCores =
+                (unit == CpuPolicy.Unit.CORE_PER_TASK || request.layout().corePerTask())
+                        && demand.leastCpus() <= demand.taskCpus();
         int perTask = ownCores ? (int) divideUp(demand.taskCpus(), usable) * usable : demand.taskCpus();
         boolean floorDecides = (long) demand.nodes() * demand.leastCpus() > (long) demand.tasks() * perTask;
         boolean exact = !wholeNodes

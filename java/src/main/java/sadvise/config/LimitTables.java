@@ -48,6 +48,11 @@ final class LimitTables {
         if (from != null && until != null && until.isBefore(from)) {
             table.report("until", "until is before from");
         }
+        for (String key : List.of("users", "groups", "accounts", "partitions", "qos")) {
+            if ("".equals(table.get(key, text -> text))) {
+                table.report(key, key + " is empty; name some, or leave it out for a limit that covers all");
+            }
+        }
         return new Limit(
                 name,
                 selector(table, ""),

@@ -23,17 +23,14 @@ public record SbatchInvocation(ParsedSubmission parsed, SbatchReading reading) {
     public static SbatchInvocation of(Terminal terminal, List<String> words, @Nullable String text) {
         SubmitCommandLine command = SubmitCommandLine.parse("sbatch", words);
         SbatchReading reading = SbatchReading.read(text, command.command(), words, terminal.environment());
-        String chdir = reading.components()
-                .get(0)
-                .option("chdir")
-                .map(GivenOption::value)
-                .orElse("");
         return new SbatchInvocation(
                 new ParsedSubmission(
                         command,
                         Stream.concat(Stream.of("sbatch"), words.stream()).toList(),
                         terminal.workDir().toString(),
-                        chdir,
+                        reading.components().get(0).options().values().stream()
+                                .map(GivenOption::option)
+                                .toList(),
                         terminal.environment().getOrDefault("HOME", ""),
                         text),
                 reading);

@@ -171,6 +171,7 @@ public final class Engine {
                 request.withSettings(context.settings().ofSite().ruleSettings()),
                 each -> LimitInputsLoader.of(
                         policy, job, each, context.history(), () -> rules.findings(each, Set.of())),
-                inputs -> policy.evaluate(inputs, user));
+                inputs -> policy.evaluate(inputs, user),
+                caps -> rules.conflictWithSteps(caps, request).isEmpty());
     }
 }

@@ -1,6 +1,5 @@
 package sadvise.engine;
 
-import java.time.Duration;
 import java.util.Optional;
 import sadvise.history.RecordedCut;
 import sadvise.rule.Finding;
@@ -18,8 +17,6 @@ import sadvise.settings.Setting;
 public record Guards(boolean time, boolean memory) {
     public static final Guards NONE = new Guards(false, false);
 
-    private static final Duration DEFAULT_SIGNAL_LEAD = Duration.ofMinutes(1);
-
     /** Those of the user's guards that are sure to work for one job. */
     Guards forJob(Job job, Preferences preferences, Purpose purpose) {
         // The limit of a bare srun is also that of its step, which the guard does not raise.
@@ -30,7 +27,7 @@ public record Guards(boolean time, boolean memory) {
         // the limit can be due before the guard has seen the job run.
         boolean fixedLimit = job.submission().request().timeMin() == null
                 && preferences.get(Setting.APPLY_TIME) == Setting.TimeChange.FIXED
-                && signalLead(job).isZero();
+                && job.submission().request().signalLead().isZero();
         return new Guards(
                 time && batch && !job.heterogeneous() && fixedLimit,
                 memory
@@ -45,15 +42,6 @@ public record Guards(boolean time, boolean memory) {
                 && !job.heterogeneous()
                 && !job.fromWorkflowEngine()
                 && option(job, "wait").isEmpty();
-    }
-
-    /** How long before its time limit a job wants the signal of {@code --signal}; zero if it wants none. */
-    public static Duration signalLead(Job job) {
-        return option(job, "signal")
-                .map(signal -> signal.matches(".*@\\d{1,5}")
-                        ? Duration.ofSeconds(Long.parseLong(signal.substring(signal.lastIndexOf('@') + 1)))
-                        : DEFAULT_SIGNAL_LEAD)
-                .orElse(Duration.ZERO);
     }
 
     private static Optional<String> option(Job job, String name) {

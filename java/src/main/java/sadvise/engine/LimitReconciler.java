@@ -40,6 +40,7 @@ final class LimitReconciler {
     private final JobOnCluster job;
     private final Function<JobOnCluster, LimitInputs> loader;
     private final Function<LimitInputs, List<Ruling>> judge;
+    private final Predicate<List<Change>> suitsSteps;
     private final LimitInputs inputs;
     private final List<Ruling> rulings;
     private final Set<String> alreadyExceeded;
@@ -63,7 +64,11 @@ final class LimitReconciler {
     }
 
     LimitReconciler(
-            JobOnCluster job, Function<JobOnCluster, LimitInputs> loader, Function<LimitInputs, List<Ruling>> judge) {
+            JobOnCluster job,
+            Function<JobOnCluster, LimitInputs> loader,
+            Function<LimitInputs, List<Ruling>> judge,
+            Predicate<List<Change>> suitsSteps) {
+        this.suitsSteps = suitsSteps;
         this.job = job;
         this.loader = loader;
         this.judge = judge;
@@ -85,19 +90,43 @@ final class LimitReconciler {
         boolean capsHold = !capped
                 || (caps.stream().allMatch(Change::isSettable)
                         && inputs.needAbove(caps).isEmpty()
+                        && suitsSteps.test(caps)
+                        && caps.stream().noneMatch(this::isWithinSignalLead)
                         && excesses(caps).stream()
                                 .noneMatch(excess -> excess.binds() && !excess.ruling.isUnenforced()));
-        return rulings.stream()
-                .map(ruling -> {
-                    if (capped && capsHold && isCapped(ruling)) {
-                        return withFixes(ruling, caps);
-                    }
-                    Ruling agreed = withFixes(ruling, breaksAnother ? List.of() : shown);
-                    return capped && isCapped(ruling)
-                            ? new Ruling(
-                                    ruling.limit(), agreed.violations(), Ruling.Result.NEEDS_REASON, Policy.CANNOT_CAP)
-                            : agreed;
-                })
+        return (capped && capsHold ? withWarningsAfter(caps) : rulings)
+                .stream()
+                        .map(ruling -> {
+                            if (capped && capsHold && isCapped(ruling)) {
+                                return withFixes(ruling, caps);
+                            }
+                            Ruling agreed = withFixes(ruling, breaksAnother ? List.of() : shown);
+                            return capped && isCapped(ruling)
+                                    ? new Ruling(
+                                            ruling.limit(),
+                                            agreed.violations(),
+                                            Ruling.Result.NEEDS_REASON,
+                                            Policy.CANNOT_CAP)
+                                    : agreed;
+                        })
+                        .toList();
+    }
+
+    /** Such a job would get its signal as it starts. */
+    private boolean isWithinSignalLead(Change change) {
+        return change instanceof Change.OfTime of
+                && of.limit().compareTo(job.request().signalLead()) <= 0;
+    }
+
+    /** A warning is of the job that goes in, which a cap may bring within a limit or take past one. */
+    private List<Ruling> withWarningsAfter(List<Change> caps) {
+        Predicate<Ruling> warns = ruling -> ruling.result() == Ruling.Result.WARNED;
+        return Stream.concat(
+                        rulings.stream().filter(warns.negate()),
+                        excesses(caps).stream()
+                                .map(Excess::ruling)
+                                .filter(warns)
+                                .distinct())
                 .toList();
     }
 

@@ -30,7 +30,7 @@ public final class RetryRaise {
             changes.add(raise.get());
         }
         ArrayRequest array = advice.jobOnCluster().request().array();
-        if (array != null) {
+        if (array != null && !advice.jobOnCluster().submission().readsArrayBounds()) {
             changes.add(array.only(Run.taskIndices(killed.stream())));
         }
         return changes;

@@ -4,13 +4,18 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import sadvise.cluster.Cluster;
 import sadvise.estimate.UserHistory;
+import sadvise.job.Change;
 import sadvise.rule.Finding;
 import sadvise.rule.JobOnCluster;
 import sadvise.rule.Rule;
+import sadvise.rule.Severity;
 import sadvise.rule.cluster.ClusterRuleInputs;
 import sadvise.rule.cluster.ClusterRules;
 import sadvise.rule.cluster.PartitionFaster;
@@ -19,6 +24,7 @@ import sadvise.rule.history.HistoryRules;
 import sadvise.rule.profile.ProfileRule;
 import sadvise.rule.script.ScriptRuleInputs;
 import sadvise.rule.script.ScriptRules;
+import sadvise.rule.script.StepRequests;
 import sadvise.script.submit.SbatchReading;
 
 /** Runs every rule on a job. A rule that throws is skipped, and named among the faults. */
@@ -27,6 +33,7 @@ final class RuleEvaluator {
     private final Context context;
     private final Purpose purpose;
     private final Set<String> faults = new LinkedHashSet<>();
+    private @Nullable StepRequests steps;
 
     RuleEvaluator(Job job, Context context, Purpose purpose) {
         this.job = job;
@@ -80,7 +87,33 @@ final class RuleEvaluator {
                                     request, history.memoryFloor(request.submission(), request.effective())),
                             skipped)));
         }
-        return FindingReconciler.reconcile(found, request.effective());
+        return FindingReconciler.reconcile(found, request.effective()).stream()
+                .map(finding -> safeForSteps(finding, request))
+                .toList();
+    }
+
+    /** Why some changes could keep one of the job's steps from starting; empty if they could not. */
+    Optional<String> conflictWithSteps(List<Change> changes, JobOnCluster request) {
+        if (changes.isEmpty()) {
+            return Optional.empty();
+        }
+        steps = steps != null
+                ? steps
+                : StepRequests.of(job.submission().commands(), context.scripts().programs());
+        return steps.conflictWith(changes, request);
+    }
+
+    /** An option that would break a step moves into the message, so that nothing sets it. An error's job cannot run as it is. */
+    private Finding safeForSteps(Finding finding, JobOnCluster request) {
+        return conflictWithSteps(finding.suggest(), request)
+                .filter(conflict -> finding.severity() != Severity.ERROR)
+                .map(conflict -> finding.suggesting(List.of())
+                        .withHasEdit(false)
+                        .withMessage(finding.message() + "; " + conflict + ", so lower that by hand before you ask for "
+                                + finding.suggest().stream()
+                                        .map(change -> change.option().toString())
+                                        .collect(Collectors.joining(" "))))
+                .orElse(finding);
     }
 
     /** The finding for a faster partition, which must suit the job after the other findings' changes too. */

@@ -26,6 +26,7 @@ import sadvise.estimate.similar.RequestedSize;
 import sadvise.estimate.similar.RunSelection;
 import sadvise.estimate.similar.SubmissionMatcher;
 import sadvise.estimate.similar.TrackedRun;
+import sadvise.estimate.similar.WorkChanges;
 import sadvise.history.Run;
 import sadvise.history.SubmissionRecord;
 import sadvise.job.Caution;
@@ -135,6 +136,7 @@ public final class UserHistory {
                 identity.formsFamily(),
                 request.withAllowsCuts(request.allowsCuts()
                         && selection.sameCode()
+                        && !WorkChanges.since(history.recent(), submission, identity)
                         && (family == null || !family.mayBeRetry(request))),
                 this);
     }

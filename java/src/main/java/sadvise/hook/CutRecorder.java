@@ -30,7 +30,7 @@ record CutRecorder(Store store, boolean isSiteService) {
                                 AdviceCuts.nameKey(submission.request().name()),
                                 AdviceCuts.scriptKey(submission.signature().script()),
                                 received.at(),
-                                Guards.signalLead(job),
+                                submission.request().signalLead(),
                                 job.script() != null && Guards.mayRequeue(job, decision.preferences()))
                         .run(sql);
             }

@@ -95,7 +95,6 @@ public record ShimSubmission(
                 : null;
         List<SlurmOption> options =
                 call.resolved() != null ? call.resolved() : parsedOptions(command, script, call.component());
-        String chdir = valueOf(options, "chdir");
         return new ShimSubmission(
                 uid,
                 at,
@@ -104,7 +103,7 @@ public record ShimSubmission(
                         command,
                         call.arguments(),
                         call.workDir(),
-                        chdir,
+                        options,
                         call.environment().getOrDefault("HOME", ""),
                         text),
                 ResolvedOptions.toRequest(options),
@@ -258,7 +257,7 @@ public record ShimSubmission(
                 submission.user().name(),
                 at,
                 submission.request().name(),
-                rewritten ? new CommandSignature(typed.script(), typed.shape(), "") : typed,
+                rewritten ? new CommandSignature(typed.script(), typed.shape(), "", typed.values()) : typed,
                 submission.bodyDigest(),
                 submission.inputsComplete() ? submission.inputs() : null,
                 ResourceAmounts.of(job.effective()),

@@ -62,7 +62,7 @@ public record SubmissionLoader(
         UserSession session = sessions.of(account.name(), cluster);
         // The service reads them even with no limits, so that a limit that is added finds them ready.
         Optional<Associations> associations = enforces || cluster.dependsOnAssociations()
-                ? budget.context().await(session.associations())
+                ? session.associationsFor(received.request(), budget.context())
                 : Optional.of(Associations.NONE);
         User user = associations.orElse(Associations.NONE).toUser(account.name(), account.groups());
         ContextLoader context = new ContextLoader(

@@ -1,15 +1,20 @@
 package sadvise.hook;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import sadvise.bridge.HostRequest;
 import sadvise.history.ResourceAmounts;
 import sadvise.history.SubmissionRecord;
+import sadvise.job.Request;
 import sadvise.scheduler.slurm.Associations;
+import sadvise.sync.RateLimiter;
 import sadvise.sync.UserHistoryCache;
 import sadvise.sync.UserSync;
+import sadvise.system.Deadline;
 import sadvise.system.LruMap;
 import sadvise.system.RefreshingCache;
 
@@ -20,6 +25,7 @@ public final class UserSession {
     private final UserHistoryCache historyCache;
     private final UserSync sync;
     private final RefreshingCache<String, Associations> associations;
+    private final RateLimiter accountReads = new RateLimiter(3, Duration.ofSeconds(10), System::nanoTime);
     private final Map<String, Ticket> tickets = new LruMap<>(OPEN_TICKETS);
 
     /** Guarded by the lock of {@link UserSessions}. */
@@ -46,8 +52,13 @@ public final class UserSession {
         return sync;
     }
 
-    CompletableFuture<Associations> associations() {
-        return associations.get(historyCache.user());
+    /** They are read again for a request that names another account, since the user may just have joined it. */
+    Optional<Associations> associationsFor(Request request, Deadline deadline) {
+        String user = historyCache.user();
+        return deadline.await(associations.get(user))
+                .map(known -> known.toUser(user, Set.of()).lacksAccountOf(request) && accountReads.tryTake(0)
+                        ? deadline.await(associations.refresh(user)).orElse(known)
+                        : known);
     }
 
     /** Records a submission; one that waits for an answer is recorded when that comes, as it may be cancelled. */

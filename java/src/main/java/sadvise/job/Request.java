@@ -1,6 +1,7 @@
 package sadvise.job;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,10 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param minCpus {@code --mincpus}, per node
  * @param exclusive whether whole nodes are asked for; {@code --exclusive=user} and {@code =mcs} are not that
  * @param threadsPerCore the hyperthreads of each core that it will use
- * @param customLayout whether it lays out tasks or reserves cores by options that are not kept here
  * @param otherGres the names of the generic resources that it asks for, besides GPUs
  * @param clusters {@code --clusters}
  * @param deadline whether it has a {@code --deadline}
+ * @param signalLead how long before its time limit it wants the signal of {@code --signal}; zero if it wants none
  */
 @RecordBuilder
 public record Request(
@@ -42,10 +43,11 @@ public record Request(
         @Nullable ArrayRequest array,
         boolean exclusive,
         @Nullable Integer threadsPerCore,
-        boolean customLayout,
+        TaskLayout layout,
         List<String> otherGres,
         List<String> clusters,
-        boolean deadline)
+        boolean deadline,
+        Duration signalLead)
         implements RequestBuilder.With {
 
     public Request {
@@ -64,6 +66,8 @@ public record Request(
                 .constraint("")
                 .nodeList("")
                 .reservation("")
+                .layout(TaskLayout.DEFAULT)
+                .signalLead(Duration.ZERO)
                 .otherGres(List.of())
                 .clusters(List.of());
     }

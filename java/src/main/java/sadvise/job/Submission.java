@@ -2,6 +2,8 @@ package sadvise.job;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param bodyDigest a {@link CodeDigest} as it is stored; empty when unknown
  * @param inputs the total size of the files that the arguments and script name; null when none was found
  * @param inputsComplete false when some input could not be sized
+ * @param wrapped the commands of {@code --wrap}, which are never stored either; null when there are none
+ * @param sourceModified in epoch seconds, the last change to a program or file of settings that it names; 0 when unknown
  */
 @RecordBuilder
 public record Submission(
@@ -23,7 +27,9 @@ public record Submission(
         @Nullable String scriptText,
         String bodyDigest,
         @Nullable Memory inputs,
-        boolean inputsComplete)
+        boolean inputsComplete,
+        @Nullable String wrapped,
+        long sourceModified)
         implements SubmissionBuilder.With {
 
     public Submission(
@@ -35,7 +41,18 @@ public record Submission(
             @Nullable String scriptText,
             String bodyDigest,
             @Nullable Memory inputs) {
-        this(user, at, request, signature, workDir, scriptText, bodyDigest, inputs, true);
+        this(user, at, request, signature, workDir, scriptText, bodyDigest, inputs, true, null, 0);
+    }
+
+    /** What it runs: its script or the commands of {@code --wrap}; empty when unknown. */
+    public String commands() {
+        return wrapped != null ? wrapped : Objects.requireNonNullElse(scriptText, "");
+    }
+
+    /** Whether a task's work depends on which others are submitted with it, so that none can be run again alone. */
+    public boolean readsArrayBounds() {
+        return Stream.of("COUNT", "MIN", "MAX", "STEP")
+                .anyMatch(bound -> commands().contains("SLURM_ARRAY_TASK_" + bound));
     }
 
     /** A submission of which only the request is known. */

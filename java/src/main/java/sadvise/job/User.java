@@ -27,9 +27,16 @@ public record User(
         return new User(name, Set.of(), Set.of(), "", "");
     }
 
-    /** The account that a request of this user's runs under. */
+    /** The account that a request runs under. For one that is not the user's, Slurm takes their default or refuses the job. */
     public String accountFor(Request request) {
-        return request.account().isEmpty() ? defaultAccount : request.account();
+        return request.account().isEmpty() || lacksAccountOf(request) ? defaultAccount : request.account();
+    }
+
+    /** Whether the user's accounts are known, and the request names another. */
+    public boolean lacksAccountOf(Request request) {
+        return !request.account().isEmpty()
+                && !accounts.isEmpty()
+                && accounts.stream().noneMatch(request.account()::equalsIgnoreCase);
     }
 
     public String qosFor(Request request) {

@@ -20,11 +20,10 @@ public final class BadCutNotifier {
         for (BadCut cut : cuts) {
             String subject = Digest.of("wrong cut " + cut.jobId() + cut.ticket());
             if (cut.ended().isAfter(now.minus(RECENT)) && notices.isNew(subject, Deadline.after(STORE_WAIT))) {
-                notices.post(
+                notices.postOnce(
                         subject,
-                        "",
-                        List.of(new MessagePart.Urgent(
-                                cut.message(), cut.howToUndo(), cut.ended().getEpochSecond())));
+                        new MessagePart.Urgent(
+                                cut.message(), cut.howToUndo(), cut.ended().getEpochSecond()));
             }
         }
     }

@@ -74,6 +74,14 @@ public final class NoticeLog {
         }
     }
 
+    /** Puts a message in the inbox, unless another host has. */
+    void postOnce(String subject, MessagePart message) {
+        Instant at = now();
+        store.writeSoon(sql -> new InboxTable(user)
+                .addOnce(subject, at, MessageJson.write(List.of(message)))
+                .run(sql));
+    }
+
     /** Adds steps to a workflow run's entry. An entry that has been read starts anew. */
     void postSteps(String subject, String ticket, MessagePart.Workflow news) {
         Instant at = now();

@@ -36,6 +36,16 @@ public record InboxTable(String user) {
         };
     }
 
+    /** For news of one event, which several hosts may learn of. */
+    public Store.Write addOnce(String subject, Instant at, String message) {
+        return sql -> sql.update(
+                sql.dialect().insertIfAbsent + " INTO inbox VALUES (?, ?, ?, 1, 1, '', ?, '')",
+                user,
+                subject,
+                at,
+                message);
+    }
+
     /** The message of an entry, if there is one and it is unread. */
     public Store.Read<Optional<String>> unreadMessage(String subject) {
         return sql -> sql

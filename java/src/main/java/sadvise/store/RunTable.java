@@ -30,9 +30,9 @@ public record RunTable(String source) {
 
     private static final String COLUMNS =
             "cluster, id, raw_id, user, account, part, qos, name, state, submitted, eligible, started, ended, elapsed, cpus, nodes, gpus, "
-                    + "memory, time_limit, memory_kind, cpu_time, peak, peak_per_node, working_nodes, disk, gpu_use, gpu_memory, script, shape, line_digest";
+                    + "memory, time_limit, memory_kind, cpu_time, peak, peak_per_node, working_nodes, disk, gpu_use, gpu_memory, script, shape, line_digest, values_digest";
     private static final String INSERT =
-            "REPLACE INTO runs (source, " + COLUMNS + ") VALUES (?" + ", ?".repeat(30) + ")";
+            "REPLACE INTO runs (source, " + COLUMNS + ") VALUES (?" + ", ?".repeat(31) + ")";
     private static final long UNLIMITED = -1;
 
     /** Adds runs, or replaces what was read of them before. */
@@ -74,7 +74,8 @@ public record RunTable(String source) {
                     used.gpuMemory(),
                     signature.script(),
                     signature.shape(),
-                    signature.lineDigest()
+                    signature.lineDigest(),
+                    signature.values()
                 });
             }
             sql.updateAll(INSERT, rows);
@@ -203,7 +204,7 @@ public record RunTable(String source) {
                         row.maybeMemory(),
                         row.maybeCount(),
                         row.maybeMemory()),
-                new CommandSignature(row.internedText(), row.internedText(), row.text()));
+                new CommandSignature(row.internedText(), row.internedText(), row.text(), row.internedText()));
     }
 
     private static @Nullable Instant known(Instant submitted) {

@@ -11,9 +11,9 @@ import sadvise.store.sql.ResultRow;
 /** The record of submissions and of the advice that they got. */
 public record SubmissionTable(String source) {
     private static final String COLUMNS =
-            "ticket, user, at, name, script, shape, line_digest, body_digest, inputs, asked_memory, asked_time, asked_cpus, "
+            "ticket, user, at, name, script, shape, line_digest, values_digest, body_digest, inputs, asked_memory, asked_time, asked_cpus, "
                     + "advised_memory, advised_time, advised_cpus, applied_memory, applied_time, applied_cpus, job_id, tasks";
-    private static final String INTO = " INTO receipts (source, " + COLUMNS + ") VALUES (?" + ", ?".repeat(20) + ")";
+    private static final String INTO = " INTO receipts (source, " + COLUMNS + ") VALUES (?" + ", ?".repeat(21) + ")";
 
     public Store.Write put(SubmissionRecord record) {
         return write("REPLACE", record);
@@ -38,6 +38,7 @@ public record SubmissionTable(String source) {
                 signature.script(),
                 signature.shape(),
                 signature.lineDigest(),
+                signature.values(),
                 record.bodyDigest(),
                 record.inputs(),
                 asked.memoryPerNode(),
@@ -99,7 +100,7 @@ public record SubmissionTable(String source) {
                 row.internedText(),
                 row.instant(),
                 row.internedText(),
-                new CommandSignature(row.internedText(), row.internedText(), row.text()),
+                new CommandSignature(row.internedText(), row.internedText(), row.text(), row.internedText()),
                 row.internedText(),
                 row.maybeMemory(),
                 jobSize(row),

@@ -27,7 +27,7 @@ public final class RateLimiter {
     }
 
     /** Takes a permit only if one is free now with so many to spare. */
-    synchronized boolean tryTake(int spare) {
+    public synchronized boolean tryTake(int spare) {
         return Math.max(0, refilledAt - nanoTime.getAsLong()) <= (burst - 1 - spare) * interval
                 && reserve().isZero();
     }

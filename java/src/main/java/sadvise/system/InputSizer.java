@@ -31,11 +31,12 @@ public final class InputSizer {
 
     private int entriesLeft = MAX_ENTRIES;
     private long bytes;
+    private long modified;
     private boolean complete;
 
     private InputSizer() {}
 
-    /** Sizes absolute paths, in which {@code *} matches any part of one name */
+    /** Sizes absolute paths, in which {@code *} matches any part of one name. So does {@code ?}, but only the largest match counts. */
     public static List<InputPathSize> sizesOf(List<String> patterns) {
         if (patterns.isEmpty()) {
             return List.of();
@@ -52,14 +53,15 @@ public final class InputSizer {
 
     private InputPathSize measure(String pattern) {
         bytes = -1;
+        modified = 0;
         complete = true;
         visit(Path.of("/"), pattern, 0);
-        return new InputPathSize(pattern, bytes, complete);
+        return new InputPathSize(pattern, bytes, complete, modified);
     }
 
     /** Adds what the path so far, followed by the rest of the pattern, names. */
     private void visit(Path start, String rest, int depth) {
-        int star = rest.indexOf('*');
+        int star = rest.replace('?', '*').indexOf('*');
         int literal = star < 0 ? rest.length() : rest.lastIndexOf('/', star) + 1;
         try {
             Path path = start.resolve(rest.substring(0, literal));
@@ -70,6 +72,8 @@ public final class InputSizer {
             BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
             if (file.isRegularFile()) {
                 bytes = Math.max(0, bytes) + file.size();
+                modified =
+                        Math.max(modified, file.lastModifiedTime().toInstant().getEpochSecond());
             } else if (file.isDirectory()) {
                 visitEntries(path, "*", depth);
             }
@@ -91,15 +95,19 @@ public final class InputSizer {
         }
         String[] parts = pattern.split("/", 2);
         Pattern wanted = Pattern.compile(
-                Stream.of(parts[0].split("\\*+", -1)).map(Pattern::quote).collect(Collectors.joining(".*")),
+                Stream.of(parts[0].split("[*?]+", -1)).map(Pattern::quote).collect(Collectors.joining(".*")),
                 Pattern.DOTALL);
+        long before = bytes;
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
             for (Path entry : entries) {
                 String name = entry.getFileName().toString();
                 if (!name.startsWith(".")
                         && --entriesLeft >= 0
                         && wanted.matcher(name).matches()) {
+                    long most = bytes;
+                    bytes = parts[0].contains("?") ? before : bytes;
                     visit(entry, parts.length > 1 ? parts[1] : "", depth + 1);
+                    bytes = Math.max(bytes, most);
                 }
                 if (entriesLeft < 0) {
                     complete = false;

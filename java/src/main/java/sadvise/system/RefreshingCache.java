@@ -45,4 +45,9 @@ public final class RefreshingCache<K, V> {
     public CompletableFuture<V> get(K key) {
         return cache.get(key).thenApply(Optional::orElseThrow);
     }
+
+    /** Fetches the value again now. */
+    public CompletableFuture<V> refresh(K key) {
+        return cache.synchronous().refresh(key).thenApply(Optional::orElseThrow);
+    }
 }

@@ -52,6 +52,16 @@ local function array_width(spec)
   return min(tasks, given(tonumber(text(spec):match("%%(%d+)") or 0), UNLIMITED) or tasks)
 end
 
+-- How many nodes a list such as "n[1-4,7],m2" names.
+local function hosts_in(list)
+  local hosts = 0
+  local plain = text(list):gsub("[^,%[]*%[([^%]]*)%][^,]*", function(ranges)
+    for first, last in ranges:gmatch("(%d+)%-?(%d*)") do hosts = hosts + (tonumber(last) or first) - first + 1 end
+    return ""
+  end)
+  return floor(hosts) + #split(plain, ",")
+end
+
 -- The part of a request that a submission and a job's record name alike.
 local function request(job)
   local per_job, job_kind = gpus_in(job.tres_per_job)
@@ -104,7 +114,8 @@ local function share(job, partition, at, node)
       max(at.gpus, at.nodes * (node.gpus[text(job.gpu_type)] or 0))
   end
   if not partition.whole_cores or node.threads == 1 then return at.cpus, at.cpus, at.gpus end
-  local per_task = partition.core_per_task and ceil(at.per_task / usable) * usable or at.per_task
+  local own_cores = (partition.core_per_task or job.core_per_task) and at.least <= at.per_task
+  local per_task = own_cores and ceil(at.per_task / usable) * usable or at.per_task
   local wanted = max(at.tasks * per_task, at.nodes * at.least)
   local even = at.tasks == at.nodes or at.tasks == at.nodes * (job.tasks_per_node or 0)
   local each_node = at.nodes == 1 or (even and wanted == at.tasks * per_task)
@@ -269,6 +280,7 @@ function slurm_job_submit(job_desc, part_list, submit_uid)
   job.account, job.qos = job.account or job_desc.default_account, job.qos or filled(job_desc.default_qos) or "normal"
   job.tasks, job.tasks_per_node = count(job_desc.num_tasks), small(job_desc.ntasks_per_node)
   job.cpus_per_task, job.threads = small(job_desc.cpus_per_task), small(job_desc.threads_per_core)
+  job.core_per_task = job_desc.ntasks_per_core == 1
   local tasks_per_gpu, gpus = small(job_desc.ntasks_per_tres), layout(job, {}, job.min_nodes).gpus
   if tasks_per_gpu and gpus > 0 then
     job.tasks = max(job.tasks or 0, gpus * tasks_per_gpu)
@@ -282,9 +294,10 @@ function slurm_job_submit(job_desc, part_list, submit_uid)
   local refusal = judge(job, whole, whole.components)
   table.insert(whole.components, job)
   if offset == 0 then submitting[job_desc.user_id] = whole end
-  -- A job's record does not show these two, and an update must be judged with them.
-  if job.exclusive or job.threads then
+  -- A job's record does not show these, and an update must be judged with them.
+  if job.exclusive or job.threads or job.core_per_task then
     job_desc.admin_comment = (text(job_desc.admin_comment) .. (job.exclusive and " sadvise:exclusive" or "")
+      .. (job.core_per_task and " sadvise:core-per-task" or "")
       .. (job.threads and string.format(" sadvise:threads=%d", job.threads) or "")):gsub("^ ", "")
   end
   return answer(refusal)
@@ -294,7 +307,7 @@ end
 local function recorded(job_rec, update)
   local job, notes = request(job_rec), text(job_rec.admin_comment)
   job.exclusive, job.threads = notes:find("sadvise:exclusive"), tonumber(notes:match("sadvise:threads=(%d+)") or "")
-  job.array_width = job_rec.array_task_cnt
+  job.core_per_task, job.array_width = notes:find("sadvise:core-per-task", 1, true), job_rec.array_task_cnt
   local partition = PARTITIONS[split(job.partition, ",")[1] or ""] or {}
   if job.mem_per_node == partition.mem_per_node and job.mem_per_cpu == partition.mem_per_cpu and partition.mem_per_gpu then
     job.mem_per_node, job.mem_per_cpu = nil, nil
@@ -329,6 +342,12 @@ function slurm_job_modify(job_desc, job_rec, part_list, modify_uid)
   local tasks, per_task = count(job_desc.num_tasks), small(job_desc.cpus_per_task)
   -- Slurm leaves the record's CPUs as they were, and the next update is judged by them.
   if tasks and per_task and not count(job_desc.min_cpus) then job_desc.min_cpus = tasks * per_task end
+  -- The same goes for the count of nodes, when the update names more of them.
+  local named = hosts_in(job_desc.req_nodes)
+  if named > (count(job_desc.min_nodes) or job_rec.min_nodes) then
+    local most = count(job_desc.max_nodes) or count(job_rec.max_nodes)
+    if named <= (most or UNLIMITED) then job_desc.min_nodes = named end
+  end
   local before, job = recorded(job_rec), recorded(job_rec, job_desc)
   job.layout_unknown = not (tasks and per_task) and max(tasks or 1, per_task or 1, small(job_desc.ntasks_per_node) or 1) > 1
   local throttle = tonumber(text(job_desc.array_inx))

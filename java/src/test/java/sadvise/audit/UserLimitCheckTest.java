@@ -65,7 +65,7 @@ class UserLimitCheckTest {
     }
 
     private static AcceptedJob job(String id, int second, Figures figures) {
-        return new AcceptedJob(id, "user", "align", NOW.plusSeconds(second), SubmitKind.BATCH, List.of(figures));
+        return new AcceptedJob(id, "user", "align", NOW.plusSeconds(second), SubmitKind.BATCH, "", List.of(figures));
     }
 
     private void entry(int second, Kind kind, String jobId, MeasuredAmount... sizes) {
@@ -130,7 +130,7 @@ class UserLimitCheckTest {
         entry(5, Kind.OVERRIDDEN, "", gib(20));
         assertThat(check(
                         "max_mem = \"8G\"",
-                        new AcceptedJob("1", "user", "earlier", NOW, SubmitKind.BATCH, List.of(waiting(20, 60)))))
+                        new AcceptedJob("1", "user", "earlier", NOW, SubmitKind.BATCH, "", List.of(waiting(20, 60)))))
                 .containsExactly("unenforced 1");
         assertThat(check(
                         "max_mem = \"8G\"",
@@ -140,6 +140,7 @@ class UserLimitCheckTest {
                                 "renamed",
                                 NOW.plusSeconds(5),
                                 SubmitKind.BATCH,
+                                "",
                                 List.of(waiting(20, 60)))))
                 .isEmpty();
     }
@@ -147,8 +148,8 @@ class UserLimitCheckTest {
     @Test
     void anUnenforcedLimitNamesTheJobAsSlurmDoes() throws InputException {
         entry(5, Kind.UNENFORCED, "", gib(20));
-        AcceptedJob job =
-                new AcceptedJob("2", "user", "other", NOW.plusSeconds(5), SubmitKind.BATCH, List.of(waiting(20, 60)));
+        AcceptedJob job = new AcceptedJob(
+                "2", "user", "other", NOW.plusSeconds(5), SubmitKind.BATCH, "", List.of(waiting(20, 60)));
         assertThat(check("max_mem = \"8G\"", job)).isEmpty();
         assertThat(result.links())
                 .extracting(link -> link.event().job() + " " + link.event().jobId())

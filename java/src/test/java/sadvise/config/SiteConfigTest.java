@@ -31,6 +31,7 @@ class SiteConfigTest {
         max_time = "soon"                  | site:4: max_time must be a time
         action = "deny"                    | site:4: action must be one of warn, cap, justify, refuse
         escalate = { after = 3 }           | site:4: escalate needs
+        partitions = []                    | site:4: partitions is empty; name some, or leave it out
         until = "31/01/2027"               | site:4: until must be a date
         exempt.user = ["ada"]              | site:4: unknown key "exempt.user"; did you mean "exempt.users"?
         service_socket = "/run/s"          | site:4: unknown key "service_socket"; it belongs at the top

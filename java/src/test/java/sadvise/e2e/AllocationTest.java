@@ -40,10 +40,14 @@ class AllocationTest {
     private static final Pattern GPUS = Pattern.compile("gres/gpu=(\\d+)");
     private static final Pattern BILLED = Pattern.compile("allocate and bill (\\d+) CPUs");
 
-    private static final List<String> TASKS_PER_GPU = List.of(
+    private static final List<String> RARE_LAYOUTS = List.of(
             "-p shared -N1 --gres=gpu:2 --ntasks-per-gpu=3 -c2 --mem-per-cpu=1000",
             "-p shared -N1 -n4 --ntasks-per-gpu=2 -c4 --mem-per-cpu=3G",
-            "-p gpu -N2 --gres=gpu:a100:3 --ntasks-per-gpu=2 -c2");
+            "-p gpu -N2 --gres=gpu:a100:3 --ntasks-per-gpu=2 -c2",
+            "-p shared -N1 -n5 -c3 --ntasks-per-core=1 --mem-per-cpu=1000",
+            "-p shared -N1 -n4 -c3 --hint=compute_bound --mem-per-cpu=1000",
+            "-p shared -N2 -n400 -c4 --overcommit --mem-per-cpu=1000",
+            "-p shared -B 2:4:2 --mem-per-cpu=1000");
 
     private record Granted(int cpus, Memory memory, int gpus) {}
 
@@ -71,7 +75,7 @@ class AllocationTest {
             int exact = 0;
             int suggestions = 0;
             int refusedInSilence = 0;
-            for (int i = 0; i < count; i++) {
+            for (int i = 0; i < requests.size(); i++) {
                 String options = requests.get(i);
                 JsonNode findings = advice.get(i);
                 Granted real = allocate(login, options).orElse(null);
@@ -79,8 +83,15 @@ class AllocationTest {
                         Examples.jobOnCluster(cluster, options).effective();
                 boolean unfit = findings.findValuesAsText("rule").contains("request-unfit");
                 if (real != null) {
-                    granted++;
-                    exact += expected.allocation().exact() ? 1 : 0;
+                    if (i < count) {
+                        granted++;
+                        exact += expected.allocation().exact() ? 1 : 0;
+                    } else if (select.contains("Core") && node.startsWith("Sockets")) {
+                        // For these sadvise claims only a lower bound, which on whole cores is the figure itself.
+                        softly.assertThat(expected.allocation().cpus())
+                                .as(options)
+                                .isEqualTo(real.cpus());
+                    }
                     softly.assertThat(unfit)
                             .as("%s is called unfit: %s", options, findings)
                             .isFalse();
@@ -141,7 +152,7 @@ class AllocationTest {
 
     private static List<String> requests(int count, Random random) {
         List<String> requests = new ArrayList<>();
-        while (requests.size() < count - TASKS_PER_GPU.size()) {
+        while (requests.size() < count) {
             String partition = pick(random, "shared", "shared", "whole", "gpu", "gpu", "capped");
             String gpus = partition.equals("gpu") || random.nextInt(3) == 0
                     ? pick(random, "--gres=gpu:1", "--gres=gpu:a100:3", "--gpus-per-node=2", "--gpus=2")
@@ -186,7 +197,7 @@ class AllocationTest {
                             gpus.isEmpty() ? "--mem=30G" : pick(random, "--mem-per-gpu=1100", "--mem-per-gpu=40G")),
                     pick(random, "", "", "", "", "", "--exclusive", "--hint=nomultithread", "--threads-per-core=1")));
         }
-        requests.addAll(TASKS_PER_GPU);
+        requests.addAll(RARE_LAYOUTS);
         return requests;
     }
 

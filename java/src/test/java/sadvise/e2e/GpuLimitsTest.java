@@ -78,6 +78,9 @@ class GpuLimitsTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
         max_mem = "32G"         | --exclusive --mem-per-cpu=1900M | 59.4G a node  | --mem-per-cpu=1G
         max_cpus = 3            | -p threads -c 3                 | 4 CPUs        | --cpus-per-task=2
+        max_cpus = 16           | -p threads -n 16 --ntasks-per-core=1 | 32 CPUs  | --ntasks=8
+        max_cpus = 16           | -p threads -n 16 --hint=compute_bound | 32 CPUs | --ntasks=8
+        max_cpus = 16           | -p threads -B 1:8:2 -c 2        | 32 CPUs       | --cpus-per-task=1
         max_mem_per_cpu = "4G"  | -c 2 --mem=20G                  | 10G a CPU     | --mem=8G
         max_cpus_per_gpu = 8    | -p gpu --gres=gpu:2 -c 20       | 10 CPUs a GPU | --cpus-per-task=16
         max_mem_per_gpu = "10G" | -p gpu --gres=gpu:2             | 15.6G a GPU   | --mem=20G
@@ -86,6 +89,22 @@ class GpuLimitsTest {
         limit("it", bound + "; action = \"refuse\"");
         assertThat(refusal(submit(ada, options))).contains(figure, fix);
         submit(ada, options + " " + fix).ok();
+    }
+
+    @Test
+    void tasksThatOvercommitShareTheirCpus() {
+        limit("it", "max_cpus = 4; action = \"refuse\"");
+        submit(ada, "-n 40 --overcommit").ok();
+        assertThat(refusal(submit(ada, "-n 40 -c 6 --overcommit"))).contains("6 CPUs");
+    }
+
+    @Test
+    void anAccountExemptsOnlyItsMembersAndANewOneAtOnce() {
+        admin.run("sacctmgr -i add account survey").ok();
+        limit("it", "max_cpus = 4; exempt.accounts = [\"survey\"]; action = \"refuse\"");
+        assertThat(refusal(submit(bob, "-c 8 -A survey"))).contains("8 CPUs");
+        admin.run("sacctmgr -i add user " + ADA + " account=survey").ok();
+        submit(ada, "-c 8 -A survey").ok();
     }
 
     @Test

@@ -191,6 +191,16 @@ class LuaAgreementTest {
     }
 
     @Test
+    void anUpdateThatNamesNodesCountsThemAndSoDoesTheNext() {
+        Login bob = without.get(1);
+        String id = bob.run("sbatch --parsable --hold -p gpu --gres=gpu:2 --wrap=true")
+                .ok();
+        assertThat(bob.run(update(id, "ReqNodeList=g1,g[2-3]")).out()).contains("\"gpu\"");
+        bob.run(update(id, "ReqNodeList=g[1-2]")).ok();
+        assertThat(bob.run(update(id, "Gres=gpu:4")).out()).contains("\"gpu\"");
+    }
+
+    @Test
     void aComponentOfAHeterogeneousJobCanShrinkButNotGrow() {
         Login bob = without.get(1);
         String id = bob.run("sbatch --parsable --hold -c 30 --mem=1G : -c 2 --wrap=true")
@@ -254,6 +264,8 @@ class LuaAgreementTest {
                 "--exclusive",
                 "--exclusive -w n1",
                 "--threads-per-core=1",
+                "--ntasks-per-core=1",
+                "--hint=compute_bound",
                 "--array=1-21",
                 "--array=1-90%20",
                 ": -c 20 --mem=8G",

@@ -17,6 +17,7 @@ import sadvise.history.RecordedCut;
 import sadvise.job.InputException;
 import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
+import sadvise.job.Request;
 import sadvise.job.Submission;
 import sadvise.policy.SubmitKind;
 import sadvise.policy.UserLimitRecord;
@@ -37,8 +38,9 @@ class GuardsTest {
     private Decision decide(String directives, Map<String, String> environment) throws InputException {
         String text = "#!/bin/sh\n#SBATCH " + directives + "\nalign\n";
         SbatchReading script = SbatchReading.read(text, "align", List.of(), environment);
-        Submission submission = runs.submission(
-                runs.request().timeMin(script.components().get(0).request().timeMin()));
+        Request typed = script.components().get(0).request();
+        Submission submission =
+                runs.submission(runs.request().timeMin(typed.timeMin()).signalLead(typed.signalLead()));
         SiteConfig config = SiteConfig.parse("site", site);
         return new ContextLoader(
                         config,

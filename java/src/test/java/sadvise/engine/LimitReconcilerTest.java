@@ -2,6 +2,7 @@ package sadvise.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -11,6 +12,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import sadvise.cluster.Cluster;
 import sadvise.config.SiteConfig;
 import sadvise.config.UserConfig;
@@ -74,10 +77,13 @@ class LimitReconcilerTest {
             "max_cpu_ratio = 2",
             "max_unused_gb_hours = 100");
 
+    private static final Purpose SUBMIT = new Purpose(Purpose.Kind.SUBMIT, true, false);
+
     private final Random random = new Random(13);
     private TestRuns runs = new TestRuns();
     private Policy policy = Policy.NONE;
     private String mode = "warn";
+    private String commands = "";
 
     private void limits(String action, String... bounds) throws InputException {
         limits(Stream.of(bounds)
@@ -107,7 +113,7 @@ class LimitReconcilerTest {
                         Assertions::fail)
                 .decide(
                         Job.recorded(
-                                runs.submission(request.toBuilder()),
+                                runs.submission(request.toBuilder()).withScriptText(commands),
                                 JobSettings.read("", null, Map.of("SADVISE_MODE", mode))),
                         runs.history(),
                         Context.Coverage.COMPLETE,
@@ -149,6 +155,48 @@ class LimitReconcilerTest {
         Ruling ruling = decide(runs.request().build(), Purpose.CHECK).rulings().get(0);
         assertThat(ruling.result()).isEqualTo(Ruling.Result.NEEDS_REASON);
         assertThat(AdviceText.options(ruling.fixes())).isEqualTo("--cpus-per-task=4 --mem=8G");
+    }
+
+    @Test
+    void aCappedJobIsWarnedOfTheSizeThatGoesIn() throws InputException {
+        runs.cpus(1, 8).memory("1G", "60G");
+        limits(List.of("max_mem = \"32G\"\naction = \"cap\"", "max_mem_per_cpu = \"6G\"", "max_mem_per_cpu = \"2G\""));
+        assertThat(decide(runs.request().build(), SUBMIT).rulings())
+                .extracting(ruling -> ruling.result() + " " + ruling.summary())
+                .containsExactly(
+                        "CAPPED 60G a node is over the limit of 32G a node",
+                        "WARNED 4G a CPU is over the limit of 2G a CPU");
+    }
+
+    @Test
+    void aCapThatWouldStopTheJobsOwnStepOrSendItsSignalAsksForAReason() throws InputException {
+        runs.memory("1G", "60G").time("1:00", "1-0");
+        limits("cap", "max_mem = \"32G\"", "max_time = \"1h\"");
+        assertThat(decide(runs.request().build(), SUBMIT).stops()).isFalse();
+        assertThat(decide(runs.request().signalLead(Duration.ofHours(2)).build(), SUBMIT)
+                        .stops())
+                .isTrue();
+        commands = "srun --mem=50G fit";
+        assertThat(decide(runs.request().build(), SUBMIT).stops()).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "srun fit --mem 3G -c 8, true, true",
+        "srun --mem=0 -c $SLURM_CPUS_PER_TASK fit, true, true",
+        "srun --mem=3G fit, false, true",
+        "M=2G; srun --exact --mem-per-cpu=$M fit & wait, false, true",
+        "time srun -c8 fit, true, false"
+    })
+    void nothingIsCutThatAStepOfTheJobAsksFor(String script, boolean cutsMemory, boolean cutsCpus) {
+        runs.cpus(0.9, 16).memory("400M", "60G").add(5);
+        commands = script;
+        String suggested = Examples.suggested(advice());
+        assertThat(List.of(suggested.contains("--mem"), suggested.contains("--cpus")))
+                .containsExactly(cutsMemory, cutsCpus);
+        assertThat(advice())
+                .filteredOn(finding -> finding.suggest().isEmpty())
+                .allMatch(finding -> finding.message().contains("by hand before you ask for --"));
     }
 
     @Test

@@ -15,6 +15,7 @@ import sadvise.lab.Examples;
 import sadvise.render.text.AdviceText;
 import sadvise.rule.Finding;
 import sadvise.rule.FindingTopic;
+import sadvise.rule.JobOnCluster;
 import sadvise.rule.Severity;
 
 class RetryRaiseTest {
@@ -52,6 +53,19 @@ class RetryRaiseTest {
                         new TestRuns().state(RunState.TIMEOUT).add(1).all(),
                         raise))
                 .isEqualTo("--time=5:00:00");
+    }
+
+    @Test
+    void runsAllTasksAgainIfTheySplitTheirWorkByTheirCount() {
+        JobOnCluster plain = Examples.jobOnCluster(Examples.shippedCluster(), "--array=1-9 --mem=4G");
+        JobOnCluster job = JobOnCluster.of(
+                plain.submission().withScriptText("fit --of $SLURM_ARRAY_TASK_COUNT"),
+                plain.cluster(),
+                plain.ruleSettings());
+        List<Run> killed =
+                new TestRuns().array("7").state(RunState.OUT_OF_MEMORY).add(1).all();
+        assertThat(AdviceText.options(RetryRaise.changes(new Advice(job, List.of()), killed)))
+                .isEqualTo("--mem=8G");
     }
 
     @Test

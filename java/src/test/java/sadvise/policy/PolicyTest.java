@@ -38,7 +38,7 @@ import sadvise.rule.JobOnCluster;
 import sadvise.settings.JobSettings;
 
 class PolicyTest {
-    private static final User ADA = new User("ada", Set.of("physics"), Set.of("lab"), "lab", "normal");
+    private static final User ADA = new User("ada", Set.of("physics"), Set.of("lab", "other"), "lab", "normal");
 
     private ResourceAmounts need = ResourceAmounts.NONE;
     private UserLimitRecord standing = UserLimitRecord.EMPTY;
@@ -371,7 +371,9 @@ class PolicyTest {
         "ada,--mem=65G,false",
         "ada,--mem=64G -c 9,false",
         "account:lab,--mem=64G,true",
-        "account:lab,--mem=64G -A other,false"
+        "account:lab,--mem=64G -A other,false",
+        "account:other,--mem=64G -A Other,true",
+        "account:foreign,--mem=64G -A foreign,false"
     })
     void aBoundedGrantLiftsOnlyWhatItNamesUpToItsSize(String holder, String options, boolean holds)
             throws InputException {

@@ -185,11 +185,15 @@ abstract class StoreContract {
             // The first version's tables are today's without their last columns.
             sql.execute("ALTER TABLE runs ADD COLUMN memory_kind TEXT");
             sql.execute("ALTER TABLE runs ADD COLUMN eligible BIGINT");
+            sql.execute("ALTER TABLE runs ADD COLUMN values_digest TEXT");
             new RunTable("").put(List.of(RUN)).run(sql);
+            sql.execute("ALTER TABLE runs DROP COLUMN values_digest");
             sql.execute("ALTER TABLE runs DROP COLUMN memory_kind");
             sql.execute("ALTER TABLE runs DROP COLUMN eligible");
             sql.execute("ALTER TABLE receipts ADD COLUMN tasks INT");
+            sql.execute("ALTER TABLE receipts ADD COLUMN values_digest TEXT");
             new SubmissionTable("").put(RECORD).run(sql);
+            sql.execute("ALTER TABLE receipts DROP COLUMN values_digest");
             sql.execute("ALTER TABLE receipts DROP COLUMN tasks");
             sql.update("INSERT INTO inbox VALUES ('ada', 'subject', ?, 1, 1, 'advice')", NOW);
         }
@@ -205,6 +209,30 @@ abstract class StoreContract {
             assertThat(store.read(new InboxTable("ada").list(false)).join())
                     .containsExactly(new InboxTable.Entry(NOW, 1, true, "advice", "", ""));
             assertThat(store.read(AuditTables.overrides("", NOW)).join()).isEmpty();
+        }
+    }
+
+    @Test
+    void keepsTheValuesOfACommandLine() {
+        CommandSignature signature = new CommandSignature("/a.sh", "shape", "line", "values");
+        try (Store store = open()) {
+            store.write(new RunTable("").put(List.of(RUN.withSignature(signature))));
+            store.write(new SubmissionTable("").put(RECORD.withSignature(signature)));
+            assertThat(store.read(new RunTable("").of("ada", 10)).join()).containsExactly(RUN.withSignature(signature));
+            assertThat(store.read(new SubmissionTable("").of("ada", 10)).join())
+                    .containsExactly(RECORD.withSignature(signature));
+        }
+    }
+
+    @Test
+    void aNoticeThatSeveralHostsPostIsCountedAndReadOnce() {
+        InboxTable inbox = new InboxTable("ada");
+        try (Store store = open()) {
+            store.write(inbox.addOnce("kill", NOW, "[]"));
+            store.write(inbox.markRead(NOW, NOW));
+            store.write(inbox.addOnce("kill", NOW.plusSeconds(9), "[]"));
+            assertThat(store.read(inbox.list(true)).join())
+                    .containsExactly(new InboxTable.Entry(NOW, 1, false, "", "[]", ""));
         }
     }
 

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import sadvise.job.InputPathSize;
 
 /** The same cases as the shim's input_size_test.c. */
 class InputSizerTest {
@@ -38,6 +40,26 @@ class InputSizerTest {
         Files.createSymbolicLink(home.resolve("d/broken"), Path.of("none"));
         assertThat(sizes("d", "d/*.fq", "*/*/c*q", "d/*.bam", "none/*", "d/a.fq/x"))
                 .containsExactly("11", "5", "4", "-1", "-1", "-1");
+    }
+
+    @Test
+    void aQuestionMarkCountsOnlyTheLargestMatch() throws IOException {
+        write("d/s1/a", 1);
+        write("d/s1/b", 2);
+        write("d/s2/a", 4);
+        write("d/s2/b", 8);
+        assertThat(sizes("d/s?", "d/s?/a", "d/*/?", "d/t?")).containsExactly("12", "4", "10", "-1");
+    }
+
+    @Test
+    void theLatestChangeIsReported() throws IOException {
+        write("d/a", 1);
+        write("d/b", 1);
+        Files.setLastModifiedTime(home.resolve("d/a"), FileTime.fromMillis(9000));
+        Files.setLastModifiedTime(home.resolve("d/b"), FileTime.fromMillis(5000));
+        assertThat(InputSizer.sizesOf(List.of(home + "/d", home + "/d/b", home + "/none")))
+                .extracting(InputPathSize::modified)
+                .containsExactly(9L, 5L, 0L);
     }
 
     @Test

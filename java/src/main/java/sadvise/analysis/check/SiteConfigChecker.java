@@ -37,9 +37,11 @@ public final class SiteConfigChecker {
         if (!policy.limits().isEmpty() && site.serviceSocket() == null) {
             warnings.add("limits need the site's service, and there is no service_socket");
         }
+        JobSelector admins = new JobSelector(site.admins(), site.adminGroups(), Set.of(), Set.of(), Set.of());
         try {
             findUnknown(
-                    Stream.concat(selectors(policy).stream(), selectors(site.watch()).stream())
+                    Stream.of(selectors(policy), selectors(site.watch()), List.of(admins))
+                            .flatMap(List::stream)
                             .toList(),
                     site,
                     session.slurm(),

@@ -86,7 +86,9 @@ final class NextRun {
                 .filter(run -> Resource.ALL.stream().anyMatch(resource -> resource.killed(run)))
                 .toList();
         List<Integer> indices = Run.taskIndices(killed.stream());
-        if (indices.isEmpty() || (job.isArray() && killed.size() == tasks.size())) {
+        if (indices.isEmpty()
+                || request.submission().readsArrayBounds()
+                || (job.isArray() && killed.size() == tasks.size())) {
             return Optional.empty();
         }
         ArrayRequest array = Objects.requireNonNullElse(request.request().array(), new ArrayRequest("", 0, null));

@@ -57,7 +57,10 @@ final class SubmitWaitCommand {
                 .findFirst();
         if (failed.isPresent()) {
             terminal.note("job " + failed.get().id() + " ended as "
-                    + failed.get().state() + ", which more memory or time would not fix");
+                    + failed.get().state() + ", which more memory or time would not fix"
+                    + (killed.isEmpty()
+                            ? ""
+                            : "; " + howKilled(killed) + ", and is not retried while other tasks fail"));
             return Subcommand.WARNINGS;
         }
         if (killed.isEmpty()) {
@@ -65,8 +68,7 @@ final class SubmitWaitCommand {
             offerToKeep(job, words);
             return Subcommand.OK;
         }
-        String outcome = "job " + killed.get(0).id()
-                + (killed.get(0).state() == RunState.TIMEOUT ? " timed out" : " was killed for memory");
+        String outcome = howKilled(killed);
         List<Change> raise =
                 retriesLeft == 0 || !job.isKnown() || job.reading().components().size() > 1
                         ? List.of()
@@ -81,6 +83,11 @@ final class SubmitWaitCommand {
                 .println(
                         raise.stream().map(change -> change.option().toString()).collect(Collectors.joining(" ")));
         return Subcommand.OK;
+    }
+
+    private static String howKilled(List<Run> killed) {
+        Run first = killed.get(0);
+        return "job " + first.id() + (first.state() == RunState.TIMEOUT ? " timed out" : " was killed for memory");
     }
 
     /** A question would hold up a loop of submissions, whose user is away by now, so the offer is a command. */

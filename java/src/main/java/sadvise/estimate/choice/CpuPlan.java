@@ -53,7 +53,9 @@ public record CpuPlan(
             double memory,
             boolean memoryIsShort) {
         EffectiveRequest effective = job.effective();
-        if (effective.wholeNodes() || effective.cpus() <= FEWEST_FREED) {
+        if (effective.wholeNodes()
+                || effective.cpus() <= FEWEST_FREED
+                || job.request().layout().overcommit()) {
             return null;
         }
         boolean tied = effective.memory() != null && effective.memory().kind() == MemoryRequest.Kind.PER_CPU;

@@ -30,6 +30,9 @@ public final class Sizing {
     /** A default time limit on a job shorter than this is nobody's mistake. */
     private static final double BRIEF_SECONDS = 60;
 
+    /** Slurm may send the signal of {@code --signal} this much sooner than it is asked to. */
+    private static final double SIGNAL_EARLY_SECONDS = 60;
+
     /**
      * A lower limit, as an option.
      *
@@ -168,7 +171,10 @@ public final class Sizing {
 
     private @Nullable Cut timeCut(Estimate estimate) {
         double slowdown = cpuPlan == null ? 1 : cpuPlan.slowdown();
-        double limit = Resource.TIME.roundUp(Math.max(estimate.amount() * slowdown, target(Resource.TIME)));
+        // The signal ends the job's work, and ends the job if it does not catch it.
+        long lead = job.request().signalLead().toSeconds();
+        double needed = estimate.amount() * slowdown + (lead == 0 ? 0 : lead + SIGNAL_EARLY_SECONDS);
+        double limit = Resource.TIME.roundUp(Math.max(needed, target(Resource.TIME)));
         TimeLimit timeMin = job.request().timeMin();
         Duration least = timeMin == null ? null : timeMin.length();
         if ((job.request().time() == null && estimate.largest() < BRIEF_SECONDS)
@@ -176,9 +182,9 @@ public final class Sizing {
                 || (least != null && limit < least.toSeconds())) {
             return null;
         }
-        String reason = limit > Resource.TIME.roundUp(estimate.amount() * slowdown)
+        String reason = limit > Resource.TIME.roundUp(needed)
                 ? "to be no shorter than at less caution"
-                : "with room for running on fewer CPUs";
+                : lead > 0 ? "with room for its --signal" : "with room for running on fewer CPUs";
         return cut(
                 estimate,
                 new Change.OfTime(Resource.time(limit)),

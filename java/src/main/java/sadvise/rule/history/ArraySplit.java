@@ -22,7 +22,7 @@ final class ArraySplit {
     static List<Finding> of(String rule, HistoryRuleInputs past, Resource resource) {
         ArrayRequest array = past.jobOnCluster().request().array();
         ArraySplitPlan plan = past.sizing().arraySplit(resource);
-        if (array == null || plan == null) {
+        if (array == null || plan == null || past.jobOnCluster().submission().readsArrayBounds()) {
             return List.of();
         }
         ArrayOutliers few = plan.outliers();

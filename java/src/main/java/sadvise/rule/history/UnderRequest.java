@@ -42,7 +42,10 @@ record UnderRequest(String name, Resource resource, Predicate<Raise> reports) im
     private String onlyKilledTasks(HistoryRuleInputs past, Raise raise) {
         ArrayRequest array = past.jobOnCluster().request().array();
         Change more = raise.change();
-        if (array == null || more == null || !raise.afterKill()) {
+        if (array == null
+                || more == null
+                || !raise.afterKill()
+                || past.jobOnCluster().submission().readsArrayBounds()) {
             return "";
         }
         List<Integer> killed = past.similar().killedTasks(resource);

@@ -11,9 +11,11 @@ import sadvise.policy.SubmitKind;
  * @param id {@code 12} or {@code 12+1}
  * @param submit that of its first attempt
  * @param kind known only while the controller holds the job
+ * @param reason the one that its comment gives for exceeding a limit; empty for none
  * @param figures one for each way in which its tasks and attempts differ; none while accounting has yet to report it
  */
-public record AcceptedJob(String id, String user, String name, Instant submit, SubmitKind kind, List<Figures> figures) {
+public record AcceptedJob(
+        String id, String user, String name, Instant submit, SubmitKind kind, String reason, List<Figures> figures) {
     /**
      * What Slurm shows of a request. Memory is in MiB, and any amount is 0 where it is unknown.
      *
@@ -21,9 +23,10 @@ public record AcceptedJob(String id, String user, String name, Instant submit, S
      * @param minutes the time limit; {@link #UNLIMITED} for none
      * @param memory for the whole job
      * @param memoryEach for each node or each CPU, which squeue does not tell apart; {@link #WHOLE_NODE} for --mem=0
+     * @param gpusPerNode known only while it waits, like the two after it
      * @param arrayWidth the least number of tasks that may run at once
      * @param throttle known while tasks wait; {@link #UNLIMITED} for none
-     * @param heldCpus 0 until it has started, like the two after it
+     * @param heldCpus 0 until it has started, like the three after it
      */
     @RecordBuilder
     public record Figures(
@@ -40,10 +43,14 @@ public record AcceptedJob(String id, String user, String name, Instant submit, S
             long memoryEach,
             long memoryPerGpu,
             boolean exclusive,
+            int gpusPerNode,
+            int cpusPerGpu,
+            int threadsPerCore,
             int arrayWidth,
             int throttle,
             int heldCpus,
             int heldNodes,
+            int heldGpus,
             long heldMemory)
             implements AcceptedJobFiguresBuilder.With {
         public static final int UNLIMITED = Integer.MAX_VALUE;
@@ -68,6 +75,7 @@ public record AcceptedJob(String id, String user, String name, Instant submit, S
                             || earlier.hasStarted()
                             || (maxNodes <= earlier.maxNodes
                                     && exclusive == earlier.exclusive
+                                    && cpusPerGpu == earlier.cpusPerGpu
                                     && memoryPerGpu == earlier.memoryPerGpu));
         }
     }

@@ -28,6 +28,7 @@ import sadvise.scheduler.slurm.text.SlurmValues;
 import sadvise.scheduler.slurm.text.Timestamps;
 import sadvise.scheduler.slurm.text.TresList;
 import sadvise.script.option.ResolvedOptions;
+import sadvise.settings.JobSettings;
 
 /**
  * Lists everyone's submissions. The controller gives those that have not started, because accounting leaves out a job
@@ -37,10 +38,12 @@ public final class AcceptedJobs {
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
     private static final List<String> SQUEUE_FIELDS = List.of("""
         ArrayJobId ArrayTaskId HetJobId HetJobOffset UserName Account Partition QOS Feature SubmitTime TimeLimit
-        tres-alloc MaxNodes MinMemory mem-per-tres OverSubscribe State BatchFlag NodeList Name""".split("\\s+"));
-    private static final List<String> SACCT_FIELDS = List.of(
-            "JobID User Account Partition QOS Submit Start End TimelimitRaw ReqTRES AllocTRES JobName".split(" ", -1));
-    private static final Pattern GPU_MEMORY = Pattern.compile("gpu[:=](\\d{1,12})");
+        tres-alloc MaxNodes MinMemory mem-per-tres cpus-per-tres tres-per-node Threads OverSubscribe State BatchFlag
+        NodeList Comment Name""".split("\\s+"));
+    private static final List<String> SACCT_FIELDS =
+            List.of("JobID User Account Partition QOS Submit Start End TimelimitRaw ReqTRES AllocTRES Comment JobName"
+                    .split(" ", -1));
+    private static final Pattern PER_GPU = Pattern.compile("gpu(?::[^:,=]+)?[:=](\\d{1,9})(?:,|$)");
 
     /** The rows of one submission, as they are read. */
     private static final class Rows {
@@ -50,6 +53,7 @@ public final class AcceptedJobs {
 
         final Set<String> startedTasks = new HashSet<>();
         String name = "";
+        String reason = "";
         Instant submit = Instant.MAX;
         SubmitKind kind = SubmitKind.UNKNOWN;
         int waitingTasks;
@@ -136,6 +140,7 @@ public final class AcceptedJobs {
                 rows.name,
                 rows.submit,
                 rows.kind,
+                rows.reason,
                 rows.figures.stream()
                         .map(each -> each.withArrayWidth(width).withThrottle(rows.throttle))
                         .toList());
@@ -159,8 +164,10 @@ public final class AcceptedJobs {
     }
 
     /** A requeue gives a job a new submit time, so the earliest is kept. */
-    private Rows rowsOf(String user, String id, String name, String submitted) {
+    private Rows rowsOf(String user, String id, String name, String submitted, String comment) {
         Rows rows = jobs.computeIfAbsent(new Key(user, id), key -> new Rows());
+        rows.reason =
+                rows.reason.isEmpty() ? JobSettings.NONE.withComment(comment).reason() : rows.reason;
         Instant submit = Objects.requireNonNullElse(Timestamps.parse(submitted), Instant.EPOCH);
         if (submit.isBefore(rows.submit)) {
             rows.submit = submit;
@@ -174,10 +181,15 @@ public final class AcceptedJobs {
         String id = count(cell.apply("HetJobId")) == 0
                 ? cell.apply("ArrayJobId")
                 : cell.apply("HetJobId") + "+" + cell.apply("HetJobOffset");
-        Rows rows = rowsOf(cell.apply("UserName"), id, cell.apply("Name"), cell.apply("SubmitTime"));
+        Rows rows =
+                rowsOf(cell.apply("UserName"), id, cell.apply("Name"), cell.apply("SubmitTime"), cell.apply("Comment"));
         rows.kind = count(cell.apply("BatchFlag")) > 0 ? SubmitKind.BATCH : SubmitKind.INTERACTIVE;
         // A job that is completing may already have lost its nodes.
         if (!cell.apply("NodeList").isEmpty() || !cell.apply("State").matches("PENDING|CANCELLED")) {
+            return;
+        }
+        // A controller that has restarted has lost some of a cancelled job's TRES.
+        if (cell.apply("State").equals("CANCELLED") && !cell.apply("tres-alloc").contains("cpu=")) {
             return;
         }
         String tasks = cell.apply("ArrayTaskId");
@@ -189,21 +201,28 @@ public final class AcceptedJobs {
             rows.waitingTasks = array.tasks();
             rows.throttle = array.throttle() == null || array.throttle() == 0 ? Figures.UNLIMITED : array.throttle();
         }
-        Matcher gpuMemory = GPU_MEMORY.matcher(cell.apply("mem-per-tres"));
-        long perGpu = gpuMemory.find() ? Long.parseLong(gpuMemory.group(1)) : 0;
+        long perGpu = ofGpus(cell.apply("mem-per-tres"));
         long each = mebibytes(cell.apply("MinMemory"));
         rows.figures.add(requested(cell, cell.apply("tres-alloc"), cell.apply("TimeLimit"))
                 .constraint(cell.apply("Feature"))
                 .maxNodes(count(cell.apply("MaxNodes")))
                 .memoryEach(each == 0 && perGpu == 0 ? Figures.WHOLE_NODE : each)
                 .memoryPerGpu(perGpu)
+                .gpusPerNode(ofGpus(cell.apply("tres-per-node")))
+                .cpusPerGpu(ofGpus(cell.apply("cpus-per-tres")))
+                .threadsPerCore(count(cell.apply("Threads")))
                 .exclusive(cell.apply("OverSubscribe").equals(exclusive))
                 .build());
     }
 
     private void addAccounted(UnaryOperator<String> cell) {
         String id = cell.apply("JobID");
-        Rows rows = rowsOf(cell.apply("User"), id.replaceFirst("_.*", ""), cell.apply("JobName"), cell.apply("Submit"));
+        Rows rows = rowsOf(
+                cell.apply("User"),
+                id.replaceFirst("_.*", ""),
+                cell.apply("JobName"),
+                cell.apply("Submit"),
+                cell.apply("Comment"));
         TresList held = new TresList(cell.apply("AllocTRES"));
         Instant start = Timestamps.parse(cell.apply("Start"));
         if (start == null || count(held.get("cpu")) == 0) {
@@ -218,6 +237,7 @@ public final class AcceptedJobs {
         rows.figures.add(requested(cell, cell.apply("ReqTRES"), cell.apply("TimelimitRaw"))
                 .heldCpus(count(held.get("cpu")))
                 .heldNodes(Math.max(1, count(held.get("node"))))
+                .heldGpus(Objects.requireNonNullElse(held.gpus(), 0))
                 .heldMemory(mebibytes(held.get("mem")))
                 .build());
     }
@@ -238,6 +258,12 @@ public final class AcceptedJobs {
                 .nodes(Math.max(1, count(asked.get("node"))))
                 .gpus(Objects.requireNonNullElse(asked.gpus(), 0))
                 .memory(mebibytes(asked.get("mem")));
+    }
+
+    /** The number in a list such as {@code gres:gpu:a100:2}; 0 if it has none. */
+    private static int ofGpus(String list) {
+        Matcher number = PER_GPU.matcher(list);
+        return number.find() ? Integer.parseInt(number.group(1)) : 0;
     }
 
     private static String inUtc(Instant time) {

@@ -1,6 +1,7 @@
 package sadvise.script.option;
 
 import java.util.BitSet;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +9,7 @@ import sadvise.job.ArrayRequest;
 import sadvise.script.text.Words;
 
 /** Reads {@code --array} as the controller does. */
-final class ArrayIndices {
+public final class ArrayIndices {
     /** The most that MaxArraySize can be. */
     private static final int MAX_SIZE = 4_000_001;
     /** Keeps a list of many huge stepped ranges from taking seconds. */
@@ -21,7 +22,23 @@ final class ArrayIndices {
 
     static @Nullable ArrayRequest parse(String text) {
         int percent = text.indexOf('%');
-        String indices = percent < 0 ? text : text.substring(0, percent);
+        String indices = Words.before(text, '%');
+        BitSet tasks = tasksOf(indices);
+        return tasks == null || tasks.isEmpty()
+                ? null
+                : new ArrayRequest(
+                        indices, tasks.cardinality(), percent < 0 ? null : throttle(text.substring(percent + 1)));
+    }
+
+    /** The indices in order; none if they cannot be read, or are more than so many. */
+    public static List<Integer> upTo(int most, String text) {
+        BitSet tasks = tasksOf(Words.before(text, '%'));
+        return tasks == null || tasks.cardinality() > most
+                ? List.of()
+                : tasks.stream().boxed().toList();
+    }
+
+    private static @Nullable BitSet tasksOf(String indices) {
         BitSet tasks = new BitSet();
         long steps = 0;
         for (String part : Words.split(indices, ',')) {
@@ -47,10 +64,7 @@ final class ArrayIndices {
                 }
             }
         }
-        return tasks.isEmpty()
-                ? null
-                : new ArrayRequest(
-                        indices, tasks.cardinality(), percent < 0 ? null : throttle(text.substring(percent + 1)));
+        return tasks;
     }
 
     /** The controller takes the leading digits, and none or zero is no throttle. */

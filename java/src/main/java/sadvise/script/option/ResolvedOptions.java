@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -14,6 +15,7 @@ import sadvise.job.Memory;
 import sadvise.job.MemoryRequest;
 import sadvise.job.Request;
 import sadvise.job.SlurmOption;
+import sadvise.job.TaskLayout;
 import sadvise.job.TimeLimit;
 import sadvise.script.text.Words;
 
@@ -26,6 +28,12 @@ public final class ResolvedOptions {
             ntasks-per-core ntasks-per-socket ntasks-per-gpu ntasks-per-tres sockets-per-node cores-per-socket
             extra-node-info overcommit core-spec thread-spec
             """);
+
+    /** In the order of {@code --extra-node-info}. */
+    private static final List<String> NODE_INFO = List.of("sockets-per-node", "cores-per-socket", "threads-per-core");
+
+    private static final int MOST_TASKS_PER_NODE = 1 << 20;
+    private static final Duration DEFAULT_SIGNAL_LEAD = Duration.ofMinutes(1);
 
     private ResolvedOptions() {}
 
@@ -50,6 +58,7 @@ public final class ResolvedOptions {
                 .reservation(value.apply("reservation"))
                 .time(time(value.apply("time")))
                 .deadline(values.containsKey("deadline"))
+                .signalLead(signalLead(value.apply("signal")))
                 .timeMin(time(value.apply("time-min")))
                 .memory(memory(value))
                 .nodes(nodes == null ? null : nodes.least())
@@ -66,18 +75,50 @@ public final class ResolvedOptions {
                 .exclusive(List.of("", "exclusive", "allocation")
                         .contains(values.getOrDefault("exclusive", "unset").toLowerCase(Locale.ROOT)))
                 .threadsPerCore(threadsPerCore(value))
-                .customLayout(LAYOUT_OPTIONS.stream().anyMatch(values::containsKey)
-                        || value.apply("hint").contains("_bound"))
+                .layout(layout(values, nodes))
                 .otherGres(otherGres(value.apply("gres")))
                 .clusters(Words.split(values.getOrDefault("clusters", value.apply("cluster")), ','))
                 .build();
     }
 
     private static @Nullable Integer threadsPerCore(UnaryOperator<String> value) {
-        Integer given = OptionValues.count(value.apply("threads-per-core"));
-        return given == null && value.apply("hint").toLowerCase(Locale.ROOT).contains("nomultithread")
+        Integer given = nodeInfo(value, "threads-per-core");
+        String hint = value.apply("hint").toLowerCase(Locale.ROOT);
+        return given == null && (hint.contains("nomultithread") || hint.contains("_bound"))
                 ? Integer.valueOf(1)
                 : given;
+    }
+
+    private static Duration signalLead(String signal) {
+        if (signal.matches(".*@\\d{1,5}")) {
+            return Duration.ofSeconds(Long.parseLong(signal.substring(signal.lastIndexOf('@') + 1)));
+        }
+        return signal.isEmpty() ? Duration.ZERO : DEFAULT_SIGNAL_LEAD;
+    }
+
+    private static TaskLayout layout(Map<String, String> values, OptionValues.@Nullable NodeRange nodes) {
+        UnaryOperator<String> value = name -> values.getOrDefault(name, "");
+        long tasks = 1;
+        if (nodes == null ? values.containsKey("extra-node-info") : nodes.least() == nodes.most()) {
+            for (String option : NODE_INFO) {
+                Integer count = nodeInfo(value, option);
+                tasks = Math.min(MOST_TASKS_PER_NODE, tasks * Math.max(1, count == null ? 1 : count));
+            }
+        }
+        return new TaskLayout(
+                LAYOUT_OPTIONS.stream().anyMatch(values::containsKey)
+                        || value.apply("hint").contains("_bound"),
+                Objects.equals(OptionValues.count(value.apply("ntasks-per-core")), 1),
+                values.containsKey("overcommit"),
+                (int) tasks);
+    }
+
+    /** One of {@link #NODE_INFO}, from its own option or from {@code --extra-node-info}. */
+    private static @Nullable Integer nodeInfo(UnaryOperator<String> value, String option) {
+        Integer own = OptionValues.count(value.apply(option));
+        String[] parts = value.apply("extra-node-info").split(":", -1);
+        int index = NODE_INFO.indexOf(option);
+        return own == null && index < parts.length ? OptionValues.count(parts[index]) : own;
     }
 
     private static List<String> otherGres(String list) {

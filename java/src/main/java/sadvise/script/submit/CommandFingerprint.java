@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import sadvise.job.CodeDigest;
+import sadvise.job.CommandSignature;
 import sadvise.job.Digest;
 import sadvise.script.shell.ShellCommand;
 import sadvise.script.shell.ShellScript;
@@ -60,6 +61,24 @@ final class CommandFingerprint {
         return new CommandFingerprint(List.of(), jobDir, false).digest(text, ShellScript.read(text));
     }
 
+    /** Of the words that may say how much work there is. Files of data do not count, since they are sized. */
+    static String ofValues(List<String> words) {
+        List<String> values = new ArrayList<>();
+        String previous = "";
+        for (String word : words) {
+            String value = word.contains("/") && !isSettingsFile(word) ? "*" : value(previous, word);
+            if (!value.equals("*")) {
+                values.add(value);
+            }
+            previous = word.startsWith("-") && !word.contains("=") ? word : "";
+        }
+        return values.isEmpty() ? CommandSignature.NO_VALUES : Digest.of(String.join(" ", values));
+    }
+
+    static boolean isSettingsFile(String word) {
+        return SETTINGS_FILE.matcher(word).matches();
+    }
+
     private String digest(String text, ShellScript script) {
         script.commands().forEach(this::add);
         script.hereDocuments().forEach(body -> parts.add(withoutSampleIds(body.of(text))));
@@ -108,7 +127,10 @@ final class CommandFingerprint {
 
     private static String value(String flag, ShellWord word) {
         // A variable counts where it is assigned, and a script's argument not at all.
-        String text = word.raw().contains("$") ? word.raw() : word.text();
+        return value(flag, word.raw().contains("$") ? word.raw() : word.text());
+    }
+
+    private static String value(String flag, String text) {
         if (text.chars().anyMatch(Character::isWhitespace)) {
             return withoutSampleIds(text);
         }
@@ -117,7 +139,7 @@ final class CommandFingerprint {
         boolean isData = InputPaths.hasExtension(text)
                 && !text.contains("(")
                 && !CommandShape.isSourceFile(text)
-                && !SETTINGS_FILE.matcher(text).matches();
+                && !isSettingsFile(text);
         return isData || NAMES_A_SAMPLE.matcher(name).find()
                 ? text.substring(0, equals + 1) + "*"
                 : withoutSampleIds(text);

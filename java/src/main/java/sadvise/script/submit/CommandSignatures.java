@@ -3,6 +3,8 @@ package sadvise.script.submit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import sadvise.job.CommandSignature;
 import sadvise.job.Digest;
 import sadvise.script.option.GivenOption;
@@ -74,7 +76,8 @@ public final class CommandSignatures {
                 : new CommandSignature(
                         PosixPaths.resolve(jobDir, command.command()),
                         CommandShape.ofArguments(command.arguments()),
-                        recorded.lineDigest());
+                        recorded.lineDigest(),
+                        recorded.values());
     }
 
     /** For accounting's {@code SubmitLine} and {@code WorkDir}. */
@@ -89,7 +92,8 @@ public final class CommandSignatures {
         if (!program.equals("sbatch")) {
             int first = SubmitCommandLine.Scan.of(OptionTable.of(program), arguments)
                     .firstOperand();
-            return new CommandSignature("", CommandShape.ofCommand(arguments.subList(first, arguments.size())), line);
+            List<String> command = arguments.subList(first, arguments.size());
+            return new CommandSignature("", CommandShape.ofCommand(command), line, values(arguments, first, command));
         }
         int script = scriptIndex(arguments);
         int wrap = wrapIndex(arguments);
@@ -98,18 +102,33 @@ public final class CommandSignatures {
             return new CommandSignature(
                     "",
                     WorkflowShapes.ofCommand(command, workDir).orElseGet(() -> CommandShape.ofCommand(command)),
-                    line);
+                    line,
+                    values(arguments, wrap, command));
         }
         if (script == arguments.size()) {
-            return new CommandSignature("", CommandShape.ofArguments(List.of()), line);
+            return new CommandSignature(
+                    "", CommandShape.ofArguments(List.of()), line, values(arguments, script, List.of()));
         }
         int end = endOfPath(arguments, script);
         String shape = CommandShape.ofArguments(arguments.subList(end, arguments.size()));
         String path = PosixPaths.resolve(workDir, arguments.get(script));
+        String values = values(arguments, script, arguments.subList(end, arguments.size()));
         return end == script + 1
-                ? new CommandSignature(path, shape, line)
+                ? new CommandSignature(path, shape, line, values)
                 : splitAtSpace(new CommandSignature(
-                        path + " " + String.join(" ", arguments.subList(script + 1, end)), shape, line));
+                        path + " " + String.join(" ", arguments.subList(script + 1, end)), shape, line, values));
+    }
+
+    /** @param options how many of the arguments are the submitting command's own */
+    private static String values(List<String> arguments, int options, List<String> command) {
+        Stream<String> exported = IntStream.range(0, options)
+                .filter(i -> arguments.get(i).startsWith("--export=")
+                        || (i > 0 && arguments.get(i - 1).equals("--export")))
+                .mapToObj(i -> arguments.get(i).replace("--export=", ""))
+                .flatMap(list -> Words.split(list, ',').stream())
+                .filter(entry -> entry.contains("="));
+        return CommandFingerprint.ofValues(
+                Stream.concat(exported, command.stream()).toList());
     }
 
     /** The one form of a script with a space in its path, from whichever directory it was submitted. */
@@ -120,7 +139,8 @@ public final class CommandSignatures {
                 : new CommandSignature(
                         words.get(0),
                         Digest.of(String.join(" ", words.subList(1, words.size())) + signature.shape()),
-                        signature.lineDigest());
+                        signature.lineDigest(),
+                        signature.values());
     }
 
     /**

@@ -10,15 +10,19 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sadvise.job.InputPathSize;
+import sadvise.job.Memory;
+import sadvise.script.option.ArrayIndices;
 import sadvise.script.shell.ShellCommand;
 import sadvise.script.shell.ShellScript;
 import sadvise.script.shell.ShellWord;
 import sadvise.script.text.PosixPaths;
 import sadvise.script.text.Words;
 
-/** The words of a submission that may name its input files, directories and patterns. */
+/** The words of a submission that may name its input files, directories and patterns, and its own programs. */
 final class InputPaths {
-    /** The shim sizes no more than this many, and its host's reply must hold them. */
+    /** The shim sizes no more than this many, and its host's reply must hold them. Inputs come before sources. */
     private static final int MAX_PATHS = 512;
 
     private static final int MAX_TOTAL_LENGTH = 64 * 1024;
@@ -29,8 +33,7 @@ final class InputPaths {
     private static final int MAX_PLAIN_WORDS = 16;
 
     private static final String UNKNOWN = String.valueOf(ShellWord.UNKNOWN);
-    /** Stands for the index of an array's task, which is different in each. */
-    private static final String ANY_TASK = "\ufffe";
+    private static final int MAX_SOURCES = 16;
 
     /** Arguments up to this one are empty when they are not given, so that their defaults apply. */
     private static final int LAST_ARGUMENT = 9;
@@ -41,6 +44,9 @@ final class InputPaths {
     private static final Set<String> READ_NOTHING = Set.copyOf(Words.split(
             "echo printf module ml source . conda mamba micromamba spack rm touch tee chmod ln [ [[ test wget curl pip"
                     + " git make cmake set ulimit sleep date du df which"));
+
+    /** Given the index of a task, these pick its work from a list. */
+    private static final Set<String> LINE_PICKERS = Set.of("sed", "awk", "gawk", "head", "tail", "cut", "jq");
 
     private static final Set<String> COPIERS = Set.of("cp", "mv", "rsync", "scp");
 
@@ -67,6 +73,10 @@ final class InputPaths {
     private final String home;
     private final Set<String> inputs = new LinkedHashSet<>();
     private final Set<String> outputs = new HashSet<>();
+    private final Set<String> sources = new LinkedHashSet<>();
+    /** Those of its array, if the inputs of each can be sized. */
+    private final List<Integer> tasks;
+
     private String directory;
     private int plainWords;
     private int totalLength;
@@ -76,9 +86,17 @@ final class InputPaths {
      * Reads the job's commands.
      *
      * @param export the value of {@code --export}, or empty
+     * @param array that of {@code --array}, or empty
      * @param home empty when unknown
      */
-    InputPaths(String script, List<String> arguments, String export, String workDir, String jobDir, String home) {
+    InputPaths(
+            String script,
+            List<String> arguments,
+            String export,
+            String array,
+            String workDir,
+            String jobDir,
+            String home) {
         this.workDir = workDir;
         this.jobDir = jobDir;
         this.home = home;
@@ -98,11 +116,50 @@ final class InputPaths {
         // The job's program may read these itself.
         addWords(exported.stream().filter(InputPaths::hasExtension).toList());
         inputs.removeIf(path -> path.contains("*") && inputs.contains(parent(path)));
+        List<String> ofTasks =
+                inputs.stream().filter(path -> path.contains(TaskPaths.INDEX)).toList();
+        int length = ofTasks.stream().mapToInt(String::length).sum();
+        tasks = ofTasks.isEmpty()
+                ? List.of()
+                : ArrayIndices.upTo(
+                        Math.min(
+                                (MAX_PATHS - inputs.size()) / ofTasks.size(),
+                                (MAX_TOTAL_LENGTH - totalLength) / length),
+                        array);
+        complete &= !tasks.isEmpty() || ofTasks.stream().noneMatch(TaskPaths::hasSeveralFiles);
     }
 
-    /** Absolute paths, in which {@code *} matches any part of one name. */
+    /** The absolute paths and patterns of its inputs, as the shim sizes them. */
     List<String> paths() {
-        return List.copyOf(inputs);
+        return inputs.stream().flatMap(path -> TaskPaths.expand(path, tasks)).toList();
+    }
+
+    /** Those, and then its programs and files of settings. */
+    List<String> pathsWithSources() {
+        return Stream.concat(paths().stream(), sources.stream())
+                .distinct()
+                .limit(MAX_PATHS)
+                .toList();
+    }
+
+    boolean isSource(String path) {
+        return sources.contains(path);
+    }
+
+    /** What one task reads at most; null when nothing was found. */
+    @Nullable
+    Memory total(List<InputPathSize> sizes) {
+        Map<String, Long> bytes = new HashMap<>();
+        sizes.forEach(size -> bytes.put(size.path(), size.bytes()));
+        return inputs.stream()
+                .flatMap(path -> TaskPaths.expand(path, tasks)
+                        .map(each -> bytes.getOrDefault(each, -1L))
+                        .filter(size -> size >= 0)
+                        .max(Long::compare)
+                        .stream())
+                .map(Memory::new)
+                .reduce(Memory::plus)
+                .orElse(null);
     }
 
     /** False when more were named than can be sized, or the name of one is unknown. */
@@ -119,7 +176,7 @@ final class InputPaths {
     private static List<ShellCommand> commands(String script, List<String> arguments, List<String> exported) {
         Map<String, String> environment = new HashMap<>();
         exported.forEach(word -> environment.put(Words.before(word, '='), word.substring(word.indexOf('=') + 1)));
-        environment.put("SLURM_ARRAY_TASK_ID", ANY_TASK);
+        environment.put("SLURM_ARRAY_TASK_ID", TaskPaths.INDEX);
         List<String> all = new ArrayList<>(arguments);
         all.addAll(Collections.nCopies(Math.max(0, LAST_ARGUMENT - all.size()), ""));
         return ShellScript.read(script, all, environment).commands();
@@ -130,6 +187,13 @@ final class InputPaths {
                 command.words().stream().skip(1).map(this::textOf).toList();
         String program = command.program();
         command.inputs().forEach(word -> input(textOf(word)));
+        complete &= !LINE_PICKERS.contains(program) || command.words().stream().noneMatch(InputPaths::picksLineOfTask);
+        if (!program.isEmpty() && command.words().get(0).text().contains("/")) {
+            source(textOf(command.words().get(0)));
+        }
+        if (CommandShape.runsNextWord(program)) {
+            arguments.stream().filter(word -> word.startsWith("./")).findFirst().ifPresent(this::source);
+        }
         if (program.equals("cd")) {
             directory = arguments.size() != 1 || command.nested() ? UNKNOWN : located(arguments.get(0));
         } else if (program.equals("mkdir")) {
@@ -145,13 +209,19 @@ final class InputPaths {
         command.outputs().forEach(word -> output(textOf(word)));
     }
 
+    private static boolean picksLineOfTask(ShellWord word) {
+        return (word.text().contains(TaskPaths.INDEX) || word.raw().contains("SLURM_ARRAY_TASK_ID"))
+                && !hasExtension(word.text())
+                && !word.text().contains("/");
+    }
+
     private String textOf(ShellWord word) {
         String text = word.text().startsWith(UNKNOWN)
                         && SUBMIT_DIR.matcher(word.raw()).matches()
                 ? workDir + word.text().substring(1)
                 : word.text();
         // Outside a path, the index is a seed or a line's number.
-        return text.replace(ANY_TASK, hasExtension(text) || text.contains("/") ? "*" : UNKNOWN);
+        return hasExtension(text) || text.contains("/") ? text : text.replace(TaskPaths.INDEX, UNKNOWN);
     }
 
     private void addWords(List<String> words) {
@@ -174,6 +244,10 @@ final class InputPaths {
         if (!mayBePath(word)) {
             return;
         }
+        // A program often writes JSON, and seldom the other kinds of settings.
+        if (CommandShape.isSourceFile(word) || (CommandFingerprint.isSettingsFile(word) && !word.endsWith(".json"))) {
+            source(word);
+        }
         // A data file whose name is set elsewhere, such as $SAMPLE.fq, may be of any size.
         complete &= !Words.baseName(word).contains(UNKNOWN)
                 || !hasExtension(word)
@@ -181,7 +255,10 @@ final class InputPaths {
                 || extension(word).contains(UNKNOWN)
                 || outputs.contains(word);
         String path = located(WILDCARD.matcher(word).replaceAll("*"));
-        if (path.equals(UNKNOWN) || outputs.contains(path) || inputs.contains(path) || !mayBeData(path)) {
+        if (path.equals(UNKNOWN)
+                || outputs.contains(path)
+                || inputs.contains(path)
+                || !mayBeData(TaskPaths.ofAllTasks(path))) {
             return;
         }
         if (!word.contains("/") && !hasExtension(word) && !path.contains("*") && plainWords++ >= MAX_PLAIN_WORDS) {
@@ -192,6 +269,17 @@ final class InputPaths {
         complete &= fits;
         if (fits) {
             inputs.add(path);
+        }
+    }
+
+    private void source(String word) {
+        String path = located(word);
+        if (sources.size() < MAX_SOURCES
+                && !path.equals(UNKNOWN)
+                && !path.contains(TaskPaths.INDEX)
+                && !outputs.contains(path)
+                && !SYSTEM.matcher(path).matches()) {
+            sources.add(path);
         }
     }
 

@@ -6,8 +6,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.CodeDigest;
 import sadvise.job.InputPathSize;
-import sadvise.job.Memory;
 import sadvise.job.Request;
+import sadvise.job.SlurmOption;
 import sadvise.job.Submission;
 import sadvise.job.User;
 import sadvise.script.shell.ShellScript;
@@ -22,7 +22,7 @@ public final class ParsedSubmission {
     private final SubmitCommandLine command;
     private final List<String> argv;
     private final String workDir;
-    private final String chdir;
+    private final List<SlurmOption> options;
     private final String home;
     private final @Nullable String scriptText;
     private @Nullable InputPaths inputs;
@@ -32,20 +32,20 @@ public final class ParsedSubmission {
      *
      * @param argv the command line, with the program first
      * @param workDir where it was typed
-     * @param chdir the job's own directory as an option gives it; empty when none does
+     * @param options those in force, wherever they were given
      * @param home the user's home directory; empty when unknown
      */
     public ParsedSubmission(
             SubmitCommandLine command,
             List<String> argv,
             String workDir,
-            String chdir,
+            List<SlurmOption> options,
             String home,
             @Nullable String scriptText) {
         this.command = command;
         this.argv = argv;
         this.workDir = workDir;
-        this.chdir = chdir;
+        this.options = options;
         this.home = home;
         this.scriptText = scriptText;
     }
@@ -66,10 +66,12 @@ public final class ParsedSubmission {
         return scriptText;
     }
 
-    /** The absolute paths and patterns that may be its inputs. */
+    /** The absolute paths and patterns that may be its inputs, programs and settings. */
     public List<String> inputPaths() {
         String script = command.scriptPath(workDir).orElse("");
-        return inputs().paths().stream().filter(path -> !path.equals(script)).toList();
+        return inputs().pathsWithSources().stream()
+                .filter(path -> !path.equals(script))
+                .toList();
     }
 
     /**
@@ -90,14 +92,16 @@ public final class ParsedSubmission {
                 jobDir(),
                 scriptText,
                 code(named.name()).stored(),
-                inputSizes.stream()
-                        .filter(size -> size.bytes() >= 0)
-                        .map(size -> new Memory(size.bytes()))
-                        .reduce(Memory::plus)
-                        .orElse(null),
+                inputs().total(inputSizes),
                 inputSizes.stream().allMatch(InputPathSize::complete)
                         && inputs().isComplete()
-                        && !awaitsInput(inputSizes));
+                        && !awaitsInput(inputSizes),
+                command.wrap().orElse(null),
+                inputSizes.stream()
+                        .filter(size -> inputs().isSource(size.path()))
+                        .mapToLong(InputPathSize::modified)
+                        .max()
+                        .orElse(0));
     }
 
     private String text() {
@@ -108,7 +112,7 @@ public final class ParsedSubmission {
         inputs = inputs != null
                 ? inputs
                 : new InputPaths(
-                        text(), command.arguments(), command.value("export").orElse(""), workDir, jobDir(), home);
+                        text(), command.arguments(), option("export"), option("array"), workDir, jobDir(), home);
         return inputs;
     }
 
@@ -138,13 +142,23 @@ public final class ParsedSubmission {
                                 jobDir()));
     }
 
-    /** Whether it waits for another job, which may be yet to write a file that it names. */
+    /** Whether it waits for another job, which may be yet to write, or to replace, data that it names. */
     private boolean awaitsInput(List<InputPathSize> sizes) {
-        return sizes.stream().anyMatch(size -> size.bytes() < 0 && InputPaths.hasExtension(size.path()))
-                && (command.value("dependency").isPresent() || text().contains("--dependency"));
+        return !option("dependency").isEmpty()
+                && sizes.stream()
+                        .filter(size -> !inputs().isSource(size.path()))
+                        .anyMatch(size -> size.bytes() >= 0 || InputPaths.hasExtension(size.path()));
+    }
+
+    private String option(String name) {
+        return options.stream()
+                .filter(option -> option.name().equals(name))
+                .map(SlurmOption::value)
+                .reduce((earlier, later) -> later)
+                .orElse("");
     }
 
     private String jobDir() {
-        return PosixPaths.resolve(workDir, chdir.isEmpty() ? "." : chdir);
+        return PosixPaths.resolve(workDir, option("chdir").isEmpty() ? "." : option("chdir"));
     }
 }

@@ -61,7 +61,9 @@ public final class Schema {
         ALTER TABLE runs ADD COLUMN eligible BIGINT""", """
         CREATE TABLE watch_warnings (user NAME NOT NULL, job NAME NOT NULL, started BIGINT NOT NULL,
           topic NAME NOT NULL, stage INT NOT NULL, at BIGINT NOT NULL, subject NAME NOT NULL, unshown INT NOT NULL,
-          PRIMARY KEY (user, job, started, topic))""");
+          PRIMARY KEY (user, job, started, topic))""", """
+        ALTER TABLE runs ADD COLUMN values_digest TEXT NOT NULL DEFAULT '';
+        ALTER TABLE receipts ADD COLUMN values_digest TEXT NOT NULL DEFAULT ''""");
 
     public static final int CURRENT = STEPS.size();
 

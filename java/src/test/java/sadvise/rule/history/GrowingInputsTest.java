@@ -87,6 +87,23 @@ class GrowingInputsTest {
     }
 
     @Test
+    void aTaskWithALargerFileThanThePilotsGetsNoCut() {
+        String load = "load s$SLURM_ARRAY_TASK_ID.fq";
+        user.runs.array("7").memory("300M", "60G");
+        user.input = TestRuns.size("10M");
+        user.sizes.put("/work/s9.fq", TestRuns.size("30M").bytes());
+        user.run(5, load, "--array=1-4", "job.sh");
+        assertThat(user.rules(load, "--array=1-8", "job.sh")).containsExactly("mem-over");
+        assertThat(user.rules(load, "--array=9", "job.sh")).isEmpty();
+    }
+
+    @Test
+    void anInputThatAnEarlierJobMayReplaceGetsNoCut() {
+        run(5, "10M", "300M", "60G");
+        assertThat(user.rules(LOAD, "-d", "afterok:7", "job.sh", "data")).isEmpty();
+    }
+
+    @Test
     void anInputThatCouldNotBeSizedGetsNoCut() {
         user.runs.cpus(0.9, 16);
         run(5, "10M", "300M", "60G");

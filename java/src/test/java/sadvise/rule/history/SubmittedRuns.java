@@ -1,6 +1,8 @@
 package sadvise.rule.history;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import sadvise.cluster.Cluster;
@@ -36,6 +38,11 @@ final class SubmittedRuns {
     Memory input;
 
     boolean inputComplete = true;
+
+    /** By path, the bytes of files that differ from {@link #input}, and when files last changed. */
+    final Map<String, Long> sizes = new HashMap<>();
+
+    final Map<String, Long> modified = new HashMap<>();
 
     void run(int count, String body, String... words) {
         for (int i = 0; i < count; i++) {
@@ -90,7 +97,7 @@ final class SubmittedRuns {
                 SubmitCommandLine.parse("sbatch", List.of(words)),
                 Stream.concat(Stream.of("sbatch"), Stream.of(words)).toList(),
                 directory,
-                "",
+                SubmitCommandLine.parse("sbatch", List.of(words)).options(),
                 "/home/user",
                 body == null ? null : "#!/bin/bash\n" + body + "\n");
         Submission plain = runs.named(name).submission();
@@ -99,7 +106,11 @@ final class SubmittedRuns {
                 plain.at(),
                 plain.request(),
                 parsed.inputPaths().stream()
-                        .map(path -> new InputPathSize(path, input == null ? -1 : input.bytes(), inputComplete))
+                        .map(path -> new InputPathSize(
+                                path,
+                                sizes.getOrDefault(path, input == null ? -1 : input.bytes()),
+                                inputComplete,
+                                modified.getOrDefault(path, 0L)))
                         .toList());
     }
 }

@@ -22,6 +22,14 @@ class TimeOverTest {
     }
 
     @Test
+    void aCutLeavesRoomForTheSignalBeforeTheLimit() {
+        TestRuns runs = new TestRuns().time("1:00:00", "1-0").add(14);
+        Finding finding =
+                Advised.only("time-over", Advised.on(runs, runs.request().signalLead(Duration.ofHours(10))));
+        assertThat(Advised.time(finding)).isBetween(TestRuns.length("11:15:00"), TestRuns.length("14:00:00"));
+    }
+
+    @Test
     void runsOfAFewSecondsAreNotSaidToHaveTakenLonger() {
         assertThat(Advised.only(
                                 "time-over",

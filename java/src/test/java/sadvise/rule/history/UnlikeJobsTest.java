@@ -60,6 +60,46 @@ class UnlikeJobsTest {
         assertThat(Advised.on(runs.named("fit2"))).extracting(Finding::rule).containsExactly("mem-oom");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '~', textBlock = """
+        job.sh test ~ job.sh full ~ false
+        job.sh --size 30 ~ job.sh --size 640 ~ false
+        job.sh conf/small.yaml ~ job.sh conf/large.yaml ~ false
+        --export=ALL,M=30 job.sh ~ --export=ALL,M=640 job.sh ~ false
+        job.sh ~ --export ALL,M=640 job.sh ~ false
+        --wrap=./sim 30 ~ --wrap=./sim 400 ~ false
+        job.sh liver.fq --seed 1 ~ job.sh brain.fq --seed 2 ~ true
+        job.sh SRR1001 in/liver ~ job.sh SRR1002 in/brain ~ true
+        job.sh test ~ job.sh ~ true
+        """)
+    void newValuesGetNoCutUnlessTheyOnlyNameASample(String ran, String next, boolean cut) {
+        SubmittedRuns unseen = new SubmittedRuns();
+        unseen.unseen(5, true, ran.split(" ", -1));
+        user.run(5, "fit", ran.split(" ", -1));
+        for (SubmittedRuns each : List.of(user, unseen)) {
+            assertThat(each.rules("fit", ran.split(" ", -1))).containsExactly("mem-over");
+            assertThat(each.rules("fit", next.split(" ", -1))).hasSize(cut ? 1 : 0);
+        }
+    }
+
+    @Test
+    void aSweepOfFiveValuesJustifiesACutForTheNext() {
+        List.of("a", "b", "c", "d").forEach(value -> user.run(2, "fit $1", "job.sh", value));
+        assertThat(user.rules("fit $1", "job.sh", "f")).isEmpty();
+        user.run(1, "fit $1", "job.sh", "e");
+        assertThat(user.rules("fit $1", "job.sh", "f")).containsExactly("mem-over");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"python cnn.py, cnn.py", "srun ./solve, solve", "./solve, solve", "fit --config run.yaml, run.yaml"})
+    void anEditedProgramOrFileOfSettingsGetsNoCutUntilItHasRun(String command, String file) {
+        user.run(5, command, "job.sh");
+        user.modified.put("/work/" + file, user.runs.now().getEpochSecond());
+        assertThat(user.rules(command, "job.sh")).isEmpty();
+        user.run(1, command, "job.sh");
+        assertThat(user.rules(command, "job.sh")).containsExactly("mem-over");
+    }
+
     @Test
     void aKillStillCountsAfterAnEdit() {
         user.runs.memory("60G", "60G").state(RunState.OUT_OF_MEMORY);

@@ -31,7 +31,7 @@ public final class ScriptFuzzer {
     public static void check(String text) {
         List<String> argv = List.of("sbatch", "job.sh", "a.fq", "");
         ParsedSubmission parsed = new ParsedSubmission(
-                SubmitCommandLine.parse("sbatch", argv.subList(1, 4)), argv, "/work", "", "/home/ada", text);
+                SubmitCommandLine.parse("sbatch", argv.subList(1, 4)), argv, "/work", List.of(), "/home/ada", text);
         assertThat(parsed.inputPaths()).hasSizeLessThanOrEqualTo(512);
         assertThat(parsed.submission(
                                 User.named("ada"),

@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class InputPathsTest {
     private static InputPaths of(String script, List<String> arguments) {
-        return new InputPaths(script, arguments, "", "/home/ada/w", "/home/ada/w", "/home/ada");
+        return new InputPaths(script, arguments, "", "", "/home/ada/w", "/home/ada/w", "/home/ada");
     }
 
     private static List<String> named(String script, String... arguments) {
@@ -49,8 +49,8 @@ class InputPathsTest {
         cd $SLURM_SUBMIT_DIR/reads; load . ~ reads
         IN=${1:-reads}; load $IN/*.fq ~ reads/*.fq
         load "${2:-$HOME/a.fq}" ~ /home/ada/a.fq
-        load in/s_${SLURM_ARRAY_TASK_ID}.fq > s_${SLURM_ARRAY_TASK_ID}.sam ~ in/s_*.fq
-        I=$SLURM_ARRAY_TASK_ID; load reads/$I --seed $I ${I}p ~ reads/*
+        load in/s_${SLURM_ARRAY_TASK_ID}.fq > s_${SLURM_ARRAY_TASK_ID}.sam ~ in/s_?.fq
+        I=$SLURM_ARRAY_TASK_ID; load reads/$I --seed $I ${I}p ~ reads/?
         """)
     void directoriesAndPatternsAreInputs(String script, String input) {
         assertThat(named(script)).containsExactly(input);
@@ -75,6 +75,20 @@ class InputPathsTest {
         assertThat(named(script)).isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '~', textBlock = """
+        s$SLURM_ARRAY_TASK_ID.fq ~ 3-7:2%1 ~ /w/s3.fq /w/s5.fq /w/s7.fq ~ true
+        s$SLURM_ARRAY_TASK_ID.fq ~ 1-9999 ~ /w/s?.fq ~ true
+        s${SLURM_ARRAY_TASK_ID}_*.fq ~ 4 ~ /w/s4_*.fq ~ true
+        s${SLURM_ARRAY_TASK_ID}_*.fq ~ 1-9999 ~ /w/s?_*.fq ~ false
+        $(sed -n ${SLURM_ARRAY_TASK_ID}p list.txt) ~ 4 ~ /w/list.txt ~ false
+        """)
+    void anArrayIsSizedByTheFilesOfItsOwnTasks(String input, String array, String paths, boolean complete) {
+        InputPaths found = new InputPaths("load " + input, List.of(), "", array, "/w", "/w", "");
+        assertThat(found.paths()).containsExactly(paths.split(" ", -1));
+        assertThat(found.isComplete()).isEqualTo(complete);
+    }
+
     @Test
     void aGivenArgumentReplacesItsDefault() {
         assertThat(named("load ${1:-small.fq}", "big.fq")).containsExactly("big.fq");
@@ -83,7 +97,7 @@ class InputPathsTest {
     @Test
     void exportedValuesNameInputs() {
         String export = "ALL,SAMPLE=s2,TABLE=counts.tsv,OUT=fit.csv,WORK=/scratch/ada";
-        assertThat(new InputPaths("load in/$SAMPLE.fq", List.of(), export, "/w", "/w", "").paths())
+        assertThat(new InputPaths("load in/$SAMPLE.fq", List.of(), export, "", "/w", "/w", "").paths())
                 .containsExactly("/w/in/s2.fq", "/w/counts.tsv");
     }
 

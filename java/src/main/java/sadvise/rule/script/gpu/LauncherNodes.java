@@ -108,7 +108,8 @@ public final class LauncherNodes implements ScriptRule {
             return found(
                     call,
                     toldOf(launcher, told) + ", but srun starts it on " + step.nodes() + "; write "
-                            + (step.followsJob() ? "$SLURM_NNODES" : step.nodes()) + " for the number",
+                            + (step.followsJob() ? "$SLURM_NNODES" : step.nodes()) + " for the number"
+                            + (step.followsJob() && told > step.nodes() ? ", or ask for --nodes=" + told : ""),
                     number != null && follows && told > step.nodes()
                             ? List.of(new TextEdit(number, "$SLURM_NNODES"))
                             : List.of());

@@ -107,7 +107,7 @@ public final class WorkersOver implements ScriptRule {
     /** Without the cluster, a job that picks nodes, and neither CPUs nor memory, may well get a share of the node by default. */
     private static boolean knowsCpus(ScriptRuleInputs context) {
         Request request = context.request();
-        return !request.customLayout()
+        return !request.layout().custom()
                 && (request.cpusPerTask() != null
                         || request.cpusPerGpu() != null
                         || !context.jobOnCluster()

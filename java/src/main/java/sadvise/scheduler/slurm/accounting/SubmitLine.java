@@ -41,7 +41,10 @@ record SubmitLine(CommandSignature signature, @Nullable List<SlurmOption> option
         CommandSignature signature = CommandSignatures.ofSubmitLine(line, workDir);
         return new SubmitLine(
                 new CommandSignature(
-                        shared.apply(signature.script()), shared.apply(signature.shape()), signature.lineDigest()),
+                        shared.apply(signature.script()),
+                        shared.apply(signature.shape()),
+                        signature.lineDigest(),
+                        shared.apply(signature.values())),
                 options(Words.split(line)));
     }
 
