@@ -179,8 +179,8 @@ final class ShellEvaluator {
     }
 
     private List<ShellWord> expandAll(List<Span> spans) {
-        return spans.stream()
-                .map(span -> expander.expand(span.start(), span.end()))
-                .toList();
+        List<ShellWord> words = new ArrayList<>(spans.size());
+        spans.forEach(span -> words.add(expander.expand(span.start(), span.end())));
+        return words;
     }
 }

@@ -3,8 +3,8 @@ package sadvise.script.shell;
 import java.util.Arrays;
 import java.util.OptionalLong;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import sadvise.script.text.Words;
 
 /** Removes a word's quotes and expands its simple variables and arithmetic. */
 final class WordExpander {
@@ -40,8 +40,10 @@ final class WordExpander {
 
     ShellWord expand(int start, int end) {
         String raw = script.substring(start, end);
-        if (raw.chars().noneMatch(c -> "$\"'\\`(".indexOf(c) >= 0)) {
-            return new ShellWord(raw, raw, IntStream.range(start, end).toArray());
+        if (!Words.anyChar(raw, c -> "$\"'\\`(".indexOf(c) >= 0)) {
+            int[] offsets = new int[raw.length()];
+            Arrays.setAll(offsets, i -> start + i);
+            return new ShellWord(raw, raw, offsets);
         }
         value.setLength(0);
         appendExpanded(start, end);

@@ -22,8 +22,8 @@ final class CommandFingerprint {
     private static final Set<String> HOUSEKEEPING =
             Set.of("echo", "printf", "date", "hostname", "pwd", "mkdir", "ls", "set", "nvidia-smi", "touch");
 
-    private static final Pattern SETTINGS_FILE =
-            Pattern.compile(".*\\.(?:ya?ml|json|toml|cfg|conf|ini|in|inp|mdp|nml)");
+    private static final Set<String> SETTINGS_EXTENSIONS =
+            Set.of("yaml", "yml", "json", "toml", "cfg", "conf", "ini", "in", "inp", "mdp", "nml");
     private static final Pattern SAMPLE_ID = Pattern.compile(
             "(?<![A-Za-z\\d])(?:[A-Z]+\\d+|(?i:sample|subject|run|rep|chr|part|chunk)[-_]?\\d+|\\d{4}-\\d\\d-\\d\\d)(?![A-Za-z\\d])");
 
@@ -76,7 +76,8 @@ final class CommandFingerprint {
     }
 
     static boolean isSettingsFile(String word) {
-        return SETTINGS_FILE.matcher(word).matches();
+        int dot = word.lastIndexOf('.');
+        return dot >= 0 && SETTINGS_EXTENSIONS.contains(word.substring(dot + 1));
     }
 
     private String digest(String text, ShellScript script) {
@@ -131,7 +132,7 @@ final class CommandFingerprint {
     }
 
     private static String value(String flag, String text) {
-        if (text.chars().anyMatch(Character::isWhitespace)) {
+        if (Words.anyChar(text, Character::isWhitespace)) {
             return withoutSampleIds(text);
         }
         int equals = text.indexOf('=');

@@ -38,7 +38,7 @@ final class InputPaths {
     /** Arguments up to this one are empty when they are not given, so that their defaults apply. */
     private static final int LAST_ARGUMENT = 9;
 
-    private static final Set<String> OUTPUT_FLAGS = Set.of("-o", "-O", "-out", "-S", "of", "O");
+    private static final Pattern OUTPUT_FLAG = Pattern.compile("-[oOS]|-out|of|O|(?:--out|OUT|--save|--log|--tmp).*");
 
     /** Commands whose arguments are no data of the job. */
     private static final Set<String> READ_NOTHING = Set.copyOf(Words.split(
@@ -229,8 +229,7 @@ final class InputPaths {
         for (String word : words) {
             int equals = word.indexOf('=');
             String flag = equals < 0 ? previous : word.substring(0, equals);
-            if (OUTPUT_FLAGS.contains(flag)
-                    || Stream.of("--out", "OUT", "--save", "--log", "--tmp").anyMatch(flag::startsWith)) {
+            if (OUTPUT_FLAG.matcher(flag).matches()) {
                 output(word.substring(equals + 1));
             } else if (!SOFTWARE_FLAGS.contains(flag) || hasExtension(word)) {
                 input(word.substring(equals + 1));
@@ -284,8 +283,9 @@ final class InputPaths {
     }
 
     private void output(String word) {
-        if (!inputs.contains(located(word))) {
-            outputs.add(word.contains(UNKNOWN) ? word : located(word));
+        String path = located(word);
+        if (!inputs.contains(path)) {
+            outputs.add(word.contains(UNKNOWN) ? word : path);
         }
     }
 
@@ -304,10 +304,11 @@ final class InputPaths {
     private static boolean mayBePath(String word) {
         return !word.isEmpty()
                 && word.length() <= MAX_LENGTH
-                && Words.split(word, '/').stream().allMatch(name -> name.length() <= MAX_NAME_LENGTH)
+                && (word.length() <= MAX_NAME_LENGTH
+                        || Words.split(word, '/').stream().allMatch(name -> name.length() <= MAX_NAME_LENGTH))
                 && !word.startsWith("-")
                 && Words.number(word) == null
-                && word.chars().noneMatch(c -> c < ' ' || ":;|$".indexOf(c) >= 0)
+                && !Words.anyChar(word, c -> c < ' ' || ":;|$".indexOf(c) >= 0)
                 && !(word.contains(" ") && WILDCARD.matcher(word).find());
     }
 

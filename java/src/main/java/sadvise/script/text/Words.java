@@ -22,7 +22,16 @@ public final class Words {
 
     /** The parts between separators, without empty ones. */
     public static List<String> split(String text, char separator) {
-        return splitAt(text, c -> c == separator);
+        List<String> parts = new ArrayList<>();
+        for (int start = 0; start < text.length(); ) {
+            int found = text.indexOf(separator, start);
+            int end = found < 0 ? text.length() : found;
+            if (end > start) {
+                parts.add(text.substring(start, end));
+            }
+            start = end + 1;
+        }
+        return parts;
     }
 
     /** The parts between the characters that satisfy a test, without empty ones. */
@@ -40,13 +49,23 @@ public final class Words {
         return parts;
     }
 
+    /** Every word of a script is tested like this, and a stream for each costs more than all else that is done with it. */
+    public static boolean anyChar(String text, IntPredicate test) {
+        for (int i = 0; i < text.length(); i++) {
+            if (test.test(text.charAt(i))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public static String baseName(String path) {
         return path.substring(path.lastIndexOf('/') + 1);
     }
 
     /** A plain whole number of at most nine digits, or null. */
     public static @Nullable Integer number(String text) {
-        boolean plain = !text.isEmpty() && text.length() <= 9 && text.chars().allMatch(c -> c >= '0' && c <= '9');
+        boolean plain = !text.isEmpty() && text.length() <= 9 && !anyChar(text, c -> c < '0' || c > '9');
         return plain ? Integer.valueOf(text) : null;
     }
 
