@@ -92,7 +92,7 @@ final class RuleEvaluator {
                 .toList();
     }
 
-    /** Why some changes could keep one of the job's steps from starting; empty if they could not. */
+    /** Why some changes could break one of the job's commands; empty if they could not. */
     Optional<String> conflictWithSteps(List<Change> changes, JobOnCluster request) {
         if (changes.isEmpty()) {
             return Optional.empty();
@@ -109,7 +109,7 @@ final class RuleEvaluator {
                 .filter(conflict -> finding.severity() != Severity.ERROR)
                 .map(conflict -> finding.suggesting(List.of())
                         .withHasEdit(false)
-                        .withMessage(finding.message() + "; " + conflict + ", so lower that by hand before you ask for "
+                        .withMessage(finding.message() + "; " + conflict + " before you ask for "
                                 + finding.suggest().stream()
                                         .map(change -> change.option().toString())
                                         .collect(Collectors.joining(" "))))

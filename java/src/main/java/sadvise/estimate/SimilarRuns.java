@@ -30,6 +30,7 @@ public final class SimilarRuns {
     private final RunSelection selection;
     private final boolean formsFamily;
     private final RequestedSize request;
+    private final String whyNoCut;
     private final UserHistory user;
 
     /** @param compared null when the user has no similar job, and the history is then empty */
@@ -39,12 +40,14 @@ public final class SimilarRuns {
             RunSelection selection,
             boolean formsFamily,
             RequestedSize request,
+            String whyNoCut,
             UserHistory user) {
         this.family = family;
         this.compared = compared;
         this.selection = selection;
         this.formsFamily = formsFamily;
-        this.request = request;
+        this.request = request.withAllowsCuts(whyNoCut.isEmpty());
+        this.whyNoCut = whyNoCut;
         this.user = user;
     }
 
@@ -146,7 +149,12 @@ public final class SimilarRuns {
         return selection.sameCode();
     }
 
-    /** Whether they are of the same code, and all of this job's inputs could be sized. */
+    /** Why the runs justify no cut, whatever they used, as a clause; empty if they may, or there are none. */
+    public String whyNoCut() {
+        return family.recent().isEmpty() ? "" : whyNoCut;
+    }
+
+    /** Whether nothing shows that this job will do other work than they did. */
     public boolean allowsCuts() {
         return request.allowsCuts();
     }

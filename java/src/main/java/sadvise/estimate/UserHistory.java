@@ -129,16 +129,19 @@ public final class UserHistory {
                     .filter(tracked -> selection.versions().contains(tracked.version()))
                     .forEach(tracked -> history.add(tracked, tracked.stage()));
         }
-        return new SimilarRuns(
-                history,
-                family,
-                selection,
-                identity.formsFamily(),
-                request.withAllowsCuts(request.allowsCuts()
-                        && selection.sameCode()
-                        && !WorkChanges.since(history.recent(), submission, identity)
-                        && (family == null || !family.mayBeRetry(request))),
-                this);
+        BadCut suspect = history.cuts().suspect();
+        String whyNoCut;
+        if (!selection.sameCode()) {
+            whyNoCut = "the runs are of " + selection.description() + ", which may have done other work";
+        } else if (!request.allowsCuts()) {
+            whyNoCut = "an input could not be sized, or its work depends on a variable, a list or another job";
+        } else if (family != null && family.mayBeRetry(request)) {
+            whyNoCut = "it may be a workflow's retry";
+        } else {
+            whyNoCut =
+                    suspect != null ? suspect.suspicion() : WorkChanges.since(history.recent(), submission, identity);
+        }
+        return new SimilarRuns(history, family, selection, identity.formsFamily(), request, whyNoCut, this);
     }
 
     /** A stable key, the same for all submissions and runs of one job. Jobs that form no family are keyed by name. */
@@ -199,6 +202,13 @@ public final class UserHistory {
         return histories.values().stream()
                 .flatMap(history -> history.cuts().badCuts().stream())
                 .sorted(Comparator.comparing(BadCut::ended))
+                .toList();
+    }
+
+    /** Every job that failed after a cut, and has not succeeded with it since. */
+    public List<BadCut> suspectCuts() {
+        return histories.values().stream()
+                .flatMap(history -> Stream.ofNullable(history.cuts().suspect()))
                 .toList();
     }
 

@@ -147,6 +147,7 @@ public final class UserHistoryCache {
         UserHistory history = loaded.join().history;
         count(runs);
         List<BadCut> cuts;
+        List<BadCut> suspects;
         lock.lock();
         try {
             withQueuedRecords(history)
@@ -154,11 +155,13 @@ public final class UserHistoryCache {
                             .filter(wanted)
                             .toList());
             cuts = history.badCuts();
-
+            suspects = history.suspectCuts();
         } finally {
             lock.unlock();
         }
-        BadCutNotifier.post(cuts, notices, services.clock().instant());
+        BadCutNotifier.post(cuts, BadCut::message, notices, services.clock().instant());
+        BadCutNotifier.post(
+                suspects, BadCut::suspicion, notices, services.clock().instant());
     }
 
     /** Windows overlap, so only runs that ended after all those before are counted as new. */

@@ -49,6 +49,28 @@ class GrowingInputsLiveTest {
     }
 
     @Test
+    void newValuesAndAnEditedProgramGetNoCutAndCheckSaysWhy() {
+        try (Login shell = login()) {
+            shell.write("hold.pl", "$held = 'x'; $held x= 100 * 2**20; sleep 6");
+            shell.write("fit.sh", "#!/bin/sh\n#SBATCH --mem=4G --time=5\nperl hold.pl \"$1\"\n");
+            shell.run("for i in 1 2 3; do sbatch --parsable fit.sh test; done")
+                    .ok()
+                    .lines()
+                    .forEach(shell::awaitEnd);
+            shell.submitUntil("sbatch --test-only fit.sh test", "3 runs of it");
+
+            assertThat(shell.runOnTerminal("sbatch --test-only fit.sh full").out())
+                    .doesNotContain("--mem=");
+            assertThat(shell.run("sadvise check --why fit.sh -- full").out()).contains("its arguments have values");
+            assertThat(shell.runOnTerminal("touch hold.pl; sbatch --test-only fit.sh test")
+                            .out())
+                    .doesNotContain("--mem=");
+            assertThat(shell.run("sadvise check --why fit.sh -- test").out())
+                    .contains("a program or a file of settings");
+        }
+    }
+
+    @Test
     void aSecondKillShowsWithinOneLoop() {
         try (Login shell = login()) {
             shell.writeHog("hog.sh", "--mem=50M --time=5", 200, 30);

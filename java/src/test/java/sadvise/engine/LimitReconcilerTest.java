@@ -182,7 +182,15 @@ class LimitReconcilerTest {
 
     @ParameterizedTest
     @CsvSource({
-        "srun fit --mem 3G -c 8, true, true",
+        "srun python fit.py -c 8; fit --memory 3G, true, true",
+        "echo $SLURM_MEM_PER_NODE, true, true",
+        "srun fit # --mem=3G, true, true",
+        "O=(--exact --mem=3G); srun \"${O[@]}\" fit, false, true",
+        "echo 1 | xargs srun --mem 3G fit, false, true",
+        "export SLURM_MEM_PER_NODE=3000; srun fit, false, true",
+        "java -Xmx$((SLURM_MEM_PER_NODE-1024))m Fit, false, true",
+        "bash -c \"srun -n 1 -c 4 fit\", true, false",
+        "N=8; srun -c $N fit, true, false",
         "srun --mem=0 -c $SLURM_CPUS_PER_TASK fit, true, true",
         "srun --mem=3G fit, false, true",
         "M=2G; srun --exact --mem-per-cpu=$M fit & wait, false, true",

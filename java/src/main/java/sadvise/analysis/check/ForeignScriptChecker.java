@@ -98,7 +98,8 @@ final class ForeignScriptChecker {
                 assumed,
                 findings.stream()
                         .map(finding -> foreign.directivesFor(finding.suggest(), all))
-                        .toList());
+                        .toList(),
+                () -> "");
     }
 
     private static Finding inOwnTerms(Finding finding, ForeignScript foreign) {

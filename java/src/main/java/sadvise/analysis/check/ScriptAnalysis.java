@@ -44,7 +44,8 @@ public final class ScriptAnalysis {
                 ? OutputDirectories.check(sbatch.reading().components().get(0), decisions.get(0))
                 : List.of();
         return IntStream.range(0, decisions.size())
-                .mapToObj(i -> CheckReport.ofSlurm(script, i, decisions.get(i), i == 0 ? onDisk : List.of()))
+                .mapToObj(i -> CheckReport.ofSlurm(
+                        script, i, decisions.get(i), i == 0 ? onDisk : List.of(), advisor.history()))
                 .toList();
     }
 

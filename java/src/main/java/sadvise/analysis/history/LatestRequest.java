@@ -3,7 +3,6 @@ package sadvise.analysis.history;
 import java.io.File;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +47,13 @@ public record LatestRequest(Submission submission, boolean memoryKindKnown, bool
         Request totals = SubmissionRebuilder.of(user, Objects.requireNonNullElse(last.submit(), now), together)
                 .request();
         RequestBuilder request = totals.toBuilder().array(last.submit() == null ? null : totals.array());
-        Request script = readScript ? requestIn(last.signature().script()) : null;
+        String text = readScript ? textOf(last.signature().script()) : null;
+        Request script = text == null
+                ? null
+                : SbatchReading.ofScript(text).components().get(0).request();
+        if (script != null) {
+            request.timeMin(script.timeMin()).signalLead(script.signalLead());
+        }
         Allocation held = last.allocation();
         MemoryRequest.Kind kind = held.memoryKind() != null || script == null || script.memory() == null
                 ? held.memoryKind()
@@ -63,7 +68,9 @@ public record LatestRequest(Submission submission, boolean memoryKindKnown, bool
                     .cpusPerTask(script.cpusPerTask());
         }
         return new LatestRequest(
-                Submission.of(user, now, request.build()).withSignature(last.signature()),
+                Submission.of(user, now, request.build())
+                        .withSignature(last.signature())
+                        .withScriptText(text),
                 kind != null || script != null,
                 sameLayout);
     }
@@ -78,14 +85,9 @@ public record LatestRequest(Submission submission, boolean memoryKindKnown, bool
     }
 
     /** Null when there is no script to read. */
-    private static @Nullable Request requestIn(String path) {
+    private static @Nullable String textOf(String path) {
         try {
-            return new File(path).isFile()
-                    ? SbatchReading.read(ScriptFile.textOf(path), "", List.of(), Map.of())
-                            .components()
-                            .get(0)
-                            .request()
-                    : null;
+            return new File(path).isFile() ? ScriptFile.textOf(path) : null;
         } catch (InputException unreadable) {
             return null;
         }

@@ -15,6 +15,7 @@ import sadvise.context.UserAdvisor;
 import sadvise.context.UserData;
 import sadvise.context.UserDataLoader;
 import sadvise.engine.RetryRaise;
+import sadvise.estimate.Resource;
 import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.job.Change;
@@ -22,6 +23,7 @@ import sadvise.job.InputException;
 import sadvise.job.Request;
 import sadvise.job.SlurmOption;
 import sadvise.render.text.AdviceText;
+import sadvise.rule.script.StepRequests;
 import sadvise.script.submit.SubmitCommandLine;
 import sadvise.script.text.Words;
 import sadvise.system.terminal.Escapes;
@@ -57,10 +59,8 @@ final class SubmitWaitCommand {
                 .findFirst();
         if (failed.isPresent()) {
             terminal.note("job " + failed.get().id() + " ended as "
-                    + failed.get().state() + ", which more memory or time would not fix"
-                    + (killed.isEmpty()
-                            ? ""
-                            : "; " + howKilled(killed) + ", and is not retried while other tasks fail"));
+                    + failed.get().state() + ", and only a kill for memory or time is retried"
+                    + (killed.isEmpty() ? "" : "; " + howKilled(killed) + ", but other tasks failed too"));
             return Subcommand.WARNINGS;
         }
         if (killed.isEmpty()) {
@@ -69,6 +69,13 @@ final class SubmitWaitCommand {
             return Subcommand.OK;
         }
         String outcome = howKilled(killed);
+        if (killed.stream().anyMatch(Resource.MEMORY::killed)
+                && StepRequests.of(job.parsed().text(), session.site().script().programs())
+                        .memory()) {
+            terminal.note(
+                    outcome + "; an srun in it may ask for memory of its own, so raise that by hand, with the job's");
+            return Subcommand.WARNINGS;
+        }
         List<Change> raise =
                 retriesLeft == 0 || !job.isKnown() || job.reading().components().size() > 1
                         ? List.of()

@@ -3,6 +3,7 @@ package sadvise.estimate.evidence;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,7 @@ import sadvise.estimate.Resource;
 import sadvise.estimate.similar.TrackedRun;
 import sadvise.history.ResourceAmounts;
 import sadvise.history.Run;
+import sadvise.history.RunState;
 import sadvise.history.SubmissionRecord;
 
 /** The cuts that one family was advised, and those that went on to kill a job. */
@@ -24,7 +26,9 @@ public final class AdvisedCuts {
 
     private final List<SubmissionRecord> advised = new ArrayList<>(0);
     private final Map<KilledRun, BadCut> badCuts = new LinkedHashMap<>();
+    private final Map<Resource, Double> leastSuccessful = new EnumMap<>(Resource.class);
     private long lastSuccessSubmitted = Long.MIN_VALUE;
+    private @Nullable BadCut suspect;
 
     public void add(SubmissionRecord record) {
         advised.removeIf(known -> known.ticket().equals(record.ticket()));
@@ -41,7 +45,7 @@ public final class AdvisedCuts {
         }
     }
 
-    /** Notes a success, or a kill that a cut caused. */
+    /** Notes a success, or a kill or failure that followed a cut. */
     public void addEnded(TrackedRun tracked) {
         if (tracked.succeeded()) {
             lastSuccessSubmitted =
@@ -52,7 +56,22 @@ public final class AdvisedCuts {
             if (cut != null) {
                 badCuts.put(new KilledRun(tracked.run().key(), resource), cut);
             }
+            double amount = tracked.request().amount(resource);
+            if (tracked.succeeded() && amount > 0) {
+                leastSuccessful.merge(resource, amount, Math::min);
+            } else if (tracked.run().state() == RunState.FAILED
+                    && amount < leastSuccessful.getOrDefault(resource, 0.0)
+                    && suspect() == null) {
+                suspect = badCutOf(tracked, resource);
+            }
         }
+    }
+
+    /** A cut with which a job failed, though no limit killed it, until a job has succeeded with as little. */
+    public @Nullable BadCut suspect() {
+        return suspect != null && suspect.cutTo() < leastSuccessful.getOrDefault(suspect.resource(), 0.0)
+                ? suspect
+                : null;
     }
 
     /** The submissions that were advised a cut. */

@@ -32,6 +32,13 @@ public record BadCut(
                 + "; that cut was wrong, and you first asked for " + resource.format(original);
     }
 
+    /** The same for a job that failed, where the cut may or may not be the cause. */
+    public String suspicion() {
+        return "job " + jobId + " failed with " + resource.format(cutTo)
+                + (resource == Resource.MEMORY ? " of memory" : " of time") + ", which sadvise had "
+                + (applied ? "set" : "advised") + "; it had completed with more, so the cut may be the cause";
+    }
+
     /** How to undo the cut. sbatch refuses --mem beside --mem-per-cpu, so where the kind is not on record both are given. */
     public String howToUndo() {
         String again = "To run it again as you first asked, submit it with ";

@@ -14,6 +14,11 @@ public final class InputTrend {
     /** Inputs below this are settings, not data. */
     public static final double SMALLEST_MIB = 1;
 
+    /** A small input, such as a mesh or a molecule, may still set the size of the work. This much growth in it counts. */
+    private static final double SMALL_FAR_LARGER = 2;
+
+    private static final double TINY_MIB = 1.0 / 64;
+
     /** An input this many times the largest seen cannot be estimated. */
     private static final double FAR_LARGER = 1.5;
 
@@ -76,8 +81,10 @@ public final class InputTrend {
     }
 
     boolean isFarLarger(RequestedSize request) {
+        if (request.inputs() <= SMALLEST_MIB) {
+            return largestInput >= 0 && request.inputs() > Math.max(TINY_MIB, SMALL_FAR_LARGER * largestInput);
+        }
         return largestInput >= 0
-                && request.inputs() > SMALLEST_MIB
                 && request.inputs() > LARGER * largestInput
                 && (request.inputs() > FAR_LARGER * largestInput || at(request) == null);
     }

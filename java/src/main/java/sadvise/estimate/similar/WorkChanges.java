@@ -1,9 +1,12 @@
 package sadvise.estimate.similar;
 
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import sadvise.job.CommandSignature;
 import sadvise.job.Submission;
 
@@ -17,12 +20,20 @@ public final class WorkChanges {
 
     private WorkChanges() {}
 
-    /** @param runs ended ones, oldest first */
-    public static boolean since(List<TrackedRun> runs, Submission submission, JobIdentity identity) {
+    /**
+     * The sign as a clause; empty if there is none.
+     *
+     * @param runs ended ones, oldest first
+     */
+    public static String since(List<TrackedRun> runs, Submission submission, JobIdentity identity) {
         // A workflow's step is known by its rule, whatever its engine writes for each job.
-        return identity.kind() != JobIdentity.Kind.STEP
-                && !runs.isEmpty()
-                && (isSourceEdited(runs, submission) || hasNewValues(runs, submission));
+        if (identity.kind() == JobIdentity.Kind.STEP || runs.isEmpty()) {
+            return "";
+        }
+        if (isSourceEdited(runs, submission)) {
+            return "a program or a file of settings that it names has changed since its last completed run began";
+        }
+        return hasNewValues(runs, submission) ? "its arguments have values that its latest runs did not" : "";
     }
 
     private static boolean isSourceEdited(List<TrackedRun> runs, Submission submission) {
@@ -37,7 +48,7 @@ public final class WorkChanges {
             return false;
         }
         Set<String> jobs = new HashSet<>();
-        Set<String> seen = new HashSet<>();
+        List<CommandSignature> latest = new ArrayList<>();
         for (int i = runs.size() - 1; i >= 0; i--) {
             TrackedRun run = runs.get(i);
             if (jobs.add(Objects.requireNonNullElse(
@@ -46,10 +57,21 @@ public final class WorkChanges {
                 break;
             }
             if (run.succeeded()) {
-                seen.add(run.run().signature().values());
+                latest.add(run.run().signature());
             }
         }
         // Accounting without SubmitLine shows no values, and so no change in them.
-        return !seen.contains(typed) && !seen.contains("") && !seen.isEmpty() && seen.size() < FEWEST_IN_A_SWEEP;
+        if (latest.isEmpty()
+                || latest.stream().anyMatch(signature -> signature.values().isEmpty())) {
+            return false;
+        }
+        // A sweep over a number says nothing of a new word beside it, such as "full" after "test".
+        List<String> digests = submission.signature().valueDigests();
+        return IntStream.range(0, digests.size()).anyMatch(part -> {
+            Set<String> seen = latest.stream()
+                    .map(signature -> signature.valueDigests().get(part))
+                    .collect(Collectors.toSet());
+            return !seen.contains(digests.get(part)) && seen.size() < FEWEST_IN_A_SWEEP;
+        });
     }
 }

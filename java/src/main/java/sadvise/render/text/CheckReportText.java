@@ -25,12 +25,16 @@ public final class CheckReportText {
         String assumed = report.assumed().stream()
                 .map(what -> style.paragraph(Escapes.text("Assumed: " + what + "."), 2, 4))
                 .collect(Collectors.joining());
+        String cause = why ? report.whyNoCut().get() : "";
+        String noCut = cause.isEmpty()
+                ? ""
+                : style.paragraph(Escapes.text("No cut is made from past runs: " + cause + "."), 2, 4);
         List<Finding> findings = report.findings();
         if (findings.isEmpty()) {
-            return text.line(title + ": nothing to advise") + assumed;
+            return text.line(title + ": nothing to advise") + assumed + noCut;
         }
         if (!foreign) {
-            return text.block(title, findings, report.script().equals("-") ? "" : report.script(), why);
+            return text.block(title, findings, report.script().equals("-") ? "" : report.script(), why) + noCut;
         }
         StringBuilder block = new StringBuilder(text.heading(title, findings));
         for (int i = 0; i < findings.size(); i++) {

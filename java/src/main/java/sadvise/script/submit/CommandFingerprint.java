@@ -2,8 +2,10 @@ package sadvise.script.submit;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import sadvise.job.CodeDigest;
 import sadvise.job.CommandSignature;
 import sadvise.job.Digest;
@@ -72,7 +74,12 @@ final class CommandFingerprint {
             }
             previous = word.startsWith("-") && !word.contains("=") ? word : "";
         }
-        return values.isEmpty() ? CommandSignature.NO_VALUES : Digest.of(String.join(" ", values));
+        Map<Boolean, String> byDigits = values.stream()
+                .collect(Collectors.partitioningBy(
+                        value -> Words.anyChar(value, Character::isDigit), Collectors.joining(" ")));
+        return values.isEmpty()
+                ? CommandSignature.NO_VALUES
+                : Digest.of(byDigits.getOrDefault(true, "")) + ":" + Digest.of(byDigits.getOrDefault(false, ""));
     }
 
     static boolean isSettingsFile(String word) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sadvise.job.InputPathSize;
@@ -53,6 +54,8 @@ final class InputPaths {
     /** Programs and container images are named beside inputs, but say nothing of the data's size. */
     private static final Set<String> CODE =
             Set.of("sh", "py", "R", "pl", "jl", "jar", "sif", "simg", "sqsh", "ext3", "log", "out", "err");
+
+    private static final Set<String> COMPILED = Set.of("c", "cc", "cpp", "cu", "f", "f90", "F90", "go", "rs", "java");
 
     /** Flags that are followed by a module, an environment or a mount, and not by a directory of data. */
     private static final Set<String> SOFTWARE_FLAGS = Set.of("-m", "-B", "--bind", "--prefix", "--chdir", "--pwd");
@@ -104,7 +107,14 @@ final class InputPaths {
         List<String> exported = Words.split(export, ',').stream()
                 .filter(word -> word.indexOf('=') > 0)
                 .toList();
-        commands(script, arguments, exported).forEach(this::add);
+        List<ShellCommand> commands = commands(script, arguments, exported);
+        commands.forEach(this::add);
+        complete &= !InheritedVariables.areUsed(
+                script,
+                commands.stream()
+                        .filter(command -> !READ_NOTHING.contains(command.program()))
+                        .toList(),
+                exported.stream().map(word -> Words.before(word, '=')).collect(Collectors.toSet()));
         directory = jobDir;
         plainWords = 0;
         // An argument under which the script only writes is its output directory.
@@ -162,7 +172,7 @@ final class InputPaths {
                 .orElse(null);
     }
 
-    /** False when more were named than can be sized, or the name of one is unknown. */
+    /** False when more were named than can be sized, or when an input or the work itself is chosen out of sight. */
     boolean isComplete() {
         return complete;
     }
@@ -190,6 +200,13 @@ final class InputPaths {
         complete &= !LINE_PICKERS.contains(program) || command.words().stream().noneMatch(InputPaths::picksLineOfTask);
         if (!program.isEmpty() && command.words().get(0).text().contains("/")) {
             source(textOf(command.words().get(0)));
+        }
+        if (program.equals("cat") && command.nested() && command.outputs().isEmpty()) {
+            // As in $(cat size.txt), which makes the file's text part of a command.
+            command.words().stream()
+                    .skip(1)
+                    .filter(word -> !word.raw().contains("$"))
+                    .forEach(word -> source(word.text()));
         }
         if (CommandShape.runsNextWord(program)) {
             arguments.stream().filter(word -> word.startsWith("./")).findFirst().ifPresent(this::source);
@@ -244,7 +261,9 @@ final class InputPaths {
             return;
         }
         // A program often writes JSON, and seldom the other kinds of settings.
-        if (CommandShape.isSourceFile(word) || (CommandFingerprint.isSettingsFile(word) && !word.endsWith(".json"))) {
+        if (CommandShape.isSourceFile(word)
+                || COMPILED.contains(extension(word))
+                || (CommandFingerprint.isSettingsFile(word) && !word.endsWith(".json"))) {
             source(word);
         }
         // A data file whose name is set elsewhere, such as $SAMPLE.fq, may be of any size.

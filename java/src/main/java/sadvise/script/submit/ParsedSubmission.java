@@ -104,7 +104,8 @@ public final class ParsedSubmission {
                         .orElse(0));
     }
 
-    private String text() {
+    /** What it runs: the commands of {@code --wrap}, or its script; empty when unknown. */
+    public String text() {
         return command.wrap().orElse(Objects.requireNonNullElse(scriptText, ""));
     }
 
@@ -144,7 +145,7 @@ public final class ParsedSubmission {
 
     /** Whether it waits for another job, which may be yet to write, or to replace, data that it names. */
     private boolean awaitsInput(List<InputPathSize> sizes) {
-        return !option("dependency").isEmpty()
+        return !List.of("", "singleton").contains(option("dependency"))
                 && sizes.stream()
                         .filter(size -> !inputs().isSource(size.path()))
                         .anyMatch(size -> size.bytes() >= 0 || InputPaths.hasExtension(size.path()));

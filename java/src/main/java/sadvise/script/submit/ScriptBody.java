@@ -1,6 +1,7 @@
 package sadvise.script.submit;
 
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import sadvise.job.Digest;
 import sadvise.script.text.Words;
 
@@ -10,12 +11,12 @@ public final class ScriptBody {
 
     /** A fingerprint that edits to directives, comments, blank lines and indentation leave unchanged. */
     public static String digest(String text) {
-        String body = text.lines()
-                .map(line -> withoutComment(line).strip())
-                .filter(line -> !line.isEmpty())
-                .map(line -> line + "\n")
-                .collect(Collectors.joining());
-        return Digest.of(body);
+        return Digest.of(lines(text).map(line -> line + "\n").collect(Collectors.joining()));
+    }
+
+    /** Its lines without those. */
+    public static Stream<String> lines(String text) {
+        return text.lines().map(line -> withoutComment(line).strip()).filter(line -> !line.isEmpty());
     }
 
     private static String withoutComment(String line) {

@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import sadvise.estimate.TestRuns;
 import sadvise.estimate.UserHistory;
+import sadvise.estimate.evidence.BadCut;
 import sadvise.history.ResourceAmounts;
 import sadvise.history.RunState;
 import sadvise.history.SubmissionRecord;
@@ -80,6 +81,25 @@ class BadCutTest {
         runs.time("1:00:00", "2:00:00");
         assertThat(Advised.options(Advised.only("time-timeout", advice()))).isEqualTo("--time=2:00:00");
         assertThat(history.badCuts().get(0).howToUndo()).endsWith("submit it with --time=2:00:00");
+    }
+
+    @Test
+    void aJobThatFailsWithACutGetsNoOtherUntilItHasCompletedWithAsLittle() {
+        submit("applied", CUT, CUT);
+        history.add(runs.memory("1M", "8G").state(RunState.FAILED).next());
+        assertThat(history.suspectCuts())
+                .extracting(BadCut::suspicion)
+                .containsExactly(
+                        "job 108 failed with 8G of memory, which sadvise had set; it had completed with more, so the cut may be the cause");
+        assertThat(history.badCuts()).isEmpty();
+        runs.memory("2G", "60G").state(RunState.COMPLETED);
+        IntStream.range(0, 5).forEach(i -> history.add(runs.next()));
+        assertThat(advice()).isEmpty();
+
+        history.add(runs.memory("2G", "8G").next());
+        runs.memory("2G", "60G");
+        assertThat(history.suspectCuts()).isEmpty();
+        Advised.only("mem-over", advice());
     }
 
     @Test

@@ -11,6 +11,7 @@ import sadvise.cluster.AccountingConfig;
 import sadvise.cluster.AccountingConfig.PageCache;
 import sadvise.cluster.MemoryPolicy;
 import sadvise.estimate.TestRuns;
+import sadvise.job.Memory;
 import sadvise.rule.Finding;
 
 class GrowingInputsTest {
@@ -98,9 +99,20 @@ class GrowingInputsTest {
     }
 
     @Test
+    void aSmallInputThatHasMoreThanDoubledGetsNoCut() {
+        user.input = Memory.ofKib(30);
+        user.run(5, LOAD, "job.sh", "data");
+        user.input = Memory.ofKib(50);
+        assertThat(user.rules(LOAD, "job.sh", "data")).containsExactly("mem-over");
+        user.input = Memory.ofKib(900);
+        assertThat(user.rules(LOAD, "job.sh", "data")).isEmpty();
+    }
+
+    @Test
     void anInputThatAnEarlierJobMayReplaceGetsNoCut() {
         run(5, "10M", "300M", "60G");
         assertThat(user.rules(LOAD, "-d", "afterok:7", "job.sh", "data")).isEmpty();
+        assertThat(user.rules(LOAD, "-d", "singleton", "job.sh", "data")).containsExactly("mem-over");
     }
 
     @Test

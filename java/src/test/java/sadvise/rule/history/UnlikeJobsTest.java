@@ -83,6 +83,26 @@ class UnlikeJobsTest {
     }
 
     @Test
+    void aSweepOverANumberDoesNotCoverANewWordBesideIt() {
+        List.of("1", "2", "3", "4", "5").forEach(value -> user.run(1, "fit $1 $2", "job.sh", value, "test"));
+        assertThat(user.rules("fit $1 $2", "job.sh", "6", "test")).containsExactly("mem-over");
+        assertThat(user.rules("fit $1 $2", "job.sh", "5", "full")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '~', textBlock = """
+        fit $SIZE ~ false
+        F=${READS:-x.dat}; fit $F ~ false
+        SIZE=3; fit $SIZE ~ true
+        for SIZE in 1 2; do fit $SIZE; done ~ true
+        echo $SIZE; fit $TOOLS/db $SLURM_NTASKS $TMPDIR ~ true
+        """)
+    void workThatTheSubmittingShellChoosesGetsNoCut(String commands, boolean cut) {
+        user.run(5, commands, "job.sh");
+        assertThat(user.rules(commands, "job.sh")).hasSize(cut ? 1 : 0);
+    }
+
+    @Test
     void aSweepOfFiveValuesJustifiesACutForTheNext() {
         List.of("a", "b", "c", "d").forEach(value -> user.run(2, "fit $1", "job.sh", value));
         assertThat(user.rules("fit $1", "job.sh", "f")).isEmpty();
@@ -91,7 +111,14 @@ class UnlikeJobsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"python cnn.py, cnn.py", "srun ./solve, solve", "./solve, solve", "fit --config run.yaml, run.yaml"})
+    @CsvSource({
+        "python cnn.py, cnn.py",
+        "srun ./solve, solve",
+        "./solve, solve",
+        "cc solve.c; ./a.out, solve.c",
+        "fit $(cat size.txt), size.txt",
+        "fit --config run.yaml, run.yaml"
+    })
     void anEditedProgramOrFileOfSettingsGetsNoCutUntilItHasRun(String command, String file) {
         user.run(5, command, "job.sh");
         user.modified.put("/work/" + file, user.runs.now().getEpochSecond());

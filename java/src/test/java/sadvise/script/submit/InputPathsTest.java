@@ -106,7 +106,9 @@ class InputPathsTest {
         assertThat(of("load ref.fa in/$SAMPLE.fq", List.of()).isComplete()).isFalse();
         assertThat(of("load in/$(cat list).fq ref.fa", List.of()).paths()).contains("/home/ada/w/ref.fa");
         assertThat(of("load in/$(cat list).fq", List.of()).isComplete()).isFalse();
-        assertThat(of("load $SCRATCH/a.fq > t$SLURM_JOB_ID.sam; sort t$SLURM_JOB_ID.sam; python $STEP.py", List.of())
+        assertThat(of(
+                                "load $SCRATCH/a.fq > t$SLURM_JOB_ID.sam; sort t$SLURM_JOB_ID.sam; python $SLURM_JOB_NAME.py",
+                                List.of())
                         .isComplete())
                 .isTrue();
     }
