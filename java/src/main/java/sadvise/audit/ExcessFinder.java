@@ -45,10 +45,10 @@ record ExcessFinder(
     /** The limits on rules are left out, because Slurm does not show the script or most of the options. */
     List<JobExcess> find(
             AcceptedJob accepted, Figures figures, CommandSignature signature, Instant at, UserHistory history) {
-        // An admin's grant also excuses a job from just before it. The user's own reason does not.
         String family = Digest.of(history.familyOf(
                 Submission.of(user, at, Request.builder().name(accepted.name()).build())
                         .withSignature(signature)));
+        // An admin's grant also excuses a job from just before it. The user's own reason does not.
         UserLimitRecord standing = new UserLimitRecord(
                 List.of(),
                 overrides.stream()

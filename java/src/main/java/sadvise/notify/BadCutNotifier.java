@@ -3,7 +3,6 @@ package sadvise.notify;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.Function;
 import sadvise.estimate.evidence.BadCut;
 import sadvise.job.Digest;
 import sadvise.system.Deadline;
@@ -17,15 +16,18 @@ public final class BadCutNotifier {
 
     private BadCutNotifier() {}
 
-    public static void post(List<BadCut> cuts, Function<BadCut, String> message, NoticeLog notices, Instant now) {
-        for (BadCut cut : cuts) {
-            String subject = Digest.of("wrong cut " + cut.jobId() + cut.ticket());
-            if (cut.ended().isAfter(now.minus(RECENT)) && notices.isNew(subject, Deadline.after(STORE_WAIT))) {
-                notices.postOnce(
-                        subject,
-                        new MessagePart.Urgent(
-                                message.apply(cut), cut.howToUndo(), cut.ended().getEpochSecond()));
-            }
+    /** @param suspects the cuts after which a job failed in some other way */
+    public static void post(List<BadCut> kills, List<BadCut> suspects, NoticeLog notices, Instant now) {
+        kills.forEach(cut -> post("wrong cut ", cut, cut.message(), notices, now));
+        suspects.forEach(cut -> post("suspect cut ", cut, cut.suspicion(), notices, now));
+    }
+
+    private static void post(String kind, BadCut cut, String message, NoticeLog notices, Instant now) {
+        String subject = Digest.of(kind + cut.jobId() + cut.ticket());
+        if (cut.ended().isAfter(now.minus(RECENT)) && notices.isNew(subject, Deadline.after(STORE_WAIT))) {
+            notices.postOnce(
+                    subject,
+                    new MessagePart.Urgent(message, cut.howToUndo(), cut.ended().getEpochSecond()));
         }
     }
 }

@@ -159,9 +159,7 @@ public final class UserHistoryCache {
         } finally {
             lock.unlock();
         }
-        BadCutNotifier.post(cuts, BadCut::message, notices, services.clock().instant());
-        BadCutNotifier.post(
-                suspects, BadCut::suspicion, notices, services.clock().instant());
+        BadCutNotifier.post(cuts, suspects, notices, services.clock().instant());
     }
 
     /** Windows overlap, so only runs that ended after all those before are counted as new. */

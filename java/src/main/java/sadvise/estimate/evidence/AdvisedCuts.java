@@ -55,6 +55,8 @@ public final class AdvisedCuts {
             BadCut cut = resource.killed(tracked.run()) ? badCutOf(tracked, resource) : null;
             if (cut != null) {
                 badCuts.put(new KilledRun(tracked.run().key(), resource), cut);
+                // Accounting may report a failure before the step that shows it to be a kill.
+                suspect = suspect != null && suspect.jobId().equals(cut.jobId()) ? null : suspect;
             }
             double amount = tracked.request().amount(resource);
             if (tracked.succeeded() && amount > 0) {

@@ -10,6 +10,7 @@ import sadvise.estimate.TestRuns;
 import sadvise.estimate.UserHistory;
 import sadvise.estimate.evidence.BadCut;
 import sadvise.history.ResourceAmounts;
+import sadvise.history.Run;
 import sadvise.history.RunState;
 import sadvise.history.SubmissionRecord;
 import sadvise.job.Caution;
@@ -100,6 +101,16 @@ class BadCutTest {
         runs.memory("2G", "60G");
         assertThat(history.suspectCuts()).isEmpty();
         Advised.only("mem-over", advice());
+    }
+
+    @Test
+    void aFailureThatTurnsOutToBeAKillIsNoLongerOnlySuspected() {
+        submit("applied", CUT, CUT);
+        Run failed = runs.memory("8G", "8G").state(RunState.FAILED).next();
+        history.add(failed);
+        history.add(failed.withState(RunState.OUT_OF_MEMORY));
+        assertThat(history.suspectCuts()).isEmpty();
+        assertThat(history.badCuts()).hasSize(1);
     }
 
     @Test
