@@ -241,6 +241,8 @@ local function judge(job, owner, others, before)
       if not is_granted(limit, job, owner, measure, UNLIMITED) then
         if job.layout_unknown and bound.depends_on_tasks then
           return "Set NumTasks and CPUsPerTask together, so that the site's limits can be checked."
+        elseif job.nodes_unknown and SUMMED[measure] then
+          return "Set NumNodes with ReqNodeList, so that the site's limits can be checked."
         elseif job.component and SUMMED[measure] and amount > (was and was[measure] or 0) then
           return "The site's limits bound a heterogeneous job's sum, which cannot be checked here. Submit the job again."
         end
@@ -342,14 +344,10 @@ function slurm_job_modify(job_desc, job_rec, part_list, modify_uid)
   local tasks, per_task = count(job_desc.num_tasks), small(job_desc.cpus_per_task)
   -- Slurm leaves the record's CPUs as they were, and the next update is judged by them.
   if tasks and per_task and not count(job_desc.min_cpus) then job_desc.min_cpus = tasks * per_task end
-  -- The same goes for the count of nodes, when the update names more of them.
-  local named = hosts_in(job_desc.req_nodes)
-  if named > (count(job_desc.min_nodes) or job_rec.min_nodes) then
-    local most = count(job_desc.max_nodes) or count(job_rec.max_nodes)
-    if named <= (most or UNLIMITED) then job_desc.min_nodes = named end
-  end
   local before, job = recorded(job_rec), recorded(job_rec, job_desc)
   job.layout_unknown = not (tasks and per_task) and max(tasks or 1, per_task or 1, small(job_desc.ntasks_per_node) or 1) > 1
+  -- Slurm 22.05 gives such a job all of the nodes that it names, and 26.05 only as many as it asked for.
+  job.nodes_unknown = not job.max_nodes and hosts_in(job_desc.req_nodes) > (job.min_nodes or 1)
   local throttle = tonumber(text(job_desc.array_inx))
   if throttle and job.array_width then
     -- The record does not show the earlier throttle.

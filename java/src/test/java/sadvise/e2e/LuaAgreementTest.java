@@ -191,12 +191,15 @@ class LuaAgreementTest {
     }
 
     @Test
-    void anUpdateThatNamesNodesCountsThemAndSoDoesTheNext() {
+    void anUpdateThatNamesMoreNodesMustGiveTheirCount() {
         Login bob = without.get(1);
         String id = bob.run("sbatch --parsable --hold -p gpu --gres=gpu:2 --wrap=true")
                 .ok();
-        assertThat(bob.run(update(id, "ReqNodeList=g1,g[2-3]")).out()).contains("\"gpu\"");
-        bob.run(update(id, "ReqNodeList=g[1-2]")).ok();
+        bob.run(update(id, "ReqNodeList=g2")).ok();
+        assertThat(bob.run(update(id, "ReqNodeList=g1,g[2-3]")).out()).contains("NumNodes with ReqNodeList");
+        assertThat(bob.run(update(id, "ReqNodeList=g1,g[2-3] NumNodes=3")).out())
+                .contains("\"gpu\"");
+        bob.run(update(id, "ReqNodeList=g[1-2] NumNodes=2")).ok();
         assertThat(bob.run(update(id, "Gres=gpu:4")).out()).contains("\"gpu\"");
     }
 

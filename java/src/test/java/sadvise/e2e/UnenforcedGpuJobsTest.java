@@ -3,6 +3,7 @@ package sadvise.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -53,9 +54,11 @@ class UnenforcedGpuJobsTest {
                     sbatch --hold -p gpu -G1 -c16 -J train --export=NONE -o /dev/null <<<'#!/bin/sh'
                     id=$(sbatch --parsable --hold -p gpu --gres=gpu:4 -J moved -o /dev/null --wrap=true)
                     scontrol update job=$id ReqNodeList=n[1-2] && scontrol release $id
+                    until sacct -nXj $id -o state | grep -q COMPLETED; do sleep 0.2; done
+                    sbatch --hold -p gpu -G8 -J last --wrap=true
                     """).ok();
             String list = "sadvise audit --check --format csv | awk -F, 'NR > 1 && $(NF - 2) { print $3, $4, $5 }'";
-            List<String> expected = List.of(
+            List<String> expected = new ArrayList<>(List.of(
                     "unenforced share held-per-gpu",
                     "unenforced share ran-per-gpu",
                     "unenforced share held-one-thread",
@@ -65,8 +68,12 @@ class UnenforcedGpuJobsTest {
                     "overridden share held-reason",
                     "overridden share ran-reason",
                     "overridden share train",
-                    "unenforced largest moved");
-            assertThat(Shell.awaitText(" moved", () -> site.asService(list).ok())
+                    "unenforced largest last"));
+            // Slurm 22.05 gives it both of the nodes that the update names, and 26.05 one.
+            if (unhooked.run("sacct -nX --name=moved -o nnodes").ok().strip().equals("2")) {
+                expected.add("unenforced largest moved");
+            }
+            assertThat(Shell.awaitText(" last", () -> site.asService(list).ok())
                             .lines()
                             .distinct())
                     .containsExactlyInAnyOrderElementsOf(expected);
