@@ -70,7 +70,7 @@ class UnenforcedGpuJobsTest {
                     "overridden share train",
                     "unenforced largest last"));
             // Slurm 22.05 gives it both of the nodes that the update names, and 26.05 one.
-            if (unhooked.run("sacct -nX --name=moved -o nnodes").ok().strip().equals("2")) {
+            if (unhooked.run("squeue -h -t all -n moved -o %N").ok().equals("n[1-2]")) {
                 expected.add("unenforced largest moved");
             }
             assertThat(Shell.awaitText(" last", () -> site.asService(list).ok())
