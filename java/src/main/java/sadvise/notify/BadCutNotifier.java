@@ -16,7 +16,7 @@ public final class BadCutNotifier {
 
     private BadCutNotifier() {}
 
-    /** @param suspects the cuts after which a job failed in some other way */
+    /** Posts the recent kills, and the suspects: cuts after which a job failed in some other way. */
     public static void post(List<BadCut> kills, List<BadCut> suspects, NoticeLog notices, Instant now) {
         kills.forEach(cut -> post("wrong cut ", cut, cut.message(), notices, now));
         suspects.forEach(cut -> post("suspect cut ", cut, cut.suspicion(), notices, now));
