@@ -73,10 +73,10 @@ class UnenforcedGpuJobsTest {
             if (unhooked.run("squeue -h -t all -n moved -o %N").ok().equals("n[1-2]")) {
                 expected.add("unenforced largest moved");
             }
-            assertThat(Shell.awaitText(" last", () -> site.asService(list).ok())
-                            .lines()
-                            .distinct())
-                    .containsExactlyInAnyOrderElementsOf(expected);
+            // Accounting may report the jobs that ran some seconds after the controller shows the last one.
+            expected.forEach(
+                    entry -> Shell.awaitText(entry, () -> site.asService(list).ok()));
+            assertThat(site.asService(list).ok().lines().distinct()).containsExactlyInAnyOrderElementsOf(expected);
         }
     }
 }
