@@ -258,9 +258,7 @@ final class LimitReconciler {
     }
 
     private static Finding withdrawn(Finding finding, Excess excess) {
-        String options = finding.suggest().stream()
-                .map(change -> change.option().toString())
-                .collect(Collectors.joining(" "));
+        String options = Change.options(finding.suggest());
         return finding.suggesting(List.of())
                 .withHasEdit(false)
                 .withMessage(finding.message() + "; " + excess.limit() + " does not allow " + options);

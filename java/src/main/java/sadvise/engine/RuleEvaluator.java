@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import sadvise.cluster.Cluster;
 import sadvise.estimate.UserHistory;
@@ -110,9 +109,7 @@ final class RuleEvaluator {
                 .map(conflict -> finding.suggesting(List.of())
                         .withHasEdit(false)
                         .withMessage(finding.message() + "; " + conflict + " before you ask for "
-                                + finding.suggest().stream()
-                                        .map(change -> change.option().toString())
-                                        .collect(Collectors.joining(" "))))
+                                + Change.options(finding.suggest())))
                 .orElse(finding);
     }
 

@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import sadvise.engine.Decision;
+import sadvise.job.Change;
 import sadvise.job.Submission;
 import sadvise.policy.AuditEvent;
 import sadvise.policy.Limit;
@@ -61,12 +61,7 @@ public final class AuditEvents {
                 case NEEDS_REASON, REFUSED -> AuditEvent.Kind.REFUSED;
             };
             String detail = ruling.summary()
-                    + (kind == AuditEvent.Kind.CAPPED
-                            ? "; set "
-                                    + ruling.fixes().stream()
-                                            .map(change -> change.option().toString())
-                                            .collect(Collectors.joining(" "))
-                            : "");
+                    + (kind == AuditEvent.Kind.CAPPED ? "; set " + Change.options(ruling.fixes()) : "");
             String why = ruling.result() == Ruling.Result.JUSTIFIED
                     ? AuditEvent.bounded(reason)
                     : ruling.result() == Ruling.Result.OVERRIDDEN ? ruling.note() : "";

@@ -1,10 +1,17 @@
 package sadvise.job;
 
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** One suggested option, in a form that sbatch accepts. */
 public sealed interface Change {
     SlurmOption option();
+
+    /** The options of some changes, with spaces between. */
+    static String options(List<Change> changes) {
+        return changes.stream().map(change -> change.option().toString()).collect(Collectors.joining(" "));
+    }
 
     /** Whether the shim can set it on a job. Slurm has already derived other figures from counts of nodes and tasks. */
     default boolean isSettable() {

@@ -86,9 +86,7 @@ final class SubmitWaitCommand {
             return Subcommand.WARNINGS;
         }
         terminal.note(outcome + "; submitting it again with " + AdviceText.options(raise));
-        terminal.out()
-                .println(
-                        raise.stream().map(change -> change.option().toString()).collect(Collectors.joining(" ")));
+        terminal.out().println(Change.options(raise));
         return Subcommand.OK;
     }
 

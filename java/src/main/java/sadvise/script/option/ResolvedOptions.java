@@ -90,10 +90,12 @@ public final class ResolvedOptions {
     }
 
     private static Duration signalLead(String signal) {
-        if (signal.matches(".*@\\d{1,5}")) {
-            return Duration.ofSeconds(Long.parseLong(signal.substring(signal.lastIndexOf('@') + 1)));
+        if (signal.isEmpty()) {
+            return Duration.ZERO;
         }
-        return signal.isEmpty() ? Duration.ZERO : DEFAULT_SIGNAL_LEAD;
+        return signal.matches(".*@\\d{1,5}")
+                ? Duration.ofSeconds(Long.parseLong(signal.substring(signal.lastIndexOf('@') + 1)))
+                : DEFAULT_SIGNAL_LEAD;
     }
 
     private static TaskLayout layout(Map<String, String> values, OptionValues.@Nullable NodeRange nodes) {

@@ -152,11 +152,7 @@ public final class ParsedSubmission {
     }
 
     private String option(String name) {
-        return options.stream()
-                .filter(option -> option.name().equals(name))
-                .map(SlurmOption::value)
-                .reduce((earlier, later) -> later)
-                .orElse("");
+        return SubmitCommandLine.last(name, options.stream()).orElse("");
     }
 
     private String jobDir() {

@@ -56,7 +56,7 @@ public record SubmitCommandLine(
         return last("wrap", components.stream().flatMap(List::stream));
     }
 
-    private static Optional<String> last(String name, Stream<SlurmOption> options) {
+    static Optional<String> last(String name, Stream<SlurmOption> options) {
         return options.filter(option -> option.name().equals(name))
                 .map(SlurmOption::value)
                 .reduce((a, b) -> b);
